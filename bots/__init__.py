@@ -1,0 +1,1 @@
+"""Everything that faces people. Only `bots.api` is a stable Python interface."""
