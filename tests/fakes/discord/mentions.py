@@ -1,0 +1,17 @@
+"""Who a message's content notifies. Mentions in embeds never do."""
+
+import re
+
+# What Discord assumes when a request has no allowed_mentions.
+CHANNEL_DEFAULT = {"parse": ["users", "roles", "everyone"]}
+INTERACTION_DEFAULT = {"parse": ["users"]}
+
+
+def notified(content, allowed):
+    parse = allowed.get("parse") or []
+    listed = {int(user) for user in allowed.get("users") or []}
+    mentioned = dict.fromkeys(int(user) for user in re.findall(r"<@!?(\d+)>", content))
+    pinged = [user for user in mentioned if "users" in parse or user in listed]
+    if "everyone" in parse and re.search("@(everyone|here)", content):
+        pinged.append("everyone")
+    return pinged

@@ -1,0 +1,109 @@
+"""What every REST request goes through: parsing, the token, planned failures, the spec and the record."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import partial
+
+from aiohttp import web
+
+from . import spec
+from .errors import ApiError, Violation, reject_body
+from .messages import Upload
+from .routes import Routes
+
+PREFIX = "/api/v10"
+
+
+@dataclass
+class Call:
+    method: str
+    path: str  # Without the prefix or the query.
+    query: dict
+    body: dict | list | None = None
+    uploads: dict = field(default_factory=dict, repr=False)
+    status: int | None = None
+
+
+@dataclass
+class Failure:
+    method: str
+    path_glob: str
+    status: int
+    code: int
+    times: int
+
+
+class Rest:
+    def __init__(self, server):
+        self._server = server
+        self.failures = []
+
+    def mount(self, router):
+        for method, route, endpoint in Routes(self._server).table():
+            router.add_route(method, PREFIX + route, partial(self._serve, route, endpoint))
+        router.add_route("*", "/{anything:.*}", partial(self._serve, None, None))
+
+    async def _serve(self, route, endpoint, request):
+        call = Call(request.method, request.path.removeprefix(PREFIX), dict(request.query))
+        try:
+            await _read_body(request, call)
+            answer = self._answer(route, endpoint, request, call)
+        except ConnectionError:  # The bot died while sending, so the request never happened.
+            return web.Response(status=400)
+        except ApiError as error:
+            response = self._refuse(call, error)
+        except Exception as error:
+            # Not a 500, which discord.py would retry for half a minute.
+            response = self._refuse(call, Violation(400, 50035, f"Could not be understood: {error!r}"))
+        else:
+            response = web.Response(status=204) if answer is None else _json_response(200, answer)
+        call.status = response.status
+        self._server.calls.append(call)
+        return response
+
+    def _answer(self, route, endpoint, request, call):
+        if route is None:
+            raise Violation(404, 0, "Unknown route")
+        token_in_path = route.startswith(("/interactions/", "/webhooks/"))
+        if not token_in_path and request.headers.get("Authorization") != f"Bot {self._server.token}":
+            raise ApiError(401, 0, "401: Unauthorized")
+        for failure in self.failures:
+            if (
+                failure.times > 0
+                and failure.method == call.method
+                and fnmatchcase(call.path, failure.path_glob)
+            ):
+                failure.times -= 1
+                raise ApiError(failure.status, failure.code, "Planned failure")
+        if call.method in ("POST", "PUT", "PATCH"):
+            reject_body(spec.problems(call.method, route, call.body))
+        return endpoint(call, **request.match_info)
+
+    def _refuse(self, call, error):
+        if isinstance(error, Violation):
+            self._server.violations.append(f"{call.method} {call.path}: {error.code} {error}")
+        answer = {"code": error.code, "message": str(error)}
+        if error.status == 429:
+            answer |= {"retry_after": 0.01, "global": False}
+        return _json_response(error.status, answer)
+
+
+async def _read_body(request, call):
+    if request.content_type == "multipart/form-data":
+        call.body = {}
+        async for part in await request.multipart():
+            if part.name == "payload_json":
+                call.body = json.loads(await part.read())
+            else:
+                index = int(re.fullmatch(r"files\[(\d+)\]", part.name)[1])
+                call.uploads[index] = Upload(part.filename, bytes(await part.read()))
+    elif raw := await request.read():
+        call.body = json.loads(raw)
+
+
+def _json_response(status, answer):
+    # discord.py parses JSON only if no charset follows, and takes a 429 without Via for a ban.
+    headers = {"Content-Type": "application/json", "Via": "1.1 loopback"}
+    return web.Response(status=status, body=json.dumps(answer).encode(), headers=headers)
