@@ -1,0 +1,280 @@
+"""The picture of a race's result. It is twice a phone's width, so text is rarely under 22 pixels."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+from PIL import Image
+
+from bots.games.rocket import scenery, sprites
+from bots.games.rocket.names import HAZARDS, WEATHER
+from bots.games.rocket.scenery import GROUND, HEADER, ORBIT, SPACE, STAGE_HEIGHT, WIDTH, stage_top
+from bots.games.rocket.sprites import AQUA, CREAM, GOLD, ORANGE, PALE, RED, SLATE, STEEL, icon, plate
+from bots.pictures.lettering import NARROW, Label, Style, drawable_name, fit, shorten, wording
+from bots.pictures.png import Palette, main_colours
+from bots.pictures.seats import SEAT_COLOURS, badge, seat_colour
+from bots.pictures.sketch import CLEAR, INK, WHITE, Colour, mix, stamp
+from bots.text import Text, Words, msg, nmsg
+
+LANES_LEFT, LANES_WIDTH = 42, 672
+NAME_Y, SCORE_Y, ROCKET_Y = 163, 217, 310
+SALMON: Colour = (255, 132, 120)
+MAROON: Colour = (92, 16, 36)
+
+
+def draw_flight(view: Mapping[str, Any], words: Words) -> bytes:
+    """A finished race as a PNG."""
+    return _palette(view["mission"]["weather"]).encode(paint_flight(view, words))
+
+
+def paint_flight(view: Mapping[str, Any], words: Words) -> Image.Image:
+    """A finished race in full colour."""
+    mission, result = view["mission"], view["result"]
+    brush = _Brush(scenery.sky(mission["weather"]).copy(), words)
+    # In seat order, since a badge's number would pass for a rank if the lanes were sorted by result.
+    flights = sorted(result["flights"], key=lambda flight: flight["seat"])
+    width = LANES_WIDTH // len(flights)
+    lanes = [
+        _Lane(
+            brush, flight, LANES_LEFT + width * index + width // 2, width, flight["addr"] == result["winner"]
+        )
+        for index, flight in enumerate(flights)
+    ]
+    winner = next((lane for lane in lanes if lane.won), None)
+
+    if winner:
+        winner.draw_spotlight()
+        _draw_headline(brush, winner.flight)
+    else:
+        _draw_all_lost(brush)
+    _draw_landmark(brush, mission["weather"], lanes)
+    _draw_facts(brush, view)
+    _draw_stage_names(brush)
+    for lane in lanes:
+        tied = bool(result["photoFinish"] and winner and lane.flight["score"] == winner.flight["score"])
+        lane.draw_pilot()
+        lane.draw_score()
+        lane.draw_climb()
+        lane.draw_load(mission["dangerLine"])
+        if tied:
+            lane.draw_photo_finish()
+    return brush.canvas
+
+
+@dataclass(frozen=True, slots=True)
+class _Brush:
+    canvas: Image.Image
+    words: Words
+
+    def label(self, text: Text, width: float, size: int, smallest: int = 18, *, wrap: bool = False) -> Label:
+        return fit(wording(self.words, text), width, size, smallest, wrap=wrap)
+
+    def name(self, flight: Mapping[str, Any]) -> str:
+        return drawable_name(self.words.names.get(flight["addr"], ""))
+
+    def stamp(self, sprite: Image.Image, x: float, y: float) -> None:
+        stamp(self.canvas, sprite, x, y)
+
+    def row(
+        self, x: float, y: float, colour: Colour, *parts: Image.Image | Label, align: float = 0.5
+    ) -> None:
+        """Icons and labels side by side. `align` is the share of the row that lies left of `x`."""
+        gap = 6
+        x -= (sum(part.width + gap for part in parts) - gap) * align
+        for part in parts:
+            if isinstance(part, Label):
+                part.draw(self.canvas, x + part.width / 2, y, colour)
+            else:
+                self.stamp(part, x + part.width / 2, y)
+            x += part.width + gap
+
+
+@dataclass(frozen=True, slots=True)
+class _Lane:
+    brush: _Brush
+    flight: Mapping[str, Any]
+    x: int
+    width: int
+    won: bool
+
+    @property
+    def room(self) -> int:
+        """The widest that anything in the lane may be."""
+        return min(self.width - 14, 250)
+
+    @property
+    def ends_low(self) -> bool:
+        return len(self.flight["stages"]) <= 1
+
+    def draw_spotlight(self) -> None:
+        # In pieces, since pasting the frame's empty middle would cost more than the rest of the lane.
+        reach, border, radius = self.room // 2 + 8, 3, 18
+        top, bottom = HEADER + 6 + radius, GROUND + 100 - radius
+        ends = plate(2 * reach, 2 * radius + 2, radius, CLEAR, GOLD, border)
+        self.brush.stamp(ends.crop((0, 0, ends.width, radius)), self.x, top - radius / 2)
+        self.brush.stamp(ends.crop((0, radius + 2, *ends.size)), self.x, bottom + radius / 2)
+        for left in (self.x - reach, self.x + reach - border):
+            self.brush.canvas.paste(GOLD, (left, top, left + border, bottom))
+        self.brush.stamp(sprites.halo(), self.x, ROCKET_Y - 6)
+
+    def draw_pilot(self) -> None:
+        parts: list[Image.Image | Label] = [badge(self.flight["seat"], 38)]
+        if name := self.brush.name(self.flight):
+            label = fit(name, self.room - 44, 26, 22)
+            parts.append(label if label.lines == (name,) else fit(name, self.room - 44, 22, 22, wrap=True))
+        self.brush.row(self.x, NAME_Y, WHITE, *parts)
+
+    def draw_score(self) -> None:
+        score = self.brush.label(self.flight["score"], self.room - 14, 36)
+        if self.won:
+            self.brush.stamp(plate(self.room - 2, 46, 12, GOLD), self.x, SCORE_Y)
+        colour = INK if self.won else WHITE if self.flight["survived"] else STEEL
+        self.brush.row(self.x, SCORE_Y, colour, score)
+
+    def draw_climb(self) -> None:
+        brush, seat, stages = self.brush, self.flight["seat"], self.flight["stages"]
+        deck = GROUND - 10
+        if not stages:
+            brush.stamp(sprites.rocket(seat, burning=False), self.x, deck - 30)
+            self._notice(msg("Never launched"), stage_top(1) + 54, PALE, INK, STEEL)
+        elif cause := stages[-1].get("lost"):
+            top = stage_top(stages[-1]["stage"])
+            self._trail(top + STAGE_HEIGHT - (8 if cause == "fuel_shortage" else 30), deck)
+            brush.stamp(sprites.wreck(seat, cause), self.x, top + 108)
+            self._notice(HAZARDS[cause], top + 36, WHITE, MAROON, RED)
+        else:
+            self._trail(ROCKET_Y + 40, deck)
+            brush.stamp(sprites.rocket(seat, burning=True), self.x, ROCKET_Y)
+        brush.stamp(sprites.pad(), self.x, deck + 8)
+        for stage in stages:
+            if "fuelLeft" in stage:
+                y = stage_top(stage["stage"]) + STAGE_HEIGHT // 2
+                brush.stamp(plate(92, 42, 20, INK, seat_colour(seat)), self.x, y)
+                brush.row(self.x - 2, y, WHITE, icon("fuel", 22), brush.label(stage["fuelLeft"], 46, 28))
+
+    def draw_load(self, danger_line: int) -> None:
+        fuel, payload = self.flight["fuel"], self.flight["payload"]
+        if fuel is None or payload is None:
+            self.brush.row(self.x, GROUND + 52, STEEL, self.brush.label(msg("No load"), self.room, 24))
+            return
+        for y, kind, amount, text in (
+            (GROUND + 34, "fuel", fuel, msg("Fuel {amount}", amount=fuel)),
+            (GROUND + 72, "payload", payload, msg("Payload {amount}", amount=payload)),
+        ):
+            risky = amount >= danger_line
+            label = self.brush.label(text, self.room - 36, 24, 16)
+            if label.is_cut:  # The number matters more than the word.
+                label = self.brush.label(amount, self.room - 36, 24)
+            self.brush.row(
+                self.x, y, ORANGE if risky else WHITE, icon("warning" if risky else kind, 26), label
+            )
+
+    def draw_photo_finish(self) -> None:
+        text, room = msg("Photo finish"), self.room - 42
+        label = self.brush.label(text, room, 24, 20)
+        if label.is_cut:
+            label = self.brush.label(text, room, 20, 16, wrap=True)
+        self.brush.stamp(plate(label.width + 42, label.height + 10, 8, WHITE), self.x, ORBIT + 16)
+        self.brush.row(self.x, ORBIT + 16, INK, icon("flag", 26), label)
+
+    def _trail(self, top: int, bottom: int) -> None:
+        self.brush.stamp(sprites.trail(self.flight["seat"], bottom - top), self.x, (top + bottom) / 2)
+        self.brush.stamp(sprites.smoke(), self.x, bottom - 12)
+
+    def _notice(self, text: Text, y: int, colour: Colour, fill: Colour, edge: Colour) -> None:
+        label = self.brush.label(text, self.room - 16, 23, 16, wrap=True)
+        self.brush.stamp(plate(label.width + 20, label.height + 12, 10, fill, edge), self.x, y)
+        self.brush.row(self.x, y, colour, label)
+
+
+def _draw_headline(brush: _Brush, winner: Mapping[str, Any]) -> None:
+    # The name is shortened first, so that it cannot push the rest of the sentence out.
+    name = shorten(brush.name(winner), 400, Style(46, NARROW))
+    text = msg("{name} wins!", name=name) if name else msg("Pilot {seat} wins!", seat=winner["seat"] + 1)
+    headline = brush.label(text, WIDTH - 160, 46, 26)
+    brush.row(WIDTH / 2, 42, GOLD, icon("crown", 54), headline, badge(winner["seat"], 48))
+
+
+@cache
+def _alarm() -> Image.Image:
+    """A red glow over the empty orbit."""
+    return scenery.gradient(
+        (WIDTH, ORBIT), [(0, (*MAROON, 255)), (HEADER, (*MAROON, 255)), (ORBIT, (*MAROON, 0))]
+    )
+
+
+def _draw_all_lost(brush: _Brush) -> None:
+    brush.stamp(_alarm(), WIDTH / 2, ORBIT / 2)
+    brush.row(
+        WIDTH / 2, 42, WHITE, icon("warning", 46), brush.label(msg("All rockets lost"), WIDTH - 100, 46)
+    )
+    verdict = brush.label(msg("Nobody reached orbit"), WIDTH - 160, 30)
+    x = LANES_LEFT + LANES_WIDTH / 2
+    brush.stamp(plate(verdict.width + 48, 60, 28, INK, RED), x, ROCKET_Y)
+    brush.row(x, ROCKET_Y, SALMON, verdict)
+
+
+def _draw_facts(brush: _Brush, view: Mapping[str, Any]) -> None:
+    """The mission on the left, and on the right what became of the pot."""
+    mission, y, margin = view["mission"], 98, 20
+    conditions = msg(
+        "{weather} · Altitude {altitude}", weather=WEATHER[mission["weather"]], altitude=mission["altitude"]
+    )
+    sign = scenery.weather_icon(mission["weather"])
+    if not view["pot"]:
+        brush.row(WIDTH / 2, y, PALE, sign, brush.label(conditions, WIDTH - 100, 26))
+        return
+    won = view["result"]["winner"] is not None
+    outcome = nmsg("Pot: {n} chip", "Pot: {n} chips", view["pot"]) if won else msg("Bids returned")
+    pot = brush.label(outcome, 320, 26)
+    brush.row(WIDTH - margin, y, GOLD if won else WHITE, pot, align=1)
+    room = WIDTH - 3 * margin - pot.width - sign.width - 6
+    brush.row(margin, y, PALE, sign, brush.label(conditions, room, 26), align=0)
+
+
+def _draw_landmark(brush: _Brush, weather: int, lanes: list[_Lane]) -> None:
+    """Puts the weather's showpiece in the emptiest gap between two lanes."""
+
+    def crowding(pair: tuple[_Lane, _Lane]) -> int:
+        left, right = pair
+        # A wreck's sign is on its right, so a wreck left of the gap is most in the way.
+        return 3 * left.ends_low + 2 * right.ends_low + left.won + right.won
+
+    if landmark := scenery.landmark(weather):
+        sprite, y = landmark
+        left, right = min(pairwise(lanes), key=crowding)
+        brush.stamp(sprite, (left.x + right.x) / 2, y)
+
+
+def _draw_stage_names(brush: _Brush) -> None:
+    bands = [
+        (msg("Stage {number}", number=stage), stage_top(stage) + STAGE_HEIGHT // 2) for stage in (1, 2, 3)
+    ]
+    for text, y in [*bands, (msg("Orbit"), ROCKET_Y)]:
+        brush.label(text, 128, 24, 16).draw(brush.canvas, 20, y, PALE, upward=True)
+
+
+@cache
+def _palette(weather: int) -> Palette:
+    """Flat colours exactly, the ramps that smooth the letters, and the best of the sky and the sprites."""
+    flat = [WHITE, INK, SPACE, GOLD, ORANGE, RED, CREAM, PALE, STEEL, SLATE, AQUA, SALMON, MAROON]
+    flat += [sprites.WOOD, sprites.BARK, sprites.ROCK, scenery.LIGHTNING, *SEAT_COLOURS]
+    flat += [mix(colour, WHITE, sprites.TRAIL_CORE) for colour in SEAT_COLOURS]
+    pairs = [(INK, colour) for colour in (WHITE, GOLD, ORANGE, *SEAT_COLOURS)] + [(MAROON, WHITE)]
+    ramps = [mix(dark, light, step / 5) for dark, light in pairs for step in range(1, 5)]
+    alarm = [mix(MAROON, SPACE, step / 16) for step in range(1, 16)]
+
+    glow = [mix(SPACE, GOLD, step / 12) for step in range(1, 12)]
+    skies = main_colours(scenery.sky(weather).resize((12, scenery.HEIGHT), Image.Resampling.NEAREST), 112)
+
+    sheet = Image.new("RGB", (800, 400), scenery.CLIMATES[weather].high)
+    for seat in range(len(SEAT_COLOURS)):
+        stamp(sheet, sprites.wreck(seat, "asteroid_collision"), 80 + 160 * seat, 60)
+        stamp(sheet, sprites.rocket(seat, burning=True), 80 + 160 * seat, 180)
+        stamp(sheet, sprites.trail(seat, 60), 80 + 160 * seat, 300)
+    if landmark := scenery.landmark(weather):
+        stamp(sheet, landmark[0], 720, 270)
+    chosen = [*flat, *ramps, *alarm, *glow, *skies]
+    return Palette([*chosen, *main_colours(sheet, 256 - len(chosen))])
