@@ -1,0 +1,52 @@
+"""Flood limits on sends and edits, as sliding windows."""
+
+import math
+from collections import defaultdict, deque
+from typing import NamedTuple
+
+from .errors import too_many_requests
+
+# Float rounding must not punish a bot that waited exactly long enough.
+CLOCK_TOLERANCE = 1e-4
+
+
+class Limit(NamedTuple):
+    scope: str
+    count: int
+    seconds: int
+
+
+PER_GROUP = Limit("per group", 20, 60)
+PER_CHAT = Limit("per chat", 3, 3)
+OVERALL = Limit("overall", 30, 1)
+
+
+def seconds_until(moment, now):
+    """Whole seconds left to wait, as `retry_after` gives them; 0 once the moment has come."""
+    return max(math.ceil(moment - now - CLOCK_TOLERANCE), 0)
+
+
+class FloodControl:
+    def __init__(self, now):
+        self._now = now
+        self._recent = defaultdict(deque)
+
+    def spend(self, chat):
+        """Count one send or edit, or refuse it uncounted."""
+        now = self._now()
+        windows = {OVERALL: self._recent[OVERALL], PER_CHAT: self._recent[PER_CHAT, chat.id]}
+        if chat.type != "private":
+            windows[PER_GROUP] = self._recent[PER_GROUP, chat.id]
+
+        waits = {}
+        for limit, times in windows.items():
+            while times and not seconds_until(times[0] + limit.seconds, now):
+                times.popleft()
+            if len(times) >= limit.count:
+                waits[limit] = seconds_until(times[0] + limit.seconds, now)
+        if waits:
+            limit = max(waits, key=waits.get)
+            detail = f"over {limit.count} in {limit.seconds} s {limit.scope}, chat {chat.id}"
+            raise too_many_requests(waits[limit], detail)
+        for times in windows.values():
+            times.append(now)

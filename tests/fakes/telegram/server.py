@@ -1,0 +1,117 @@
+"""The HTTP server, and the handle that tests hold."""
+
+import time
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+from .chats import Group
+from .errors import ApiError, Violation, violation
+from .faults import Fault, Faults
+from .methods import Methods
+from .spec import load_spec
+from .users import User
+from .wire import read_request
+from .world import World
+
+MAX_REQUEST_BYTES = 64 * 2**20
+
+
+@dataclass
+class Call:
+    method: str
+    params: dict
+    attachments: dict = field(repr=False)
+    # None while a long poll waits, and for good if its connection drops.
+    status: int | None = None
+
+
+class TelegramServer:
+    """Use as an async context manager, and act on it from the event loop that entered it."""
+
+    def __init__(self, now=time.time):
+        self._world = World(now)
+        self._methods = Methods(self._world)
+        self._faults = Faults(now)
+        self._spec = load_spec()
+        self._runner = None
+        self.username = self._world.bot["username"]
+        self.token = f"{self._world.bot['id']}:loopback-test-token_not-a-real-one0"
+        self.base_url = None
+        self.calls = []
+        self.violations = []
+
+    async def __aenter__(self):
+        app = web.Application(client_max_size=MAX_REQUEST_BYTES)
+        app.router.add_route("*", "/bot{token}/{method}", self._handle)
+        # Cancellation is how a long poll learns that its client has died.
+        self._runner = web.AppRunner(app, handler_cancellation=True, access_log=None, shutdown_timeout=1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        host, port = self._runner.addresses[0]
+        self.base_url = f"http://{host}:{port}/bot"
+        return self
+
+    async def __aexit__(self, *exception):
+        self._world.updates.close()
+        await self._runner.cleanup()
+
+    @property
+    def commands(self):
+        return self._methods.commands
+
+    @property
+    def unconfirmed(self):
+        return self._world.updates.unconfirmed
+
+    def group(self, title, forum=False, supergroup=True, bot_is_admin=False):
+        return Group(self._world, title, forum=forum, supergroup=supergroup, bot_is_admin=bot_is_admin)
+
+    def user(self, first_name, username=None, language_code="en"):
+        return User(self._world, first_name, username, language_code)
+
+    def redeliver(self, update):
+        """Have the next getUpdates return this update again, whatever its offset."""
+        self._world.updates.redeliver(update)
+
+    def fail(self, method, status, description, *, chat=None, retry_after=None, times=1):
+        """Refuse the next `times` calls (None: all) of a method or of "*", in one chat or in any.
+
+        `chat` is a chat or its id. With `retry_after`, each refusal starts a ban of that length.
+        """
+        if method != "*" and method not in self._methods.handlers:
+            raise ValueError(f"{method!r} is not served, so this fault would never fire")
+        self._faults.add(Fault(method, status, description, getattr(chat, "id", chat), retry_after, times))
+
+    def clear_faults(self):
+        """Forget the injected faults and lift the bans they started."""
+        self._faults.clear()
+
+    async def _handle(self, request):
+        call = Call(request.match_info["method"], *await read_request(request))
+        self.calls.append(call)
+        try:
+            result = await self._serve(request.match_info["token"], call)
+        except ApiError as error:
+            if isinstance(error, Violation):
+                self.violations.append(f"{call.method}: {error}")
+            call.status, body = error.status, error.to_json()
+        except Exception as error:
+            # The bot would retry a bare 500 in silence, and the test would never say why.
+            self.violations.append(f"{call.method}: the server could not handle this call: {error!r}")
+            call.status = 500
+            raise
+        else:
+            call.status, body = 200, {"ok": True, "result": result}
+        return web.json_response(body, status=call.status)
+
+    async def _serve(self, token, call):
+        if token != self.token:
+            raise ApiError(401, "Unauthorized")
+        handler = self._methods.handlers.get(call.method)
+        if handler is None:
+            raise Violation(404, "Not Found", "an unknown method, or one that this server does not serve")
+        if self._spec and (problems := self._spec.check_request(call.method, call.params)):
+            raise violation("; ".join(problems))
+        self._faults.check(call.method, call.params.get("chat_id"))
+        return await handler(call)
