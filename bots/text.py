@@ -197,7 +197,7 @@ class Words:
 
 def _duration(seconds: int, locale: Locale) -> str:
     """The two largest units, such as "1 day 12 hours"."""
-    parts = []
+    parts: list[str] = []
     for unit, size in DURATION_UNITS:
         count, seconds = divmod(seconds, size)
         if count or (size == 1 and not parts):

@@ -1,6 +1,10 @@
-"""What the weathers and the hazards are called."""
+"""What the game, its presets, weathers and hazards are called."""
 
 from bots.text import Sentence, msg
+
+TITLE = msg("Rocket")
+
+PRESETS: dict[str, Sentence] = {"safe": msg("Safe"), "bold": msg("Bold"), "all_in": msg("All in")}
 
 WEATHER: tuple[Sentence, ...] = (
     msg("Clear"),

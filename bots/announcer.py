@@ -1,0 +1,164 @@
+"""Works through the outbox: leases each channel that is owed something, and retries or gives up."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+
+from bots.commands.requests import Reply
+from bots.delivery import Delivery
+from bots.outlets import ChatMoved, Outlet, RetryLater, Unavailable, Unreachable
+from bots.services import Services
+from core.chores import AdoptCard, LeaseChannels, MoveChat, ReleaseChannel, Settle, Shown
+from core.directory import Channel, Place
+from core.games.match import match_ref
+from core.ports import StorageDown
+from core.queries import Backlog, Owed, PostedCard
+
+log = logging.getLogger(__name__)
+
+CHANNELS_AT_ONCE = 50
+BACKLOG_READ = 100
+LEASE_SECONDS = 60
+SEND_SECONDS = 45  # Within the lease, so that two workers never send to one channel.
+MAX_BACK_OFF_SECONDS = 300
+UNAVAILABLE_ATTEMPTS = 300  # About a day of backing off.
+FAULT_ATTEMPTS = 3
+# Refused requests count towards a ban on Discord, so a closed channel is left alone for a while.
+CLOSED_SECONDS = 600
+STOP_SECONDS = 5
+
+
+class Announcer:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._outlets: dict[str, Outlet] = {}
+        self._serving: set[asyncio.Task[None]] = set()
+        self._wake = asyncio.Event()
+        self._loop: asyncio.Task[None] | None = None
+        self._stopping = False
+        services.engine.on_commit.append(lambda change: self._wake.set() if change.notices else None)
+
+    def add(self, outlet: Outlet) -> None:
+        self._outlets[outlet.platform] = outlet
+
+    def start(self) -> None:
+        self._loop = asyncio.create_task(self._run())
+
+    async def stop(self) -> None:
+        """Sends under way get a moment to finish, so that they are not repeated after a restart."""
+        self._stopping = True
+        self._wake.set()
+        if self._loop:
+            await self._loop
+        if self._serving:
+            _, unfinished = await asyncio.wait(self._serving, timeout=STOP_SECONDS)
+            for task in unfinished:
+                task.cancel()
+
+    async def drain(self) -> None:
+        """Deliver all that can be delivered now."""
+        while await self._lease() or self._serving:
+            await asyncio.wait(self._serving)
+
+    async def adopt(self, reply: Reply, place: Place, message_id: str) -> None:
+        """Make a reply that was posted in a channel the match's live card there."""
+        message = reply.message
+        if not (reply.live and message.match):
+            return
+        card = PostedCard(message_id, message.data["rev"])
+        chore = AdoptCard(match_ref(message.match), reply.channel, card, int(self._services.clock.now()))
+        try:
+            replaced = await self._services.store.run(chore)
+        except StorageDown:
+            return  # The reply stays a copy, and its buttons work all the same.
+        if replaced and replaced.message != message_id:
+            await Delivery(self._services, self._outlets[place.platform], Channel("", "", place)).discard(
+                replaced
+            )
+
+    async def _run(self) -> None:
+        while not self._stopping:
+            self._wake.clear()
+            try:
+                await self._lease()
+            except StorageDown as error:
+                log.warning("Notices must wait for storage: %s", error)
+            except Exception:
+                log.exception("Leasing channels failed")
+            with suppress(TimeoutError):  # Other workers' commits and ended back-offs set no event.
+                await asyncio.wait_for(self._wake.wait(), 1)
+
+    async def _lease(self) -> bool:
+        now, holder = self._services.clock.now(), secrets.token_hex(8)
+        room = CHANNELS_AT_ONCE - len(self._serving)
+        chore = LeaseChannels(list(self._outlets), holder, now, now + LEASE_SECONDS, room)
+        channels = await self._services.store.run(chore)
+        for channel in channels:
+            task = asyncio.create_task(self._serve(channel, holder))
+            self._serving.add(task)
+            task.add_done_callback(self._served)
+        return bool(channels)
+
+    def _served(self, task: asyncio.Task[None]) -> None:
+        self._serving.discard(task)
+        self._wake.set()  # A notice may have come between its last look and the release.
+
+    async def _serve(self, channel: Channel, holder: str) -> None:
+        store = self._services.store
+        try:
+            release = None
+            while not (release or self._stopping) and (
+                backlog := await store.read(Backlog(channel.id, BACKLOG_READ))
+            ):
+                release = await self._attempt(channel, holder, backlog)
+            await store.run(release or ReleaseChannel(channel.id, holder))
+        except StorageDown as error:
+            log.warning("Channel %s must wait for storage and its lease: %s", channel.id, error)
+
+    async def _attempt(self, channel: Channel, holder: str, backlog: Sequence[Owed]) -> ReleaseChannel | None:
+        """Try the oldest notice. Returns how to leave the channel, or None to go on."""
+        services, place = self._services, channel.place
+        if channel.closed_until > services.clock.now():
+            return await self._settle(channel, holder, backlog)
+        try:
+            async with asyncio.timeout(SEND_SECONDS):
+                done, shown = await Delivery(services, self._outlets[place.platform], channel).oldest(backlog)
+        except RetryLater as limit:
+            return ReleaseChannel(channel.id, holder, retry_at=services.clock.now() + limit.seconds)
+        except ChatMoved as moved:
+            await services.store.run(
+                MoveChat(place.platform, place.chat, moved.chat, int(services.clock.now()))
+            )
+            return ReleaseChannel(channel.id, holder)
+        except Unreachable as error:
+            log.info("Giving up on channel %s for now: %s", channel.id, error)
+            return ReleaseChannel(channel.id, holder, closed_until=services.clock.now() + CLOSED_SECONDS)
+        except StorageDown:
+            raise
+        except (Unavailable, TimeoutError) as error:
+            log.warning("A notice for channel %s must wait: %r", channel.id, error)
+            return await self._failed(channel, holder, backlog[0], UNAVAILABLE_ATTEMPTS)
+        except Exception:
+            log.exception("A notice about %s failed", backlog[0].ref)
+            return await self._failed(channel, holder, backlog[0], FAULT_ATTEMPTS)
+        return await self._settle(channel, holder, done, shown)
+
+    async def _failed(
+        self, channel: Channel, holder: str, notice: Owed, allowed: int
+    ) -> ReleaseChannel | None:
+        if notice.attempts + 1 >= allowed:
+            log.error("Giving up on a notice about %s", notice.ref)
+            return await self._settle(channel, holder, [notice])
+        retry_at = self._services.clock.now() + min(2**notice.attempts, MAX_BACK_OFF_SECONDS)
+        return ReleaseChannel(channel.id, holder, retry_at, failed=[notice.id])
+
+    async def _settle(
+        self, channel: Channel, holder: str, notices: Sequence[Owed], shown: Shown | None = None
+    ) -> ReleaseChannel | None:
+        now = self._services.clock.now()
+        chore = Settle(
+            channel.id, holder, [notice.id for notice in notices], int(now), now + LEASE_SECONDS, shown
+        )
+        return None if await self._services.store.run(chore) else ReleaseChannel(channel.id, holder)

@@ -1,0 +1,106 @@
+"""The wiring: the one place that knows which storage stands behind the engine."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from filelock import FileLock, Timeout
+
+from bots.announcer import Announcer
+from bots.commands.catalogue import command_table
+from bots.commands.dispatcher import Dispatcher
+from bots.heartbeats import Heartbeats
+from bots.messages import Wording
+from bots.plugins import Plugin, installed_plugins, registry_of
+from bots.scheduler import Scheduler
+from bots.services import Services
+from bots.settings import BadSettings, Settings, revealed
+from core.chores import BreakLeases
+from core.clock import Clock
+from core.engine import Engine
+from core.ids import Entropy
+from core.journal import Codec
+from storage.database import StoreUnusable
+from storage.live import RedisLive
+from storage.opening import open_store
+
+SERVED_NOTE = "store.served"  # Set once a store has served a real platform.
+
+
+@dataclass(frozen=True)
+class App:
+    services: Services
+    heartbeats: Heartbeats
+    dispatcher: Dispatcher
+    scheduler: Scheduler
+    announcer: Announcer
+
+    def start(self) -> None:
+        """Let deadlines fire and notices go out by themselves."""
+        self.scheduler.start()
+        self.announcer.start()
+
+    async def settle(self) -> None:
+        """Without `start`: fire what is due and deliver what is owed, until nothing is left."""
+        await self.scheduler.fire_due(in_order=True)
+        await self.announcer.drain()
+        while await self.scheduler.fire_due(in_order=True):
+            await self.announcer.drain()
+
+
+@asynccontextmanager
+async def open_app(
+    settings: Settings, clock: Clock, plugins: Sequence[Plugin] | None = None, *, onlooker: bool = False
+) -> AsyncIterator[App]:
+    """An `onlooker` only reads, so it may run beside the bot, and it makes no new store."""
+    plugins = installed_plugins() if plugins is None else plugins
+    url, alone = revealed(settings.database_url), not settings.database_url and not onlooker
+    async with AsyncExitStack() as stack:
+        try:
+            if alone:
+                settings.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                stack.enter_context(FileLock(settings.folder / "playhall.lock", timeout=0))
+            opened = await asyncio.to_thread(
+                open_store, settings.folder, url, revealed(settings.key), create=not onlooker
+            )
+            stack.push_async_callback(opened.store.close)
+            live = RedisLive(revealed(settings.redis_url), opened.id)
+            stack.push_async_callback(live.close)
+        except Timeout:
+            raise BadSettings(
+                f"Another Playhall is using {settings.folder}. Stop it, or name another with --data."
+            ) from None
+        except OSError as error:
+            raise BadSettings(f"Cannot use the data folder {settings.folder}: {error.strerror}.") from None
+        except StoreUnusable as error:
+            raise BadSettings(str(error)) from None
+
+        store, registry, commands = opened.store, registry_of(plugins), command_table(plugins)
+        if alone:
+            await store.run(BreakLeases())
+        codec = Codec(registry, opened.vault)
+        services = Services(
+            engine=Engine(registry, codec, store, live, clock),
+            store=store,
+            live=live,
+            vault=opened.vault,
+            codec=codec,
+            registry=registry,
+            clock=clock,
+            entropy=Entropy(),
+            games={plugin.name: plugin for plugin in plugins},
+            commands=commands,
+            wording=Wording(store, commands),
+        )
+        heartbeats = Heartbeats(store, clock)
+        app = App(
+            services,
+            heartbeats,
+            Dispatcher(services, heartbeats),
+            Scheduler(services, heartbeats),
+            Announcer(services),
+        )
+        stack.push_async_callback(app.announcer.stop)
+        stack.push_async_callback(app.scheduler.stop)
+        yield app

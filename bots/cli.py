@@ -1,0 +1,150 @@
+"""The `playhall` command. Exit status: 0 fine, 1 a check failed, 2 bad usage or settings."""
+
+import asyncio
+import json
+import sys
+import tempfile
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+
+from bots.logs import start_logging
+from bots.settings import BadSettings, Settings, load_settings, practice_folder
+from core.ports import StorageDown
+
+CHECK_FAILED, BAD_USAGE = 1, 2
+NO_TOKEN = """\
+No chat token is set, so this is a practice hall in your terminal. To serve a community, put
+DISCORD_TOKEN (https://discord.com/developers/applications: New Application, then Bot) or
+TELEGRAM_TOKEN (send /newbot to @BotFather) in the environment or in a .env file here.
+"""
+
+cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+DataOption = Annotated[
+    Path | None, typer.Option("--data", metavar="DIR", help="The data folder (PLAYHALL_DATA).")
+]
+
+# Each command imports what it needs: the chat libraries alone take a second to load.
+
+
+@cli.callback(invoke_without_command=True)
+def playhall(
+    context: typer.Context,
+    data: DataOption = None,
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """A games hall for Discord and Telegram. Serves the platforms that have a token, or opens the console."""
+    context.obj = data
+    if show_version:
+        typer.echo(f"playhall {version('playhall')}")
+        raise typer.Exit
+    if context.invoked_subcommand:
+        return
+    settings = load_settings(data)
+    if not (settings.discord_token or settings.telegram_token):
+        typer.echo(NO_TOKEN, err=True)
+        console(context)
+        return
+    from bots.serving import serve
+
+    start_logging(settings.log_level, settings.secrets)
+    asyncio.run(serve(settings))
+
+
+@cli.command()
+def console(
+    context: typer.Context,
+    data: DataOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each message.")] = False,
+    seed: Annotated[str | None, typer.Option(help="Make ids and secrets repeatable.")] = None,
+    now: Annotated[str | None, typer.Option(metavar="ISO-TIME", help="Set a new store's clock.")] = None,
+) -> None:
+    """A hall in the terminal. Reads lines from a terminal or a pipe."""
+    from bots.console.running import run_console
+
+    start = None if now is None else _unix_time(now)
+    settings = _settings(context, data)
+    if settings.data is None:
+        # A seed promises the same run each time, which takes a new store.
+        folder = practice_folder() if seed is None else Path(tempfile.mkdtemp(prefix="playhall-"))
+        settings = settings.for_practice(folder)
+    asyncio.run(run_console(settings, as_json=as_json, seed=seed, start=start))
+
+
+@cli.command()
+def verify(file: Annotated[Path, typer.Argument(help="A record from /verify.")]) -> None:
+    """Re-run an exported match, offline, and name the first thing that differs."""
+    from bots.plugins import installed_plugins, registry_of
+    from core.games import record
+
+    try:
+        checked = record.verify(json.loads(file.read_bytes()), registry_of(installed_plugins()))
+    except record.Mismatch as mismatch:
+        typer.echo(f"FAILED at {mismatch}")
+        raise typer.Exit(CHECK_FAILED) from None
+    except OSError as error:
+        _stop(f"Cannot read {file}: {error.strerror}.")
+    except record.NotARecord as error:
+        _stop(f"Cannot check {file}: {error}.")
+    except (ValueError, RecursionError) as error:
+        _stop(f"Cannot check {file}: it is not JSON ({error}).")
+    typer.echo(f"OK: {checked.game} match {checked.id} replays exactly (moves: {checked.moves}).")
+    for each in checked.rounds:
+        state = "matches its secret" if each["secret"] else "is for a round not yet played"
+        typer.echo(f"Round {each['round']}: the commitment {each['commitment']} {state}.")
+    typer.echo("Compare the commitments with those that the match's cards showed before play.")
+
+
+@cli.command()
+def audit(context: typer.Context, data: DataOption = None) -> None:
+    """Check that the books balance and that every journal replays. Safe while the bot runs."""
+    from bots.app import open_app
+    from core import audit as auditing
+    from core.clock import SystemClock
+
+    async def run() -> auditing.Audit:
+        async with open_app(_settings(context, data), SystemClock(), onlooker=True) as app:
+            return await auditing.audit(app.services.store, app.services.codec)
+
+    report = asyncio.run(run())
+    for fault in report.faults:
+        typer.echo(f"FAULT {fault}")
+    checked = f"moves replayed: {report.moves:,}, in {report.machines:,} matches, wallets and halls"
+    if report.faults:
+        typer.echo(f"FAILED: faults: {len(report.faults):,}; {checked}.")
+        raise typer.Exit(CHECK_FAILED)
+    typer.echo(f"OK: the books balance; {checked}.")
+
+
+def main() -> None:
+    try:
+        cli(prog_name="playhall")
+    except BadSettings as error:
+        _stop(str(error))
+    except StorageDown as error:
+        _stop(f"Cannot reach the database: {error}")
+
+
+def _settings(context: typer.Context, data: Path | None) -> Settings:
+    """`--data` may come before or after the command's name."""
+    settings = load_settings(data or context.obj)
+    start_logging("DEBUG" if settings.log_level == "DEBUG" else "WARNING", settings.secrets)
+    return settings
+
+
+def _unix_time(text: str) -> float:
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        _stop("--now must be an ISO time, like 2027-03-21T19:00:00Z.")
+    if not 2000 <= moment.year <= 8000:
+        _stop("--now must be in a year from 2000 to 8000.")
+    return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+
+
+def _stop(message: str) -> NoReturn:
+    typer.echo(message, err=True)
+    sys.exit(BAD_USAGE)

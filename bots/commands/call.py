@@ -1,0 +1,137 @@
+"""One command being carried out: what a handler knows and can do."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from bots.commands.requests import Request, Role
+from bots.commands.table import Command
+from bots.services import Services
+from core import ledger
+from core.directory import Place, Visit
+from core.engine import Ticket
+from core.fairness import Draws, digest
+from core.games.match import match_ref
+from core.halls import HallSettings, hall_ref
+from core.ids import MATCH_ID_LENGTH, spell
+from core.journal import Outcome
+from core.machine import Data, Move, Ref, View
+from core.ports import Query
+from core.queries import Balance
+from core.refusals import Refusal
+
+R = TypeVar("R")
+TOKEN_LENGTH = 6
+
+
+@dataclass
+class Call:
+    """`call["name"]` is an option's value."""
+
+    services: Services
+    request: Request
+    visit: Visit
+    place: Place | None
+    settings: HallSettings
+    treasurer: str | None = None
+    command: Command | None = None
+    once: str = ""
+    values: dict[str, Any] = field(default_factory=dict)
+    accepted: bool = False  # A move of this call has been committed.
+    exposed_secret: bool = False
+    _role: Role | None = None
+
+    def __getitem__(self, option: str) -> Any:
+        return self.values[option]
+
+    @property
+    def player(self) -> str:
+        return self.visit.player
+
+    @property
+    def hall(self) -> str:
+        return self.visit.hall
+
+    @property
+    def token(self) -> str:
+        """A `once` token for the buttons of this call's answer."""
+        return spell(Draws(self.request.key), TOKEN_LENGTH)
+
+    def given(self, *options: str) -> Data:
+        """Those of these options that have a value."""
+        return {name: self.values[name] for name in options if self.values.get(name) is not None}
+
+    def carried(self, *options: str) -> dict[str, str]:
+        """These options, or all with a value, as a button would hold them."""
+        assert self.command is not None
+        given = self.given(*(options or self.values))
+        return {name: self.command.option(name).carry(value) for name, value in given.items()}
+
+    async def role(self) -> Role:
+        if self._role is None:
+            self._role = await self.request.role_in(self.place) if self.place else Role.OUTSIDER
+        return self._role
+
+    async def is_manager(self) -> bool:
+        return await self.role() is Role.MANAGER
+
+    async def read(self, query: Query[R]) -> R:
+        return await self.services.store.read(query)
+
+    async def balance(self) -> int:
+        return await self.read(Balance(ledger.wallet(self.hall, self.player)))
+
+    async def match_view(self, match: str, *, as_player: bool = False) -> View:
+        """A spectator's view, or the caller's own, which belongs only in private answers."""
+        view = await self.services.engine.view(
+            self.hall, match_ref(match), self.player if as_player else None
+        )
+        if view is None:
+            raise Refusal("no_such_match", id=match)
+        return view
+
+    async def submit(self, ref: Ref, move: Move) -> Outcome:
+        """Make this call's one move, as the caller."""
+        once = f"once:{self.player}:{self.once}" if self.once else None
+        ticket = Ticket(self.request.key, once)
+        outcome = await self.services.engine.submit(self.hall, ref, replace(move, actor=self.player), ticket)
+        self.accepted = True
+        return outcome
+
+    async def play(self, name: str, **args: Any) -> Outcome:
+        """Make a move in the match named by the `match` option, with the `round` and `luck` options."""
+        return await self.submit(match_ref(self["match"]), Move(name, args=self._table_args() | args))
+
+    async def open_table(self, game: str, stake: int = 0, bots: int = 0, **options: Any) -> Outcome:
+        """Open a table in this channel, with the caller as its host."""
+        if bots:
+            self.require_house_bots()
+        ref = match_ref(self.services.entropy.id(MATCH_ID_LENGTH))
+        while await self.services.store.load(ref):
+            ref = match_ref(self.services.entropy.id(MATCH_ID_LENGTH))
+        table = {
+            "channel": self.visit.channel,
+            "stake": stake,
+            "seconds": self.settings.lobby_expiry,
+            "bots": bots,
+        }
+        args = self._table_args() | table | {"options": options}
+        return await self.submit(
+            ref, Move("open", args=args, creates=game, secret=self.services.entropy.secret())
+        )
+
+    async def administer(self, name: str, **args: Any) -> Outcome:
+        shared = {"channel": self.visit.channel, "manager": await self.is_manager()}
+        return await self.submit(hall_ref(self.hall), Move(name, args=shared | args, creates="hall"))
+
+    def require_house_bots(self) -> None:
+        if not self.settings.house_bots:
+            raise Refusal("not_allowed", "bots_off")
+
+    def _table_args(self) -> Data:
+        luck = {"luck": digest(self["luck"])} if self.given("luck") else {}
+        return {
+            "nonce": digest(self.request.key),
+            "max_matches": self.settings.max_matches,
+            **self.given("round"),
+            **luck,
+        }

@@ -1,0 +1,21 @@
+"""Every command, in the order that menus show them."""
+
+from collections.abc import Sequence
+
+from bots.commands import admin, matches, menu, wallet
+from bots.commands.table import CommandTable
+from bots.plugins import Plugin
+from bots.text import msg
+
+
+def command_table(plugins: Sequence[Plugin]) -> CommandTable:
+    commands = [
+        *menu.commands([plugin.name for plugin in plugins]),
+        *(command for plugin in plugins for command in plugin.commands),
+        *wallet.COMMANDS,
+        *matches.COMMANDS,
+        *admin.COMMANDS,
+    ]
+    return CommandTable(
+        commands, {plugin.name: plugin.pitch for plugin in plugins} | {"admin": msg("Run this hall")}
+    )

@@ -1,0 +1,203 @@
+"""Carries a request from any adapter to its command, and always comes back with a reply."""
+
+import logging
+import secrets
+from contextlib import suppress
+from dataclasses import replace
+
+from bots.cards import Button, Card
+from bots.commands import pickers
+from bots.commands.arrivals import NOWHERE, arrive
+from bots.commands.buttons import ButtonTooLong, button_id, parse_button
+from bots.commands.call import Call
+from bots.commands.parser import MAX_COMMAND_LENGTH, find_command, parse_options
+from bots.commands.refusals import refusal_card, refusal_text
+from bots.commands.requests import Form, Pressed, Reply, Request, Said, Slash, Typed
+from bots.commands.table import Access, Audience, Command, Invocation
+from bots.heartbeats import Heartbeats
+from bots.messages import Key, Message, say
+from bots.services import Services
+from bots.text import UNRULY, Code, Words, msg, players_in
+from core.engine import Ticket
+from core.halls import is_treasurer
+from core.journal import Outcome
+from core.ports import StorageDown
+from core.refusals import Refusal
+
+log = logging.getLogger(__name__)
+
+
+class Dispatcher:
+    def __init__(self, services: Services, heartbeats: Heartbeats) -> None:
+        self._services = services
+        self._heartbeats = heartbeats
+
+    async def handle(self, request: Request, said: Said) -> Reply:
+        call = None
+        try:
+            if request.connection:  # An outage that has just ended must be on record before any move.
+                await self._heartbeats.beat(request.connection)
+            call = await arrive(self._services, request)
+            return await self._reply(call, said)
+        except Exception as error:
+            return _failure(error, Words(request.language), accepted=call is not None and call.accepted)
+
+    def form(self, button: str, language: str = "en") -> Form | None:
+        """What a button asks for before it acts. Needs no storage, because a modal cannot be deferred."""
+        try:
+            invocation = parse_button(button, self._services.commands)
+        except Refusal:
+            return None
+        return pickers.form(button, invocation, Words(language)) if invocation.asks else None
+
+    async def complete(self, request: Request, command: str, option: str) -> list[tuple[str, str]]:
+        """Labels and values to offer while an option is being typed."""
+        call = await arrive(self._services, request)
+        choices = await self._services.commands[command].option(option).suggestions(call)
+        players = {player for label, _ in choices for player in players_in(label)}
+        reader = Words(request.language, call.settings.timezone)
+        words = await self._services.wording.words(players, call.hall, request.person.platform, reader)
+        return [(words.plain(label), value) for label, value in choices]
+
+    def ask_to_press(self, text: str, language: str = "en") -> tuple[Message, bool]:
+        """For a sender with no account of their own: their command as a button, and if it held a secret."""
+        commands, words = self._services.commands, Words(language)
+        command, options, had_secret = commands["play"], {}, False
+        with suppress(Refusal):
+            command, rest = find_command(_cleaned(text), commands)
+            had_secret = _shows_secret(command, rest)
+            options = {} if had_secret else parse_options(rest, command.typed_options)
+        try:
+            button = button_id(Button("", command.name, options), commands)
+        except ButtonTooLong:
+            button, options = button_id(Button("", command.name), commands), {}
+        message = say(refusal_text(Refusal("not_allowed", "anonymous")), words, "not_allowed")
+        return replace(
+            message, keys=[[Key(" ".join([f"/{command.name}", *options.values()]), button)]]
+        ), had_secret
+
+    async def _reply(self, call: Call, said: Said) -> Reply:
+        replaces = False
+        try:
+            invocation = await self._understand(call, said)
+            card = await self._run(call, invocation)
+            replaces = invocation.replaces
+        except Refusal as refusal:
+            card = await self._refused(call, refusal)
+        request = call.request
+        message = await self._services.wording.finish(
+            card, call.hall, call.settings, request.person.platform, request.language
+        )
+        audience = Audience.PRIVATE if card.private or call.command is None else call.command.audience
+        return Reply(
+            message, audience, call.visit.channel, replaces, card.quiet, card.live, call.exposed_secret
+        )
+
+    async def _understand(self, call: Call, said: Said) -> Invocation:
+        commands = self._services.commands
+        match said:
+            case Typed():
+                call.command, rest = find_command(_cleaned(said.text), commands)
+                if call.request.in_public and _shows_secret(call.command, rest):
+                    await _keep_match(call, rest)
+                    call.exposed_secret = True
+                    raise Refusal("not_allowed", "secret")
+                return Invocation(call.command, parse_options(rest, call.command.typed_options))
+            case Slash():
+                call.command = commands[said.name]
+                return Invocation(call.command, dict(said.options))
+            case Pressed():
+                invocation = parse_button(said.button, commands)
+                call.command, call.once = invocation.command, invocation.once
+                answer = said.answer or {}
+                if isinstance(answer, str):
+                    answer = parse_options(_cleaned(answer), invocation.asks)
+                asked = {
+                    option.name: answer[option.name] for option in invocation.asks if option.name in answer
+                }
+                return replace(invocation, options=invocation.options | asked)
+
+    async def _run(self, call: Call, invocation: Invocation) -> Card:
+        command = invocation.command
+        await _check_access(call, command)
+        texts = {name: _cleaned(text) for name, text in invocation.options.items()}
+        if sum(map(len, texts.values())) > MAX_COMMAND_LENGTH:
+            raise Refusal("too_long", most=MAX_COMMAND_LENGTH)
+        # What was given is checked before anything is looked up or asked for.
+        for option in sorted(command.options, key=lambda each: not texts.get(each.name)):
+            text = texts.get(option.name)
+            call.values[option.name] = await (option.read(text, call) if text else option.missing(call))
+        for option in command.options:
+            if option.required and call[option.name] is None:
+                return pickers.picker(call, option, await option.suggestions(call))
+        result = await command.run(call)
+        return await _receipt(call, result) if isinstance(result, Outcome) else result
+
+    async def _refused(self, call: Call, refusal: Refusal) -> Card:
+        """A repeated request gets its first answer, even if the hall has moved on since."""
+        try:
+            outcome = await self._services.engine.refuse(Ticket(call.request.key), refusal)
+            return await _receipt(call, outcome.accepted())
+        except Refusal as first:
+            return refusal_card(first, call)
+
+
+async def _receipt(call: Call, outcome: Outcome) -> Card:
+    assert call.command is not None and call.command.receipt is not None
+    call.accepted = True
+    card = await call.command.receipt(call, outcome)
+    if outcome.repeat:
+        return replace(card, lines=[*card.lines, msg("That was done already, so I have not done it again.")])
+    return card
+
+
+async def _check_access(call: Call, command: Command) -> None:
+    if call.visit is NOWHERE and command.needs_hall:
+        raise Refusal("not_allowed", "no_hall")
+    if command.access is Access.EVERYONE:
+        return
+    manager = await call.is_manager()
+    treasurer = is_treasurer(call.treasurer, call.player, manager=manager)
+    if command.access is Access.TREASURER and not treasurer:
+        raise Refusal("not_allowed", "treasurer")
+    if not (manager or (treasurer and command.access is not Access.MANAGER)):
+        raise Refusal("not_allowed")
+
+
+def _cleaned(text: str) -> str:
+    return UNRULY.sub(" ", text).strip()
+
+
+def _shows_secret(command: Command, rest: str) -> bool:
+    secret = {option.name for option in command.options if option.secret}
+    try:
+        return not secret.isdisjoint(parse_options(rest, command.typed_options))
+    except Refusal:
+        return bool(secret)  # A mistyped secret is as readable as any.
+
+
+async def _keep_match(call: Call, rest: str) -> None:
+    """The button to the private way leads to the match that was named, if that much can be read."""
+    assert call.command is not None
+    with suppress(Refusal):
+        if named := parse_options(rest, call.command.typed_options).get("match"):
+            call.values["match"] = await call.command.option("match").read(named, call)
+
+
+def _failure(error: Exception, words: Words, *, accepted: bool) -> Reply:
+    if isinstance(error, StorageDown):
+        log.warning("Storage is down: %s", error)
+        if accepted:
+            return Reply(say(msg("Done."), words))
+        return Reply(say(refusal_text(Refusal("try_again")), words, "try_again"), storage_down=True)
+    error_id = secrets.token_hex(4)
+    log.error("Error %s", error_id, exc_info=error)
+    if accepted:
+        text = msg(
+            "That went through, but I failed to describe it. The error's id is {id}.", id=Code(error_id)
+        )
+        return Reply(say(text, words))
+    text = msg(
+        "Something went wrong on my side. Please tell the bot's operator this id: {id}", id=Code(error_id)
+    )
+    return Reply(say(text, words, "internal_error"))

@@ -1,0 +1,128 @@
+"""Options that name a player or a match of the caller's hall."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from bots.commands.arrivals import introduce
+from bots.commands.call import Call
+from bots.commands.options import Option
+from bots.commands.values import parse_amount
+from bots.text import Sentence, Text, Who, msg
+from core.games.seating import is_bot
+from core.machine import View
+from core.queries import FindPlayers, Listed, Names, RecentPlayers
+from core.refusals import Refusal
+
+PICKER_SIZE = 12
+RUNNING = ("open", "live")
+
+
+@dataclass(frozen=True)
+class Player(Option):
+    """A mention, a handle, a name, or `#` and a player id."""
+
+    bots: bool = False
+
+    names_player = True
+
+    async def read(self, text: str, call: Call) -> str:
+        if text in call.request.people:
+            person = call.request.people[text]
+            if person is None:
+                raise Refusal("bad_option", "other_bot")
+            return await introduce(call, person)
+        name = text.removeprefix("#").lower()
+        if self.bots and is_bot(name):
+            return name
+        if text.startswith("#") and await call.read(Names(call.hall, [name], "")):
+            return name
+        found = await call.read(FindPlayers(call.hall, text))
+        if len(found) != 1:
+            raise Refusal("bad_option", "shared_name" if found else "no_such_player", given=text)
+        return found[0]
+
+    async def missing(self, call: Call) -> Any:
+        return await self.read(call.request.replying_to, call) if call.request.replying_to else None
+
+    async def suggestions(self, call: Call) -> Sequence[tuple[Text, str]]:
+        return [
+            (Who(player), self.carry(player))
+            for player in await call.read(RecentPlayers(call.hall, PICKER_SIZE))
+        ]
+
+    def fits(self, word: str) -> bool:
+        return parse_amount(word) is None  # `/give 50`, in reply to someone.
+
+    def carry(self, value: str) -> str:
+        return f"#{value}"
+
+
+@dataclass(frozen=True)
+class Scope:
+    """One place to look for a match that was not named."""
+
+    boards: Sequence[str] = RUNNING
+    mine: bool = False
+    here: bool = False
+    latest: bool = False
+    where: Callable[[View, str], bool] | None = None
+
+
+def _has_room(view: View, player: str) -> bool:
+    seated = [seat["addr"] for seat in view["players"] if seat["addr"]]
+    return player not in seated and len(seated) < view["seats"]
+
+
+ANY = (Scope(here=True), Scope())
+MINE = (Scope(mine=True, here=True), Scope(mine=True), *ANY)
+JOINABLE = (Scope(("open",), here=True, where=_has_room), Scope(("open",), where=_has_room), *MINE)
+LAST_PLAYED = Scope(("ended",), mine=True, latest=True)
+LAST_ENDED = Scope(("ended",), latest=True)
+
+
+@dataclass(frozen=True)
+class Match(Option):
+    """A match id. Left out, it is the one match in the first of `scopes` that has any."""
+
+    name: str = "match"
+    description: Sentence = field(default_factory=lambda: msg("The match's id, if more than one fits"))
+    game: str | None = None
+    scopes: Sequence[Scope] = MINE
+
+    completes = True
+
+    async def read(self, text: str, call: Call) -> str:
+        match = text.removeprefix("#").lower()
+        if self.game and (await call.match_view(match))["game"] != self.game:
+            raise Refusal("no_such_match", id=match)
+        return match
+
+    async def missing(self, call: Call) -> str:
+        for scope in self.scopes:
+            found = await self._within(scope, call)
+            if len(found) > 1:
+                raise Refusal("ambiguous_match", matches=found)
+            if found:
+                return found[0]
+        raise Refusal("no_such_match", "none")
+
+    async def suggestions(self, call: Call) -> Sequence[tuple[Text, str]]:
+        matches: dict[str, None] = {}
+        for scope in self.scopes:
+            matches |= dict.fromkeys(await self._within(scope, call))
+        views = [await call.match_view(match) for match in list(matches)[: 2 * PICKER_SIZE]]
+        return [(call.services.games[view["game"]].card(view).summary, view["id"]) for view in views]
+
+    async def _within(self, scope: Scope, call: Call) -> list[str]:
+        player, channel = call.player if scope.mine else "", call.visit.channel if scope.here else None
+        limit = 1 if scope.latest else 2 * PICKER_SIZE
+        found = [
+            ref.id
+            for ref in await call.read(
+                Listed(call.hall, scope.boards, player, self.game, channel, limit=limit)
+            )
+        ]
+        if scope.where:
+            found = [match for match in found if scope.where(await call.match_view(match), call.player)]
+        return found[:PICKER_SIZE]

@@ -1,0 +1,185 @@
+"""Commands that work on a match of any game."""
+
+import asyncio
+import json
+from dataclasses import replace
+
+from bots.cards import Button, Card, rows
+from bots.commands.call import Call
+from bots.commands.lookups import LAST_ENDED, LAST_PLAYED, MINE, RUNNING, Match, Player
+from bots.commands.options import Choice, Number
+from bots.commands.pickers import PAGE, PAGE_SIZE, page_buttons, page_window
+from bots.commands.table import Audience, Command
+from bots.news import is_running
+from bots.text import Code, Joined, Text, Who, Words, msg, nmsg
+from core.games import record
+from core.games.match import match_ref
+from core.journal import Outcome
+from core.machine import Data, View
+from core.queries import Journal, Listed
+from core.refusals import Refusal
+
+LISTS = {"open": ("open",), "live": ("live",), "ended": ("ended",), "mine": (*RUNNING, "ended")}
+ROUNDS_SHOWN = 3
+TURN = Number("turn", msg("One round to look at"))
+
+
+async def listed(call: Call, query: Listed) -> list[View]:
+    return [await call.match_view(ref.id) for ref in await call.read(query)]
+
+
+def listing(call: Call, views: list[View]) -> tuple[list[Text], list[Button]]:
+    """A line and a button for each match."""
+    lines = [call.services.games[view["game"]].card(view).summary for view in views]
+    return lines, [Button(view["id"], "show", {"match": view["id"]}) for view in views]
+
+
+async def games(call: Call) -> Card:
+    which = call["which"] or ("mine" if call["player"] else None)
+    player = call["player"] or (call.player if which == "mine" else "")
+    found = await listed(
+        call, Listed(call.hall, LISTS[which] if which else RUNNING, player, **page_window(call))
+    )
+    views = found[:PAGE_SIZE]
+    lines, buttons = listing(call, views)
+    for index, view in enumerate(views):
+        if player and player in view["awaited"]:
+            lines[index] = Joined(["👉", lines[index]], " ")
+    labels = {"open": msg("Open"), "live": msg("Live"), "ended": msg("Ended"), "mine": msg("Mine")}
+    titles = {"open": msg("Open tables"), "live": msg("Matches under way"), "ended": msg("Ended matches")}
+    title = (
+        msg("Matches of {player}", player=Who(player))
+        if player
+        else titles.get(which or "", msg("Matches in this hall"))
+    )
+    tabs = [Button(label, "games", {"which": name}, replaces=True) for name, label in labels.items()]
+    return Card(
+        lines or [msg("There are none. Start one with {play}.", play=Code("/play"))],
+        title=title,
+        buttons=[*rows(buttons), page_buttons(call, len(found)), tabs],
+        data={"items": views},
+    )
+
+
+async def show(call: Call) -> Card:
+    view = await call.match_view(call["match"])
+    return replace(call.services.games[view["game"]].card(view), live=is_running(view)).about(view)
+
+
+async def claim(call: Call) -> Outcome:
+    return await call.play("claim")
+
+
+async def seat_bot(call: Call) -> Outcome:
+    call.require_house_bots()
+    return await call.play("bot")
+
+
+async def table_receipt(call: Call, outcome: Outcome) -> Card:
+    """Confirms one of the table's own moves."""
+    assert outcome.ref is not None
+    view = await call.match_view(outcome.ref.id)
+    match = Code(view["id"])
+    cancelled = any(event.name == "cancelled" for event in outcome.events)
+    lines = {
+        "open": msg("Your table {match} is open.", match=match),
+        "join": msg("You joined {match}.", match=match),
+        "bot": msg("A house bot sat down at {match}.", match=match),
+        "claim": msg("You claimed the deadline of {match}.", match=match),
+        "remove": msg("They are no longer at {match}.", match=match),
+        "leave": msg("You cancelled {match}.", match=match)
+        if cancelled
+        else msg("You left {match}.", match=match),
+        "cancel": msg("You cancelled {match}.", match=match),
+    }
+    said: list[Text] = [lines.get(outcome.move, msg("Done."))]
+    if view["stake"] and outcome.move in ("leave", "cancel"):
+        said.append(msg("Your stake went back."))
+    return Card(said, quiet=True).about(view)
+
+
+async def verify(call: Call) -> Card:
+    services = call.services
+    snapshot = await services.engine.current(call.hall, match_ref(call["match"]))
+    if snapshot is None:
+        raise Refusal("no_such_match", id=call["match"])
+    journal = await call.read(Journal(snapshot.ref, snapshot.rev))
+    exported = await asyncio.to_thread(
+        lambda: record.export(snapshot, [services.codec.entry(row) for row in journal])
+    )
+    players = {move["actor"] for move in exported["moves"] if move["actor"]}
+    words = await services.wording.words(players, call.hall, "", Words())
+    text = json.dumps(exported | {"names": dict(sorted(words.names.items()))}, indent=1, ensure_ascii=False)
+    rounds = [each for each in exported["rounds"] if call["turn"] in (None, each["round"])]
+    if not rounds:
+        numbers = [each["round"] for each in exported["rounds"]] or [0]
+        raise Refusal("out_of_range", option="turn", least=min(numbers), most=max(numbers))
+
+    try:
+        await asyncio.to_thread(record.verify, json.loads(text), services.registry)
+    except record.Mismatch as mismatch:
+        passed, verdict = False, msg("❌ The record does not check out: {reason}", reason=str(mismatch))
+    else:
+        passed, verdict = True, _verdict(sum(each["secret"] is not None for each in exported["rounds"]))
+    filename = f"{snapshot.machine.name}-{snapshot.ref.id}.json"
+    lines = [
+        verdict,
+        *(line for each in rounds[-ROUNDS_SHOWN:] for line in _round_lines(each)),
+        msg("Check the file yourself with {command}", command=Code(f"playhall verify {filename}")),
+    ]
+    return Card(
+        lines,
+        title=msg("Fairness of {match}", match=snapshot.ref.id),
+        files={filename: text.encode()},
+        data=snapshot.view(None) | {"verified": passed, "rounds": rounds},
+        match=snapshot.ref.id,
+    )
+
+
+def _verdict(finished: int) -> Text:
+    return nmsg(
+        "✅ {n} finished round checks out: its secret fits its commitment, and it replays exactly.",
+        "✅ {n} finished rounds check out: each secret fits its commitment, and they replay exactly.",
+        finished,
+    )
+
+
+def _round_lines(shown: Data) -> list[Text]:
+    number, secret = shown["round"], shown["secret"]
+    return [
+        msg("Round {number} commitment: {hash}", number=number, hash=Code(shown["commitment"])),
+        msg("Its secret: {secret}", secret=Code(secret))
+        if secret
+        else msg("Its secret is shown once it has been played."),
+    ]
+
+
+COMMANDS = [
+    Command(
+        "games",
+        msg("List tables and matches"),
+        games,
+        [
+            Choice("which", msg("Which ones to list"), list(LISTS)),
+            Player("player", msg("Only this player's")),
+            PAGE,
+        ],
+        audience=Audience.ASIDE,
+    ),
+    Command(
+        "show",
+        msg("Show a match's card again"),
+        show,
+        [Match(scopes=(*MINE, LAST_PLAYED, LAST_ENDED))],
+        audience=Audience.PUBLIC,
+    ),
+    Command("claim", msg("Claim a deadline that has passed"), claim, [Match()], receipt=table_receipt),
+    Command("bot", msg("Seat a house bot at your free table"), seat_bot, [Match()], receipt=table_receipt),
+    Command(
+        "verify",
+        msg("Check that a match was fair, and get its record"),
+        verify,
+        [Match(scopes=(*MINE[:2], LAST_PLAYED, *MINE[2:], LAST_ENDED)), TURN],
+        audience=Audience.ASIDE,
+    ),
+]

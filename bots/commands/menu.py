@@ -1,0 +1,94 @@
+"""The front door: /play and /help."""
+
+from collections.abc import Sequence
+
+from bots.cards import Button, Card, rows
+from bots.commands.call import Call
+from bots.commands.matches import listed, listing
+from bots.commands.options import Choice
+from bots.commands.table import Audience, Command
+from bots.text import Bold, Code, Text, msg
+from core.queries import Listed
+
+TABLES_SHOWN = 4
+MENU_ROWS = 3  # Discord allows five rows, and open tables and the wallet take one each.
+
+
+async def play(call: Call) -> Card:
+    games = call.services.games.values()
+    views = await listed(call, Listed(call.hall, ("open",), limit=TABLES_SHOWN))
+    tables, table_buttons = listing(call, views)
+    lines: list[Text] = [msg("{game}: {pitch}", game=Bold(game.title), pitch=game.pitch) for game in games]
+    if tables:
+        lines += ["", Bold(msg("Open tables")), *tables]
+    menus = [game.menu for game in games]
+    if len(menus) > MENU_ROWS:
+        menus = rows([Button(game.title, "help", {"topic": game.name}) for game in games], 5)[:MENU_ROWS]
+    extras = [
+        Button(msg("Balance"), "balance"),
+        Button(msg("Daily chips"), "daily"),
+        Button(msg("Help"), "help"),
+    ]
+    return Card(lines, msg("🎲 Playhall"), [*menus, table_buttons, extras], data={"items": views})
+
+
+async def help_card(call: Call) -> Card:
+    games, commands, topic = call.services.games, call.services.commands, call["topic"]
+    topics = {name: game.title for name, game in games.items()} | {
+        "fairness": msg("Fairness"),
+        "admin": msg("Admin"),
+    }
+    buttons = rows(
+        [Button(label, "help", {"topic": name}) for name, label in topics.items() if name != topic]
+    )
+    if topic in games:
+        game = games[topic]
+        return Card([*game.how_to_play, "", *_usages(commands.in_group(topic))], game.title, [game.menu])
+    if topic == "admin":
+        return Card(_usages(commands.in_group("admin")), msg("Running a hall"))
+    if topic == "fairness":
+        return Card(_fairness(), msg("How you know it is fair"))
+    lines: list[Text] = [
+        msg(
+            "Play for chips, which are play money. {play} starts a game, and buttons do the rest.",
+            play=Code("/play"),
+        ),
+        "",
+        *_usages(commands.in_group("")),
+        "",
+        *(msg("{command}: rules and commands", command=Code(f"/help {name}")) for name in games),
+    ]
+    return Card(lines, msg("Playhall help"), buttons)
+
+
+def _usages(commands: Sequence[Command]) -> list[Text]:
+    return [
+        msg("{usage}: {meaning}", usage=Code(command.usage), meaning=command.description)
+        for command in commands
+    ]
+
+
+def _fairness() -> list[Text]:
+    return [
+        msg(
+            "Each round's luck is fixed before anyone acts, and its card shows a hash of it: the commitment."
+        ),
+        msg(
+            "The draws mix that secret with everyone's sealed choices, so no player can predict or steer them."
+        ),
+        msg(
+            "When the round ends, the secret is published. {verify} replays the match and gives you its record.",
+            verify=Code("/verify"),
+        ),
+        msg("What remains: whoever runs this bot holds its key, so they could peek and, by playing, steer."),
+    ]
+
+
+def commands(games: Sequence[str]) -> list[Command]:
+    topic = Choice("topic", msg("A game, or another subject"), [*games, "fairness", "admin"])
+    return [
+        Command("play", msg("Pick a game or join an open table"), play, audience=Audience.ASIDE),
+        Command(
+            "help", msg("Commands and rules"), help_card, [topic], audience=Audience.ASIDE, needs_hall=False
+        ),
+    ]

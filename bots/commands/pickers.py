@@ -1,0 +1,58 @@
+"""Asking for what a command still lacks: pickers, forms, and pages of a list."""
+
+from collections.abc import Sequence
+
+from bots.cards import Button, Card, rows
+from bots.commands.call import Call
+from bots.commands.options import Choice, Number, Option
+from bots.commands.requests import Field, Form
+from bots.commands.table import Invocation
+from bots.messages import Message
+from bots.text import Bold, Code, Joined, Text, Words, msg
+
+PAGE_SIZE = 10
+PAGE = Number("page", msg("The page to show"), 1, 100_000, default=1)
+
+
+def picker(call: Call, option: Option, choices: Sequence[tuple[Text, str]]) -> Card:
+    """Each button is the command again, with one more option filled in."""
+    assert call.command is not None
+    command, given = call.command.name, call.carried()
+    buttons = [
+        Button(label, command, {**given, option.name: value}, replaces=True, once=call.token)
+        for label, value in choices
+    ]
+    if not isinstance(option, Choice):
+        label = msg("Other…") if choices else msg("Type it…")
+        buttons.append(Button(label, command, given, asks=[option.name], replaces=True))
+    line = msg("Choose: {what}", what=option.description)
+    return Card([line], title=call.command.description, buttons=rows(buttons), private=True)
+
+
+def form(button: str, invocation: Invocation, words: Words) -> Form:
+    asked = invocation.asks
+    fields = [
+        Field(option.name, option.name.capitalize(), words.plain(option.description)) for option in asked
+    ]
+    names = Joined([Code(option.name) for option in asked], " ")
+    lines: list[Text] = [
+        msg("Send me: {names}", names=names),
+        *(msg("{name}: {meaning}", name=Bold(option.name), meaning=option.description) for option in asked),
+    ]
+    prompt = Message([words.spans(line) for line in lines])
+    return Form(button, words.plain(invocation.command.description), fields, prompt)
+
+
+def page_window(call: Call) -> dict[str, int]:
+    """One more than a page, to learn whether another follows."""
+    return {"offset": (call["page"] - 1) * PAGE_SIZE, "limit": PAGE_SIZE + 1}
+
+
+def page_buttons(call: Call, found: int) -> list[Button]:
+    assert call.command is not None
+    turns = [(msg("Newer"), -1, call["page"] > 1), (msg("Older"), 1, found > PAGE_SIZE)]
+    return [
+        Button(label, call.command.name, {**call.carried(), "page": call["page"] + step}, replaces=True)
+        for label, step, possible in turns
+        if possible
+    ]

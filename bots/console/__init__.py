@@ -1,0 +1,1 @@
+"""A hall in the terminal, for people and for scripts."""

@@ -1,0 +1,153 @@
+"""Turns interactions into requests, and answers them within Discord's three seconds."""
+
+import asyncio
+import logging
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bots.app import App
+from bots.commands.requests import Pressed, Reply, Request, Role, Said, Slash, person
+from bots.commands.table import Audience
+from bots.discord.markup import body, edit_body, modal
+from bots.discord.outlet import PLATFORM
+from bots.discord.tree import MAX_CHOICES
+from bots.messages import Message
+from bots.text import Words, msg
+from core.directory import Connection, Person, Place
+
+log = logging.getLogger(__name__)
+
+# An answer that is ready by then goes out directly, which saves a request and may be public.
+DEFER_AFTER_SECONDS = 1.0
+COMPLETE_SECONDS = 2.0
+CHOICE_LIMIT = 100
+SHARD_SHIFT = 22
+
+
+class Interactions:
+    def __init__(self, app: App) -> None:
+        self._app = app
+
+    async def slash(self, interaction: discord.Interaction, command: str, values: Mapping[str, Any]) -> None:
+        options: dict[str, str] = {}
+        people: dict[str, Person | None] = {}
+        for name, value in values.items():
+            if isinstance(value, discord.User | discord.Member):
+                options[name] = value.mention
+                people[value.mention] = None if value.bot else _person(value)
+            elif value is not None:
+                options[name] = str(value)
+        await self._answer(interaction, Slash(command, options), people)
+
+    async def component(self, interaction: discord.Interaction) -> None:
+        """A button press, or the modal that one opened."""
+        data: Any = interaction.data
+        button = data["custom_id"]
+        if interaction.type is discord.InteractionType.modal_submit:
+            await self._answer(interaction, Pressed(button, dict(_fields(data))), {})
+        elif form := self._app.dispatcher.form(button, interaction.locale.value):
+            await interaction.response.send_modal(modal(form))
+        else:
+            await self._answer(interaction, Pressed(button), {})
+
+    async def complete(
+        self, interaction: discord.Interaction, command: str, option: str, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        try:
+            async with asyncio.timeout(COMPLETE_SECONDS):
+                offers = await self._app.dispatcher.complete(_request(interaction, {}), command, option)
+        except TimeoutError:
+            return []
+        fitting = [(label, value) for label, value in offers if typed.strip().casefold() in label.casefold()]
+        return [
+            app_commands.Choice(name=label[:CHOICE_LIMIT], value=value)
+            for label, value in fitting[:MAX_CHOICES]
+        ]
+
+    async def _answer(
+        self, interaction: discord.Interaction, said: Said, people: Mapping[str, Person | None]
+    ) -> None:
+        request = _request(interaction, people)
+        work = asyncio.create_task(self._app.dispatcher.handle(request, said))
+        on_private = interaction.message is not None and interaction.message.flags.ephemeral
+        try:
+            done, _ = await asyncio.wait([work], timeout=DEFER_AFTER_SECONDS)
+            if not done:
+                # Private, because the answer may be a refusal. On a private message, that is the one to change.
+                await interaction.response.defer(ephemeral=True, thinking=not on_private)
+            reply = await work
+            posted = await _send(interaction, reply, on_private=on_private)
+        except discord.HTTPException as error:
+            log.warning("Could not answer interaction %s: %s", interaction.id, error)
+            await work
+            return
+        if posted and request.place:
+            await self._app.announcer.adopt(reply, request.place, str(posted))
+
+
+async def _send(interaction: discord.Interaction, reply: Reply, *, on_private: bool) -> int | None:
+    """Returns the id of a public answer."""
+    message, public = _with_permission_warning(interaction, reply), reply.audience is Audience.PUBLIC
+    in_place = on_private and reply.replaces and not public
+    if not interaction.response.is_done():
+        if in_place:
+            await interaction.response.edit_message(**edit_body(message))
+            return None
+        answered = await interaction.response.send_message(**body(message), ephemeral=not public)
+        return answered.message_id if public else None
+    if in_place or not (on_private or public):
+        await interaction.edit_original_response(**edit_body(message))
+        return None
+    if not on_private:  # The first follow-up would take the private placeholder's place, and its privacy.
+        await interaction.edit_original_response(
+            content=Words(interaction.locale.value).plain(msg("Here it is."))
+        )
+    followup = await interaction.followup.send(**body(message), ephemeral=not public, wait=True)
+    return followup.id if public else None
+
+
+def _with_permission_warning(interaction: discord.Interaction, reply: Reply) -> Message:
+    """Answers always get through, but cards and results need the bot to be let into the channel."""
+    allowed, message = interaction.app_permissions, reply.message
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    may_post = allowed.view_channel and (
+        allowed.send_messages_in_threads if in_thread else allowed.send_messages
+    )
+    if may_post or allowed.administrator or not reply.quiet:
+        return message
+    warning = msg(
+        "⚠️ I may not post in this channel. Ask a manager to let me view it and send messages; until then, use /show."
+    )
+    return replace(message, lines=[*message.lines, Words(interaction.locale.value).spans(warning)])
+
+
+def _request(interaction: discord.Interaction, people: Mapping[str, Person | None]) -> Request:
+    async def role_in(place: Place) -> Role:
+        allowed = interaction.permissions
+        return Role.MANAGER if allowed.manage_guild or allowed.administrator else Role.MEMBER
+
+    place = connection = None
+    if guild := interaction.guild_id:
+        place = Place(PLATFORM, str(guild), str(interaction.channel_id), route=guild >> SHARD_SHIFT)
+        shards = interaction.client.shard_count or 1
+        connection = Connection(PLATFORM, place.route % shards, shards)
+    who, language = _person(interaction.user), interaction.locale.value
+    return Request(
+        f"discord:{interaction.id}", who, place, role_in, connection, people=people, language=language
+    )
+
+
+def _person(user: discord.User | discord.Member) -> Person:
+    return person(PLATFORM, user.id, user.display_name, user.name)
+
+
+def _fields(node: Any) -> Iterator[tuple[str, str]]:
+    """A modal's text boxes, whether they come inside labels or rows."""
+    if "value" in node:
+        yield node["custom_id"], node["value"]
+    for child in node.get("components") or ([node["component"]] if "component" in node else []):
+        yield from _fields(child)

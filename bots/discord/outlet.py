@@ -1,0 +1,91 @@
+"""Posts and edits by channel and message id, which never expire as interaction tokens do."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import aiohttp
+import discord
+
+from bots.discord.markup import body, edit_body
+from bots.messages import Message
+from bots.outlets import BURIED_UNDER, MessageGone, RetryLater, Unavailable, Unreachable
+from core.directory import Place
+
+T = TypeVar("T")
+PLATFORM = "discord"
+MISSING_PERMISSION = 50013
+# Message gone, too many edits to an old message, thread archived: a new message gets past each.
+POST_AGAIN = (10008, 30046, 50083)
+THREAD_LOCKED = 160005
+UNHEADED_LIMIT_SECONDS = 60
+
+
+class DiscordOutlet:
+    platform = PLATFORM
+    merges_news = True
+
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+
+    async def admit(self, place: Place) -> None:
+        """discord.py keeps to the limits in Discord's headers by itself."""
+
+    async def send(self, place: Place, message: Message, nonce: str) -> str:
+        channel = self._channel(place)
+        posted = await _permitted(lambda bare: channel.send(**body(message, bare=bare), nonce=nonce))
+        # After a crash the nonce brings back the first post, which may show an earlier revision.
+        wanted = [embed.description for embed in body(message)["embeds"]]
+        if posted.embeds and wanted and [embed.description for embed in posted.embeds] != wanted:
+            await self.edit(place, str(posted.id), message)
+        return str(posted.id)
+
+    async def edit(self, place: Place, message_id: str, message: Message) -> None:
+        posted = self._channel(place).get_partial_message(int(message_id))
+        await _permitted(lambda bare: posted.edit(**edit_body(message, bare=bare)))
+
+    async def remove(self, place: Place, message_id: str) -> None:
+        with _translated():
+            await self._channel(place).get_partial_message(int(message_id)).delete()
+
+    async def is_buried(self, place: Place, message_id: str) -> bool:
+        newer = self._channel(place).history(after=discord.Object(int(message_id)), limit=BURIED_UNDER)
+        try:
+            with _translated():
+                return len([message async for message in newer]) >= BURIED_UNDER
+        except Unreachable:  # Reading history is a permission of its own.
+            return False
+
+    def _channel(self, place: Place) -> discord.PartialMessageable:
+        return self._client.get_partial_messageable(int(place.room), guild_id=int(place.chat))
+
+
+async def _permitted(request: Callable[[bool], Awaitable[T]]) -> T:
+    """Without the permission to embed or attach, the words alone still get through."""
+    with _translated():
+        try:
+            return await request(False)
+        except discord.Forbidden as error:
+            if error.code != MISSING_PERMISSION:
+                raise
+        return await request(True)
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except discord.RateLimited as limit:
+        raise RetryLater(limit.retry_after) from limit
+    except discord.HTTPException as error:
+        if error.code in POST_AGAIN:
+            raise MessageGone from error
+        if error.status in (403, 404) or error.code == THREAD_LOCKED:
+            raise Unreachable(str(error)) from error
+        if error.status == 429:
+            raise RetryLater(UNHEADED_LIMIT_SECONDS) from error
+        if error.status >= 500 or error.status == 401:
+            raise Unavailable(str(error)) from error
+        raise
+    except (aiohttp.ClientError, OSError) as error:
+        raise Unavailable(str(error)) from error

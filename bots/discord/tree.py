@@ -1,0 +1,83 @@
+"""Discord's slash commands, generated from the command table."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, Protocol
+
+import discord
+from discord import app_commands
+
+from bots.commands.options import Choice, Number, Option
+from bots.commands.table import Command, CommandTable
+from bots.text import Words
+
+MAX_CHOICES = 25
+Completer = Callable[[discord.Interaction, str], Awaitable[list[app_commands.Choice[str]]]]
+
+
+class Handlers(Protocol):
+    async def slash(
+        self, interaction: discord.Interaction, command: str, values: Mapping[str, Any]
+    ) -> None: ...
+
+    async def complete(
+        self, interaction: discord.Interaction, command: str, option: str, typed: str
+    ) -> list[app_commands.Choice[str]]: ...
+
+
+def build_tree(
+    client: discord.Client, commands: CommandTable, handlers: Handlers
+) -> app_commands.CommandTree:
+    tree = app_commands.CommandTree(
+        client,
+        allowed_contexts=app_commands.AppCommandContext(guild=True),
+        allowed_installs=app_commands.AppInstallationType(guild=True),
+    )
+    groups = {
+        name: app_commands.Group(name=name, description=Words().plain(about))
+        for name, about in commands.groups.items()
+    }
+    for command in commands:
+        (groups.get(command.group) or tree).add_command(_slash_command(command, handlers))
+    for group in groups.values():
+        tree.add_command(group)
+    return tree
+
+
+def _slash_command(command: Command, handlers: Handlers) -> app_commands.Command[Any, ..., None]:
+    async def callback(interaction: discord.Interaction, **values: Any) -> None:
+        await handlers.slash(interaction, command.name, values)
+
+    # discord.py reads options from a signature. All are optional, so that a bare command opens a picker.
+    options, keyword = command.typed_options, inspect.Parameter.KEYWORD_ONLY
+    parameters = [
+        inspect.Parameter(each.name, keyword, default=None, annotation=_annotation(each)) for each in options
+    ]
+    first = inspect.Parameter("interaction", inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    callback.__signature__ = inspect.Signature([first, *parameters])  # type: ignore[attr-defined]
+
+    words = Words()
+    slash: app_commands.Command[Any, ..., None] = app_commands.Command(
+        name=command.name.split()[-1], description=words.plain(command.description), callback=callback
+    )
+    app_commands.describe(**{option.name: words.plain(option.description) for option in options})(slash)
+    for option in options:
+        if isinstance(option, Choice) and len(option.choices) <= MAX_CHOICES:
+            choices = [app_commands.Choice(name=choice, value=choice) for choice in option.choices]
+            app_commands.choices(**{option.name: choices})(slash)
+        elif option.completes or isinstance(option, Choice):
+            slash.autocomplete(option.name)(_completer(command, option, handlers))  # type: ignore[arg-type]
+    return slash
+
+
+def _annotation(option: Option) -> Any:
+    if isinstance(option, Number):
+        return app_commands.Range[int, option.least, option.most]
+    return discord.User if option.names_player else str
+
+
+def _completer(command: Command, option: Option, handlers: Handlers) -> Completer:
+    async def complete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        return await handlers.complete(interaction, command.name, option.name, typed)
+
+    return complete

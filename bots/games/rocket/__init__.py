@@ -1,0 +1,23 @@
+"""Rocket's plug-in."""
+
+from bots.api import Plugin, msg
+from bots.games.rocket import cards, commands
+from bots.games.rocket.names import TITLE
+from core.games.rocket.rules import Rocket
+
+plugin = Plugin(
+    rules=[Rocket()],
+    title=TITLE,
+    pitch=msg("Load a rocket in secret and launch together. The best score takes the pot."),
+    how_to_play=cards.HOW_TO_PLAY,
+    commands=commands.COMMANDS,
+    menu=cards.MENU,
+    card=cards.race_card,
+    news={"ready": cards.ready_call},
+    refusals={
+        "not_enough_players": lambda d: msg(
+            "A race needs a second pilot. Wait for one, or at a free table, add a bot."
+        ),
+        "too_early.bot_loading": lambda d: msg("A house bot is still loading. Try again in a second."),
+    },
+)

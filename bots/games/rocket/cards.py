@@ -1,0 +1,302 @@
+"""How a race looks: its lobby, the load picker and the result."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from bots.api import Bold, Button, Card, Code, Event, Text, View, When, Who, chips, msg, nmsg
+from bots.games.rocket.names import HAZARDS, PRESETS, TITLE, WEATHER
+from bots.games.rocket.picture import draw_flight
+from bots.news import call_to_act, cancellation, is_running, pinged
+from bots.text import Joined, Percent
+from core.games.rocket.flight import Load, Mission
+from core.games.rocket.presets import presets
+from core.games.rocket.rules import mission_of
+
+SEAL_SHOWN = 12
+STAKES = (10, 50, 100, 500)
+
+MENU = [
+    Button(msg("Race bots"), "rocket practice", style="primary"),
+    Button(msg("Free race"), "rocket new"),
+    Button(msg("Race for chips"), "rocket stakes", replaces=True),
+]
+
+HOW_TO_PLAY: list[Text] = [
+    msg("Two to four pilots each load fuel and payload, 0 to 100, in secret. All launch together."),
+    msg(
+        "Each of three stages burns a third of the payload in fuel, and more in bad weather. Run dry and you are lost."
+    ),
+    msg(
+        "Engines, separation and asteroids can wreck anyone. Fuel or payload at or over the danger line adds a 10% risk each."
+    ),
+    msg("A survivor scores (payload + fuel left) × altitude. Cargo scoring counts payload twice."),
+    msg(
+        "The top score takes the pot and the mission points. A photo finish settles a tie. If all are lost, the bids go back."
+    ),
+]
+
+
+def race_card(view: View) -> Card:
+    if is_running(view):
+        return _lobby(view)
+    return _result(view) if view["result"] else Card([cancellation(view, TITLE)])
+
+
+def stakes_card(most: int) -> Card:
+    bids = [Button(chips(bid), "rocket new", {"bid": bid}) for bid in STAKES if bid <= most]
+    other = [Button(msg("Other…"), "rocket new", asks=["bid"]), Button(msg("Back"), "play", replaces=True)]
+    return Card([msg("What should each pilot bid? The winner takes it all.")], TITLE, [bids, other])
+
+
+def ready_call(event: Event, view: View) -> Card | None:
+    if view["host"] not in view["awaited"]:
+        return None
+    values: dict[str, Text] = {"host": pinged(event.data["players"]), "match": Code(view["id"])}
+    if len(view["players"]) == view["seats"]:
+        return call_to_act(
+            msg("{host}, race {match} is full. Pick your load and it launches.", **values), view, _lobby(view)
+        )
+    return call_to_act(
+        msg("{host}, race {match} has a rival. Launch now, or wait for more.", **values), view, _lobby(view)
+    )
+
+
+def load_picker(view: View, carried: Mapping[str, str], *, launching: bool) -> Card:
+    """Private: `view` is the pilot's own."""
+    mission = mission_of(view)
+    lines = [_mission_line(mission), *_preset_lines(mission)]
+    if view["load"]:
+        lines.append(msg("Your load now: fuel {fuel}, payload {payload}.", **view["load"]))
+    title = msg("Pick your load and launch") if launching else msg("Pick your secret load")
+    buttons = _load_buttons(view, carried, launching=launching, replaces=True)
+    return Card([*lines, *_cost(view)], title, [buttons], private=True).about(view)
+
+
+def load_preview(view: View, load: Load, carried: Mapping[str, str], *, launching: bool) -> Card:
+    given = {**carried, "match": view["id"], "round": view["round"]}
+    confirm = {**given, "fuel": load.fuel, "payload": load.payload}
+    buttons = [
+        Button(
+            msg("Confirm"),
+            "rocket start" if launching else "rocket pick",
+            confirm,
+            replaces=True,
+            style="primary",
+        ),
+        _custom_button(msg("Change…"), given, launching=launching, replaces=True),
+    ]
+    title = msg("Fuel {fuel}, payload {payload}", fuel=load.fuel, payload=load.payload)
+    return Card([*_odds(mission_of(view), load), *_cost(view)], title, [buttons], private=True).about(view)
+
+
+def sealed_receipt(view: View, player: str) -> Card:
+    """Short enough for a Telegram alert."""
+    if not is_running(view):
+        return Card([race_card(view).summary], quiet=True).about(view)
+    if view["load"] is None:
+        return Card([msg("You are no longer in this race.")]).about(view)
+    seal = next(seat["commit"] for seat in view["players"] if seat["addr"] == player)
+    line = msg(
+        "🔒 Fuel {fuel}, payload {payload}, sealed as {seal}.", **view["load"], seal=Code(seal[:SEAL_SHOWN])
+    )
+    return Card([line, *_odds(mission_of(view), Load(**view["load"]))]).about(view)
+
+
+def _lobby(view: View) -> Card:
+    mission, match = mission_of(view), {"match": view["id"]}
+    lines = [
+        _mission_line(mission),
+        _stake_line(view),
+        "",
+        *(_pilot_line(seat, view) for seat in view["players"]),
+        "",
+        msg("Pick a load to join, or to change yours. Nobody sees it until launch."),
+        *_preset_lines(mission),
+        "",
+        msg("Closes: {when}", when=When(view["timeoutAt"])),
+        msg("Commitment: {hash}", hash=Code(view["commitment"])),
+    ]
+    this_round = {**match, "round": view["round"]}
+    has_room = len(view["players"]) < view["seats"]
+    acts = [Button(msg("Join"), "rocket join", this_round)] if has_room else []
+    table = []
+    if view["host"]:
+        acts.append(Button(msg("Launch"), "rocket start", this_round))
+        if has_room and not view["stake"]:
+            acts.append(Button(msg("Add bot"), "bot", match, once=f"{view['id']}{view['rev']}"))
+        table = [
+            Button(msg("Leave"), "rocket leave", match),
+            Button(msg("Remove"), "rocket kick", match),
+            Button(msg("Cancel"), "rocket cancel", match, style="danger"),
+        ]
+    brief = msg(
+        "🚀 {match}: {pilots} ({taken} of {seats}), {stake}",
+        match=Code(view["id"]),
+        pilots=Joined([Who(seat["addr"]) for seat in view["players"]]),
+        taken=len(view["players"]),
+        seats=view["seats"],
+        stake=msg("bid {chips}", chips=chips(view["stake"])) if view["stake"] else msg("free"),
+    )
+    buttons = [_load_buttons(view, {}, launching=False, replaces=False), acts, [*table, _rules_button()]]
+    return Card(lines, _title(view), buttons, brief=brief)
+
+
+def _result(view: View) -> Card:
+    result, headline = view["result"], _headline(view)
+    lines = [Bold(headline), *(_flight_line(flight) for flight in result["flights"])]
+    if result["photoFinish"]:
+        lines.append(msg("📸 The top scores were equal, so a photo finish settled it."))
+    if result["points"]:
+        lines.append(
+            nmsg(
+                "The winner earns {n} mission point.",
+                "The winner earns {n} mission points.",
+                result["points"],
+            )
+        )
+    scoring = {"scoring": view["mission"]["scoring"]}
+    if sum(not seat["bot"] for seat in view["players"]) == 1:
+        again = Button(msg("Race again"), "rocket practice", scoring, style="primary")
+    else:
+        label = msg("Race again for {bid}", bid=view["stake"]) if view["stake"] else msg("Race again")
+        again = Button(label, "rocket new", {"bid": view["stake"], **scoring}, style="primary")
+    return Card(
+        lines,
+        _title(view),
+        [[again, Button(msg("Verify"), "verify", {"match": view["id"]})]],
+        picture=partial(draw_flight, view),
+        brief=msg("🚀 {match}: {headline}", match=Code(view["id"]), headline=headline),
+    )
+
+
+def _headline(view: View) -> Text:
+    winner = view["result"]["winner"]
+    if winner is None:
+        return (
+            msg("Every rocket was lost, so the bids went back.")
+            if view["pot"]
+            else msg("Every rocket was lost.")
+        )
+    if view["pot"]:
+        return msg("{winner} wins {chips}!", winner=Who(winner), chips=chips(view["pot"]))
+    return msg("{winner} wins!", winner=Who(winner))
+
+
+def _flight_line(flight: View) -> Text:
+    pilot: dict[str, Text] = {"rank": flight["rank"], "pilot": Who(flight["addr"])}
+    if flight["fuel"] is None:
+        return msg("#{rank} {pilot} never loaded.", **pilot)
+    load = {"fuel": flight["fuel"], "payload": flight["payload"]}
+    if flight["survived"]:
+        return msg(
+            "#{rank} {pilot}: {score} (fuel {fuel}, payload {payload})",
+            **pilot,
+            **load,
+            score=Bold(flight["score"]),
+        )
+    last = flight["stages"][-1]
+    return msg(
+        "#{rank} {pilot}: 💥 {cause} at stage {stage} (fuel {fuel}, payload {payload})",
+        **pilot,
+        **load,
+        cause=HAZARDS[last["lost"]],
+        stage=last["stage"],
+    )
+
+
+def _title(view: View) -> Text:
+    return msg("🚀 Rocket race {match}", match=view["id"])
+
+
+def _rules_button() -> Button:
+    return Button(msg("Rules"), "help", {"topic": "rocket"})
+
+
+def _mission_line(mission: Mission) -> Text:
+    line = msg(
+        "{weather} · altitude {altitude} · danger line {line}",
+        weather=WEATHER[mission.weather],
+        altitude=mission.altitude,
+        line=mission.danger_line,
+    )
+    return Joined([line, msg("payload counts twice")], " · ") if mission.scoring == "cargo" else line
+
+
+def _stake_line(view: View) -> Text:
+    reward = view["mission"]["reward"]
+    points = nmsg("{n} mission point", "{n} mission points", reward)
+    if not view["stake"]:
+        return msg("Free table · {points}", points=points)
+    return msg(
+        "Bid {bid} · pot {pot} · {points}",
+        bid=Bold(chips(view["stake"])),
+        pot=chips(view["pot"]),
+        points=points,
+    )
+
+
+def _pilot_line(seat: View, view: View) -> Text:
+    name = Who(seat["addr"])
+    pilot = msg("{name} (host)", name=name) if seat["addr"] == view["host"] else name
+    if seat["loaded"]:
+        return msg("🔒 {pilot} has loaded", pilot=pilot)
+    return msg("⏳ {pilot} is loading", pilot=pilot)
+
+
+def _preset_lines(mission: Mission) -> list[Text]:
+    return [
+        msg(
+            "{name}: fuel {fuel}, payload {payload} · survives {chance} · scores {score}",
+            name=Bold(PRESETS[name]),
+            fuel=load.fuel,
+            payload=load.payload,
+            chance=Percent(float(mission.survival(load))),
+            score=mission.score(load),
+        )
+        for name, load in presets(mission).items()
+    ]
+
+
+def _odds(mission: Mission, load: Load) -> list[Text]:
+    needed = mission.fuel_needed(load)
+    if load.fuel < needed:
+        return [
+            msg(
+                "⚠️ The fuel cannot last: this payload burns {needed}. It survives 0% and scores 0.",
+                needed=needed,
+            )
+        ]
+    chance = Percent(float(mission.survival(load)))
+    return [
+        msg(
+            "It survives {chance} of flights, and then scores {score}.",
+            chance=Bold(chance),
+            score=Bold(mission.score(load)),
+        )
+    ]
+
+
+def _cost(view: View) -> list[Text]:
+    """What a pilot should know before acting. Only those who have not sat down yet pay."""
+    cost = [msg("A seat costs {bid}, paid once.", bid=chips(view["stake"]))] if view["stake"] else []
+    return [*cost, msg("Commitment: {hash}", hash=Code(view["commitment"]))]
+
+
+def _load_buttons(view: View, carried: Mapping[str, str], *, launching: bool, replaces: bool) -> list[Button]:
+    given = {**carried, "match": view["id"], "round": view["round"]}
+    buttons = [
+        Button(
+            PRESETS[name],
+            "rocket start" if launching else "rocket pick",
+            {**given, "fuel": load.fuel, "payload": load.payload},
+            replaces=replaces,
+            style="primary",
+        )
+        for name, load in presets(mission_of(view)).items()
+    ]
+    return [*buttons, _custom_button(msg("Custom…"), given, launching=launching, replaces=replaces)]
+
+
+def _custom_button(label: Text, given: Mapping[str, str | int], *, launching: bool, replaces: bool) -> Button:
+    options = {**given, "launching": 1} if launching else given
+    return Button(label, "rocket weigh", options, asks=["fuel", "payload"], replaces=replaces)

@@ -1,0 +1,136 @@
+"""Rocket's commands."""
+
+from dataclasses import replace
+
+from bots.api import (
+    ROUND,
+    Amount,
+    Audience,
+    Call,
+    Card,
+    Choice,
+    Command,
+    Luck,
+    Match,
+    Number,
+    Outcome,
+    Refusal,
+    View,
+    cancel_command,
+    kick_command,
+    leave_command,
+    msg,
+    table_receipt,
+)
+from bots.commands.lookups import JOINABLE
+from bots.games.rocket import cards
+from bots.news import is_running
+from core.games.rocket.flight import MAX_LOAD, PAYLOAD_WEIGHT, Load
+from core.games.rocket.rules import SEATS
+
+FUEL = Number("fuel", msg("Fuel, from 0 to 100"), 0, MAX_LOAD, secret=True)
+PAYLOAD = Number("payload", msg("Payload, from 0 to 100"), 0, MAX_LOAD, secret=True)
+LUCK = Luck("luck", msg("Any word, to stir into the draw"))
+SCORING = Choice("scoring", msg("Cargo counts payload twice"), list(PAYLOAD_WEIGHT), default="classic")
+RACE = Match(game="rocket")
+LOAD_OPTIONS = [FUEL, PAYLOAD, LUCK, RACE, ROUND]
+
+
+async def new(call: Call) -> Outcome:
+    return await call.open_table("rocket", call["bid"], scoring=call["scoring"])
+
+
+async def practice(call: Call) -> Outcome:
+    return await call.open_table("rocket", bots=SEATS - 1, scoring=call["scoring"])
+
+
+async def stakes(call: Call) -> Card:
+    return cards.stakes_card(call.settings.max_amount)
+
+
+async def pick(call: Call) -> Card | Outcome:
+    """One button serves both those who join and those who change their load."""
+    view = await call.match_view(call["match"])
+    return await _with_load(call, "load" if _is_seated(call, view) else "join")
+
+
+async def weigh(call: Call) -> Card:
+    view = await call.match_view(call["match"], as_player=True)
+    if not is_running(view):
+        raise Refusal("match_over")
+    load = Load(call["fuel"], call["payload"])
+    return cards.load_preview(view, load, call.carried("luck"), launching=bool(call["launching"]))
+
+
+async def _with_load(call: Call, move: str) -> Card | Outcome:
+    """The rules ask for a load last, so nobody picks one only to be turned away."""
+    try:
+        return await call.play(move, **call.given("fuel", "payload"))
+    except Refusal as refusal:
+        if refusal.code != "load_needed":
+            raise
+    view = await call.match_view(call["match"], as_player=True)
+    return cards.load_picker(view, call.carried("luck"), launching=move == "start")
+
+
+async def load_receipt(call: Call, outcome: Outcome) -> Card:
+    assert outcome.ref is not None
+    return cards.sealed_receipt(await call.match_view(outcome.ref.id, as_player=True), call.player)
+
+
+def _is_seated(call: Call, view: View) -> bool:
+    return any(seat["addr"] == call.player for seat in view["players"])
+
+
+COMMANDS = [
+    Command(
+        "rocket new",
+        msg("Open a race"),
+        new,
+        [Amount("bid", msg("Chips that each pilot pays; none, if left out"), default=0), SCORING],
+        receipt=table_receipt,
+    ),
+    Command(
+        "rocket practice", msg("Race three house bots, for free"), practice, [SCORING], receipt=table_receipt
+    ),
+    Command(
+        "rocket join",
+        msg("Join a race with a secret load"),
+        lambda call: _with_load(call, "join"),
+        [FUEL, PAYLOAD, LUCK, replace(RACE, scopes=JOINABLE), ROUND],
+        receipt=load_receipt,
+    ),
+    Command(
+        "rocket load",
+        msg("Set or change your secret load"),
+        lambda call: _with_load(call, "load"),
+        LOAD_OPTIONS,
+        receipt=load_receipt,
+    ),
+    Command(
+        "rocket start",
+        msg("Launch your race"),
+        lambda call: _with_load(call, "start"),
+        LOAD_OPTIONS,
+        receipt=load_receipt,
+    ),
+    leave_command("rocket"),
+    kick_command("rocket"),
+    cancel_command("rocket"),
+    Command("rocket stakes", msg("Choose a bid"), stakes, audience=Audience.ASIDE, hidden=True),
+    Command("rocket pick", msg("Join or load"), pick, LOAD_OPTIONS, receipt=load_receipt, hidden=True),
+    Command(
+        "rocket weigh",
+        msg("Your own load"),
+        weigh,
+        [
+            replace(FUEL, required=True),
+            replace(PAYLOAD, required=True),
+            LUCK,
+            RACE,
+            ROUND,
+            Number("launching", msg("Whether confirming also launches"), 0, 1, hidden=True),
+        ],
+        hidden=True,
+    ),
+]

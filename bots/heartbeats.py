@@ -1,0 +1,30 @@
+"""Each working platform connection says so in SQL, which is how outages come to be measured."""
+
+from collections.abc import Callable, Iterable
+
+from core.chores import HEARTBEAT_SECONDS, Beat
+from core.clock import Clock
+from core.directory import Connection
+from core.ports import Store
+
+
+class Heartbeats:
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._store = store
+        self._clock = clock
+        self._sources: dict[str, Callable[[], Iterable[Connection]]] = {}
+        self._written: dict[Connection, int] = {}
+
+    def watch(self, platform: str, working: Callable[[], Iterable[Connection]]) -> None:
+        """`working` lists an adapter's connections that are up right now."""
+        self._sources[platform] = working
+
+    async def pulse(self) -> None:
+        for connection in [each for working in self._sources.values() for each in working()]:
+            await self.beat(connection)
+
+    async def beat(self, connection: Connection) -> None:
+        now = int(self._clock.now())
+        if abs(now - self._written.get(connection, 0)) >= HEARTBEAT_SECONDS:
+            await self._store.run(Beat(connection, now))
+            self._written[connection] = now

@@ -1,0 +1,127 @@
+"""Cards worded for one reader, ready for an adapter to mark up and send."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from pydantic import ConfigDict, with_config
+
+from bots.cards import Card, Style
+from bots.commands.buttons import button_id
+from bots.commands.table import CommandTable
+from bots.text import Span, Text, Who, Words, msg, plain, players_in
+from core.games.seating import BOT_PREFIX, is_bot
+from core.halls import HallSettings
+from core.machine import View
+from core.ports import Store
+from core.queries import Names
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    """A button as it is posted."""
+
+    label: str
+    id: str
+    style: Style = "plain"
+
+
+@with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
+@dataclass(frozen=True, slots=True)
+class Message:
+    lines: Sequence[Sequence[Span]]
+    title: Sequence[Span] = ()
+    keys: Sequence[Sequence[Key]] = ()
+    picture: bytes | None = None
+    files: dict[str, bytes] = field(default_factory=dict)
+    data: View = field(default_factory=dict)
+    match: str | None = None
+    refusal: str | None = None
+
+    @property
+    def all_lines(self) -> list[Sequence[Span]]:
+        title = [replace(span, bold=True) for span in self.title]
+        return [title, *self.lines] if title else list(self.lines)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(map(plain, self.all_lines))
+
+    @property
+    def mentions(self) -> list[str]:
+        return list(
+            dict.fromkeys(span.value for line in self.lines for span in line if span.kind == "mention")
+        )
+
+
+def say(text: Text, words: Words, refusal: str | None = None) -> Message:
+    """A message of one line, which needs no storage to word."""
+    return Message([words.spans(text)], refusal=refusal)
+
+
+class Wording:
+    def __init__(self, store: Store, commands: CommandTable) -> None:
+        self._store = store
+        self._commands = commands
+
+    async def finish(
+        self, card: Card, hall: str, settings: HallSettings, platform: str, language: str = "en"
+    ) -> Message:
+        words = await self.words(_players(card), hall, platform, Words(language, settings.timezone))
+        keys = [
+            [Key(words.plain(each.label), button_id(each, self._commands), each.style) for each in row]
+            for row in card.buttons
+            if row
+        ]
+        return Message(
+            lines=[words.spans(line) for line in card.lines],
+            title=() if card.title is None else words.spans(card.title),
+            keys=keys,
+            picture=await asyncio.to_thread(card.picture, words) if card.picture else None,
+            files=dict(card.files),
+            data=_named(card.data, words),
+            match=card.match,
+            refusal=card.refusal,
+        )
+
+    async def words(self, players: set[str], hall: str, platform: str, reader: Words) -> Words:
+        """`reader`, knowing these players' names."""
+        people = {player for player in players if not is_bot(player)}
+        found = await self._store.read(Names(hall, people, platform)) if people else {}
+        bots = {
+            bot: reader.plain(msg("Bot-{number}", number=bot.removeprefix(BOT_PREFIX)))
+            for bot in players - people
+        }
+        return replace(
+            reader,
+            names=bots | {player: named.name for player, named in found.items()},
+            accounts={player: named.account for player, named in found.items() if named.account},
+        )
+
+
+def _players(card: Card) -> set[str]:
+    texts = [card.title or "", *card.lines, *(button.label for row in card.buttons for button in row)]
+    return {player for text in texts for player in players_in(text)} | set(_addresses(card.data))
+
+
+def _addresses(data: Any) -> Iterator[str]:
+    if isinstance(data, dict):
+        if data.get("addr"):
+            yield data["addr"]
+        data = list(data.values())
+    if isinstance(data, list):
+        for item in data:
+            yield from _addresses(item)
+
+
+def _named(data: Any, words: Words) -> Any:
+    """Views hold only ids; whatever has an `addr` gets its `name` on the way out."""
+    if isinstance(data, list):
+        return [_named(item, words) for item in data]
+    if not isinstance(data, dict):
+        return data
+    named = {key: _named(value, words) for key, value in data.items()}
+    if "addr" in data:
+        named["name"] = data["addr"] and (words.names.get(data["addr"]) or words.plain(Who(data["addr"])))
+    return named

@@ -1,0 +1,93 @@
+"""Announcements that read the same for every game, and those about a hall's chips."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bots.cards import Button, Card
+from bots.plugins import Plugin
+from bots.text import Code, Joined, Lasting, Text, When, Who, chips, msg
+from core.machine import Event, View
+
+CALL_BUTTON_ROWS = 2
+
+
+def hall_news(event: Event, *, ping: bool = True) -> Card:
+    facts = event.data
+    values: dict[str, Text] = {
+        "by": Who(facts["by"]),
+        "player": Who(facts["player"], ping),
+        "chips": chips(facts["amount"]),
+    }
+    lines = {
+        "gave": msg("🎁 {by} gave {player} {chips}.", **values),
+        "granted": msg("{by} granted {player} {chips}.", **values),
+        "taken": msg("{by} took {chips} from {player}.", **values),
+        "withdrawn": msg("{by} paid {player} {chips} from the house.", **values),
+        "treasurer_named": msg("{by} made {player} the hall's treasurer.", **values),
+    }
+    return Card([lines[event.name]])
+
+
+def match_news(event: Event, view: View, game: Plugin) -> Card | None:
+    """None for news that is no longer worth telling."""
+    card = game.news[event.name](event, view) if event.name in game.news else _shared(event, view, game)
+    return card.about(view) if card else None
+
+
+def call_to_act(text: Text, view: View, game_card: Card) -> Card:
+    """A new message, because edits notify nobody, with the buttons that its players need."""
+    return Card([text], buttons=game_card.buttons[:CALL_BUTTON_ROWS]).about(view)
+
+
+def pinged(players: Sequence[str]) -> Text:
+    return Joined([Who(player, ping=True) for player in players])
+
+
+def is_running(view: View) -> bool:
+    return view["status"] in ("waiting", "playing")
+
+
+def cancellation(view: View, title: Text) -> Text:
+    """Why a table ended without a result, and what became of the stakes."""
+    match = Joined([title, Code(view["id"])], " ")
+    reasons = {
+        "expired": msg("⌛ {match} expired before it could start.", match=match),
+        "voided": msg("🚫 {match} was voided by a manager.", match=match),
+    }
+    reason = reasons.get(view["endReason"], msg("🚫 {match} was cancelled.", match=match))
+    return Joined([reason, msg("Every stake went back.")], " ") if view["pot"] else reason
+
+
+def _shared(event: Event, view: View, game: Plugin) -> Card | None:
+    match = Joined([game.title, Code(view["id"])], " ")
+    if event.name == "finished":
+        return game.card(view)
+    if event.name == "cancelled":
+        return Card([cancellation(view, game.title)], buttons=[[Button(msg("Play"), "play")]])
+    if event.name == "removed":
+        player = Who(event.data["player"], ping=True)
+        line = msg("{player}, the host removed you from {match}.", player=player, match=match)
+        return Card([Joined([line, msg("Your stake went back.")], " ") if view["stake"] else line])
+    if not is_running(view):
+        return None
+    when = When(view["timeoutAt"])
+    if event.name == "extended":
+        line = msg(
+            "🔌 I was away, so {match} gets {time} back. The new deadline: {when}.",
+            match=match,
+            time=Lasting(event.data["seconds"]),
+            when=when,
+        )
+        return Card([line])
+    values: dict[str, Text] = {"players": pinged(event.data["players"]), "match": match, "when": when}
+    if view["status"] == "waiting":
+        line = msg("⏰ {players}: {match} has not started yet. It closes: {when}.", **values)
+    else:
+        line = msg("⏰ {players}: {match} is waiting for you. The deadline: {when}.", **values)
+    return call_to_act(line, view, game.card(view))
+
+
+def standing_card(view: View, game: Plugin) -> Card:
+    """What stays in the live card's place: all of it while the match runs, one line afterwards."""
+    card = game.card(view)
+    return replace(card, live=True).about(view) if is_running(view) else Card([card.summary]).about(view)

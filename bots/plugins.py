@@ -1,0 +1,49 @@
+"""A game as one plug-in: its rules by version, commands, cards and wording."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib.metadata import entry_points
+from typing import Any
+
+from bots.cards import Button, Card
+from bots.commands.table import Command
+from bots.text import Sentence, Text
+from core.games.game import Game
+from core.games.match import MatchMachine
+from core.halls import HallMachine
+from core.machine import Data, Event, Registry, View
+from core.members import MemberMachine
+
+ENTRY_POINT = "playhall.games"
+
+
+@dataclass(frozen=True)
+class Plugin:
+    """`rules` holds every version ever released; new matches take the newest.
+
+    `card` draws a match from a spectator's view, and needs a `brief`. `news` words the game's own
+    announcements and `refusals` its own codes (`code` or `code.why`); the shared wording covers the rest.
+    """
+
+    rules: Sequence[Game[Any]]
+    title: Sentence
+    pitch: Sentence
+    how_to_play: Sequence[Text]
+    commands: Sequence[Command]
+    menu: Sequence[Button]
+    card: Callable[[View], Card]
+    news: Mapping[str, Callable[[Event, View], Card | None]] = field(default_factory=dict)
+    refusals: Mapping[str, Callable[[Data], Text]] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.rules[0].name
+
+
+def installed_plugins() -> list[Plugin]:
+    return [point.load() for point in sorted(entry_points(group=ENTRY_POINT), key=lambda point: point.name)]
+
+
+def registry_of(plugins: Sequence[Plugin]) -> Registry:
+    games = [MatchMachine(rules) for plugin in plugins for rules in plugin.rules]
+    return Registry([HallMachine(), MemberMachine(), *games])

@@ -1,0 +1,99 @@
+"""Fires timer rows when they fall due. APScheduler only wakes it; the rows in SQL are the truth."""
+
+import asyncio
+import logging
+from datetime import UTC, datetime, timedelta
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+
+from bots.heartbeats import Heartbeats
+from bots.services import Services
+from core.chores import LeaseTimers, PruneReceipts
+from core.ports import Change, StorageDown, TimerRow
+
+log = logging.getLogger(__name__)
+
+BATCH = 200  # Small enough that players' presses get a turn in between.
+LEASE_SECONDS = 30
+PRUNE_BATCH = 1000
+
+
+class Scheduler:
+    def __init__(self, services: Services, heartbeats: Heartbeats) -> None:
+        self._services = services
+        self._heartbeats = heartbeats
+        # By default a job is dropped when the event loop makes it more than a second late.
+        self._jobs = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+        self._sweeping = asyncio.Lock()
+        self._woken = False
+        self._stopping = False
+        services.engine.on_commit.append(self._committed)
+
+    def start(self) -> None:
+        self._jobs.add_job(self._sweep, "interval", seconds=1, id="sweep")
+        self._jobs.add_job(self.prune, "interval", minutes=10)
+        self._jobs.start()
+        self._wake_in(0)
+
+    async def stop(self) -> None:
+        self._stopping = True
+        if self._jobs.running:
+            self._jobs.pause()
+            async with self._sweeping:
+                self._jobs.shutdown()
+
+    async def fire_due(self, *, in_order: bool = False) -> int:
+        """Fire everything that is due, and say how much that was."""
+        fired = 0
+        while not self._stopping:
+            await self._heartbeats.pulse()
+            now = self._services.clock.now()
+            timers = await self._services.store.run(LeaseTimers(now, now + LEASE_SECONDS, BATCH))
+            if not timers:
+                break
+            if in_order:
+                for timer in timers:
+                    await self._fire(timer)
+            else:
+                await asyncio.gather(*map(self._fire, timers))
+            fired += len(timers)
+        return fired
+
+    async def prune(self) -> None:
+        chore = PruneReceipts(int(self._services.clock.now()), PRUNE_BATCH)
+        while await self._services.store.run(chore) == PRUNE_BATCH:
+            pass
+
+    async def _fire(self, timer: TimerRow) -> None:
+        """A timer that fails keeps its row, and is tried again when its lease ends."""
+        try:
+            await self._services.engine.fire(timer)
+        except StorageDown as error:
+            log.warning("Timer %s must wait for storage: %s", timer.id, error)
+        except Exception:
+            log.exception("Timer %s failed", timer.id)
+
+    async def _sweep(self) -> None:
+        async with self._sweeping:
+            self._woken = False
+            try:
+                await self.fire_due()
+            except StorageDown as error:
+                log.warning("Deadlines must wait for storage: %s", error)
+        # Deadlines are whole seconds, so the next whole second is never later than the earliest.
+        self._wake_in(0 if self._woken else 1 - self._services.clock.now() % 1)
+
+    def _committed(self, change: Change) -> None:
+        now = self._services.clock.now()
+        timers = [*change.sends, *(timer for write in change.writes for timer in write.timers)]
+        if any(timer.at <= now for timer in timers):
+            self._woken = True
+            if not self._sweeping.locked():
+                self._wake_in(0)
+
+    def _wake_in(self, seconds: float) -> None:
+        if self._jobs.running and not self._stopping:
+            # Never quite now: APScheduler skips a run while the last one is still returning.
+            self._jobs.modify_job(
+                "sweep", next_run_time=datetime.now(UTC) + timedelta(seconds=seconds + 0.002)
+            )

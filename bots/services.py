@@ -1,0 +1,34 @@
+"""What commands and adapters work with. `bots.app` puts it together."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bots.commands.table import CommandTable
+from bots.messages import Wording
+from bots.plugins import Plugin
+from core.clock import Clock
+from core.engine import Engine
+from core.halls import HallSettings, hall_ref
+from core.ids import Entropy
+from core.journal import Codec
+from core.machine import Registry
+from core.ports import Live, Store
+from core.vault import Vault
+
+
+@dataclass(frozen=True)
+class Services:
+    engine: Engine
+    store: Store
+    live: Live
+    vault: Vault
+    codec: Codec
+    registry: Registry
+    clock: Clock
+    entropy: Entropy
+    games: Mapping[str, Plugin]
+    commands: CommandTable
+    wording: Wording
+
+    async def settings_of(self, hall: str) -> HallSettings:
+        return HallSettings.of(await self.engine.view(hall, hall_ref(hall)))

@@ -1,0 +1,75 @@
+"""Settings, from the environment or a `.env` file in the working folder."""
+
+import re
+from pathlib import Path
+from typing import Any, Literal
+
+from platformdirs import user_data_path
+from pydantic import AnyHttpUrl, AnyWebsocketUrl, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class BadSettings(Exception):
+    """The message names the setting and says what to do."""
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="PLAYHALL_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        str_strip_whitespace=True,
+    )
+
+    discord_token: SecretStr | None = Field(None, validation_alias="DISCORD_TOKEN")
+    telegram_token: SecretStr | None = Field(None, validation_alias="TELEGRAM_TOKEN")
+    data: Path | None = None
+    database_url: SecretStr | None = None
+    redis_url: SecretStr | None = None
+    key: SecretStr | None = None
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    discord_api_url: AnyHttpUrl | None = None
+    discord_gateway_url: AnyWebsocketUrl | None = None
+    telegram_api_url: AnyHttpUrl | None = None
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _any_case(cls, level: Any) -> Any:
+        return level.strip().upper() if isinstance(level, str) else level
+
+    @property
+    def folder(self) -> Path:
+        return self.data.expanduser() if self.data else user_data_path("playhall") / "data"
+
+    @property
+    def secrets(self) -> list[str]:
+        """What must never reach a log."""
+        held = (self.discord_token, self.telegram_token, self.key, self.database_url, self.redis_url)
+        return [text for secret in held if (text := revealed(secret))]
+
+    def for_practice(self, folder: Path) -> "Settings":
+        return self.model_copy(update={"data": folder, "database_url": None, "key": None})
+
+
+def revealed(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value().strip() if secret else None
+
+
+def practice_folder() -> Path:
+    return user_data_path("playhall") / "practice"
+
+
+def load_settings(data: Path | None = None) -> Settings:
+    try:
+        settings = Settings()
+    except ValidationError as error:
+        faults = (f"PLAYHALL_{str(each['loc'][0]).upper()}: {each['msg']}." for each in error.errors())
+        raise BadSettings("\n".join(faults)) from None
+    except (OSError, UnicodeError) as error:
+        raise BadSettings(f"Cannot read .env, which must be saved as UTF-8: {error}") from None
+    token = revealed(settings.telegram_token)
+    if token and not re.fullmatch(r"\d+:[\w-]+", token, re.ASCII):
+        raise BadSettings("TELEGRAM_TOKEN must look like 123456:ABC-DEF, as @BotFather gives it.")
+    return settings.model_copy(update={"data": data}) if data else settings

@@ -1,0 +1,208 @@
+"""Gets each answer to the right eyes: an alert, the private chat, a deep link to it, or the group."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+import telegram
+from telegram import Bot, CallbackQuery
+
+from bots.app import App
+from bots.commands.requests import Form, Reply
+from bots.commands.table import Audience
+from bots.messages import Key, Message, say
+from bots.outlets import ChatMoved, MessageGone, RetryLater, Unavailable, Unreachable
+from bots.telegram.markup import fits_alert
+from bots.telegram.outlet import PLATFORM, TelegramOutlet, is_group
+from bots.text import Span, Words, contained, msg
+from core.chores import MoveChat
+from core.directory import Person, Place
+from core.journal import from_json, to_json
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+HELD_PREFIX = "held-"
+HELD_SECONDS = 3600
+PATIENCE_SECONDS = 90  # After that an answer is no longer news.
+
+
+@dataclass(frozen=True, slots=True)
+class Asking:
+    """A form that waits for a player's next private message, and where its button was."""
+
+    button: str
+    place: Place | None
+    channel: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Private:
+    message: Message
+    channel: str = ""
+    asking: Asking | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Asker:
+    person: Person
+    place: Place
+    words: Words
+    press: CallbackQuery | None = None
+
+    @property
+    def own_chat(self) -> Place:
+        return Place(PLATFORM, self.person.id)
+
+
+class Answers:
+    """A deep link only opens an answer that is held for its player, so a link passed around does nothing."""
+
+    def __init__(self, app: App, bot: Bot, outlet: TelegramOutlet) -> None:
+        self._app = app
+        self._services = app.services
+        self._bot = bot
+        self._outlet = outlet
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def reply(self, asker: Asker, reply: Reply) -> None:
+        in_group = is_group(asker.place)
+        if asker.press and reply.replaces and not (in_group and reply.audience is Audience.PRIVATE):
+            await self._acknowledge(asker.press)
+            await self._replace(asker, reply)
+        elif in_group and (
+            reply.audience is Audience.PUBLIC or (reply.audience is Audience.ASIDE and not asker.press)
+        ):
+            await self._acknowledge(asker.press)
+            message_id = await self.post(asker.place, reply.message)
+            await self._app.announcer.adopt(reply, asker.place, message_id)
+        elif in_group and reply.quiet:
+            await self._acknowledge(asker.press, reply.message.text if fits_alert(reply.message) else None)
+        else:
+            await self.privately(asker, Private(reply.message, reply.channel))
+
+    async def ask(self, asker: Asker, form: Form, channel: str | None) -> None:
+        asking = Asking(form.button, asker.place if is_group(asker.place) else None, channel)
+        await self.privately(asker, Private(form.prompt, asking=asking))
+
+    async def asking(self, person: Person) -> Asking | None:
+        return await self._recall(Asking, f"asking:{person.id}")
+
+    async def stop_asking(self, person: Person) -> None:
+        await self._services.live.forget(f"{PLATFORM}:asking:{person.id}")
+
+    async def open_held(self, asker: Asker, token: str) -> None:
+        held = await self._recall(Private, f"{token}:{asker.person.id}")
+        expired = msg("That was for someone else, or has expired. Please ask again in the group.")
+        await self.privately(asker, held or Private(say(expired, asker.words)))
+
+    async def privately(self, asker: Asker, answer: Private) -> None:
+        message, in_group = answer.message, is_group(asker.place)
+        if asker.press and await self._answer_press(asker, answer):
+            return
+        if answer.asking:
+            await self._remember(f"asking:{asker.person.id}", answer.asking)
+        try:
+            await self.post(asker.own_chat, message, answer.channel, asks=answer.asking is not None)
+        except Unreachable:
+            if in_group:  # A bot cannot start a private chat.
+                key = Key(asker.words.plain(msg("Show me")), await self._hold(asker, answer))
+                note = say(msg("I have a private answer for you."), asker.words)
+                await self.post(asker.place, addressed(replace(note, keys=[[key]]), asker.person))
+
+    async def post(self, place: Place, message: Message, channel: str = "", *, asks: bool = False) -> str:
+        return await self._in_turn(
+            place, lambda to: self._outlet.send(to, message, channel=channel, asks=asks)
+        )
+
+    async def delete(self, place: Place, message_id: int) -> None:
+        """Only a bot that is an admin may."""
+        with suppress(
+            MessageGone, Unreachable, Unavailable, RetryLater, ChatMoved, telegram.error.BadRequest
+        ):
+            await self._outlet.remove(place, str(message_id))
+
+    async def _answer_press(self, asker: Asker, answer: Private) -> bool:
+        """Whether the answer to the press itself has taken care of it."""
+        message, in_group = answer.message, is_group(asker.place)
+        if fits_alert(message) and not answer.asking and (in_group or message.refusal):
+            return await self._acknowledge(asker.press, message.text, alert=True)
+        if in_group:
+            link = f"https://t.me/{self._bot.username}?start={await self._hold(asker, answer)}"
+            return await self._acknowledge(asker.press, url=link)
+        await self._acknowledge(asker.press)
+        return False
+
+    async def _replace(self, asker: Asker, reply: Reply) -> None:
+        assert asker.press is not None and asker.press.message is not None
+        message_id, channel = (
+            str(asker.press.message.message_id),
+            "" if is_group(asker.place) else reply.channel,
+        )
+        try:
+            await self._in_turn(
+                asker.place, lambda to: self._outlet.edit(to, message_id, reply.message, channel=channel)
+            )
+        except MessageGone:
+            await self.post(asker.place, reply.message, channel)
+
+    async def _in_turn(self, place: Place, request: Callable[[Place], Awaitable[T]]) -> T:
+        """Answers to one chat go out in order, each waiting for the chat's budget."""
+        clock = self._services.clock
+        give_up_at = clock.now() + PATIENCE_SECONDS
+        async with self._turns.setdefault(place.chat, asyncio.Lock()):
+            while True:
+                try:
+                    await self._outlet.admit(place, is_reply=True)
+                    return await request(place)
+                except ChatMoved as moved:
+                    await self._services.store.run(
+                        MoveChat(PLATFORM, place.chat, moved.chat, int(clock.now()))
+                    )
+                    place = replace(place, chat=moved.chat)
+                except RetryLater as limit:
+                    if clock.now() + limit.seconds > give_up_at:
+                        raise
+                    await clock.sleep(limit.seconds)
+
+    async def _acknowledge(
+        self,
+        press: CallbackQuery | None,
+        text: str | None = None,
+        *,
+        alert: bool = False,
+        url: str | None = None,
+    ) -> bool:
+        """False when the press can no longer be answered, as after a restart."""
+        if press is None:
+            return False
+        try:
+            return await self._bot.answer_callback_query(press.id, text, show_alert=alert or None, url=url)
+        except telegram.error.TelegramError as error:
+            log.info("Could not answer a press: %s", type(error).__name__)
+            return False
+
+    async def _hold(self, asker: Asker, answer: Private) -> str:
+        token = HELD_PREFIX + secrets.token_hex(8)
+        await self._remember(f"{token}:{asker.person.id}", answer)
+        return token
+
+    async def _remember(self, key: str, value: Private | Asking) -> None:
+        blob = self._services.vault.pack(to_json(type(value), value), key)
+        await self._services.live.remember(f"{PLATFORM}:{key}", blob, HELD_SECONDS)
+
+    async def _recall(self, kind: type[T], key: str) -> T | None:
+        blob = await self._services.live.recall(f"{PLATFORM}:{key}")
+        return from_json(kind, self._services.vault.unpack(blob, key)) if blob else None
+
+
+def addressed(message: Message, person: Person) -> Message:
+    first, *rest = message.lines
+    return replace(
+        message, lines=[[Span(contained(person.name), "mention", person.id), Span(": "), *first], *rest]
+    )

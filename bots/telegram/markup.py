@@ -1,0 +1,60 @@
+"""Messages in Telegram's terms: HTML, keyboards and lengths."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+
+from telegram import InlineKeyboardButton, InlineKeyboardMarkup
+
+from bots.messages import Message
+from bots.text import Span, plain
+
+TEXT_LIMIT = 4096
+CAPTION_LIMIT = 1024
+ALERT_LIMIT = 200
+# Telegram makes mentions, commands, tags and links out of plain text, but not out of code.
+SELF_LINKING = re.compile(r"[@/#$]\w|\w\.\w|://")
+
+
+def length(text: str) -> int:
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def html(message: Message, limit: int) -> str:
+    """As many whole lines as fit."""
+    lines = message.all_lines
+    while lines and length("\n".join(map(plain, lines))) > limit:
+        lines = [*lines[:-2], [Span("…")]]
+    return "\n".join("".join(map(_span, line)) for line in lines)
+
+
+def _span(span: Span) -> str:
+    text = escape(span.text, quote=False)
+    if span.kind == "code" or (span.kind == "literal" and SELF_LINKING.search(span.text)):
+        return f"<code>{text}</code>" if text else ""
+    if span.kind == "time":
+        text = f'<tg-time unix="{span.value}" format="r">{text}</tg-time>'
+    elif span.kind == "mention":
+        # Another handle inside the name would notify its owner too.
+        text = f'<a href="tg://user?id={span.value}">{text.replace("@", "＠")}</a>'
+    return f"<b>{text}</b>" if span.bold and text else text
+
+
+def keyboard(message: Message, channel: str = "") -> InlineKeyboardMarkup | None:
+    """In a private chat each button names its `channel`, since the player may be in many halls."""
+    prefix = f"@{channel} " if channel else ""
+    rows: Sequence[Sequence[InlineKeyboardButton]] = [
+        [InlineKeyboardButton(key.label, callback_data=prefix + key.id) for key in row]
+        for row in message.keys
+    ]
+    return InlineKeyboardMarkup(rows) if rows else None
+
+
+def split_callback(data: str) -> tuple[str | None, str]:
+    """The channel that a button names, if any, and its id."""
+    named = re.fullmatch(r"@([a-z0-9]+) (.*)", data, re.DOTALL)
+    return (named[1], named[2]) if named else (None, data)
+
+
+def fits_alert(message: Message) -> bool:
+    return not (message.keys or message.picture or message.files) and length(message.text) <= ALERT_LIMIT

@@ -1,0 +1,157 @@
+"""Everything the bot posts or edits on Telegram, within its flood limits."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import timedelta
+from typing import Any
+
+import telegram
+from telegram import Bot, ForceReply, InputMediaPhoto, LinkPreviewOptions
+from telegram.constants import ParseMode
+
+from bots.messages import Message
+from bots.outlets import BURIED_UNDER, ChatMoved, MessageGone, RetryLater, Unavailable, Unreachable
+from bots.telegram.markup import CAPTION_LIMIT, TEXT_LIMIT, html, keyboard
+from core.clock import Clock
+from core.directory import Place
+from core.ports import Limit, Live
+
+PLATFORM = "telegram"
+NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+SEEN_SECONDS = 86400
+# The Bot API tells these apart only by their words.
+UNCHANGED = "message is not modified"
+GONE = (
+    "message to edit not found",
+    "message to delete not found",
+    "can't be edited",
+    "can't be deleted",
+    "message_id_invalid",
+    "no text in the message",
+)
+CLOSED = (
+    "chat not found",
+    "thread not found",
+    "topic_closed",
+    "topic_deleted",
+    "rights",
+    "chat_write_forbidden",
+    "chat_restricted",
+    "peer_id_invalid",
+)
+NO_MEDIA = ("rights to send photos", "rights to send documents")
+
+
+def is_group(place: Place) -> bool:
+    return place.chat.startswith("-")
+
+
+class TelegramOutlet:
+    platform = PLATFORM
+    merges_news = True
+
+    def __init__(self, bot: Bot, live: Live, clock: Clock) -> None:
+        self._bot = bot
+        self._live = live
+        self._clock = clock
+
+    async def admit(self, place: Place, *, is_reply: bool = False) -> None:
+        """The windows are a little longer than Telegram's, because a send comes some time after its turn."""
+        now, chat = self._clock.now(), f"{PLATFORM}:{place.chat}"
+        banned_until = float(await self._live.recall(f"{chat}:banned") or 0)
+        limits = [Limit(PLATFORM, 30, 1.5), Limit(f"{chat}:burst", 3, 4)]
+        if is_group(place):
+            limits.append(Limit(f"{chat}:minute", 20, 62))
+            if is_reply:  # Someone who keeps asking for /help must not hold back results.
+                limits.append(Limit(f"{chat}:replies", 12, 62))
+        if wait := max(0, banned_until - now) or await self._live.take(limits, now):
+            raise RetryLater(wait)
+
+    async def send(
+        self, place: Place, message: Message, nonce: str = "", *, channel: str = "", asks: bool = False
+    ) -> str:
+        """`channel` is for buttons in a private chat, and `asks` opens the reader's reply box."""
+        shared: dict[str, Any] = {
+            "chat_id": int(place.chat),
+            "message_thread_id": int(place.room) if place.room else None,
+            "parse_mode": ParseMode.HTML,
+            "reply_markup": ForceReply() if asks else keyboard(message, channel),
+        }
+        async with self._translated(place):
+            posted = await self._send_media(message, shared) or await self._bot.send_message(
+                text=html(message, TEXT_LIMIT), link_preview_options=NO_PREVIEW, **shared
+            )
+        await self.saw(place, posted.message_id)
+        return str(posted.message_id)
+
+    async def edit(self, place: Place, message_id: str, message: Message, *, channel: str = "") -> None:
+        shared: dict[str, Any] = {
+            "chat_id": int(place.chat),
+            "message_id": int(message_id),
+            "reply_markup": keyboard(message, channel),
+        }
+        async with self._translated(place):
+            if message.picture:
+                photo = InputMediaPhoto(message.picture, html(message, CAPTION_LIMIT), ParseMode.HTML)
+                await self._bot.edit_message_media(photo, **shared)
+            else:
+                text = html(message, TEXT_LIMIT)
+                await self._bot.edit_message_text(
+                    text, parse_mode=ParseMode.HTML, link_preview_options=NO_PREVIEW, **shared
+                )
+
+    async def remove(self, place: Place, message_id: str) -> None:
+        async with self._translated(place):
+            await self._bot.delete_message(int(place.chat), int(message_id))
+
+    async def saw(self, place: Place, message_id: int) -> None:
+        """Ids count up in a supergroup, so the newest one seen also counts the messages that were not."""
+        await self._live.remember(
+            f"{PLATFORM}:{place.chat}:{place.room}:newest", b"%d" % message_id, SEEN_SECONDS
+        )
+
+    async def is_buried(self, place: Place, message_id: str) -> bool:
+        newest = await self._live.recall(f"{PLATFORM}:{place.chat}:{place.room}:newest")
+        return int(newest or 0) - int(message_id) >= BURIED_UNDER
+
+    async def _send_media(self, message: Message, shared: dict[str, Any]) -> telegram.Message | None:
+        """None when there is no picture or file, or the group allows only text."""
+        caption = html(message, CAPTION_LIMIT)
+        try:
+            for name, data in message.files.items():
+                return await self._bot.send_document(document=data, filename=name, caption=caption, **shared)
+            if message.picture:
+                return await self._bot.send_photo(photo=message.picture, caption=caption, **shared)
+        except telegram.error.BadRequest as error:
+            if not any(words in error.message.lower() for words in NO_MEDIA):
+                raise
+        return None
+
+    @asynccontextmanager
+    async def _translated(self, place: Place) -> AsyncIterator[None]:
+        try:
+            yield
+        except telegram.error.RetryAfter as limit:
+            seconds = retry_seconds(limit)
+            until = repr(self._clock.now() + seconds).encode()
+            await self._live.remember(f"{PLATFORM}:{place.chat}:banned", until, int(seconds) + 1)
+            raise RetryLater(seconds) from limit
+        except telegram.error.ChatMigrated as moved:
+            raise ChatMoved(str(moved.new_chat_id)) from moved
+        except telegram.error.Forbidden as error:
+            raise Unreachable(error.message) from error
+        except telegram.error.BadRequest as error:  # Before its base class: a retry would not mend it.
+            reason = error.message.lower()
+            if any(words in reason for words in GONE):
+                raise MessageGone from error
+            if any(words in reason for words in CLOSED):
+                raise Unreachable(error.message) from error
+            if UNCHANGED not in reason:
+                raise
+        except telegram.error.TelegramError as error:
+            raise Unavailable(type(error).__name__) from None  # Its message may hold the token.
+
+
+def retry_seconds(limit: telegram.error.RetryAfter) -> float:
+    wait = limit.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait

@@ -1,0 +1,124 @@
+"""Every write outside the journal: the directory, leases, heartbeats and delivery."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from core.directory import Channel, Connection, Person, Place, Visit
+from core.machine import Ref
+from core.ports import Chore, TimerRow
+from core.queries import PostedCard
+
+HEARTBEAT_SECONDS = 2
+# A hall's timers wait once its connection has been silent this long: it may be the start of an outage.
+HOLD_SECONDS = 3 * HEARTBEAT_SECONDS
+OUTAGE_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Enrol(Chore[Visit]):
+    """Record a person in a place, taking ids from `fresh` for whatever is new.
+
+    Someone who was only named by another player is not `acting`.
+    """
+
+    person: Person
+    place: Place
+    now: int
+    fresh: Visit
+    acting: bool = True
+
+
+@dataclass(frozen=True)
+class MoveChat(Chore[None]):
+    """A chat has a new id. Its hall, channels and notices follow, and live cards are posted afresh."""
+
+    platform: str
+    old: str
+    new: str
+    now: int
+
+
+@dataclass(frozen=True)
+class Beat(Chore[None]):
+    """The connection works now. A long silence before this is recorded, once, as an outage."""
+
+    connection: Connection
+    now: int
+
+
+@dataclass(frozen=True)
+class LeaseTimers(Chore[list[TimerRow]]):
+    now: float
+    until: float
+    limit: int
+
+
+@dataclass(frozen=True)
+class LeaseChannels(Chore[list[Channel]]):
+    """Channels on these platforms that are owed a notice and may be tried now."""
+
+    platforms: Collection[str]
+    holder: str
+    now: float
+    until: float
+    limit: int
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """A live card as it now stands. Unless `posted` afresh, it was edited where it was."""
+
+    ref: Ref
+    card: PostedCard | None
+    posted: bool = False
+
+
+@dataclass(frozen=True)
+class Settle(Chore[bool]):
+    """These notices are delivered or given up. Renews the lease, and says whether it was still held."""
+
+    channel: str
+    holder: str
+    notices: Sequence[int]
+    now: int
+    until: float
+    shown: Shown | None = None
+
+
+@dataclass(frozen=True)
+class ReleaseChannel(Chore[None]):
+    """`failed` notices count one more attempt. Until `closed_until`, notices are given up unsent."""
+
+    channel: str
+    holder: str
+    retry_at: float = 0
+    failed: Sequence[int] = ()
+    closed_until: float | None = None
+
+
+@dataclass(frozen=True)
+class AdoptCard(Chore[PostedCard | None]):
+    """A reply becomes the channel's live card. Returns the card that it replaces."""
+
+    ref: Ref
+    channel: str
+    card: PostedCard
+    now: int
+
+
+@dataclass(frozen=True)
+class BreakLeases(Chore[None]):
+    """For a process that knows it is the only one."""
+
+
+@dataclass(frozen=True)
+class PutNotes(Chore[None]):
+    """A value of None deletes its key."""
+
+    notes: Mapping[str, bytes | None]
+
+
+@dataclass(frozen=True)
+class PruneReceipts(Chore[int]):
+    now: int
+    limit: int

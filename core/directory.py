@@ -1,0 +1,53 @@
+"""Chat accounts and places, and Playhall's own ids for them. Machines never see the former."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    platform: str
+    id: str
+    name: str
+    handle: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A server or group (`chat`) and a channel or topic in it (`room`).
+
+    `route` modulo the platform's shard count is the connection that serves it.
+    """
+
+    platform: str
+    chat: str
+    room: str = ""
+    route: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Channel:
+    id: str
+    hall: str
+    place: Place
+    closed_until: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """Who is acting and where."""
+
+    player: str
+    hall: str
+    channel: str
+
+
+@dataclass(frozen=True, slots=True)
+class Connection:
+    platform: str
+    shard: int = 0
+    shards: int = 1
+
+
+def name_key(name: str) -> str:
+    """How names and handles are compared when someone types one."""
+    return " ".join(name.casefold().split())

@@ -1,0 +1,70 @@
+"""One transaction in the making: the steps of one or more machines, gathered into a `Change`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.journal import Codec, Entry, Snapshot
+from core.ledger import Transfer
+from core.machine import Due, Event, Move, Ref
+from core.ports import Change, JournalRow, NoticeRow, TimerRow, Write
+
+
+class Draft:
+    def __init__(self, codec: Codec, now: int) -> None:
+        self.after: dict[Ref, Snapshot] = {}
+        self.before: dict[Ref, Snapshot] = {}
+        self._codec = codec
+        self._now = now
+        self._journal: list[tuple[JournalRow, Sequence[Transfer]]] = []
+        self._sends: list[TimerRow] = []
+        self._notices: list[NoticeRow] = []
+
+    def apply(self, snapshot: Snapshot, move: Move) -> tuple[Sequence[Event], list[Due]]:
+        """Add a move. Returns its events, and the sends that belong in this same transaction."""
+        step = snapshot.machine.apply(snapshot.state, move, snapshot.context(self._now, move))
+        moved = replace(
+            snapshot, rev=snapshot.rev + 1, state=step.state, secret=move.secret or snapshot.secret
+        )
+        self.before.setdefault(moved.ref, snapshot)
+        self.after[moved.ref] = moved
+
+        entry = Entry(moved.rev, self._now, move, tuple(step.events), tuple(step.transfers))
+        self._journal.append((self._codec.row(moved, entry), entry.transfers))
+        self._sends += [
+            self._timer(moved, f"send{index}", due)
+            for index, due in enumerate(step.sends)
+            if due.at is not None
+        ]
+        for index, notice in enumerate(step.notices):
+            then = self._timer(moved, f"then{index}", notice.then) if notice.then else None
+            self._notices.append(
+                NoticeRow(notice.channel, moved.ref, self._now, notice.event, notice.surface, then)
+            )
+        return step.events, [replace(due, to=due.to or moved.ref) for due in step.sends if due.at is None]
+
+    def change(self) -> Change:
+        writes = [self._write(self.before[ref], snapshot) for ref, snapshot in self.after.items()]
+        return Change(writes, self._journal, self._sends, self._notices)
+
+    def _write(self, before: Snapshot, after: Snapshot) -> Write:
+        machine = after.machine
+        timers = [
+            replace(self._timer(after, f"timer{index}", due), owner=after.ref)
+            for index, due in enumerate(machine.timers(after.state))
+        ]
+        watched_since = (before.watched_since or self._now) if timers else None
+        old = machine.listings(before.state) if before.rev else ()
+        new = machine.listings(after.state)
+        return Write(
+            stored=self._codec.stored(replace(after, watched_since=watched_since)),
+            after=before.rev,
+            timers=timers,
+            listed=[row for row in new if row not in old],
+            unlisted=[row for row in old if row not in new],
+            outages_known_until=before.watched_since,
+        )
+
+    def _timer(self, source: Snapshot, label: str, due: Due) -> TimerRow:
+        at = self._now if due.at is None else due.at
+        name = f"{source.ref}#{source.rev}.{label}"
+        return TimerRow(name, source.hall, due.to or source.ref, at, self._codec.pack(due))

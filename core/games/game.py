@@ -1,0 +1,60 @@
+"""What a game supplies. Seats, stakes, leaving, cancelling and clocks are written once, around it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Generic, TypeVar
+
+from core.fairness import Draws
+from core.games.seating import Seat, Seating
+from core.games.table import Table
+from core.machine import Data, Move, View
+
+G = TypeVar("G")
+
+
+class Game(ABC, Generic[G]):
+    """One version of a game's rules, over an immutable state `G` that pydantic can store as JSON.
+
+    Methods that get a `Table` act through it and return the new state, or raise a `Refusal`.
+    A change that would replay an old match differently is a new `version`.
+    """
+
+    name: str
+    version: int = 1
+    state_type: type[G]
+    one_table_at_a_time: bool = False
+
+    @abstractmethod
+    def open(self, table: Table, options: Data) -> G:
+        """Set the number of seats and the first state. Whoever opened the table is seated next."""
+
+    def seated(self, game: G, table: Table, seat: Seat, options: Data) -> G:
+        """A player or house bot has sat down and paid. A refusal turns them away."""
+        return game
+
+    def unseated(self, game: G, table: Table, seat: Seat) -> G:
+        return game
+
+    @abstractmethod
+    def play(self, game: G, table: Table, move: Move) -> G:
+        """Any move that is not one of the table's own."""
+
+    @abstractmethod
+    def timeout(self, game: G, table: Table) -> G:
+        """The clock ran out on a match that is under way. It must end the match or set the clock again."""
+
+    @abstractmethod
+    def awaited(self, game: G, seating: Seating) -> Sequence[str]:
+        """The players whose move it is."""
+
+    @abstractmethod
+    def view(self, game: G, seating: Seating, viewer: str | None, shared: View) -> View:
+        """`shared` with the game's own fields, and nothing that `viewer` may not know."""
+
+    @abstractmethod
+    def placings(self, game: G, seating: Seating) -> Sequence[Sequence[str]]:
+        """A finished match's players, best first, with those who tie together."""
+
+    @abstractmethod
+    def bot(self, view: View, draws: Draws) -> Move:
+        """An awaited house bot's move, from its own view alone."""

@@ -1,0 +1,215 @@
+"""A match's exported record, and the offline check that re-runs it. docs/fairness.md has the format."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from core.fairness import commitment_to, digest
+from core.games.match import MatchMachine, match_ref
+from core.journal import Entry, Snapshot, replay
+from core.machine import Context, Data, Move, Registry, Step, UnknownRules
+from core.refusals import Refusal
+
+FORMAT = 1
+Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+
+
+class NotARecord(ValueError):
+    """The file cannot be checked at all."""
+
+
+class Mismatch(ValueError):
+    """The first thing in a record that the rules do not bear out."""
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+
+class _Round(_Strict):
+    round: int
+    commitment: Hash
+    secret: Hash | None
+
+
+class _Move(_Strict):
+    rev: int
+    at: int
+    name: str
+    actor: str | None
+    args: Data
+    events: list[Data]
+    transfers: list[Data]
+
+
+class _Record(_Strict):
+    format: int
+    id: str
+    hall: str
+    game: str
+    rulesVersion: int
+    names: dict[str, str]
+    rounds: list[_Round]
+    moves: list[_Move] = Field(min_length=1)
+    view: Data
+    digest: str
+
+
+@dataclass(frozen=True, slots=True)
+class Verified:
+    id: str
+    game: str
+    moves: int
+    rounds: Sequence[Data]
+
+
+def export(snapshot: Snapshot, entries: Sequence[Entry]) -> Data:
+    """The record so far. Moves of a round that has not ended are left out: they hold secrets."""
+    public = _public(entries)
+    rounds: dict[int, Data] = {}
+    state = None
+    for entry, step in replay(snapshot, public):
+        state = step.state
+        for event in entry.events:
+            if event.name in ("round_opened", "round_closed"):
+                rounds[event.data["round"]] = (
+                    {"secret": None} | rounds.get(event.data["round"], {}) | event.data
+                )
+    record = {
+        "format": FORMAT,
+        "id": snapshot.ref.id,
+        "hall": snapshot.hall,
+        "game": snapshot.machine.name,
+        "rulesVersion": snapshot.machine.version,
+        "names": {},
+        "rounds": [{key: each[key] for key in _Round.model_fields} for each in rounds.values()],
+        "moves": [_exported(entry) for entry in public],
+        "view": snapshot.machine.view(state, None),
+    }
+    return record | {"digest": _digest(record)}
+
+
+def verify(data: object, registry: Registry) -> Verified:
+    """Check every commitment and re-run every move, or raise `Mismatch` or `NotARecord`."""
+    record = _parsed(data)
+    try:
+        machine = registry.get(record.game, record.rulesVersion)
+    except UnknownRules as error:
+        raise NotARecord(str(error)) from None
+    if not isinstance(machine, MatchMachine):
+        raise NotARecord(f"{record.game} is not a game")
+    for each in record.rounds:
+        if each.secret is not None and commitment_to(each.secret) != each.commitment:
+            raise Mismatch(f"round {each.round}: the secret does not hash to the commitment")
+
+    state = None
+    for rev, move in enumerate(record.moves, start=1):
+        current = state.seating.round if state else None
+        where = (f"round {current.number}, " if current else "") + f"move {rev} ({move.name})"
+        step = _rerun(machine, state, move, record, where)
+        _compare(
+            where, {"rev": rev, **_effects(step)}, move.model_dump(include={"rev", "events", "transfers"})
+        )
+        state = step.state
+    assert state is not None
+    _compare("the result", {"view": machine.view(state, None)}, {"view": record.view})
+    if _digest(record.model_dump()) != record.digest:
+        raise Mismatch("the digest: the file was changed after it was exported")
+    return Verified(record.id, record.game, len(record.moves), [each.model_dump() for each in record.rounds])
+
+
+def _public(entries: Sequence[Entry]) -> Sequence[Entry]:
+    shown, in_round = 1, False
+    for count, entry in enumerate(entries, start=1):
+        for event in entry.events:
+            if event.name == "round_closed":
+                shown, in_round = count, False
+            in_round |= event.name == "round_opened"
+    return entries[:shown] if in_round else entries
+
+
+def _exported(entry: Entry) -> Data:
+    move = entry.move
+    made = {"rev": entry.rev, "at": entry.at, "name": move.name, "actor": move.actor, "args": move.args}
+    return made | _effects(entry)
+
+
+def _effects(step: Step[Any] | Entry) -> Data:
+    return {
+        "events": [asdict(event) for event in step.events],
+        "transfers": [asdict(transfer) for transfer in step.transfers],
+    }
+
+
+def _digest(record: Data) -> str:
+    """Names are left out, so that a record still verifies after someone is renamed or erased."""
+    covered = {key: value for key, value in record.items() if key not in ("names", "digest")}
+    return digest(json.dumps(covered, sort_keys=True, separators=(",", ":")))
+
+
+def _parsed(data: object) -> _Record:
+    if not isinstance(data, dict) or "format" not in data:
+        raise NotARecord("it is not a Playhall match record")
+    if data["format"] != FORMAT:
+        raise NotARecord(f"its format is {data['format']!r}, and this Playhall reads format {FORMAT}")
+    try:
+        return _Record.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise Mismatch(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+
+
+@dataclass(frozen=True, slots=True)
+class _Published:
+    rounds: Sequence[_Round]
+
+    def secret(self, number: int) -> str:
+        secret = self._round(number).secret
+        if secret is None:
+            raise Mismatch(f"round {number}: its secret is missing")
+        return secret
+
+    def commitment(self, number: int) -> str:
+        return self._round(number).commitment
+
+    def _round(self, number: int) -> _Round:
+        for each in self.rounds:
+            if each.round == number:
+                return each
+        raise Mismatch(f"round {number}: it is missing from the list of rounds")
+
+
+def _rerun(machine: MatchMachine[Any], state: Any, move: _Move, record: _Record, where: str) -> Step[Any]:
+    context = Context(match_ref(record.id), record.hall, move.at, _Published(record.rounds))
+    try:
+        return machine.apply(state, Move(move.name, move.actor, move.args), context)
+    except Mismatch:
+        raise
+    except Refusal as refusal:
+        raise Mismatch(f"{where}: the rules refuse it ({refusal.code})") from None
+    except Exception as error:  # An edited file can hand the rules anything.
+        raise Mismatch(f"{where}: the rules cannot play it ({type(error).__name__})") from None
+
+
+def _compare(where: str, replayed: Data, recorded: Data) -> None:
+    for difference in _differences("", replayed, recorded):
+        raise Mismatch(f"{where}: {difference.removeprefix('.')}")
+
+
+def _differences(path: str, replayed: Any, recorded: Any) -> Iterator[str]:
+    if isinstance(replayed, dict) and isinstance(recorded, dict):
+        for key in replayed | recorded:
+            if key in replayed and key in recorded:
+                yield from _differences(f"{path}.{key}", replayed[key], recorded[key])
+            else:
+                yield f"{path}.{key} is {'missing from the file' if key in replayed else 'not in the rules'}"
+    elif isinstance(replayed, list) and isinstance(recorded, list):
+        for index, pair in enumerate(zip(replayed, recorded, strict=False)):
+            yield from _differences(f"{path}[{index}]", *pair)
+        if len(replayed) != len(recorded):
+            yield f"{path} has {len(recorded)} entries in the file, but the rules give {len(replayed)}"
+    elif replayed != recorded or type(replayed) is not type(recorded):
+        yield f"{path} is {json.dumps(recorded)} in the file, but the rules give {json.dumps(replayed)}"

@@ -1,0 +1,1 @@
+"""Rocket: a race of secret loads."""

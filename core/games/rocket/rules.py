@@ -1,0 +1,219 @@
+"""The race: loading, launching and who takes the pot."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from core.fairness import Draws
+from core.games.game import Game
+from core.games.rocket.flight import MAX_LOAD, PAYLOAD_WEIGHT, Flight, Load, Mission, fly
+from core.games.rocket.presets import presets
+from core.games.seating import Seat, Seating, is_bot
+from core.games.table import Table
+from core.machine import Data, Move, View
+from core.refusals import Refusal, whole_number
+
+SEATS = 4
+MISSION_ROUND, LAUNCH_ROUND = 0, 1
+BOT_TRIM = 2  # The most payload that a house bot leaves behind, so that it is not a copy of a preset.
+
+
+@dataclass(frozen=True, slots=True)
+class Finisher:
+    seat: Seat
+    flight: Flight | None  # None for a pilot who never loaded.
+
+    @property
+    def merit(self) -> int:
+        return self.flight.score if self.flight else -1
+
+
+@dataclass(frozen=True, slots=True)
+class Race:
+    mission: Mission
+    host_called: bool = False
+    ranking: tuple[Finisher, ...] = ()
+    winner: str | None = None
+    photo_finish: bool = False
+    points: int = 0
+
+
+class Rocket(Game[Race]):
+    name = "rocket"
+    state_type = Race
+    one_table_at_a_time = True
+
+    def open(self, table: Table, options: Data) -> Race:
+        scoring = options.get("scoring", "classic")
+        if scoring not in PAYLOAD_WEIGHT:
+            raise Refusal("bad_option", "choice", option="scoring", choices=list(PAYLOAD_WEIGHT))
+        table.set_size(SEATS)
+        table.open_round(MISSION_ROUND)
+        mission = Mission.drawn(table.draws(), scoring)
+        table.record("mission", **_mission_view(mission))
+        table.close_round()
+        table.open_round(LAUNCH_ROUND)
+        return Race(mission)
+
+    def seated(self, game: Race, table: Table, seat: Seat, options: Data) -> Race:
+        host = table.seating.host
+        if host is None or seat.player == host or is_bot(seat.player):
+            return game
+        game = self._load(game, table, seat, options)
+        if table.seating.is_over or (game.host_called and not table.seating.is_full):
+            return game
+        if host in self.awaited(game, table.seating):
+            table.call("ready", [host])
+        return replace(game, host_called=True)
+
+    def play(self, game: Race, table: Table, move: Move) -> Race:
+        match move.name:
+            case "load":
+                return self._load(game, table, table.seat_of(move.actor), move.args)
+            case "start":
+                return self._start(game, table, move)
+        raise Refusal("unknown_command")
+
+    def timeout(self, game: Race, table: Table) -> Race:
+        return _launch(game, table)
+
+    def awaited(self, game: Race, seating: Seating) -> Sequence[str]:
+        host_can_start = len(seating.seats) > 1 and not seating.is_full
+        return [
+            seat.player
+            for seat in seating.seats
+            if seat.number not in seating.sealed or (seat.player == seating.host and host_can_start)
+        ]
+
+    def view(self, game: Race, seating: Seating, viewer: str | None, shared: View) -> View:
+        seat = seating.seat_of(viewer)
+        mine = _loads(seating).get(seat.number) if seat else None
+        return shared | {
+            "players": [player | {"loaded": bool(player["commit"])} for player in shared["players"]],
+            "mission": _mission_view(game.mission),
+            "load": {"fuel": mine.fuel, "payload": mine.payload} if mine else None,
+            "result": _result_view(game) if game.ranking else None,
+        }
+
+    def placings(self, game: Race, seating: Seating) -> Sequence[Sequence[str]]:
+        return [[finisher.seat.player for finisher in place] for place in _places(game)]
+
+    def bot(self, view: View, draws: Draws) -> Move:
+        load = draws.choice(list(presets(mission_of(view)).values()))
+        return Move(
+            "load", args={"fuel": load.fuel, "payload": max(0, load.payload - draws.below(BOT_TRIM + 1))}
+        )
+
+    def _load(self, race: Race, table: Table, seat: Seat, args: Data) -> Race:
+        _seal(table, seat, args)
+        if table.seating.is_full and len(table.seating.sealed) == table.seating.size:
+            return _launch(race, table)
+        return race
+
+    def _start(self, race: Race, table: Table, move: Move) -> Race:
+        table.require_host()
+        host = table.seat_of(move.actor)
+        if len(table.seating.seats) < 2:
+            raise Refusal("not_enough_players")
+        if host.number not in table.seating.sealed or "fuel" in move.args or "payload" in move.args:
+            _seal(table, host, move.args)
+        elif move.args.get("luck"):
+            table.seal(host, table.seating.sealed[host.number].choice)
+        if len(table.seating.sealed) < len(table.seating.seats):
+            raise Refusal("too_early", "bot_loading")
+        return _launch(race, table)
+
+
+def mission_of(view: View) -> Mission:
+    shown = view["mission"]
+    return Mission(shown["weather"], shown["altitude"], shown["reward"], shown["scoring"])
+
+
+def _seal(table: Table, seat: Seat, args: Data) -> None:
+    given = [whole_number(part, args[part], 0, MAX_LOAD) for part in ("fuel", "payload") if part in args]
+    if len(given) < 2:
+        raise Refusal("load_needed")
+    table.seal(seat, ",".join(map(str, given)))
+
+
+def _loads(seating: Seating) -> dict[int, Load]:
+    return {number: Load(*map(int, sealed.choice.split(","))) for number, sealed in seating.sealed.items()}
+
+
+def _launch(race: Race, table: Table) -> Race:
+    seating, loads, draws = table.seating, _loads(table.seating), table.draws()
+    finishers = [
+        Finisher(seat, fly(race.mission, loads[seat.number], draws.fork(seat.number)))
+        if seat.number in loads
+        else Finisher(seat, None)
+        for seat in seating.seats
+    ]
+    finishers.sort(key=lambda finisher: -finisher.merit)
+    leaders = [each for each in finishers if each.merit == finishers[0].merit and _survived(each)]
+    race = replace(race, ranking=tuple(finishers))
+    if leaders:
+        first = draws.fork("photo_finish").choice(leaders)
+        winner = first.seat.player
+        # Points for beating only house bots could be farmed without end.
+        points = race.mission.reward if len(seating.people) > 1 and not is_bot(winner) else 0
+        ranking = (first, *(each for each in finishers if each != first))
+        race = replace(race, ranking=ranking, winner=winner, photo_finish=len(leaders) > 1, points=points)
+    table.record("launched", **_result_view(race))
+    table.close_round()
+    if race.winner is None:
+        table.finish("all_lost", payouts=None)
+    else:
+        table.finish("won", {race.winner: seating.pot}, {race.winner: race.points})
+    return race
+
+
+def _survived(finisher: Finisher) -> bool:
+    return finisher.flight is not None and finisher.flight.lost is None
+
+
+def _places(race: Race) -> list[list[Finisher]]:
+    """The winner stands alone; others with equal scores share a place."""
+    tied = groupby(race.ranking, key=lambda finisher: (finisher.seat.player == race.winner, finisher.merit))
+    return [list(place) for _, place in tied]
+
+
+def _mission_view(mission: Mission) -> View:
+    return {
+        "weather": mission.weather,
+        "altitude": mission.altitude,
+        "reward": mission.reward,
+        "scoring": mission.scoring,
+        "dangerLine": mission.danger_line,
+    }
+
+
+def _result_view(race: Race) -> View:
+    flights: list[View] = []
+    for place in _places(race):
+        flights += [_flight_view(finisher, rank=len(flights) + 1) for finisher in place]
+    return {
+        "winner": race.winner,
+        "photoFinish": race.photo_finish,
+        "points": race.points,
+        "flights": flights,
+    }
+
+
+def _flight_view(finisher: Finisher, rank: int) -> View:
+    flight = finisher.flight
+    stages: list[View] = []
+    if flight:
+        for stage, fuel in enumerate(flight.fuel_left, start=1):
+            stages.append({"stage": stage, "fuelLeft": fuel, "payload": flight.load.payload})
+        if flight.lost:
+            stages.append({"stage": len(stages) + 1, "lost": flight.lost})
+    return {
+        "addr": finisher.seat.player,
+        "seat": finisher.seat.number,
+        "rank": rank,
+        "fuel": flight.load.fuel if flight else None,
+        "payload": flight.load.payload if flight else None,
+        "survived": _survived(finisher),
+        "score": flight.score if flight else 0,
+        "stages": stages,
+    }

@@ -1,0 +1,158 @@
+"""What the engine needs from storage. `storage/` implements it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Generic, Protocol, TypeVar
+
+from core.ledger import Transfer
+from core.machine import Event, Listing, Ref
+
+R = TypeVar("R")
+
+
+class Query(Generic[R]):
+    """A read that answers with an `R`; see `core.queries`."""
+
+
+class Chore(Generic[R]):
+    """Bookkeeping outside the journal, which moves no chip and changes no game; see `core.chores`."""
+
+
+class StorageDown(Exception):
+    """SQL cannot be reached or written. The same request may be made again."""
+
+
+class Conflict(Exception):
+    """The change was decided on a revision that is no longer the stored one, or missed an outage."""
+
+
+class Spent(Exception):
+    """The timer being fired has been fired or replaced already."""
+
+
+class Repeated(Exception):
+    """The request has been answered before, with `outcome`."""
+
+    def __init__(self, outcome: bytes) -> None:
+        self.outcome = outcome
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    """`watched_since` is set while it has timers: outages that end later are not yet made up for."""
+
+    ref: Ref
+    hall: str
+    rules: str
+    version: int
+    rev: int
+    blob: bytes = field(repr=False)
+    watched_since: int | None = None
+    outages: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class JournalRow:
+    ref: Ref
+    rev: int
+    at: int
+    move: str
+    actor: str | None
+    blob: bytes = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class TimerRow:
+    """`owner` replaces its timers at each commit; a send has none and stays until it is fired."""
+
+    id: str
+    hall: str
+    target: Ref
+    at: int
+    blob: bytes = field(repr=False)
+    owner: Ref | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class NoticeRow:
+    channel: str
+    ref: Ref
+    at: int
+    event: Event | None = None
+    surface: bool = False
+    then: TimerRow | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    """One machine's part of a change, valid only on top of revision `after`."""
+
+    stored: Stored
+    after: int
+    timers: Sequence[TimerRow]
+    listed: Sequence[Listing]
+    unlisted: Sequence[Listing]
+    outages_known_until: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """An idempotency key with its outcome, kept until `expires` or for good."""
+
+    key: str
+    outcome: bytes
+    expires: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    writes: Sequence[Write] = ()
+    journal: Sequence[tuple[JournalRow, Sequence[Transfer]]] = ()
+    sends: Sequence[TimerRow] = ()
+    notices: Sequence[NoticeRow] = ()
+    receipts: Sequence[Receipt] = ()
+    fires: str | None = None
+
+    @property
+    def transfers(self) -> list[Transfer]:
+        return [each for _, transfers in self.journal for each in transfers]
+
+
+class Store(Protocol):
+    """The record. Any call may raise `StorageDown`."""
+
+    async def load(self, ref: Ref) -> Stored | None: ...
+
+    async def commit(self, change: Change) -> None:
+        """All of it, durably, or nothing and `Repeated`, `Spent`, `Conflict` or a `Refusal` of funds."""
+
+    async def read(self, query: Query[R]) -> R: ...
+
+    async def run(self, chore: Chore[R]) -> R: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    key: str
+    most: int
+    seconds: float
+
+
+class Live(Protocol):
+    """Live sessions. It may be stale, emptied or down, and never raises for any of them."""
+
+    async def get(self, ref: Ref) -> Stored | None: ...
+
+    async def put(self, stored: Stored) -> None:
+        """Keep it, unless a newer revision is there."""
+
+    async def drop(self, ref: Ref) -> None: ...
+
+    async def remember(self, key: str, value: bytes, seconds: int) -> None: ...
+
+    async def recall(self, key: str) -> bytes | None: ...
+
+    async def forget(self, key: str) -> None: ...
+
+    async def take(self, limits: Sequence[Limit], now: float) -> float:
+        """Count one use against every limit and return 0, or count none and return the seconds to wait."""

@@ -1,0 +1,166 @@
+"""Every read that the store answers."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from core.directory import Channel, Person, Place, Visit
+from core.machine import Event, Ref
+from core.ports import JournalRow, Query, Stored
+
+
+@dataclass(frozen=True)
+class Recognise(Query[Visit | None]):
+    """None when the person or place is new, or what is held on them needs updating."""
+
+    person: Person
+    place: Place
+    now: int
+
+
+@dataclass(frozen=True)
+class HomeChannel(Query[Channel | None]):
+    """For a private chat: `channel` if the person belongs to its hall, or else where they last played."""
+
+    person: Person
+    channel: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    name: str
+    account: str | None
+
+
+@dataclass(frozen=True)
+class Names(Query[dict[str, Named]]):
+    """Players' names in a hall, with their accounts on one platform."""
+
+    hall: str
+    players: Collection[str]
+    platform: str
+
+
+@dataclass(frozen=True)
+class FindPlayers(Query[list[str]]):
+    """Those with this handle or, failing that and unless it starts with `@`, this name."""
+
+    hall: str
+    name: str
+
+
+@dataclass(frozen=True)
+class RecentPlayers(Query[list[str]]):
+    hall: str
+    limit: int
+
+
+@dataclass(frozen=True)
+class Balance(Query[int]):
+    account: str
+
+
+@dataclass(frozen=True, slots=True)
+class Posting:
+    account: str
+    other: str
+    amount: int
+    balance: int
+    reason: str
+    rev: int
+    at: int
+
+
+@dataclass(frozen=True)
+class Statement(Query[list[Posting]]):
+    """An account's postings, newest first."""
+
+    account: str
+    offset: int
+    limit: int
+
+
+@dataclass(frozen=True)
+class Listed(Query[list[Ref]]):
+    """Earlier boards come first among rows of equal urgency. No `player` means the hall-wide rows."""
+
+    hall: str
+    boards: Sequence[str]
+    player: str = ""
+    tag: str | None = None
+    channel: str | None = None
+    offset: int = 0
+    limit: int = 25
+
+
+@dataclass(frozen=True)
+class Journal(Query[list[JournalRow]]):
+    ref: Ref
+    up_to: int
+
+
+@dataclass(frozen=True)
+class NextDue(Query[int | None]):
+    """When the earliest timer later than `after` falls due."""
+
+    after: float
+
+
+@dataclass(frozen=True, slots=True)
+class Owed:
+    """A notice that has not been delivered."""
+
+    id: int
+    ref: Ref
+    event: Event | None
+    surface: bool
+    nonce: str
+    attempts: int
+
+
+@dataclass(frozen=True)
+class Backlog(Query[list[Owed]]):
+    """A channel's oldest notices."""
+
+    channel: str
+    limit: int
+
+
+@dataclass(frozen=True, slots=True)
+class PostedCard:
+    message: str
+    rev: int
+
+
+@dataclass(frozen=True)
+class LiveCard(Query[PostedCard | None]):
+    ref: Ref
+    channel: str
+
+
+@dataclass(frozen=True)
+class Notes(Query[dict[str, bytes]]):
+    """The store's small named values whose keys start with `prefix`."""
+
+    prefix: str
+
+
+@dataclass(frozen=True)
+class BookFaults(Query[list[str]]):
+    """Whatever breaks the ledger's own rules, in words for an operator."""
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    stored: Stored
+    journal: Sequence[JournalRow]
+    postings: Sequence[Posting]
+    timers: Sequence[int]
+    escrow: int
+
+
+@dataclass(frozen=True)
+class Histories(Query[list[History]]):
+    """A page of machines with all that is held on each, as of one moment."""
+
+    after: Ref | None
+    limit: int

@@ -1,0 +1,1 @@
+"""Implements `core.ports` on SQL and Redis."""

@@ -1,0 +1,47 @@
+"""Gathers calls that arrive together into one trip."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class Batcher(Generic[T]):
+    """Runs one batch at a time; what arrives meanwhile forms the next.
+
+    `run` answers each item with its result, or with the exception that its caller should get.
+    """
+
+    def __init__(self, run: Callable[[Sequence[T]], Awaitable[Sequence[Any]]], most: int) -> None:
+        self._run = run
+        self._most = most
+        self._waiting: deque[tuple[T, asyncio.Future[Any]]] = deque()
+        self._worker: asyncio.Task[None] | None = None
+
+    async def submit(self, item: T) -> Any:
+        answer = asyncio.get_running_loop().create_future()
+        self._waiting.append((item, answer))
+        if self._worker is None or self._worker.done():
+            self._worker = asyncio.create_task(self._work())
+        return await answer
+
+    async def finish(self) -> None:
+        if self._worker:
+            await self._worker
+
+    async def _work(self) -> None:
+        while self._waiting:
+            batch = [self._waiting.popleft() for _ in range(min(self._most, len(self._waiting)))]
+            try:
+                results = await self._run([item for item, _ in batch])
+            except Exception as error:
+                results = [error] * len(batch)
+            for (_, answer), result in zip(batch, results, strict=True):
+                if answer.cancelled():
+                    continue
+                if isinstance(result, Exception):
+                    answer.set_exception(result)
+                else:
+                    answer.set_result(result)

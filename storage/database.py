@@ -1,0 +1,80 @@
+"""Connections to SQLite or PostgreSQL, and the migrations."""
+
+from pathlib import Path
+from typing import Any
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
+from sqlalchemy.exc import ArgumentError
+
+READERS = 4
+WAIT_SECONDS = 10
+MIGRATION_LOCK = int.from_bytes(b"playhall")
+
+
+class StoreUnusable(Exception):
+    """The store cannot be opened as it is configured. The message says what to do."""
+
+
+def database_url(given: str | None, folder: Path) -> URL:
+    if not given:
+        return URL.create("sqlite", database=str(folder / "playhall.db"))
+    try:
+        url = make_url(given)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgres", "postgresql"):
+        raise StoreUnusable("PLAYHALL_DATABASE_URL must look like postgresql://user:password@host/database.")
+    return url.set(drivername="postgresql+psycopg")
+
+
+def connect(url: URL, *, writing: bool) -> Engine:
+    """A writer takes its locks as it goes; a reader sees one moment for a whole transaction."""
+    options: dict[str, Any] = {"pool_size": 1 if writing else READERS, "hide_parameters": True}
+    if url.get_backend_name() != "sqlite":
+        level = "READ COMMITTED" if writing else "REPEATABLE READ"
+        return create_engine(
+            url, isolation_level=level, connect_args={"connect_timeout": WAIT_SECONDS}, **options
+        )
+    engine = create_engine(url, connect_args={"timeout": WAIT_SECONDS}, **options)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _record: object) -> None:
+        connection.isolation_level = None  # The driver's own BEGIN comes too late to cover our reads.
+        connection.execute("PRAGMA journal_mode=WAL")
+        connection.execute("PRAGMA synchronous=FULL")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+
+    return engine
+
+
+def alembic_config(connection: Connection) -> Config:
+    config = Config(attributes={"connection": connection})
+    folder = Path(__file__).parent / "migrations"
+    config.set_main_option("script_location", str(folder).replace("%", "%%"))
+    return config
+
+
+def schema_version(connection: Connection) -> str | None:
+    """None for a new store. Holds off other workers' start-up until the transaction ends."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+    version = MigrationContext.configure(connection).get_current_revision()
+    known = {
+        script.revision for script in ScriptDirectory.from_config(alembic_config(connection)).walk_revisions()
+    }
+    if version is not None and version not in known:
+        raise StoreUnusable(
+            f"The store was written by a newer Playhall (schema {version}). Upgrade Playhall."
+        )
+    return version
+
+
+def migrate(connection: Connection) -> None:
+    command.upgrade(alembic_config(connection), "head")

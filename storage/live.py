@@ -1,0 +1,144 @@
+"""Live sessions in Redis, or in an in-process stand-in behind the same client."""
+
+import json
+import logging
+import secrets
+import time
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+from fakeredis import FakeAsyncRedis, FakeServer
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import RedisError
+
+from core.machine import Ref
+from core.ports import Limit, Stored
+from storage.batching import Batcher
+from storage.database import StoreUnusable
+
+log = logging.getLogger(__name__)
+Command: TypeAlias = tuple[Any, ...]
+
+IDLE_STATE_SECONDS = 7 * 86400
+TIMEOUT_SECONDS = 0.5
+REST_SECONDS = 5  # After a failure, so that a dead server does not slow every move.
+PIPELINE_SIZE = 500
+
+PUT_IF_NEWER = """
+if tonumber(redis.call('HGET', KEYS[1], 'rev') or 0) < tonumber(ARGV[1]) then
+  redis.call('HSET', KEYS[1], 'rev', ARGV[1], 'state', ARGV[2])
+  redis.call('EXPIRE', KEYS[1], ARGV[3])
+end
+"""
+# ARGV is now, a unique member, then each key's most and window. Times are in milliseconds.
+TAKE = """
+local now, wait = tonumber(ARGV[1]), 0
+for i, key in ipairs(KEYS) do
+  local most, window = tonumber(ARGV[2 * i + 1]), tonumber(ARGV[2 * i + 2])
+  redis.call('ZREMRANGEBYSCORE', key, '-inf', now - window)
+  if redis.call('ZCARD', key) >= most then
+    local blocking = redis.call('ZRANGE', key, -most, -most, 'WITHSCORES')
+    wait = math.max(wait, tonumber(blocking[2]) + window - now)
+  end
+end
+if wait == 0 then
+  for i, key in ipairs(KEYS) do
+    redis.call('ZADD', key, ARGV[1], ARGV[2])
+    redis.call('PEXPIRE', key, ARGV[2 * i + 2])
+  end
+end
+return wait
+"""
+
+
+class RedisLive:
+    """While the server is down, states come from SQL, and limits and drafts are kept in this process."""
+
+    def __init__(self, url: str | None, store_id: str) -> None:
+        self._spare: Redis = FakeAsyncRedis(server=FakeServer(), protocol=2)
+        self.client = _connect(url) if url else self._spare
+        self._prefix = f"playhall:{store_id}:"
+        self._resting_until = 0.0
+        self._commands: Batcher[Command] = Batcher(self._pipeline, PIPELINE_SIZE)
+
+    async def get(self, ref: Ref) -> Stored | None:
+        value = await self._ask("HGET", self._key("state", ref), "state")
+        if not value:
+            return None
+        header, _, blob = value.partition(b"\n")
+        try:
+            hall, rules, version, rev, watched_since = json.loads(header)
+        except (ValueError, TypeError):
+            return None
+        return Stored(ref, hall, rules, version, rev, blob, watched_since)
+
+    async def put(self, stored: Stored) -> None:
+        header = json.dumps([stored.hall, stored.rules, stored.version, stored.rev, stored.watched_since])
+        value = header.encode() + b"\n" + stored.blob
+        await self._ask(
+            "EVAL", PUT_IF_NEWER, 1, self._key("state", stored.ref), stored.rev, value, IDLE_STATE_SECONDS
+        )
+
+    async def drop(self, ref: Ref) -> None:
+        await self._ask("DEL", self._key("state", ref))
+
+    async def remember(self, key: str, value: bytes, seconds: int) -> None:
+        await self._ask("SET", self._key("scrap", key), value, "EX", seconds, or_spare=True)
+
+    async def recall(self, key: str) -> bytes | None:
+        value: bytes | None = await self._ask("GET", self._key("scrap", key), or_spare=True)
+        return value
+
+    async def forget(self, key: str) -> None:
+        await self._ask("DEL", self._key("scrap", key), or_spare=True)
+
+    async def take(self, limits: Sequence[Limit], now: float) -> float:
+        keys = [self._key("limit", limit.key) for limit in limits]
+        windows = [number for limit in limits for number in (limit.most, round(limit.seconds * 1000))]
+        use = (round(now * 1000), secrets.token_hex(6))
+        wait_ms: int = await self._ask("EVAL", TAKE, len(keys), *keys, *use, *windows, or_spare=True)
+        return wait_ms / 1000
+
+    async def close(self) -> None:
+        await self._commands.finish()
+        await self.client.aclose()
+        await self._spare.aclose()
+
+    def _key(self, kind: str, name: object) -> str:
+        return f"{self._prefix}{kind}:{name}"
+
+    async def _ask(self, *command: Any, or_spare: bool = False) -> Any:
+        if time.monotonic() >= self._resting_until:
+            try:
+                return await self._commands.submit(command)
+            except (RedisError, OSError) as error:
+                if time.monotonic() >= self._resting_until:
+                    log.warning("Redis failed, so play goes on from SQL: %s", type(error).__name__)
+                self._resting_until = time.monotonic() + REST_SECONDS
+        return (await _send(self._spare, [command]))[0] if or_spare else None
+
+    async def _pipeline(self, commands: Sequence[Command]) -> list[Any]:
+        return await _send(self.client, commands)
+
+
+async def _send(client: Redis, commands: Sequence[Command]) -> list[Any]:
+    pipeline = client.pipeline(transaction=False)
+    for command in commands:
+        pipeline.execute_command(*command)
+    results: list[Any] = await pipeline.execute(raise_on_error=False)
+    return results
+
+
+def _connect(url: str) -> Redis:
+    try:
+        pool = BlockingConnectionPool.from_url(
+            url,
+            socket_timeout=TIMEOUT_SECONDS,
+            socket_connect_timeout=TIMEOUT_SECONDS,
+            retry=Retry(NoBackoff(), 1),
+        )
+    except ValueError:
+        raise StoreUnusable("PLAYHALL_REDIS_URL must look like redis://host:6379/0.") from None
+    return Redis.from_pool(pool)

@@ -1,0 +1,10 @@
+"""Alembic's entry point. It runs inside the transaction that `storage.database` hands it."""
+
+from alembic import context
+
+from storage.tables import Row
+
+context.configure(
+    connection=context.config.attributes["connection"], target_metadata=Row.metadata, render_as_batch=True
+)
+context.run_migrations()

@@ -1,0 +1,158 @@
+"""Notices waiting for delivery, the leases on their channels, and where live cards are."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, and_, delete, insert, select, update
+
+from core import chores, queries
+from core.directory import Channel, Place
+from core.journal import from_json, to_json
+from core.machine import Event, Ref
+from core.ports import NoticeRow, TimerRow
+from storage.handlers import handles
+from storage.tables import cards, channels, notices, timers
+from storage.timers import timer_values
+
+NONCE_BYTES = 12  # 24 hex digits; Discord allows 25 characters.
+
+
+def channel_of(row: Row[Any], route: int = 0) -> Channel:
+    return Channel(row.id, row.hall, Place(row.platform, row.chat, row.room, route), row.closed_until)
+
+
+def add_notices(owed: Sequence[NoticeRow], connection: Connection) -> None:
+    """A card's notice also goes to each other channel that shows the card."""
+    if not owed:
+        return
+    showing = defaultdict(list)
+    if refs := {str(notice.ref) for notice in owed if notice.event is None}:
+        for row in connection.execute(select(cards.c.ref, cards.c.channel).where(cards.c.ref.in_(refs))):
+            showing[row.ref].append(row.channel)
+    rows = []
+    for notice in owed:
+        rows.append(_values(notice))
+        others = [] if notice.event else showing[str(notice.ref)]
+        rows += [
+            _values(NoticeRow(other, notice.ref, notice.at)) for other in others if other != notice.channel
+        ]
+    connection.execute(insert(notices), rows)
+
+
+def _values(notice: NoticeRow) -> dict[str, Any]:
+    then = notice.then
+    return {
+        "channel": notice.channel,
+        "ref": str(notice.ref),
+        "at": notice.at,
+        "event": to_json(Event, notice.event) if notice.event else None,
+        "surface": notice.surface,
+        "nonce": secrets.token_hex(NONCE_BYTES),
+        "then_id": then.id if then else None,
+        "then_target": str(then.target) if then else None,
+        "then_blob": then.blob if then else None,
+    }
+
+
+def _card(ref: Ref, channel: str) -> ColumnElement[bool]:
+    return and_(cards.c.ref == str(ref), cards.c.channel == channel)
+
+
+def _place_card(ref: Ref, channel: str, card: queries.PostedCard | None, connection: Connection) -> None:
+    connection.execute(delete(cards).where(_card(ref, channel)))
+    if card:
+        connection.execute(
+            insert(cards).values(ref=str(ref), channel=channel, message=card.message, rev=card.rev)
+        )
+
+
+@handles
+def lease_channels(chore: chores.LeaseChannels, connection: Connection) -> list[Channel]:
+    row = channels.c
+    ready = (
+        select(channels)
+        .where(row.id.in_(select(notices.c.channel)), row.platform.in_(chore.platforms))
+        .where(row.leased_until <= chore.now, row.retry_at <= chore.now)
+        .order_by(row.retry_at)
+        .limit(chore.limit)
+        .with_for_update(skip_locked=True)
+    )
+    found = [channel_of(each) for each in connection.execute(ready)]
+    if found:
+        leased = update(channels).where(row.id.in_([channel.id for channel in found]))
+        connection.execute(leased.values(holder=chore.holder, leased_until=chore.until))
+    return found
+
+
+@handles
+def read_backlog(query: queries.Backlog, connection: Connection) -> list[queries.Owed]:
+    oldest = (
+        select(notices).where(notices.c.channel == query.channel).order_by(notices.c.id).limit(query.limit)
+    )
+    return [
+        queries.Owed(
+            row.id,
+            Ref.parse(row.ref),
+            from_json(Event, row.event) if row.event else None,
+            row.surface,
+            row.nonce,
+            row.attempts,
+        )
+        for row in connection.execute(oldest)
+    ]
+
+
+@handles
+def read_live_card(query: queries.LiveCard, connection: Connection) -> queries.PostedCard | None:
+    row = connection.execute(select(cards).where(_card(query.ref, query.channel))).first()
+    return queries.PostedCard(row.message, row.rev) if row else None
+
+
+@handles
+def settle(chore: chores.Settle, connection: Connection) -> bool:
+    mine = update(channels).where(channels.c.id == chore.channel, channels.c.holder == chore.holder)
+    hall = connection.scalar(mine.values(leased_until=chore.until).returning(channels.c.hall))
+    if hall is None:
+        return False
+    for row in connection.execute(
+        delete(notices).where(notices.c.id.in_(chore.notices)).returning(notices)
+    ).all():
+        if row.then_id:
+            then = TimerRow(row.then_id, hall, Ref.parse(row.then_target), chore.now, row.then_blob)
+            connection.execute(insert(timers), timer_values(then))
+    if shown := chore.shown:
+        if shown.card is None or shown.posted:
+            _place_card(shown.ref, chore.channel, shown.card, connection)
+        else:  # A reply may have become the live card during the edit.
+            edited = update(cards).where(
+                _card(shown.ref, chore.channel), cards.c.message == shown.card.message
+            )
+            connection.execute(edited.values(rev=shown.card.rev))
+    return True
+
+
+@handles
+def release_channel(chore: chores.ReleaseChannel, connection: Connection) -> None:
+    mine = update(channels).where(channels.c.id == chore.channel, channels.c.holder == chore.holder)
+    closing = {} if chore.closed_until is None else {"closed_until": chore.closed_until}
+    connection.execute(mine.values(holder="", leased_until=0, retry_at=chore.retry_at, **closing))
+    if chore.failed:
+        failed = update(notices).where(notices.c.id.in_(chore.failed))
+        connection.execute(failed.values(attempts=notices.c.attempts + 1))
+
+
+@handles
+def adopt_card(chore: chores.AdoptCard, connection: Connection) -> queries.PostedCard | None:
+    replaced = read_live_card(queries.LiveCard(chore.ref, chore.channel), connection)
+    _place_card(chore.ref, chore.channel, chore.card, connection)
+    # The match may have moved on since the reply was drawn.
+    connection.execute(insert(notices), _values(NoticeRow(chore.channel, chore.ref, chore.now)))
+    return replaced
+
+
+@handles
+def break_leases(chore: chores.BreakLeases, connection: Connection) -> None:
+    for table in (channels, timers):
+        connection.execute(update(table).where(table.c.leased_until > 0).values(leased_until=0))

@@ -1,0 +1,106 @@
+"""The SQL store: one writer thread that commits in groups, and a few reader threads."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any, TypeAlias, TypeVar
+
+from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, OperationalError
+
+from core.machine import Ref
+from core.ports import Change, Chore, Query, StorageDown, Stored
+from storage import books, directory, outbox, records, timers  # noqa: F401 (they register handlers)
+from storage.batching import Batcher
+from storage.commits import commit_group
+from storage.database import READERS
+from storage.handlers import handle
+
+R = TypeVar("R")
+Job: TypeAlias = Change | Chore[Any]
+GROUP_SIZE = 200
+ATTEMPTS = 4
+DEADLOCK = "40P01"
+
+
+class SqlStore:
+    def __init__(self, writer: Engine, reader: Engine) -> None:
+        self.writer = writer
+        self.reader = reader
+        self._write_thread = ThreadPoolExecutor(1, "sql-writer")
+        self._read_threads = ThreadPoolExecutor(READERS, "sql-reader")
+        self._jobs: Batcher[Job] = Batcher(self._write, GROUP_SIZE)
+
+    async def load(self, ref: Ref) -> Stored | None:
+        return await self._read(lambda connection: records.load(ref, connection))
+
+    async def commit(self, change: Change) -> None:
+        await self._jobs.submit(change)
+
+    async def read(self, query: Query[R]) -> R:
+        answer: R = await self._read(lambda connection: handle(query, connection))
+        return answer
+
+    async def run(self, chore: Chore[R]) -> R:
+        answer: R = await self._jobs.submit(chore)
+        return answer
+
+    async def close(self) -> None:
+        await self._jobs.finish()
+        for threads in (self._write_thread, self._read_threads):
+            await asyncio.to_thread(threads.shutdown)
+        self.reader.dispose()
+        self.writer.dispose()
+
+    async def _read(self, ask: Callable[[Connection], R]) -> R:
+        def work() -> R:
+            with _reporting_outages():
+                return _transact(self.reader, ask)
+
+        return await asyncio.get_running_loop().run_in_executor(self._read_threads, work)
+
+    async def _write(self, jobs: Sequence[Job]) -> list[Any]:
+        return await asyncio.get_running_loop().run_in_executor(self._write_thread, self._write_group, jobs)
+
+    def _write_group(self, jobs: Sequence[Job]) -> list[Any]:
+        try:
+            with _reporting_outages():
+                return _transact(self.writer, lambda connection: _do(jobs, connection))
+        except Exception as error:
+            if len(jobs) == 1 or isinstance(error, StorageDown):
+                return [error] * len(jobs)
+        # Something in the group is broken. Alone, it fails only itself.
+        return [self._write_group([job])[0] for job in jobs]
+
+
+def _do(jobs: Sequence[Job], connection: Connection) -> list[Any]:
+    # Chores first: a heartbeat's outage must be on record before the moves beside it are screened.
+    chores = iter([handle(job, connection) for job in jobs if isinstance(job, Chore)])
+    changes = iter(commit_group([job for job in jobs if isinstance(job, Change)], connection))
+    return [next(chores if isinstance(job, Chore) else changes) for job in jobs]
+
+
+def _transact(engine: Engine, work: Callable[[Connection], R]) -> R:
+    """Try again after losing a race for a new row or a lock, or on finding a pooled connection dead."""
+    attempts_left = ATTEMPTS
+    while True:
+        attempts_left -= 1
+        with engine.connect() as connection:
+            try:
+                result = work(connection)
+            except DBAPIError as error:
+                raced = isinstance(error, IntegrityError) or getattr(error.orig, "sqlstate", "") == DEADLOCK
+                if attempts_left and (raced or error.connection_invalidated):
+                    continue
+                raise
+            connection.commit()  # Never retried: a failed commit may still have gone through.
+            return result
+
+
+@contextmanager
+def _reporting_outages() -> Iterator[None]:
+    try:
+        yield
+    except (OperationalError, InterfaceError) as error:
+        raise StorageDown(str(error.orig)) from error

@@ -1,0 +1,231 @@
+"""The SQL tables. A change here needs a migration in `storage/migrations/versions`."""
+
+from typing import Any
+
+from sqlalchemy import BigInteger, CheckConstraint, Double, Index, Integer, MetaData, Table, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+
+def _big(**options: Any) -> Any:
+    """A plain `int` is only 32 bits on PostgreSQL."""
+    return Field(sa_type=BigInteger, **options)
+
+
+def _serial() -> Any:
+    # SQLite numbers rows by itself only for a key declared exactly INTEGER.
+    column_type: Any = BigInteger().with_variant(Integer, "sqlite")
+    return Field(default=None, primary_key=True, sa_type=column_type)
+
+
+def _moment() -> Any:
+    return Field(default=0, sa_type=Double)
+
+
+class Row(SQLModel):
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+
+
+# The record
+
+
+class Machine(Row, table=True):
+    ref: str = Field(primary_key=True)
+    hall: str
+    rules: str
+    version: int
+    rev: int
+    blob: bytes
+    watched_since: int | None = _big()
+
+
+class Journal(Row, table=True):
+    ref: str = Field(primary_key=True)
+    rev: int = Field(primary_key=True)
+    at: int = _big()
+    move: str
+    actor: str | None
+    blob: bytes
+
+
+class Account(Row, table=True):
+    __table_args__ = (CheckConstraint("balance >= 0 OR kind = 'mint'", name="ck_account_not_overdrawn"),)
+
+    id: str = Field(primary_key=True)
+    hall: str
+    kind: str
+    balance: int = _big()
+
+
+class Posting(Row, table=True):
+    __table_args__ = (Index(None, "account", "id"), Index(None, "ref", "rev"))
+
+    id: int | None = _serial()
+    account: str
+    other: str
+    amount: int = _big()
+    balance: int = _big()
+    reason: str
+    ref: str
+    rev: int
+    at: int = _big()
+
+
+class Receipt(Row, table=True):
+    key: str = Field(primary_key=True)
+    outcome: bytes
+    expires: int | None = _big(index=True)
+
+
+class Listing(Row, table=True):
+    __table_args__ = (Index(None, "hall", "player", "board", "rank", "id"),)
+
+    id: int | None = _serial()
+    ref: str = Field(index=True)
+    hall: str
+    board: str
+    tag: str
+    rank: int = _big()
+    player: str
+    channel: str
+    urgent: bool
+
+
+class Note(Row, table=True):
+    key: str = Field(primary_key=True)
+    value: bytes
+
+
+# Time
+
+
+class Timer(Row, table=True):
+    id: str = Field(primary_key=True)
+    owner: str | None = Field(index=True)
+    hall: str
+    target: str
+    at: int = _big(index=True)
+    blob: bytes
+    leased_until: float = _moment()
+
+
+class Heartbeat(Row, table=True):
+    platform: str = Field(primary_key=True)
+    shard: int = Field(primary_key=True)
+    shards: int
+    at: int = _big()
+
+
+class Outage(Row, table=True):
+    id: int | None = _serial()
+    platform: str
+    shard: int
+    shards: int
+    started: int = _big()
+    ended: int = _big(index=True)
+
+
+# The directory: the only tables with names and chat ids
+
+
+class Chat(Row, table=True):
+    platform: str = Field(primary_key=True)
+    id: str = Field(primary_key=True)
+    hall: str = Field(index=True)
+    route: int = _big()
+    moved_to: str | None = None
+
+
+class Channel(Row, table=True):
+    __table_args__ = (UniqueConstraint("platform", "chat", "room", "hall"),)
+
+    id: str = Field(primary_key=True)
+    hall: str
+    platform: str
+    chat: str
+    room: str
+    holder: str = ""
+    leased_until: float = _moment()
+    retry_at: float = _moment()
+    closed_until: float = _moment()
+
+
+class Identity(Row, table=True):
+    """A chat account, its player, and the channel where it last acted."""
+
+    platform: str = Field(primary_key=True)
+    id: str = Field(primary_key=True)
+    player: str = Field(index=True)
+    channel: str | None
+
+
+class Presence(Row, table=True):
+    """A player as one hall knows them."""
+
+    __table_args__ = (
+        Index(None, "hall", "name_key"),
+        Index(None, "hall", "handle"),
+        Index(None, "hall", "active_at"),
+    )
+
+    hall: str = Field(primary_key=True)
+    player: str = Field(primary_key=True)
+    name: str
+    name_key: str
+    handle: str
+    active_at: int = _big()
+
+
+# The outbox
+
+
+class Notice(Row, table=True):
+    # Without it SQLite reuses ids, and a late sender could settle a newer notice.
+    __table_args__ = (Index(None, "channel", "id"), {"sqlite_autoincrement": True})
+
+    id: int | None = _serial()
+    channel: str
+    ref: str
+    at: int = _big()
+    event: bytes | None
+    surface: bool
+    nonce: str
+    attempts: int = 0
+    then_id: str | None = None
+    then_target: str | None = None
+    then_blob: bytes | None = None
+
+
+class Card(Row, table=True):
+    ref: str = Field(primary_key=True)
+    channel: str = Field(primary_key=True, index=True)
+    message: str
+    rev: int
+
+
+def _core(model: type[Row]) -> Table:
+    """Statements go through Core, because the ORM would cost more than the commit."""
+    return Row.metadata.tables[model.__name__.lower()]
+
+
+machines = _core(Machine)
+journal = _core(Journal)
+accounts = _core(Account)
+postings = _core(Posting)
+receipts = _core(Receipt)
+listings = _core(Listing)
+notes = _core(Note)
+timers = _core(Timer)
+heartbeats = _core(Heartbeat)
+outages = _core(Outage)
+chats = _core(Chat)
+channels = _core(Channel)
+identities = _core(Identity)
+presences = _core(Presence)
+notices = _core(Notice)
+cards = _core(Card)

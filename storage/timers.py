@@ -1,0 +1,100 @@
+"""Timer rows, and the heartbeats and outages that hold and extend them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, delete, func, insert, select, update
+
+from core import chores, queries
+from core.machine import Ref
+from core.ports import TimerRow, Write
+from storage.handlers import handles
+from storage.tables import chats, heartbeats, outages, timers
+
+
+def _serves_chat(table: Table) -> ColumnElement[bool]:
+    """Whether the connection that a heartbeat or outage is about serves a chat."""
+    return and_(chats.c.platform == table.c.platform, chats.c.route % table.c.shards == table.c.shard)
+
+
+_OUTAGES = (
+    select(chats.c.hall, outages.c.started, outages.c.ended)
+    .join(outages, _serves_chat(outages))
+    .where(chats.c.hall.in_(bindparam("halls", expanding=True)), outages.c.ended > bindparam("since"))
+)
+
+
+def timer_values(row: TimerRow) -> dict[str, Any]:
+    owner = str(row.owner) if row.owner else None
+    return {
+        "id": row.id,
+        "owner": owner,
+        "hall": row.hall,
+        "target": str(row.target),
+        "at": row.at,
+        "blob": row.blob,
+    }
+
+
+def outages_since(hall: str, since: int, connection: Connection) -> tuple[tuple[int, int], ...]:
+    return tuple(
+        (row.started, row.ended) for row in connection.execute(_OUTAGES, {"halls": [hall], "since": since})
+    )
+
+
+def latest_outages(writes: Sequence[Write], connection: Connection) -> dict[str, int]:
+    """When each hall's last outage ended, where that could matter to these writes."""
+    watched = [(each.stored.hall, each.outages_known_until) for each in writes if each.outages_known_until]
+    latest: dict[str, int] = {}
+    if watched:
+        asked = {"halls": list({hall for hall, _ in watched}), "since": min(since for _, since in watched)}
+        for row in connection.execute(_OUTAGES, asked):
+            latest[row.hall] = max(row.ended, latest.get(row.hall, 0))
+    return latest
+
+
+@handles
+def beat(chore: chores.Beat, connection: Connection) -> None:
+    line, row = chore.connection, heartbeats.c
+    mine = and_(row.platform == line.platform, row.shard == line.shard, row.shards == line.shards)
+    last = connection.scalar(select(row.at).where(mine).with_for_update())
+    if last is None:
+        # The number of shards is new, so each of them starts from the longest silence among the old ones.
+        last = connection.scalar(select(func.min(row.at)).where(row.platform == line.platform)) or chore.now
+        connection.execute(delete(heartbeats).where(row.platform == line.platform))
+        shared = {"platform": line.platform, "shards": line.shards, "at": last}
+        connection.execute(insert(heartbeats), [{**shared, "shard": shard} for shard in range(line.shards)])
+    if chore.now - last > chores.OUTAGE_SECONDS:
+        where = {"platform": line.platform, "shard": line.shard, "shards": line.shards}
+        connection.execute(insert(outages).values(**where, started=last, ended=chore.now))
+    if chore.now > last:
+        connection.execute(update(heartbeats).where(mine).values(at=chore.now))
+
+
+@handles
+def lease_timers(chore: chores.LeaseTimers, connection: Connection) -> list[TimerRow]:
+    silent = (
+        select(chats.c.hall)
+        .join(heartbeats, _serves_chat(heartbeats))
+        .where(chats.c.hall == timers.c.hall, heartbeats.c.at < int(chore.now) - chores.HOLD_SECONDS)
+    )
+    due = (
+        select(timers)
+        .where(timers.c.at <= int(chore.now), timers.c.leased_until <= chore.now, ~silent.exists())
+        .order_by(timers.c.at, timers.c.id)
+        .limit(chore.limit)
+        .with_for_update(skip_locked=True, of=timers)
+    )
+    rows = connection.execute(due).all()
+    if rows:
+        leased = timers.c.id.in_([row.id for row in rows])
+        connection.execute(update(timers).where(leased).values(leased_until=chore.until))
+    return [TimerRow(row.id, row.hall, Ref.parse(row.target), row.at, row.blob) for row in rows]
+
+
+@handles
+def read_next_due(query: queries.NextDue, connection: Connection) -> int | None:
+    earliest: int | None = connection.scalar(
+        select(func.min(timers.c.at)).where(timers.c.at > int(query.after))
+    )
+    return earliest
