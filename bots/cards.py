@@ -40,6 +40,7 @@ class Card:
     files: Mapping[str, bytes] = field(default_factory=dict)
     data: View = field(default_factory=dict)
     brief: Text | None = None
+    call_buttons: Sequence[Button] = ()  # What a reminder or other call to act on this match carries.
     match: str | None = None
     refusal: str | None = None
     live: bool = False  # It shows a match in progress, and is kept up to date where it is posted.

@@ -8,8 +8,6 @@ from bots.plugins import Plugin
 from bots.text import Code, Joined, Lasting, Text, When, Who, chips, msg
 from core.machine import Event, View
 
-CALL_BUTTON_ROWS = 2
-
 
 def hall_news(event: Event, *, ping: bool = True) -> Card:
     facts = event.data
@@ -36,7 +34,7 @@ def match_news(event: Event, view: View, game: Plugin) -> Card | None:
 
 def call_to_act(text: Text, view: View, game_card: Card) -> Card:
     """A new message, because edits notify nobody, with the buttons that its players need."""
-    return Card([text], buttons=game_card.buttons[:CALL_BUTTON_ROWS]).about(view)
+    return Card([text], buttons=[game_card.call_buttons]).about(view)
 
 
 def pinged(players: Sequence[str]) -> Text:
@@ -45,6 +43,10 @@ def pinged(players: Sequence[str]) -> Text:
 
 def is_running(view: View) -> bool:
     return view["status"] in ("waiting", "playing")
+
+
+def is_seated(view: View, player: str) -> bool:
+    return any(seat["addr"] == player for seat in view["players"])
 
 
 def cancellation(view: View, title: Text) -> Text:

@@ -34,6 +34,7 @@ class Plugin:
     card: Callable[[View], Card]
     news: Mapping[str, Callable[[Event, View], Card | None]] = field(default_factory=dict)
     refusals: Mapping[str, Callable[[Data], Text]] = field(default_factory=dict)
+    round_names: Mapping[int, Text] = field(default_factory=dict)
 
     @property
     def name(self) -> str:

@@ -23,8 +23,8 @@ class Settings(BaseSettings):
         str_strip_whitespace=True,
     )
 
-    discord_token: SecretStr | None = Field(None, validation_alias="DISCORD_TOKEN")
-    telegram_token: SecretStr | None = Field(None, validation_alias="TELEGRAM_TOKEN")
+    discord_token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
+    telegram_token: SecretStr | None = Field(default=None, validation_alias="TELEGRAM_TOKEN")
     data: Path | None = None
     database_url: SecretStr | None = None
     redis_url: SecretStr | None = None

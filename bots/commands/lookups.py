@@ -8,6 +8,7 @@ from bots.commands.arrivals import introduce
 from bots.commands.call import Call
 from bots.commands.options import Option
 from bots.commands.values import parse_amount
+from bots.news import is_seated
 from bots.text import Sentence, Text, Who, msg
 from core.games.seating import is_bot
 from core.machine import View
@@ -22,7 +23,8 @@ RUNNING = ("open", "live")
 class Player(Option):
     """A mention, a handle, a name, or `#` and a player id."""
 
-    bots: bool = False
+    bots: bool = False  # Whether a house bot may be named.
+    others: bool = False  # Whether a picker leaves out the caller.
 
     names_player = True
 
@@ -35,7 +37,7 @@ class Player(Option):
         name = text.removeprefix("#").lower()
         if self.bots and is_bot(name):
             return name
-        if text.startswith("#") and await call.read(Names(call.hall, [name], "")):
+        if text.startswith("#") and name in await call.read(Names(call.hall, [name], "")):
             return name
         found = await call.read(FindPlayers(call.hall, text))
         if len(found) != 1:
@@ -46,10 +48,8 @@ class Player(Option):
         return await self.read(call.request.replying_to, call) if call.request.replying_to else None
 
     async def suggestions(self, call: Call) -> Sequence[tuple[Text, str]]:
-        return [
-            (Who(player), self.carry(player))
-            for player in await call.read(RecentPlayers(call.hall, PICKER_SIZE))
-        ]
+        recent = await call.read(RecentPlayers(call.hall, PICKER_SIZE))
+        return [(Who(each), self.carry(each)) for each in recent if not (self.others and each == call.player)]
 
     def fits(self, word: str) -> bool:
         return parse_amount(word) is None  # `/give 50`, in reply to someone.
@@ -70,8 +70,7 @@ class Scope:
 
 
 def _has_room(view: View, player: str) -> bool:
-    seated = [seat["addr"] for seat in view["players"] if seat["addr"]]
-    return player not in seated and len(seated) < view["seats"]
+    return not is_seated(view, player) and sum(bool(seat["addr"]) for seat in view["players"]) < view["seats"]
 
 
 ANY = (Scope(here=True), Scope())

@@ -11,7 +11,8 @@ from bots.commands.options import Choice, Number
 from bots.commands.pickers import PAGE, PAGE_SIZE, page_buttons, page_window
 from bots.commands.table import Audience, Command
 from bots.news import is_running
-from bots.text import Code, Joined, Text, Who, Words, msg, nmsg
+from bots.plugins import Plugin
+from bots.text import Bold, Code, Joined, Text, Who, Words, msg, nmsg
 from core.games import record
 from core.games.match import match_ref
 from core.journal import Outcome
@@ -82,7 +83,7 @@ async def table_receipt(call: Call, outcome: Outcome) -> Card:
     match = Code(view["id"])
     cancelled = any(event.name == "cancelled" for event in outcome.events)
     lines = {
-        "open": msg("Your table {match} is open.", match=match),
+        "open": msg("Your table {match} is open. Play with the buttons on its card.", match=match),
         "join": msg("You joined {match}.", match=match),
         "bot": msg("A house bot sat down at {match}.", match=match),
         "claim": msg("You claimed the deadline of {match}.", match=match),
@@ -115,16 +116,18 @@ async def verify(call: Call) -> Card:
         numbers = [each["round"] for each in exported["rounds"]] or [0]
         raise Refusal("out_of_range", option="turn", least=min(numbers), most=max(numbers))
 
+    verdict: Text
     try:
         await asyncio.to_thread(record.verify, json.loads(text), services.registry)
     except record.Mismatch as mismatch:
         passed, verdict = False, msg("❌ The record does not check out: {reason}", reason=str(mismatch))
     else:
         passed, verdict = True, _verdict(sum(each["secret"] is not None for each in exported["rounds"]))
-    filename = f"{snapshot.machine.name}-{snapshot.ref.id}.json"
+    game = services.games[snapshot.machine.name]
+    filename = f"{game.name}-{snapshot.ref.id}.json"
     lines = [
         verdict,
-        *(line for each in rounds[-ROUNDS_SHOWN:] for line in _round_lines(each)),
+        *(line for each in rounds[-ROUNDS_SHOWN:] for line in _round_lines(each, game)),
         msg("Check the file yourself with {command}", command=Code(f"playhall verify {filename}")),
     ]
     return Card(
@@ -144,11 +147,12 @@ def _verdict(finished: int) -> Text:
     )
 
 
-def _round_lines(shown: Data) -> list[Text]:
+def _round_lines(shown: Data, game: Plugin) -> list[Text]:
     number, secret = shown["round"], shown["secret"]
     return [
-        msg("Round {number} commitment: {hash}", number=number, hash=Code(shown["commitment"])),
-        msg("Its secret: {secret}", secret=Code(secret))
+        Bold(game.round_names.get(number, msg("Round {number}", number=number))),
+        msg("Commitment: {hash}", hash=Code(shown["commitment"])),
+        msg("Secret: {secret}", secret=Code(secret))
         if secret
         else msg("Its secret is shown once it has been played."),
     ]

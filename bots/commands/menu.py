@@ -73,11 +73,9 @@ def _fairness() -> list[Text]:
         msg(
             "Each round's luck is fixed before anyone acts, and its card shows a hash of it: the commitment."
         ),
+        msg("The draws mix that secret with all sealed choices, so no player can predict or steer them."),
         msg(
-            "The draws mix that secret with everyone's sealed choices, so no player can predict or steer them."
-        ),
-        msg(
-            "When the round ends, the secret is published. {verify} replays the match and gives you its record.",
+            "Afterwards the secret is published. {verify} replays the match and gives you its record.",
             verify=Code("/verify"),
         ),
         msg("What remains: whoever runs this bot holds its key, so they could peek and, by playing, steer."),

@@ -8,7 +8,8 @@ from bots.commands.options import Choice, Number, Option
 from bots.commands.requests import Field, Form
 from bots.commands.table import Invocation
 from bots.messages import Message
-from bots.text import Bold, Code, Joined, Text, Words, msg
+from bots.text import Bold, Text, Words, msg
+from core.machine import Data
 
 PAGE_SIZE = 10
 PAGE = Number("page", msg("The page to show"), 1, 100_000, default=1)
@@ -25,8 +26,12 @@ def picker(call: Call, option: Option, choices: Sequence[tuple[Text, str]]) -> C
     if not isinstance(option, Choice):
         label = msg("Other…") if choices else msg("Type it…")
         buttons.append(Button(label, command, given, asks=[option.name], replaces=True))
-    line = msg("Choose: {what}", what=option.description)
-    return Card([line], title=call.command.description, buttons=rows(buttons), private=True)
+    return Card(
+        [msg("{what}:", what=option.description)],
+        title=call.command.description,
+        buttons=rows(buttons),
+        private=True,
+    )
 
 
 def form(button: str, invocation: Invocation, words: Words) -> Form:
@@ -34,16 +39,15 @@ def form(button: str, invocation: Invocation, words: Words) -> Form:
     fields = [
         Field(option.name, option.name.capitalize(), words.plain(option.description)) for option in asked
     ]
-    names = Joined([Code(option.name) for option in asked], " ")
-    lines: list[Text] = [
-        msg("Send me: {names}", names=names),
-        *(msg("{name}: {meaning}", name=Bold(option.name), meaning=option.description) for option in asked),
-    ]
+    lead = (
+        msg("Type these in one line, with a space between:") if len(asked) > 1 else msg("Type your answer:")
+    )
+    lines: list[Text] = [lead, *(Bold(option.description) for option in asked)]
     prompt = Message([words.spans(line) for line in lines])
     return Form(button, words.plain(invocation.command.description), fields, prompt)
 
 
-def page_window(call: Call) -> dict[str, int]:
+def page_window(call: Call) -> Data:
     """One more than a page, to learn whether another follows."""
     return {"offset": (call["page"] - 1) * PAGE_SIZE, "limit": PAGE_SIZE + 1}
 

@@ -106,7 +106,8 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
         "Only the hall's treasurer can do that. Until one is named, the managers are treasurers."
     ),
     "not_allowed.no_hall": lambda d: msg(
-        "Games are played in a group or server. Add me to one, or go to one that has me, and send {play} there.",
+        "Games are played in a group or server. "
+        "Add me to one, or go to one that has me, and send {play} there.",
         play=Code("/play"),
     ),
     "not_allowed.anonymous": lambda d: msg(

@@ -1,7 +1,7 @@
 """Reading amounts and durations as people type them."""
 
 import re
-from decimal import Decimal
+from fractions import Fraction
 
 AMOUNT = re.compile(r"([+-]?)(\d{1,3}(?:,\d{3})+|\d+)(?:(\.\d+)?([km]))?", re.ASCII)
 MULTIPLIERS = {"k": 1000, "m": 1_000_000}
@@ -20,8 +20,8 @@ def parse_amount(text: str) -> int | None:
     if found is None:
         return None
     sign, digits, fraction, suffix = found.groups(default="")
-    amount = Decimal(sign + digits.replace(",", "") + fraction) * MULTIPLIERS.get(suffix, 1)
-    return int(amount) if amount == int(amount) else None
+    amount = Fraction(sign + digits.replace(",", "") + fraction) * MULTIPLIERS.get(suffix, 1)
+    return int(amount) if amount.denominator == 1 else None
 
 
 def parse_duration(text: str) -> int | None:

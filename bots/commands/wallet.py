@@ -114,7 +114,7 @@ COMMANDS = [
         msg("Give chips to another player"),
         give,
         [
-            Player("player", msg("Who gets the chips"), required=True),
+            Player("player", msg("Who gets the chips"), others=True, required=True),
             Amount("amount", msg("How many chips to give"), least=1, required=True),
         ],
         receipt=give_receipt,

@@ -77,7 +77,7 @@ class Interactions:
         try:
             done, _ = await asyncio.wait([work], timeout=DEFER_AFTER_SECONDS)
             if not done:
-                # Private, because the answer may be a refusal. On a private message, that is the one to change.
+                # Private, as the answer may be a refusal. A private message is changed where it is.
                 await interaction.response.defer(ephemeral=True, thinking=not on_private)
             reply = await work
             posted = await _send(interaction, reply, on_private=on_private)
@@ -120,7 +120,8 @@ def _with_permission_warning(interaction: discord.Interaction, reply: Reply) -> 
     if may_post or allowed.administrator or not reply.quiet:
         return message
     warning = msg(
-        "⚠️ I may not post in this channel. Ask a manager to let me view it and send messages; until then, use /show."
+        "⚠️ I may not post in this channel. "
+        "Ask a manager to let me view it and send messages; until then, use /show."
     )
     return replace(message, lines=[*message.lines, Words(interaction.locale.value).spans(warning)])
 

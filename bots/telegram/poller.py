@@ -83,9 +83,7 @@ class Poller:
             except telegram.error.RetryAfter as limit:
                 wait = retry_seconds(limit)
             except telegram.error.Conflict:
-                log.error(
-                    "Another program polls with this TELEGRAM_TOKEN, or it has a webhook set. Stop that first."
-                )
+                log.error("Another program polls with TELEGRAM_TOKEN, or it has a webhook. Stop that first.")
             except telegram.error.TelegramError as error:
                 log.warning("Cannot reach Telegram, and will try again: %r", error)
             self._is_working = False

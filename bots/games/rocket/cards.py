@@ -6,7 +6,7 @@ from functools import partial
 from bots.api import Bold, Button, Card, Code, Event, Text, View, When, Who, chips, msg, nmsg
 from bots.games.rocket.names import HAZARDS, PRESETS, TITLE, WEATHER
 from bots.games.rocket.picture import draw_flight
-from bots.news import call_to_act, cancellation, is_running, pinged
+from bots.news import call_to_act, cancellation, is_running, is_seated, pinged
 from bots.text import Joined, Percent
 from core.games.rocket.flight import Load, Mission
 from core.games.rocket.presets import presets
@@ -24,14 +24,17 @@ MENU = [
 HOW_TO_PLAY: list[Text] = [
     msg("Two to four pilots each load fuel and payload, 0 to 100, in secret. All launch together."),
     msg(
-        "Each of three stages burns a third of the payload in fuel, and more in bad weather. Run dry and you are lost."
+        "Each of three stages burns a third of the payload in fuel, and more in bad weather. "
+        "Run dry and you are lost."
     ),
     msg(
-        "Engines, separation and asteroids can wreck anyone. Fuel or payload at or over the danger line adds a 10% risk each."
+        "Engines, separation and asteroids can wreck anyone. "
+        "Fuel or payload at or over the danger line adds a 10% risk each."
     ),
     msg("A survivor scores (payload + fuel left) × altitude. Cargo scoring counts payload twice."),
     msg(
-        "The top score takes the pot and the mission points. A photo finish settles a tie. If all are lost, the bids go back."
+        "The top score takes the pot, and the mission points if another person raced. "
+        "A photo finish settles a tie. If all are lost, the bids go back."
     ),
 ]
 
@@ -61,7 +64,7 @@ def ready_call(event: Event, view: View) -> Card | None:
     )
 
 
-def load_picker(view: View, carried: Mapping[str, str], *, launching: bool) -> Card:
+def load_picker(view: View, pilot: str, carried: Mapping[str, str], *, launching: bool) -> Card:
     """Private: `view` is the pilot's own."""
     mission = mission_of(view)
     lines = [_mission_line(mission), *_preset_lines(mission)]
@@ -69,10 +72,10 @@ def load_picker(view: View, carried: Mapping[str, str], *, launching: bool) -> C
         lines.append(msg("Your load now: fuel {fuel}, payload {payload}.", **view["load"]))
     title = msg("Pick your load and launch") if launching else msg("Pick your secret load")
     buttons = _load_buttons(view, carried, launching=launching, replaces=True)
-    return Card([*lines, *_cost(view)], title, [buttons], private=True).about(view)
+    return Card([*lines, *_terms(view, pilot)], title, [buttons], private=True).about(view)
 
 
-def load_preview(view: View, load: Load, carried: Mapping[str, str], *, launching: bool) -> Card:
+def load_preview(view: View, pilot: str, load: Load, carried: Mapping[str, str], *, launching: bool) -> Card:
     given = {**carried, "match": view["id"], "round": view["round"]}
     confirm = {**given, "fuel": load.fuel, "payload": load.payload}
     buttons = [
@@ -86,7 +89,9 @@ def load_preview(view: View, load: Load, carried: Mapping[str, str], *, launchin
         _custom_button(msg("Change…"), given, launching=launching, replaces=True),
     ]
     title = msg("Fuel {fuel}, payload {payload}", fuel=load.fuel, payload=load.payload)
-    return Card([*_odds(mission_of(view), load), *_cost(view)], title, [buttons], private=True).about(view)
+    return Card([*_odds(mission_of(view), load), *_terms(view, pilot)], title, [buttons], private=True).about(
+        view
+    )
 
 
 def sealed_receipt(view: View, player: str) -> Card:
@@ -119,9 +124,10 @@ def _lobby(view: View) -> Card:
     this_round = {**match, "round": view["round"]}
     has_room = len(view["players"]) < view["seats"]
     acts = [Button(msg("Join"), "rocket join", this_round)] if has_room else []
-    table = []
+    calls, table = [Button(msg("Load"), "rocket load", this_round, style="primary")], []
     if view["host"]:
         acts.append(Button(msg("Launch"), "rocket start", this_round))
+        calls = acts[::-1]
         if has_room and not view["stake"]:
             acts.append(Button(msg("Add bot"), "bot", match, once=f"{view['id']}{view['rev']}"))
         table = [
@@ -138,7 +144,7 @@ def _lobby(view: View) -> Card:
         stake=msg("bid {chips}", chips=chips(view["stake"])) if view["stake"] else msg("free"),
     )
     buttons = [_load_buttons(view, {}, launching=False, replaces=False), acts, [*table, _rules_button()]]
-    return Card(lines, _title(view), buttons, brief=brief)
+    return Card(lines, _title(view), buttons, brief=brief, call_buttons=calls)
 
 
 def _result(view: View) -> Card:
@@ -276,9 +282,10 @@ def _odds(mission: Mission, load: Load) -> list[Text]:
     ]
 
 
-def _cost(view: View) -> list[Text]:
-    """What a pilot should know before acting. Only those who have not sat down yet pay."""
-    cost = [msg("A seat costs {bid}, paid once.", bid=chips(view["stake"]))] if view["stake"] else []
+def _terms(view: View, pilot: str) -> list[Text]:
+    """What a pilot should know before acting."""
+    pays = view["stake"] and not is_seated(view, pilot)
+    cost = [msg("Joining costs {bid}.", bid=chips(view["stake"]))] if pays else []
     return [*cost, msg("Commitment: {hash}", hash=Code(view["commitment"]))]
 
 

@@ -15,7 +15,6 @@ from bots.api import (
     Number,
     Outcome,
     Refusal,
-    View,
     cancel_command,
     kick_command,
     leave_command,
@@ -24,7 +23,7 @@ from bots.api import (
 )
 from bots.commands.lookups import JOINABLE
 from bots.games.rocket import cards
-from bots.news import is_running
+from bots.news import is_running, is_seated
 from core.games.rocket.flight import MAX_LOAD, PAYLOAD_WEIGHT, Load
 from core.games.rocket.rules import SEATS
 
@@ -51,7 +50,7 @@ async def stakes(call: Call) -> Card:
 async def pick(call: Call) -> Card | Outcome:
     """One button serves both those who join and those who change their load."""
     view = await call.match_view(call["match"])
-    return await _with_load(call, "load" if _is_seated(call, view) else "join")
+    return await _with_load(call, "load" if is_seated(view, call.player) else "join")
 
 
 async def weigh(call: Call) -> Card:
@@ -59,7 +58,9 @@ async def weigh(call: Call) -> Card:
     if not is_running(view):
         raise Refusal("match_over")
     load = Load(call["fuel"], call["payload"])
-    return cards.load_preview(view, load, call.carried("luck"), launching=bool(call["launching"]))
+    return cards.load_preview(
+        view, call.player, load, call.carried("luck"), launching=bool(call["launching"])
+    )
 
 
 async def _with_load(call: Call, move: str) -> Card | Outcome:
@@ -70,16 +71,12 @@ async def _with_load(call: Call, move: str) -> Card | Outcome:
         if refusal.code != "load_needed":
             raise
     view = await call.match_view(call["match"], as_player=True)
-    return cards.load_picker(view, call.carried("luck"), launching=move == "start")
+    return cards.load_picker(view, call.player, call.carried("luck"), launching=move == "start")
 
 
 async def load_receipt(call: Call, outcome: Outcome) -> Card:
     assert outcome.ref is not None
     return cards.sealed_receipt(await call.match_view(outcome.ref.id, as_player=True), call.player)
-
-
-def _is_seated(call: Call, view: View) -> bool:
-    return any(seat["addr"] == call.player for seat in view["players"])
 
 
 COMMANDS = [

@@ -1,0 +1,43 @@
+# `make run` and `make test` set up all they need. PYTHON names a Python 3.11 or newer.
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint deploy/requirements.txt
+
+.PHONY: run test lint format docs
+
+run: $(VENV)/installed
+	@$(BIN)/playhall $(ARGS)
+
+test: $(VENV)/installed-dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+format: $(VENV)/installed-dev
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+docs: $(VENV)/installed
+	$(BIN)/python -m bots.commands.reference > docs/commands.md
+
+$(VENV)/created:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Playhall needs Python 3.11 or newer. Name one with PYTHON=python3.11.")'
+	@# Debian's Python cannot put pip in an environment unless python3-venv is installed; a pip outside it can.
+	@$(PYTHON) -m venv $(VENV) >/dev/null 2>&1 || { $(PYTHON) -m venv --without-pip $(VENV) && $(PYTHON) -m pip --python $(BIN)/python install --quiet pip; } \
+		|| { echo "This Python has neither venv nor pip. On Debian or Ubuntu: apt install python3-venv" >&2; exit 1; }
+	@touch $@
+
+$(VENV)/installed: pyproject.toml deploy/requirements.txt $(VENV)/created
+	@echo "Installing Playhall in $(VENV) ..." >&2
+	@$(INSTALL) --no-compile --editable . >&2
+	@touch $@
+
+$(VENV)/installed-dev: pyproject.toml deploy/requirements.txt deploy/requirements-dev.txt $(VENV)/created
+	@echo "Installing Playhall and its test tools in $(VENV) ..." >&2
+	@$(INSTALL) --constraint deploy/requirements-dev.txt --editable '.[dev]' >&2
+	@touch $@ $(VENV)/installed

@@ -1,0 +1,136 @@
+"""What simcord cannot show: real time, nonces and a gateway that drops."""
+
+import asyncio
+import time
+
+import discord
+import pytest
+from discord.gateway import DiscordWebSocket
+from sqlalchemy import select
+
+from bots.app import open_app
+from bots.discord import interactions
+from bots.discord.client import serve_discord
+from bots.settings import BadSettings, Settings
+from core.audit import audit
+from core.chores import BreakLeases, Settle
+from core.clock import SystemClock
+from core.ports import StorageDown
+from storage import sql, tables
+from tests.fakes.discord import DiscordServer
+from tests.waiting import eventually
+
+
+@pytest.fixture
+async def server(monkeypatch):
+    # Serving points these at the loopback for good, so they are put back afterwards.
+    monkeypatch.setattr(discord.http.Route, "BASE", discord.http.Route.BASE)
+    monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", DiscordWebSocket.DEFAULT_GATEWAY)
+    async with DiscordServer() as opened:
+        opened.hall = opened.guild("Games")
+        opened.room = opened.hall.channel("games")
+        yield opened
+    assert opened.violations == []
+
+
+def pointed_at(server, settings, token):
+    urls = {"discord_api_url": server.api_url, "discord_gateway_url": server.gateway_url}
+    return Settings(data=settings.data, DISCORD_TOKEN=token, **urls)
+
+
+@pytest.fixture
+async def app(server, settings):
+    async with open_app(settings, SystemClock()) as opened:
+        serving = asyncio.create_task(serve_discord(opened, pointed_at(server, settings, server.token)))
+        await server.connected()
+        yield opened
+        await opened.announcer.stop()
+        serving.cancel()
+        await asyncio.wait([serving])
+        assert (await audit(opened.services.store, opened.services.codec)).faults == []
+
+
+async def test_when_storage_takes_five_seconds_a_press_is_deferred_applied_once_and_answered(
+    server, app, monkeypatch
+):
+    ana, ben = server.hall.member("Ana"), server.hall.member("Ben")
+    await ana.slash(server.room, "rocket new", bid="50")
+    await app.settle()
+    commit_group, delays = sql.commit_group, [5]
+
+    def slowly(changes, connection):
+        time.sleep(delays.pop() if delays else 0)
+        return commit_group(changes, connection)
+
+    monkeypatch.setattr(sql, "commit_group", slowly)
+    answer = await ben.press(server.room.messages[0], "Safe")
+    assert (answer.deferred, answer.message.ephemeral, "sealed as" in answer.message.text) == (
+        True,
+        True,
+        True,
+    )
+    assert "950" in (await ben.slash(server.room, "balance")).message.text
+
+
+async def test_a_deferred_answer_keeps_its_audience(server, app, monkeypatch):
+    ana, ben = server.hall.member("Ana"), server.hall.member("Ben")
+    await ana.slash(server.room, "rocket new")
+    await app.settle()
+    [first] = server.room.messages
+    picker = (await ben.press(first, "Join")).message
+    monkeypatch.setattr(interactions, "DEFER_AFTER_SECONDS", 0)
+
+    assert (await ana.slash(server.room, "show")).deferred
+    await eventually(lambda: first not in server.room.messages)
+    [card] = server.room.messages
+    assert (await ben.press(picker, "Safe")).deferred
+    assert (picker.ephemeral, "sealed as" in picker.text) == (True, True)
+    await app.settle()
+    assert "Ben has loaded" in card.text
+
+
+async def test_a_redelivered_interaction_is_applied_once(server, app):
+    mod = server.hall.member("Mod", manager=True)
+    granted = await mod.slash(server.room, "admin grant", player=mod, amount="5")
+    await server.redeliver(granted)
+    await eventually(lambda: server.calls[-1].status == 400)
+    assert "1,005" in (await mod.slash(server.room, "balance")).message.text
+
+
+async def test_a_card_sent_just_before_a_crash_is_not_posted_twice_or_left_stale(server, app, monkeypatch):
+    ana, ben, store = server.hall.member("Ana"), server.hall.member("Ben"), app.services.store
+    await ana.slash(server.room, "rocket new")
+    run = store.run
+
+    async def crash_before_settling(chore):
+        if isinstance(chore, Settle):
+            raise StorageDown
+        return await run(chore)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "run", crash_before_settling)
+        await app.settle()
+    await ben.press(server.room.messages[0], "Safe")
+    await store.run(BreakLeases())
+    await app.settle()
+    [card] = [message for message in server.room.messages if "Commitment" in message.text]
+    assert "Ben has loaded" in card.text
+
+
+async def test_a_shard_beats_by_itself_and_works_again_after_a_drop(server, app):
+    def beats():
+        with app.services.store.reader.connect() as connection:
+            return connection.execute(select(tables.heartbeats)).all()
+
+    app.start()
+    [first] = await eventually(beats)
+    await server.disconnect()
+    await server.connected()
+    await eventually(lambda: beats()[0].at > first.at)
+    assert "1,000" in (await server.hall.member("Ana").slash(server.room, "balance")).message.text
+
+
+async def test_a_refused_token_is_named_and_not_shown(server, settings):
+    async with open_app(settings, SystemClock()) as opened:
+        with pytest.raises(BadSettings, match=r"^Discord refused DISCORD_TOKEN"):
+            await serve_discord(opened, pointed_at(server, settings, "not-the-token"))

@@ -1,0 +1,131 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bots.cards import Button
+from bots.commands.buttons import ButtonTooLong, button_id, parse_button
+from bots.commands.catalogue import command_table
+from bots.commands.parser import find_command, parse_options
+from bots.commands.values import parse_amount, parse_duration
+from bots.plugins import installed_plugins
+from core.refusals import Refusal
+
+COMMANDS = command_table(installed_plugins())
+LOAD = {"fuel": "70", "payload": "40"}
+
+
+def parse(text):
+    command, rest = find_command(text, COMMANDS)
+    return command.name, parse_options(rest, command.typed_options)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "options"),
+    [
+        ("/rocket join fuel:70 payload:40", "rocket join", LOAD),
+        ("/rocket join 70 40", "rocket join", LOAD),
+        ("/Rocket JOIN Payload=40 70", "rocket join", LOAD),
+        ("/rocket_join  fuel: 70\u00a0payload:'40'", "rocket join", LOAD),
+        (
+            "/rocket join luck:My Old Hat match:k3f9q2",
+            "rocket join",
+            {"luck": "My Old Hat", "match": "k3f9q2"},
+        ),
+        ('/rocket join luck:"fuel:9" 70 40', "rocket join", {"luck": "fuel:9 70 40"}),
+        ("/rocket join 70 40 1f:ahead k3f9q2", "rocket join", LOAD | {"luck": "1f:ahead", "match": "k3f9q2"}),
+        ("/rocket join luck:it's Bo's", "rocket join", {"luck": "it's Bo's"}),
+        ("/give “Ana María” 1k", "give", {"player": "Ana María", "amount": "1k"}),
+        ("/give 50", "give", {"amount": "50"}),
+        (
+            "/admin set timezone America/New York",
+            "admin set",
+            {"setting": "timezone", "value": "America/New York"},
+        ),
+        ("/rocket", "help", {"topic": "rocket"}),
+    ],
+)
+def test_commands_are_read_as_people_type_them(text, name, options):
+    assert parse(text) == (name, options)
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "details"),
+    [
+        ("/balanse", "unknown_command", {"nearest": ["balance"]}),
+        ("/rocket jion", "unknown_command", {"nearest": ["rocket join"]}),
+        ("/join", "unknown_command", {"nearest": ["rocket join"]}),
+        ("/xyzzy", "unknown_command", {"nearest": []}),
+        ("/rocket join fuel:1 fuel:2", "bad_option", {"option": "fuel"}),
+        ("/rocket join fuel: payload:2", "bad_option", {"option": "fuel"}),
+        ("/balance now", "bad_option", {"given": "now"}),
+        ("/give " + "x" * 3000, "too_long", {"most": 2000}),
+    ],
+)
+def test_bad_commands_are_refused_with_a_pointer(text, code, details):
+    with pytest.raises(Refusal) as caught:
+        parse(text)
+    assert (caught.value.code, caught.value.details) == (code, details)
+
+
+def test_commands_that_only_buttons_reach_cannot_be_typed():
+    with pytest.raises(Refusal, match="unknown_command"):
+        parse("/rocket pick 1 2")
+
+
+@pytest.mark.parametrize(
+    ("text", "amount"),
+    [("1000", 1000), ("1,000", 1000), ("1k", 1000), ("1.5K", 1500), ("2m", 2_000_000), ("-5", -5), ("0", 0)]
+    + [
+        (bad, None)
+        for bad in (
+            "1.000",
+            "1,00",
+            "1.5",
+            "1.0005k",
+            "k",
+            "",
+            "1e3",
+            "1_000",
+            "٣",
+            "NaN",
+            "1." + "0" * 40 + "1k",
+        )
+    ],
+)
+def test_amounts(text, amount):
+    assert parse_amount(text) == amount
+
+
+@pytest.mark.parametrize(
+    ("text", "seconds"),
+    [("90s", 90), ("5m", 300), ("2H", 7200), ("1d12h", 129600), ("1d 12h", 129600), ("0", 0)]
+    + [(bad, None) for bad in ("5", "", "m", "-5m", "1h1d", "1.5h")],
+)
+def test_durations(text, seconds):
+    assert parse_duration(text) == seconds
+
+
+@given(
+    st.sampled_from(list(COMMANDS)),
+    st.lists(st.sampled_from(["fuel:", "match=", '"', "'", " ", "1"]) | st.text()),
+)
+def test_any_typed_text_gives_known_options_or_a_refusal(command, parts):
+    with suppress(Refusal):
+        options = parse_options("".join(parts), command.typed_options)
+        assert set(options) <= {option.name for option in command.typed_options}
+
+
+@given(st.text(min_size=1, max_size=8), st.booleans())
+def test_a_button_gives_back_what_was_put_in_it(luck, replaces):
+    button = Button("", "rocket weigh", {"luck": luck}, ["fuel", "payload"], replaces, once="abc")
+    with suppress(ButtonTooLong):
+        read = parse_button(button_id(button, COMMANDS), COMMANDS)
+        assert (read.command.name, read.options, read.replaces, read.once) == (
+            "rocket weigh",
+            {"luck": luck},
+            replaces,
+            "abc",
+        )
+        assert [option.name for option in read.asks] == ["fuel", "payload"]

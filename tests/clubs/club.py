@@ -1,0 +1,161 @@
+import re
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
+
+from sqlalchemy import func, select, update
+
+from bots.app import open_app
+from bots.plugins import installed_plugins
+from core.audit import audit
+from core.clock import ManualClock
+from core.games.match import match_ref
+from core.queries import NextDue
+from storage import tables
+from tests.games import dice
+
+START = 1_800_000_000
+MINUTE, HOUR, DAY = 60, 3600, 86400
+
+
+@dataclass
+class Seen:
+    """A message as a player sees it. `source` is the platform's own object, for pressing its buttons."""
+
+    text: str
+    buttons: list = field(default_factory=list)
+    picture: bytes | None = None
+    files: dict = field(default_factory=dict)
+    pinged: set = field(default_factory=set)
+    private: bool = False
+    source: object = None
+    refusal: str | None = None  # Only the console tells these two.
+    data: dict | None = None
+
+
+class Member:
+    def __init__(self, club, name):
+        self.club = club
+        self.name = name
+
+    async def balance(self):
+        answer = await self.says("/balance")
+        return int(re.search(r"You have ([\d,]+) chip", answer.text)[1].replace(",", ""))
+
+    async def opens(self, command="/rocket new"):
+        """Open a table, and return its id."""
+        before = set(self.club.matches())
+        await self.says(command)
+        [match] = set(self.club.matches()) - before
+        return match
+
+    async def loads(self, fuel, payload, on=None):
+        """Join, or change a load, by buttons alone."""
+        await self.presses("Custom…", on or self.club.card())
+        await self.types(fuel=fuel, payload=payload)
+        return await self.presses("Confirm")
+
+    def sees_button(self, label):
+        return next(seen for seen in reversed(self.visible()) if label in seen.buttons)
+
+
+class AttendedClock(ManualClock):
+    """The bot is up while this moves, so its connections' heartbeats keep pace."""
+
+    club = None
+
+    def advance(self, seconds):
+        super().advance(seconds)
+        if self.club and self.club.app and seconds > 0:
+            self.club.sql(update(tables.heartbeats).values(at=int(self.now())))
+
+
+class Club:
+    def __init__(self, settings):
+        self.settings = settings
+        self.clock = AttendedClock(START)
+        self.clock.club = self
+        self.plugins = [*installed_plugins(), dice.plugin]
+        self.app = None
+        self._running = AsyncExitStack()
+        self._world = AsyncExitStack()
+        self._starts = 0
+
+    async def __aenter__(self):
+        await self.start()
+        return self
+
+    async def __aexit__(self, kind, *rest):
+        try:
+            if kind is None:
+                assert await self.audit() == []
+                self.check_platform()
+        finally:
+            await self.stop()
+            await self._world.aclose()
+
+    async def start(self):
+        self.app = await self._running.enter_async_context(open_app(self.settings, self.clock, self.plugins))
+        self._starts += 1
+        self.app.services.entropy.seed(f"club {self._starts}")
+        await self.connect()
+
+    async def stop(self):
+        await self._running.aclose()
+        self.app = None
+
+    async def restart(self, away=5):
+        """A new process, which with the default stores also means an empty Redis."""
+        await self.stop()
+        self.clock.advance(away)
+        await self.start()
+        await self.settle()
+
+    async def settle(self):
+        """Fire and deliver all that can be, waiting out rate limits and back-offs."""
+        await self.app.settle()
+        while self.owed():
+            waiting = tables.channels.c.id.in_(select(tables.notices.c.channel))
+            [(retry_at,)] = self.sql(select(func.min(tables.channels.c.retry_at)).where(waiting))
+            assert retry_at > self.clock.now(), "notices are stuck"
+            self.clock.advance(retry_at - self.clock.now() + 0.001)
+            await self.app.settle()
+
+    async def wait(self, seconds):
+        until = self.clock.now() + seconds
+        while (due := await self.app.services.store.read(NextDue(self.clock.now()))) and due <= until:
+            self.clock.advance(due - self.clock.now())
+            await self.settle()
+        self.clock.advance(until - self.clock.now())
+        await self.settle()
+
+    async def audit(self):
+        return (await audit(self.app.services.store, self.app.services.codec)).faults
+
+    async def view(self, match):
+        ref = match_ref(match)
+        return await self.app.services.engine.view((await self.app.services.store.load(ref)).hall, ref)
+
+    def check_platform(self):
+        """Assert that the chat service saw nothing wrong."""
+
+    def sql(self, statement):
+        with self.app.services.store.writer.begin() as connection:
+            result = connection.execute(statement)
+            return result.all() if result.returns_rows else None
+
+    def owed(self):
+        return self.sql(select(func.count()).select_from(tables.notices))[0][0]
+
+    def matches(self):
+        refs = self.sql(select(tables.machines.c.ref).where(tables.machines.c.ref.startswith("match:")))
+        return [ref.removeprefix("match:") for (ref,) in refs]
+
+    def members(self, *names):
+        return [self.member(name) for name in names]
+
+    def said(self, words):
+        return [seen for seen in self.channel if words in seen.text]
+
+    def card(self, match=""):
+        """The newest live card."""
+        return [seen for seen in self.said("Commitment") if match in seen.text and seen.buttons][-1]

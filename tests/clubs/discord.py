@@ -1,0 +1,125 @@
+import re
+
+import discord
+import simcord
+
+from bots.commands.options import Number
+from bots.commands.parser import find_command, parse_options
+from bots.discord.client import PlayhallClient
+
+from .club import Club, Member, Seen
+
+
+def rendered(markdown):
+    """What Discord shows for the markup that we use."""
+    return re.sub(r"\\(\W|_)|\*\*|`([^`]*)`|\u200b", lambda found: found[1] or found[2] or "", markdown)
+
+
+class DiscordMember(Member):
+    def __init__(self, club, name, roles=()):
+        super().__init__(club, name)
+        user = club.env.create_user(f"user{len(club.actors)}", global_name=name)
+        self.actor = club.guild.add_member(user, roles=roles)
+        self.account, self.mention = str(self.actor.id), self.actor.mention
+        self.result = None
+        club.actors[self.mention] = self.actor
+
+    async def says(self, text, channel=None):
+        command, rest = find_command(text, self.club.app.services.commands)
+        options = {
+            name: int(value)
+            if isinstance(command.option(name), Number)
+            else self.club.actors.get(value, value)
+            for name, value in parse_options(rest, command.typed_options).items()
+        }
+        return await self._answer(self.actor.slash(channel or self.club.room, command.name, **options))
+
+    async def presses(self, label, on=None):
+        return await self._answer(self.actor.click((on or self.sees_button(label)).source, label=label))
+
+    async def types(self, **answers):
+        return await self._answer(
+            self.actor.submit_modal(self.result, {k: str(v) for k, v in answers.items()})
+        )
+
+    def visible(self):
+        return [self.club.seen(message) for message in self.club.room.history(viewer=self.actor)]
+
+    async def _answer(self, action):
+        self.result = await action
+        answers = [self.result.response, *self.result.followups]
+        answer = self.club.seen(answers[-1].message) if answers[-1] else None
+        await self.club.settle()
+        return answer
+
+
+class DiscordClub(Club):
+    env = None
+
+    async def connect(self):
+        self.client = PlayhallClient(self.app)
+        self.client.shard_count = 1
+        if self.env:
+            await self.env.restart_bot(self.client)
+            return
+        self.env = simcord.Env(self.client, settle_timeout=60)
+        await self.env.start()
+        self._world.push_async_callback(self.env.shutdown)
+        self.actors = {}
+        self.guild = self.env.create_guild()
+        self.room = self.guild.create_text_channel("games")
+
+    def check_platform(self):
+        self.env.raise_errors()
+
+    def member(self, name):
+        return DiscordMember(self, name)
+
+    def manager(self):
+        role = self.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
+        return DiscordMember(self, "Mod", [role])
+
+    def seen(self, message):
+        parts = [
+            message.content,
+            *(part for embed in message.embeds for part in (embed.title, embed.description)),
+        ]
+        files = {each.filename: self.env.backend.cdn.get(each.url) for each in message.attachments}
+        return Seen(
+            rendered("\n".join(filter(None, parts))),
+            [button.label for row in message.components for button in row.children],
+            files.pop("picture.png", None),
+            files,
+            self._pinged(message),
+            message.flags.ephemeral,
+            message,
+        )
+
+    def _pinged(self, message):
+        """simcord also lists mentions that were suppressed, so look at what the request allowed."""
+        for request in self.env.http_requests:
+            body = request.json if isinstance(request.json, dict) else {}
+            if request.method == "POST" and message.content and body.get("content") == message.content:
+                allowed = body["allowed_mentions"]
+                assert not allowed.get("parse")
+                return {str(user) for user in allowed.get("users", []) if f"<@{user}>" in message.content}
+        return set()
+
+    @property
+    def channel(self):
+        return [self.seen(message) for message in self.room.history() if not message.flags.ephemeral]
+
+    def news(self, words):
+        return [each for each in self.said(words) if each.source.edited_at is None]
+
+    async def delete(self, seen):
+        await self.client.get_partial_messageable(self.room.id).get_partial_message(seen.source.id).delete()
+
+    async def chatter(self, member, count):
+        for _ in range(count):
+            await member.actor.send(self.room, "chatter")
+
+    def shut_out_bot(self):
+        self.env.inject_error(
+            "*", "/channels/*", status=404, code=10003, message="Unknown Channel", times=None
+        )

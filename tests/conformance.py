@@ -1,0 +1,201 @@
+"""What every game must do. Subclass `Conformance` as `TestYourGame`, and fill in its top part."""
+
+import json
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+
+from bots.commands.buttons import button_id
+from bots.commands.catalogue import command_table
+from bots.news import match_news
+from bots.plugins import registry_of
+from bots.text import Words
+from core import ledger
+from core.fairness import Draws, MatchSecret, digest
+from core.games import record
+from core.games.seating import is_bot
+from core.journal import Entry, from_json, replay, to_json
+from core.machine import EXTEND, Move
+from core.refusals import Refusal
+from tests.games.bench import HALL, PEOPLE, PURSE, Bench
+
+MAX_TRIES = 2000
+
+
+class Conformance:
+    plugin = None
+    matches = 150
+
+    def open_options(self, draws):
+        return {}
+
+    def join_options(self, draws):
+        return {}
+
+    def own_move(self, view, draws):
+        """Any of the game's moves, legal or not."""
+        return self.plugin.rules[-1].bot(view, draws)
+
+    def other_secret(self, move):
+        """The arguments of a move that sealed something, with another choice in them."""
+        raise NotImplementedError
+
+    # Random play
+
+    def random_move(self, bench, draws):
+        actor = draws.choice(PEOPLE)
+        kind = draws.choice(
+            ["own"] * 24 + ["join"] * 12 + ["bot", "leave", "remove", "claim", EXTEND] * 2 + ["rare"]
+        )
+        if kind == "own":
+            return replace(self.own_move(bench.view(actor), draws), actor=actor)
+        if kind == "rare":
+            return Move(draws.choice(["cancel", "void", "nonsense"]), actor)
+        args = {
+            "join": self.join_options(draws),
+            "remove": {"player": draws.choice(PEOPLE)},
+            EXTEND: {"gaps": [[bench.now - 40, bench.now]]},
+        }
+        return Move(kind, actor, args.get(kind, {}))
+
+    def play(self, seed):
+        """Each accepted move of one match, as (the bench before it, the move, the bench after)."""
+        draws = Draws(digest(seed))
+        hosted = {"stake": draws.choice([0, 0, 7, 333, PURSE])}
+        table = hosted if draws.below(5) else {"host": None, "players": list(PEOPLE[:2])}
+        bench = Bench(self.plugin.rules[-1], seed, options=self.open_options(draws), **table)
+        steps = [(None, bench.entries[0].move, bench.fork())]
+        for _ in range(MAX_TRIES):
+            if not bench.machine.is_live(bench.state):
+                return steps
+            bench.now += draws.below(5)
+            before, frozen = bench.fork(), to_json(bench.machine.state_type, bench.state)
+            try:
+                timers = bench.machine.timers(bench.state)
+                if timers and (min(due.at for due in timers) <= bench.now or not draws.below(25)):
+                    bench.fire_next_timer()
+                else:
+                    move = self.random_move(bench, draws)
+                    bench.move(move.actor, move.name, **move.args)
+                steps.append((before, bench.entries[-1].move, bench.fork()))
+            except Refusal:
+                pass
+            assert to_json(bench.machine.state_type, before.state) == frozen, "a move changed the old state"
+        raise AssertionError(f"match {seed} did not end")
+
+    @classmethod
+    @cache
+    def played(cls):
+        return [cls().play(seed) for seed in range(cls.matches)]
+
+    def steps(self):
+        return [step for match in self.played() for step in match]
+
+    def endings(self):
+        return [match[-1][2] for match in self.played()]
+
+    # The promises
+
+    def test_random_play_ends_and_frees_every_seat(self):
+        assert {bench.view()["status"] for bench in self.endings()} == {"finished", "cancelled"}
+        for bench in self.endings():
+            seats = Counter()
+            for send in bench.sends:
+                seats[send.to] += {"sit": 1, "stand": -1}.get(send.move.name, 0)
+            assert not any(seats.values())
+            assert bench.machine.timers(bench.state) == []
+
+    def test_chips_are_conserved_and_the_escrow_ends_empty(self):
+        for _, _, bench in self.steps():
+            assert sum(bench.balances.values()) == PURSE * len(PEOPLE)
+            assert bench.balances.get(ledger.escrow(HALL, bench.snapshot.ref), 0) == bench.machine.holds(
+                bench.state
+            )
+        assert any(bench.view()["payouts"] for bench in self.endings())
+        assert all(bench.machine.holds(bench.state) == 0 for bench in self.endings())
+
+    def test_a_match_that_everyone_abandons_ends_by_its_timers(self):
+        for _, _, bench in self.steps()[::3]:
+            bench = bench.fork()
+            for _ in range(MAX_TRIES):
+                if bench.machine.timers(bench.state):
+                    bench.fire_next_timer()
+            assert not bench.machine.is_live(bench.state)
+
+    def test_state_and_journal_survive_serialising(self):
+        for _, _, bench in self.steps():
+            kind, entry = bench.machine.state_type, bench.entries[-1]
+            assert from_json(kind, to_json(kind, bench.state)) == bench.state
+            assert from_json(Entry, to_json(Entry, entry)) == entry
+            assert json.loads(json.dumps(bench.view())) == bench.view()
+
+    def test_the_journal_replays(self):
+        for bench in self.endings():
+            replayed = list(replay(bench.snapshot, bench.entries))
+            assert [tuple(step.events) for _, step in replayed] == [entry.events for entry in bench.entries]
+            assert replayed[-1][1].state == bench.state
+
+    def test_the_record_verifies_at_every_point(self):
+        registry = registry_of([self.plugin])
+        for _, _, bench in self.steps():
+            assert record.verify(json.loads(json.dumps(bench.record())), registry).id == bench.snapshot.ref.id
+
+    def test_placings_hold_each_player_once(self):
+        for view in (bench.view() for bench in self.endings() if bench.view()["status"] == "finished"):
+            placed = [player for place in view["placings"] for player in place]
+            assert sorted(placed) == sorted(seat["addr"] for seat in view["players"] if seat["addr"])
+
+    def test_nothing_shown_gives_away_a_sealed_choice(self):
+        compared = 0
+        for before, move, after in self.steps():
+            names = [event.name for event in after.entries[-1].events]
+            if "sealed" not in names or "round_closed" in names or is_bot(move.actor):
+                continue
+            twin = before.fork()
+            twin.now = after.now
+            twin.apply(replace(move, args=self.other_secret(move)))
+            assert twin.state != after.state
+            assert self.shown_to_others(twin, move.actor) == self.shown_to_others(after, move.actor)
+            compared += 1
+        assert compared >= self.matches // 2
+
+    def test_nothing_shown_gives_away_a_round_secret(self):
+        for _, _, bench in self.steps():
+            shown = self.shown_to_others(bench, None)
+            assert bench.snapshot.secret not in shown
+            if bench.view()["round"] is not None and not bench.view()["roundSecret"]:
+                assert MatchSecret(bench.snapshot.secret).secret(bench.view()["round"]) not in shown
+
+    def test_every_card_can_be_worded_and_its_buttons_fit_both_platforms(self):
+        commands = command_table([self.plugin])
+        for _, _, bench in self.steps():
+            view = bench.view() | {"id": "k3f9q2"}
+            news = [match_news(event, view, self.plugin) for event in self.announced(bench)]
+            for card in filter(None, [self.plugin.card(view), *news]):
+                ids = [button_id(button, commands) for row in card.buttons for button in row]
+                assert len(set(ids)) == len(ids)
+                assert len(card.buttons) <= 5
+                assert all(len(row) <= 5 for row in card.buttons)
+                assert Words().plain(card.summary)
+                assert len("\n".join(map(Words().plain, card.lines))) <= 1024
+
+    def announced(self, bench):
+        *_, (_, step) = replay(bench.snapshot, bench.entries)
+        return [notice.event for notice in step.notices if notice.event]
+
+    def shown_to_others(self, bench, player):
+        """All that reaches anyone but `player`, with the hash of their choice left out."""
+        card, words = self.plugin.card(bench.view()), Words()
+        shown = repr([
+            [bench.view(viewer) for viewer in (None, *PEOPLE) if viewer is None or viewer != player],
+            [words.plain(line) for line in card.lines],
+            card.buttons,
+            card.picture(words) if card.picture and player else None,
+            bench.entries[-1].events,
+            bench.machine.listings(bench.state),
+            bench.record(),
+        ])  # fmt: skip
+        own = [
+            seat["commit"] for seat in bench.view()["players"] if seat["addr"] == player and seat["commit"]
+        ]
+        return shown.replace(own[0], "") if own else shown

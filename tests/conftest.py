@@ -1,0 +1,106 @@
+import logging
+
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from bots.settings import Settings
+from tests.clubs import ConsoleClub, DiscordClub, TelegramClub
+from tests.command import isolate
+from tests.servers import PostgresServer, RedisServer
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+hypothesis_settings.load_profile("seeded")
+pytest.register_assert_rewrite("tests.conformance")
+
+CLUBS = {"console": ConsoleClub, "discord": DiscordClub, "telegram": TelegramClub}
+
+
+@pytest.fixture(autouse=True)
+def no_real_settings(monkeypatch, tmp_path):
+    isolate(monkeypatch, tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def no_logged_errors(request):
+    """The bot carries on after a bug, so a test would not notice one unless it looked."""
+    errors = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = errors.append
+    logging.getLogger().addHandler(handler)
+    yield
+    logging.getLogger().removeHandler(handler)
+    if not request.node.get_closest_marker("logs_errors"):
+        assert [handler.format(error) for error in errors] == []
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = PostgresServer()
+    server.start()
+    yield server
+    server.remove()
+
+
+@pytest.fixture(scope="session")
+def redis_server():
+    server = RedisServer()
+    server.start()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def settings(tmp_path):
+    return Settings(data=tmp_path / "data")
+
+
+@pytest.fixture
+def server_settings(tmp_path, postgres, redis_server):
+    url = postgres.new_database()
+    return Settings(data=tmp_path / "data", database_url=url, redis_url=redis_server.url, key="ab" * 32)
+
+
+@pytest.fixture(params=["settings", "server_settings"], ids=["sqlite", "postgres+redis"])
+def any_settings(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=CLUBS)
+async def club(request, settings):
+    """A hall on each adapter in turn. Every test that uses one ends with a clean audit."""
+    async with CLUBS[request.param](settings) as opened:
+        yield opened
+
+
+@pytest.fixture(params=["discord", "telegram"])
+async def chat(request, settings):
+    async with CLUBS[request.param](settings) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def console(settings):
+    async with ConsoleClub(settings) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def stored(any_settings):
+    """A console hall on each kind of storage in turn."""
+    async with ConsoleClub(any_settings) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def guild(settings):
+    async with DiscordClub(settings) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def group(settings):
+    async with TelegramClub(settings) as opened:
+        yield opened

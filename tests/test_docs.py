@@ -1,0 +1,38 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from bots.commands.reference import reference
+from bots.settings import Settings
+from tests.command import run_script
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def test_the_command_reference_is_current():
+    assert page("commands.md") == reference(), "run `make docs`"
+
+
+def test_every_setting_is_documented():
+    names = [
+        field.validation_alias or f"PLAYHALL_{name.upper()}" for name, field in Settings.model_fields.items()
+    ]
+    assert [name for name in names if f"`{name}`" not in page("running.md")] == []
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    targets = re.findall(r'(?:\]\(|src=")(?!https?:)([^)#"]+)', path.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+def test_the_consoles_example_runs():
+    printed = run_script(page("console.md").split("```")[1], "--seed", "docs")
+    assert not any(each.get("refusal") for each in printed)
+    assert any("was cancelled" in each.get("text", "") for each in printed)
