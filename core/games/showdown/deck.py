@@ -1,0 +1,58 @@
+"""The result deck: the order of its cards, and what each line of a card says."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from core.fairness import digest
+from core.games.showdown.tables import DECK
+
+CARDS = range(1, DECK["size"] + 1)
+MISS, BULLSEYE = "-", "BE"
+_LADDER = {rung["edge"]: rung for rung in DECK["ladder"]}
+_LINES: dict[str, dict[int, tuple[int, str]]] = {
+    line: {
+        card: (band.get("points", 0), band.get("result", ""))
+        for band in DECK[line]
+        for card in range(band["from"], band["to"] + 1)
+    }
+    for line in ("delay", "wound", "direction", "mishap")
+}
+
+
+def deal(seed: str) -> Iterator[int]:
+    for lap in count():
+        yield from (card for _, card in sorted((digest(seed, lap, card), card) for card in CARDS))
+
+
+def read(card: int, line: str) -> tuple[int, str]:
+    """The points, or else the named result."""
+    return _LINES[line][card]
+
+
+def misfires(card: int) -> bool:
+    return bool(card >= DECK["misfire_from"])
+
+
+def location(card: int) -> str:
+    return str(DECK["locations"][(card - 1) % len(DECK["locations"])])
+
+
+def chart(card: int, aim_time: int, distance: int) -> str:
+    """The hit test before marks: a bullseye, a location or a miss."""
+    if aim_time < 1:
+        return MISS
+    edge = min(aim_time, DECK["max_aim_time"]) - distance
+    rung = _LADDER[max(min(_LADDER), min(edge, max(_LADDER)))]
+    if card <= rung["bullseye"]:
+        return BULLSEYE
+    return location(card) if card <= rung["hit"] else MISS
+
+
+def marked(card: int, result: str, *, moved: bool, ran: bool, down: bool) -> tuple[str, str]:
+    """The result once the card's marks have had their say, and the marks that changed it."""
+    applies, changed = {"M": moved, "R": ran, "D": down}, ""
+    for mark in DECK["marks"][(card - 1) % len(DECK["marks"])]:
+        if applies[mark] and result != MISS and not (mark == "D" and result == BULLSEYE):
+            result = location(card) if result == BULLSEYE else MISS
+            changed += mark
+    return result, changed

@@ -1,0 +1,75 @@
+"""What a plan would do if everyone else stood still and no card went badly."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import repeat
+
+from core.games.showdown import deck
+from core.games.showdown.plans import Action, Plan, merged
+from core.games.showdown.scene import BLANK_EVENT, Scene
+from core.games.showdown.sheets import Sheet, Street
+from core.games.showdown.turn import play_out
+from core.machine import Data
+
+HARMLESS_CARD = 1  # No delay, no misfire, and a thrown gun stays where it was aimed.
+
+
+@dataclass(frozen=True, slots=True)
+class Beat:
+    """One action and its event. `percent` is an attack's chance to hit; `fails` is why nothing came of it."""
+
+    action: Action
+    event: Data
+    percent: int | None
+
+    @property
+    def fails(self) -> str:
+        return (
+            str(self.event["reason"]) if self.event["kind"] in ("cancel", "nothing", "shot", "throw") else ""
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Rehearsal:
+    beats: list[Beat]
+    sheet: Sheet
+    events: list[Data]
+
+    @property
+    def works(self) -> bool:
+        return self.sheet.is_alive and not any(beat.fails for beat in self.beats)
+
+
+def rehearse(street: Street, seat: int, plan: Plan) -> Rehearsal:
+    plans = [plan if each == seat else () for each in range(len(street.sheets))]
+    scene = Scene(street, plans, repeat(HARMLESS_CARD))
+    play_out(scene, apply_hits=lambda played: played.hits.clear())
+    events = [BLANK_EVENT | event for event in scene.events if event["p"] == seat]
+    # Each action that is played or cancelled logs exactly one event with its code.
+    outcomes = [event for event in events if event["action"] not in ("", "gun_move")]
+    beats = [
+        Beat(action, event, _percent(event, street))
+        for action, event in zip(merged(plan), outcomes, strict=False)
+    ]
+    return Rehearsal(beats, scene.sheets[seat], events)
+
+
+@cache
+def hit_chance(
+    weapon: str, aim_time: int, distance: int, *, down: bool, moved: bool = False, ran: bool = False
+) -> float:
+    cards = [card for card in deck.CARDS if not deck.misfires(card)]
+    results = (
+        deck.marked(card, deck.chart(card, aim_time, distance), moved=moved, ran=ran, down=down)[0]
+        for card in cards
+    )
+    # A throw draws again after a misfire's card, where a shot has missed.
+    return sum(result != deck.MISS for result in results) / len(deck.CARDS if weapon == "shot" else cards)
+
+
+def _percent(event: Data, street: Street) -> int | None:
+    if event["kind"] not in ("shot", "throw") or event["reason"]:
+        return None
+    return round(
+        100 * hit_chance(event["kind"], event["n"], event["range"], down=street.sheets[event["target"]].down)
+    )

@@ -1,0 +1,108 @@
+"""A turn being played: the characters as they change, the cards drawn and the events so far."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from core.games.showdown import board
+from core.games.showdown.plans import Action, Plan, Target, merged, plays_foot, plays_run
+from core.games.showdown.sheets import GroundGun, Gun, Street
+from core.machine import Data
+
+# Every event shows all of these fields. Inside the rules and the journal, those left as they are here are left out.
+BLANK_EVENT: Data = {
+    "seg": 0,
+    "step": 0,
+    "p": 0,
+    "kind": "",
+    **dict.fromkeys(("action", "from", "to", "reason", "result", "gun", "chart", "status", "hit"), ""),
+    **dict.fromkeys(("facing", "card", "n", "endurance", "delay", "gunId", "range"), 0),
+    "down": False,
+    "target": -1,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    victim: int
+    attacker: int
+    weapon: str
+    location: str
+    strong: bool = False
+
+
+class Scene:
+    def __init__(self, street: Street, plans: Sequence[Plan], deck: Iterator[int]) -> None:
+        self.sheets = [sheet.copy() for sheet in street.sheets]
+        self.ground = list(street.ground)
+        self.next_ground_id = street.next_ground_id
+        self.queues = [merged(plan) for plan in plans]
+        self.played_foot = list(map(plays_foot, plans))
+        self.played_run = list(map(plays_run, plans))
+        self.spent = [0] * len(plans)
+        self.gained = [0] * len(plans)  # Delay that does not count until the segment closes.
+        self.fallen: set[int] = set()
+        self.moved: set[int] = set()
+        self.hits: list[Hit] = []
+        self.killers: dict[int, list[int]] = {}
+        self.seg = self.step = 0
+        self.cards: list[int] = []
+        self.events: list[Data] = []
+        self._deck = deck
+
+    @property
+    def alive(self) -> list[int]:
+        return [seat for seat, sheet in enumerate(self.sheets) if sheet.is_alive]
+
+    def street(self) -> Street:
+        return Street(tuple(self.sheets), tuple(self.ground), self.next_ground_id)
+
+    def draw(self) -> int:
+        self.cards.append(next(self._deck))
+        return self.cards[-1]
+
+    def log(self, seat: int, kind: str, gun: Gun | None = None, origin: str = "", **fields: Any) -> None:
+        """`origin` is the event's `from`."""
+        event = {"seg": self.seg, "step": self.step, "p": seat, "kind": kind, **fields}
+        if gun:
+            event |= {"gun": gun.type, "gunId": gun.id}
+        self.events.append(event | {"from": origin} if origin else event)
+
+    def cancel(self, seat: int, action: Action, reason: str, **fields: Any) -> None:
+        self.log(seat, "cancel", action=action.code, reason=reason, **fields)
+
+    def hex_of(self, target: Target) -> str:
+        return self.sheets[target].hex if isinstance(target, int) else target
+
+    def blocker(self, seat: int, target: Target) -> str | None:
+        looker, down = self.sheets[seat], isinstance(target, int) and self.sheets[target].down
+        return board.blocker(looker.hex, self.hex_of(target), origin_down=looker.down, target_down=down)
+
+    def covers(self, seat: int, target: Target) -> bool:
+        return board.in_aim_zone(self.sheets[seat].hex, self.sheets[seat].facing, self.hex_of(target))
+
+    def lose_aim(self, seat: int, reason: str, **fields: Any) -> None:
+        if self.sheets[seat].aim:
+            self.log(seat, "lose_aim", reason=reason, **fields)
+        self.sheets[seat].clear_aim()
+
+    def go_off(self, seat: int, gun: Gun) -> None:
+        """A cocked gun fires by itself, and hits nobody."""
+        if gun.cocked:
+            gun.cocked, gun.shells = False, max(0, gun.shells - 1)
+            self.log(seat, "wild_shot", gun, origin=gun.location)
+
+    def land(self, seat: int, gun: Gun, where: str, reason: str = "") -> None:
+        self.log(seat, "drop_gun", gun, origin=gun.location, to=where, n=self.next_ground_id, reason=reason)
+        self.sheets[seat].guns.remove(gun)
+        gun.location = "holstered"
+        self.ground.append(GroundGun(self.next_ground_id, where, gun))
+        self.next_ground_id += 1
+
+    def collapse(self, seat: int, status: str) -> None:
+        """The character is out of the fight, and its guns fall as they are."""
+        sheet = self.sheets[seat]
+        sheet.status, sheet.down = status, True
+        sheet.clear_aim()
+        for gun in sorted(sheet.guns, key=lambda each: each.id):
+            self.land(seat, gun, sheet.hex)
