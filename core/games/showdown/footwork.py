@@ -1,0 +1,121 @@
+"""Where a character's feet can take it in one turn, and how far other places are."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from core.games.showdown import board, plans
+from core.games.showdown.sheets import Sheet
+from core.games.showdown.tables import CARDS, CHARACTER, PLAN
+
+
+class Way(NamedTuple):
+    """Foot actions and where they end. The last is played after `done`, and a next could start at `time`."""
+
+    entries: tuple[str, ...]
+    hex: str
+    facing: int
+    down: bool
+    done: int = 0
+    time: int = 0
+    cards: int = 0  # Delay cards drawn on the way, for terrain, sprints and leaps.
+
+    def uses(self, side: str) -> bool:
+        return any(entry.startswith(side) for entry in self.entries)
+
+    def sees(self, other: Sheet) -> bool:
+        return not board.blocker(self.hex, other.hex, origin_down=self.down, target_down=other.down)
+
+    def faces(self, other: Sheet) -> bool:
+        return board.in_aim_zone(self.hex, self.facing, other.hex)
+
+
+_STEPS = [
+    plans.parse(f"{name}:{choice}" if choice else name)[0]
+    for name, side in plans.SIDES.items()
+    if side["foot"]
+    for choice in CARDS.get(side["choice"], [""])
+]
+_NEEDS = {"run": "1f", "sprint": "2f"}
+
+
+def ways(sheet: Sheet) -> list[Way]:
+    """Legal footwork that stays on the map, quickest first. The first is to stand still."""
+    budget = plans.budget(sheet)
+    return [
+        way for way in _ways(sheet.hex, sheet.facing, sheet.down, sheet.ran_last_turn) if way.done <= budget
+    ]
+
+
+def steps_between(origin: str, goal: str) -> int:
+    """Walking round the walls."""
+    return _steps_from(goal)[origin]
+
+
+@cache
+def steps_to_sight(origin: str, target: str, target_down: bool) -> int:
+    """How far someone upright must walk to see the target."""
+    return next(
+        steps
+        for place, steps in _steps_from(origin).items()
+        if not board.blocker(place, target, target_down=target_down)
+    )
+
+
+@cache
+def _steps_from(origin: str) -> dict[str, int]:
+    """Nearest first."""
+    steps, queue = {origin: 0}, [origin]
+    for place in queue:
+        for direction in range(len(board.DIRECTIONS)):
+            beside = board.neighbour(place, direction)
+            if beside and board.is_open(beside) and beside not in steps:
+                steps[beside] = steps[place] + 1
+                queue.append(beside)
+    return steps
+
+
+@lru_cache(maxsize=256)
+def _ways(origin: str, facing: int, down: bool, can_sprint: bool) -> tuple[Way, ...]:
+    found = [Way((), origin, facing, down)]
+    for way in found:
+        found.extend(_extended(way, can_sprint))
+    best: dict[tuple[object, ...], Way] = {}
+    for way in sorted(found, key=lambda each: (each.done + each.cards, len(each.entries))):
+        # A slower way to the same place still counts if it draws fewer cards, or is a run.
+        best.setdefault((way.hex, way.facing, way.down, way.cards, way.uses("2f")), way)
+    return tuple(best.values())
+
+
+def _extended(way: Way, can_sprint: bool) -> Iterator[Way]:
+    used = {entry[0] for entry in way.entries}
+    for action in _STEPS:
+        done = way.time + action.cost
+        if (
+            done > PLAN["time_points"]
+            or action.side[0] in used
+            or (action.code == "sprint" and not can_sprint)
+        ):
+            continue
+        if action.code in _NEEDS and not way.uses(_NEEDS[action.code]):
+            continue
+        entries, direction = (*way.entries, action.entry), board.turned(way.facing, action.option or "ahead")
+        if action.code in ("turn", "spin_around"):
+            if direction != way.facing:
+                yield Way(entries, way.hex, direction, way.down, done, done, way.cards)
+        elif action.code in ("leap_drop", "get_up_down"):
+            cards = way.cards + CHARACTER["leap_cards"] * (action.code == "leap_drop")
+            yield Way(entries, way.hex, way.facing, not way.down, done, done, cards)
+        elif (there := board.neighbour(way.hex, direction)) and board.is_open(there):
+            cards = (
+                way.cards + _terrain(way.hex, there) + CHARACTER["sprint_cards"] * (action.code == "sprint")
+            )
+            yield Way(
+                entries, there, way.facing, way.down, done, done + CHARACTER["crawl_delay"] * way.down, cards
+            )
+
+
+def _terrain(origin: str, there: str) -> int:
+    fence = frozenset((origin, there)) in board.FENCES
+    obstacle = (origin in board.OBSTACLES) != (there in board.OBSTACLES)
+    return CHARACTER["fence_cards"] * fence + CHARACTER["obstacle_cards"] * obstacle
