@@ -43,6 +43,10 @@ class Announcer:
     def add(self, outlet: Outlet) -> None:
         self._outlets[outlet.platform] = outlet
 
+    def remove(self, platform: str) -> None:
+        """Its notices wait until an outlet is added again."""
+        self._outlets.pop(platform, None)
+
     def start(self) -> None:
         self._loop = asyncio.create_task(self._run())
 
@@ -73,7 +77,7 @@ class Announcer:
             replaced = await self._services.store.run(chore)
         except StorageDown:
             return  # The reply stays a copy, and its buttons work all the same.
-        if replaced and replaced.message != message_id:
+        if replaced and replaced.message != message_id and place.platform in self._outlets:
             await Delivery(self._services, self._outlets[place.platform], Channel("", "", place)).discard(
                 replaced
             )
@@ -120,6 +124,8 @@ class Announcer:
     async def _attempt(self, channel: Channel, holder: str, backlog: Sequence[Owed]) -> ReleaseChannel | None:
         """Try the oldest notice. Returns how to leave the channel, or None to go on."""
         services, place = self._services, channel.place
+        if place.platform not in self._outlets:
+            return ReleaseChannel(channel.id, holder)
         if channel.closed_until > services.clock.now():
             return await self._settle(channel, holder, backlog)
         try:

@@ -75,7 +75,8 @@ def _shared(event: Event, view: View, game: Plugin) -> Card | None:
     when = When(view["timeoutAt"])
     if event.name == "extended":
         line = msg(
-            "🔌 I was away, so {match} gets {time} back. The new deadline: {when}.",
+            "🔌 After an outage (it ended: {back}), {match} gets {time} back. The new deadline: {when}.",
+            back=When(event.data["back"]),
             match=match,
             time=Lasting(event.data["seconds"]),
             when=when,

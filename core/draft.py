@@ -57,7 +57,7 @@ class Draft:
         new = machine.listings(after.state)
         return Write(
             stored=self._codec.stored(replace(after, watched_since=watched_since)),
-            after=before.rev,
+            after=before.stamp,
             timers=timers,
             listed=[row for row in new if row not in old],
             unlisted=[row for row in old if row not in new],

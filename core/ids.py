@@ -16,6 +16,10 @@ def spell(draws: Draws, length: int) -> str:
     return draws.choice(LETTERS) + "".join(draws.choice(ALPHABET) for _ in range(length - 1))
 
 
+def looks_like_match_id(word: str) -> bool:
+    return len(word) == MATCH_ID_LENGTH and word[0].lower() in LETTERS and set(word.lower()) <= set(ALPHABET)
+
+
 class Entropy:
     """Random, or repeatable when the console gives it a seed."""
 

@@ -40,6 +40,7 @@ class Snapshot:
     state: Any = field(default=None, repr=False)
     secret: str = field(default="", repr=False)
     watched_since: int | None = None
+    stamp: str | None = None
 
     @property
     def is_live(self) -> bool:
@@ -91,7 +92,7 @@ class Codec:
 
     def stored(self, snapshot: Snapshot) -> Stored:
         machine = snapshot.machine
-        data = snapshot.secret.encode() + b"\n" + to_json(machine.state_type, snapshot.state)
+        data = f"{snapshot.rev} {snapshot.secret}\n".encode() + to_json(machine.state_type, snapshot.state)
         blob = self._vault.pack(data, str(snapshot.ref), sealed=machine.sealed)
         return Stored(
             snapshot.ref,
@@ -105,10 +106,11 @@ class Codec:
 
     def snapshot(self, stored: Stored) -> Snapshot:
         machine = self._registry.get(stored.rules, stored.version)
-        secret, _, data = self._vault.unpack(stored.blob, str(stored.ref)).partition(b"\n")
+        header, _, data = self._vault.unpack(stored.blob, str(stored.ref)).partition(b"\n")
+        rev, _, secret = header.decode().partition(" ")
         state = from_json(machine.state_type, data)
         return Snapshot(
-            stored.ref, stored.hall, machine, stored.rev, state, secret.decode(), stored.watched_since
+            stored.ref, stored.hall, machine, int(rev), state, secret, stored.watched_since, stored.stamp
         )
 
     def row(self, snapshot: Snapshot, entry: Entry) -> JournalRow:

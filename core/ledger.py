@@ -77,4 +77,5 @@ def _check_funds(payment: Transfer, held: int) -> None:
         if kind == "escrow":
             raise ValueError(f"the rules paid out more than was staked: {payment}")
         owner = owner_of(payment.source)
-        raise Refusal("insufficient_funds", kind, player=owner, balance=held, needed=payment.amount)
+        why = "taking" if kind_of(payment.target) == "mint" else kind
+        raise Refusal("insufficient_funds", why, player=owner, balance=held, needed=payment.amount)

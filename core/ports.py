@@ -1,5 +1,6 @@
 """What the engine needs from storage. `storage/` implements it."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Generic, Protocol, TypeVar
@@ -50,6 +51,11 @@ class Stored:
     watched_since: int | None = None
     outages: tuple[tuple[int, int], ...] = ()
 
+    @property
+    def stamp(self) -> str:
+        """Tells apart two states of one revision, as when Redis outlives a database put back from a copy."""
+        return hashlib.blake2b(self.blob, digest_size=8).hexdigest()
+
 
 @dataclass(frozen=True, slots=True)
 class JournalRow:
@@ -85,10 +91,10 @@ class NoticeRow:
 
 @dataclass(frozen=True, slots=True)
 class Write:
-    """One machine's part of a change, valid only on top of revision `after`."""
+    """One machine's part of a change, valid only on top of the state whose stamp is `after`, or of none."""
 
     stored: Stored
-    after: int
+    after: str | None
     timers: Sequence[TimerRow]
     listed: Sequence[Listing]
     unlisted: Sequence[Listing]

@@ -48,7 +48,7 @@ class _Screen:
         fired = {change.fires for change in changes if change.fires}
         keys = {receipt.key for change in changes for receipt in change.receipts}
         # Every worker locks in this order, and in id order within each table, so none waits in a circle.
-        self._revs = _lookup(machines.c.ref, machines.c.rev, refs, connection, lock=True)
+        self._stamps = _lookup(machines.c.ref, machines.c.stamp, refs, connection, lock=True)
         self.opening_balances = _lookup(accounts.c.id, accounts.c.balance, touched, connection, lock=True)
         self._timers = _lookup(timers.c.id, timers.c.at, fired, connection, lock=True)
         self._answers = _lookup(receipts.c.key, receipts.c.outcome, keys, connection)
@@ -77,7 +77,7 @@ class _Screen:
         ref, known = str(write.stored.ref), write.outages_known_until
         if known is not None and self._outages.get(write.stored.hall, 0) > known:
             return False
-        return ref not in self._moved and self._revs.get(ref, 0) == write.after
+        return ref not in self._moved and self._stamps.get(ref) == write.after
 
 
 def _lookup(
@@ -100,7 +100,12 @@ def _write_machines(writes: Sequence[Write], connection: Connection) -> None:
     new, changed = [], []
     for write in writes:
         stored = write.stored
-        values = {"rev": stored.rev, "blob": stored.blob, "watched_since": stored.watched_since}
+        values = {
+            "rev": stored.rev,
+            "stamp": stored.stamp,
+            "blob": stored.blob,
+            "watched_since": stored.watched_since,
+        }
         if write.after:
             changed.append({"key": str(stored.ref), **values})
         else:

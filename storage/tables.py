@@ -40,6 +40,7 @@ class Machine(Row, table=True):
     rules: str
     version: int
     rev: int
+    stamp: str
     blob: bytes
     watched_since: int | None = _big()
 

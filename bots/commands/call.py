@@ -23,6 +23,10 @@ R = TypeVar("R")
 TOKEN_LENGTH = 6
 
 
+def once_token(request_key: str) -> str:
+    return spell(Draws(request_key), TOKEN_LENGTH)
+
+
 @dataclass
 class Call:
     """`call["name"]` is an option's value."""
@@ -54,7 +58,7 @@ class Call:
     @property
     def token(self) -> str:
         """A `once` token for the buttons of this call's answer."""
-        return spell(Draws(self.request.key), TOKEN_LENGTH)
+        return once_token(self.request.key)
 
     def given(self, *options: str) -> Data:
         """Those of these options that have a value."""

@@ -9,7 +9,8 @@ from bots.cards import Button, Card
 from bots.commands import pickers
 from bots.commands.arrivals import NOWHERE, arrive
 from bots.commands.buttons import ButtonTooLong, button_id, parse_button
-from bots.commands.call import Call
+from bots.commands.call import Call, once_token
+from bots.commands.options import Amount
 from bots.commands.parser import MAX_COMMAND_LENGTH, find_command, parse_options
 from bots.commands.refusals import refusal_card, refusal_text
 from bots.commands.requests import Form, Pressed, Reply, Request, Said, Slash, Typed
@@ -59,16 +60,20 @@ class Dispatcher:
         words = await self._services.wording.words(players, call.hall, request.person.platform, reader)
         return [(words.plain(label), value) for label, value in choices]
 
-    def ask_to_press(self, text: str, language: str = "en") -> tuple[Message, bool]:
+    def ask_to_press(self, key: str, text: str) -> tuple[Message, bool]:
         """For a sender with no account of their own: their command as a button, and if it held a secret."""
-        commands, words = self._services.commands, Words(language)
+        commands, words = self._services.commands, Words()
         command, options, had_secret = commands["play"], {}, False
         with suppress(Refusal):
             command, rest = find_command(_cleaned(text), commands)
             had_secret = _shows_secret(command, rest)
             options = {} if had_secret else parse_options(rest, command.typed_options)
+        # Anyone can press it, so an amount to pay is asked for again, in private.
+        for option in command.options:
+            if isinstance(option, Amount) and option.required:
+                options.pop(option.name, None)
         try:
-            button = button_id(Button("", command.name, options), commands)
+            button = button_id(Button("", command.name, options, once=once_token(key)), commands)
         except ButtonTooLong:
             button, options = button_id(Button("", command.name), commands), {}
         message = say(refusal_text(Refusal("not_allowed", "anonymous")), words, "not_allowed")
@@ -143,9 +148,9 @@ class Dispatcher:
 
 
 async def _receipt(call: Call, outcome: Outcome) -> Card:
-    assert call.command is not None and call.command.receipt is not None
     call.accepted = True
-    card = await call.command.receipt(call, outcome)
+    # A form's answer can be repeated after the form has been forgotten.
+    card = await call.command.receipt(call, outcome) if call.command and call.command.receipt else Card([])
     if outcome.repeat:
         return replace(card, lines=[*card.lines, msg("That was done already, so I have not done it again.")])
     return card
@@ -185,6 +190,8 @@ async def _keep_match(call: Call, rest: str) -> None:
 
 
 def _failure(error: Exception, words: Words, *, accepted: bool) -> Reply:
+    if isinstance(error, Refusal) and not accepted:
+        return Reply(say(refusal_text(error), words, error.code))
     if isinstance(error, StorageDown):
         log.warning("Storage is down: %s", error)
         if accepted:

@@ -96,7 +96,7 @@ async def table_receipt(call: Call, outcome: Outcome) -> Card:
     said: list[Text] = [lines.get(outcome.move, msg("Done."))]
     if view["stake"] and outcome.move in ("leave", "cancel"):
         said.append(msg("Your stake went back."))
-    return Card(said, quiet=True).about(view)
+    return Card(said, quiet=outcome.move != "leave" or cancelled).about(view)
 
 
 async def verify(call: Call) -> Card:

@@ -9,6 +9,7 @@ from zoneinfo import available_timezones
 from bots.commands.values import parse_amount, parse_duration, parse_whole
 from bots.text import Sentence, Text
 from core.fairness import digest
+from core.ids import looks_like_match_id
 from core.ledger import MAX_AMOUNT
 from core.refusals import Refusal, whole_number
 
@@ -64,6 +65,9 @@ class Number(Option):
 
     async def read(self, text: str, call: "Call") -> int:
         return whole_number(self.name, parse_whole(text), self.least, self.most)
+
+    def fits(self, word: str) -> bool:
+        return not looks_like_match_id(word)
 
 
 @dataclass(frozen=True)

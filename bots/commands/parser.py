@@ -7,6 +7,7 @@ from difflib import get_close_matches
 
 from bots.commands.options import Option
 from bots.commands.table import Command, CommandTable
+from core.ids import looks_like_match_id
 from core.refusals import Refusal
 
 MAX_COMMAND_LENGTH = 2000
@@ -93,9 +94,11 @@ def _words(text: str, names: Collection[str]) -> Iterator[_Word]:
 
 
 def _in_order(words: list[str], options: list[Option]) -> dict[str, str]:
-    given = {}
+    given, has_match = {}, any(option.name == "match" for option in options)
     for option in options:
-        if words and option.fits(words[0]):
+        if words and not option.fits(words[0]) and looks_like_match_id(words[0]) and has_match:
+            given["match"], words, has_match = words[0], words[1:], False
+        if words and option.fits(words[0]) and option.name not in given:
             count = len(words) if option.runs_on and option is options[-1] else 1
             given[option.name], words = " ".join(words[:count]), words[count:]
     if words:

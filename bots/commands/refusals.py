@@ -154,6 +154,10 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
         needed=chips(d["needed"]),
         balance=chips(d["balance"]),
     ),
+    "insufficient_funds.taking": lambda d: msg(
+        "The wallet of {player} holds only {balance}.", player=Who(d["player"]), balance=chips(d["balance"])
+    ),
+    "try_again.platform": lambda d: msg("I could not check who you are in the group. Please try again."),
     "slow_down": lambda d: msg("That is too fast for me. Wait a moment and try again."),
     "try_again": lambda d: msg("I can't reach my records just now. Please try again in a moment."),
 }

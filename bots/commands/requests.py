@@ -96,3 +96,8 @@ class Reply:
     live: bool = False
     exposed_secret: bool = False  # What was typed should be deleted.
     storage_down: bool = False  # The request may not have been recorded, and can safely be made again.
+
+    @property
+    def is_typo(self) -> bool:
+        """Whether a form that got this answer should be left open for another try."""
+        return self.message.refusal in ("bad_option", "out_of_range")

@@ -126,6 +126,8 @@ class Session:
         key = f"console:{self._run}:{self._number}"
         request = Request(key, _person(name), CHANNEL, role_in, people=_mentioned(text))
         reply = await self.app.dispatcher.handle(request, said)
+        if isinstance(said, Pressed) and said.answer is not None and pressed and reply.is_typo:
+            self._asked[name_key(name)] = _Asked(said.button, pressed)
         if reply.audience is Audience.PUBLIC:
             await self.app.announcer.adopt(reply, CHANNEL, await self.screen.post(reply.message))
         else:

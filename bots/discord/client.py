@@ -79,4 +79,6 @@ async def serve_discord(app: App, settings: Settings) -> None:
             ) from None
         except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
             log.warning("Cannot reach Discord, and will try again: %r", error)
+        finally:
+            app.announcer.remove(PLATFORM)
         await asyncio.sleep(back_off.delay())

@@ -57,6 +57,8 @@ class DiscordOutlet:
             return False
 
     def _channel(self, place: Place) -> discord.PartialMessageable:
+        if self._client.is_closed():
+            raise Unavailable("the client is reconnecting")
         return self._client.get_partial_messageable(int(place.room), guild_id=int(place.chat))
 
 

@@ -72,7 +72,11 @@ class Answers:
 
     async def reply(self, asker: Asker, reply: Reply) -> None:
         in_group = is_group(asker.place)
-        if asker.press and reply.replaces and not (in_group and reply.audience is Audience.PRIVATE):
+        if (
+            reply.replaces
+            and _is_on_its_message(asker.press)
+            and not (in_group and reply.audience is Audience.PRIVATE)
+        ):
             await self._acknowledge(asker.press)
             await self._replace(asker, reply)
         elif in_group and (
@@ -199,6 +203,15 @@ class Answers:
     async def _recall(self, kind: type[T], key: str) -> T | None:
         blob = await self._services.live.recall(f"{PLATFORM}:{key}")
         return from_json(kind, self._services.vault.unpack(blob, key)) if blob else None
+
+
+def _is_on_its_message(press: CallbackQuery | None) -> bool:
+    """A client can send any data from any message, and must not get to overwrite a live card that way."""
+    if press is None or not isinstance(press.message, telegram.Message) or not press.message.reply_markup:
+        return False
+    return any(
+        key.callback_data == press.data for row in press.message.reply_markup.inline_keyboard for key in row
+    )
 
 
 def addressed(message: Message, person: Person) -> Message:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 
 ALLOWED_UPDATES = (Update.MESSAGE, Update.CALLBACK_QUERY)
 POLL_SECONDS = 10  # Also how long a dead network can pass for a quiet one.
+SLACK_SECONDS = 5
 MAX_BACK_OFF_SECONDS = 8
 STOP_SECONDS = 2
 
@@ -53,7 +55,7 @@ class Poller:
         """Fetch and handle one batch. False if some of it must wait for storage."""
         # Until one poll has succeeded, a long one would leave the heartbeat silent for no reason.
         wait = seconds if self._is_working else 0
-        updates = await self._bot.get_updates(self._offset, timeout=wait, allowed_updates=ALLOWED_UPDATES)
+        updates = await self._fetch(timeout=wait)
         self._is_working = True
         # All before the offset is confirmed now. Keeping it would lose updates when their ids start afresh.
         self._offset = None
@@ -86,6 +88,8 @@ class Poller:
                 log.error("Another program polls with TELEGRAM_TOKEN, or it has a webhook. Stop that first.")
             except telegram.error.TelegramError as error:
                 log.warning("Cannot reach Telegram, and will try again: %r", error)
+            except Exception:
+                log.exception("Polling Telegram failed")
             self._is_working = False
             failures = min(failures + 1, 10)
             await asyncio.sleep(wait)
@@ -100,8 +104,23 @@ class Poller:
         if self._offset is not None:
             with suppress(telegram.error.TelegramError, TimeoutError):
                 async with asyncio.timeout(STOP_SECONDS):
-                    await self._bot.get_updates(self._offset, limit=1, allowed_updates=ALLOWED_UPDATES)
+                    await self._fetch(timeout=0, limit=1)
         await self._bot.shutdown()
+
+    async def _fetch(self, **parameters: int) -> list[Update]:
+        """The library's own method fails a whole batch, for ever, over one update that it cannot parse."""
+        asked = {"offset": self._offset, "allowed_updates": ALLOWED_UPDATES, **parameters}
+        found = await self._bot.do_api_request("getUpdates", asked, read_timeout=POLL_SECONDS + SLACK_SECONDS)
+        updates = []
+        for raw in found:
+            try:
+                updates.append(Update.de_json(raw, self._bot))
+            except Exception as error:
+                log.warning(
+                    "Skipping update %s, which cannot be parsed: %s", raw["update_id"], type(error).__name__
+                )
+                updates.append(Update(raw["update_id"]))
+        return updates
 
     async def _in_order(self, updates: Sequence[Update]) -> None:
         for update in updates:
@@ -112,6 +131,7 @@ class Poller:
 
 def make_bot(token: str, api_url: str | None = None) -> Bot:
     os.environ.setdefault("PTB_TIMEDELTA", "1")  # The library's coming default; without it, it warns.
+    warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")
     return Bot(token, base_url=api_url) if api_url else Bot(token)
 
 

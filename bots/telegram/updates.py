@@ -20,6 +20,7 @@ from bots.text import Words
 from core.chores import MoveChat
 from core.directory import Connection, Person, Place
 from core.ports import StorageDown
+from core.refusals import Refusal
 
 log = logging.getLogger(__name__)
 
@@ -99,7 +100,7 @@ class Updates:
     ) -> None:
         place = asker.place
         if message.sender_chat:  # Its sender is one account shared by every anonymous admin.
-            invitation, had_secret = self._app.dispatcher.ask_to_press(text)
+            invitation, had_secret = self._app.dispatcher.ask_to_press(key, text)
             if had_secret:
                 self._later(self._answers.delete(place, message.message_id))
             self._later(self._answers.post(place, invitation))
@@ -126,7 +127,7 @@ class Updates:
         else:
             request = replace(request, place=asking.place, channel=asking.channel)
             reply = await self._dispatch(request, Pressed(asking.button, text))
-            if reply.message.refusal not in ("bad_option", "out_of_range"):  # After a typo, they type again.
+            if not reply.is_typo:
                 await self._answers.stop_asking(asker.person)
         self._later(self._answers.reply(asker, reply))
 
@@ -146,8 +147,10 @@ class Updates:
     async def _role(self, place: Place, who: Person) -> Role:
         try:
             member = await self._bot.get_chat_member(int(place.chat), int(who.id))
-        except telegram.error.TelegramError:
+        except (telegram.error.BadRequest, telegram.error.Forbidden, telegram.error.ChatMigrated):
             return Role.MEMBER  # Telegram promises an answer only to admin bots, and we have seen them there.
+        except telegram.error.TelegramError:
+            raise Refusal("try_again", "platform") from None
         if member.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR):
             return Role.MANAGER
         is_in = (

@@ -179,7 +179,7 @@ class Table:
         if lost:
             remind_at = None if countdown.remind_at is None else countdown.remind_at + lost
             self._change(countdown=Countdown(countdown.started, countdown.deadline + lost, remind_at))
-            self.announce("extended", seconds=lost, deadline=countdown.deadline + lost)
+            self.announce("extended", seconds=lost, back=gaps[-1][1], deadline=countdown.deadline + lost)
 
     def _end(self, reason: str, payouts: Mapping[str, int] | None, points: Mapping[str, int]) -> None:
         owed = self.stakes() if payouts is None else payouts

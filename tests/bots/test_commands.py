@@ -10,6 +10,7 @@ from sqlalchemy import func, select
 from bots.commands.refusals import WORDING
 from bots.commands.table import Access
 from bots.games import rocket
+from bots.plugins import installed_plugins
 from core.ports import StorageDown
 from storage.tables import journal
 from tests.clubs.club import DAY, HOUR
@@ -119,14 +120,18 @@ async def test_no_command_with_any_words_breaks_the_bot(console):
             ).refusal != "internal_error"
 
 
-def test_every_refusal_in_the_source_has_its_own_words():
+@pytest.mark.parametrize("game", installed_plugins(), ids=lambda game: game.name)
+def test_every_refusal_in_the_source_has_its_own_words(game):
     raised = set()
-    for path in (path for package in ("bots", "core") for path in (SOURCE / package).rglob("*.py")):
-        raised |= set(re.findall(r'Refusal\(\s*"(\w+)"(?:,\s*"(\w+)")?', path.read_text()))
+    for path in (
+        path.relative_to(SOURCE) for package in ("bots", "core") for path in (SOURCE / package).rglob("*.py")
+    ):
+        if path.parts[1] != "games" or len(path.parts) == 3 or path.parts[2] == game.name:
+            raised |= set(re.findall(r'Refusal\(\s*"(\w+)"(?:,\s*"(\w+)")?', (SOURCE / path).read_text()))
     handled_by_callers = {"load_needed", "already_member"}
     keys = {f"{code}.{why}" if why else code for code, why in raised} - handled_by_callers
     assert len(keys) > 40
-    assert keys - set(WORDING) - set(rocket.plugin.refusals) == set()
+    assert keys - set(WORDING) - set(game.refusals) == set()
 
 
 async def test_history_is_paged_newest_first(console):
@@ -208,7 +213,15 @@ async def test_the_preview_warns_when_the_fuel_cannot_last(console):
     ana = console.member("ana")
     await ana.says("/rocket new")
     await ana.presses("Custom")
+    assert (await ana.types(both="10,90")).refusal == "out_of_range"
     assert "The fuel cannot last" in (await ana.types(fuel=10, payload=90)).text
+
+
+async def test_the_host_is_called_again_when_a_rival_replaces_one_who_left(console):
+    await console.member("ana").says("/rocket new")
+    for line in ("ben: press Safe", "ben: press Leave", "cy: press Safe", "dee: press Safe"):
+        await console.line(line)
+    assert len(console.news("has a rival")) == 2
 
 
 async def test_mission_points_add_up(console):

@@ -9,12 +9,14 @@ from discord.gateway import DiscordWebSocket
 from sqlalchemy import select
 
 from bots.app import open_app
+from bots.commands.requests import Request, Typed, person
 from bots.discord import interactions
 from bots.discord.client import serve_discord
 from bots.settings import BadSettings, Settings
 from core.audit import audit
 from core.chores import BreakLeases, Settle
 from core.clock import SystemClock
+from core.directory import Place
 from core.ports import StorageDown
 from storage import sql, tables
 from tests.fakes.discord import DiscordServer
@@ -128,6 +130,23 @@ async def test_a_shard_beats_by_itself_and_works_again_after_a_drop(server, app)
     await server.connected()
     await eventually(lambda: beats()[0].at > first.at)
     assert "1,000" in (await server.hall.member("Ana").slash(server.room, "balance")).message.text
+
+
+async def test_notices_wait_while_the_client_cannot_connect(server, settings):
+    async with open_app(settings, SystemClock()) as opened:
+        request = Request(
+            "key", person("discord", 1, "Ana"), Place("discord", "1", str(server.room.id)), None
+        )
+        await opened.dispatcher.handle(request, Typed("/rocket new"))
+        server.fail("GET", "/gateway/bot", 503, 0)
+        serving = asyncio.create_task(serve_discord(opened, pointed_at(server, settings, server.token)))
+        await eventually(lambda: any(call.status == 503 for call in server.calls))
+        opened.start()
+        await eventually(lambda: server.room.messages)
+        await opened.announcer.stop()
+        serving.cancel()
+        await asyncio.wait([serving])
+    assert len(server.room.messages) == 1
 
 
 async def test_a_refused_token_is_named_and_not_shown(server, settings):

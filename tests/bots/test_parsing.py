@@ -37,6 +37,8 @@ def parse(text):
         ("/rocket join 70 40 1f:ahead k3f9q2", "rocket join", LOAD | {"luck": "1f:ahead", "match": "k3f9q2"}),
         ("/rocket join luck:it's Bo's", "rocket join", {"luck": "it's Bo's"}),
         ("/give “Ana María” 1k", "give", {"player": "Ana María", "amount": "1k"}),
+        ("/rocket join K3f9q2", "rocket join", {"match": "K3f9q2"}),
+        ("/rocket join k3f9q2 payload:40", "rocket join", {"match": "k3f9q2", "payload": "40"}),
         ("/give 50", "give", {"amount": "50"}),
         (
             "/admin set timezone America/New York",

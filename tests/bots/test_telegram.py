@@ -166,6 +166,54 @@ async def test_an_anonymous_admin_gets_a_button_and_never_a_wallet(group):
     assert group.sql(select(identities.c.id)) == [(mod.account,)]
 
 
+async def test_an_anonymous_payment_is_confirmed_in_private_and_made_once(group):
+    mod, ana = group.manager(), group.member("Ana")
+    assert await ana.balance() == 1000
+    group.group.say_anonymously(f"/admin grant {ana.mention} 500")
+    await group.poll()
+    invitation = group.channel[-1]
+    picker = await mod.presses(invitation.buttons[0], invitation)
+    assert await ana.balance() == 1000
+    for _ in range(2):
+        mod.user.press(picker.source, "500")
+    await group.poll()
+    assert await ana.balance() == 1500
+
+
+async def test_an_update_that_the_library_cannot_parse_is_skipped(group):
+    ana = group.member("Ana")
+    ana.user.say(group.group, "/daily")["message"]["dice"] = {"emoji": "no value"}
+    await ana.says("/rocket new")
+    await group.poll()
+    assert (len(group.matches()), group.server.unconfirmed) == (1, [])
+
+
+async def test_a_forms_answer_that_comes_again_after_a_restart_is_known_as_done(group):
+    mod = group.manager()
+    await mod.says(f"/admin grant {mod.mention}")
+    await mod.presses("Other…")
+    update = mod.user.say(mod.user.private, "77")
+    await group.poll()
+    await group.restart()
+    group.server.redeliver(update)
+    await group.poll()
+    assert "done already" in mod.user.private.bot_messages[-1].text
+    assert await mod.balance() == 1077
+
+
+async def test_a_made_up_press_cannot_overwrite_a_live_card(group):
+    ana = group.member("Ana")
+    await ana.says("/rocket new")
+    ana.user.press(group.card().source, data="help!")
+    await group.poll()
+    assert "Safe" in group.channel[0].buttons
+
+
+async def test_a_manager_is_asked_to_try_again_when_telegram_cannot_say_who_they_are(group):
+    group.server.fail("getChatMember", 502, "Bad Gateway")
+    assert "try again" in (await group.manager().says("/admin house")).text
+
+
 async def test_two_topics_each_keep_their_own_race(group):
     group.group = group.server.group("Forum", forum=True)
     matches = {}

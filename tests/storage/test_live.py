@@ -1,4 +1,5 @@
 import asyncio
+import shutil
 
 import pytest
 
@@ -81,6 +82,20 @@ async def test_a_stale_redis_causes_no_wrong_refusal_and_loses_no_move(stored):
         await live.put(stale)
         assert (await player.says(line)).refusal is None
     assert len((await stored.view(ref.id))["result"]["flights"]) == 3
+
+
+async def test_a_redis_that_outlives_a_database_put_back_from_a_copy_is_not_believed(settings, redis_server):
+    async with ConsoleClub(Settings(data=settings.data, redis_url=redis_server.url)) as club:
+        ana, ben, cy = club.members("ana", "ben", "cy")
+        await ana.says("/rocket new bid:50")
+        for player, source, target in ((ben, "data", "copy"), (cy, "copy", "data")):
+            await club.stop()
+            shutil.rmtree(target, ignore_errors=True)
+            shutil.copytree(source, target)
+            await club.start()
+            await player.says("/rocket join 70 40")
+        await ana.says("/rocket cancel")
+        assert [await player.balance() for player in (ana, ben, cy)] == [1000] * 3
 
 
 async def test_play_goes_on_while_redis_is_down(settings):

@@ -64,7 +64,7 @@ async def weigh(call: Call) -> Card:
 
 
 async def _with_load(call: Call, move: str) -> Card | Outcome:
-    """The rules ask for a load last, so nobody picks one only to be turned away."""
+    """The rules ask for a load last, so nobody picks one for a race that is full or over."""
     try:
         return await call.play(move, **call.given("fuel", "payload"))
     except Refusal as refusal:

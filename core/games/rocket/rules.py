@@ -66,6 +66,9 @@ class Rocket(Game[Race]):
             table.call("ready", [host])
         return replace(game, host_called=True)
 
+    def unseated(self, game: Race, table: Table, seat: Seat) -> Race:
+        return replace(game, host_called=game.host_called and len(table.seating.people) > 1)
+
     def play(self, game: Race, table: Table, move: Move) -> Race:
         match move.name:
             case "load":

@@ -101,6 +101,7 @@ def upgrade() -> None:
         sa.Column("rules", sa.String(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("rev", sa.Integer(), nullable=False),
+        sa.Column("stamp", sa.String(), nullable=False),
         sa.Column("blob", sa.LargeBinary(), nullable=False),
         sa.Column("watched_since", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("ref", name="pk_machine"),

@@ -1,0 +1,46 @@
+"""What a release stored or posted must work in every later one. Add a folder for each; never edit one."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bots.commands.catalogue import command_table
+from bots.plugins import installed_plugins, registry_of
+from bots.settings import Settings
+from core.games import record
+from tests.clubs import ConsoleClub
+from tests.clubs.club import DAY
+
+KEY = "00" * 32
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/store.sql"))
+pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+
+
+async def test_its_store_opens_its_buttons_work_and_its_deadlines_fire(release, settings):
+    settings.folder.mkdir()
+    with closing(sqlite3.connect(settings.folder / "playhall.db")) as database:
+        database.executescript((release / "store.sql").read_text(encoding="utf-8"))
+    async with ConsoleClub(Settings(data=settings.data, key=KEY)) as club:
+        assert await club.audit() == []
+        newcomer = club.member("newcomer")
+        assert (await newcomer.presses("Safe")).refusal is None
+        assert await newcomer.balance() == 950
+        await club.wait(30 * DAY)
+        assert await newcomer.balance() == 1000
+        assert (await newcomer.says("/games")).data == {"items": []}
+
+
+def test_its_records_verify(release):
+    records = [json.loads(path.read_bytes()) for path in release.glob("*.record.json")]
+    assert records
+    for each in records:
+        assert record.verify(each, registry_of(installed_plugins())).id == each["id"]
+
+
+def test_its_commands_keep_their_options_in_place(release):
+    commands = command_table(installed_plugins())
+    for name, options in json.loads((release / "options.json").read_bytes()).items():
+        assert [option.name for option in commands[name].options][: len(options)] == options
