@@ -56,8 +56,7 @@ Plan: TypeAlias = tuple[Action, ...]
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Plan:
     """Refuses `bad_syntax` only; `check` does the rest."""
-    if len(text) > PLAN["max_chars"]:
-        raise Refusal("bad_syntax", "length", most=PLAN["max_chars"])
+    _check_length(text)
     actions: list[Action] = []
     moves: list[GunMove] = []
     for entry in text.split(",") if text else ():
@@ -72,7 +71,10 @@ def parse(text: str) -> Plan:
             raise Refusal("bad_syntax", "actions", entry=entry, most=PLAN["max_actions"])
     if moves:
         raise Refusal("bad_syntax", "last_gun_move", entry=str(moves[-1]))
-    return tuple(actions)
+    plan = tuple(actions)
+    # The canonical form is stored and read again, and a bare `7b` makes it longer than the text.
+    _check_length(canonical(plan))
+    return plan
 
 
 def canonical(plan: Plan) -> str:
@@ -119,6 +121,11 @@ def plays_foot(plan: Plan) -> bool:
 
 def plays_run(plan: Plan) -> bool:
     return any(action.code == "run" for action in plan)
+
+
+def _check_length(text: str) -> None:
+    if len(text) > PLAN["max_chars"]:
+        raise Refusal("bad_syntax", "length", most=PLAN["max_chars"])
 
 
 def _action(entry: str) -> Action:

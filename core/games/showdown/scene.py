@@ -9,7 +9,7 @@ from core.games.showdown.plans import Action, Plan, Target, merged, plays_foot, 
 from core.games.showdown.sheets import GroundGun, Gun, Street
 from core.machine import Data
 
-# Every event shows all of these fields. Inside the rules and the journal, those left as they are here are left out.
+# A view shows every field of an event. The rules log only those that its kind uses.
 BLANK_EVENT: Data = {
     "seg": 0,
     "step": 0,

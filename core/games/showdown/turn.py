@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from statistics import multimode
 
 from core.games.showdown import aiming, attacks, deck, guns, moving, scoring, wounds
 from core.games.showdown.delays import fatigue_cards
@@ -132,7 +133,5 @@ def _bleed_out(scene: Scene) -> None:
         total = sheet.serious + deck.read(card, "delay")[0]
         scene.log(seat, "serious_check", card=card, n=total)
         if total >= CHARACTER["fatal_serious_total"]:
-            most = max((blame.serious for blame in sheet.blame.values()), default=0)
-            wounds.kill(
-                scene, seat, [giver for giver in sorted(sheet.blame) if sheet.blame[giver].serious == most]
-            )
+            givers = [giver for giver in sheet.givers("serious") if giver is not None]
+            wounds.kill(scene, seat, multimode(givers))
