@@ -16,8 +16,8 @@ def seat_colour(seat: int) -> Colour:
 
 
 @cache
-def badge(seat: int, size: int) -> Image.Image:
-    """The seat's number, counted from 1, on a circle, a square, a diamond or a triangle."""
+def badge(seat: int, size: int, label: str | None = None) -> Image.Image:
+    """`label`, or else the seat's number counted from 1, on a circle, a square, a diamond or a triangle."""
     sketch = Sketch(40, 40, size / 40)
     colour = seat_colour(seat)
     middle = 20
@@ -32,6 +32,6 @@ def badge(seat: int, size: int) -> Image.Image:
             sketch.polygon([(20, 3), (38, 35), (2, 35)], colour, 2)
             middle = 24
     sprite = sketch.finish()
-    number = Label((str(seat + 1),), Style(round(size * 0.6)))
+    number = Label((str(seat + 1) if label is None else label,), Style(round(size * 0.6)))
     number.draw(sprite, size / 2, size * middle / 40, INK)
     return sprite

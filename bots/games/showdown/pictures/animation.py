@@ -1,0 +1,59 @@
+"""The whole fight as a looping GIF."""
+
+from collections.abc import Iterator, Sequence
+
+from PIL import Image
+
+from bots.games.showdown.pictures import captions
+from bots.games.showdown.pictures.action import ATTACKS, hexes_touched
+from bots.games.showdown.pictures.board import hexes_in_play, paint_board
+from bots.games.showdown.pictures.camera import WIDTH, Camera
+from bots.games.showdown.pictures.colours import DIM, GOLD
+from bots.games.showdown.pictures.encoding import gif
+from bots.games.showdown.pictures.icons import plate
+from bots.games.showdown.pictures.page import EDGE, HEADING
+from bots.games.showdown.pictures.replay import Moment, segments, whole_turn
+from bots.games.showdown.pictures.turn import paint_moment
+from bots.pictures.sketch import stamp
+from bots.text import Words
+from core.games.showdown.sheets import Street
+from core.games.showdown.turn import SEGMENTS
+from core.machine import View
+
+# How long frames are shown, in milliseconds.
+OPENING, QUIET, LOUD, ENDING = 1000, 600, 1400, 4000
+_LOUD_KINDS = {*ATTACKS, "wound", "wild_shot", "pass_out", "run_away"}
+_UNSEEN_KINDS = {"cancel", "nothing", "delay", "vp", "serious_check", "move_gun"}
+
+
+def animate(stories: Sequence[View], view: View, words: Words) -> bytes:
+    turns = [(story["record"]["turn"], whole_turn(story)) for story in stories]
+    hexes = [name for _, turn in turns for name in hexes_touched(turn)]
+    camera = Camera.on(hexes or hexes_in_play(Street.seen_in(view)))
+    return gif(_frames(turns, camera, view, words))
+
+
+def _frames(
+    turns: Sequence[tuple[int, Moment]], camera: Camera, view: View, words: Words
+) -> Iterator[tuple[Image.Image, int]]:
+    def frame(number: int, segment: int, moment: Moment) -> Image.Image:
+        page = paint_moment(moment, camera, view, words)
+        page.head(captions.turn_count(number, view["maxTurns"]))
+        for slot in range(1, SEGMENTS + 1):
+            x = WIDTH - EDGE - 16 - 38 * (SEGMENTS - slot)
+            stamp(page.canvas, plate(32, 24, GOLD if slot <= segment else DIM), x, HEADING / 2)
+        return page.canvas
+
+    if turns:
+        number, first = turns[0]
+        yield frame(number, 0, Moment(first.before, [], first.before)), OPENING
+    for number, turn in turns:
+        for segment, moment in segments(turn):
+            if kinds := {event["kind"] for event in moment.events} - _UNSEEN_KINDS:
+                yield frame(number, segment, moment), LOUD if kinds & _LOUD_KINDS else QUIET
+    if view["phase"] == "finished" or not turns:
+        # From the view, since a surrender or a timeout ends a fight after its last turn.
+        yield paint_board(view, camera, words), ENDING
+    else:
+        number, last = turns[-1]
+        yield frame(number, SEGMENTS, Moment(last.after, [], last.after)), ENDING

@@ -1,0 +1,60 @@
+"""The public picture: where everyone stands between turns."""
+
+from PIL import Image
+
+from bots.games.showdown.pictures import captions, roster
+from bots.games.showdown.pictures.camera import Camera
+from bots.games.showdown.pictures.colours import GOLD
+from bots.games.showdown.pictures.encoding import png
+from bots.games.showdown.pictures.icons import icon
+from bots.games.showdown.pictures.page import Page
+from bots.games.showdown.pictures.stage import Stage
+from bots.games.showdown.pictures.tokens import seat_badge
+from bots.pictures.lettering import NARROWEST, Style, shorten, wording
+from bots.text import Words, msg, nmsg
+from core.games.showdown.sheets import Street
+from core.machine import View
+
+
+def draw_board(view: View, words: Words) -> bytes:
+    """The game as it stands, as a PNG."""
+    camera = Camera.on(() if view["phase"] == "waiting" else hexes_in_play(Street.seen_in(view)))
+    return png(paint_board(view, camera, words))
+
+
+def hexes_in_play(street: Street) -> list[str]:
+    return [
+        *(name for sheet in street.sheets for name in (sheet.hex, sheet.aim_hex) if name),
+        *(gun.hex for gun in street.ground),
+    ]
+
+
+def paint_board(view: View, camera: Camera, words: Words) -> Image.Image:
+    street, phase = Street.seen_in(view), view["phase"]
+    stage = Stage(camera, street.sheets, words)
+    if phase != "finished":
+        stage.draw_aims()
+    stage.draw_fighters()
+    stage.draw_ground(street.ground)
+
+    page = Page(stage, roster.height(len(street.sheets)), words)
+    roster.draw_roster(page, view, street.sheets, has_last_column=phase != "waiting")
+    pot = nmsg("Pot: {n} chip", "Pot: {n} chips", view["pot"]) if view["pot"] else ""
+    if phase == "waiting":
+        page.head(msg("Waiting for players"), pot)
+    elif phase != "finished":
+        page.head(captions.turn_count(view["turn"], view["maxTurns"]), pot)
+        roster.draw_seals(page, street.sheets, [player["committed"] for player in view["players"]])
+    else:
+        roster.draw_points(page, view["vp"], winner := view["winner"])
+        if winner < 0:
+            page.head(msg("It's a draw"), pot)
+        else:
+            title = msg("{name} wins!", name=_short_name(view, winner, words))
+            page.head(title, pot, icon("crown", 44), seat_badge(winner, 44), colour=GOLD)
+    return page.canvas
+
+
+def _short_name(view: View, seat: int, words: Words) -> str:
+    """Cut beforehand, so that a long name does not push the verb off the heading."""
+    return shorten(wording(words, roster.name_of(view, seat, words)), 260, Style(36, NARROWEST))

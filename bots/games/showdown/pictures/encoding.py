@@ -1,0 +1,68 @@
+"""PNGs and GIFs, all in one fixed palette."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from PIL import GifImagePlugin, Image, ImageChops
+
+from bots.games.showdown.pictures import colours as c
+from bots.pictures.png import Palette
+from bots.pictures.seats import SEAT_COLOURS
+from bots.pictures.sketch import INK, WHITE, Colour, mix
+
+UNCHANGED = 255  # The one index that the palette leaves free. It is a GIF's transparent colour.
+_WHERE_EQUAL = [255] + [0] * 255
+
+
+class _IndexingPalette(Palette):
+    def index(self, picture: Image.Image) -> Image.Image:
+        with self._lock:
+            return picture.quantize(palette=self._holder, dither=Image.Dither.NONE)
+
+
+def palette_colours() -> list[Colour]:
+    """Every flat colour, then the blends that shading, ghosts and smooth edges make of them."""
+    flat = [WHITE, INK, *SEAT_COLOURS, *c.SCENERY, *c.PANELS]
+    ramps = [(c.NIGHT, colour, 4) for colour in (WHITE, c.GOLD, c.PALE, c.SALMON)]
+    ramps += [(c.SAND, colour, 3) for colour in (INK, c.BARK, c.RED, c.ROW_NUMBER)]
+    ramps += [(c.CREAM, INK, 4), (c.CREAM, c.BARK, 3), (c.RED, WHITE, 3), (c.RED, c.GOLD, 2)]
+    ramps += [(c.BARK, colour, 2) for colour in (c.TIMBER, c.SCRUB, c.WOOD, c.PINE, c.BRICK, c.STONE)]
+    ramps += [(c.SCRUB, c.SAGE, 1), (c.SAND, c.GRID, 1), (c.ROAD, c.GRID, 1), (c.GREEN, c.NIGHT, 2)]
+    for seat, colour in enumerate(SEAT_COLOURS):
+        grounds = (c.SAND, c.ROAD, c.GRID, c.ROW_NUMBER)
+        shaded = [mix(ground, c.wash(seat), c.ZONE_OPACITY / 255) for ground in grounds]
+        flat += [c.deep(seat), *shaded]
+        ramps += [(colour, INK, 4), (colour, c.SAND, 3), (c.deep(seat), c.SAND, 2), (colour, c.CREAM, 1)]
+        ramps += [(shaded[0], INK, 3), (shaded[0], shaded[3], 2), (shaded[0], colour, 1)]
+    blends = [mix(start, end, n / (steps + 1)) for start, end, steps in ramps for n in range(1, steps + 1)]
+    return list(dict.fromkeys(flat + blends))
+
+
+@cache
+def _palette() -> _IndexingPalette:
+    return _IndexingPalette(palette_colours())
+
+
+def png(picture: Image.Image) -> bytes:
+    return _palette().encode(picture)
+
+
+def gif(frames: Iterable[tuple[Image.Image, int]]) -> bytes:
+    """Pictures with their milliseconds. They are written one at a time, each as only what it changes."""
+    chunks: list[bytes] = []
+    previous: Image.Image | None = None
+    for picture, duration in frames:
+        indexed = _palette().index(picture)
+        # As plain numbers, so that Pillow compares indices and does not look at their colours.
+        current = Image.frombytes("L", indexed.size, indexed.tobytes())
+        change = current.copy()
+        if previous is None:
+            levels = indexed.getpalette() or []
+            indexed.putpalette(levels + [0] * (3 * 256 - len(levels)))
+            chunks += GifImagePlugin.getheader(indexed, info={"loop": 0, "optimize": False})[0]
+        else:
+            change.paste(UNCHANGED, mask=ImageChops.difference(current, previous).point(_WHERE_EQUAL))
+        hole = {} if previous is None else {"transparency": UNCHANGED}
+        chunks += GifImagePlugin.getdata(change, (0, 0), duration=duration, disposal=1, **hole)
+        previous = current
+    return b"".join([*chunks, b";"])

@@ -1,0 +1,93 @@
+"""The table of fighters below the map."""
+
+from collections.abc import Sequence
+
+from bots.games.showdown.pictures import captions
+from bots.games.showdown.pictures.camera import WIDTH
+from bots.games.showdown.pictures.colours import DIM, GOLD, PALE, PANEL, SALMON
+from bots.games.showdown.pictures.icons import icon
+from bots.games.showdown.pictures.page import EDGE, PANEL_TOP, Page
+from bots.games.showdown.pictures.tokens import seat_badge
+from bots.pictures.lettering import drawable_name
+from bots.pictures.sketch import WHITE, stamp
+from bots.text import Text, Words, msg
+from core.games.showdown.sheets import Sheet
+from core.machine import View
+
+CAPTIONS, ROW = 34, 50
+# The left edge of the names, then the middle of each column.
+NAME, HEX, GUN, ENDURANCE, SHELLS, DELAY, LAST = 64, 262, 346, 446, 536, 612, 680
+
+
+def height(seats: int) -> int:
+    return CAPTIONS + ROW * seats
+
+
+def name_of(view: View, seat: int, words: Words) -> Text:
+    return drawable_name(words.names.get(view["players"][seat]["addr"], "")) or msg("Seat {seat}", seat=seat)
+
+
+def draw_roster(page: Page, view: View, sheets: Sequence[Sheet], *, has_last_column: bool = False) -> None:
+    """Without a last column, the others move over and leave the names more room."""
+    shift = 0 if has_last_column else 60
+    for caption, x, width in (
+        (msg("Hex"), HEX, 56),
+        (msg("Gun"), GUN, 100),
+        (msg("Endurance"), ENDURANCE, 98),
+        (msg("Shells"), SHELLS, 74),
+        (msg("Delay"), DELAY, 64),
+    ):
+        _caption(page, caption, x + shift, width)
+    for seat, sheet in enumerate(sheets):
+        y = _middle(seat)
+        if seat % 2 == 0:
+            page.canvas.paste(PANEL, (0, y - ROW // 2, WIDTH, y + ROW // 2))
+        stamp(page.canvas, seat_badge(seat, 40), EDGE + 20, y)
+        if not sheet.hex:
+            page.write(msg("Free seat"), NAME, y, 400, 26, PALE, align=-1)
+            continue
+        name, colour = name_of(view, seat, page.words), WHITE if sheet.is_alive else PALE
+        page.write(name, NAME, y, HEX + shift - NAME - 28, 27, colour, align=-1)
+        page.write(sheet.hex, HEX + shift, y, 50, 23, PALE)
+        if sheet.is_alive:
+            _draw_condition(page, sheet, shift, y)
+        else:
+            page.write(captions.FATES[sheet.status], (GUN + DELAY) / 2 + shift, y, 320, 25, SALMON)
+
+
+def draw_seals(page: Page, sheets: Sequence[Sheet], sealed: Sequence[bool]) -> None:
+    _caption(page, msg("Sealed"), LAST, 68)
+    for seat, sheet in enumerate(sheets):
+        if sheet.is_alive:
+            stamp(page.canvas, icon("sealed" if sealed[seat] else "thinking", 34), LAST, _middle(seat))
+
+
+def draw_points(page: Page, points: Sequence[int], winner: int) -> None:
+    _caption(page, msg("Points"), LAST, 68)
+    for seat, total in enumerate(points):
+        page.write(total, LAST, _middle(seat), 64, 30, GOLD if seat == winner else WHITE)
+
+
+def _middle(seat: int) -> int:
+    return PANEL_TOP + CAPTIONS + ROW * seat + ROW // 2
+
+
+def _caption(page: Page, caption: Text, x: int, width: int) -> None:
+    page.write(caption, x, PANEL_TOP + CAPTIONS / 2 + 1, width, 20, PALE)
+
+
+def _draw_condition(page: Page, sheet: Sheet, shift: int, y: int) -> None:
+    gun = sheet.ready_gun or next(iter(sheet.guns), None)
+    can_fire = gun is not None and gun is sheet.ready_gun and gun.cocked and gun.shells > 0
+    page.write(captions.gun_state(sheet), GUN + shift, y, 110, 23, GOLD if can_fire else PALE)
+    stamp(page.canvas, icon("heart", 26), ENDURANCE + shift - 19, y)
+    page.write(sheet.endurance, ENDURANCE + shift - 2, y, 44, 27, WHITE, align=-1)
+    if gun:
+        for slot in range(gun.capacity):
+            x = SHELLS + shift + 12 * (slot - (gun.capacity - 1) / 2)
+            stamp(page.canvas, icon("shell" if slot < gun.shells else "spent", 30), x, y)
+    if sheet.delay:
+        stamp(page.canvas, icon("hourglass", 24), DELAY + shift - 14, y)
+        page.write(sheet.delay, DELAY + shift, y, 40, 27, GOLD, align=-1)
+    else:
+        page.write("–", DELAY + shift, y, 40, 27, DIM)

@@ -1,0 +1,98 @@
+"""A fighter as it stands, lies or rests on the map."""
+
+from functools import lru_cache
+
+from PIL import Image
+
+from bots.games.showdown.pictures.camera import step
+from bots.games.showdown.pictures.colours import CREAM, DIM, SAGE, STONE
+from bots.games.showdown.pictures.icons import icon, revolver
+from bots.pictures.lettering import Label, Style
+from bots.pictures.seats import badge, seat_colour
+from bots.pictures.sketch import INK, WHITE, Point, Sketch, stamp
+from core.games.showdown.sheets import Sheet
+
+RADIUS = 0.62  # Of the disc, in hex sides.
+_UNITS, _SHEET = 20, 56  # To a hex's side, and across the sprite.
+_MIDDLE: Point = (_SHEET / 2, _SHEET / 2)
+_DISC = RADIUS * _UNITS
+_FAINT = [round(level * 0.45) for level in range(256)]
+
+
+def seat_badge(seat: int, size: int) -> Image.Image:
+    """Showdown counts seats from 0, as typed plans do."""
+    return badge(seat, size, str(seat))
+
+
+def token(seat: int, sheet: Sheet, zoom: int, *, faint: bool = False) -> Image.Image:
+    if not sheet.is_alive:
+        return _fallen(seat, sheet.status, zoom)
+    armed = any(gun.location != "holstered" for gun in sheet.guns)
+    return _fighter(seat, sheet.facing, zoom, down=sheet.down, armed=armed and not faint, faint=faint)
+
+
+def _pin(sprite: Image.Image, seat: int, x: float, y: float, size: float) -> None:
+    """Lays the badge on a sprite. A triangle's weight is low, so it is raised to look centred."""
+    scale = sprite.width / _SHEET
+    rise = size * 0.1 if seat % 4 == 3 else 0
+    stamp(sprite, seat_badge(seat, round(size * scale)), x * scale, (y - rise) * scale)
+
+
+def _faded(sprite: Image.Image) -> Image.Image:
+    sprite.putalpha(sprite.getchannel("A").point(_FAINT))
+    return sprite
+
+
+@lru_cache(maxsize=512)
+def _fighter(seat: int, facing: int, zoom: int, *, down: bool, armed: bool, faint: bool) -> Image.Image:
+    """The badge sits on a disc with one sharp nose, since its own corners would pass for pointers."""
+    sketch, degrees = Sketch(_SHEET, _SHEET, zoom / _UNITS, detail=3), 60 * facing
+    nose = [
+        step(_MIDDLE, degrees - 40, 11.5),
+        step(_MIDDLE, degrees, 20.5),
+        step(_MIDDLE, degrees + 40, 11.5),
+    ]
+    sketch.polygon(nose, INK, 1.1)
+    sketch.polygon(nose, seat_colour(seat))
+    sketch.disc(*_MIDDLE, _DISC, INK)
+    if down:
+        sketch.disc(*_MIDDLE, _DISC - 1.2, CREAM)
+        for dash in range(0, 360, 30):
+            sketch.disc(*step(_MIDDLE, dash, _DISC - 1.2), 1.1, INK)
+    sprite = sketch.finish()
+    _pin(sprite, seat, *_MIDDLE, 17.5 if down else (20, 19.5, 22, 20)[seat % 4])
+    if armed:
+        # On the side where the grip hangs away from the disc.
+        x, y = step(_MIDDLE, degrees + (-62 if facing > 3 else 62), 16.5)
+        stamp(sprite, revolver(round(zoom * 0.95), degrees), x * zoom / _UNITS, y * zoom / _UNITS)
+    return _faded(sprite) if faint else sprite
+
+
+@lru_cache(maxsize=128)
+def _fallen(seat: int, status: str, zoom: int) -> Image.Image:
+    """A headstone, a sleeper, a white flag or a cloud of dust. None of them faces anywhere."""
+    scale = zoom / _UNITS
+    sketch = Sketch(_SHEET, _SHEET, scale, detail=3)
+    if status == "killed":
+        for colour, grown in ((INK, 1.1), (STONE, 0)):
+            sketch.box((17.5 - grown, 12 - grown, 38.5 + grown, 38), colour, 10)
+            sketch.box((17.5 - grown, 26, 38.5 + grown, 41), colour)
+        sketch.line([(28, 14.8), (28, 21.5)], INK, 1.5)
+        sketch.line([(25.3, 17.2), (30.7, 17.2)], INK, 1.5)
+        sketch.line([(16, 41.5), (40, 41.5)], SAGE, 3)
+    elif status != "ran_away":
+        sketch.disc(28, 31, 11, DIM)
+        sketch.disc(28, 31, 10, STONE)
+    if status == "out":
+        sketch.line([(35, 24), (35, 10)], INK, 1.2)
+        sketch.polygon([(35, 10), (47, 11), (44, 14.5), (47, 19), (35, 18)], INK, 0.7)
+        sketch.polygon([(35, 10), (47, 11), (44, 14.5), (47, 19), (35, 18)], WHITE)
+    sprite = sketch.finish()
+    if status == "passed_out":
+        for x, y, size in ((36, 19, 8), (42, 14, 11)):
+            Label(("Z",), Style(round(size * scale))).draw(sprite, x * scale, y * scale, INK)
+    if status == "ran_away":
+        for x, y, size in ((17, 37, 11), (39, 37, 9), (28, 29, 27)):
+            stamp(sprite, icon("puff", round(size * scale)), x * scale, y * scale)
+    _pin(sprite, seat, 28, 29 if status == "ran_away" else 31.5, 16)
+    return sprite
