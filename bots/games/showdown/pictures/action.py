@@ -15,7 +15,12 @@ from core.games.showdown.deck import MISS
 from core.machine import Data
 
 ATTACKS = ("shot", "throw")
-_GUN_PLAY = {"draw": msg("Draws"), "cock": msg("Cocks"), "uncock": msg("Uncocks"), "load": msg("Loads")}
+_DEEDS = {
+    "draw": msg("Draws"),
+    "cock": msg("Cocks"),
+    "uncock": msg("Uncocks"),
+    "load": msg("Loads"),
+}
 _MISHAPS = {"misfire": msg("Misfire"), "jams": msg("Gun jams"), "explodes": msg("Gun explodes")}
 
 
@@ -25,6 +30,11 @@ def hexes_touched(moment: Moment) -> list[str]:
         *(sheet.aim_hex for sheet in moment.after.sheets if sheet.aim_hex),
         *(event["to"] for event in moment.events if event["kind"] in ("move", "drop_gun", "aim")),
     ]
+
+
+def is_thwarted(event: Data) -> bool:
+    """Whether an action came to nothing for a reason other than time."""
+    return event["kind"] in ("cancel", "nothing") and event["reason"] in captions.FAILURES
 
 
 def stage_moment(moment: Moment, camera: Camera, words: Words) -> Stage:
@@ -75,10 +85,7 @@ def _draw_attack(stage: Stage, event: Data, origin: Spot) -> None:
     if event["hit"] != MISS:
         if ends:
             stroke(stage.canvas, ends, RED, 2 + stage.zoom / 12, rim=CREAM)
-        # Only a shot to the vitals kills outright.
-        deadly_throw = thrown and event["hit"] in ("VITAL", "CRIT")
-        hit = msg("Hard hit") if deadly_throw else captions.HITS[event["hit"]]
-        stage.tags.add(hit, target.at, target.radius, fill=RED, ink=WHITE)
+        stage.tags.add(captions.HITS[event["hit"]], target.at, target.radius, seat=seat, fill=RED, ink=WHITE)
     else:
         ends = _wide_of(origin, target)
         stroke(stage.canvas, ends, BARK, 1.5 + stage.zoom / 25, dash=stage.zoom / 5)
@@ -115,12 +122,17 @@ def _tag_deeds(stage: Stage, moment: Moment) -> None:
     mishaps: dict[int, Text] = {}
     for event in moment.events:
         seat, kind = event["p"], event["kind"]
-        if kind in _GUN_PLAY:
-            deeds[seat] = _GUN_PLAY[kind]
+        if kind in _DEEDS:
+            deeds[seat] = _DEEDS[kind]
+        elif kind == "turn" and moment.before.sheets[seat].hex == stage.sheets[seat].hex:
+            # One who also moved has a ghost to show how it faced before.
+            deeds.setdefault(seat, msg("Turns"))
         elif kind == "aim":
             deeds[seat] = msg("Aim +{points}", points=event["n"])
         elif kind in ATTACKS:
             deeds.pop(seat, None)
+        elif is_thwarted(event):
+            deeds[seat] = captions.FAILURES[event["reason"]]
         elif kind == "wild_shot":
             mishaps[seat] = msg("Gun goes off")
         elif kind == "malfunction" and event["result"] in _MISHAPS:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from PIL import Image
 
 from bots.games.showdown.pictures import captions
-from bots.games.showdown.pictures.action import ATTACKS, hexes_touched
+from bots.games.showdown.pictures.action import ATTACKS, hexes_touched, is_thwarted
 from bots.games.showdown.pictures.board import hexes_in_play, paint_board
 from bots.games.showdown.pictures.camera import WIDTH, Camera
 from bots.games.showdown.pictures.colours import DIM, GOLD
@@ -49,7 +49,8 @@ def _frames(
         yield frame(number, 0, Moment(first.before, [], first.before)), OPENING
     for number, turn in turns:
         for segment, moment in segments(turn):
-            if kinds := {event["kind"] for event in moment.events} - _UNSEEN_KINDS:
+            kinds = {event["kind"] for event in moment.events}
+            if kinds - _UNSEEN_KINDS or any(map(is_thwarted, moment.events)):
                 yield frame(number, segment, moment), LOUD if kinds & _LOUD_KINDS else QUIET
     if view["phase"] == "finished" or not turns:
         # From the view, since a surrender or a timeout ends a fight after its last turn.

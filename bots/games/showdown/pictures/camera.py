@@ -44,6 +44,11 @@ class Camera:
     left: int
     top: int
 
+    @property
+    def window(self) -> tuple[int, int, int, int]:
+        """The part of this zoom's backdrop that is in view."""
+        return self.left, self.top, self.left + WIDTH, self.top + MAP_HEIGHT
+
     def project(self, point: Point) -> Point:
         return point[0] * self.zoom - self.left, point[1] * self.zoom - self.top
 

@@ -12,14 +12,14 @@ FATES = {
     "out": msg("Out"),
 }
 HITS = {
-    "VITAL": msg("Deadly hit"),
-    "CRIT": msg("Deadly hit"),
-    "HEAD": msg("Head hit"),
-    "BODY": msg("Body hit"),
-    "SIDE": msg("Side hit"),
-    "GUN": msg("Gun arm hit"),
-    "ARM": msg("Arm hit"),
-    "LEG": msg("Leg hit"),
+    "VITAL": msg("Hits the vitals"),
+    "CRIT": msg("Hits hard"),
+    "HEAD": msg("Hits the head"),
+    "BODY": msg("Hits the body"),
+    "SIDE": msg("Hits the side"),
+    "GUN": msg("Hits the gun arm"),
+    "ARM": msg("Hits the arm"),
+    "LEG": msg("Hits the leg"),
 }
 FAILURES = {
     "blocked": msg("Blocked"),
@@ -76,7 +76,7 @@ def gun_state(sheet: Sheet) -> Text:
         return msg("Holstered") if sheet.guns else msg("Unarmed")
     if gun.exploded or gun.jammed:
         return FAILURES["broken" if gun.exploded else "jammed"]
-    return msg("Cocked") if gun.cocked else msg("Not cocked")
+    return msg("Cocked") if gun.cocked else msg("Uncocked")
 
 
 def turn_count(turn: int, most: int) -> Text:

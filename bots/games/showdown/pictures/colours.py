@@ -30,7 +30,8 @@ SALMON: Colour = (255, 132, 120)
 GREEN: Colour = (112, 216, 120)
 PANELS = (CREAM, NIGHT, PANEL, DIM, PALE, GOLD, RED, SALMON, GREEN)
 
-ZONE_OPACITY = 150
+GHOST_FADE = 0.55
+ZONE_OPACITY = 112
 
 
 def deep(seat: int) -> Colour:
@@ -40,4 +41,4 @@ def deep(seat: int) -> Colour:
 
 def wash(seat: int) -> Colour:
     """The seat's colour, light enough to shade hexes with."""
-    return mix(seat_colour(seat), WHITE, 0.25)
+    return mix(seat_colour(seat), WHITE, 0.15)

@@ -22,18 +22,19 @@ class _IndexingPalette(Palette):
 
 def palette_colours() -> list[Colour]:
     """Every flat colour, then the blends that shading, ghosts and smooth edges make of them."""
-    flat = [WHITE, INK, *SEAT_COLOURS, *c.SCENERY, *c.PANELS]
+    flat = [WHITE, INK, *SEAT_COLOURS, *c.SCENERY, *c.PANELS, mix(INK, c.SAND, c.GHOST_FADE)]
     ramps = [(c.NIGHT, colour, 4) for colour in (WHITE, c.GOLD, c.PALE, c.SALMON)]
     ramps += [(c.SAND, colour, 3) for colour in (INK, c.BARK, c.RED, c.ROW_NUMBER)]
     ramps += [(c.CREAM, INK, 4), (c.CREAM, c.BARK, 3), (c.RED, WHITE, 3), (c.RED, c.GOLD, 2)]
     ramps += [(c.BARK, colour, 2) for colour in (c.TIMBER, c.SCRUB, c.WOOD, c.PINE, c.BRICK, c.STONE)]
+    ramps += [(c.PANEL, colour, 3) for colour in (WHITE, c.GOLD, c.PALE, c.SALMON)]
     ramps += [(c.SCRUB, c.SAGE, 1), (c.SAND, c.GRID, 1), (c.ROAD, c.GRID, 1), (c.GREEN, c.NIGHT, 2)]
     for seat, colour in enumerate(SEAT_COLOURS):
-        grounds = (c.SAND, c.ROAD, c.GRID, c.ROW_NUMBER)
+        grounds = (c.SAND, c.ROAD, c.GRID)
         shaded = [mix(ground, c.wash(seat), c.ZONE_OPACITY / 255) for ground in grounds]
-        flat += [c.deep(seat), *shaded]
+        flat += [c.deep(seat), mix(colour, c.SAND, c.GHOST_FADE), *shaded]
         ramps += [(colour, INK, 4), (colour, c.SAND, 3), (c.deep(seat), c.SAND, 2), (colour, c.CREAM, 1)]
-        ramps += [(shaded[0], INK, 3), (shaded[0], shaded[3], 2), (shaded[0], colour, 1)]
+        ramps += [(shaded[0], INK, 3), (shaded[0], c.ROW_NUMBER, 2), (shaded[0], colour, 1)]
     blends = [mix(start, end, n / (steps + 1)) for start, end, steps in ramps for n in range(1, steps + 1)]
     return list(dict.fromkeys(flat + blends))
 

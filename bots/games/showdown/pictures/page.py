@@ -31,7 +31,7 @@ class Page:
         self, text: Text, x: float, y: float, width: float, size: int, colour: Colour, *, align: int = 0
     ) -> int:
         """Text that starts at `x` (`align` -1), is centred on it (0) or ends at it (1). Returns its width."""
-        label = fit(wording(self.words, text), width, size, min(size - 2, 20))
+        label = fit(wording(self.words, text), width, size, min(size - 2, 22))
         label.draw(self.canvas, x - align * label.width / 2, y, colour)
         return label.width
 

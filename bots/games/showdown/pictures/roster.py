@@ -16,7 +16,7 @@ from core.machine import View
 
 CAPTIONS, ROW = 34, 50
 # The left edge of the names, then the middle of each column.
-NAME, HEX, GUN, ENDURANCE, SHELLS, DELAY, LAST = 64, 262, 346, 446, 536, 612, 680
+NAME, HEX, GUN, ENDURANCE, SHELLS, DELAY, LAST = 64, 250, 334, 436, 528, 602, 678
 
 
 def height(seats: int) -> int:
@@ -33,9 +33,9 @@ def draw_roster(page: Page, view: View, sheets: Sequence[Sheet], *, has_last_col
     for caption, x, width in (
         (msg("Hex"), HEX, 56),
         (msg("Gun"), GUN, 100),
-        (msg("Endurance"), ENDURANCE, 98),
+        (msg("Endurance"), ENDURANCE, 92),
         (msg("Shells"), SHELLS, 74),
-        (msg("Delay"), DELAY, 64),
+        (msg("Delay"), DELAY, 60),
     ):
         _caption(page, caption, x + shift, width)
     for seat, sheet in enumerate(sheets):
@@ -79,7 +79,7 @@ def _caption(page: Page, caption: Text, x: int, width: int) -> None:
 def _draw_condition(page: Page, sheet: Sheet, shift: int, y: int) -> None:
     gun = sheet.ready_gun or next(iter(sheet.guns), None)
     can_fire = gun is not None and gun is sheet.ready_gun and gun.cocked and gun.shells > 0
-    page.write(captions.gun_state(sheet), GUN + shift, y, 110, 23, GOLD if can_fire else PALE)
+    page.write(captions.gun_state(sheet), GUN + shift, y, 104, 23, GOLD if can_fire else PALE)
     stamp(page.canvas, icon("heart", 26), ENDURANCE + shift - 19, y)
     page.write(sheet.endurance, ENDURANCE + shift - 2, y, 44, 27, WHITE, align=-1)
     if gun:

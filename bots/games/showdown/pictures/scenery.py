@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from statistics import fmean
 
-from PIL import Image
+from PIL import Image, ImageChops
 
 from bots.games.showdown.pictures.camera import WORLD, corners, place
 from bots.games.showdown.pictures.colours import BARK, GRID, PINE, ROAD, ROW_NUMBER, SAND, SCRUB, TIMBER, WOOD
@@ -46,18 +46,30 @@ def backdrop(zoom: int) -> Image.Image:
         sketch.line(side, BARK, 0.14)
     for hexes in BUILDINGS.values():
         _draw_footprint(sketch, hexes)
-    _draw_fences(sketch)
+    street, furniture = sketch.finish().convert("RGB"), _furniture(zoom)
+    street.paste(furniture, mask=furniture)
+    return street
 
-    street = sketch.finish().convert("RGB")
+
+@cache
+def bare_ground(zoom: int) -> Image.Image:
+    """A mask of where nothing stands or is written."""
+    return ImageChops.invert(_furniture(zoom).getchannel("A"))
+
+
+def _furniture(zoom: int) -> Image.Image:
+    sketch = Sketch(*WORLD, zoom, detail=2)
+    _draw_fences(sketch)
+    layer = sketch.finish()
     things = [*FRONTS.items(), *((thing, place(name)) for name, thing in OBSTACLES.items())]
     for thing, (x, y) in (*things, *(("cactus", spot) for spot in CACTI)):
-        stamp(street, prop(thing, zoom), x * zoom, y * zoom)
+        stamp(layer, prop(thing, zoom), x * zoom, y * zoom)
     style = Style(round(9 + zoom / 4))
     for name in POINTS:
         if name not in WALLS and name not in OBSTACLES:
             x, y = place(name)
-            Label((name[1:],), style).draw(street, x * zoom, y * zoom, ROW_NUMBER)
-    return street
+            Label((name[1:],), style).draw(layer, x * zoom, y * zoom, ROW_NUMBER)
+    return layer
 
 
 def _draw_footprint(sketch: Sketch, hexes: list[str]) -> None:
@@ -80,12 +92,11 @@ def _draw_fences(sketch: Sketch) -> None:
         for direction in range(6)
         if neighbour(first, direction) == second
     ]
-    for colour, width in ((BARK, 0.12), (WOOD, 0.06)):
-        for side in sides:
-            for rise in (0.16, -0.06):
-                sketch.line([(x, y - rise) for x, y in side], colour, width)
-    for (from_x, from_y), (to_x, to_y) in sides:
-        for share in (0, 0.5, 1):
-            x, y = from_x + (to_x - from_x) * share, from_y + (to_y - from_y) * share
-            sketch.line([(x, y - 0.28), (x, y + 0.17)], BARK, 0.16)
-            sketch.line([(x, y - 0.28), (x, y + 0.17)], PINE, 0.085)
+    for side in sides:
+        for rise in (0.2, -0.04):
+            rail = [(x, y - rise) for x, y in side]
+            sketch.line(rail, BARK, 0.13)
+            sketch.line(rail, PINE, 0.065)
+    for x, y in sorted({(round(x, 3), round(y, 3)) for side in sides for x, y in side}):
+        sketch.box((x - 0.11, y - 0.38, x + 0.11, y + 0.2), BARK, 0.05)
+        sketch.box((x - 0.07, y - 0.34, x + 0.07, y + 0.16), WOOD, 0.02)

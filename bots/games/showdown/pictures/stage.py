@@ -4,27 +4,29 @@ import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageChops, ImageDraw
 
 from bots.games.showdown.pictures import captions
-from bots.games.showdown.pictures.camera import MAP_HEIGHT, WIDTH, Camera, bearing, corners, step
+from bots.games.showdown.pictures.camera import Camera, bearing, corners, step
 from bots.games.showdown.pictures.colours import BARK, CREAM, NIGHT, ZONE_OPACITY, deep, wash
 from bots.games.showdown.pictures.icons import revolver, sights
-from bots.games.showdown.pictures.props import SIGN_RISE, SIGN_WIDTH, prop
-from bots.games.showdown.pictures.scenery import FRONTS, backdrop
+from bots.games.showdown.pictures.props import SIGN_RISE, SIGN_WIDTH
+from bots.games.showdown.pictures.scenery import FRONTS, backdrop, bare_ground
 from bots.games.showdown.pictures.strokes import stroke
 from bots.games.showdown.pictures.tags import Tags
-from bots.games.showdown.pictures.tokens import RADIUS, token
+from bots.games.showdown.pictures.tokens import RADIUS, limbs, token
 from bots.pictures.lettering import fit, wording
 from bots.pictures.seats import seat_colour
 from bots.pictures.sketch import INK, Point, stamp
 from bots.text import Words, msg
-from core.games.showdown.board import OBSTACLES
 from core.games.showdown.sheets import GroundGun, Sheet
 
 # For each number of fighters in a hex: their size, and how far from its centre they stand.
 CROWDS = {1: (1, 0), 2: (0.76, 0.52), 3: (0.68, 0.56), 4: (0.62, 0.62)}
+# From afar, tokens overflow their hexes a little, or their numbers could not be read.
+SMALLEST_TOKEN_ZOOM = 38
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,13 +41,23 @@ class Spot:
         return self.zoom * RADIUS
 
 
+def _back_to_back(facings: Sequence[int]) -> tuple[float, ...]:
+    """A bearing from the hex's centre for each of a crowd, so that their pointers stick out of it."""
+    places = [360 * (place - 0.5) / len(facings) for place in range(len(facings))]
+
+    def outwardness(bearings: tuple[float, ...]) -> float:
+        pairs = zip(bearings, facings, strict=True)
+        return round(sum(math.cos(math.radians(degrees - 60 * facing)) for degrees, facing in pairs), 6)
+
+    return max(permutations(places), key=outwardness)
+
+
 class Stage:
     """`sheets` are the fighters as the picture leaves them. A free seat's has no hex."""
 
     def __init__(self, camera: Camera, sheets: Sequence[Sheet], words: Words) -> None:
         self.camera, self.sheets, self.zoom = camera, sheets, camera.zoom
-        window = (camera.left, camera.top, camera.left + WIDTH, camera.top + MAP_HEIGHT)
-        self.canvas = backdrop(self.zoom).crop(window)
+        self.canvas = backdrop(self.zoom).crop(camera.window)
         self.tags = Tags(words)
         self._spots = {seat: self._stand(seat) for seat, sheet in enumerate(sheets) if sheet.hex}
         for building, (x, y) in FRONTS.items():
@@ -62,18 +74,17 @@ class Stage:
         name = self.sheets[seat].hex
         crowd = [other for other, sheet in enumerate(self.sheets) if sheet.hex == name]
         size, reach = CROWDS[len(crowd)]
-        degrees = 360 * (crowd.index(seat) - 0.5) / len(crowd)
-        return Spot(step(self.camera.centre(name), degrees, reach * self.zoom), round(size * self.zoom))
+        degrees = _back_to_back([self.sheets[other].facing for other in crowd])[crowd.index(seat)]
+        zoom = max(self.zoom, SMALLEST_TOKEN_ZOOM)
+        return Spot(step(self.camera.centre(name), degrees, reach * zoom), round(size * zoom))
 
     def shade(self, hexes: Collection[str], seat: int) -> None:
         mask = Image.new("L", self.canvas.size)
         draw = ImageDraw.Draw(mask)
         for name in hexes:
             draw.polygon(corners(self.camera.centre(name), self.zoom * 0.96), ZONE_OPACITY)
-        self.canvas.paste(wash(seat), mask=mask)
-        for name, thing in OBSTACLES.items():
-            if name in hexes:
-                stamp(self.canvas, prop(thing, self.zoom), *self.camera.centre(name))
+        bare = bare_ground(self.zoom).crop(self.camera.window)
+        self.canvas.paste(wash(seat), mask=ImageChops.darker(mask, bare))
 
     def draw_ghost(self, seat: int, sheet: Sheet) -> None:
         at = self.camera.centre(sheet.hex)
@@ -115,18 +126,18 @@ class Stage:
             sheet, spot = self.sheets[seat], self._spots[seat]
             stamp(self.canvas, token(seat, sheet, spot.zoom), *spot.at)
             self.tags.avoid(spot.at, spot.radius * 1.1, weight=10)
-            if sheet.is_alive:
-                self.tags.avoid(
-                    step(spot.at, 60 * sheet.facing, spot.zoom * 0.8), spot.zoom * 0.25, weight=10
-                )
+            for limb in limbs(sheet, spot.at, spot.zoom):
+                self.tags.avoid(limb, spot.zoom * 0.3, weight=10)
             if posture := captions.posture(sheet):
                 self.tags.add(posture, spot.at, spot.radius, seat=seat, fill=NIGHT, ink=CREAM)
 
     def draw_ground(self, ground: Sequence[GroundGun]) -> None:
         """Guns lie low in their hex, clear of its number and of whoever stands there."""
         seen: Counter[str] = Counter()
+        occupied = {sheet.hex for sheet in self.sheets}
         for gun in ground:
-            at = step(self.camera.centre(gun.hex), 200 + 55 * seen[gun.hex], self.zoom * 0.72)
+            reach = 0.85 if gun.hex in occupied else 0.45
+            at = step(self.camera.centre(gun.hex), 190 + 70 * seen[gun.hex], self.zoom * reach)
             seen[gun.hex] += 1
             stamp(self.canvas, revolver(round(self.zoom * 0.85), 105), *at)
             self.tags.avoid(at, self.zoom * 0.3, weight=3)

@@ -88,7 +88,7 @@ def _detail(beat: Beat) -> Text | None:
     if beat.percent is not None:
         return msg("{chance} to hit", chance=Percent(beat.percent / 100))
     if event["kind"] == "aim":
-        return msg("up to +{points}", points=event["n"])
+        return msg("+{points}", points=event["n"])
     if event["kind"] == "move":
         return msg("to {hex}", hex=event["to"])
     return None

@@ -5,10 +5,10 @@ from functools import lru_cache
 from PIL import Image
 
 from bots.games.showdown.pictures.camera import step
-from bots.games.showdown.pictures.colours import CREAM, DIM, SAGE, STONE
+from bots.games.showdown.pictures.colours import CREAM, DIM, GHOST_FADE, SAGE, SAND, STONE
 from bots.games.showdown.pictures.icons import icon, revolver
 from bots.pictures.lettering import Label, Style
-from bots.pictures.seats import badge, seat_colour
+from bots.pictures.seats import badge
 from bots.pictures.sketch import INK, WHITE, Point, Sketch, stamp
 from core.games.showdown.sheets import Sheet
 
@@ -16,7 +16,7 @@ RADIUS = 0.62  # Of the disc, in hex sides.
 _UNITS, _SHEET = 20, 56  # To a hex's side, and across the sprite.
 _MIDDLE: Point = (_SHEET / 2, _SHEET / 2)
 _DISC = RADIUS * _UNITS
-_FAINT = [round(level * 0.45) for level in range(256)]
+_GUN_ANGLE, _GUN_REACH = 66, 16.5
 
 
 def seat_badge(seat: int, size: int) -> Image.Image:
@@ -27,8 +27,8 @@ def seat_badge(seat: int, size: int) -> Image.Image:
 def token(seat: int, sheet: Sheet, zoom: int, *, faint: bool = False) -> Image.Image:
     if not sheet.is_alive:
         return _fallen(seat, sheet.status, zoom)
-    armed = any(gun.location != "holstered" for gun in sheet.guns)
-    return _fighter(seat, sheet.facing, zoom, down=sheet.down, armed=armed and not faint, faint=faint)
+    armed = _is_armed(sheet) and not faint
+    return _fighter(seat, sheet.facing, zoom, down=sheet.down, armed=armed, faint=faint)
 
 
 def _pin(sprite: Image.Image, seat: int, x: float, y: float, size: float) -> None:
@@ -39,31 +39,46 @@ def _pin(sprite: Image.Image, seat: int, x: float, y: float, size: float) -> Non
 
 
 def _faded(sprite: Image.Image) -> Image.Image:
-    sprite.putalpha(sprite.getchannel("A").point(_FAINT))
-    return sprite
+    """Pale but solid, so that a row number does not show through the seat's."""
+    faded = Image.blend(sprite, Image.new("RGBA", sprite.size, SAND), GHOST_FADE)
+    faded.putalpha(sprite.getchannel("A"))
+    return faded
+
+
+def _gun_bearing(facing: int) -> int:
+    """On the side where the grip hangs away from the disc."""
+    return 60 * facing + (-_GUN_ANGLE if facing > 3 else _GUN_ANGLE)
+
+
+def limbs(sheet: Sheet, at: Point, zoom: int) -> list[Point]:
+    """Where the pointer and a drawn gun reach out from the disc."""
+    if not sheet.is_alive:
+        return []
+    bearings = [60 * sheet.facing, *([_gun_bearing(sheet.facing)] if _is_armed(sheet) else [])]
+    return [step(at, degrees, zoom * _GUN_REACH / _UNITS) for degrees in bearings]
+
+
+def _is_armed(sheet: Sheet) -> bool:
+    return any(gun.location != "holstered" for gun in sheet.guns)
 
 
 @lru_cache(maxsize=512)
 def _fighter(seat: int, facing: int, zoom: int, *, down: bool, armed: bool, faint: bool) -> Image.Image:
     """The badge sits on a disc with one sharp nose, since its own corners would pass for pointers."""
     sketch, degrees = Sketch(_SHEET, _SHEET, zoom / _UNITS, detail=3), 60 * facing
-    nose = [
-        step(_MIDDLE, degrees - 40, 11.5),
-        step(_MIDDLE, degrees, 20.5),
-        step(_MIDDLE, degrees + 40, 11.5),
-    ]
-    sketch.polygon(nose, INK, 1.1)
-    sketch.polygon(nose, seat_colour(seat))
+
+    def ahead(forward: float, sideways: float = 0) -> Point:
+        return step(step(_MIDDLE, degrees, forward), degrees + 90, sideways)
+
+    sketch.polygon([ahead(6.4, -9.8), ahead(22.5), ahead(6.4, 9.8)], INK, 0.8)
     sketch.disc(*_MIDDLE, _DISC, INK)
+    sketch.polygon([ahead(12, -4.8), ahead(20.2), ahead(12, 4.8), ahead(13.4)], WHITE)
     if down:
         sketch.disc(*_MIDDLE, _DISC - 1.2, CREAM)
-        for dash in range(0, 360, 30):
-            sketch.disc(*step(_MIDDLE, dash, _DISC - 1.2), 1.1, INK)
     sprite = sketch.finish()
     _pin(sprite, seat, *_MIDDLE, 17.5 if down else (20, 19.5, 22, 20)[seat % 4])
     if armed:
-        # On the side where the grip hangs away from the disc.
-        x, y = step(_MIDDLE, degrees + (-62 if facing > 3 else 62), 16.5)
+        x, y = step(_MIDDLE, _gun_bearing(facing), _GUN_REACH)
         stamp(sprite, revolver(round(zoom * 0.95), degrees), x * zoom / _UNITS, y * zoom / _UNITS)
     return _faded(sprite) if faint else sprite
 
