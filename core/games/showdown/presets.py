@@ -7,9 +7,10 @@ from core.games.showdown.footwork import Way
 from core.games.showdown.gunplay import Entries
 from core.games.showdown.rehearsal import hit_chance, rehearse
 from core.games.showdown.sheets import Sheet, Street
-from core.games.showdown.tables import PLAN
+from core.games.showdown.tables import DECK, PLAN
 
 PRESETS = ("draw_and_aim", "aim_and_fire", "reload", "run", "take_cover", "pass")
+FLUKE_PERCENT = min(rung["hit"] for rung in DECK["ladder"])
 
 
 def presets(street: Street, seat: int) -> dict[str, str]:
@@ -79,19 +80,18 @@ def _draws(now: _Situation) -> Iterator[Entries]:
 
 
 def _aim_and_fire(now: _Situation) -> str | None:
-    best, best_chance = None, 0.0
+    ranks: dict[str, tuple[float, int]] = {}
     for entries in _firings(now):
         if not (text := gunplay.joined(now.street, now.seat, entries)):
             continue
         rehearsal = rehearse(now.street, now.seat, plans.parse(text))
         shot = rehearsal.beats[-1]
-        # A wounded character loses time to its wounds, so its slowest shot is seldom its best.
-        if (
-            rehearsal.works
-            and (chance := (shot.percent or 0) * gunplay.in_time(rehearsal, shot)) > best_chance
-        ):
-            best, best_chance = text, chance
-    return best
+        if rehearsal.works and shot.percent:
+            # A wounded character loses time to its wounds, so its slowest shot is seldom its best.
+            chance = shot.percent * gunplay.in_time(rehearsal, shot)
+            # When only a fluke can hit, closing in costs nothing and helps the next shot.
+            ranks[text] = (chance, -shot.event["range"] if shot.percent == FLUKE_PERCENT else 0)
+    return max(ranks, key=ranks.__getitem__, default=None)
 
 
 def _firings(now: _Situation) -> Iterator[Entries]:
