@@ -28,6 +28,7 @@ FAULT_ATTEMPTS = 3
 # Refused requests count towards a ban on Discord, so a closed channel is left alone for a while.
 CLOSED_SECONDS = 600
 STOP_SECONDS = 5
+GATHER_SECONDS = 0.15  # Long enough for house bots to answer a move, so that one edit shows it all.
 
 
 class Announcer:
@@ -71,7 +72,7 @@ class Announcer:
         message = reply.message
         if not (reply.live and message.match):
             return
-        card = PostedCard(message_id, message.data["rev"])
+        card = PostedCard(message_id, message.data["rev"], message.picture is not None)
         chore = AdoptCard(match_ref(message.match), reply.channel, card, int(self._services.clock.now()))
         try:
             replaced = await self._services.store.run(chore)
@@ -93,6 +94,7 @@ class Announcer:
                 log.exception("Leasing channels failed")
             with suppress(TimeoutError):  # Other workers' commits and ended back-offs set no event.
                 await asyncio.wait_for(self._wake.wait(), 1)
+                await asyncio.sleep(GATHER_SECONDS)
 
     async def _lease(self) -> bool:
         now, holder = self._services.clock.now(), secrets.token_hex(8)
@@ -127,7 +129,7 @@ class Announcer:
         if place.platform not in self._outlets:
             return ReleaseChannel(channel.id, holder)
         if channel.closed_until > services.clock.now():
-            return await self._settle(channel, holder, backlog)
+            return await self._settle(channel, holder, backlog, given_up=True)
         try:
             async with asyncio.timeout(SEND_SECONDS):
                 done, shown = await Delivery(services, self._outlets[place.platform], channel).oldest(backlog)
@@ -156,15 +158,27 @@ class Announcer:
     ) -> ReleaseChannel | None:
         if notice.attempts + 1 >= allowed:
             log.error("Giving up on a notice about %s", notice.ref)
-            return await self._settle(channel, holder, [notice])
+            return await self._settle(channel, holder, [notice], given_up=True)
         retry_at = self._services.clock.now() + min(2**notice.attempts, MAX_BACK_OFF_SECONDS)
         return ReleaseChannel(channel.id, holder, retry_at, failed=[notice.id])
 
     async def _settle(
-        self, channel: Channel, holder: str, notices: Sequence[Owed], shown: Shown | None = None
+        self,
+        channel: Channel,
+        holder: str,
+        notices: Sequence[Owed],
+        shown: Shown | None = None,
+        *,
+        given_up: bool = False,
     ) -> ReleaseChannel | None:
         now = self._services.clock.now()
         chore = Settle(
-            channel.id, holder, [notice.id for notice in notices], int(now), now + LEASE_SECONDS, shown
+            channel.id,
+            holder,
+            [notice.id for notice in notices],
+            int(now),
+            now + LEASE_SECONDS,
+            shown,
+            given_up,
         )
         return None if await self._services.store.run(chore) else ReleaseChannel(channel.id, holder)

@@ -81,6 +81,7 @@ async def open_app(
             await store.run(BreakLeases())
         codec = Codec(registry, opened.vault)
         services = Services(
+            settings=settings,
             engine=Engine(registry, codec, store, live, clock),
             store=store,
             live=live,

@@ -1,6 +1,6 @@
 """Platform-neutral messages, before they are worded for a reader."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias, TypeVar
 
@@ -43,6 +43,8 @@ class Card:
     call_buttons: Sequence[Button] = ()  # What a reminder or other call to act on this match carries.
     match: str | None = None
     refusal: str | None = None
+    names: Collection[str] = ()  # Players whom the picture names, beside those in the text and data.
+    muted: Collection[str] = ()  # Players whose mentions are shown as plain names.
     live: bool = False  # It shows a match in progress, and is kept up to date where it is posted.
     private: bool = False  # For the caller's eyes only, however its command usually answers.
     quiet: bool = False  # It says only what the channel is told anyway.

@@ -12,7 +12,9 @@ from typing import Annotated, NoReturn
 import typer
 
 from bots.logs import start_logging
+from bots.plugins import installed_plugins, registry_of
 from bots.settings import BadSettings, Settings, load_settings, practice_folder
+from core.games import record
 from core.ports import StorageDown
 
 CHECK_FAILED, BAD_USAGE = 1, 2
@@ -27,7 +29,7 @@ DataOption = Annotated[
     Path | None, typer.Option("--data", metavar="DIR", help="The data folder (PLAYHALL_DATA).")
 ]
 
-# Each command imports what it needs: the chat libraries alone take a second to load.
+# Commands import the stores and chat libraries only if they need them, as those take a second to load.
 
 
 @cli.callback(invoke_without_command=True)
@@ -77,9 +79,6 @@ def console(
 @cli.command()
 def verify(file: Annotated[Path, typer.Argument(help="A record from /verify.")]) -> None:
     """Re-run an exported match, offline, and name the first thing that differs."""
-    from bots.plugins import installed_plugins, registry_of
-    from core.games import record
-
     try:
         checked = record.verify(json.loads(file.read_bytes()), registry_of(installed_plugins()))
     except record.Mismatch as mismatch:
@@ -120,6 +119,9 @@ def audit(context: typer.Context, data: DataOption = None) -> None:
 
 
 def main() -> None:
+    for plugin in installed_plugins():
+        for name, tool in plugin.tools.items():
+            cli.command(name)(tool)
     try:
         cli(prog_name="playhall")
     except BadSettings as error:

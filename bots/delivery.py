@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from bots.cards import Button, Card, rows
 from bots.messages import Message
-from bots.news import hall_news, match_news, standing_card
+from bots.news import hall_news, match_news, nudge_card, standing_card
 from bots.outlets import ChatMoved, MessageGone, Outlet, RetryLater, Unavailable, Unreachable
 from bots.services import Services
 from bots.text import msg
 from core.chores import Shown
 from core.directory import Channel
 from core.fairness import digest
+from core.games.match import match_ref
+from core.machine import Ref, View
+from core.members import member_ref
 from core.queries import LiveCard, Owed, PostedCard
 
 DIGEST_FROM = 4
@@ -30,13 +34,14 @@ class Delivery:
         if first.event is None:
             burst = [notice for notice in backlog if notice.event is None and notice.ref == first.ref]
             return burst, await self._card(burst)
-        news = [notice for notice in backlog if notice.event][:DIGEST_SIZE]
+        if _is_nudge(first):
+            return await self._nudges(backlog), None
+        news = [notice for notice in backlog if notice.event and not _is_nudge(notice)][:DIGEST_SIZE]
         # After a failure a notice goes alone, so that a bad one cannot take others down with it.
         if self._outlet.merges_news and len(news) >= DIGEST_FROM and not first.attempts:
             cards = [card for notice in news if (card := await self._news(notice))]
             if len(cards) >= DIGEST_FROM:
-                nonce = digest(*(notice.nonce for notice in news))[: len(first.nonce)]
-                await self._send(_digest(cards), nonce)
+                await self._send(_digest(cards), _joint_nonce(news))
                 return news, None
         if card := await self._news(first):
             await self._send(card, first.nonce)
@@ -49,32 +54,68 @@ class Delivery:
 
     async def _card(self, burst: Sequence[Owed]) -> Shown | None:
         ref, place = burst[0].ref, self._channel.place
-        view = await self._services.engine.view(self._channel.hall, ref)
-        assert view is not None
-        card = standing_card(view, self._services.games[view["game"]])
+        view = await self._view(ref)
         posted = await self._services.store.read(LiveCard(ref, self._channel.id))
+        had_picture = posted is not None and posted.has_picture
+        card = standing_card(view, self._services.games[view["game"]], keep_picture=had_picture)
         needs_move = card.live and any(notice.surface for notice in burst)
         if posted and not (needs_move and await self._outlet.is_buried(place, posted.message)):
             if posted.rev >= view["rev"]:
                 return None
             with suppress(MessageGone):
-                await self._outlet.edit(place, posted.message, await self._admitted(card))
-                return Shown(ref, PostedCard(posted.message, view["rev"]) if card.live else None)
+                await self._outlet.edit(
+                    place, posted.message, await self._admitted(card), had_picture=had_picture
+                )
+                edited = PostedCard(posted.message, view["rev"], had_picture or card.picture is not None)
+                return Shown(ref, edited if card.live else None)
             posted = None
         if not card.live:
             return Shown(ref, None)
         message_id = await self._send(card, burst[0].nonce)
         if posted:
             await self.discard(posted)
-        return Shown(ref, PostedCard(message_id, view["rev"]), posted=True)
+        return Shown(ref, PostedCard(message_id, view["rev"], card.picture is not None), posted=True)
 
     async def _news(self, notice: Owed) -> Card | None:
         assert notice.event is not None
         if notice.ref.kind != "match":
             return hall_news(notice.event)
-        view = await self._services.engine.view(self._channel.hall, notice.ref)
+        view = await self._view(notice.ref)
+        card = match_news(notice.event, view, self._services.games[view["game"]])
+        return (
+            replace(card, muted=await self._not_called_here(notice.event.data.get("players", ())))
+            if card
+            else None
+        )
+
+    async def _nudges(self, backlog: Sequence[Owed]) -> Sequence[Owed]:
+        """All of the first one's kind go in one message."""
+        first = backlog[0].event
+        assert first is not None
+        is_private = self._channel.place.is_private
+        alike = [
+            (notice, notice.event)
+            for notice in backlog
+            if notice.event and notice.event.name == first.name and _is_nudge(notice)
+        ][:DIGEST_SIZE]
+        notices, events = [notice for notice, _ in alike], [event for _, event in alike]
+        views = {
+            match: await self._view(match_ref(match)) for event in events for match in event.data["rounds"]
+        }
+        if card := nudge_card(events, views, self._services.games):
+            message = await self._admitted(card)
+            message = message.from_channel(first.data["channel"]) if is_private else message
+            await self._outlet.send(self._channel.place, message, _joint_nonce(notices))
+        return notices
+
+    async def _not_called_here(self, players: Sequence[str]) -> list[str]:
+        members = [await self._view(member_ref(self._channel.hall, player)) for player in players]
+        return [member["addr"] for member in members if member["notify"] != "channel"]
+
+    async def _view(self, ref: Ref) -> View:
+        view = await self._services.engine.view(self._channel.hall, ref)
         assert view is not None
-        return match_news(notice.event, view, self._services.games[view["game"]])
+        return view
 
     async def _send(self, card: Card, nonce: str) -> str:
         return await self._outlet.send(self._channel.place, await self._admitted(card), nonce)
@@ -87,7 +128,19 @@ class Delivery:
         return await self._services.wording.finish(card, hall, settings, self._outlet.platform)
 
 
+def _is_nudge(notice: Owed) -> bool:
+    return notice.event is not None and "rounds" in notice.event.data
+
+
+def _joint_nonce(notices: Sequence[Owed]) -> str:
+    """If other notices have joined since a crash, this differs: better said twice than not at all."""
+    return digest(*(notice.nonce for notice in notices))[: len(notices[0].nonce)]
+
+
 def _digest(cards: Sequence[Card]) -> Card:
     matches = dict.fromkeys(card.match for card in cards if card.match)
     buttons = [Button(match, "show", {"match": match}) for match in matches]
-    return Card([card.summary for card in cards], title=msg("Catching up"), buttons=rows(buttons))
+    muted = {player for card in cards for player in card.muted}
+    return Card(
+        [card.summary for card in cards], title=msg("Catching up"), buttons=rows(buttons), muted=muted
+    )

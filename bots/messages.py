@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ConfigDict, with_config
 
 from bots.cards import Card, Style
-from bots.commands.buttons import button_id
+from bots.commands.buttons import button_id, with_channel
 from bots.commands.table import CommandTable
 from bots.text import Span, Text, Who, Words, msg, plain, players_in
 from core.games.seating import BOT_PREFIX, is_bot
@@ -44,6 +44,12 @@ class Message:
         title = [replace(span, bold=True) for span in self.title]
         return [title, *self.lines] if title else list(self.lines)
 
+    def from_channel(self, channel: str) -> "Message":
+        """For a private chat: its buttons act in that channel's hall."""
+        return replace(
+            self, keys=[[replace(key, id=with_channel(key.id, channel)) for key in row] for row in self.keys]
+        )
+
     @property
     def text(self) -> str:
         return "\n".join(map(plain, self.all_lines))
@@ -69,6 +75,12 @@ class Wording:
         self, card: Card, hall: str, settings: HallSettings, platform: str, language: str = "en"
     ) -> Message:
         words = await self.words(_players(card), hall, platform, Words(language, settings.timezone))
+        words = replace(
+            words,
+            accounts={
+                player: account for player, account in words.accounts.items() if player not in card.muted
+            },
+        )
         keys = [
             [Key(words.plain(each.label), button_id(each, self._commands), each.style) for each in row]
             for row in card.buttons
@@ -102,7 +114,7 @@ class Wording:
 
 def _players(card: Card) -> set[str]:
     texts = [card.title or "", *card.lines, *(button.label for row in card.buttons for button in row)]
-    return {player for text in texts for player in players_in(text)} | set(_addresses(card.data))
+    return {player for text in texts for player in players_in(text)} | {*_addresses(card.data), *card.names}
 
 
 def _addresses(data: Any) -> Iterator[str]:

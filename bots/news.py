@@ -1,12 +1,14 @@
 """Announcements that read the same for every game, and those about a hall's chips."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from bots.cards import Button, Card
+from bots.cards import Button, Card, rows
 from bots.plugins import Plugin
 from bots.text import Code, Joined, Lasting, Text, When, Who, chips, msg
 from core.machine import Event, View
+
+MOST_BUTTONS = 20
 
 
 def hall_news(event: Event, *, ping: bool = True) -> Card:
@@ -72,7 +74,7 @@ def _shared(event: Event, view: View, game: Plugin) -> Card | None:
         return Card([Joined([line, msg("Your stake went back.")], " ") if view["stake"] else line])
     if not is_running(view):
         return None
-    when = When(view["timeoutAt"])
+    when = When(view["deadline"])
     if event.name == "extended":
         line = msg(
             "🔌 After an outage (it ended: {back}), {match} gets {time} back. The new deadline: {when}.",
@@ -82,15 +84,51 @@ def _shared(event: Event, view: View, game: Plugin) -> Card | None:
             when=when,
         )
         return Card([line])
-    values: dict[str, Text] = {"players": pinged(event.data["players"]), "match": match, "when": when}
-    if view["status"] == "waiting":
-        line = msg("⏰ {players}: {match} has not started yet. It closes: {when}.", **values)
-    else:
-        line = msg("⏰ {players}: {match} is waiting for you. The deadline: {when}.", **values)
-    return call_to_act(line, view, game.card(view))
+    players = pinged(event.data["players"])
+    line = msg(
+        "⏰ {players}: {match} has not started yet. It closes: {when}.",
+        players=players,
+        match=match,
+        when=when,
+    )
+    return call_to_act(line, view, game.card(view)) if view["status"] == "waiting" else None
 
 
-def standing_card(view: View, game: Plugin) -> Card:
+def nudge_card(
+    nudges: Sequence[Event], views: Mapping[str, View], games: Mapping[str, Plugin]
+) -> Card | None:
+    """Calls and reminders for single players, as one message about the matches that still wait for them."""
+    waiting: dict[str, list[str]] = {}
+    for nudge in nudges:
+        for match, number in nudge.data["rounds"].items():
+            view, player = views[match], nudge.data["player"]
+            if view["round"] == number and (player in view["awaited"] or view["status"] == "waiting"):
+                waiting.setdefault(match, []).append(player)
+    lines: list[Text] = []
+    buttons: list[Button] = []
+    for match, players in waiting.items():
+        view, game = views[match], games[views[match]["game"]]
+        named = Joined([game.title, Code(match)], " ")
+        values: dict[str, Text] = {"players": pinged(players), "match": named, "when": When(view["deadline"])}
+        if nudges[0].name == "reminded":
+            lines.append(msg("⏰ {players}: {match} is waiting for you. The deadline: {when}.", **values))
+        else:
+            lines.append(msg("{players}: it is your move in {match}. The deadline: {when}.", **values))
+        calls = game.card(view).call_buttons
+        buttons += (
+            calls
+            if len(waiting) == 1
+            else [replace(each, label=Joined([each.label, match], " ")) for each in calls[:1]]
+        )
+    if not waiting:
+        return None
+    card = Card(lines, buttons=rows(buttons[:MOST_BUTTONS]), brief=Joined(lines, " "))
+    return card.about(views[next(iter(waiting))]) if len(waiting) == 1 else card
+
+
+def standing_card(view: View, game: Plugin, *, keep_picture: bool) -> Card:
     """What stays in the live card's place: all of it while the match runs, one line afterwards."""
     card = game.card(view)
-    return replace(card, live=True).about(view) if is_running(view) else Card([card.summary]).about(view)
+    if is_running(view):
+        return replace(card, live=True).about(view)
+    return Card([card.summary], picture=card.picture if keep_picture else None).about(view)

@@ -42,7 +42,9 @@ class Outlet(Protocol):
     async def send(self, place: Place, message: Message, nonce: str) -> str:
         """Post a message and return its id."""
 
-    async def edit(self, place: Place, message_id: str, message: Message) -> None: ...
+    async def edit(
+        self, place: Place, message_id: str, message: Message, *, had_picture: bool = False
+    ) -> None: ...
 
     async def remove(self, place: Place, message_id: str) -> None: ...
 

@@ -1,17 +1,18 @@
 """A game as one plug-in: its rules by version, commands, cards and wording."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import entry_points
 from typing import Any
 
 from bots.cards import Button, Card
 from bots.commands.table import Command
-from bots.text import Sentence, Text
+from bots.settings import Settings
+from bots.text import Sentence, Text, msg
 from core.games.game import Game
 from core.games.match import MatchMachine
 from core.halls import HallMachine
-from core.machine import Data, Event, Registry, View
+from core.machine import Data, Event, Move, Registry, View
 from core.members import MemberMachine
 
 ENTRY_POINT = "playhall.games"
@@ -23,6 +24,8 @@ class Plugin:
 
     `card` draws a match from a spectator's view, and needs a `brief`. `news` words the game's own
     announcements and `refusals` its own codes (`code` or `code.why`); the shared wording covers the rest.
+    `replay` draws a past round from the events of the move that ended it. `errands` work out the moves of
+    timers that need the outside world, and `tools` are subcommands of `playhall`, as Typer functions.
     """
 
     rules: Sequence[Game[Any]]
@@ -34,7 +37,12 @@ class Plugin:
     card: Callable[[View], Card]
     news: Mapping[str, Callable[[Event, View], Card | None]] = field(default_factory=dict)
     refusals: Mapping[str, Callable[[Data], Text]] = field(default_factory=dict)
-    round_names: Mapping[int, Text] = field(default_factory=dict)
+    round_name: Callable[[int], Text] = lambda number: msg("Round {number}", number=number)
+    replay: Callable[[Sequence[Event], View, int], Card] | None = None
+    rounds_played: Callable[[View], int] = lambda view: (view["round"] or 0) - (view["roundSecret"] is None)
+    summary: Callable[[View], View] = dict
+    errands: Mapping[str, Callable[[View, Settings], Awaitable[Move]]] = field(default_factory=dict)
+    tools: Mapping[str, Callable[..., None]] = field(default_factory=dict)
 
     @property
     def name(self) -> str:

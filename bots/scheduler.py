@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
@@ -9,6 +11,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from bots.heartbeats import Heartbeats
 from bots.services import Services
 from core.chores import LeaseTimers, PruneReceipts
+from core.machine import Due
 from core.ports import Change, StorageDown, TimerRow
 
 log = logging.getLogger(__name__)
@@ -25,6 +28,7 @@ class Scheduler:
         # By default a job is dropped when the event loop makes it more than a second late.
         self._jobs = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
         self._sweeping = asyncio.Lock()
+        self._errands: set[asyncio.Task[None]] = set()
         self._woken = False
         self._stopping = False
         services.engine.on_commit.append(self._committed)
@@ -37,6 +41,8 @@ class Scheduler:
 
     async def stop(self) -> None:
         self._stopping = True
+        for errand in self._errands:
+            errand.cancel()
         if self._jobs.running:
             self._jobs.pause()
             async with self._sweeping:
@@ -45,18 +51,15 @@ class Scheduler:
     async def fire_due(self, *, in_order: bool = False) -> int:
         """Fire everything that is due, and say how much that was."""
         fired = 0
-        while not self._stopping:
-            await self._heartbeats.pulse()
-            now = self._services.clock.now()
-            timers = await self._services.store.run(LeaseTimers(now, now + LEASE_SECONDS, BATCH))
-            if not timers:
-                break
-            if in_order:
-                for timer in timers:
-                    await self._fire(timer)
-            else:
-                await asyncio.gather(*map(self._fire, timers))
-            fired += len(timers)
+        async with self._sweeping:
+            self._woken = False
+            while not self._stopping and (timers := await self._lease()):
+                if in_order:
+                    for timer in timers:
+                        await self._fire(timer, waiting=True)
+                else:
+                    await asyncio.gather(*map(self._fire, timers))
+                fired += len(timers)
         return fired
 
     async def prune(self) -> None:
@@ -64,22 +67,38 @@ class Scheduler:
         while await self._services.store.run(chore) == PRUNE_BATCH:
             pass
 
-    async def _fire(self, timer: TimerRow) -> None:
-        """A timer that fails keeps its row, and is tried again when its lease ends."""
-        try:
-            await self._services.engine.fire(timer)
-        except StorageDown as error:
-            log.warning("Timer %s must wait for storage: %s", timer.id, error)
-        except Exception:
-            log.exception("Timer %s failed", timer.id)
+    async def _lease(self) -> list[TimerRow]:
+        await self._heartbeats.pulse()
+        now = self._services.clock.now()
+        return await self._services.store.run(LeaseTimers(now, now + LEASE_SECONDS, BATCH))
+
+    async def _fire(self, timer: TimerRow, *, waiting: bool = False) -> None:
+        with _kept_on_failure(timer):
+            due = self._services.codec.unpack(Due, timer.blob)
+            if not due.errand:
+                await self._services.engine.fire(timer)
+                return
+            # A slow service must not hold up the deadlines behind it.
+            errand = asyncio.create_task(self._run_errand(timer, due.move.name))
+            self._errands.add(errand)
+            errand.add_done_callback(self._errands.discard)
+            if waiting:
+                await errand
+
+    async def _run_errand(self, timer: TimerRow, name: str) -> None:
+        services = self._services
+        with _kept_on_failure(timer):
+            view = await services.engine.view(timer.hall, timer.target)
+            assert view is not None
+            await services.engine.fire(
+                timer, await services.games[view["game"]].errands[name](view, services.settings)
+            )
 
     async def _sweep(self) -> None:
-        async with self._sweeping:
-            self._woken = False
-            try:
-                await self.fire_due()
-            except StorageDown as error:
-                log.warning("Deadlines must wait for storage: %s", error)
+        try:
+            await self.fire_due()
+        except StorageDown as error:
+            log.warning("Deadlines must wait for storage: %s", error)
         # Deadlines are whole seconds, so the next whole second is never later than the earliest.
         self._wake_in(0 if self._woken else 1 - self._services.clock.now() % 1)
 
@@ -97,3 +116,14 @@ class Scheduler:
             self._jobs.modify_job(
                 "sweep", next_run_time=datetime.now(UTC) + timedelta(seconds=seconds + 0.002)
             )
+
+
+@contextmanager
+def _kept_on_failure(timer: TimerRow) -> Iterator[None]:
+    """A timer that fails keeps its row, and is tried again when its lease ends."""
+    try:
+        yield
+    except StorageDown as error:
+        log.warning("Timer %s must wait for storage: %s", timer.id, error)
+    except Exception:
+        log.exception("Timer %s failed", timer.id)

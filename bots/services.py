@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bots.commands.table import CommandTable
 from bots.messages import Wording
 from bots.plugins import Plugin
+from bots.settings import Settings
 from core.clock import Clock
 from core.engine import Engine
 from core.halls import HallSettings, hall_ref
@@ -18,6 +19,7 @@ from core.vault import Vault
 
 @dataclass(frozen=True)
 class Services:
+    settings: Settings
     engine: Engine
     store: Store
     live: Live

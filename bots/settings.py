@@ -30,6 +30,7 @@ class Settings(BaseSettings):
     redis_url: SecretStr | None = None
     key: SecretStr | None = None
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    beacon_url: AnyHttpUrl = AnyHttpUrl("https://api.drand.sh")
     discord_api_url: AnyHttpUrl | None = None
     discord_gateway_url: AnyWebsocketUrl | None = None
     telegram_api_url: AnyHttpUrl | None = None

@@ -29,6 +29,15 @@ class Enrol(Chore[Visit]):
 
 
 @dataclass(frozen=True)
+class OpenPrivateChannel(Chore[str]):
+    """The id of a person's private chat as a channel of this hall; `fresh` if it had none."""
+
+    person: Person
+    hall: str
+    fresh: str
+
+
+@dataclass(frozen=True)
 class MoveChat(Chore[None]):
     """A chat has a new id. Its hall, channels and notices follow, and live cards are posted afresh."""
 
@@ -83,6 +92,7 @@ class Settle(Chore[bool]):
     now: int
     until: float
     shown: Shown | None = None
+    given_up: bool = False
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+PRIVATE_ROOM = "private"
+
 
 @dataclass(frozen=True, slots=True)
 class Person:
@@ -22,6 +24,11 @@ class Place:
     chat: str
     room: str = ""
     route: int = 0
+
+    @property
+    def is_private(self) -> bool:
+        """Whether `chat` is a person's account rather than a server or group."""
+        return self.room == PRIVATE_ROOM
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,7 +29,7 @@ class Draft:
         self.after[moved.ref] = moved
 
         entry = Entry(moved.rev, self._now, move, tuple(step.events), tuple(step.transfers))
-        self._journal.append((self._codec.row(moved, entry), entry.transfers))
+        self._journal.append((replace(self._codec.row(moved, entry), mark=step.mark), entry.transfers))
         self._sends += [
             self._timer(moved, f"send{index}", due)
             for index, due in enumerate(step.sends)
@@ -38,7 +38,9 @@ class Draft:
         for index, notice in enumerate(step.notices):
             then = self._timer(moved, f"then{index}", notice.then) if notice.then else None
             self._notices.append(
-                NoticeRow(notice.channel, moved.ref, self._now, notice.event, notice.surface, then)
+                NoticeRow(
+                    notice.channel, moved.ref, self._now, notice.event, notice.surface, then, notice.fallback
+                )
             )
         return step.events, [replace(due, to=due.to or moved.ref) for due in step.sends if due.at is None]
 

@@ -55,9 +55,11 @@ class Engine:
             return self._repeat(first)
         return outcome
 
-    async def fire(self, timer: TimerRow) -> None:
-        """Make a timer's move, at most once however many workers try."""
-        due = replace(self._codec.unpack(Due, timer.blob), to=timer.target, at=timer.at)
+    async def fire(self, timer: TimerRow, errand: Move | None = None) -> None:
+        """Make a timer's move, or what its errand came to, at most once however many workers try."""
+        due = replace(
+            Due(errand) if errand else self._codec.unpack(Due, timer.blob), to=timer.target, at=timer.at
+        )
         with suppress(Spent):
             try:
                 await self._make(timer.hall, due, fires=timer.id)

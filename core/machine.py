@@ -57,13 +57,15 @@ class Due:
     """A move that is owed to a machine (`to`, or else the one that asks).
 
     A send without `at` is made in the same transaction, and its refusal refuses the whole move.
-    With `think`, the move passes through `Machine.think` first.
+    With `think`, the move passes through `Machine.think` first. An `errand` needs the outside world, so
+    whoever fires it works out the move.
     """
 
     move: Move
     at: int | None = None
     to: Ref | None = None
     think: bool = False
+    errand: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,12 +73,14 @@ class Notice:
     """A message owed to a channel: news of `event` or, without one, the machine's live card.
 
     `surface` posts a buried card again. `then` is made once the notice is delivered or given up.
+    One that is given up goes to its `fallback` channel instead, if it has one.
     """
 
     channel: str
     event: Event | None = None
     surface: bool = False
     then: Due | None = None
+    fallback: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,11 +105,14 @@ class Context:
 
 @dataclass(frozen=True, slots=True)
 class Step(Generic[S]):
+    """A `mark`, such as the last round that this move ended, lets its journal entry be found directly."""
+
     state: S
     events: Sequence[Event] = ()
     transfers: Sequence[Transfer] = ()
     sends: Sequence[Due] = ()
     notices: Sequence[Notice] = ()
+    mark: int | None = None
 
 
 class Machine(ABC, Generic[S]):

@@ -1,15 +1,24 @@
-"""A player's standing in one hall: their wallet's history, the seats they hold and their points."""
+"""A player's standing in one hall: their wallet's history, seats and points, and how they are called."""
 
 from dataclasses import dataclass, field, replace
 
 from core import ledger
 from core.halls import DAY
-from core.machine import Context, Event, Listing, Machine, Move, Notice, Ref, Step, View
+from core.machine import Context, Data, Event, Listing, Machine, Move, Notice, Ref, Step, View
 from core.refusals import Refusal, whole_number
 
 
 def member_ref(hall: str, player: str) -> Ref:
     return Ref("member", f"{hall}.{player}")
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """The last call to a match. From `halfway` on, a slow one may be mentioned in another's reminder."""
+
+    round: int | None
+    halfway: int | None
+    reminded: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +30,10 @@ class Member:
     daily_at: int = 0
     seats: dict[str, str] = field(default_factory=dict)
     points: dict[str, int] = field(default_factory=dict)
+    played: dict[str, int] = field(default_factory=dict)
+    notify: str = "channel"
+    private_channel: str = ""
+    turns: dict[str, Turn] = field(default_factory=dict)
 
 
 class MemberMachine(Machine[Member]):
@@ -41,10 +54,28 @@ class MemberMachine(Machine[Member]):
                 return _sit(state, move.args["match"], move.args["only"], move.args["limit"])
             case "stand":
                 return _stand(state, move.args["match"], move.args["game"], move.args["points"])
+            case "score":
+                return Step(_scored(state, move.args["game"], move.args["points"], move.args["played"]))
+            case "notify":
+                changed = replace(
+                    state, notify=move.args["mode"], private_channel=move.args["private_channel"]
+                )
+                return Step(changed, [Event("notify_changed", {"mode": changed.notify})])
+            case "call":
+                return _call(state, move.args)
+            case "remind":
+                return _remind(state, move.args, context.now)
         raise Refusal("unknown_command")
 
     def view(self, state: Member, viewer: str | None) -> View:
-        return {"addr": state.player, "since": state.since, "dailyAt": state.daily_at, "points": state.points}
+        return {
+            "addr": state.player,
+            "since": state.since,
+            "dailyAt": state.daily_at,
+            "points": state.points,
+            "played": state.played,
+            "notify": state.notify,
+        }
 
     def listings(self, state: Member) -> list[Listing]:
         return [Listing("points", game, points) for game, points in state.points.items()]
@@ -93,5 +124,51 @@ def _sit(member: Member, match: str, only: str, limit: int | None) -> Step[Membe
 
 def _stand(member: Member, match: str, game: str, points: int) -> Step[Member]:
     seats = {other: only for other, only in member.seats.items() if other != match}
-    totals = {**member.points, game: member.points.get(game, 0) + points} if points else member.points
-    return Step(replace(member, seats=seats, points=totals))
+    turns = {other: turn for other, turn in member.turns.items() if other != match}
+    return Step(_scored(replace(member, seats=seats, turns=turns), game, points, played=0))
+
+
+def _scored(member: Member, game: str, points: int, played: int) -> Member:
+    if points or played:
+        member = replace(member, points={**member.points, game: member.points.get(game, 0) + points})
+    return (
+        replace(member, played={**member.played, game: member.played.get(game, 0) + played})
+        if played
+        else member
+    )
+
+
+def _call(member: Member, args: Data) -> Step[Member]:
+    """In the channel, the match's own announcement does the calling."""
+    turns = {**member.turns, args["match"]: Turn(args["round"], args["halfway"])}
+    notices = (
+        _nudge(member, "called", {args["match"]: args["round"]}, args["channel"])
+        if member.notify == "dm"
+        else []
+    )
+    return Step(replace(member, turns=turns), notices=notices)
+
+
+def _remind(member: Member, args: Data, now: int) -> Step[Member]:
+    """One reminder stands for every slow match whose time is at least half gone."""
+    turn = member.turns.get(args["match"])
+    if turn is None or turn.round != args["round"]:
+        turn = Turn(args["round"], None)
+    if turn.reminded:
+        return Step(member)
+    covered = {args["match"]: turn}
+    if turn.halfway is not None:
+        slow = {match: each for match, each in member.turns.items() if each.halfway and each.halfway <= now}
+        covered |= {match: each for match, each in slow.items() if not each.reminded}
+    turns = member.turns | {match: replace(each, reminded=True) for match, each in covered.items()}
+    rounds = {match: each.round for match, each in covered.items()}
+    return Step(replace(member, turns=turns), notices=_nudge(member, "reminded", rounds, args["channel"]))
+
+
+def _nudge(member: Member, name: str, rounds: Data, channel: str) -> list[Notice]:
+    event = Event(name, {"player": member.player, "rounds": rounds, "channel": channel})
+    by_mode = {
+        "channel": [Notice(channel, event)],
+        "dm": [Notice(member.private_channel, event, fallback=channel)],
+    }
+    return by_mode.get(member.notify, [])

@@ -65,6 +65,7 @@ class JournalRow:
     move: str
     actor: str | None
     blob: bytes = field(repr=False)
+    mark: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +88,7 @@ class NoticeRow:
     event: Event | None = None
     surface: bool = False
     then: TimerRow | None = None
+    fallback: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

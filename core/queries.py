@@ -99,6 +99,15 @@ class Journal(Query[list[JournalRow]]):
 
 
 @dataclass(frozen=True)
+class Marked(Query[list[JournalRow]]):
+    """A machine's entries whose marks are at least `since`, in order."""
+
+    ref: Ref
+    since: int
+    limit: int
+
+
+@dataclass(frozen=True)
 class NextDue(Query[int | None]):
     """When the earliest timer later than `after` falls due."""
 
@@ -129,6 +138,7 @@ class Backlog(Query[list[Owed]]):
 class PostedCard:
     message: str
     rev: int
+    has_picture: bool
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import Connection, Table, and_, bindparam, delete, insert, select, update
 
 from core import chores, queries
-from core.directory import Channel, Visit, name_key
+from core.directory import PRIVATE_ROOM, Channel, Visit, name_key
 from core.machine import Ref
 from core.ports import NoticeRow
 from storage.handlers import handles
@@ -86,6 +86,19 @@ def enrol(chore: chores.Enrol, connection: Connection) -> Visit:
             connection.execute(update(channels).where(channels.c.id == channel.id).values(closed_until=0))
     connection.execute(update(presences).where(_matching(presences, presence)).values(known))
     return Visit(player, chat.hall, channel.id)
+
+
+@handles
+def open_private_channel(chore: chores.OpenPrivateChannel, connection: Connection) -> str:
+    where = {
+        "platform": chore.person.platform,
+        "chat": chore.person.id,
+        "room": PRIVATE_ROOM,
+        "hall": chore.hall,
+    }
+    channel: str = _find_or_add(channels, where, {"id": chore.fresh}, connection).id
+    connection.execute(update(channels).where(channels.c.id == channel).values(closed_until=0))
+    return channel
 
 
 @handles

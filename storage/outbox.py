@@ -3,6 +3,7 @@
 import secrets
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, and_, delete, insert, select, update
@@ -53,6 +54,7 @@ def _values(notice: NoticeRow) -> dict[str, Any]:
         "then_id": then.id if then else None,
         "then_target": str(then.target) if then else None,
         "then_blob": then.blob if then else None,
+        "fallback": notice.fallback,
     }
 
 
@@ -63,9 +65,7 @@ def _card(ref: Ref, channel: str) -> ColumnElement[bool]:
 def _place_card(ref: Ref, channel: str, card: queries.PostedCard | None, connection: Connection) -> None:
     connection.execute(delete(cards).where(_card(ref, channel)))
     if card:
-        connection.execute(
-            insert(cards).values(ref=str(ref), channel=channel, message=card.message, rev=card.rev)
-        )
+        connection.execute(insert(cards).values(ref=str(ref), channel=channel, **asdict(card)))
 
 
 @handles
@@ -107,7 +107,7 @@ def read_backlog(query: queries.Backlog, connection: Connection) -> list[queries
 @handles
 def read_live_card(query: queries.LiveCard, connection: Connection) -> queries.PostedCard | None:
     row = connection.execute(select(cards).where(_card(query.ref, query.channel))).first()
-    return queries.PostedCard(row.message, row.rev) if row else None
+    return queries.PostedCard(row.message, row.rev, row.has_picture) if row else None
 
 
 @handles
@@ -119,7 +119,12 @@ def settle(chore: chores.Settle, connection: Connection) -> bool:
     for row in connection.execute(
         delete(notices).where(notices.c.id.in_(chore.notices)).returning(notices)
     ).all():
-        if row.then_id:
+        if chore.given_up and row.fallback:
+            passed_on = {**row._asdict(), "channel": row.fallback, "fallback": None, "attempts": 0}
+            connection.execute(
+                insert(notices), {name: value for name, value in passed_on.items() if name != "id"}
+            )
+        elif row.then_id:
             then = TimerRow(row.then_id, hall, Ref.parse(row.then_target), chore.now, row.then_blob)
             connection.execute(insert(timers), timer_values(then))
     if shown := chore.shown:
@@ -129,7 +134,7 @@ def settle(chore: chores.Settle, connection: Connection) -> bool:
             edited = update(cards).where(
                 _card(shown.ref, chore.channel), cards.c.message == shown.card.message
             )
-            connection.execute(edited.values(rev=shown.card.rev))
+            connection.execute(edited.values(asdict(shown.card)))
     return True
 
 

@@ -21,7 +21,7 @@ def stored(row: Row[Any], outages: tuple[tuple[int, int], ...] = ()) -> Stored:
 
 
 def journal_row(row: Row[Any]) -> JournalRow:
-    return JournalRow(Ref.parse(row.ref), row.rev, row.at, row.move, row.actor, row.blob)
+    return JournalRow(Ref.parse(row.ref), row.rev, row.at, row.move, row.actor, row.blob, row.mark)
 
 
 def load(ref: Ref, connection: Connection) -> Stored | None:
@@ -37,6 +37,12 @@ def load(ref: Ref, connection: Connection) -> Stored | None:
 def read_journal(query: queries.Journal, connection: Connection) -> list[JournalRow]:
     rows = select(journal).where(journal.c.ref == str(query.ref), journal.c.rev <= query.up_to)
     return [journal_row(row) for row in connection.execute(rows.order_by(journal.c.rev))]
+
+
+@handles
+def read_marked(query: queries.Marked, connection: Connection) -> list[JournalRow]:
+    rows = select(journal).where(journal.c.ref == str(query.ref), journal.c.mark >= query.since)
+    return [journal_row(row) for row in connection.execute(rows.order_by(journal.c.mark).limit(query.limit))]
 
 
 @handles

@@ -2,7 +2,17 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, CheckConstraint, Double, Index, Integer, MetaData, Table, UniqueConstraint
+from sqlalchemy import (
+    BigInteger,
+    CheckConstraint,
+    Double,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    UniqueConstraint,
+    text,
+)
 from sqlmodel import Field, SQLModel
 
 
@@ -19,6 +29,9 @@ def _serial() -> Any:
 
 def _moment() -> Any:
     return Field(default=0, sa_type=Double)
+
+
+_MARKED = text("mark IS NOT NULL")
 
 
 class Row(SQLModel):
@@ -46,12 +59,15 @@ class Machine(Row, table=True):
 
 
 class Journal(Row, table=True):
+    __table_args__ = (Index(None, "ref", "mark", sqlite_where=_MARKED, postgresql_where=_MARKED),)
+
     ref: str = Field(primary_key=True)
     rev: int = Field(primary_key=True)
     at: int = _big()
     move: str
     actor: str | None
     blob: bytes
+    mark: int | None
 
 
 class Account(Row, table=True):
@@ -200,6 +216,7 @@ class Notice(Row, table=True):
     then_id: str | None = None
     then_target: str | None = None
     then_blob: bytes | None = None
+    fallback: str | None = None
 
 
 class Card(Row, table=True):
@@ -207,6 +224,7 @@ class Card(Row, table=True):
     channel: str = Field(primary_key=True, index=True)
     message: str
     rev: int
+    has_picture: bool
 
 
 def _core(model: type[Row]) -> Table:

@@ -1,6 +1,7 @@
 """What every game must do. Subclass `Conformance` as `TestYourGame`, and fill in its top part."""
 
 import json
+import re
 from collections import Counter
 from dataclasses import replace
 from functools import cache
@@ -25,6 +26,7 @@ MAX_TRIES = 2000
 class Conformance:
     plugin = None
     matches = 150
+    stride = 1  # For long games: the slow checks look only at every so many moves.
 
     def open_options(self, draws):
         return {}
@@ -115,7 +117,7 @@ class Conformance:
         assert all(bench.machine.holds(bench.state) == 0 for bench in self.endings())
 
     def test_a_match_that_everyone_abandons_ends_by_its_timers(self):
-        for _, _, bench in self.steps()[::3]:
+        for _, _, bench in self.steps()[:: 3 * self.stride]:
             bench = bench.fork()
             for _ in range(MAX_TRIES):
                 if bench.machine.timers(bench.state):
@@ -137,7 +139,7 @@ class Conformance:
 
     def test_the_record_verifies_at_every_point(self):
         registry = registry_of([self.plugin])
-        for _, _, bench in self.steps():
+        for _, _, bench in self.steps()[:: self.stride]:
             assert record.verify(json.loads(json.dumps(bench.record())), registry).id == bench.snapshot.ref.id
 
     def test_placings_hold_each_player_once(self):
@@ -147,9 +149,9 @@ class Conformance:
 
     def test_nothing_shown_gives_away_a_sealed_choice(self):
         compared = 0
-        for before, move, after in self.steps():
+        for before, move, after in self.steps()[:: self.stride]:
             names = [event.name for event in after.entries[-1].events]
-            if "sealed" not in names or "round_closed" in names or is_bot(move.actor):
+            if "sealed" not in names or {"round_closed", "revealed"} & set(names) or is_bot(move.actor):
                 continue
             twin = before.fork()
             twin.now = after.now
@@ -160,7 +162,7 @@ class Conformance:
         assert compared >= self.matches // 2
 
     def test_nothing_shown_gives_away_a_round_secret(self):
-        for _, _, bench in self.steps():
+        for _, _, bench in self.steps()[:: self.stride]:
             shown = self.shown_to_others(bench, None)
             assert bench.snapshot.secret not in shown
             if bench.view()["round"] is not None and not bench.view()["roundSecret"]:
@@ -180,8 +182,7 @@ class Conformance:
                 assert len("\n".join(map(Words().plain, card.lines))) <= 1024
 
     def announced(self, bench):
-        *_, (_, step) = replay(bench.snapshot, bench.entries)
-        return [notice.event for notice in step.notices if notice.event]
+        return [notice.event for notice in bench.last_step.notices if notice.event]
 
     def shown_to_others(self, bench, player):
         """All that reaches anyone but `player`, with the hash of their choice left out."""
@@ -198,4 +199,4 @@ class Conformance:
         own = [
             seat["commit"] for seat in bench.view()["players"] if seat["addr"] == player and seat["commit"]
         ]
-        return shown.replace(own[0], "") if own else shown
+        return re.sub(f"{own[0][:8]}[0-9a-f]*", "", shown) if own else shown

@@ -2,6 +2,7 @@
 
 `rocket.pick!?01~token|70|40||k3f9q2` is the command, `!` if it replaces its message, `?` and the
 positions (base 36) of the options to ask for, `~` and a once token, then the options in order.
+In a private chat it comes after `@channel `, since the player may be in many halls.
 """
 
 import re
@@ -12,7 +13,7 @@ from bots.cards import Button
 from bots.commands.table import CommandTable, Invocation
 from core.refusals import Refusal
 
-# Telegram allows 64 bytes, and in a private chat its adapter needs 10 of them to name the channel.
+# Telegram allows 64 bytes, and in a private chat 10 of them name the channel.
 MAX_ID_BYTES = 54
 POSITIONS = string.digits + string.ascii_lowercase
 HEAD = re.compile(
@@ -38,6 +39,22 @@ def button_id(button: Button, commands: CommandTable) -> str:
     if len(text.encode()) > MAX_ID_BYTES:
         raise ButtonTooLong(f"a button for /{button.command} needs more than {MAX_ID_BYTES} bytes")
     return text
+
+
+def fits(button: Button, commands: CommandTable) -> bool:
+    try:
+        return bool(button_id(button, commands))
+    except ButtonTooLong:
+        return False
+
+
+def with_channel(button: str, channel: str) -> str:
+    return f"@{channel} {button}" if channel else button
+
+
+def split_channel(text: str) -> tuple[str | None, str]:
+    named = re.fullmatch(r"@([a-z0-9]+) (.*)", text, re.DOTALL)
+    return (named[1], named[2]) if named else (None, text)
 
 
 def parse_button(text: str, commands: CommandTable) -> Invocation:

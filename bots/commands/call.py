@@ -14,9 +14,9 @@ from core.games.match import match_ref
 from core.halls import HallSettings, hall_ref
 from core.ids import MATCH_ID_LENGTH, spell
 from core.journal import Outcome
-from core.machine import Data, Move, Ref, View
+from core.machine import Data, Event, Move, Ref, View
 from core.ports import Query
-from core.queries import Balance
+from core.queries import Balance, Marked
 from core.refusals import Refusal
 
 R = TypeVar("R")
@@ -93,6 +93,11 @@ class Call:
             raise Refusal("no_such_match", id=match)
         return view
 
+    async def past_events(self, match: str, since: int, moves: int) -> list[Event]:
+        """The events of the moves that ended round `since` and later ones. Check the match's hall first."""
+        rows = await self.read(Marked(match_ref(match), since, moves))
+        return [event for row in rows for event in self.services.codec.entry(row).events]
+
     async def submit(self, ref: Ref, move: Move) -> Outcome:
         """Make this call's one move, as the caller."""
         once = f"once:{self.player}:{self.once}" if self.once else None
@@ -105,15 +110,17 @@ class Call:
         """Make a move in the match named by the `match` option, with the `round` and `luck` options."""
         return await self.submit(match_ref(self["match"]), Move(name, args=self._table_args() | args))
 
-    async def open_table(self, game: str, stake: int = 0, bots: int = 0, **options: Any) -> Outcome:
-        """Open a table in this channel, with the caller as its host."""
+    async def open_table(
+        self, game: str, stake: int = 0, bots: int = 0, *, private: bool = False, **options: Any
+    ) -> Outcome:
+        """Open a table in this channel, or one that no channel hears of, with the caller as its host."""
         if bots:
             self.require_house_bots()
         ref = match_ref(self.services.entropy.id(MATCH_ID_LENGTH))
         while await self.services.store.load(ref):
             ref = match_ref(self.services.entropy.id(MATCH_ID_LENGTH))
         table = {
-            "channel": self.visit.channel,
+            "channel": "" if private else self.visit.channel,
             "stake": stake,
             "seconds": self.settings.lobby_expiry,
             "bots": bots,

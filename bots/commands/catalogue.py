@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bots.commands import admin, matches, menu, wallet
+from bots.commands import admin, matches, menu, notify, wallet
 from bots.commands.table import CommandTable
 from bots.plugins import Plugin
 from bots.text import msg
@@ -14,6 +14,7 @@ def command_table(plugins: Sequence[Plugin]) -> CommandTable:
         *(command for plugin in plugins for command in plugin.commands),
         *wallet.COMMANDS,
         *matches.COMMANDS,
+        notify.COMMAND,
         *admin.COMMANDS,
     ]
     return CommandTable(

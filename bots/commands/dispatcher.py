@@ -8,7 +8,7 @@ from dataclasses import replace
 from bots.cards import Button, Card
 from bots.commands import pickers
 from bots.commands.arrivals import NOWHERE, arrive
-from bots.commands.buttons import ButtonTooLong, button_id, parse_button
+from bots.commands.buttons import button_id, fits, parse_button
 from bots.commands.call import Call, once_token
 from bots.commands.options import Amount
 from bots.commands.parser import MAX_COMMAND_LENGTH, find_command, parse_options
@@ -72,10 +72,8 @@ class Dispatcher:
         for option in command.options:
             if isinstance(option, Amount) and option.required:
                 options.pop(option.name, None)
-        try:
-            button = button_id(Button("", command.name, options, once=once_token(key)), commands)
-        except ButtonTooLong:
-            button, options = button_id(Button("", command.name), commands), {}
+        options = options if fits(Button("", command.name, options, once=once_token(key)), commands) else {}
+        button = button_id(Button("", command.name, options, once=once_token(key)), commands)
         message = say(refusal_text(Refusal("not_allowed", "anonymous")), words, "not_allowed")
         return replace(
             message, keys=[[Key(" ".join([f"/{command.name}", *options.values()]), button)]]

@@ -76,8 +76,9 @@ def _has_room(view: View, player: str) -> bool:
 ANY = (Scope(here=True), Scope())
 MINE = (Scope(mine=True, here=True), Scope(mine=True), *ANY)
 JOINABLE = (Scope(("open",), here=True, where=_has_room), Scope(("open",), where=_has_room), *MINE)
-LAST_PLAYED = Scope(("ended",), mine=True, latest=True)
-LAST_ENDED = Scope(("ended",), latest=True)
+LAST_PLAYED, LAST_ENDED = Scope(("ended",), mine=True, latest=True), Scope(("ended",), latest=True)
+CURRENT = (*MINE, LAST_PLAYED, LAST_ENDED)
+RECENT = (*MINE[:2], LAST_PLAYED, *ANY, LAST_ENDED)
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,9 @@ class Match(Option):
     scopes: Sequence[Scope] = MINE
 
     completes = True
+
+    def fits(self, word: str) -> bool:
+        return not word.isdecimal()  # `/replay 3` names a turn.
 
     async def read(self, text: str, call: Call) -> str:
         match = text.removeprefix("#").lower()

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bots.cards import Button, Card, rows
 from bots.commands.call import Call
-from bots.commands.lookups import LAST_ENDED, LAST_PLAYED, MINE, RUNNING, Match, Player
+from bots.commands.lookups import CURRENT, RECENT, RUNNING, Match, Player
 from bots.commands.options import Choice, Number
 from bots.commands.pickers import PAGE, PAGE_SIZE, page_buttons, page_window
 from bots.commands.table import Audience, Command
@@ -22,7 +22,7 @@ from core.refusals import Refusal
 
 LISTS = {"open": ("open",), "live": ("live",), "ended": ("ended",), "mine": (*RUNNING, "ended")}
 ROUNDS_SHOWN = 3
-TURN = Number("turn", msg("One round to look at"))
+TURN = Number("turn", msg("One turn or round to look at"))
 
 
 async def listed(call: Call, query: Listed) -> list[View]:
@@ -33,6 +33,10 @@ def listing(call: Call, views: list[View]) -> tuple[list[Text], list[Button]]:
     """A line and a button for each match."""
     lines = [call.services.games[view["game"]].card(view).summary for view in views]
     return lines, [Button(view["id"], "show", {"match": view["id"]}) for view in views]
+
+
+def summaries(call: Call, views: list[View]) -> list[View]:
+    return [call.services.games[view["game"]].summary(view) for view in views]
 
 
 async def games(call: Call) -> Card:
@@ -58,13 +62,29 @@ async def games(call: Call) -> Card:
         lines or [msg("There are none. Start one with {play}.", play=Code("/play"))],
         title=title,
         buttons=[*rows(buttons), page_buttons(call, len(found)), tabs],
-        data={"items": views},
+        data={"items": summaries(call, views)},
     )
 
 
 async def show(call: Call) -> Card:
+    if call["turn"] is not None:
+        return await replay(call)
     view = await call.match_view(call["match"])
     return replace(call.services.games[view["game"]].card(view), live=is_running(view)).about(view)
+
+
+async def replay(call: Call) -> Card:
+    """A past round, the latest by default. A game with nothing to step through shows its result."""
+    view = await call.match_view(call["match"])
+    game = call.services.games[view["game"]]
+    latest = game.rounds_played(view)
+    number = latest if call["turn"] is None else call["turn"]
+    if not 1 <= number <= latest:
+        raise Refusal("turn_not_resolved", "" if latest > 0 else "none", latest=latest)
+    if game.replay is None:
+        return game.card(view).about(view)
+    events = await call.past_events(view["id"], number, moves=1)
+    return replace(game.replay(events, view, number), match=view["id"])
 
 
 async def claim(call: Call) -> Outcome:
@@ -150,7 +170,7 @@ def _verdict(finished: int) -> Text:
 def _round_lines(shown: Data, game: Plugin) -> list[Text]:
     number, secret = shown["round"], shown["secret"]
     return [
-        Bold(game.round_names.get(number, msg("Round {number}", number=number))),
+        Bold(game.round_name(number)),
         msg("Commitment: {hash}", hash=Code(shown["commitment"])),
         msg("Secret: {secret}", secret=Code(secret))
         if secret
@@ -174,8 +194,15 @@ COMMANDS = [
         "show",
         msg("Show a match's card again"),
         show,
-        [Match(scopes=(*MINE, LAST_PLAYED, LAST_ENDED))],
+        [Match(scopes=CURRENT), TURN],
         audience=Audience.PUBLIC,
+    ),
+    Command(
+        "replay",
+        msg("Step through a match's past turns"),
+        replay,
+        [Match(scopes=RECENT), TURN],
+        audience=Audience.ASIDE,
     ),
     Command("claim", msg("Claim a deadline that has passed"), claim, [Match()], receipt=table_receipt),
     Command("bot", msg("Seat a house bot at your free table"), seat_bot, [Match()], receipt=table_receipt),
@@ -183,7 +210,7 @@ COMMANDS = [
         "verify",
         msg("Check that a match was fair, and get its record"),
         verify,
-        [Match(scopes=(*MINE[:2], LAST_PLAYED, *MINE[2:], LAST_ENDED)), TURN],
+        [Match(scopes=RECENT), TURN],
         audience=Audience.ASIDE,
     ),
 ]

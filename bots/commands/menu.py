@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bots.cards import Button, Card, rows
 from bots.commands.call import Call
-from bots.commands.matches import listed, listing
+from bots.commands.matches import listed, listing, summaries
 from bots.commands.options import Choice
 from bots.commands.table import Audience, Command
 from bots.text import Bold, Code, Text, msg
@@ -29,7 +29,9 @@ async def play(call: Call) -> Card:
         Button(msg("Daily chips"), "daily"),
         Button(msg("Help"), "help"),
     ]
-    return Card(lines, msg("🎲 Playhall"), [*menus, table_buttons, extras], data={"items": views})
+    return Card(
+        lines, msg("🎲 Playhall"), [*menus, table_buttons, extras], data={"items": summaries(call, views)}
+    )
 
 
 async def help_card(call: Call) -> Card:

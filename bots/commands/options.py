@@ -53,6 +53,10 @@ class Option:
         """Whether a word typed without a name could be meant for this option."""
         return True
 
+    def continues(self, word: str) -> bool:
+        """Whether a value typed without a name takes in the next word, though other options could."""
+        return False
+
     def carry(self, value: Any) -> str:
         """A value as a button holds it."""
         return str(value)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import takewhile
 
 from bots.commands.options import Option
 from bots.commands.table import Command, CommandTable
@@ -99,7 +100,8 @@ def _in_order(words: list[str], options: list[Option]) -> dict[str, str]:
         if words and not option.fits(words[0]) and looks_like_match_id(words[0]) and has_match:
             given["match"], words, has_match = words[0], words[1:], False
         if words and option.fits(words[0]) and option.name not in given:
-            count = len(words) if option.runs_on and option is options[-1] else 1
+            count = 1 + len(list(takewhile(option.continues, words[1:])))
+            count = len(words) if option.runs_on and option is options[-1] else count
             given[option.name], words = " ".join(words[:count]), words[count:]
     if words:
         raise Refusal("bad_option", "surplus", given=words[0])

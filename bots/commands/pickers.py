@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bots.cards import Button, Card, rows
+from bots.commands.buttons import fits
 from bots.commands.call import Call
 from bots.commands.options import Choice, Number, Option
 from bots.commands.requests import Field, Form
@@ -10,6 +11,7 @@ from bots.commands.table import Invocation
 from bots.messages import Message
 from bots.text import Bold, Text, Words, msg
 from core.machine import Data
+from core.refusals import Refusal
 
 PAGE_SIZE = 10
 PAGE = Number("page", msg("The page to show"), 1, 100_000, default=1)
@@ -26,6 +28,8 @@ def picker(call: Call, option: Option, choices: Sequence[tuple[Text, str]]) -> C
     if not isinstance(option, Choice):
         label = msg("Other…") if choices else msg("Type it…")
         buttons.append(Button(label, command, given, asks=[option.name], replaces=True))
+    if not all(fits(button, call.services.commands) for button in buttons):
+        raise Refusal("bad_option", "empty", option=option.name)
     return Card(
         [msg("{what}:", what=option.description)],
         title=call.command.description,

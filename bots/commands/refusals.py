@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from bots.cards import Button, Card, rows
+from bots.commands.buttons import fits
 from bots.commands.call import Call
 from bots.text import Code, Joined, Lasting, Text, When, Who, chips, msg
 from core.machine import Data
@@ -11,8 +12,7 @@ from core.refusals import Refusal
 QUOTED_LENGTH = 40
 
 
-def _given(details: Data, key: str = "given") -> Code:
-    text = details[key]
+def quoted(text: str) -> Code:
     return Code(text if len(text) <= QUOTED_LENGTH else text[:QUOTED_LENGTH] + "…")
 
 
@@ -27,10 +27,10 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
     ),
     "bad_option": lambda d: msg("That is not a value that {option} can take.", option=Code(d["option"])),
     "bad_option.amount": lambda d: msg(
-        "{given} is not an amount. Write whole chips, like 1000, 1,000 or 1k.", given=_given(d)
+        "{given} is not an amount. Write whole chips, like 1000, 1,000 or 1k.", given=quoted(d["given"])
     ),
     "bad_option.duration": lambda d: msg(
-        "{given} is not a length of time. Write it like 90s, 5m, 2h or 1d12h.", given=_given(d)
+        "{given} is not a length of time. Write it like 90s, 5m, 2h or 1d12h.", given=quoted(d["given"])
     ),
     "bad_option.choice": lambda d: msg(
         "{option} must be one of: {choices}.",
@@ -38,18 +38,18 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
         choices=Joined([Code(choice) for choice in d["choices"]]),
     ),
     "bad_option.timezone": lambda d: msg(
-        "{given} is not a time zone. Write it like Europe/Berlin or UTC.", given=_given(d)
+        "{given} is not a time zone. Write it like Europe/Berlin or UTC.", given=quoted(d["given"])
     ),
     "bad_option.twice": lambda d: msg("{option} is given twice. Give it once.", option=Code(d["option"])),
     "bad_option.empty": lambda d: msg("{option} needs a value after it.", option=Code(d["option"])),
-    "bad_option.surplus": lambda d: msg("I don't know what to do with {given}.", given=_given(d)),
+    "bad_option.surplus": lambda d: msg("I don't know what to do with {given}.", given=quoted(d["given"])),
     "bad_option.no_such_player": lambda d: msg(
         "I know nobody here called {given}. Mention them, or ask them to use {play} first.",
-        given=_given(d),
+        given=quoted(d["given"]),
         play=Code("/play"),
     ),
     "bad_option.shared_name": lambda d: msg(
-        "More than one player is called {given}. Mention the one you mean.", given=_given(d)
+        "More than one player is called {given}. Mention the one you mean.", given=quoted(d["given"])
     ),
     "bad_option.other_bot": lambda d: msg("Bots have no wallet or seat here. Name a person."),
     "bad_option.self_gift": lambda d: msg("Those chips are yours already. Name another player."),
@@ -75,7 +75,7 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
         "{option} is too long. Keep it within {most} characters.", option=Code(d["option"]), most=d["most"]
     ),
     "no_such_match": lambda d: msg(
-        "This hall has no such match as {id}. {games} lists them.", id=_given(d, "id"), games=Code("/games")
+        "This hall has no such match as {id}. {games} lists them.", id=quoted(d["id"]), games=Code("/games")
     ),
     "no_such_match.none": lambda d: msg(
         "There is no match for that here. Start one with {play}.", play=Code("/play")
@@ -141,6 +141,10 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
     "too_early.new_wallet": lambda d: msg(
         "A new wallet can't give chips yet. Yours can from: {when}.", when=When(d["at"])
     ),
+    "turn_not_resolved": lambda d: msg(
+        "That turn has not been played. Pick one from 1 to {latest}.", latest=d["latest"]
+    ),
+    "turn_not_resolved.none": lambda d: msg("No turn of that match has been played yet."),
     "too_late": lambda d: msg("The deadline for that has passed."),
     "insufficient_funds": lambda d: msg(
         "That takes {needed}, and the wallet of {player} holds {balance}. {daily} gives more each day.",
@@ -176,12 +180,14 @@ def refusal_card(refusal: Refusal, call: Call) -> Card:
     lines = [refusal_text(refusal, game.refusals if game else None)]
     buttons = []
     if command and refusal.code == "ambiguous_match":
-        for match in refusal.details["matches"]:
-            buttons.append(
-                Button(
-                    match, command.name, {**call.carried(), "match": match}, replaces=True, once=call.token
-                )
-            )
+        choices = [
+            Button(match, command.name, {**call.carried(), "match": match}, replaces=True, once=call.token)
+            for match in refusal.details["matches"]
+        ]
+        buttons = [button for button in choices if fits(button, call.services.commands)]
+        if not buttons:
+            named = Joined([Code(f"match:{match}") for match in refusal.details["matches"]])
+            lines.append(msg("Send it again with one of: {matches}", matches=named))
     elif command and refusal.why == "secret":
         buttons.append(Button(msg("Choose in private"), command.name, call.carried(), style="primary"))
     elif command and refusal.code == "bad_option" and not command.hidden:

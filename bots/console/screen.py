@@ -100,9 +100,11 @@ class Screen:
         """A terminal has no budget."""
 
     async def send(self, place: Place, message: Message, nonce: str) -> str:
-        return await self.post(message)
+        return await self.post(message, place.chat if place.is_private else None)
 
-    async def edit(self, place: Place, message_id: str, message: Message) -> None:
+    async def edit(
+        self, place: Place, message_id: str, message: Message, *, had_picture: bool = False
+    ) -> None:
         await self.post(message, replacing=message_id)
 
     async def remove(self, place: Place, message_id: str) -> None:

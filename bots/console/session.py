@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bots.app import SERVED_NOTE, App
+from bots.commands.buttons import split_channel
 from bots.commands.refusals import refusal_text
 from bots.commands.requests import Pressed, Request, Role, Said, Typed, person
 from bots.commands.table import Audience
@@ -111,11 +112,12 @@ class Session:
             )
             return await self._refuse(name, "no_such_button", text)
         message_id, key = found
-        if form := self.app.dispatcher.form(key.id):
-            self._asked[name_key(name)] = _Asked(key.id, message_id)
+        _, button = split_channel(key.id)
+        if form := self.app.dispatcher.form(button):
+            self._asked[name_key(name)] = _Asked(button, message_id)
             await self.screen.post(form.prompt, name)
             return None
-        return await self._dispatch(name, Pressed(key.id), "", message_id)
+        return await self._dispatch(name, Pressed(button), "", message_id)
 
     async def _dispatch(self, name: str, said: Said, text: str, pressed: str | None = None) -> None:
         role = Role.MANAGER if name_key(name) in MANAGERS else Role.MEMBER

@@ -10,6 +10,7 @@ import discord
 from discord import app_commands
 
 from bots.app import App
+from bots.commands.buttons import split_channel
 from bots.commands.requests import Pressed, Reply, Request, Role, Said, Slash, person
 from bots.commands.table import Audience
 from bots.discord.markup import body, edit_body, modal
@@ -18,6 +19,7 @@ from bots.discord.tree import MAX_CHOICES
 from bots.messages import Message
 from bots.text import Words, msg
 from core.directory import Connection, Person, Place
+from core.refusals import Refusal
 
 log = logging.getLogger(__name__)
 
@@ -46,11 +48,11 @@ class Interactions:
     async def component(self, interaction: discord.Interaction) -> None:
         """A button press, or the modal that one opened."""
         data: Any = interaction.data
-        button = data["custom_id"]
+        _, button = split_channel(data["custom_id"])
         if interaction.type is discord.InteractionType.modal_submit:
             await self._answer(interaction, Pressed(button, dict(_fields(data))), {})
         elif form := self._app.dispatcher.form(button, interaction.locale.value):
-            await interaction.response.send_modal(modal(form))
+            await interaction.response.send_modal(modal(replace(form, button=data["custom_id"])))
         else:
             await self._answer(interaction, Pressed(button), {})
 
@@ -73,7 +75,9 @@ class Interactions:
     ) -> None:
         request = _request(interaction, people)
         work = asyncio.create_task(self._app.dispatcher.handle(request, said))
-        on_private = interaction.message is not None and interaction.message.flags.ephemeral
+        on_private = interaction.message is not None and (
+            interaction.message.flags.ephemeral or not request.place
+        )
         try:
             done, _ = await asyncio.wait([work], timeout=DEFER_AFTER_SECONDS)
             if not done:
@@ -92,6 +96,8 @@ class Interactions:
 async def _send(interaction: discord.Interaction, reply: Reply, *, on_private: bool) -> int | None:
     """Returns the id of a public answer."""
     message, public = _with_permission_warning(interaction, reply), reply.audience is Audience.PUBLIC
+    if interaction.guild_id is None:
+        message, public = message.from_channel(reply.channel), False
     in_place = on_private and reply.replaces and not public
     if not interaction.response.is_done():
         if in_place:
@@ -117,7 +123,7 @@ def _with_permission_warning(interaction: discord.Interaction, reply: Reply) -> 
     may_post = allowed.view_channel and (
         allowed.send_messages_in_threads if in_thread else allowed.send_messages
     )
-    if may_post or allowed.administrator or not reply.quiet:
+    if may_post or allowed.administrator or not reply.quiet or interaction.guild_id is None:
         return message
     warning = msg(
         "⚠️ I may not post in this channel. "
@@ -128,6 +134,8 @@ def _with_permission_warning(interaction: discord.Interaction, reply: Reply) -> 
 
 def _request(interaction: discord.Interaction, people: Mapping[str, Person | None]) -> Request:
     async def role_in(place: Place) -> Role:
+        if interaction.guild_id is None:
+            return await _role_from_afar(interaction, place)
         allowed = interaction.permissions
         return Role.MANAGER if allowed.manage_guild or allowed.administrator else Role.MEMBER
 
@@ -137,9 +145,22 @@ def _request(interaction: discord.Interaction, people: Mapping[str, Person | Non
         shards = interaction.client.shard_count or 1
         connection = Connection(PLATFORM, place.route % shards, shards)
     who, language = _person(interaction.user), interaction.locale.value
+    data: Any = interaction.data or {}
+    channel, _ = split_channel(data.get("custom_id", ""))
     return Request(
-        f"discord:{interaction.id}", who, place, role_in, connection, people=people, language=language
+        f"discord:{interaction.id}", who, place, role_in, connection, channel, people, language=language
     )
+
+
+async def _role_from_afar(interaction: discord.Interaction, place: Place) -> Role:
+    """A button in a DM is good only while its player is still in the server."""
+    try:
+        await interaction.client.http.get_member(place.chat, interaction.user.id)
+    except (discord.NotFound, discord.Forbidden):
+        return Role.OUTSIDER
+    except discord.HTTPException:
+        raise Refusal("try_again", "platform") from None
+    return Role.MEMBER
 
 
 def _person(user: discord.User | discord.Member) -> Person:

@@ -17,7 +17,8 @@ PLATFORM = "discord"
 MISSING_PERMISSION = 50013
 # Message gone, too many edits to an old message, thread archived: a new message gets past each.
 POST_AGAIN = (10008, 30046, 50083)
-THREAD_LOCKED = 160005
+CLOSED = (160005, 50007, 50278)  # A locked thread, and two ways of being unable to DM.
+DMS_TOO_FAST = 40003
 UNHEADED_LIMIT_SECONDS = 60
 
 
@@ -32,15 +33,22 @@ class DiscordOutlet:
         """discord.py keeps to the limits in Discord's headers by itself."""
 
     async def send(self, place: Place, message: Message, nonce: str) -> str:
-        channel = self._channel(place)
+        channel = await self._private_chat(place) if place.is_private else self._channel(place)
         posted = await _permitted(lambda bare: channel.send(**body(message, bare=bare), nonce=nonce))
         # After a crash the nonce brings back the first post, which may show an earlier revision.
         wanted = [embed.description for embed in body(message)["embeds"]]
-        if posted.embeds and wanted and [embed.description for embed in posted.embeds] != wanted:
+        if (
+            posted.embeds
+            and wanted
+            and not place.is_private
+            and [embed.description for embed in posted.embeds] != wanted
+        ):
             await self.edit(place, str(posted.id), message)
         return str(posted.id)
 
-    async def edit(self, place: Place, message_id: str, message: Message) -> None:
+    async def edit(
+        self, place: Place, message_id: str, message: Message, *, had_picture: bool = False
+    ) -> None:
         posted = self._channel(place).get_partial_message(int(message_id))
         await _permitted(lambda bare: posted.edit(**edit_body(message, bare=bare)))
 
@@ -56,10 +64,17 @@ class DiscordOutlet:
         except Unreachable:  # Reading history is a permission of its own.
             return False
 
-    def _channel(self, place: Place) -> discord.PartialMessageable:
+    async def _private_chat(self, place: Place) -> discord.DMChannel:
+        with _translated():
+            return await self._connected().create_dm(discord.Object(int(place.chat)))
+
+    def _connected(self) -> discord.Client:
         if self._client.is_closed():
             raise Unavailable("the client is reconnecting")
-        return self._client.get_partial_messageable(int(place.room), guild_id=int(place.chat))
+        return self._client
+
+    def _channel(self, place: Place) -> discord.PartialMessageable:
+        return self._connected().get_partial_messageable(int(place.room), guild_id=int(place.chat))
 
 
 async def _permitted(request: Callable[[bool], Awaitable[T]]) -> T:
@@ -82,9 +97,9 @@ def _translated() -> Iterator[None]:
     except discord.HTTPException as error:
         if error.code in POST_AGAIN:
             raise MessageGone from error
-        if error.status in (403, 404) or error.code == THREAD_LOCKED:
+        if error.status in (403, 404) or error.code in CLOSED:
             raise Unreachable(str(error)) from error
-        if error.status == 429:
+        if error.status == 429 or error.code == DMS_TOO_FAST:
             raise RetryLater(UNHEADED_LIMIT_SECONDS) from error
         if error.status >= 500 or error.status == 401:
             raise Unavailable(str(error)) from error

@@ -44,7 +44,6 @@ class Asking:
 @dataclass(frozen=True, slots=True)
 class Private:
     message: Message
-    channel: str = ""
     asking: Asking | None = None
 
 
@@ -88,7 +87,7 @@ class Answers:
         elif in_group and reply.quiet:
             await self._acknowledge(asker.press, reply.message.text if fits_alert(reply.message) else None)
         else:
-            await self.privately(asker, Private(reply.message, reply.channel))
+            await self.privately(asker, Private(reply.message.from_channel(reply.channel)))
 
     async def ask(self, asker: Asker, form: Form, channel: str | None) -> None:
         asking = Asking(form.button, asker.place if is_group(asker.place) else None, channel)
@@ -112,17 +111,15 @@ class Answers:
         if answer.asking:
             await self._remember(f"asking:{asker.person.id}", answer.asking)
         try:
-            await self.post(asker.own_chat, message, answer.channel, asks=answer.asking is not None)
+            await self.post(asker.own_chat, message, asks=answer.asking is not None)
         except Unreachable:
             if in_group:  # A bot cannot start a private chat.
                 key = Key(asker.words.plain(msg("Show me")), await self._hold(asker, answer))
                 note = say(msg("I have a private answer for you."), asker.words)
                 await self.post(asker.place, addressed(replace(note, keys=[[key]]), asker.person))
 
-    async def post(self, place: Place, message: Message, channel: str = "", *, asks: bool = False) -> str:
-        return await self._in_turn(
-            place, lambda to: self._outlet.send(to, message, channel=channel, asks=asks)
-        )
+    async def post(self, place: Place, message: Message, *, asks: bool = False) -> str:
+        return await self._in_turn(place, lambda to: self._outlet.send(to, message, asks=asks))
 
     async def delete(self, place: Place, message_id: int) -> None:
         """Only a bot that is an admin may."""
@@ -143,17 +140,16 @@ class Answers:
         return False
 
     async def _replace(self, asker: Asker, reply: Reply) -> None:
-        assert asker.press is not None and asker.press.message is not None
-        message_id, channel = (
-            str(asker.press.message.message_id),
-            "" if is_group(asker.place) else reply.channel,
-        )
+        assert asker.press is not None and isinstance(asker.press.message, telegram.Message)
+        had_picture = bool(asker.press.message.photo)
+        message_id = str(asker.press.message.message_id)
+        message = reply.message if is_group(asker.place) else reply.message.from_channel(reply.channel)
         try:
             await self._in_turn(
-                asker.place, lambda to: self._outlet.edit(to, message_id, reply.message, channel=channel)
+                asker.place, lambda to: self._outlet.edit(to, message_id, message, had_picture=had_picture)
             )
         except MessageGone:
-            await self.post(asker.place, reply.message, channel)
+            await self.post(asker.place, message)
 
     async def _in_turn(self, place: Place, request: Callable[[Place], Awaitable[T]]) -> T:
         """Answers to one chat go out in order, each waiting for the chat's budget."""

@@ -1,7 +1,6 @@
 """Messages in Telegram's terms: HTML, keyboards and lengths."""
 
 import re
-from collections.abc import Sequence
 from html import escape
 
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup
@@ -40,20 +39,9 @@ def _span(span: Span) -> str:
     return f"<b>{text}</b>" if span.bold and text else text
 
 
-def keyboard(message: Message, channel: str = "") -> InlineKeyboardMarkup | None:
-    """In a private chat each button names its `channel`, since the player may be in many halls."""
-    prefix = f"@{channel} " if channel else ""
-    rows: Sequence[Sequence[InlineKeyboardButton]] = [
-        [InlineKeyboardButton(key.label, callback_data=prefix + key.id) for key in row]
-        for row in message.keys
-    ]
+def keyboard(message: Message) -> InlineKeyboardMarkup | None:
+    rows = [[InlineKeyboardButton(key.label, callback_data=key.id) for key in row] for row in message.keys]
     return InlineKeyboardMarkup(rows) if rows else None
-
-
-def split_callback(data: str) -> tuple[str | None, str]:
-    """The channel that a button names, if any, and its id."""
-    named = re.fullmatch(r"@([a-z0-9]+) (.*)", data, re.DOTALL)
-    return (named[1], named[2]) if named else (None, data)
 
 
 def fits_alert(message: Message) -> bool:

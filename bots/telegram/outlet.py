@@ -39,7 +39,7 @@ CLOSED = (
     "chat_restricted",
     "peer_id_invalid",
 )
-NO_MEDIA = ("rights to send photos", "rights to send documents")
+NO_MEDIA = ("rights to send photos", "rights to send documents", "rights to send animations")
 
 
 def is_group(place: Place) -> bool:
@@ -67,15 +67,13 @@ class TelegramOutlet:
         if wait := max(0, banned_until - now) or await self._live.take(limits, now):
             raise RetryLater(wait)
 
-    async def send(
-        self, place: Place, message: Message, nonce: str = "", *, channel: str = "", asks: bool = False
-    ) -> str:
-        """`channel` is for buttons in a private chat, and `asks` opens the reader's reply box."""
+    async def send(self, place: Place, message: Message, nonce: str = "", *, asks: bool = False) -> str:
+        """`asks` opens the reader's reply box."""
         shared: dict[str, Any] = {
             "chat_id": int(place.chat),
-            "message_thread_id": int(place.room) if place.room else None,
+            "message_thread_id": int(place.room) if place.room.isdecimal() else None,
             "parse_mode": ParseMode.HTML,
-            "reply_markup": ForceReply() if asks else keyboard(message, channel),
+            "reply_markup": ForceReply() if asks else keyboard(message),
         }
         async with self._translated(place):
             posted = await self._send_media(message, shared) or await self._bot.send_message(
@@ -84,16 +82,22 @@ class TelegramOutlet:
         await self.saw(place, posted.message_id)
         return str(posted.message_id)
 
-    async def edit(self, place: Place, message_id: str, message: Message, *, channel: str = "") -> None:
+    async def edit(
+        self, place: Place, message_id: str, message: Message, *, had_picture: bool = False
+    ) -> None:
         shared: dict[str, Any] = {
             "chat_id": int(place.chat),
             "message_id": int(message_id),
-            "reply_markup": keyboard(message, channel),
+            "reply_markup": keyboard(message),
         }
         async with self._translated(place):
             if message.picture:
                 photo = InputMediaPhoto(message.picture, html(message, CAPTION_LIMIT), ParseMode.HTML)
                 await self._bot.edit_message_media(photo, **shared)
+            elif had_picture:  # A photo cannot be taken off its message.
+                await self._bot.edit_message_caption(
+                    caption=html(message, CAPTION_LIMIT), parse_mode=ParseMode.HTML, **shared
+                )
             else:
                 text = html(message, TEXT_LIMIT)
                 await self._bot.edit_message_text(
@@ -119,6 +123,10 @@ class TelegramOutlet:
         caption = html(message, CAPTION_LIMIT)
         try:
             for name, data in message.files.items():
+                if name.endswith(".gif"):
+                    return await self._bot.send_animation(
+                        animation=data, filename=name, caption=caption, **shared
+                    )
                 return await self._bot.send_document(document=data, filename=name, caption=caption, **shared)
             if message.picture:
                 return await self._bot.send_photo(photo=message.picture, caption=caption, **shared)

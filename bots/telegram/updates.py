@@ -11,10 +11,10 @@ import telegram
 from telegram import Bot, CallbackQuery, Chat, ChatMember, ChatMemberRestricted, MessageEntity, Update, User
 
 from bots.app import App
+from bots.commands.buttons import split_channel
 from bots.commands.requests import Pressed, Reply, Request, Role, Said, Typed, person
 from bots.outlets import RetryLater, Unavailable, Unreachable
 from bots.telegram.answers import HELD_PREFIX, Answers, Asker, addressed
-from bots.telegram.markup import split_callback
 from bots.telegram.outlet import PLATFORM, TelegramOutlet, is_group
 from bots.text import Words
 from core.chores import MoveChat
@@ -57,7 +57,7 @@ class Updates:
         if press.message is None or press.message.chat.type == Chat.CHANNEL:
             return
         asker = _asker(press.from_user, _place(press.message), press)
-        channel, button = split_callback(press.data or "")
+        channel, button = split_channel(press.data or "")
         if button.startswith(HELD_PREFIX):
             self._later(self._answers.open_held(asker, button))
         elif form := self._app.dispatcher.form(button, asker.words.language):

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from core.fairness import Draws
 from core.games.seating import Seat, Seating
 from core.games.table import Table
-from core.machine import Data, Move, View
+from core.machine import Data, Due, Move, View
 
 G = TypeVar("G")
 
@@ -23,6 +23,7 @@ class Game(ABC, Generic[G]):
     version: int = 1
     state_type: type[G]
     one_table_at_a_time: bool = False
+    round_word: str = "round"  # What the offline check calls a round.
 
     @abstractmethod
     def open(self, table: Table, options: Data) -> G:
@@ -33,6 +34,17 @@ class Game(ABC, Generic[G]):
         return game
 
     def unseated(self, game: G, table: Table, seat: Seat) -> G:
+        return game
+
+    def screen(self, game: G, table: Table, move: Move) -> None:
+        """Refusals that come before the table's own, even once the match is over."""
+
+    def timers(self, game: G, seating: Seating) -> Sequence[Due]:
+        """Any beside the table's clock. Their moves come to `play`."""
+        return ()
+
+    def extended(self, game: G, table: Table) -> G:
+        """An outage may have moved the table's clock."""
         return game
 
     @abstractmethod

@@ -29,6 +29,7 @@ class MatchMachine(Machine[Match[G]]):
     """`open` takes `channel`, `stake`, `seconds` on the clock and the game's `options`.
 
     Its actor is the host, who may bring `bots`. A table with no host seats `players` and starts at once.
+    One with an empty `channel` is private: nothing is announced, and only its players list it.
     """
 
     sealed = True
@@ -47,12 +48,16 @@ class MatchMachine(Machine[Match[G]]):
             table = Table(self.name, seating, move, context)
             game = self._open(table, move)
         else:
-            _check_current(state.seating, move)
             table = Table(self.name, state.seating, move, context)
+            self.rules.screen(state.game, table, move)
+            _check_current(state.seating, move)
             game = self._move(state.game, table, move)
         # News goes first: it matters more than an edit when messages are scarce.
         notices = [*table.news, Notice(table.seating.channel, surface=table.needs_move)]
-        return Step(Match(table.seating, game), table.events, table.transfers, table.sends, notices)
+        told = notices if table.seating.channel else []
+        return Step(
+            Match(table.seating, game), table.events, table.transfers, table.sends, told, table.last_closed
+        )
 
     def view(self, state: Match[G], viewer: str | None) -> View:
         seating, current = state.seating, state.seating.round
@@ -73,6 +78,7 @@ class MatchMachine(Machine[Match[G]]):
             "placings": self._placings(state),
             "endReason": seating.end_reason,
             "timeoutAt": seating.countdown.deadline if seating.countdown else 0,
+            "deadline": seating.countdown.deadline if seating.countdown else 0,
             "createdAt": seating.created_at,
             "updatedAt": seating.updated_at,
             "round": current.number if current else None,
@@ -89,7 +95,7 @@ class MatchMachine(Machine[Match[G]]):
             if seating.countdown.remind_at is not None:
                 timers.append(Due(Move("remind"), seating.countdown.remind_at))
             timers.append(Due(Move("claim"), seating.countdown.deadline))
-        return timers
+        return timers if seating.is_over else [*timers, *self.rules.timers(state.game, seating)]
 
     def listings(self, state: Match[G]) -> list[Listing]:
         seating = state.seating
@@ -98,7 +104,8 @@ class MatchMachine(Machine[Match[G]]):
         rank = seating.updated_at if seating.is_over else seating.created_at
         row = Listing(BOARDS[seating.status], self.name, rank, channel=seating.channel)
         awaited = self._awaited(state)
-        return [row, *(replace(row, player=player, urgent=player in awaited) for player in seating.people)]
+        own = [replace(row, player=player, urgent=player in awaited) for player in seating.people]
+        return [row, *own] if seating.channel else own
 
     def is_live(self, state: Match[G]) -> bool:
         return not state.seating.is_over
@@ -118,6 +125,8 @@ class MatchMachine(Machine[Match[G]]):
     def _open(self, table: Table, move: Move) -> G:
         table.set_clock(move.args["seconds"])
         options = move.args.get("options", {})
+        if move.actor is None:
+            options = {**options, "seats": len(move.args["players"])}
         game = self.rules.open(table, options)
         if move.actor is None:
             table.set_size(min(table.seating.size, len(move.args["players"])))
@@ -156,6 +165,7 @@ class MatchMachine(Machine[Match[G]]):
                 return self._claim(game, table)
             case name if name == EXTEND:
                 table.extend(move.args["gaps"])
+                return self.rules.extended(game, table)
             case _:
                 return self.rules.play(game, table, move)
         return game

@@ -101,14 +101,15 @@ def verify(data: object, registry: Registry) -> Verified:
         raise NotARecord(str(error)) from None
     if not isinstance(machine, MatchMachine):
         raise NotARecord(f"{record.game} is not a game")
+    word = machine.rules.round_word
     for each in record.rounds:
         if each.secret is not None and commitment_to(each.secret) != each.commitment:
-            raise Mismatch(f"round {each.round}: the secret does not hash to the commitment")
+            raise Mismatch(f"{word} {each.round}: the secret does not hash to the commitment")
 
     state = None
     for rev, move in enumerate(record.moves, start=1):
         current = state.seating.round if state else None
-        where = (f"round {current.number}, " if current else "") + f"move {rev} ({move.name})"
+        where = (f"{word} {current.number}, " if current else "") + f"move {rev} ({move.name})"
         step = _rerun(machine, state, move, record, where)
         _compare(
             where, {"rev": rev, **_effects(step)}, move.model_dump(include={"rev", "events", "transfers"})
@@ -165,11 +166,12 @@ def _parsed(data: object) -> _Record:
 @dataclass(frozen=True, slots=True)
 class _Published:
     rounds: Sequence[_Round]
+    word: str
 
     def secret(self, number: int) -> str:
         secret = self._round(number).secret
         if secret is None:
-            raise Mismatch(f"round {number}: its secret is missing")
+            raise Mismatch(f"{self.word} {number}: its secret is missing")
         return secret
 
     def commitment(self, number: int) -> str:
@@ -179,11 +181,13 @@ class _Published:
         for each in self.rounds:
             if each.round == number:
                 return each
-        raise Mismatch(f"round {number}: it is missing from the list of rounds")
+        raise Mismatch(f"{self.word} {number}: it is missing from the list of rounds")
 
 
 def _rerun(machine: MatchMachine[Any], state: Any, move: _Move, record: _Record, where: str) -> Step[Any]:
-    context = Context(match_ref(record.id), record.hall, move.at, _Published(record.rounds))
+    context = Context(
+        match_ref(record.id), record.hall, move.at, _Published(record.rounds, machine.rules.round_word)
+    )
     try:
         return machine.apply(state, Move(move.name, move.actor, move.args), context)
     except Mismatch:

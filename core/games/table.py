@@ -12,6 +12,7 @@ from core.members import member_ref
 from core.refusals import Refusal
 
 REMINDER_PERCENT = 80
+SLOW_SECONDS = 3600  # A clock this long is not being watched, so its reminders may be merged.
 
 
 class Table:
@@ -26,6 +27,7 @@ class Table:
         self.sends: list[Due] = []
         self.news: list[Notice] = []
         self.needs_move = False
+        self.last_closed: int | None = None
         self._game = game
         self._move = move
         self._context = context
@@ -45,7 +47,18 @@ class Table:
     def call(self, name: str, players: Sequence[str], **data: Any) -> None:
         """Announce that these players are awaited, and bring a buried card back into sight."""
         self.needs_move = True
-        self.announce(name, players=[player for player in players if not is_bot(player)], **data)
+        people = [player for player in players if not is_bot(player)]
+        self.announce(name, players=people, **data)
+        clock = self.seating.countdown
+        is_slow = clock is not None and clock.deadline - clock.started >= SLOW_SECONDS
+        self._nudge(
+            "call", people, halfway=(clock.started + clock.deadline) // 2 if clock and is_slow else None
+        )
+
+    def score(self, player: str, points: int = 0, played: int = 0) -> None:
+        """Add to a player's record in this game. Beating only house bots counts for nothing."""
+        if len(self.seating.people) > 1:
+            self._tell_member(player, "score", game=self._game, points=points, played=played)
 
     # Seats
 
@@ -130,23 +143,29 @@ class Table:
         """Keep a seat's secret choice for this round, replacing an earlier one."""
         current = self._open_round()
         luck, nonce = self._move.args.get("luck", ""), self._move.args.get("nonce", "")
-        # The salt keeps a small space of choices from being tried against the hash.
-        salt = keyed(self._context.secrets.secret(current.number), f"salt|{seat.number}|{nonce}")
-        commit = digest("seal", self.id, current.number, seat.number, salt, choice, luck, nonce)
+        commit = digest("seal", self.id, current.number, seat.number, self.salt(seat), choice, luck, nonce)
         sealed = {**current.sealed, seat.number: Sealed(choice, luck, nonce, commit)}
         self._change(round=replace(current, sealed=sealed))
         self.record("sealed", player=seat.player, commit=commit)
+
+    def salt(self, seat: Seat) -> str:
+        """Keeps a small space of choices from being tried against a hash. It differs for every request."""
+        return keyed(self.round_secret(), f"salt|{seat.number}|{self._move.args.get('nonce', '')}")
+
+    def round_secret(self) -> str:
+        """For rules that mix their own seed. Nothing public may depend on it until the round is closed."""
+        return self._context.secrets.secret(self._open_round().number)
 
     def draws(self) -> Draws:
         """This round's chance, mixed with everything sealed so far."""
         current = self._open_round()
         commits = [current.sealed[number].commit for number in sorted(current.sealed)]
-        return Draws(digest("draws", self.id, self._context.secrets.secret(current.number), *commits))
+        return Draws(digest("draws", self.id, self.round_secret(), *commits))
 
     def close_round(self) -> None:
         """Publish the round's secret, so that anyone can check it."""
-        current = self._open_round()
-        secret = self._context.secrets.secret(current.number)
+        current, secret = self._open_round(), self.round_secret()
+        self.last_closed = current.number
         self._change(round=replace(current, secret=secret))
         self.record("round_closed", round=current.number, secret=secret)
 
@@ -156,6 +175,12 @@ class Table:
         remind_at = self.now + seconds * REMINDER_PERCENT // 100
         self._change(countdown=Countdown(self.now, self.now + seconds, remind_at))
 
+    def postpone(self, seconds: int) -> None:
+        """Move the deadline on into a time of grace, which has no reminder."""
+        countdown = self.seating.countdown
+        assert countdown is not None
+        self._change(countdown=Countdown(countdown.started, countdown.deadline + seconds, None))
+
     def stop_clock(self) -> None:
         self._change(countdown=None)
 
@@ -164,8 +189,13 @@ class Table:
         if countdown is None or countdown.remind_at is None or self.now < countdown.remind_at:
             raise Refusal("too_early", "no_deadline")
         self._change(countdown=replace(countdown, remind_at=None))
-        if self.now < countdown.deadline:
+        if self.now >= countdown.deadline:
+            return
+        if self.seating.status == "waiting":
             self.call("reminded", players)
+        else:
+            self.needs_move = True
+            self._nudge("remind", players)
 
     def extend(self, gaps: Sequence[Sequence[int]]) -> None:
         """Give back the time that outages took from the running clock."""
@@ -196,6 +226,14 @@ class Table:
         self.transfers += ledger.transfer(
             self._escrow, ledger.wallet(self._context.hall, player), amount, reason
         )
+
+    def _nudge(self, name: str, players: Sequence[str], **args: Any) -> None:
+        """How a player hears of it, if at all, is their own setting."""
+        current = self.seating.round
+        for player in players if self.seating.channel else ():
+            self._tell_member(
+                player, name, round=current.number if current else None, channel=self.seating.channel, **args
+            )
 
     def _tell_member(self, player: str, name: str, **args: Any) -> None:
         if not is_bot(player):

@@ -88,7 +88,7 @@ async def test_a_deferred_answer_keeps_its_audience(server, app, monkeypatch):
     assert (await ben.press(picker, "Safe")).deferred
     assert (picker.ephemeral, "sealed as" in picker.text) == (True, True)
     await app.settle()
-    assert "Ben has loaded" in card.text
+    assert "Ben: loaded" in card.text
 
 
 async def test_a_redelivered_interaction_is_applied_once(server, app):
@@ -116,7 +116,7 @@ async def test_a_card_sent_just_before_a_crash_is_not_posted_twice_or_left_stale
     await store.run(BreakLeases())
     await app.settle()
     [card] = [message for message in server.room.messages if "Commitment" in message.text]
-    assert "Ben has loaded" in card.text
+    assert "Ben: loaded" in card.text
 
 
 async def test_a_shard_beats_by_itself_and_works_again_after_a_drop(server, app):

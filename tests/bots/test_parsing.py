@@ -39,6 +39,12 @@ def parse(text):
         ("/give “Ana María” 1k", "give", {"player": "Ana María", "amount": "1k"}),
         ("/rocket join K3f9q2", "rocket join", {"match": "K3f9q2"}),
         ("/rocket join k3f9q2 payload:40", "rocket join", {"match": "k3f9q2", "payload": "40"}),
+        (
+            "/showdown plan 1f: ahead, 2f:ahead k3f9q2",
+            "showdown plan",
+            {"plan": "1f: ahead, 2f:ahead", "match": "k3f9q2"},
+        ),
+        ("/replay 3", "replay", {"turn": "3"}),
         ("/give 50", "give", {"amount": "50"}),
         (
             "/admin set timezone America/New York",

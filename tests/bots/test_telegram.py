@@ -95,7 +95,7 @@ async def test_a_secret_typed_in_private_joins_the_groups_race_and_a_typo_can_be
     assert "from 0 to 100" in (await ben.whispers("700 40")).text
     assert "Confirm" in (await ben.whispers("70 40")).buttons
     assert "Fuel 67, payload 43" in (await ben.whispers("/rocket join 67 43")).text
-    assert "Ben has loaded" in group.card().text
+    assert "Ben: loaded" in group.card().text
 
 
 async def test_a_private_button_stays_with_its_hall_and_is_closed_to_outsiders(group):
@@ -249,7 +249,7 @@ async def test_a_hall_follows_its_group_into_a_supergroup(group, announced):
     await group.settle()
     assert group.news("has a rival")[0].pinged == {ana.account}
     assert group.card(match).source is not old_card
-    assert "Ben has loaded" in group.card(match).text
+    assert "Ben: loaded" in group.card(match).text
     assert "You have 957 chips" in (await ana.says("/daily")).text
 
 

@@ -32,6 +32,11 @@ class Seen:
     data: dict | None = None
 
 
+def is_card(seen):
+    """A call to act may show the commitment too, but mentions someone."""
+    return seen.buttons and not seen.pinged
+
+
 class Member:
     def __init__(self, club, name):
         self.club = club
@@ -70,9 +75,9 @@ class AttendedClock(ManualClock):
 
 
 class Club:
-    def __init__(self, settings):
+    def __init__(self, settings, start=START):
         self.settings = settings
-        self.clock = AttendedClock(START)
+        self.clock = AttendedClock(start)
         self.clock.club = self
         self.plugins = [*installed_plugins(), dice.plugin]
         self.app = None
@@ -158,4 +163,4 @@ class Club:
 
     def card(self, match=""):
         """The newest live card."""
-        return [seen for seen in self.said("Commitment") if match in seen.text and seen.buttons][-1]
+        return [seen for seen in self.said("Commitment") if match in seen.text and is_card(seen)][-1]

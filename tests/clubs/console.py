@@ -51,18 +51,23 @@ class ConsoleMember(Member):
     async def types(self, **answers):
         return await self.says(" ".join(map(str, answers.values())))
 
+    def direct_messages(self):
+        return [seen(each) for each in self.club.recorder.printed if each.to == self.account]
+
     def visible(self):
-        return [seen(each) for each in self.club.recorder.printed if each.to in (None, self.name)]
+        return [
+            seen(each) for each in self.club.recorder.printed if each.to in (None, self.name, self.account)
+        ]
 
 
 class ConsoleClub(Club):
-    def __init__(self, settings):
-        super().__init__(settings)
+    def __init__(self, settings, start=START):
+        super().__init__(settings, start)
         self.recorder = Recorder()
 
     async def connect(self):
         self.session = await Session.open(
-            self.app, self.clock, self.recorder, self.settings.folder, START, None
+            self.app, self.clock, self.recorder, self.settings.folder, self.clock.now(), None
         )
 
     def member(self, name):

@@ -18,8 +18,8 @@ def rendered(markdown):
 class DiscordMember(Member):
     def __init__(self, club, name, roles=()):
         super().__init__(club, name)
-        user = club.env.create_user(f"user{len(club.actors)}", global_name=name)
-        self.actor = club.guild.add_member(user, roles=roles)
+        self.user = club.env.create_user(f"user{len(club.actors)}", global_name=name)
+        self.actor = club.guild.add_member(self.user, roles=roles)
         self.account, self.mention = str(self.actor.id), self.actor.mention
         self.result = None
         club.actors[self.mention] = self.actor
@@ -35,12 +35,16 @@ class DiscordMember(Member):
         return await self._answer(self.actor.slash(channel or self.club.room, command.name, **options))
 
     async def presses(self, label, on=None):
-        return await self._answer(self.actor.click((on or self.sees_button(label)).source, label=label))
+        message = (on or self.sees_button(label)).source
+        return await self._answer((self.actor if message.guild else self.user).click(message, label=label))
 
     async def types(self, **answers):
         return await self._answer(
             self.actor.submit_modal(self.result, {k: str(v) for k, v in answers.items()})
         )
+
+    def direct_messages(self):
+        return [self.club.seen(message) for message in self.user.dm_channel.history()]
 
     def visible(self):
         return [self.club.seen(message) for message in self.club.room.history(viewer=self.actor)]
@@ -118,6 +122,11 @@ class DiscordClub(Club):
     async def chatter(self, member, count):
         for _ in range(count):
             await member.actor.send(self.room, "chatter")
+
+    def close_dms(self, member):
+        self.env.inject_error(
+            "POST", f"/channels/{member.user.dm_channel.id}/*", status=403, code=50007, times=None
+        )
 
     def shut_out_bot(self):
         self.env.inject_error(

@@ -49,8 +49,11 @@ class TelegramMember(Member):
         assert self.user.private.bot_messages[-1].force_reply
         return await self.whispers(" ".join(map(str, answers.values())))
 
+    def direct_messages(self):
+        return list(map(seen, self.user.private.bot_messages))
+
     def visible(self):
-        return [*self.club.channel, *map(seen, self.user.private.bot_messages)]
+        return [*self.club.channel, *self.direct_messages()]
 
     async def _answer(self, act):
         chats = (self.user.private, self.club.group)
@@ -107,6 +110,9 @@ class TelegramClub(Club):
     async def chatter(self, member, count):
         for _ in range(count):
             member.user.say(self.group, "chatter")
+
+    def close_dms(self, member):
+        member.user.block()
 
     def shut_out_bot(self):
         self.group.kick_bot()

@@ -15,12 +15,12 @@ PEOPLE = ("ana", "ben", "cy", "dee", "eli")
 
 
 class Bench:
-    def __init__(self, rules, seed="seed", host="ana", stake=0, **args):
+    def __init__(self, rules, seed="seed", host="ana", stake=0, now=1_800_000_000, **args):
         self.machine = MatchMachine(rules)
         self.snapshot = Snapshot(match_ref("m1"), HALL, self.machine, secret=digest("secret", seed))
         self.balances = {ledger.wallet(HALL, person): PURSE for person in PEOPLE}
         self.entries, self.sends = [], []
-        self.now = 1_800_000_000
+        self.now = now
         opening = {"channel": "here", "stake": stake, "seconds": DAY, **args}
         self.apply(Move("open", host, opening, creates=rules.name, secret=self.snapshot.secret))
 
@@ -37,6 +37,7 @@ class Bench:
             Entry(self.snapshot.rev, self.now, move, tuple(step.events), tuple(step.transfers)),
         ]
         self.sends = [*self.sends, *step.sends]
+        self.last_step = step
         return step
 
     def move(self, actor, name, **args):
@@ -45,6 +46,8 @@ class Bench:
     def fire_next_timer(self):
         due = min(self.machine.timers(self.state), key=lambda timer: timer.at)
         self.now = max(self.now, due.at)
+        if due.errand:
+            return self.move(None, due.move.name, opened=None)  # The outside world cannot be reached.
         context = self.snapshot.context(self.now, due.move)
         return self.apply(self.machine.think(self.state, due.move, context) if due.think else due.move)
 

@@ -2,11 +2,14 @@ from dataclasses import replace
 
 import pytest
 
-from bots.games import rocket
+from bots.games import rocket, showdown
 from bots.plugins import installed_plugins
+from core.games.showdown.sealing import plan_hash
+from core.games.showdown.sheets import Street
 from core.machine import Move
 from tests.conformance import Conformance
 from tests.games import dice
+from tests.games.showdown_opponents import random_plan
 
 
 class TestRocket(Conformance):
@@ -28,6 +31,33 @@ class TestRocket(Conformance):
             "fuel": (move.args["fuel"] + 37) % 101,
             "payload": (move.args["payload"] + 51) % 101,
         }
+
+
+class TestShowdown(Conformance):
+    plugin = showdown.plugin
+    matches = 30
+    stride = 5
+
+    def open_options(self, draws):
+        return {"seats": draws.between(2, 4), "turns": 10, "timeout": draws.choice([300, 0])}
+
+    def own_move(self, view, draws):
+        seat, kind = view.get("ownSeat"), draws.below(60)
+        if seat is None or view["status"] != "playing" or kind == 0:
+            return Move("surrender")
+        # A pass is always legal, so one salt serves for every plan that a player seals themselves.
+        if view["phase"] == "revealing" or kind < 4:
+            return Move("reveal", args={"seat": seat, "salt": "ab", "plan": ""})
+        if kind < 10:
+            return Move(
+                "commit", args={"hash": plan_hash(view["id"], view["turn"], seat, "ab", ""), "locked": "x"}
+            )
+        return Move("plan", args={"plan": random_plan(Street.seen_in(view), seat, draws)})
+
+    def other_secret(self, move):
+        if move.name == "commit":
+            return move.args | {"hash": "0" * 64}
+        return move.args | {"plan": "" if move.args["plan"] else "7f"}
 
 
 class TestDice(Conformance):

@@ -102,7 +102,7 @@ def test_with_no_token_a_newcomer_is_told_how_to_get_one_and_races_bots_at_a_ter
         try:
             read_until(b"@BotFather")
             for typed, shown in (
-                (b"race bots\r", b"has loaded"),
+                (b"race bots\r", b": loaded"),
                 (b"Safe\r", b"picture.png"),
             ):
                 read_until(b"you>")

@@ -117,7 +117,7 @@ async def test_a_deadline_fires_once_though_the_event_loop_stalls_across_it(grou
 async def test_the_running_scheduler_plays_house_bots_at_once(console):
     console.app.start()
     match = await console.member("ana").opens("/rocket practice")
-    await eventually(lambda: console.card(match).text.count("has loaded") == 3)
+    await eventually(lambda: console.card(match).text.count(": loaded") == 3)
 
 
 async def test_the_card_is_still_updated_a_day_after_the_last_interaction(chat):

@@ -3,7 +3,7 @@
 from bots.api import Plugin, msg
 from bots.games.rocket import cards, commands
 from bots.games.rocket.names import TITLE
-from core.games.rocket.rules import LAUNCH_ROUND, MISSION_ROUND, Rocket
+from core.games.rocket.rules import LAUNCH_ROUND, Rocket
 
 plugin = Plugin(
     rules=[Rocket()],
@@ -14,7 +14,9 @@ plugin = Plugin(
     menu=cards.MENU,
     card=cards.race_card,
     news={"ready": cards.ready_call},
-    round_names={MISSION_ROUND: msg("Round 0, the mission"), LAUNCH_ROUND: msg("Round 1, the launch")},
+    round_name=lambda number: (
+        msg("Round 1, the launch") if number == LAUNCH_ROUND else msg("Round 0, the mission")
+    ),
     refusals={
         "not_enough_players": lambda d: msg(
             "A race needs a second pilot. Wait for one, or at a free table, add a bot."

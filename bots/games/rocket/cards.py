@@ -245,8 +245,8 @@ def _pilot_line(seat: View, view: View) -> Text:
     name = Who(seat["addr"])
     pilot = msg("{name} (host)", name=name) if seat["addr"] == view["host"] else name
     if seat["loaded"]:
-        return msg("🔒 {pilot} has loaded", pilot=pilot)
-    return msg("⏳ {pilot} is loading", pilot=pilot)
+        return msg("🔒 {pilot}: loaded", pilot=pilot)
+    return msg("⏳ {pilot}: no load yet", pilot=pilot)
 
 
 def _preset_lines(mission: Mission) -> list[Text]:

@@ -23,6 +23,7 @@ def upgrade() -> None:
         sa.Column("channel", sa.String(), nullable=False),
         sa.Column("message", sa.String(), nullable=False),
         sa.Column("rev", sa.Integer(), nullable=False),
+        sa.Column("has_picture", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("ref", "channel", name="pk_card"),
     )
     op.create_index("ix_card_channel", "card", ["channel"])
@@ -75,7 +76,15 @@ def upgrade() -> None:
         sa.Column("move", sa.String(), nullable=False),
         sa.Column("actor", sa.String(), nullable=True),
         sa.Column("blob", sa.LargeBinary(), nullable=False),
+        sa.Column("mark", sa.Integer(), nullable=True),
         sa.PrimaryKeyConstraint("ref", "rev", name="pk_journal"),
+    )
+    op.create_index(
+        "ix_journal_ref_mark",
+        "journal",
+        ["ref", "mark"],
+        sqlite_where=sa.text("mark IS NOT NULL"),
+        postgresql_where=sa.text("mark IS NOT NULL"),
     )
     op.create_table(
         "listing",
@@ -125,6 +134,7 @@ def upgrade() -> None:
         sa.Column("then_id", sa.String(), nullable=True),
         sa.Column("then_target", sa.String(), nullable=True),
         sa.Column("then_blob", sa.LargeBinary(), nullable=True),
+        sa.Column("fallback", sa.String(), nullable=True),
         sa.PrimaryKeyConstraint("id", name="pk_notice"),
         sqlite_autoincrement=True,
     )

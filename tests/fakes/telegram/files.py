@@ -8,7 +8,7 @@ from PIL import Image
 from .errors import violation
 from .wire import Upload
 
-MAX_BYTES = {"photo": 10 * 2**20, "document": 50 * 2**20}
+MAX_BYTES = {"photo": 10 * 2**20, "document": 50 * 2**20, "animation": 50 * 2**20}
 PHOTO_SIDES_TOGETHER = 10_000
 PHOTO_RATIO = 20
 
@@ -26,6 +26,8 @@ class File:
         if self.kind == "photo":
             width, height = self.dimensions
             return [{**common, "width": width, "height": height}]
+        if self.kind == "animation":
+            common |= {"width": self.dimensions[0], "height": self.dimensions[1], "duration": 1}
         return {**common, "file_name": self.name}
 
 
@@ -44,7 +46,7 @@ class Files:
             raise violation("file must be non-empty")
         if len(source.data) > MAX_BYTES[kind]:
             raise violation(f"file of size {len(source.data)} bytes is too big for a {kind}")
-        dimensions = _photo_dimensions(source.data) if kind == "photo" else None
+        dimensions = _photo_dimensions(source.data) if kind != "document" else None
         file = File(f"file-{len(self._by_id) + 1}", kind, source.filename, source.data, dimensions)
         self._by_id[file.id] = file
         return file

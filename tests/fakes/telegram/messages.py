@@ -73,7 +73,7 @@ class Message:
     @property
     def document(self):
         file = self.content.file
-        return (file.name, file.data) if file and file.kind == "document" else None
+        return (file.name, file.data) if file and file.kind != "photo" else None
 
     @property
     def mentioned(self):

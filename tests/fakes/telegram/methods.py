@@ -43,6 +43,7 @@ class Methods:
             "getUpdates": self.get_updates,
             "getWebhookInfo": self.get_webhook_info,
             "sendDocument": self.send_document,
+            "sendAnimation": self.send_animation,
             "sendMessage": self.send_message,
             "sendPhoto": self.send_photo,
             "setMyCommands": self.set_my_commands,
@@ -99,6 +100,9 @@ class Methods:
 
     async def send_document(self, call):
         return self._send_file(call, "document")
+
+    async def send_animation(self, call):
+        return self._send_file(call, "animation")
 
     async def edit_message_text(self, call):
         content = text_content(call.params, self._world.users)

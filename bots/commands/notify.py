@@ -1,0 +1,43 @@
+"""How a player hears that it is their turn."""
+
+from bots.cards import Card
+from bots.commands.call import Call
+from bots.commands.options import Choice
+from bots.commands.table import Command
+from bots.text import msg
+from core.chores import OpenPrivateChannel
+from core.ids import CHANNEL_ID_LENGTH
+from core.journal import Outcome
+from core.machine import Move
+from core.members import member_ref
+
+MODES = {
+    "channel": msg("I will mention you in the match's channel when it is your turn."),
+    "dm": msg("I will tell you in a private chat when it is your turn, or in the channel if I can't."),
+    "off": msg("I will not tell you when it is your turn. Deadlines still run."),
+}
+
+
+async def notify(call: Call) -> Outcome:
+    private_channel = ""
+    if call["mode"] == "dm":
+        chore = OpenPrivateChannel(
+            call.request.person, call.hall, call.services.entropy.id(CHANNEL_ID_LENGTH)
+        )
+        private_channel = await call.services.store.run(chore)
+    move = Move("notify", args={"mode": call["mode"], "private_channel": private_channel})
+    return await call.submit(member_ref(call.hall, call.player), move)
+
+
+async def receipt(call: Call, outcome: Outcome) -> Card:
+    mode = outcome.events[0].data["mode"]
+    return Card([MODES[mode]], data={"notify": mode})
+
+
+COMMAND = Command(
+    "notify",
+    msg("Choose how you hear that it is your turn"),
+    notify,
+    [Choice("mode", msg("Where I should tell you"), list(MODES), required=True)],
+    receipt=receipt,
+)

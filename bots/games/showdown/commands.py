@@ -1,0 +1,180 @@
+"""Opening, joining and leaving a showdown."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bots.api import (
+    Amount,
+    Audience,
+    Button,
+    Call,
+    Card,
+    Command,
+    Number,
+    Outcome,
+    Text,
+    View,
+    cancel_command,
+    chips,
+    leave_command,
+    msg,
+    table_receipt,
+)
+from bots.cards import rows
+from bots.commands.lookups import JOINABLE, RUNNING, Player
+from bots.commands.matches import listed, listing
+from bots.commands.options import Duration
+from bots.commands.pickers import PAGE
+from bots.games.showdown import cards
+from bots.games.showdown.names import TITLE
+from bots.games.showdown.options import FIGHT, Facing, Hex
+from bots.games.showdown.planning import builder_receipt
+from core.games.showdown import views
+from core.games.showdown.tables import GAME, LISTS
+from core.queries import Listed
+
+STAKES = (10, 50, 100, 500)
+TUTORIAL_SECONDS = 1800
+LINES_SHOWN = 8
+SEATS = Number("seats", msg("Gunfighters, from 2 to 4"), GAME["min_players"], GAME["max_players"])
+STAKE = Amount("stake", msg("Chips that each pays; none, if left out"), default=0)
+TURNS = Number(
+    "turns", msg("Turns, from 10 to 30; 20, if left out"), GAME["min_max_turns"], GAME["max_max_turns"]
+)
+TIMEOUT = Duration("timeout", msg("Time for each turn, from 5m to 30d; 2d, if left out"), most=10**9)
+START = [Hex("hex", msg("The hex that you start in")), Facing("facing", msg("N, NE, SE, S, SW or NW"))]
+
+
+async def new(call: Call) -> Outcome:
+    return await call.open_table(
+        "showdown", call["stake"], **call.given("seats", "turns", "timeout", "hex", "facing")
+    )
+
+
+async def practice(call: Call) -> Outcome:
+    seats = call["seats"] or GAME["min_players"]
+    return await call.open_table("showdown", bots=seats - 1, seats=seats, timeout=cards.LIVE)
+
+
+async def tutorial(call: Call) -> Outcome:
+    options = {"tutorial": True, "turns": GAME["min_max_turns"], "timeout": TUTORIAL_SECONDS}
+    return await call.open_table("showdown", 0, 1, private=True, **options)
+
+
+async def setup(call: Call) -> Card:
+    """The new-table picker: pace, then seats, then stake."""
+    chosen = call.carried()
+    if call["timeout"] is None:
+        paces = [
+            (msg("Live: 5 minutes a turn"), f"{cards.LIVE}s"),
+            (msg("Slow: 2 days a turn"), f"{cards.SLOW}s"),
+        ]
+        buttons = [
+            [Button(label, "showdown setup", {"timeout": pace}, replaces=True)] for label, pace in paces
+        ]
+        return _step(msg("How fast should it be?"), buttons)
+    if call["seats"] is None:
+        sizes = [
+            Button(msg("{seats} players", seats=n), "showdown setup", {**chosen, "seats": n}, replaces=True)
+            for n in (2, 3, 4)
+        ]
+        return _step(msg("How many gunfighters?"), [sizes])
+    stakes = [
+        (msg("Free"), 0),
+        *((chips(stake), stake) for stake in STAKES if stake <= call.settings.max_amount),
+    ]
+    tables = [
+        Button(label, "showdown new", {**chosen, "stake": stake}, once=call.token) for label, stake in stakes
+    ]
+    tables.append(Button(msg("Other…"), "showdown new", chosen, asks=["stake"]))
+    return _step(
+        msg("What should each stake? The winner takes the pot, less 5% for the house."), rows(tables, 3)
+    )
+
+
+def _step(question: Text, buttons: Sequence[Sequence[Button]]) -> Card:
+    return Card([question], TITLE, [*buttons, [Button(msg("Back"), "play", replaces=True)]])
+
+
+async def confirm_surrender(call: Call) -> Card:
+    button = Button(
+        msg("Yes, surrender"), "showdown surrender", call.carried(), replaces=True, style="danger"
+    )
+    return Card(
+        [msg("Surrender? You are out for good, and your stake stays in the pot.")], buttons=[[button]]
+    )
+
+
+async def surrender_receipt(call: Call, outcome: Outcome) -> Card:
+    assert outcome.ref is not None
+    return Card([msg("You surrendered.")], quiet=True).about(await call.match_view(outcome.ref.id))
+
+
+async def games(call: Call) -> Card:
+    player = call["player"] or call.player
+
+    async def page(boards: Sequence[str], size: int, of: str = "") -> list[View]:
+        return await listed(
+            call, Listed(call.hall, boards, of, "showdown", offset=(call["page"] - 1) * size, limit=size)
+        )
+
+    found = {
+        "open": await page(["open"], LISTS["limit"]),
+        "live": await page(["live"], LISTS["limit"]),
+        "ended": await page(["ended"], LISTS["ended_limit"]),
+        "mine": await page([*RUNNING, "ended"], LISTS["limit"], player),
+    }
+    newest = {view["id"]: view for name in ("mine", "open", "live", "ended") for view in found[name]}
+    lines, buttons = listing(call, list(newest.values())[:LINES_SHOWN])
+    data = {"addr": player} | {name: list(map(views.summary, each)) for name, each in found.items()}
+    return Card(lines or [msg("There are none on this page.")], msg("Showdowns"), rows(buttons), data=data)
+
+
+COMMANDS = [
+    Command(
+        "showdown new",
+        msg("Open a gunfight"),
+        new,
+        [SEATS, STAKE, TURNS, TIMEOUT, *START],
+        receipt=table_receipt,
+    ),
+    Command(
+        "showdown tutorial",
+        msg("Learn to move, draw, aim and shoot, in private"),
+        tutorial,
+        receipt=builder_receipt,
+    ),
+    Command("showdown practice", msg("Fight house bots, for free"), practice, [SEATS], receipt=table_receipt),
+    Command(
+        "showdown join",
+        msg("Join a gunfight"),
+        lambda call: call.play("join", **call.given("hex", "facing")),
+        [*START, replace(FIGHT, scopes=JOINABLE)],
+        receipt=table_receipt,
+    ),
+    Command(
+        "showdown surrender",
+        msg("Give up a fight that is under way"),
+        lambda call: call.play("surrender"),
+        [FIGHT],
+        receipt=surrender_receipt,
+    ),
+    leave_command("showdown"),
+    cancel_command("showdown"),
+    Command(
+        "showdown games",
+        msg("List showdowns, yours first"),
+        games,
+        [Player("player", msg("Whose to put first")), PAGE],
+        audience=Audience.ASIDE,
+    ),
+    Command(
+        "showdown setup",
+        msg("Set up a gunfight"),
+        setup,
+        [TIMEOUT, SEATS],
+        audience=Audience.ASIDE,
+        hidden=True,
+    ),
+    Command("showdown give_up", msg("Confirm a surrender"), confirm_surrender, [FIGHT], hidden=True),
+]

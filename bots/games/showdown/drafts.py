@@ -1,0 +1,105 @@
+"""A plan being built: its steps, the cards that they get, and where it waits in between."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from bots.api import Call, Refusal, View
+from core.fairness import digest
+from core.games.showdown import plans
+from core.games.showdown.rehearsal import Rehearsal, rehearse
+from core.games.showdown.sheets import Street
+
+# Sides that do the same thing, on cards whose other sides a plan may also want.
+TWINS = {"5f": ("5f", "6f"), "6f": ("5f", "6f"), "3f": ("3f", "4f"), "4f": ("3f", "4f")}
+# The cheapest ways to finish a plan that a run, a sprint or a gun move has left wanting.
+ENDINGS = (("1f:ahead",), ("2f:ahead",), ("1f:ahead", "2f:ahead"), ("7f",), ("3b:ahead",), ("4b",))
+KEPT_SECONDS = 31 * 86400
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A step is what one press adds: an entry, or Strength with its Throw."""
+
+    street: Street
+    seat: int
+    steps: tuple[str, ...] = ()
+
+    def adding(self, *steps: str) -> "Draft":
+        return Draft(self.street, self.seat, (*self.steps, *steps))
+
+    @property
+    def plan(self) -> str | None:
+        """With card numbers that make it legal, if any do."""
+        return next(
+            (text for text in _numberings(self.steps) if plans.is_legal(text, self.street, self.seat)), None
+        )
+
+    @property
+    def can_be_finished(self) -> bool:
+        return any(self.adding(*ending).plan is not None for ending in ((), *ENDINGS))
+
+    @property
+    def fingerprint(self) -> str:
+        """Lets Seal make sure that it seals what its player was shown."""
+        return digest(*self.steps)[:8]
+
+    def refusal(self) -> Refusal | None:
+        """Why it cannot be sealed as it stands."""
+        faults = []
+        for text in _numberings(self.steps):
+            try:
+                plans.check(text, self.street, self.seat)
+            except Refusal as fault:
+                faults.append(fault)
+            else:
+                return None
+        return next((fault for fault in faults if fault.code != "card_reused"), faults[0])
+
+    @property
+    def actions(self) -> plans.Plan:
+        """Without any gun moves that still wait for their action."""
+        steps = list(self.steps)
+        while steps and plans.GUN_MOVE.fullmatch(steps[-1]):
+            steps.pop()
+        return plans.parse(",".join(steps))
+
+    @property
+    def slots_free(self) -> int:
+        return plans.budget(self.street.sheets[self.seat]) - sum(action.cost for action in self.actions)
+
+    def rehearsal(self) -> Rehearsal:
+        return rehearse(self.street, self.seat, self.actions)
+
+
+def steps_of(plan: str) -> tuple[str, ...]:
+    steps: list[str] = []
+    for entry in plan.split(",") if plan else ():
+        steps.append(
+            f"{steps.pop()},{entry}"
+            if steps and steps[-1].startswith("7b") and "6b" not in steps[-1]
+            else entry
+        )
+    return tuple(steps)
+
+
+async def load_steps(call: Call, view: View) -> tuple[str, ...]:
+    key = _key(call, view)
+    blob = await call.services.live.recall(key)
+    return tuple(call.services.vault.unpack(blob, key).decode().split()) if blob else ()
+
+
+async def save_steps(call: Call, view: View, steps: Sequence[str]) -> None:
+    key = _key(call, view)
+    await call.services.live.remember(
+        key, call.services.vault.pack(" ".join(steps).encode(), key), KEPT_SECONDS
+    )
+
+
+def _key(call: Call, view: View) -> str:
+    return f"draft:{view['id']}:{view['turn']}:{call.player}"
+
+
+def _numberings(steps: Sequence[str]) -> Iterator[str]:
+    forms = [[side + step[2:] for side in TWINS.get(step[:2], (step[:2],))] for step in steps]
+    return (",".join(form) for form in product(*forms))

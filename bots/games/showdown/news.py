@@ -1,0 +1,156 @@
+"""What a showdown announces."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from bots.api import Card, Code, Event, Text, View, When, Who, msg, nmsg
+from bots.games.showdown import cards, story
+from bots.games.showdown.pictures import draw_turn
+from bots.news import pinged
+from bots.text import Joined
+from core.games.showdown import views
+from core.games.showdown.sealing import round_time
+
+
+def _still_awaited(event: Event, view: View, turn: int) -> list[str]:
+    return [player for player in event.data["players"] if player in view["awaited"] and view["turn"] == turn]
+
+
+def _your_turn(players: list[str], view: View) -> Text:
+    return msg(
+        "{players}: seal your plan for turn {turn}. The deadline: {when}.",
+        players=pinged(players),
+        turn=view["turn"],
+        when=When(view["timeoutAt"]),
+    )
+
+
+def _commitment(view: View) -> Text:
+    return msg("Commitment: {hash}", hash=Code(view["commitment"]))
+
+
+def began(event: Event, view: View) -> Card | None:
+    players = _still_awaited(event, view, event.data["turn"])
+    if not players or view["phase"] != "planning":
+        return None
+    lines = [_your_turn(players, view), _commitment(view)]
+    return Card(lines, msg("🤠 Showdown {match} begins", match=view["id"]), cards.turn_buttons(view))
+
+
+def resolved(event: Event, view: View) -> Card:
+    """The turn's story and the call to the next, in one message."""
+    record = views.turn(event.data["record"])
+    title = msg("🤠 Showdown {match}: turn {turn}", match=view["id"], turn=record["turn"])
+    players = _still_awaited(event, view, record["turn"] + 1) if view["phase"] == "planning" else []
+    call = [_your_turn(players, view)] if players else []
+    return Card(
+        [story.paragraph(record, view), *call, *([_commitment(view)] if players else [])],
+        title,
+        cards.turn_buttons(view) if players else [],
+        partial(draw_turn, event.data | {"record": record}, view),
+        brief=Joined(
+            [msg("🤠 {match}: turn {turn} was played.", match=Code(view["id"]), turn=record["turn"]), *call],
+            " ",
+        ),
+    )
+
+
+def missed(event: Event, view: View) -> Card:
+    lines: list[Text] = [
+        msg("⌛ Time ran out on turn {turn} of {match}.", turn=event.data["turn"], match=Code(view["id"]))
+    ]
+    for seat in event.data["seats"]:
+        who = Who(seat["player"])
+        what = (
+            msg("{who} sealed no plan.", who=who)
+            if event.data["phase"] == "planning"
+            else msg("{who} never revealed their plan.", who=who)
+        )
+        left = nmsg(
+            "{n} more miss in a row and they are out.",
+            "{n} more misses in a row and they are out.",
+            seat["left"],
+        )
+        lines.append(
+            Joined(
+                [what, left if seat["left"] else msg("That is their third miss in a row, so they are out.")],
+                " ",
+            )
+        )
+    return Card(lines, brief=Joined(lines, " "))
+
+
+def surrendered(event: Event, view: View) -> Card:
+    return Card(
+        [msg("🏳️ {who} surrenders in {match}.", who=Who(event.data["player"]), match=Code(view["id"]))]
+    )
+
+
+def _ask_to_reveal(lead: Callable[[View], Text], event: Event, view: View) -> Card | None:
+    players = _still_awaited(event, view, event.data["turn"])
+    if not players:
+        return None
+    ask = msg(
+        "{players}: reveal your plan with {command}, or miss the turn. The deadline: {when}.",
+        players=pinged(players),
+        command=Code("/showdown reveal"),
+        when=When(view["revealUntil"]),
+    )
+    return Card([Joined([lead(view), ask], " ")])
+
+
+def _all_sealed(view: View) -> Text:
+    return msg(
+        "Every plan in {match} is sealed. Timelocked copies open: {when}.",
+        match=Code(view["id"]),
+        when=When(round_time(view["lockRound"])),
+    )
+
+
+def _beacon_down(view: View) -> Text:
+    return msg(
+        "⚠️ I can't use the beacon to open the timelocked plans of {match}, but will keep trying.",
+        match=Code(view["id"]),
+    )
+
+
+def unlocked(event: Event, view: View) -> Card | None:
+    stuck = _ask_to_reveal(
+        lambda _: msg("⚠️ A timelocked copy in {match} would not open.", match=Code(view["id"])), event, view
+    )
+    lines = list(stuck.lines) if stuck else []
+    if event.data["opened"]:
+        names = Joined([Who(player) for player in event.data["opened"]])
+        lines.insert(
+            0,
+            msg(
+                "🔓 The beacon opened the timelocked plan of {players} in {match}.",
+                players=names,
+                match=Code(view["id"]),
+            ),
+        )
+    return Card(lines, brief=Joined(lines, " ")) if lines else None
+
+
+def seal_again(event: Event, view: View) -> Card | None:
+    players = _still_awaited(event, view, event.data["turn"])
+    line = msg(
+        "{players}: the deadline of {match} moved past your timelock, so I dropped your commit, "
+        "with no miss. Seal again, to round {round}.",
+        players=pinged(players),
+        match=Code(view["id"]),
+        round=Code(str(view["lockRound"])),
+    )
+    return Card([line], buttons=[[cards.plan_button(view)]]) if players else None
+
+
+NEWS: Mapping[str, Callable[[Event, View], Card | None]] = {
+    "began": began,
+    "resolved": resolved,
+    "missed": missed,
+    "surrendered": surrendered,
+    "revealing": partial(_ask_to_reveal, _all_sealed),
+    "beacon_down": partial(_ask_to_reveal, _beacon_down),
+    "unlocked": unlocked,
+    "seal_again": seal_again,
+}

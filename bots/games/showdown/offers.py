@@ -1,0 +1,186 @@
+"""The actions that the builder offers next, and what each is called."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bots.api import Text, msg
+from bots.games.showdown.drafts import Draft
+from bots.games.showdown.names import ARROWS, target_mark
+from bots.text import Joined
+from core.games.showdown import board, plans
+from core.games.showdown.plans import Action, GunMove
+from core.games.showdown.rehearsal import Beat
+from core.games.showdown.sheets import Sheet
+from core.games.showdown.tables import CARDS
+
+MENUS = {
+    "move": msg("Move…"),
+    "turn": msg("Turn…"),
+    "fire": msg("Fire…"),
+    "gun": msg("Gun…"),
+    "throw": msg("Throw…"),
+}
+# Steps that end in a target.
+AIMED = {
+    "fire": ("5f:aim:", "5f:shoot:", "7f:shoot:"),
+    "throw": ("6b:throw:", "7b:damage,6b:throw:", "7b:wield,6b:throw:"),
+}
+SOME_HEX = "F6"
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """One that `asks_hex` has a step that still lacks its target. One that fails is legal, but of no use."""
+
+    step: str
+    label: Text
+    fails: bool = False
+    asks_hex: bool = False
+
+
+def menu(draft: Draft, name: str) -> list[Offer]:
+    """Every legal, affordable action of one kind, those that would work first."""
+    before = draft.rehearsal().sheet
+    offers = [
+        _offer(draft, step, before)
+        for step in _steps(draft, name, before)
+        if draft.adding(step).can_be_finished
+    ]
+    for step in AIMED.get(name, ()):
+        if draft.adding(step + SOME_HEX).can_be_finished:
+            action = plans.merged(plans.parse(step + SOME_HEX))[0]
+            offers.append(Offer(step, _aimed(action, msg("a hex…")), asks_hex=True))
+    return sorted(offers, key=lambda offer: offer.fails)
+
+
+def likeliest(draft: Draft) -> list[Offer]:
+    """The gun work that would do some good now, so that the usual plan needs no menu."""
+    sheet = draft.rehearsal().sheet
+    gun, wanted = sheet.ready_gun, []
+    if gun is None:
+        wanted += [step for step in _draws(draft) if step.endswith(":0")]
+    elif gun.jammed or not gun.shells:
+        wanted += ["8f", f"9f:{gun.id}:2"] if gun.location != "both_hands" else ["8f"]
+    elif not gun.cocked:
+        wanted.append("5f:cock")
+    for other in _enemies(draft, sheet):
+        steady = f"5f:shoot:@{other}"
+        wanted += [
+            f"5f:aim:@{other}",
+            steady if draft.adding(steady).can_be_finished else f"7f:shoot:@{other}",
+        ]
+    offers = [_offer(draft, step, sheet) for step in wanted if draft.adding(step).can_be_finished]
+    return [offer for offer in offers if not offer.fails]
+
+
+def describe(beat: Beat, before: Sheet) -> Text:
+    """An action in plain words. `before` is its character just before it."""
+    action = beat.action
+    arrow = ARROWS[board.turned(before.facing, action.option if action.option in board.RELATIVE else "ahead")]
+    if action.target is not None:
+        label = _aimed(action, target_mark(action.target))
+        return (
+            label if beat.percent is None else msg("{attack} {percent}%", attack=label, percent=beat.percent)
+        )
+    if beat.event["kind"] == "run_away":
+        return msg("Flee {arrow}", arrow=arrow)
+    if action.code == "draw_and_cock":
+        return _draw(action, before)
+    if action.option == "nothing":
+        return msg("Wait {slots}", slots=action.cost)
+    labels = {
+        "advance": msg("Crawl {arrow}", arrow=arrow) if before.down else msg("Walk {arrow}", arrow=arrow),
+        "run": msg("Run {arrow}", arrow=arrow),
+        "sprint": msg("Sprint {arrow}", arrow=arrow),
+        "back_up": msg("Back up {arrow}", arrow=arrow),
+        "turn": msg("Face {arrow}", arrow=arrow),
+        "spin_around": msg("Spin to {arrow}", arrow=arrow),
+        "get_up_down": msg("Get up") if before.down else msg("Get down"),
+        "leap_drop": msg("Leap up") if before.down else msg("Dive down"),
+        "load": msg("Load a shell"),
+    }
+    return labels.get(action.code) or (msg("Cock") if action.option == "cock" else msg("Uncock"))
+
+
+def describe_gun_move(move: GunMove) -> Text:
+    return msg("Drop gun {id}", id=move.gun_id) if move.drops else msg("Gun {id} to one hand", id=move.gun_id)
+
+
+def _offer(draft: Draft, step: str, before: Sheet) -> Offer:
+    if moved := plans.GUN_MOVE.fullmatch(step):
+        move, gun = GunMove(int(moved[1]), moved[2] == "g"), before.gun(int(moved[1]))
+        works = gun is not None and (
+            gun.location != "holstered" if move.drops else gun.location == "both_hands"
+        )
+        label, fails = describe_gun_move(move), not works
+    else:
+        played = draft.adding(step).rehearsal()
+        if not before.is_alive:  # Whatever follows a flight is never played.
+            return Offer(step, step, fails=True)
+        label, fails = (
+            describe(played.beats[-1], before),
+            bool(played.beats[-1].fails) or not played.sheet.is_alive,
+        )
+    return Offer(step, Joined(["⚠", label], " ") if fails else label, fails)
+
+
+def _steps(draft: Draft, name: str, sheet: Sheet) -> Iterator[str]:
+    forward, backward = CARDS["forward"], CARDS["backward"]
+    if name == "move":
+        yield from (
+            f"{side}:{way}"
+            for side, ways in (("1f", forward), ("2f", forward), ("1b", backward))
+            for way in ways
+        )
+        yield from ("3f", "4b", "5b")
+    elif name == "turn":
+        yield from (f"{side}:{way}" for side, ways in (("3b", forward), ("2b", backward)) for way in ways)
+    elif name == "gun":
+        yield from (*_draws(draft), "5f:cock", "5f:uncock", "8f")
+        carried = sorted({gun.id for gun in (*draft.street.sheets[draft.seat].guns, *sheet.guns)})
+        yield from (f"h{gun}:{place}" for gun in carried for place in "0g")
+        yield from ("7f", "6b", "7b:damage,6b")
+    else:
+        others = [seat for seat in range(len(draft.street.sheets)) if seat != draft.seat]
+        yield from (f"{step}@{other}" for other in others for step in AIMED[name])
+
+
+def _draws(draft: Draft) -> list[str]:
+    guns = [
+        *(gun.id for gun in draft.street.sheets[draft.seat].guns),
+        *(f"g{lying.id}" for lying in draft.street.ground),
+    ]
+    return [f"9f:{gun}:{hand}" for gun in guns for hand in "02"]
+
+
+def _enemies(draft: Draft, sheet: Sheet) -> list[int]:
+    others = [seat for seat in draft.street.alive if seat != draft.seat]
+    return sorted(
+        others,
+        key=lambda seat: (seat != sheet.aim_at, board.distance(sheet.hex, draft.street.sheets[seat].hex)),
+    )
+
+
+def _aimed(action: Action, target: Text) -> Text:
+    if action.option == "aim":
+        return msg("Aim at {target}", target=target)
+    if action.option == "shoot":
+        return (
+            msg("Snap at {target}", target=target)
+            if action.side == "7f"
+            else msg("Shoot {target}", target=target)
+        )
+    throws = {
+        "damage": msg("Throw hard at {target}", target=target),
+        "wield": msg("Throw far at {target}", target=target),
+    }
+    return throws.get(action.strength, msg("Throw at {target}", target=target))
+
+
+def _draw(action: Action, before: Sheet) -> Text:
+    gun = action.gun_id
+    if action.from_ground:
+        label = msg("Pick up gun {id}", id=gun)
+    else:
+        label = msg("Draw gun {id}", id=gun) if len(before.guns) > 1 else msg("Draw")
+    return msg("{draw}, both hands", draw=label) if action.option == "both_hands" else label

@@ -1,0 +1,53 @@
+"""Showdown's kinds of option, and how a typed plan is tidied."""
+
+import re
+from dataclasses import dataclass
+
+from bots.api import Call, Match, Number, msg
+from bots.commands.options import Option, Phrase
+from bots.commands.values import parse_whole
+from core.games.showdown.board import DIRECTIONS
+from core.ids import looks_like_match_id
+from core.refusals import whole_number
+
+FIGHT = Match(game="showdown")
+TURN = Number("turn", msg("The turn that this is for"))
+BUTTON_TURN = Number("turn", msg("The turn that a button was made for"), hidden=True)
+
+
+def tidy(typed: str) -> str:
+    """The plan as the rules read it, whatever the spaces and letter case."""
+    text = re.sub(r"\s*([:,])\s*", r"\1", typed.strip().lower())
+    text = re.sub(r"(ahead|back)[\s-]+(left|right)", r"\1_\2", text)
+    text = re.sub(r"\s+(?=\d+[fb]\b|h\d+:)", ",", text)
+    text = "".join(text.split())
+    text = re.sub(r"((?:aim|shoot|throw):)([a-z])(?=\d)", lambda found: found[1] + found[2].upper(), text)
+    return "" if text == "pass" else text
+
+
+@dataclass(frozen=True)
+class PlanText(Phrase):
+    longest: int = 1000
+
+    def fits(self, word: str) -> bool:
+        return not looks_like_match_id(word)
+
+    def continues(self, word: str) -> bool:
+        return not looks_like_match_id(word)
+
+
+@dataclass(frozen=True)
+class Hex(Option):
+    async def read(self, text: str, call: Call) -> str:
+        return text.upper()
+
+    def fits(self, word: str) -> bool:
+        return not looks_like_match_id(word)
+
+
+@dataclass(frozen=True)
+class Facing(Option):
+    async def read(self, text: str, call: Call) -> int:
+        if text.upper() in DIRECTIONS:
+            return DIRECTIONS.index(text.upper())
+        return whole_number(self.name, parse_whole(text), 0, len(DIRECTIONS) - 1)

@@ -1,0 +1,196 @@
+"""Sealing a plan by the bot: typed, from a preset, or from the builder."""
+
+import asyncio
+from dataclasses import replace
+
+from bots.api import Button, Call, Card, Choice, Code, Command, Number, Outcome, Refusal, Text, View, msg
+from bots.commands.lookups import RUNNING
+from bots.commands.options import Option
+from bots.commands.pickers import PAGE
+from bots.games.showdown import builder, cards, story
+from bots.games.showdown.drafts import Draft, load_steps, save_steps, steps_of
+from bots.games.showdown.names import PRESETS
+from bots.games.showdown.offers import MENUS
+from bots.games.showdown.options import BUTTON_TURN, FIGHT, Hex, PlanText, tidy
+from bots.games.showdown.tutorial import farewell
+from bots.text import Joined
+from core.games.showdown.presets import presets
+from core.games.showdown.sheets import Street
+from core.queries import Listed
+
+MOST_STEPS = 20
+LOST = msg("Your draft had changed or was lost, so nothing was sealed. This is how it stands now.")
+
+
+async def plan(call: Call) -> Card | Outcome:
+    if call["plan"] is not None:
+        return await call.play("plan", plan=tidy(call["plan"]), **call.given("turn"))
+    # An old button is no reason to refuse a look at the current turn.
+    return await _current_card(call, await _own_view(call, any_turn=True))
+
+
+async def build(call: Call) -> Card:
+    """Each button says how many steps it follows, so pressing it twice does no more than once."""
+    view = await _own_view(call)
+    if not _must_plan(view):
+        return await _current_card(call, view)
+    steps, at = await load_steps(call, view), call["at"]
+    draft, note = _draft(view, steps[:at]), LOST if len(steps) < at else None
+    step = (call["step"] or "") + (call["hex"] or "")
+    if step and not note:
+        draft = await asyncio.to_thread(_extended, draft, step)
+    await save_steps(call, view, draft.steps)
+    return await asyncio.to_thread(builder.builder_card, view, draft, call["menu"], call["page"], note)
+
+
+async def seal_draft(call: Call) -> Card | Outcome:
+    view = await _own_view(call)
+    drafts = (_draft(view, steps) for steps in (await load_steps(call, view), ()))
+    shown = next((draft.plan for draft in drafts if draft.fingerprint == call["draft"]), None)
+    if shown is None:
+        return await _current_card(call, view, LOST)
+    return await call.play("plan", plan=shown, turn=view["turn"])
+
+
+async def seal_preset(call: Call) -> Outcome:
+    view = await _own_view(call)
+    fitting = await asyncio.to_thread(presets, Street.seen_in(view), view["ownSeat"])
+    if call["preset"] not in fitting and _must_plan(view):
+        raise Refusal("no_preset", fitting=list(fitting))
+    return await call.play("plan", plan=fitting.get(call["preset"], ""), turn=view["turn"])
+
+
+async def builder_receipt(call: Call, outcome: Outcome) -> Card:
+    """In the builder's place: the next turn if it has begun, or else what was sealed."""
+    assert outcome.ref is not None
+    return await _current_card(call, await call.match_view(outcome.ref.id, as_player=True))
+
+
+async def short_receipt(call: Call, outcome: Outcome) -> Card:
+    """Fits a Telegram alert, for those who never open the private chat."""
+    assert outcome.ref is not None
+    view = await call.match_view(outcome.ref.id, as_player=True)
+    sealed = next(event.data for event in outcome.events if event.name == "sealed")
+    seal = Code(sealed["commit"][: cards.SEAL_SHOWN])
+    if view["turn"] == sealed["turn"] and view["status"] == "playing":
+        said = Joined(builder.labels(_draft(view, steps_of(view["ownPlan"]))) or [PRESETS["pass"]])
+        line = msg("🔒 Sealed as {seal}: {plan}.", seal=seal, plan=said)
+    else:
+        line = msg(
+            "🔒 Sealed as {seal}. That was the last plan, so turn {turn} has been played.",
+            seal=seal,
+            turn=sealed["turn"],
+        )
+    return Card([line]).about({name: value for name, value in view.items() if not name.startswith("own")})
+
+
+async def typed_receipt(call: Call, outcome: Outcome) -> Card:
+    card = await short_receipt(call, outcome)
+    return replace(card, buttons=[await _next_fight(call, card.data)])
+
+
+def _extended(draft: Draft, step: str) -> Draft:
+    if step.startswith(builder.PRESET_STEP):
+        return replace(draft, steps=steps_of(presets(draft.street, draft.seat).get(step[1:], "")))
+    longer = draft.adding("".join(step.split()))
+    if len(longer.steps) > MOST_STEPS:
+        raise Refusal("bad_syntax", "actions", entry=step, most=MOST_STEPS)
+    if not longer.can_be_finished and (fault := longer.refusal()):
+        raise fault
+    return longer
+
+
+def _draft(view: View, steps: tuple[str, ...]) -> Draft:
+    return Draft(Street.seen_in(view), view["ownSeat"], steps)
+
+
+def _must_plan(view: View) -> bool:
+    return view["phase"] == "planning" and view["players"][view["ownSeat"]]["addr"] in view["awaited"]
+
+
+async def _own_view(call: Call, *, any_turn: bool = False) -> View:
+    view = await call.match_view(call["match"], as_player=True)
+    if not any_turn and call["turn"] != view["turn"]:
+        raise Refusal("wrong_turn", turn=view["turn"])
+    if view["status"] != "playing":
+        raise Refusal("wrong_phase", "waiting" if view["status"] == "waiting" else "finished")
+    if "ownSeat" not in view:
+        raise Refusal("not_seated")
+    if view["players"][view["ownSeat"]]["status"] != "alive":
+        raise Refusal("out_of_fight")
+    return view
+
+
+async def _current_card(call: Call, view: View, note: Text | None = None) -> Card:
+    if view["status"] != "playing" or view["players"][view["ownSeat"]]["status"] != "alive":
+        return await _aftermath(call, await call.match_view(view["id"]))
+    if _must_plan(view):
+        draft = _draft(view, await load_steps(call, view))
+        return await asyncio.to_thread(builder.builder_card, view, draft, None, 1, note)
+    check = Button(msg("Check again"), "showdown plan", {"match": view["id"]}, replaces=True)
+    return builder.sealed_card(
+        view, _draft(view, steps_of(view["ownPlan"])), [*await _next_fight(call, view), check]
+    )
+
+
+async def _aftermath(call: Call, view: View) -> Card:
+    card = cards.fight_card(view)
+    told = [story.paragraph(view["lastTurn"], view)] if view["lastTurn"] else []
+    lines = [*told, *card.lines[:1], farewell()] if view["tutorial"] else [*told, card.summary]
+    buttons = [*(card.buttons if view["status"] == "finished" else ()), await _next_fight(call, view)]
+    return replace(card, lines=lines, buttons=buttons, private=True).about(view)
+
+
+async def _next_fight(call: Call, current: View) -> list[Button]:
+    """A button for the next showdown that waits on this player, if there is one."""
+    for ref in await call.read(Listed(call.hall, RUNNING, call.player, "showdown", limit=2)):
+        view = await call.match_view(ref.id)
+        if ref.id != current["id"] and view["phase"] == "planning" and call.player in view["awaited"]:
+            return [
+                replace(
+                    cards.plan_button(view), label=msg("Next match: {match}", match=ref.id), replaces=True
+                )
+            ]
+    return []
+
+
+_THIS_TURN = [FIGHT, BUTTON_TURN]
+COMMANDS = [
+    Command(
+        "showdown plan",
+        msg("Open the plan builder, or seal a typed plan"),
+        plan,
+        [PlanText("plan", msg("Like 1f:ahead,9f:1:0, or pass"), secret=True), *_THIS_TURN],
+        receipt=typed_receipt,
+    ),
+    Command(
+        "showdown build",
+        msg("Choose a hex"),
+        build,
+        [
+            *_THIS_TURN,
+            Number("at", msg("The steps to keep"), default=0),
+            Option("step", msg("The step to add")),
+            Choice("menu", msg("The menu to show"), list(MENUS)),
+            PAGE,
+            Hex("hex", msg("A hex, like F6")),
+        ],
+        hidden=True,
+    ),
+    Command(
+        "showdown seal_draft",
+        msg("Seal the draft"),
+        seal_draft,
+        [*_THIS_TURN, Option("draft", msg("The draft that was shown"))],
+        receipt=builder_receipt,
+        hidden=True,
+    ),
+    Command(
+        "showdown preset",
+        msg("Seal a ready-made plan"),
+        seal_preset,
+        [*_THIS_TURN, Choice("preset", msg("The plan"), list(PRESETS), required=True)],
+        receipt=short_receipt,
+        hidden=True,
+    ),
+]

@@ -1,0 +1,150 @@
+"""Sealing and revealing plans, by the bot or by the player. Each call leaves moving on to its caller."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from core.games.seating import Seat
+from core.games.showdown import plans, sealing
+from core.games.showdown.fight import Fight
+from core.games.showdown.flow import players, revealed
+from core.games.showdown.tables import GAME, SEALING
+from core.games.table import Table
+from core.machine import Move
+from core.refusals import Refusal
+
+BEACON_RETRY_SECONDS = 30
+
+
+def seal(fight: Fight, table: Table, move: Move) -> Fight:
+    """The bot makes the salt, and holds the plan until everyone has committed."""
+    seat = _uncommitted(fight, table, move)
+    plan = plans.canonical(plans.check(move.args["plan"], fight.street, seat.number))
+    salt = table.salt(seat)[: sealing.SALT_DIGITS]
+    return _committed(
+        fight,
+        table,
+        seat,
+        sealing.plan_hash(table.id, fight.turn, seat.number, salt, plan),
+        salt=salt,
+        plan=plan,
+    )
+
+
+def commit(fight: Fight, table: Table, move: Move) -> Fight:
+    seat, locked = _uncommitted(fight, table, move), move.args["locked"]
+    if not sealing.HASH.fullmatch(move.args["hash"]):
+        raise Refusal("bad_hash")
+    if not 0 < len(locked.encode()) <= SEALING["max_locked_bytes"]:
+        raise Refusal("bad_locked", most=SEALING["max_locked_bytes"])
+    if move.args.get("locked_to", fight.lock_round) != fight.lock_round:
+        raise Refusal("bad_locked", "round", round=fight.lock_round)
+    return _committed(fight, table, seat, move.args["hash"], locked=locked)
+
+
+def reveal(fight: Fight, table: Table, move: Move) -> Fight:
+    number, salt, plan = move.args["seat"], move.args["salt"], move.args["plan"]
+    number = table.seat_of(move.actor).number if number is None else number
+    if fight.phase == "revealing":
+        return _opened(fight, table, number, salt, plan)
+    _uncommitted(fight, table, move, claimed=number)
+    if fight.waiting_seats != [number]:
+        raise Refusal("not_last")
+    return _in_the_clear(fight, table, number, salt, plan)
+
+
+def reveal_many(fight: Fight, table: Table, move: Move) -> Fight:
+    seats, salts, written = (move.args[name].split(";") for name in ("seats", "salts", "plans"))
+    if not len(seats) == len(salts) == len(written):
+        raise Refusal("bad_lists")
+    if not set(seats) <= set(map(str, range(len(fight.hands)))):
+        raise Refusal("no_such_seat", seats=len(fight.hands))
+    for number, salt, plan in zip(seats, salts, written, strict=True):
+        with suppress(Refusal):
+            fight = _opened(fight, table, int(number), salt, plan)
+    return fight
+
+
+def unlock(fight: Fight, table: Table, move: Move) -> Fight:
+    """What came of asking the beacon: `opened` is None if it could not be reached."""
+    locked = locked_seats(fight)
+    if move.args["opened"] is None:
+        if not fight.retry_at:
+            table.call("beacon_down", players(table, locked), turn=fight.turn)
+        return replace(fight, retry_at=table.now + BEACON_RETRY_SECONDS)
+    for number, salt, plan in move.args["opened"]:
+        with suppress(Refusal):
+            fight = _opened(fight, table, number, salt, plan)
+    stuck = locked_seats(fight)
+    for number in stuck:
+        fight = fight.with_hand(number, replace(fight.hands[number], is_stuck=True))
+    opened = players(table, (number for number in locked if number not in stuck))
+    table.call("unlocked", players(table, stuck), opened=opened, turn=fight.turn)
+    return fight
+
+
+def after_extension(fight: Fight, table: Table) -> Fight:
+    """A copy's round cannot move, so one that would open while others may still commit is dropped."""
+    if fight.phase != "planning" or table.seating.countdown is None:
+        return fight
+    commit_until = table.seating.countdown.deadline
+    copies = [number for number, hand in enumerate(fight.hands) if hand.locked]
+    if copies and sealing.round_time(fight.lock_round) >= commit_until:
+        return fight
+    for number in copies:
+        fight = fight.with_hand(number, fight.hands[number].emptied())
+    if copies:
+        table.call("seal_again", players(table, copies), turn=fight.turn)
+    return replace(fight, lock_round=sealing.lock_round(commit_until))
+
+
+def locked_seats(fight: Fight) -> list[int]:
+    """Those whose copies the beacon could still open."""
+    waiting = fight.waiting_seats if fight.phase == "revealing" else []
+    return [number for number in waiting if not fight.hands[number].is_stuck]
+
+
+def commit_until(fight: Fight, deadline: int) -> int:
+    return deadline - GAME["reveal_grace"] if fight.phase == "revealing" else deadline
+
+
+def fighter(fight: Fight, table: Table, move: Move, claimed: int | None = None) -> Seat:
+    seat = table.seat_of(move.actor)
+    if claimed not in (None, seat.number):
+        raise Refusal("not_your_seat", seat=seat.number)
+    if not fight.street.sheets[seat.number].is_alive:
+        raise Refusal("out_of_fight")
+    return seat
+
+
+def _uncommitted(fight: Fight, table: Table, move: Move, claimed: int | None = None) -> Seat:
+    if table.seating.countdown and table.now >= table.seating.countdown.deadline:
+        raise Refusal("too_late")
+    seat = fighter(fight, table, move, claimed)
+    if fight.hands[seat.number].committed:
+        raise Refusal("already_committed", "" if fight.hands[seat.number].commit else "passing")
+    return seat
+
+
+def _committed(
+    fight: Fight, table: Table, seat: Seat, commit: str, *, locked: str = "", salt: str = "", plan: str = ""
+) -> Fight:
+    table.record("sealed", player=seat.player, commit=commit, turn=fight.turn)
+    hand = replace(fight.hands[seat.number], commit=commit, locked=locked, salt=salt, plan=plan)
+    return fight.with_hand(seat.number, hand)
+
+
+def _opened(fight: Fight, table: Table, number: int, salt: str, plan: str) -> Fight:
+    hand = fight.hands[number]
+    if hand.revealed:
+        raise Refusal("already_revealed")
+    if not hand.commit:
+        raise Refusal("no_commit")
+    if sealing.plan_hash(table.id, fight.turn, number, salt, plan) != hand.commit:
+        raise Refusal("hash_mismatch")
+    return _in_the_clear(fight, table, number, salt, plan)
+
+
+def _in_the_clear(fight: Fight, table: Table, number: int, salt: str, plan: str) -> Fight:
+    if not sealing.SALT.fullmatch(salt):
+        raise Refusal("bad_salt")
+    return revealed(fight, table, number, salt, plans.canonical(plans.check(plan, fight.street, number)))

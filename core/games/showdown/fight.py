@@ -1,0 +1,69 @@
+"""A showdown's state between moves."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from core.games.showdown.scoring import Award, totals
+from core.games.showdown.sheets import Street
+from core.machine import Data
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Hand:
+    """A seat's part in the turn. Before `revealed`, a `salt` means that the bot holds the `plan` for it."""
+
+    commit: str = ""
+    locked: str = ""
+    salt: str = ""
+    plan: str = ""
+    revealed: bool = False
+    missed: int = 0
+    is_stuck: bool = False  # Its locked copy would not open.
+
+    @property
+    def committed(self) -> bool:
+        return self.revealed or bool(self.commit)
+
+    def emptied(self) -> "Hand":
+        return Hand(missed=self.missed)
+
+    def passing(self) -> "Hand":
+        return Hand(revealed=True, missed=self.missed)
+
+
+@dataclass(frozen=True, slots=True)
+class Fight:
+    """`retry_at` is when to ask the beacon again, after it could not be reached."""
+
+    max_turns: int
+    timeout: int
+    street: Street
+    hands: tuple[Hand, ...]
+    is_tutorial: bool = False
+    phase: str = "waiting"
+    turn: int = 1
+    lock_round: int = 0
+    retry_at: int = 0
+    awards: tuple[Award, ...] = ()
+    last_turn: Data | None = None
+
+    @property
+    def points(self) -> list[int]:
+        return totals(self.awards, len(self.hands))
+
+    @property
+    def waiting_seats(self) -> list[int]:
+        """Those alive that have yet to commit or, in revealing, to reveal."""
+        if self.phase == "planning":
+            return [seat for seat in self.street.alive if not self.hands[seat].committed]
+        return [
+            seat for seat in self.street.alive if self.phase == "revealing" and not self.hands[seat].revealed
+        ]
+
+    def with_hand(self, seat: int, hand: Hand) -> "Fight":
+        return replace(self, hands=(*self.hands[:seat], hand, *self.hands[seat + 1 :]))
+
+    def with_sheet(self, seat: int, **changes: Any) -> "Fight":
+        return replace(
+            self, street=self.street.with_sheet(seat, replace(self.street.sheets[seat], **changes))
+        )

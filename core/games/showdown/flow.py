@@ -1,0 +1,150 @@
+"""Moving on: from turn to turn, through timeouts, to the end and the payout."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from core.games.showdown import deck, plans, scoring, sealing
+from core.games.showdown.fight import Fight, Hand
+from core.games.showdown.scoring import Award
+from core.games.showdown.tables import GAME, PLAN
+from core.games.showdown.turn import resolve
+from core.games.table import Table
+from core.machine import Data
+
+
+def players(table: Table, seats: Iterable[int]) -> list[str]:
+    by_number = {seat.number: seat.player for seat in table.seating.seats}
+    return [by_number[number] for number in seats]
+
+
+def begin(fight: Fight, table: Table) -> Fight:
+    table.start()
+    for player in table.seating.people:
+        table.score(player, played=1)
+    fight = _new_turn(fight, table)
+    table.call("began", players(table, fight.waiting_seats), turn=fight.turn)
+    return fight
+
+
+def move_on(fight: Fight, table: Table) -> Fight:
+    """After each accepted call, go as far as the fight can by itself, and tell the channel."""
+    was_planning = fight.phase == "planning"
+    while True:
+        if fight.phase == "planning":
+            fight = _pass_the_stunned(fight)
+            if fight.waiting_seats:
+                return fight
+            fight = _start_revealing(fight, table)
+        if fight.waiting_seats:
+            if was_planning:
+                table.call("revealing", players(table, fight.waiting_seats), turn=fight.turn)
+            return fight
+        fight, story, end_reason = _play_turn(fight, table)
+        if end_reason:
+            table.announce("resolved", players=[], **story)
+            return _finish(fight, table, end_reason)
+        fight = _pass_the_stunned(_new_turn(replace(fight, turn=fight.turn + 1), table))
+        table.call("resolved", players(table, fight.waiting_seats), **story)
+
+
+def claim_timeout(fight: Fight, table: Table) -> Fight:
+    missed = []
+    for seat in fight.waiting_seats:
+        hand = Hand(missed=fight.hands[seat].missed + 1)
+        left = GAME["max_missed"] - hand.missed
+        fight = (
+            fight.with_hand(seat, hand.passing())
+            if left
+            else fight.with_hand(seat, hand).with_sheet(seat, status="out")
+        )
+        missed.append({"player": players(table, [seat])[0], "left": left})
+    table.announce("missed", turn=fight.turn, phase=fight.phase, seats=missed)
+    return _end_or_move_on(fight, table, "timeout")
+
+
+def surrender(fight: Fight, table: Table, seat: int) -> Fight:
+    fight = fight.with_hand(seat, fight.hands[seat].emptied()).with_sheet(seat, status="out")
+    table.announce("surrendered", player=players(table, [seat])[0])
+    return _end_or_move_on(fight, table, "surrender")
+
+
+def revealed(fight: Fight, table: Table, seat: int, salt: str, plan: str) -> Fight:
+    table.record("revealed", seat=seat, salt=salt, plan=plan)
+    return fight.with_hand(seat, Hand(salt=salt, plan=plan, revealed=True))
+
+
+def _new_turn(fight: Fight, table: Table) -> Fight:
+    table.open_round(fight.turn)
+    table.set_clock(fight.timeout)
+    return replace(
+        fight, phase="planning", lock_round=sealing.lock_round(table.now + fight.timeout), retry_at=0
+    )
+
+
+def _pass_the_stunned(fight: Fight) -> Fight:
+    for seat in fight.waiting_seats:
+        if fight.street.sheets[seat].delay >= PLAN["time_points"]:
+            fight = fight.with_hand(seat, fight.hands[seat].passing())
+    return fight
+
+
+def _start_revealing(fight: Fight, table: Table) -> Fight:
+    table.postpone(GAME["reveal_grace"])
+    fight = replace(fight, phase="revealing")
+    for seat in fight.waiting_seats:
+        hand = fight.hands[seat]
+        if hand.salt:
+            fight = revealed(fight, table, seat, hand.salt, hand.plan)
+    return fight
+
+
+def _play_turn(fight: Fight, table: Table) -> tuple[Fight, Data, str]:
+    before, written = fight.street, [hand.plan for hand in fight.hands]
+    seed = sealing.turn_seed(
+        table.id, fight.turn, [hand.salt for hand in fight.hands], written, table.round_secret()
+    )
+    played = resolve(
+        before, list(map(plans.parse, written)), deck.deal(seed), is_last=fight.turn == fight.max_turns
+    )
+    table.close_round()
+    record = {
+        "turn": fight.turn,
+        "seed": seed,
+        "cards": played.cards,
+        "plans": written,
+        "events": played.events,
+        "start": [sheet.view() for sheet in before.sheets],
+        "ground": [gun.view() for gun in before.ground],
+    }
+    after = played.street
+    story = {
+        "record": record,
+        "end": [sheet.view() for sheet in after.sheets],
+        "ground": [gun.view() for gun in after.ground],
+    }
+    fight = replace(
+        fight, street=after, hands=tuple(hand.emptied() for hand in fight.hands), last_turn=record
+    )
+    return _awarded(fight, table, played.awards), story, played.end_reason
+
+
+def _end_or_move_on(fight: Fight, table: Table, reason: str) -> Fight:
+    if len(fight.street.alive) > 1:
+        return move_on(fight, table)
+    table.close_round()  # Though the turn is not played, so that the record can show how it ended.
+    return _finish(_awarded(fight, table, list(scoring.for_ending(fight.street))), table, reason)
+
+
+def _awarded(fight: Fight, table: Table, awards: list[Award]) -> Fight:
+    for award in awards:
+        table.score(players(table, [award.p])[0], award.points)
+    return replace(fight, awards=(*fight.awards, *awards))
+
+
+def _finish(fight: Fight, table: Table, reason: str) -> Fight:
+    winners = players(table, scoring.leaders(fight.points))
+    abandoned = reason == "timeout" and not fight.street.alive
+    table.finish(
+        reason, None if abandoned else dict.fromkeys(winners, scoring.share(table.seating.pot, len(winners)))
+    )
+    return replace(fight, phase="finished", hands=tuple(hand.emptied() for hand in fight.hands), lock_round=0)

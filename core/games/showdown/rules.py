@@ -1,0 +1,131 @@
+"""Showdown as a game: setting up, and which call is allowed when."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from core.fairness import Draws
+from core.games.game import Game
+from core.games.seating import Seat, Seating
+from core.games.showdown import commits, flow, sealing, views
+from core.games.showdown.bot import choose_plan
+from core.games.showdown.fight import Fight, Hand
+from core.games.showdown.sheets import Sheet, Street
+from core.games.showdown.tables import GAME, MAP
+from core.games.table import Table
+from core.machine import Data, Due, Move, View
+from core.refusals import Refusal, whole_number
+
+# These gave about even wins in trials.
+DEFAULT_HEXES = {2: ("D5", "H5"), 3: ("D5", "H5", "F8"), 4: ("D6", "H6", "F8", "F4")}
+TUTORIAL_HEXES = ("D6", "G7")
+BEACON_SLACK_SECONDS = 2
+
+CALLS: dict[str, Callable[[Fight, Table, Move], Fight]] = {
+    "plan": commits.seal,
+    "commit": commits.commit,
+    "reveal": commits.reveal,
+    "reveal_many": commits.reveal_many,
+    "unlock": commits.unlock,
+}
+PHASES = {
+    **dict.fromkeys(("plan", "commit", "surrender"), ("planning",)),
+    **dict.fromkeys(("reveal_many", "unlock"), ("revealing",)),
+    **dict.fromkeys(("reveal", "claim"), ("planning", "revealing")),
+}
+
+
+class Showdown(Game[Fight]):
+    name = "showdown"
+    state_type = Fight
+    round_word = "turn"
+
+    def open(self, table: Table, options: Data) -> Fight:
+        seats = whole_number(
+            "seats", options.get("seats", GAME["min_players"]), GAME["min_players"], GAME["max_players"]
+        )
+        turns = options.get("turns", GAME["suggested_max_turns"])
+        whole_number("turns", turns, GAME["min_max_turns"], GAME["max_max_turns"])
+        timeout = options.get("timeout") or GAME["default_timeout"]
+        if not GAME["min_timeout"] <= timeout <= GAME["max_timeout"]:
+            raise Refusal(
+                "out_of_range",
+                "duration",
+                option="timeout",
+                least=GAME["min_timeout"],
+                most=GAME["max_timeout"],
+            )
+        _facing(options, seat=0)
+        table.set_size(seats)
+        street = Street(tuple(_empty_seat(number) for number in range(seats)))
+        return Fight(turns, timeout, street, (Hand(),) * seats, is_tutorial=options.get("tutorial", False))
+
+    def seated(self, game: Fight, table: Table, seat: Seat, options: Data) -> Fight:
+        defaults = TUTORIAL_HEXES if game.is_tutorial else DEFAULT_HEXES[len(game.hands)]
+        start, allowed = options.get("hex", defaults[seat.number]), MAP["setups"][seat.number]["hexes"]
+        if start not in allowed:
+            raise Refusal("bad_start_hex", seat=seat.number, hexes=allowed)
+        game = game.with_sheet(seat.number, hex=start, facing=_facing(options, seat.number))
+        return flow.begin(game, table) if len(table.seating.seats) == len(game.hands) else game
+
+    def unseated(self, game: Fight, table: Table, seat: Seat) -> Fight:
+        return replace(game, street=game.street.with_sheet(seat.number, _empty_seat(seat.number)))
+
+    def screen(self, game: Fight, table: Table, move: Move) -> None:
+        seating = table.seating
+        if move.name not in PHASES:
+            return
+        if move.args.get("turn") not in (None, game.turn):
+            raise Refusal("wrong_turn", turn=game.turn)
+        if move.name == "reveal" and move.args["seat"] not in (None, *range(len(game.hands))):
+            raise Refusal("no_such_seat", seats=len(game.hands))
+        phase = "finished" if seating.is_over else game.phase
+        lobby_expired = phase == "waiting" and seating.countdown and table.now >= seating.countdown.deadline
+        if phase not in PHASES[move.name] and not (move.name == "claim" and lobby_expired):
+            raise Refusal("wrong_phase", phase)
+
+    def play(self, game: Fight, table: Table, move: Move) -> Fight:
+        if move.name == "surrender":
+            return flow.surrender(game, table, commits.fighter(game, table, move).number)
+        if move.name not in CALLS:
+            raise Refusal("unknown_command")
+        return flow.move_on(CALLS[move.name](game, table, move), table)
+
+    def timeout(self, game: Fight, table: Table) -> Fight:
+        return flow.claim_timeout(game, table)
+
+    def extended(self, game: Fight, table: Table) -> Fight:
+        return commits.after_extension(game, table)
+
+    def timers(self, game: Fight, seating: Seating) -> Sequence[Due]:
+        at = game.retry_at or sealing.round_time(game.lock_round) + BEACON_SLACK_SECONDS
+        if commits.locked_seats(game) and seating.countdown and at < seating.countdown.deadline:
+            return [Due(Move("unlock"), at, errand=True)]
+        return []
+
+    def awaited(self, game: Fight, seating: Seating) -> Sequence[str]:
+        waiting = game.waiting_seats
+        return [seat.player for seat in seating.seats if seat.number in waiting]
+
+    def view(self, game: Fight, seating: Seating, viewer: str | None, shared: View) -> View:
+        return views.game(game, seating, viewer, shared)
+
+    def placings(self, game: Fight, seating: Seating) -> Sequence[Sequence[str]]:
+        points = game.points
+        return [
+            [seat.player for seat in seating.seats if points[seat.number] == total]
+            for total in sorted(set(points), reverse=True)
+        ]
+
+    def bot(self, view: View, draws: Draws) -> Move:
+        plan, turns_left = "", view["maxTurns"] - view["turn"] + 1
+        if not view["tutorial"]:  # A pupil's first opponent stands still.
+            plan = choose_plan(Street.seen_in(view), view["ownSeat"], turns_left, view["vp"], draws)
+        return Move("plan", args={"plan": plan, "turn": view["turn"]})
+
+
+def _empty_seat(number: int) -> Sheet:
+    return Sheet("", MAP["setups"][number]["facing"])
+
+
+def _facing(options: Data, seat: int) -> int:
+    return whole_number("facing", options.get("facing", MAP["setups"][seat]["facing"]), 0, 5)
