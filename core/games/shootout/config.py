@@ -1,0 +1,53 @@
+"""A pot's config string: the margin to win by, and the few constants that a creator may change."""
+
+import re
+from dataclasses import dataclass
+
+from core.refusals import Refusal
+
+# Each key's field, least and most.
+KEYS = {
+    "winBy": ("win_by", 1, 3),
+    "goalWidth": ("goal_width", 6400, 7000),
+    "keeperScale": ("keeper_scale", 1117, 1235),
+    "diveMax": ("dive_max", 4680, 5460),
+    "diveMin": ("dive_min", 2340, 2730),
+    "ballMaxSpeed": ("ball_max_speed", 34000, 37400),
+}
+PAIR = re.compile(r"\s*(\S+?)\s*=\s*([+-]?[0-9]{1,18})\s*")
+
+
+@dataclass(frozen=True, slots=True)
+class Config:
+    win_by: int = 2
+    goal_width: int = 6555
+    keeper_scale: int = 1176
+    dive_max: int = 5200
+    dive_min: int = 2600
+    ball_max_speed: int = 34000
+
+    @classmethod
+    def parse(cls, text: str) -> "Config":
+        given = {}
+        for item in filter(str.strip, text.split(",")):
+            pair = PAIR.fullmatch(item)
+            if pair is None:
+                raise Refusal("bad_config", given=item.strip())
+            if pair[1] not in KEYS:
+                raise Refusal("bad_config", "key", given=pair[1], keys=list(KEYS))
+            given[pair[1]] = int(pair[2])
+        for key, value in given.items():
+            _, least, most = KEYS[key]
+            if not least <= value <= most:
+                raise Refusal("bad_config", "range", key=key, least=least, most=most)
+        config = cls(**{KEYS[key][0]: value for key, value in given.items()})
+        if config.dive_max != 2 * config.dive_min:
+            raise Refusal("bad_config", "agility")
+        return config
+
+    def view(self) -> dict[str, int]:
+        return {key: getattr(self, name) for key, (name, _, _) in KEYS.items()}
+
+    @classmethod
+    def seen_in(cls, view: dict[str, int]) -> "Config":
+        return cls(**{name: view[key] for key, (name, _, _) in KEYS.items()})
