@@ -1,0 +1,109 @@
+"""One view of the goal: a kick as it crosses the line, or the wait before one."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from PIL import Image
+
+from bots.games.shootout.pictures import sprites
+from bots.games.shootout.pictures.camera import SCALE, Camera, nearness
+from bots.games.shootout.pictures.colours import GOLD, ICE, KITS, ORANGE, RED
+from bots.games.shootout.pictures.flight import Flight, draw_trail, flight
+from bots.games.shootout.pictures.keeper import draw_ghost, draw_keeper, draw_reach
+from bots.games.shootout.pictures.pose import pose
+from bots.games.shootout.pictures.stadium import mouth, stadium
+from bots.pictures.sketch import Colour, Point, stamp
+from core.games.shootout.config import Config
+from core.games.shootout.kick import (
+    BALL_RADIUS,
+    SHOT_RANGES,
+    SPOT_DISTANCE,
+    Ball,
+    Keeper,
+    Plan,
+    Result,
+    Shot,
+    keeper_at,
+    noise,
+    past_frame,
+    strike,
+)
+
+OUTCOME_COLOURS = {"goal": GOLD, "saved": ICE, "post": ORANGE, "bar": ORANGE, "wide": RED, "over": RED}
+GHOSTS = ((0.62, 80), (0.2, 48))  # A share of the keeper's time, and opacity.
+GHOST_GAP = 480  # Poses any closer, in mm, would only blur each other.
+READY = Keeper(0, 900, 640, 940)
+
+
+def waiting_scene(camera: Camera, config: Config) -> Image.Image:
+    scene = stadium(camera, config.goal_width).copy()
+    draw_keeper(scene, camera, pose(READY, "read"), KITS[1])
+    ball = sprites.football(BALL_RADIUS * SCALE * nearness(SPOT_DISTANCE))
+    stamp(scene, ball, *camera.see(0, BALL_RADIUS, SPOT_DISTANCE))
+    return scene
+
+
+def kick_scene(kick: Mapping[str, Any], shooter: int, camera: Camera, config: Config) -> Image.Image:
+    """`shooter` is the side that kicks, 0 or 1."""
+    result, plan = Result(**kick["result"]), Plan(**kick["plan"])
+    mishit = noise(bytes.fromhex(kick["seed"]))
+    # The record leaves out where the boot met the ball, which the curl depends on.
+    struck = strike(Shot(*(kick["shot"][name] for name in SHOT_RANGES)), mishit, config)
+    ball = struck._replace(x=result.x, y=result.y, t=result.t)
+    keeper, kit = Keeper(result.kx, result.ky, result.rx, result.ry), KITS[1 - shooter]
+    way = flight(ball, camera)
+
+    scene = stadium(camera, config.goal_width).copy()
+    if result.outcome == "goal":
+        _bulge_net(scene, mouth(camera, config.goal_width), way.path[-1])
+    for earlier, opacity in _earlier(keeper, plan, ball, mishit, config):
+        draw_ghost(scene, camera, pose(earlier, result.mode), kit, opacity)
+    draw_reach(scene, camera, keeper, kit)
+    save = complex(ball.x, ball.y) if result.outcome == "saved" else None
+    draw_keeper(scene, camera, pose(keeper, result.mode, save), kit)
+    draw_trail(scene, way.path, KITS[shooter])
+    _arrive(scene, way, result, config)
+    return scene
+
+
+def is_off_the_frame(result: Result, config: Config) -> bool:
+    return result.outcome == "goal" and max(past_frame(result.x, result.y, config)) > 0
+
+
+def _earlier(
+    last: Keeper, plan: Plan, ball: Ball, mishit: list[int], config: Config
+) -> list[tuple[Keeper, int]]:
+    ghosts: list[tuple[Keeper, int]] = []
+    for share, opacity in GHOSTS:
+        keeper = keeper_at(round(ball.t * share), plan, ball, mishit, config)
+        if math.dist(keeper[:2], last[:2]) >= GHOST_GAP:
+            ghosts.insert(0, (keeper, opacity))
+            last = keeper
+    return ghosts
+
+
+def _bulge_net(scene: Image.Image, box: tuple[int, int, int, int], ball: Point) -> None:
+    """Only inside the frame, which is in front of the net."""
+    net = scene.crop(box)
+    stamp(net, sprites.bulge(), ball[0] - box[0], ball[1] - box[1])
+    scene.paste(net, box)
+
+
+def _arrive(scene: Image.Image, way: Flight, result: Result, config: Config) -> None:
+    x, y = way.path[-1]
+    colour: Colour = OUTCOME_COLOURS[result.outcome]
+    if result.outcome == "saved":
+        stamp(scene, sprites.halo(colour), x, y)
+    elif result.outcome in ("post", "bar"):
+        stamp(scene, sprites.burst(colour, 44), x, y)
+    elif result.outcome in ("wide", "over"):
+        stamp(scene, sprites.target(colour), x, y)
+        if any(way.beyond):
+            heading = math.degrees(math.atan2(way.beyond[0], -way.beyond[1]))
+            stamp(scene, sprites.arrow(15 * round(heading / 15)), x, y)
+    elif is_off_the_frame(result, config):
+        beside, above = past_frame(result.x, result.y, config)
+        touch = (x + math.copysign(11, result.x), y) if beside >= above else (x, y - 11)
+        stamp(scene, sprites.burst(ORANGE, 22), *touch)
+    stamp(scene, sprites.football(BALL_RADIUS * SCALE + 1), x, y)
