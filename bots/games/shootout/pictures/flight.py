@@ -7,7 +7,8 @@ from typing import NamedTuple
 from PIL import Image
 
 from bots.games.shootout.pictures.camera import SCALE, WIDTH, Camera, nearness
-from bots.pictures.sketch import Colour, Point, Sketch
+from bots.games.shootout.pictures.pose import unit
+from bots.pictures.sketch import WHITE, Colour, Point, Sketch, mix
 from core.games.shootout.kick import BALL_RADIUS, SPOT_DISTANCE, Ball
 
 STEPS = 28
@@ -41,10 +42,13 @@ def draw_trail(scene: Image.Image, path: list[Point], colour: Colour) -> None:
     xs, ys = [x for x, _ in path], [y for _, y in path]
     left, top = math.floor(min(xs)) - 12, max(0, math.floor(min(ys)) - 12)
     sketch = Sketch(max(xs) + 12 - left, max(ys) + 12 - top, detail=2)
-    pieces = list(pairwise((x - left, y - top) for x, y in path))
-    for step, piece in enumerate(pieces):
-        share = step / len(pieces)
-        width = 6.5 * nearness(SPOT_DISTANCE * (1 - share))
-        sketch.line(piece, (*colour, round(130 + 125 * min(1, 1.5 * share))), width)
+    places = [complex(x - left, y - top) for x, y in path]
+    edges = []
+    for step, place in enumerate(places):
+        along = unit(places[min(step + 1, STEPS)] - places[max(step - 1, 0)])
+        half = along * 3j * nearness(SPOT_DISTANCE * (1 - step / STEPS))
+        edges.append([(edge.real, edge.imag) for edge in (place - half, place + half)])
+    for step, (near, far) in enumerate(pairwise(edges)):
+        sketch.polygon([*near, *reversed(far)], mix(colour, WHITE, 0.6 * step / STEPS))
     sprite = sketch.finish()
     scene.paste(sprite, (left, top), sprite)

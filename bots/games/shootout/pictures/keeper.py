@@ -3,7 +3,7 @@
 from PIL import Image
 
 from bots.games.shootout.pictures.camera import SCALE, Camera
-from bots.games.shootout.pictures.colours import SKIN, shaded
+from bots.games.shootout.pictures.colours import LIME, SKIN, shaded
 from bots.games.shootout.pictures.pose import GLOVE, Pose, unit
 from bots.pictures.sketch import CLEAR, INK, WHITE, Colour, Point, Sketch
 from core.games.shootout.kick import Keeper
@@ -67,8 +67,8 @@ def _parts(pose: Pose, kit: Colour) -> list[list[Stroke]]:
     gloves: list[Stroke] = []
     for _, elbow, hand in pose.arms:
         along = unit(hand - elbow)
-        gloves.append(([hand - 15 * along], 1.55 * GLOVE, WHITE))
-        gloves += [([hand, hand + along * tip], 56, WHITE) for tip in (20 + 95j, 85 + 45j, 100, 85 - 45j)]
+        gloves.append(([hand - 15 * along], 1.75 * GLOVE, LIME))
+        gloves += [([hand, hand + along * tip], 64, LIME) for tip in (10 + 110j, 90 + 55j, 108, 90 - 55j)]
     return [body, head, gloves]
 
 

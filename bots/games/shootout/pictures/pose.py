@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from core.games.shootout.kick import STANDING_HEIGHT, Keeper
 
-ARM, LEG = 600, 860
+ARM, LEG = 600, 800
 GLOVE = 105
 LOWEST = 75  # A joint's middle, when the limb lies on the grass.
 # Hands and feet in a circle of radius 1, for an upright keeper: the left one, then the right.
@@ -82,7 +82,7 @@ def _above_grass(place: complex, lowest: float = LOWEST) -> complex:
 def _reaching(roots: list[complex], ends: list[complex], ball: complex) -> list[complex]:
     """Both gloves if both arms are long enough, else whichever limb has least to do."""
     if all(abs(ball - shoulder) < 1.1 * ARM for shoulder in roots[:2]):
-        apart = unit(roots[1] - roots[0]) * 125
+        apart = unit(roots[1] - roots[0]) * 160
         return [_above_grass(ball - apart), _above_grass(ball + apart), *ends[2:]]
     effort = [
         abs(ball - root) / length + abs(ball - end) / 1500
@@ -90,7 +90,7 @@ def _reaching(roots: list[complex], ends: list[complex], ball: complex) -> list[
     ]
     best = effort.index(min(effort))
     # Just short of the ball, which would otherwise hide what stopped it.
-    return [*ends[:best], ball - 95 * unit(ball - roots[best]), *ends[best + 1 :]]
+    return [*ends[:best], ball - 140 * unit(ball - roots[best]), *ends[best + 1 :]]
 
 
 def _bend(root: complex, end: complex, length: float, towards: complex) -> Limb:

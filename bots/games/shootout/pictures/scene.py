@@ -13,7 +13,7 @@ from bots.games.shootout.pictures.flight import Flight, draw_trail, flight
 from bots.games.shootout.pictures.keeper import draw_ghost, draw_keeper, draw_reach
 from bots.games.shootout.pictures.pose import pose
 from bots.games.shootout.pictures.stadium import mouth, stadium
-from bots.pictures.sketch import Colour, Point, stamp
+from bots.pictures.sketch import Point, stamp
 from core.games.shootout.config import Config
 from core.games.shootout.kick import (
     BALL_RADIUS,
@@ -31,16 +31,16 @@ from core.games.shootout.kick import (
 )
 
 OUTCOME_COLOURS = {"goal": GOLD, "saved": ICE, "post": ORANGE, "bar": ORANGE, "wide": RED, "over": RED}
-GHOSTS = ((0.62, 80), (0.2, 48))  # A share of the keeper's time, and opacity.
+GHOSTS = ((0.62, 64), (0.2, 44))  # A share of the keeper's time, and opacity.
 GHOST_GAP = 480  # Poses any closer, in mm, would only blur each other.
+SPOT_BALL = BALL_RADIUS * SCALE * nearness(SPOT_DISTANCE)
 READY = Keeper(0, 900, 640, 940)
 
 
 def waiting_scene(camera: Camera, config: Config) -> Image.Image:
     scene = stadium(camera, config.goal_width).copy()
     draw_keeper(scene, camera, pose(READY, "read"), KITS[1])
-    ball = sprites.football(BALL_RADIUS * SCALE * nearness(SPOT_DISTANCE))
-    stamp(scene, ball, *camera.see(0, BALL_RADIUS, SPOT_DISTANCE))
+    stamp(scene, sprites.football(SPOT_BALL), *camera.see(0, BALL_RADIUS, SPOT_DISTANCE))
     return scene
 
 
@@ -62,6 +62,7 @@ def kick_scene(kick: Mapping[str, Any], shooter: int, camera: Camera, config: Co
     draw_reach(scene, camera, keeper, kit)
     save = complex(ball.x, ball.y) if result.outcome == "saved" else None
     draw_keeper(scene, camera, pose(keeper, result.mode, save), kit)
+    stamp(scene, sprites.faded_football(SPOT_BALL), *way.path[0])
     draw_trail(scene, way.path, KITS[shooter])
     _arrive(scene, way, result, config)
     return scene
@@ -92,7 +93,7 @@ def _bulge_net(scene: Image.Image, box: tuple[int, int, int, int], ball: Point) 
 
 def _arrive(scene: Image.Image, way: Flight, result: Result, config: Config) -> None:
     x, y = way.path[-1]
-    colour: Colour = OUTCOME_COLOURS[result.outcome]
+    colour = OUTCOME_COLOURS[result.outcome]
     if result.outcome == "saved":
         stamp(scene, sprites.halo(colour), x, y)
     elif result.outcome in ("post", "bar"):

@@ -25,6 +25,13 @@ def football(radius: float) -> Image.Image:
 
 
 @cache
+def faded_football(radius: float) -> Image.Image:
+    sprite = football(radius).copy()
+    sprite.putalpha(sprite.getchannel("A").point(lambda level: level // 2))
+    return sprite
+
+
+@cache
 def burst(colour: Colour, radius: int) -> Image.Image:
     sketch = Sketch(40, 40, radius / 20)
     sketch.polygon(ring((20, 20), [20, 9, 15, 9] * 5, 12), colour)
@@ -34,7 +41,7 @@ def burst(colour: Colour, radius: int) -> Image.Image:
 
 @cache
 def halo(colour: Colour) -> Image.Image:
-    """Four rays and a ring, open in the middle so that a glove shows through."""
+    """Rays, open in the middle so that a glove shows through."""
     sketch = Sketch(76, 76)
     for inner, outer in zip(ring((38, 38), [26] * 10), ring((38, 38), [36, 32] * 5), strict=True):
         sketch.line([inner, outer], colour, 3.5)
@@ -45,7 +52,7 @@ def halo(colour: Colour) -> Image.Image:
 def target(colour: Colour) -> Image.Image:
     sketch = Sketch(40, 40)
     sketch.disc(20, 20, 18, colour)
-    sketch.disc(20, 20, 14, CLEAR)
+    sketch.disc(20, 20, 14, INK)
     return sketch.finish()
 
 

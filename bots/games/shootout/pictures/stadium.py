@@ -7,7 +7,7 @@ from PIL import Image
 
 from bots.games.shootout.pictures.camera import SCALE, WIDTH, Camera
 from bots.games.shootout.pictures.colours import FANS, GRASS, ICE, PALE, PANEL, STAND
-from bots.pictures.sketch import INK, WHITE, Point, Sketch, mix
+from bots.pictures.sketch import INK, WHITE, Sketch, mix
 from core.games.shootout.kick import BAR_HEIGHT, FRAME_THICKNESS, SPOT_DISTANCE
 
 NET_DEPTH = 2600
@@ -84,11 +84,12 @@ def _net(camera: Camera, goal_width: int) -> Image.Image:
     left, top, right, bottom = mouth(camera, goal_width)
     far_left, far_bottom = map(round, camera.see(-goal_width / 2, 0, -NET_DEPTH))
     far_top, far_right = top + 18, WIDTH - far_left
-    # Shade quietens the crowd, so that the keeper and the ball stand out.
+    # The net hides the crowd, so that the keeper and the ball stand out and the file stays small.
     sketch.box((left, top, right, bottom), (*INK, 84))
     back = [(far_right, far_bottom), (far_left, far_bottom)]
     sketch.polygon([(left, bottom), (left, top), (right, top), (right, bottom), *back], (*INK, 160))
-    cord = (*PALE, 76)
+    sketch.box((left, top, right, round(camera.see(0, 0, GRASS_ENDS)[1])), mix(INK, STAND, 0.5))
+    cord = mix(INK, WHITE, 1 / 4)
     columns, rows = (far_right - far_left) // MESH, (far_bottom - far_top) // MESH
     for column in range(columns + 1):
         near, far = _step(left, right, column / columns), _step(far_left, far_right, column / columns)
@@ -113,8 +114,8 @@ def _frame(camera: Camera, goal_width: int) -> Image.Image:
     sketch = Sketch(WIDTH, camera.height, detail=2)
     left, top, right, bottom = mouth(camera, goal_width)
     thick = round(FRAME_THICKNESS * SCALE)
+    corner = left - thick, top - thick
     for inset, colour in (0, PALE), (3, WHITE):
-        corner: Point = left - thick, top - thick
         sketch.box((*corner, right + thick, top - inset), colour, 3)
         sketch.box((*corner, left - inset, bottom + 2), colour, 3)
         sketch.box((right + inset, top - thick, right + thick, bottom + 2), colour, 3)
