@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint deploy/requirements.txt
 
-.PHONY: run test lint format docs
+.PHONY: run test lint format docs odds
 
 run: $(VENV)/installed
 	@$(BIN)/playhall $(ARGS)
@@ -24,6 +24,9 @@ format: $(VENV)/installed-dev
 
 docs: $(VENV)/installed
 	$(BIN)/python -m bots.commands.reference > docs/commands.md
+
+odds: $(VENV)/installed-dev
+	$(BIN)/python -m tests.bench.shootout_odds
 
 $(VENV)/created:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Playhall needs Python 3.11 or newer. Name one with PYTHON=python3.11.")'

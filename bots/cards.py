@@ -40,7 +40,11 @@ class Card:
     files: Mapping[str, bytes] = field(default_factory=dict)
     data: View = field(default_factory=dict)
     brief: Text | None = None
+    alert: Text | None = (
+        None  # A quiet card in a few words, for a platform that answers a press with a pop-up.
+    )
     call_buttons: Sequence[Button] = ()  # What a reminder or other call to act on this match carries.
+    call_hint: Text | None = None  # And what it adds, where no button will do.
     match: str | None = None
     refusal: str | None = None
     names: Collection[str] = ()  # Players whom the picture names, beside those in the text and data.

@@ -1,9 +1,11 @@
 """The `playhall` command. Exit status: 0 fine, 1 a check failed, 2 bad usage or settings."""
 
 import asyncio
+import gzip
 import json
 import sys
 import tempfile
+import zlib
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -80,15 +82,16 @@ def console(
 def verify(file: Annotated[Path, typer.Argument(help="A record from /verify.")]) -> None:
     """Re-run an exported match, offline, and name the first thing that differs."""
     try:
-        checked = record.verify(json.loads(file.read_bytes()), registry_of(installed_plugins()))
+        content = gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
+        checked = record.verify(json.loads(content), registry_of(installed_plugins()))
     except record.Mismatch as mismatch:
         typer.echo(f"FAILED at {mismatch}")
         raise typer.Exit(CHECK_FAILED) from None
     except OSError as error:
-        _stop(f"Cannot read {file}: {error.strerror}.")
+        _stop(f"Cannot read {file}: {error.strerror or error}.")
     except record.NotARecord as error:
         _stop(f"Cannot check {file}: {error}.")
-    except (ValueError, RecursionError) as error:
+    except (ValueError, RecursionError, EOFError, zlib.error) as error:
         _stop(f"Cannot check {file}: it is not JSON ({error}).")
     typer.echo(f"OK: {checked.game} match {checked.id} replays exactly (moves: {checked.moves}).")
     for each in checked.rounds:

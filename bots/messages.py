@@ -38,6 +38,7 @@ class Message:
     data: View = field(default_factory=dict)
     match: str | None = None
     refusal: str | None = None
+    alert: str = ""
 
     @property
     def all_lines(self) -> list[Sequence[Span]]:
@@ -95,6 +96,7 @@ class Wording:
             data=_named(card.data, words),
             match=card.match,
             refusal=card.refusal,
+            alert="" if card.alert is None else words.plain(card.alert),
         )
 
     async def words(self, players: set[str], hall: str, platform: str, reader: Words) -> Words:
@@ -113,7 +115,12 @@ class Wording:
 
 
 def _players(card: Card) -> set[str]:
-    texts = [card.title or "", *card.lines, *(button.label for row in card.buttons for button in row)]
+    texts = [
+        card.title or "",
+        card.alert or "",
+        *card.lines,
+        *(button.label for row in card.buttons for button in row),
+    ]
     return {player for text in texts for player in players_in(text)} | {*_addresses(card.data), *card.names}
 
 

@@ -110,11 +110,17 @@ def nudge_card(
         view, game = views[match], games[views[match]["game"]]
         named = Joined([game.title, Code(match)], " ")
         values: dict[str, Text] = {"players": pinged(players), "match": named, "when": When(view["deadline"])}
-        if nudges[0].name == "reminded":
+        if not view["deadline"]:
+            lines.append(msg("{players}: {match} is free for you.", **values))
+        elif view["status"] == "waiting":
+            lines.append(msg("{players}: {match} has not started yet. It closes: {when}.", **values))
+        elif nudges[0].name == "reminded":
             lines.append(msg("⏰ {players}: {match} is waiting for you. The deadline: {when}.", **values))
         else:
             lines.append(msg("{players}: it is your move in {match}. The deadline: {when}.", **values))
-        calls = game.card(view).call_buttons
+        shown = game.card(view)
+        calls = shown.call_buttons
+        lines += [shown.call_hint] if shown.call_hint else []
         buttons += (
             calls
             if len(waiting) == 1
@@ -122,7 +128,8 @@ def nudge_card(
         )
     if not waiting:
         return None
-    card = Card(lines, buttons=rows(buttons[:MOST_BUTTONS]), brief=Joined(lines, " "))
+    title = msg("Waiting for you") if len(waiting) > 1 else None  # On Discord, a title also makes more room.
+    card = Card(lines, title, buttons=rows(buttons[:MOST_BUTTONS]), brief=Joined(lines, " "))
     return card.about(views[next(iter(waiting))]) if len(waiting) == 1 else card
 
 

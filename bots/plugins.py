@@ -12,6 +12,7 @@ from bots.text import Sentence, Text, msg
 from core.games.game import Game
 from core.games.match import MatchMachine
 from core.halls import HallMachine
+from core.leaders import LeadersMachine
 from core.machine import Data, Event, Move, Registry, View
 from core.members import MemberMachine
 
@@ -24,6 +25,7 @@ class Plugin:
 
     `card` draws a match from a spectator's view, and needs a `brief`. `news` words the game's own
     announcements and `refusals` its own codes (`code` or `code.why`); the shared wording covers the rest.
+    `remedies` gives a refusal a button: its label, and a command that takes the same match.
     `replay` draws a past round from the events of the move that ended it. `errands` work out the moves of
     timers that need the outside world, and `tools` are subcommands of `playhall`, as Typer functions.
     """
@@ -37,6 +39,7 @@ class Plugin:
     card: Callable[[View], Card]
     news: Mapping[str, Callable[[Event, View], Card | None]] = field(default_factory=dict)
     refusals: Mapping[str, Callable[[Data], Text]] = field(default_factory=dict)
+    remedies: Mapping[str, tuple[Text, str]] = field(default_factory=dict)
     round_name: Callable[[int], Text] = lambda number: msg("Round {number}", number=number)
     replay: Callable[[Sequence[Event], View, int], Card] | None = None
     rounds_played: Callable[[View], int] = lambda view: (view["round"] or 0) - (view["roundSecret"] is None)
@@ -55,4 +58,4 @@ def installed_plugins() -> list[Plugin]:
 
 def registry_of(plugins: Sequence[Plugin]) -> Registry:
     games = [MatchMachine(rules) for plugin in plugins for rules in plugin.rules]
-    return Registry([HallMachine(), MemberMachine(), *games])
+    return Registry([HallMachine(), MemberMachine(), LeadersMachine(), *games])

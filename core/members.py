@@ -14,10 +14,11 @@ def member_ref(hall: str, player: str) -> Ref:
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """The last call to a match. From `halfway` on, a slow one may be mentioned in another's reminder."""
+    """The last call to a match. From `merge_from` on, a slow one may be part of another's reminder."""
 
     round: int | None
-    halfway: int | None
+    channel: str
+    merge_from: int | None
     reminded: bool = False
 
 
@@ -140,7 +141,7 @@ def _scored(member: Member, game: str, points: int, played: int) -> Member:
 
 def _call(member: Member, args: Data) -> Step[Member]:
     """In the channel, the match's own announcement does the calling."""
-    turns = {**member.turns, args["match"]: Turn(args["round"], args["halfway"])}
+    turns = {**member.turns, args["match"]: Turn(args["round"], args["channel"], args["merge_from"])}
     notices = (
         _nudge(member, "called", {args["match"]: args["round"]}, args["channel"])
         if member.notify == "dm"
@@ -150,16 +151,22 @@ def _call(member: Member, args: Data) -> Step[Member]:
 
 
 def _remind(member: Member, args: Data, now: int) -> Step[Member]:
-    """One reminder stands for every slow match whose time is at least half gone."""
+    """One reminder stands for every slow match whose own would soon go to the same place."""
     turn = member.turns.get(args["match"])
     if turn is None or turn.round != args["round"]:
-        turn = Turn(args["round"], None)
+        turn = Turn(args["round"], args["channel"], None)
     if turn.reminded:
         return Step(member)
-    covered = {args["match"]: turn}
-    if turn.halfway is not None:
-        slow = {match: each for match, each in member.turns.items() if each.halfway and each.halfway <= now}
-        covered |= {match: each for match, each in slow.items() if not each.reminded}
+    if turn.merge_from is None:
+        return Step(member, notices=_nudge(member, "reminded", {args["match"]: turn.round}, args["channel"]))
+    slow = {
+        match: each
+        for match, each in member.turns.items()
+        if each.merge_from
+        and each.merge_from <= now
+        and (member.notify == "dm" or each.channel == turn.channel)
+    }
+    covered = {args["match"]: turn} | {match: each for match, each in slow.items() if not each.reminded}
     turns = member.turns | {match: replace(each, reminded=True) for match, each in covered.items()}
     rounds = {match: each.round for match, each in covered.items()}
     return Step(replace(member, turns=turns), notices=_nudge(member, "reminded", rounds, args["channel"]))

@@ -29,6 +29,7 @@ def isolate(monkeypatch, folder):
     for name in list(os.environ):
         if re.match("PLAYHALL_(?!TEST_)|DISCORD_|TELEGRAM_", name, re.IGNORECASE):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("PLAYHALL_BEACON_URL", "http://127.0.0.1:1")
     monkeypatch.chdir(folder)
     for name in ("XDG_DATA_HOME", "HOME"):
         monkeypatch.setenv(name, str(folder / "home"))

@@ -28,6 +28,13 @@ class Conformance:
     matches = 150
     stride = 1  # For long games: the slow checks look only at every so many moves.
 
+    seals_choices = True
+    outlives_players = False  # Such a match rests, with no clock running, when everyone has gone.
+
+    def table(self, draws):
+        hosted = {"stake": draws.choice([0, 0, 7, 333, PURSE])}
+        return hosted if draws.below(5) else {"host": None, "players": list(PEOPLE[:2])}
+
     def open_options(self, draws):
         return {}
 
@@ -63,9 +70,7 @@ class Conformance:
     def play(self, seed):
         """Each accepted move of one match, as (the bench before it, the move, the bench after)."""
         draws = Draws(digest(seed))
-        hosted = {"stake": draws.choice([0, 0, 7, 333, PURSE])}
-        table = hosted if draws.below(5) else {"host": None, "players": list(PEOPLE[:2])}
-        bench = Bench(self.plugin.rules[-1], seed, options=self.open_options(draws), **table)
+        bench = Bench(self.plugin.rules[-1], seed, options=self.open_options(draws), **self.table(draws))
         steps = [(None, bench.entries[0].move, bench.fork())]
         for _ in range(MAX_TRIES):
             if not bench.machine.is_live(bench.state):
@@ -122,7 +127,8 @@ class Conformance:
             for _ in range(MAX_TRIES):
                 if bench.machine.timers(bench.state):
                     bench.fire_next_timer()
-            assert not bench.machine.is_live(bench.state)
+            rests = self.outlives_players and bench.view()["players"] == []
+            assert rests or not bench.machine.is_live(bench.state)
 
     def test_state_and_journal_survive_serialising(self):
         for _, _, bench in self.steps():
@@ -151,15 +157,21 @@ class Conformance:
         compared = 0
         for before, move, after in self.steps()[:: self.stride]:
             names = [event.name for event in after.entries[-1].events]
-            if "sealed" not in names or {"round_closed", "revealed"} & set(names) or is_bot(move.actor):
+            if (
+                before is None
+                or "sealed" not in names
+                or {"round_closed", "revealed"} & set(names)
+                or is_bot(move.actor)
+            ):
                 continue
             twin = before.fork()
             twin.now = after.now
             twin.apply(replace(move, args=self.other_secret(move)))
             assert twin.state != after.state
-            assert self.shown_to_others(twin, move.actor) == self.shown_to_others(after, move.actor)
+            one, other = (self.shown_to_others(bench, move.actor).split(", ") for bench in (twin, after))
+            assert one == other
             compared += 1
-        assert compared >= self.matches // 2
+        assert compared >= self.matches // 2 if self.seals_choices else compared == 0
 
     def test_nothing_shown_gives_away_a_round_secret(self):
         for _, _, bench in self.steps()[:: self.stride]:

@@ -134,6 +134,12 @@ class Call:
         shared = {"channel": self.visit.channel, "manager": await self.is_manager()}
         return await self.submit(hall_ref(self.hall), Move(name, args=shared | args, creates="hall"))
 
+    def refuse_if_overheard(self) -> None:
+        """For options that are secret in some matches only. The refusal's button keeps just the match."""
+        if self.request.in_public:
+            self.values, self.exposed_secret = self.given("match"), True
+            raise Refusal("not_allowed", "secret")
+
     def require_house_bots(self) -> None:
         if not self.settings.house_bots:
             raise Refusal("not_allowed", "bots_off")

@@ -69,13 +69,13 @@ class Scope:
     where: Callable[[View, str], bool] | None = None
 
 
-def _has_room(view: View, player: str) -> bool:
+def has_room(view: View, player: str) -> bool:
     return not is_seated(view, player) and sum(bool(seat["addr"]) for seat in view["players"]) < view["seats"]
 
 
 ANY = (Scope(here=True), Scope())
 MINE = (Scope(mine=True, here=True), Scope(mine=True), *ANY)
-JOINABLE = (Scope(("open",), here=True, where=_has_room), Scope(("open",), where=_has_room), *MINE)
+JOINABLE = (Scope(("open",), here=True, where=has_room), Scope(("open",), where=has_room), *MINE)
 LAST_PLAYED, LAST_ENDED = Scope(("ended",), mine=True, latest=True), Scope(("ended",), latest=True)
 CURRENT = (*MINE, LAST_PLAYED, LAST_ENDED)
 RECENT = (*MINE[:2], LAST_PLAYED, *ANY, LAST_ENDED)

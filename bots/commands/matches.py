@@ -1,6 +1,7 @@
 """Commands that work on a match of any game."""
 
 import asyncio
+import gzip
 import json
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ from core.refusals import Refusal
 
 LISTS = {"open": ("open",), "live": ("live",), "ended": ("ended",), "mine": (*RUNNING, "ended")}
 ROUNDS_SHOWN = 3
+GZIP_FROM_BYTES = 8_000_000  # Discord takes 10 MiB a file, and an old pot's record can be larger.
 TURN = Number("turn", msg("One turn or round to look at"))
 
 
@@ -84,7 +86,17 @@ async def replay(call: Call) -> Card:
     if game.replay is None:
         return game.card(view).about(view)
     events = await call.past_events(view["id"], number, moves=1)
-    return replace(game.replay(events, view, number), match=view["id"])
+    card = game.replay(events, view, number)
+    return replace(card, buttons=[_step_buttons(view, number, latest), *card.buttons], match=view["id"])
+
+
+def _step_buttons(view: View, number: int, latest: int) -> list[Button]:
+    steps = [(msg("◀ Earlier"), number - 1), (msg("Later ▶"), number + 1)]
+    return [
+        Button(label, "replay", {"match": view["id"], "turn": turn}, replaces=True)
+        for label, turn in steps
+        if 1 <= turn <= latest
+    ]
 
 
 async def claim(call: Call) -> Outcome:
@@ -130,7 +142,8 @@ async def verify(call: Call) -> Card:
     )
     players = {move["actor"] for move in exported["moves"] if move["actor"]}
     words = await services.wording.words(players, call.hall, "", Words())
-    text = json.dumps(exported | {"names": dict(sorted(words.names.items()))}, indent=1, ensure_ascii=False)
+    named = exported | {"names": dict(sorted(words.names.items()))}
+    text = await asyncio.to_thread(json.dumps, named, indent=1, ensure_ascii=False)
     rounds = [each for each in exported["rounds"] if call["turn"] in (None, each["round"])]
     if not rounds:
         numbers = [each["round"] for each in exported["rounds"]] or [0]
@@ -138,13 +151,15 @@ async def verify(call: Call) -> Card:
 
     verdict: Text
     try:
-        await asyncio.to_thread(record.verify, json.loads(text), services.registry)
+        await asyncio.to_thread(lambda: record.verify(json.loads(text), services.registry))
     except record.Mismatch as mismatch:
         passed, verdict = False, msg("❌ The record does not check out: {reason}", reason=str(mismatch))
     else:
         passed, verdict = True, _verdict(sum(each["secret"] is not None for each in exported["rounds"]))
     game = services.games[snapshot.machine.name]
-    filename = f"{game.name}-{snapshot.ref.id}.json"
+    filename, content = f"{game.name}-{snapshot.ref.id}.json", text.encode()
+    if len(content) > GZIP_FROM_BYTES:
+        filename, content = f"{filename}.gz", await asyncio.to_thread(gzip.compress, content, mtime=0)
     lines = [
         verdict,
         *(line for each in rounds[-ROUNDS_SHOWN:] for line in _round_lines(each, game)),
@@ -153,7 +168,7 @@ async def verify(call: Call) -> Card:
     return Card(
         lines,
         title=msg("Fairness of {match}", match=snapshot.ref.id),
-        files={filename: text.encode()},
+        files={filename: content},
         data=snapshot.view(None) | {"verified": passed, "rounds": rounds},
         match=snapshot.ref.id,
     )

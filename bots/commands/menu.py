@@ -11,7 +11,7 @@ from bots.text import Bold, Code, Text, msg
 from core.queries import Listed
 
 TABLES_SHOWN = 4
-MENU_ROWS = 3  # Discord allows five rows, and open tables and the wallet take one each.
+MOST_ROWS = 5  # On Discord.
 
 
 async def play(call: Call) -> Card:
@@ -22,16 +22,15 @@ async def play(call: Call) -> Card:
     if tables:
         lines += ["", Bold(msg("Open tables")), *tables]
     menus = [game.menu for game in games]
-    if len(menus) > MENU_ROWS:
-        menus = rows([Button(game.title, "help", {"topic": game.name}) for game in games], 5)[:MENU_ROWS]
+    if len(menus) >= MOST_ROWS:
+        menus = rows([Button(game.title, "help", {"topic": game.name}) for game in games], 5)[: MOST_ROWS - 2]
     extras = [
         Button(msg("Balance"), "balance"),
         Button(msg("Daily chips"), "daily"),
         Button(msg("Help"), "help"),
     ]
-    return Card(
-        lines, msg("🎲 Playhall"), [*menus, table_buttons, extras], data={"items": summaries(call, views)}
-    )
+    buttons = [row for row in (*menus, table_buttons, extras) if row][:MOST_ROWS]
+    return Card(lines, msg("🎲 Playhall"), buttons, data={"items": summaries(call, views)})
 
 
 async def help_card(call: Call) -> Card:

@@ -188,6 +188,8 @@ def refusal_card(refusal: Refusal, call: Call) -> Card:
         if not buttons:
             named = Joined([Code(f"match:{match}") for match in refusal.details["matches"]])
             lines.append(msg("Send it again with one of: {matches}", matches=named))
+    elif game and (remedy := game.remedies.get(f"{refusal.code}.{refusal.why}")) and call.given("match"):
+        buttons.append(Button(*remedy, call.carried("match"), replaces=True))
     elif command and refusal.why == "secret":
         buttons.append(Button(msg("Choose in private"), command.name, call.carried(), style="primary"))
     elif command and refusal.code == "bad_option" and not command.hidden:

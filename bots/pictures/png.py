@@ -13,7 +13,7 @@ def main_colours(sample: Image.Image, count: int) -> list[Colour]:
     """At most `count` colours that stand for all of the sample's, however little of it they cover."""
     found = sample.convert("RGB").getcolors(sample.width * sample.height) or []
     distinct = Image.new("RGB", (len(found), 1))
-    distinct.putdata([colour for _, colour in found])
+    distinct.putdata([colour for _, colour in found if isinstance(colour, tuple)])
     levels = distinct.quantize(count, Image.Quantize.MEDIANCUT).getpalette() or []
     return [tuple(levels[start : start + 3]) for start in range(0, len(levels), 3)][:count]
 

@@ -85,7 +85,8 @@ class Answers:
             message_id = await self.post(asker.place, reply.message)
             await self._app.announcer.adopt(reply, asker.place, message_id)
         elif in_group and reply.quiet:
-            await self._acknowledge(asker.press, reply.message.text if fits_alert(reply.message) else None)
+            whole = reply.message.text if fits_alert(reply.message) else None
+            await self._acknowledge(asker.press, reply.message.alert or whole)
         else:
             await self.privately(asker, Private(reply.message.from_channel(reply.channel)))
 

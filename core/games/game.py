@@ -1,7 +1,7 @@
 """What a game supplies. Seats, stakes, leaving, cancelling and clocks are written once, around it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Generic, TypeVar
 
 from core.fairness import Draws
@@ -42,6 +42,10 @@ class Game(ABC, Generic[G]):
     def timers(self, game: G, seating: Seating) -> Sequence[Due]:
         """Any beside the table's clock. Their moves come to `play`."""
         return ()
+
+    def refunds(self, game: G, seating: Seating) -> Mapping[str, int] | None:
+        """What goes back if the match is cancelled, where that is not just the stakes."""
+        return None
 
     def extended(self, game: G, table: Table) -> G:
         """An outage may have moved the table's clock."""

@@ -104,7 +104,8 @@ class MatchMachine(Machine[Match[G]]):
         rank = seating.updated_at if seating.is_over else seating.created_at
         row = Listing(BOARDS[seating.status], self.name, rank, channel=seating.channel)
         awaited = self._awaited(state)
-        own = [replace(row, player=player, urgent=player in awaited) for player in seating.people]
+        players = [*seating.people, *([seating.host] if seating.host and seating.is_standing else [])]
+        own = [replace(row, player=player, urgent=player in awaited) for player in dict.fromkeys(players)]
         return [row, *own] if seating.channel else own
 
     def is_live(self, state: Match[G]) -> bool:
@@ -134,6 +135,8 @@ class MatchMachine(Machine[Match[G]]):
             for player in move.args["players"]:
                 game = self._seat(game, table, player, {})
             return game
+        if table.seating.is_standing:
+            return game
         game = self._seat(game, table, move.actor, options)
         for _ in range(move.args.get("bots", 0)):
             game = self._seat_bot(game, table)
@@ -156,9 +159,9 @@ class MatchMachine(Machine[Match[G]]):
             case "cancel":
                 _require_lobby(table)
                 table.require_host()
-                table.cancel("cancelled")
+                table.cancel("cancelled", self.rules.refunds(game, seating))
             case "void":
-                table.cancel("voided")
+                table.cancel("voided", self.rules.refunds(game, seating))
             case "remind":
                 table.remind(self._awaited(Match(seating, game)) or ([seating.host] if seating.host else []))
             case "claim":

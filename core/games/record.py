@@ -1,7 +1,7 @@
 """A match's exported record, and the offline check that re-runs it. docs/fairness.md has the format."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
@@ -106,11 +106,11 @@ def verify(data: object, registry: Registry) -> Verified:
         if each.secret is not None and commitment_to(each.secret) != each.commitment:
             raise Mismatch(f"{word} {each.round}: the secret does not hash to the commitment")
 
-    state = None
+    state, published = None, _Published({each.round: each for each in record.rounds}, word)
     for rev, move in enumerate(record.moves, start=1):
         current = state.seating.round if state else None
         where = (f"{word} {current.number}, " if current else "") + f"move {rev} ({move.name})"
-        step = _rerun(machine, state, move, record, where)
+        step = _rerun(machine, state, move, record, published, where)
         _compare(
             where, {"rev": rev, **_effects(step)}, move.model_dump(include={"rev", "events", "transfers"})
         )
@@ -165,7 +165,7 @@ def _parsed(data: object) -> _Record:
 
 @dataclass(frozen=True, slots=True)
 class _Published:
-    rounds: Sequence[_Round]
+    rounds: Mapping[int, _Round]
     word: str
 
     def secret(self, number: int) -> str:
@@ -178,16 +178,15 @@ class _Published:
         return self._round(number).commitment
 
     def _round(self, number: int) -> _Round:
-        for each in self.rounds:
-            if each.round == number:
-                return each
+        if number in self.rounds:
+            return self.rounds[number]
         raise Mismatch(f"{self.word} {number}: it is missing from the list of rounds")
 
 
-def _rerun(machine: MatchMachine[Any], state: Any, move: _Move, record: _Record, where: str) -> Step[Any]:
-    context = Context(
-        match_ref(record.id), record.hall, move.at, _Published(record.rounds, machine.rules.round_word)
-    )
+def _rerun(
+    machine: MatchMachine[Any], state: Any, move: _Move, record: _Record, published: _Published, where: str
+) -> Step[Any]:
+    context = Context(match_ref(record.id), record.hall, move.at, published)
     try:
         return machine.apply(state, Move(move.name, move.actor, move.args), context)
     except Mismatch:

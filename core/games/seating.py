@@ -62,6 +62,7 @@ class Seating:
     payouts: dict[str, int] = field(default_factory=dict)
     house_cut: int = 0
     end_reason: str = ""
+    is_standing: bool = False
 
     @property
     def is_over(self) -> bool:

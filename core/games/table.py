@@ -7,11 +7,13 @@ from typing import Any
 from core import ledger
 from core.fairness import Draws, digest, keyed
 from core.games.seating import Countdown, Round, Sealed, Seat, Seating, is_bot
+from core.leaders import leaders_ref
 from core.machine import Context, Due, Event, Move, Notice
 from core.members import member_ref
 from core.refusals import Refusal
 
 REMINDER_PERCENT = 80
+MERGE_SECONDS = 12 * 3600  # The most that a reminder is brought forward to join another.
 SLOW_SECONDS = 3600  # A clock this long is not being watched, so its reminders may be merged.
 
 
@@ -50,20 +52,31 @@ class Table:
         people = [player for player in players if not is_bot(player)]
         self.announce(name, players=people, **data)
         clock = self.seating.countdown
-        is_slow = clock is not None and clock.deadline - clock.started >= SLOW_SECONDS
-        self._nudge(
-            "call", people, halfway=(clock.started + clock.deadline) // 2 if clock and is_slow else None
-        )
+        merge_from = None
+        if clock and clock.remind_at and clock.deadline - clock.started >= SLOW_SECONDS:
+            merge_from = max((clock.started + clock.deadline) // 2, clock.remind_at - MERGE_SECONDS)
+        self._nudge("call", people, merge_from=merge_from)
 
-    def score(self, player: str, points: int = 0, played: int = 0) -> None:
+    def score(self, player: str, points: int = 0, played: int = 0, *, against_house: bool = False) -> None:
         """Add to a player's record in this game. Beating only house bots counts for nothing."""
-        if len(self.seating.people) > 1:
+        if against_house or len(self.seating.people) > 1:
             self._tell_member(player, "score", game=self._game, points=points, played=played)
 
     # Seats
 
     def set_size(self, seats: int) -> None:
         self._change(size=seats)
+
+    def make_standing(self) -> None:
+        """A table that outlives its players: its host is not seated, and it never expires."""
+        self._change(is_standing=True, countdown=None)
+        self._tell_host("sit", only="", limit=self._move.args.get("max_matches"))
+
+    def reopen(self) -> None:
+        """Free a standing table's seats. Their stakes stay in the pot."""
+        for seat in self.seating.seats:
+            self.stand(seat, refund=False)
+        self._change(status="waiting", countdown=None)
 
     def seat_of(self, player: str | None) -> Seat:
         seat = self.seating.seat_of(player)
@@ -110,6 +123,12 @@ class Table:
         )
         self._change(pot=self.seating.pot + amount)
 
+    def rank_by_pot(self) -> None:
+        """Report a standing table's pot. If it has become the hall's largest, the rules get that move."""
+        size = 0 if self.seating.is_over else self.seating.pot
+        move = Move("size", args={"match": self.id, "size": size}, creates="leaders")
+        self.sends.append(Due(move, to=leaders_ref(self._context.hall, self._game)))
+
     def start(self) -> None:
         """Close the lobby: nobody can leave or cancel, and a deadline is now the game's to judge."""
         self._change(status="playing")
@@ -125,10 +144,10 @@ class Table:
         self._end(reason, payouts, points or {})
         self.announce("finished", reason=reason)
 
-    def cancel(self, reason: str) -> None:
-        """End without a result, handing the stakes back."""
+    def cancel(self, reason: str, refunds: Mapping[str, int] | None = None) -> None:
+        """End without a result, handing back `refunds` or else the stakes."""
         self._change(status="cancelled")
-        self._end(reason, None, {})
+        self._end(reason, refunds, {})
         self.announce("cancelled", reason=reason, by=self._move.actor)
 
     # Rounds
@@ -215,12 +234,17 @@ class Table:
         owed = self.stakes() if payouts is None else payouts
         paid = {player: amount for player, amount in owed.items() if amount}
         for player, amount in paid.items():
-            self._pay(player, amount, "refund" if payouts is None else "prize")
+            self._pay(
+                player, amount, "refund" if payouts is None or self.seating.status == "cancelled" else "prize"
+            )
         cut = self.seating.pot - sum(paid.values())
         self.transfers += ledger.transfer(self._escrow, ledger.house(self._context.hall), cut, "cut")
         self._change(payouts=paid, house_cut=cut, end_reason=reason, countdown=None)
         for player in self.seating.people:
             self._tell_member(player, "stand", game=self._game, points=points.get(player, 0))
+        if self.seating.is_standing:
+            self._tell_host("stand", game=self._game, points=0)
+            self.rank_by_pot()
 
     def _pay(self, player: str, amount: int, reason: str) -> None:
         self.transfers += ledger.transfer(
@@ -234,6 +258,11 @@ class Table:
             self._tell_member(
                 player, name, round=current.number if current else None, channel=self.seating.channel, **args
             )
+
+    def _tell_host(self, name: str, **args: Any) -> None:
+        """A standing table counts among its host's matches, apart from any seat that they take at it."""
+        assert self.seating.host is not None
+        self._tell_member(self.seating.host, name, **args, match=f"{self.id}/host")
 
     def _tell_member(self, player: str, name: str, **args: Any) -> None:
         if not is_bot(player):

@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from bots.games import rocket, showdown
+from bots.games import rocket, shootout, showdown
 from bots.plugins import installed_plugins
+from core.games.shootout.presets import PLANS, SHOTS
 from core.games.showdown.sealing import plan_hash
 from core.games.showdown.sheets import Street
 from core.machine import Move
@@ -56,8 +57,46 @@ class TestShowdown(Conformance):
 
     def other_secret(self, move):
         if move.name == "commit":
-            return move.args | {"hash": "0" * 64}
+            return move.args | {"hash": plan_hash("another", 1, 0, "ab", "")}
         return move.args | {"plan": "" if move.args["plan"] else "7f"}
+
+
+class ShootoutMoves:
+    plugin = shootout.plugin
+    matches = 40
+    stride = 3
+
+    def own_move(self, view, draws):
+        name = draws.choice(["kick", "keep"] * 30 + ["forfeit", "topup", "watch"])
+        shot, plan = draws.choice(list(SHOTS.values())), draws.choice(list(PLANS.values()))
+        return Move(name, args={"shot": shot.view(), "plan": plan.view(), "amount": draws.below(9)})
+
+    def other_secret(self, move):
+        if move.name in ("kick", "keep"):
+            return move.args | {
+                "shot": move.args["shot"] | {"power": 1},
+                "plan": move.args["plan"] | {"jump": 1},
+            }
+        return move.args | {"luck": "another"}
+
+
+class TestShootoutPots(ShootoutMoves, Conformance):
+    seals_choices = False
+    outlives_players = True
+
+    def table(self, draws):
+        return {"stake": draws.choice([1, 7, 33])}
+
+    def open_options(self, draws):
+        return {
+            "mode": "pot",
+            "pot": draws.between(10, 500),
+            "config": draws.choice(["winBy=1", "winBy=1", ""]),
+        }
+
+
+class TestShootoutDuels(ShootoutMoves, Conformance):
+    pass
 
 
 class TestDice(Conformance):
@@ -82,5 +121,5 @@ def test_the_suite_catches_a_view_that_leaks():
     class Suite(TestDice):
         plugin = replace(dice.plugin, rules=[Leaky()])
 
-    with pytest.raises(AssertionError, match="odd"):
+    with pytest.raises(AssertionError, match="At index"):
         Suite().test_nothing_shown_gives_away_a_sealed_choice()

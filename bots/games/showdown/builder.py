@@ -20,6 +20,7 @@ from core.games.showdown.tables import PLAN
 ROW = 3
 MENU_PAGE = 4 * ROW
 PRESET_STEP = "="
+PASS_MENU = "pass"
 HINTS = {
     "move": msg(
         "Walking takes 2 slots, backing up 3. "
@@ -35,7 +36,7 @@ HINTS = {
 UNFINISHED = {
     "run_needs_advance": msg("Add a walk: a run needs one."),
     "sprint_needs_run": msg("Add a run: a sprint needs one."),
-    "bad_syntax": msg("Add an action for that to go with."),
+    "bad_syntax": msg("That takes no time, so add an action for it to go with."),
 }
 
 
@@ -51,7 +52,12 @@ def builder_card(view: View, draft: Draft, menu: str | None, page: int, note: Te
     elif not menu:
         lines += [_situation(view, draft, seat) for seat in draft.street.alive]
     lines += [*plan_lines(draft), _time_left(draft)]
-    if menu:
+    buttons: list[Sequence[Button]]
+    if menu == PASS_MENU:
+        # Seal is never where the last turn's was, so a double tap cannot pass a turn.
+        lines.append(msg("You will do nothing this turn. Any aim is kept."))
+        buttons = [[_build(msg("Back"), here), _seal(draft, here)]]
+    elif menu:
         found = offers.menu(draft, menu)
         lines.append(HINTS[menu])
         if any(offer.fails for offer in found):
@@ -74,7 +80,15 @@ def sealed_card(view: View, draft: Draft, buttons: Sequence[Button]) -> Card:
     elif own["commit"] or draft.steps:
         lines = [Bold(msg("🔒 Your plan is sealed.")), *(plan_lines(draft) or [msg("You pass.")])]
     else:
-        lines = [msg("You pass this turn.")]
+        told = [story.paragraph(view["lastTurn"], view)] if view["lastTurn"] else []
+        lines = [
+            *told,
+            msg("You are too dazed to act, so you pass this turn.")
+            if own["delay"] >= PLAN["time_points"]
+            else msg("You pass this turn."),
+        ]
+    if own["addr"] in view["awaited"]:
+        lines.append(Bold(cards.REVEAL_NOW))
     if own["commit"]:
         lines.append(msg("Its hash: {hash}", hash=Code(own["commit"])))
     lines.append(
@@ -96,6 +110,9 @@ def plan_lines(draft: Draft) -> list[Text]:
             lines.append(msg("⚠ {action}: {why}", action=label, why=SETBACKS[beat.fails]))
         else:
             lines.append(msg("Slot {slot}: {action}", slot=beat.event["seg"], action=label))
+    lines += [offers.describe_gun_move(move) for move in draft.loose_moves]
+    if any(event["kind"] == "wild_shot" for event in played.events):
+        lines.append(msg("A cocked gun goes off when it is dropped."))
     end, start = played.sheet, draft.street.sheets[draft.seat]
     if not end.is_alive:
         lines.append(Bold(msg("⚠ You leave the map, and are out of the fight.")))
@@ -205,19 +222,17 @@ def _main_buttons(
             *rows(ready, 2 if len(ready) == 4 else ROW),
             *likely[:1],
             menus,
-            [_seal(draft, here, PRESETS["pass"])],
+            [_build(PRESETS["pass"], here, menu=PASS_MENU)],
         ]
     last = [_build(msg("Undo"), here, at=len(draft.steps) - 1)]
     if draft.plan is not None:
-        last.append(_seal(draft, here, msg("Seal")))
+        last.append(_seal(draft, here))
     return [*likely[:2], menus, last]
 
 
-def _seal(draft: Draft, here: Mapping[str, str | int], label: Text) -> Button:
+def _seal(draft: Draft, here: Mapping[str, str | int]) -> Button:
     options = {"match": here["match"], "turn": here["turn"], "draft": draft.fingerprint}
-    return Button(
-        label, "showdown seal_draft", options, replaces=True, style="primary" if draft.steps else "plain"
-    )
+    return Button(msg("Seal"), "showdown seal_draft", options, replaces=True, style="primary")
 
 
 def _menu_buttons(

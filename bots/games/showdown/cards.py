@@ -13,6 +13,8 @@ from core.games.showdown.tables import GAME
 SEAL_SHOWN = 12
 LIVE, SLOW = GAME["min_timeout"], GAME["default_timeout"]
 
+REVEAL_NOW = msg("Reveal your plan now, with {command}.", command=Code("/showdown reveal"))
+
 MENU = [
     Button(msg("Learn to duel"), "showdown tutorial", style="primary"),
     Button(msg("Duel a bot"), "showdown practice"),
@@ -172,6 +174,7 @@ def _turn(view: View) -> Card:
         partial(draw_board, view),
         brief=brief,
         call_buttons=[plan_button(view)] if is_planning else [],
+        call_hint=None if is_planning else REVEAL_NOW,
     )
 
 

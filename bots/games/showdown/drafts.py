@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import product, takewhile
 
 from bots.api import Call, Refusal, View
 from core.fairness import digest
@@ -58,11 +58,13 @@ class Draft:
 
     @property
     def actions(self) -> plans.Plan:
-        """Without any gun moves that still wait for their action."""
-        steps = list(self.steps)
-        while steps and plans.GUN_MOVE.fullmatch(steps[-1]):
-            steps.pop()
-        return plans.parse(",".join(steps))
+        return plans.parse(",".join(self.steps[: len(self.steps) - len(self.loose_moves)]))
+
+    @property
+    def loose_moves(self) -> list[plans.GunMove]:
+        """The gun moves at its end, which still wait for their action."""
+        found = list(takewhile(bool, map(plans.GUN_MOVE.fullmatch, reversed(self.steps))))
+        return [plans.GunMove(int(move[1]), move[2] == "g") for move in reversed(found) if move]
 
     @property
     def slots_free(self) -> int:

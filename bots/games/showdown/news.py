@@ -9,7 +9,7 @@ from bots.games.showdown.pictures import draw_turn
 from bots.news import pinged
 from bots.text import Joined
 from core.games.showdown import views
-from core.games.showdown.sealing import round_time
+from core.games.showdown.sealing import NO_COPY, round_time
 
 
 def _still_awaited(event: Event, view: View, turn: int) -> list[str]:
@@ -34,7 +34,12 @@ def began(event: Event, view: View) -> Card | None:
     if not players or view["phase"] != "planning":
         return None
     lines = [_your_turn(players, view), _commitment(view)]
-    return Card(lines, msg("🤠 Showdown {match} begins", match=view["id"]), cards.turn_buttons(view))
+    return Card(
+        lines,
+        msg("🤠 Showdown {match} begins", match=view["id"]),
+        cards.turn_buttons(view),
+        brief=Joined([msg("🤠 {match} begins.", match=Code(view["id"])), lines[0]], " "),
+    )
 
 
 def resolved(event: Event, view: View) -> Card:
@@ -100,6 +105,8 @@ def _ask_to_reveal(lead: Callable[[View], Text], event: Event, view: View) -> Ca
 
 
 def _all_sealed(view: View) -> Text:
+    if all(player["locked"] in ("", NO_COPY) for player in view["players"]):
+        return msg("Every plan in {match} is sealed.", match=Code(view["id"]))
     return msg(
         "Every plan in {match} is sealed. Timelocked copies open: {when}.",
         match=Code(view["id"]),

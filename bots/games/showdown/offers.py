@@ -10,6 +10,7 @@ from bots.text import Joined
 from core.games.showdown import board, plans
 from core.games.showdown.plans import Action, GunMove
 from core.games.showdown.rehearsal import Beat
+from core.games.showdown.scene import BLANK_EVENT
 from core.games.showdown.sheets import Sheet
 from core.games.showdown.tables import CARDS
 
@@ -41,6 +42,8 @@ class Offer:
 def menu(draft: Draft, name: str) -> list[Offer]:
     """Every legal, affordable action of one kind, those that would work first."""
     before = draft.rehearsal().sheet
+    if not before.is_alive and draft.plan is not None:  # Nothing that follows a flight is played.
+        return []
     offers = [
         _offer(draft, step, before)
         for step in _steps(draft, name, before)
@@ -57,6 +60,8 @@ def likeliest(draft: Draft) -> list[Offer]:
     """The gun work that would do some good now, so that the usual plan needs no menu."""
     sheet = draft.rehearsal().sheet
     gun, wanted = sheet.ready_gun, []
+    if not sheet.is_alive:
+        return []
     if gun is None:
         wanted += [step for step in _draws(draft) if step.endswith(":0")]
     elif gun.jammed or not gun.shells:
@@ -82,8 +87,6 @@ def describe(beat: Beat, before: Sheet) -> Text:
         return (
             label if beat.percent is None else msg("{attack} {percent}%", attack=label, percent=beat.percent)
         )
-    if beat.event["kind"] == "run_away":
-        return msg("Flee {arrow}", arrow=arrow)
     if action.code == "draw_and_cock":
         return _draw(action, before)
     if action.option == "nothing":
@@ -99,7 +102,8 @@ def describe(beat: Beat, before: Sheet) -> Text:
         "leap_drop": msg("Leap up") if before.down else msg("Dive down"),
         "load": msg("Load a shell"),
     }
-    return labels.get(action.code) or (msg("Cock") if action.option == "cock" else msg("Uncock"))
+    label = labels.get(action.code) or (msg("Cock") if action.option == "cock" else msg("Uncock"))
+    return msg("{move} off the map", move=label) if beat.event["kind"] == "run_away" else label
 
 
 def describe_gun_move(move: GunMove) -> Text:
@@ -112,15 +116,12 @@ def _offer(draft: Draft, step: str, before: Sheet) -> Offer:
         works = gun is not None and (
             gun.location != "holstered" if move.drops else gun.location == "both_hands"
         )
-        label, fails = describe_gun_move(move), not works
+        label, fails = describe_gun_move(move), not works or move in draft.loose_moves
     else:
         played = draft.adding(step).rehearsal()
-        if not before.is_alive:  # Whatever follows a flight is never played.
-            return Offer(step, step, fails=True)
-        label, fails = (
-            describe(played.beats[-1], before),
-            bool(played.beats[-1].fails) or not played.sheet.is_alive,
-        )
+        unplayed = Beat(plans.merged(plans.parse(step))[-1], BLANK_EVENT, None)
+        beat = played.beats[-1] if before.is_alive else unplayed
+        label, fails = describe(beat, before), bool(beat.fails) or not played.sheet.is_alive
     return Offer(step, Joined(["⚠", label], " ") if fails else label, fails)
 
 

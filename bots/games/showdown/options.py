@@ -4,13 +4,15 @@ import re
 from dataclasses import dataclass
 
 from bots.api import Call, Match, Number, msg
+from bots.commands.lookups import MINE, Scope
 from bots.commands.options import Option, Phrase
 from bots.commands.values import parse_whole
 from core.games.showdown.board import DIRECTIONS
 from core.ids import looks_like_match_id
-from core.refusals import whole_number
 
 FIGHT = Match(game="showdown")
+_AWAITING_ME = Scope(mine=True, where=lambda view, player: player in view["awaited"])
+FIGHT_TO_PLAY = Match(game="showdown", scopes=(_AWAITING_ME, *MINE))
 TURN = Number("turn", msg("The turn that this is for"))
 BUTTON_TURN = Number("turn", msg("The turn that a button was made for"), hidden=True)
 
@@ -20,7 +22,7 @@ def tidy(typed: str) -> str:
     text = re.sub(r"\s*([:,])\s*", r"\1", typed.strip().lower())
     text = re.sub(r"(ahead|back)[\s-]+(left|right)", r"\1_\2", text)
     text = re.sub(r"\s+(?=\d+[fb]\b|h\d+:)", ",", text)
-    text = "".join(text.split())
+    text = ",".join(filter(None, "".join(text.split()).split(",")))
     text = re.sub(r"((?:aim|shoot|throw):)([a-z])(?=\d)", lambda found: found[1] + found[2].upper(), text)
     return "" if text == "pass" else text
 
@@ -50,4 +52,5 @@ class Facing(Option):
     async def read(self, text: str, call: Call) -> int:
         if text.upper() in DIRECTIONS:
             return DIRECTIONS.index(text.upper())
-        return whole_number(self.name, parse_whole(text), 0, len(DIRECTIONS) - 1)
+        number = parse_whole(text)
+        return -1 if number is None else number  # The rules refuse it, in their own order.

@@ -11,7 +11,7 @@ from bots.games.showdown import builder, cards, story
 from bots.games.showdown.drafts import Draft, load_steps, save_steps, steps_of
 from bots.games.showdown.names import PRESETS
 from bots.games.showdown.offers import MENUS
-from bots.games.showdown.options import BUTTON_TURN, FIGHT, Hex, PlanText, tidy
+from bots.games.showdown.options import BUTTON_TURN, FIGHT_TO_PLAY, Hex, PlanText, tidy
 from bots.games.showdown.tutorial import farewell
 from bots.text import Joined
 from core.games.showdown.presets import presets
@@ -19,21 +19,21 @@ from core.games.showdown.sheets import Street
 from core.queries import Listed
 
 MOST_STEPS = 20
+OUTDATED = msg("That button was for an earlier turn, so nothing changed. This is the current one.")
 LOST = msg("Your draft had changed or was lost, so nothing was sealed. This is how it stands now.")
 
 
 async def plan(call: Call) -> Card | Outcome:
     if call["plan"] is not None:
         return await call.play("plan", plan=tidy(call["plan"]), **call.given("turn"))
-    # An old button is no reason to refuse a look at the current turn.
-    return await _current_card(call, await _own_view(call, any_turn=True))
+    return await _current_card(call, await _own_view(call))
 
 
 async def build(call: Call) -> Card:
     """Each button says how many steps it follows, so pressing it twice does no more than once."""
     view = await _own_view(call)
-    if not _must_plan(view):
-        return await _current_card(call, view)
+    if not _must_plan(view) or call["turn"] != view["turn"]:
+        return await _current_card(call, view, OUTDATED)
     steps, at = await load_steps(call, view), call["at"]
     draft, note = _draft(view, steps[:at]), LOST if len(steps) < at else None
     step = (call["step"] or "") + (call["hex"] or "")
@@ -45,6 +45,8 @@ async def build(call: Call) -> Card:
 
 async def seal_draft(call: Call) -> Card | Outcome:
     view = await _own_view(call)
+    if not _must_plan(view) or call["turn"] != view["turn"]:
+        return await _current_card(call, view, OUTDATED)
     drafts = (_draft(view, steps) for steps in (await load_steps(call, view), ()))
     shown = next((draft.plan for draft in drafts if draft.fingerprint == call["draft"]), None)
     if shown is None:
@@ -55,9 +57,9 @@ async def seal_draft(call: Call) -> Card | Outcome:
 async def seal_preset(call: Call) -> Outcome:
     view = await _own_view(call)
     fitting = await asyncio.to_thread(presets, Street.seen_in(view), view["ownSeat"])
-    if call["preset"] not in fitting and _must_plan(view):
+    if call["preset"] not in fitting and _must_plan(view) and call["turn"] == view["turn"]:
         raise Refusal("no_preset", fitting=list(fitting))
-    return await call.play("plan", plan=fitting.get(call["preset"], ""), turn=view["turn"])
+    return await call.play("plan", plan=fitting.get(call["preset"], ""), turn=call["turn"])
 
 
 async def builder_receipt(call: Call, outcome: Outcome) -> Card:
@@ -108,16 +110,13 @@ def _must_plan(view: View) -> bool:
     return view["phase"] == "planning" and view["players"][view["ownSeat"]]["addr"] in view["awaited"]
 
 
-async def _own_view(call: Call, *, any_turn: bool = False) -> View:
+async def _own_view(call: Call) -> View:
+    """Of a fight that has begun, for someone who is or was in it."""
     view = await call.match_view(call["match"], as_player=True)
-    if not any_turn and call["turn"] != view["turn"]:
-        raise Refusal("wrong_turn", turn=view["turn"])
-    if view["status"] != "playing":
+    if view["status"] in ("waiting", "cancelled"):
         raise Refusal("wrong_phase", "waiting" if view["status"] == "waiting" else "finished")
     if "ownSeat" not in view:
         raise Refusal("not_seated")
-    if view["players"][view["ownSeat"]]["status"] != "alive":
-        raise Refusal("out_of_fight")
     return view
 
 
@@ -154,7 +153,7 @@ async def _next_fight(call: Call, current: View) -> list[Button]:
     return []
 
 
-_THIS_TURN = [FIGHT, BUTTON_TURN]
+_THIS_TURN = [FIGHT_TO_PLAY, BUTTON_TURN]
 COMMANDS = [
     Command(
         "showdown plan",
@@ -171,7 +170,7 @@ COMMANDS = [
             *_THIS_TURN,
             Number("at", msg("The steps to keep"), default=0),
             Option("step", msg("The step to add")),
-            Choice("menu", msg("The menu to show"), list(MENUS)),
+            Choice("menu", msg("The menu to show"), [*MENUS, builder.PASS_MENU]),
             PAGE,
             Hex("hex", msg("A hex, like F6")),
         ],

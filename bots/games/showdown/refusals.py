@@ -10,7 +10,7 @@ from core.games.showdown.plans import SIDES
 from core.games.showdown.tables import CARDS
 from core.machine import Data
 
-EXAMPLE = Code("1f:ahead_left,2f:ahead,3f")
+EXAMPLE = Code("9f:1:0,5f:aim:@1")
 
 
 def _entry(details: Data) -> Code:
@@ -77,6 +77,7 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
     "bad_target": lambda d: msg(
         "{entry}: target another player's seat, or an open hex on the map.", entry=_entry(d)
     ),
+    "out_of_range.facing": lambda d: msg("A facing is N, NE, SE, S, SW or NW, or 0 to 5."),
     "bad_start_hex": lambda d: msg(
         "Seat {seat} starts in one of: {hexes}.", seat=d["seat"], hexes=Joined(d["hexes"])
     ),

@@ -24,12 +24,6 @@ def turn_card(events: Sequence[Event], view: View, number: int) -> Card:
         for seat, plan in enumerate(record["plans"])
         if record["start"][seat]["status"] == "alive"
     ]
-    steps = [(msg("◀ Earlier"), number - 1), (msg("Later ▶"), number + 1)]
-    buttons = [
-        Button(label, "replay", {**match, "turn": turn}, replaces=True)
-        for label, turn in steps
-        if 1 <= turn <= turns_played(view)
-    ]
     return Card(
         [story.paragraph(record, view), *written],
         msg(
@@ -38,7 +32,7 @@ def turn_card(events: Sequence[Event], view: View, number: int) -> Card:
             turn=number,
             turns=turns_played(view),
         ),
-        [buttons, [Button(msg("Post the animation"), "showdown film", match)]],
+        [[Button(msg("Post the animation"), "showdown film", match)]],
         partial(draw_turn, played, view),
         data=record,
         names=[player["addr"] for player in view["players"]],

@@ -15,8 +15,6 @@ from core.games.showdown import plans, sealing
 from core.games.showdown.tables import GAME, SEALING
 from core.refusals import Refusal
 
-NO_COPY = "none"
-
 
 def seal(
     plan: Annotated[str, typer.Argument(help="Like 1f:ahead,9f:1:0, or pass.")],
@@ -36,7 +34,7 @@ def seal(
         plan = plans.canonical(plans.parse(tidy(plan)))
     except Refusal as refusal:
         raise typer.BadParameter(Words().plain(refusal_text(refusal, WORDING)), param_hint="PLAN") from None
-    match, salt, locked = match.strip().lower(), secrets.token_hex(SEALING["salt_bytes"]), NO_COPY
+    match, salt, locked = match.strip().lower(), secrets.token_hex(SEALING["salt_bytes"]), sealing.NO_COPY
     if lock_round is not None and timelock.library():
         locked = timelock.lock(salt, plan, lock_round)
     else:

@@ -20,6 +20,9 @@ async def commit(call: Call) -> Card | Outcome:
 
 async def reveal(call: Call) -> Outcome:
     """The plan is taken exactly as it is typed, because that is what was hashed."""
+    view = await call.match_view(call["match"])
+    if view["phase"] == "planning" and view["awaited"] != [call.player]:
+        call.refuse_if_overheard()  # Others could still plan against it.
     seats, salts = call["seat"] or "", call["salt"]
     written = ";".join("" if plan.lower() == "pass" else plan for plan in (call["plan"] or "").split(";"))
     if ";" in seats + salts + written:

@@ -66,7 +66,7 @@ def _sentences(event: Data, view: View) -> Iterator[_Told]:
         case {"kind": "malfunction", "result": "explodes"}:
             yield _Told(NOTABLE, msg("The gun of {who} blows apart.", who=who))
         case {"kind": "wild_shot"}:
-            yield _Told(ROUTINE, msg("The gun of {who} goes off wild.", who=who), "gun lost")
+            yield _Told(ROUTINE, msg("The gun of {who} goes off wild.", who=who), "wild")
         case {"kind": "drop_gun", "reason": "gun_move" | ""}:
             yield _Told(NOTABLE, msg("{who} drops a gun.", who=who), "gun lost")
         case {"kind": "flip", "action": ""}:

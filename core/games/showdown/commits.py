@@ -87,7 +87,7 @@ def after_extension(fight: Fight, table: Table) -> Fight:
     if fight.phase != "planning" or table.seating.countdown is None:
         return fight
     commit_until = table.seating.countdown.deadline
-    copies = [number for number, hand in enumerate(fight.hands) if hand.locked]
+    copies = [number for number, hand in enumerate(fight.hands) if hand.locked and not hand.is_stuck]
     if copies and sealing.round_time(fight.lock_round) >= commit_until:
         return fight
     for number in copies:
@@ -129,7 +129,14 @@ def _committed(
     fight: Fight, table: Table, seat: Seat, commit: str, *, locked: str = "", salt: str = "", plan: str = ""
 ) -> Fight:
     table.record("sealed", player=seat.player, commit=commit, turn=fight.turn)
-    hand = replace(fight.hands[seat.number], commit=commit, locked=locked, salt=salt, plan=plan)
+    hand = replace(
+        fight.hands[seat.number],
+        commit=commit,
+        locked=locked,
+        salt=salt,
+        plan=plan,
+        is_stuck=locked == sealing.NO_COPY,
+    )
     return fight.with_hand(seat.number, hand)
 
 

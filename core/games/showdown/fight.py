@@ -18,7 +18,7 @@ class Hand:
     plan: str = ""
     revealed: bool = False
     missed: int = 0
-    is_stuck: bool = False  # Its locked copy would not open.
+    is_stuck: bool = False  # It has no locked copy that will open.
 
     @property
     def committed(self) -> bool:

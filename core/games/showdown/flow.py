@@ -39,12 +39,16 @@ def move_on(fight: Fight, table: Table) -> Fight:
             if was_planning:
                 table.call("revealing", players(table, fight.waiting_seats), turn=fight.turn)
             return fight
+        was_alive = fight.street.alive
         fight, story, end_reason = _play_turn(fight, table)
         if end_reason:
             table.announce("resolved", players=[], **story)
             return _finish(fight, table, end_reason)
         fight = _pass_the_stunned(_new_turn(replace(fight, turn=fight.turn + 1), table))
-        table.call("resolved", players(table, fight.waiting_seats), **story)
+        if set(players(table, was_alive)) & set(table.seating.people):
+            table.call("resolved", players(table, fight.waiting_seats), **story)
+        else:  # Of house bots fighting on by themselves, the channel hears only the result.
+            table.record("resolved", players=[], **story)
 
 
 def claim_timeout(fight: Fight, table: Table) -> Fight:

@@ -128,4 +128,7 @@ def _empty_seat(number: int) -> Sheet:
 
 
 def _facing(options: Data, seat: int) -> int:
-    return whole_number("facing", options.get("facing", MAP["setups"][seat]["facing"]), 0, 5)
+    facing: int = options.get("facing", MAP["setups"][seat]["facing"])
+    if facing not in range(len(MAP["directions"])):
+        raise Refusal("out_of_range", "facing")
+    return facing

@@ -8,6 +8,7 @@ from core.games.showdown.tables import GAME, SEALING
 
 HASH = re.compile("[0-9a-f]{64}")
 SALT = re.compile(f"[0-9a-f]{{1,{SEALING['max_salt_chars']}}}")
+NO_COPY = "none"  # The `locked` of a commit that comes without a timelocked copy.
 SALT_DIGITS: int = 2 * SEALING["salt_bytes"]
 
 

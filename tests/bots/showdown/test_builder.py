@@ -42,7 +42,10 @@ def test_every_legal_plan_can_be_built():
                 f"7b:{action.strength if action.target is not None else 'damage'}," if action.strength else ""
             )
             goal += [*moves, strength + action.entry]
-        for step in goal:
+        for index, step in enumerate(goal):
+            if not draft.rehearsal().sheet.is_alive and draft.plan is not None:
+                goal = goal[:index]  # Nothing after leaving the map is ever played.
+                break
             generic = {"6f": "5f", "4f": "3f"}.get(step[:2], step[:2]) + step[2:]
             assert any(
                 generic.startswith(o.step) if o.asks_hex else generic == o.step for o in offered(draft)
@@ -134,4 +137,30 @@ async def test_after_seal_the_next_match_that_waits_is_offered(console):
     await console.member("cy").says("/showdown join")
     await ana.says(f"/showdown plan {first}")
     await ana.presses("Pass")
+    await ana.presses("Seal")
     assert (await ana.presses(f"Next match: {second}")).data["id"] == second
+
+
+async def test_old_private_buttons_lead_to_the_current_turn_and_then_to_the_result(chat):
+    match, ana, ben = await duel(chat)
+    builder = await ana.presses("Plan my turn", chat.card(match))
+    await chat.wait(300)
+    current = await ana.presses("Draw and aim", builder)
+    assert ("earlier turn" in current.text, "turn 2 of" in current.text, "Seal" in current.buttons) == (
+        True,
+        True,
+        False,
+    )
+    sealed = await ana.presses("Seal", await ana.presses("Pass", current))
+    await ben.says("/showdown surrender")
+    assert "Ana wins" in (await ana.presses("Check again", sealed)).text
+
+
+async def test_a_gun_move_is_shown_while_it_waits_for_its_action(console):
+    _, ana, _ = await duel(console)
+    await ana.says("/showdown plan")
+    for label in ("Draw", "Gun…"):
+        await ana.presses(label)
+    assert "Drop gun 1\n" in (await ana.presses("Drop gun 1")).text
+    await ana.presses("Gun…")
+    assert "goes off when it is dropped" in (await ana.presses("Wait 1")).text

@@ -22,11 +22,7 @@ async def seal_first_preset(player, card):
     assert builder.private
     assert builder.picture
     answer = await player.presses(builder.buttons[0] if builder.buttons[0] in PRESETS else "Pass", builder)
-    return (
-        await player.presses("Seal", answer)
-        if "Seal" in answer.buttons and "Undo" in answer.buttons
-        else answer
-    )
+    return await player.presses("Seal", answer)
 
 
 async def test_a_four_seat_staked_fight_is_played_to_the_end_by_buttons_alone(club):
@@ -127,6 +123,7 @@ async def test_a_preset_from_an_earlier_turn_changes_nothing(chat):
         ("plan:1f:ahead left 9F:1:0", "1f:ahead_left,9f:1:0"),
         ("9f:1:0,5f:AIM:f6", "9f:1:0,5f:aim:F6"),
         ("7b, 6b:throw:@1", "7b:damage,6b:throw:@1"),
+        ("1f:ahead,", "1f:ahead"),
         ("PASS", ""),
     ],
 )
@@ -194,6 +191,14 @@ async def test_a_house_bot_fights_to_the_end(console):
     assert "points" not in (await ana.says("/balance")).text
 
 
+async def test_bots_that_fight_on_by_themselves_announce_only_the_result(console):
+    ana = console.member("ana")
+    match = await ana.opens("/showdown practice 4")
+    await ana.says("/showdown surrender")
+    assert (await console.view(match))["lastTurn"]["turn"] > 2
+    assert len(console.news(": turn ")) <= 2
+
+
 async def test_following_the_tutorials_words_teaches_all_four_lessons_in_private(club):
     ana = club.member("Ana")
     card, lessons, presses = await ana.says("/showdown tutorial"), [], 0
@@ -233,6 +238,18 @@ async def test_one_reminder_stands_for_all_of_a_players_slow_games(club):
     assert matches[1] in (await ana.presses(f"Plan my turn {matches[1]}", reminder)).text
     await club.wait(23 * HOUR)
     assert [matches[2] in seen.text for seen in club.news("is waiting for you")] == [False, True]
+
+
+async def test_a_long_turns_reminder_is_not_used_up_early_by_a_short_ones(console):
+    long, ana, _ = await duel(console, "timeout:30d")
+    await console.wait(16 * DAY)
+    await duel(console, "timeout:2h")
+    await console.wait(8 * DAY - 1)
+    assert not any(long in seen.text for seen in console.news("is waiting for you"))
+    await console.wait(1)
+    assert (
+        ana.account in next(seen for seen in console.news("is waiting for you") if long in seen.text).pinged
+    )
 
 
 async def test_notify_moves_the_call_to_a_private_chat_or_silences_it(club):

@@ -148,3 +148,10 @@ def test_seal_without_a_round_warns_and_a_bad_plan_is_bad_usage():
     assert sealed["hash"] == plan_hash("k3f9q2", 1, 0, sealed["salt"], "7b:damage,6b")
     status, _, errors = playhall("seal", *where, "1f:back")
     assert (status, "1f:back" in errors) == (2, True)
+
+
+async def test_a_commit_without_a_copy_never_asks_the_beacon_and_its_player_is_told_to_reveal(hall, relay):
+    match, ana = await sealed_duel(hall, "none")
+    assert "Reveal your plan now" in (await ana.says("/showdown plan")).text
+    await hall.wait(10 * MINUTE)
+    assert (relay.statuses, hall.said("imelocked"), (await hall.view(match))["turn"]) == ([], [], 2)

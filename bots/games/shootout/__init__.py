@@ -1,0 +1,40 @@
+"""Shootout's plug-in."""
+
+from bots.api import Card, Event, Plugin, View, msg
+from bots.games.shootout import commands, duels, kicking, pots, words
+from core.games.shootout.rules import Shootout
+from core.leaders import NOW_LARGEST
+
+
+def _card(view: View) -> Card:
+    return duels.duel_card(view) if view["mode"] == "duel" else pots.pot_card(view)
+
+
+def _finished(event: Event, view: View) -> Card | None:
+    """A pot's win is told with its last kick, when the attempt is settled."""
+    return duels.duel_card(view) if view["mode"] == "duel" else None
+
+
+plugin = Plugin(
+    rules=[Shootout()],
+    title=words.TITLE,
+    pitch=msg("Penalties against the house for a pot that grows, or against each other."),
+    how_to_play=words.HOW_TO_PLAY,
+    commands=[*commands.COMMANDS, *kicking.COMMANDS],
+    menu=commands.MENU,
+    card=_card,
+    news={
+        "finished": _finished,
+        "cancelled": lambda event, view: Card([_card(view).summary]),
+        "settled": pots.settled_news,
+        "free": pots.free_news,
+        NOW_LARGEST: pots.largest_news,
+        "challenged": duels.challenge_news,
+        "kick_off": duels.kick_off_news,
+        "round_played": duels.round_news,
+    },
+    refusals=words.REFUSALS,
+    remedies={"table_full.busy": (msg("Tell me when free"), "shootout watch")},
+    replay=kicking.past_round,
+    rounds_played=kicking.rounds_played,
+)

@@ -1,0 +1,182 @@
+"""Opening, joining and leaving pots, practice and duels."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+
+from bots.api import (
+    ROUND,
+    Amount,
+    Button,
+    Call,
+    Card,
+    Choice,
+    Code,
+    Command,
+    Luck,
+    Match,
+    Number,
+    Outcome,
+    Text,
+    View,
+    chips,
+    msg,
+    table_receipt,
+)
+from bots.commands.lookups import ANY, MINE, RUNNING, Player, Scope, has_room
+from bots.commands.options import Duration, Phrase
+from bots.games.shootout import kicking, words
+from core.games.shootout.config import Config
+from core.games.shootout.house import HOUSES
+from core.games.shootout.odds import honest_chance
+from core.games.shootout.pot import MIN_FEE, MIN_POT
+
+PRACTICE_SECONDS = 600
+MENU = [
+    Button(msg("Practise kicks"), "shootout practice", {"winby": 1}, style="primary"),
+    Button(msg("Penalty duel"), "shootout duel"),
+    Button(msg("Start a pot"), "shootout new"),
+]
+WIN_BY = Number("winby", msg("The margin to win by, from 1 to 3; 2, if left out"), 1, 3)
+TIMEOUT = Duration("timeout", msg("Time for each kick or round; 2m, if left out"), most=10**9)
+
+
+def _may_join(view: View, player: str) -> bool:
+    return has_room(view, player) and (view.get("invited") or {"addr": player})["addr"] == player
+
+
+def _is_pot(view: View, player: str) -> bool:
+    return bool(view["mode"] == "pot")
+
+
+def _scopes(where: Callable[[View, str], bool], *boards: str) -> list[Scope]:
+    return [Scope(boards or RUNNING, here=here, where=where) for here in (True, False)]
+
+
+async def new(call: Call) -> Outcome:
+    options = await _house_options(call, call["config"] or "", "pro")
+    return await call.open_table(
+        "shootout", call["fee"], mode="pot", **call.given("pot", "timeout"), **options
+    )
+
+
+async def practice(call: Call) -> Outcome:
+    options = await _house_options(call, "", call["house"]) | {
+        "mode": "practice",
+        "timeout": PRACTICE_SECONDS,
+    }
+    return await call.open_table("shootout", 0, 0, private=True, house=call["house"], **options)
+
+
+async def duel(call: Call) -> Outcome:
+    return await call.open_table("shootout", call["stake"], mode="duel", **call.given("player", "timeout"))
+
+
+async def _house_options(call: Call, config: str, house: str) -> View:
+    """The chance goes into the match, so that every card shows the same one without working it out."""
+    config += f",winBy={call['winby']}" if call["winby"] else ""
+    parsed = Config.parse(config)
+    chance = await asyncio.to_thread(honest_chance, parsed, house)
+    is_exact = house == "pro" and parsed == Config(parsed.win_by)  # Any other is good to about a point.
+    return {
+        "config": config,
+        "chance": round(1000 * chance) if is_exact else 10 * max(1, round(100 * chance)),
+    }
+
+
+async def receipt(call: Call, outcome: Outcome) -> Card:
+    assert outcome.ref is not None
+    view = await call.match_view(outcome.ref.id)
+    match = Code(view["id"])
+    lines: dict[str, list[Text]] = {
+        "open": [msg("Your pot {match} is open.", match=match), words.CREATORS_LOSE],
+        "topup": [
+            msg(
+                "Thank you. Pot {match} holds {chips}. A top-up buys no share of it.",
+                match=match,
+                chips=chips(view["pot"]),
+            )
+        ],
+        "watch": [msg("I will tell you when {match} is free.", match=match)],
+        "cancel": [msg("You cancelled {match}, and what was in it went back.", match=match)],
+    }
+    return Card(lines[outcome.move], quiet=outcome.move == "cancel").about(view)
+
+
+SHOOTOUT = Match(game="shootout")
+A_POT = replace(SHOOTOUT, scopes=[*_scopes(_is_pot), *ANY])
+COMMANDS = [
+    Command(
+        "shootout new",
+        msg("Put up a pot for others to try to win"),
+        new,
+        [
+            Amount(
+                "pot", msg("Chips that you put up. Most creators lose some"), least=MIN_POT, required=True
+            ),
+            Amount("fee", msg("Chips that each attempt adds to the pot"), least=MIN_FEE, required=True),
+            WIN_BY,
+            TIMEOUT,
+            Phrase("config", msg("Other constants, like goalWidth=6800"), longest=300),
+        ],
+        receipt=receipt,
+    ),
+    Command(
+        "shootout practice",
+        msg("Take on the house in private, for no chips"),
+        practice,
+        [Choice("house", msg("The rookie guesses; the pro plays well"), HOUSES, default="rookie"), WIN_BY],
+        receipt=kicking.receipt,
+    ),
+    Command(
+        "shootout duel",
+        msg("Challenge a player, or anyone, to penalties"),
+        duel,
+        [
+            Player("player", msg("Who may accept; anyone, if left out"), others=True),
+            Amount("stake", msg("Chips that each pays"), default=0),
+            TIMEOUT,
+        ],
+        receipt=table_receipt,
+    ),
+    Command(
+        "shootout join",
+        msg("Pay a pot's fee and take on the house, or accept a duel"),
+        lambda call: call.play("join"),
+        [
+            Luck("luck", msg("Any word, to stir into the draw")),
+            replace(SHOOTOUT, scopes=[*_scopes(_may_join, "open"), *ANY]),
+            ROUND,
+        ],
+        receipt=kicking.receipt,
+    ),
+    Command(
+        "shootout topup",
+        msg("Add chips to a pot, for no share of it"),
+        lambda call: call.play("topup", amount=call["amount"]),
+        [Amount("amount", msg("How many chips to add"), least=1, required=True), A_POT],
+        receipt=receipt,
+    ),
+    Command(
+        "shootout watch",
+        msg("Be told when a busy pot is free"),
+        lambda call: call.play("watch"),
+        [replace(SHOOTOUT, scopes=[*_scopes(_is_pot, "live"), *ANY])],
+        receipt=receipt,
+    ),
+    Command(
+        "shootout cancel",
+        msg("Cancel your pot or duel before anyone has joined"),
+        lambda call: call.play("cancel"),
+        [
+            replace(
+                SHOOTOUT,
+                scopes=[
+                    Scope(("open",), mine=True, where=lambda view, player: not view.get("attempts")),
+                    *MINE,
+                ],
+            )
+        ],
+        receipt=receipt,
+    ),
+]

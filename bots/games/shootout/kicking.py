@@ -1,0 +1,196 @@
+"""Kicking, keeping and forfeiting, in a pot, a practice or a duel."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from bots.api import (
+    ROUND,
+    Button,
+    Call,
+    Card,
+    Choice,
+    Command,
+    Event,
+    Match,
+    Number,
+    Outcome,
+    Refusal,
+    Text,
+    View,
+    msg,
+)
+from bots.commands.lookups import ANY, Scope
+from bots.commands.values import parse_whole
+from bots.games.shootout import duels, pots, words
+from bots.news import is_running, is_seated
+from bots.text import Joined
+from core.games.shootout.config import Config
+from core.games.shootout.kick import PLAN_RANGES, SHOT_RANGES
+from core.games.shootout.presets import PLANS, SHOTS, preset_shot
+from core.games.shootout.records import HOUSE
+
+MEANINGS = {
+    "aimX": msg("Where it crosses the line, in mm right of the middle"),
+    "aimY": msg("Where it crosses the line, in mm above the grass"),
+    "contactX": msg("Where the boot meets the ball: right of centre curls it left"),
+    "contactY": msg("Where the boot meets the ball: above centre dips it"),
+    "power": msg("More is faster, but less accurate"),
+    "direction": msg("0 is the shooter's right, 65535 their left"),
+    "speed": msg("Below 3932 stands big, below 19661 reads it, and more dives"),
+    "jump": msg("0 drops low, 65535 leaps"),
+    "reaction": msg("Later is more accurate, but gets less far"),
+}
+RANGES = {"kick": SHOT_RANGES, "keep": PLAN_RANGES}
+KICKS_LISTED = 6
+
+
+@dataclass(frozen=True)
+class Preset(Choice):
+    def fits(self, word: str) -> bool:
+        return parse_whole(word) is None  # Numbers in order are the raw inputs.
+
+
+async def act(call: Call, move: str) -> Card | Outcome:
+    view = await call.match_view(call["match"])
+    inputs = {name: call[name.lower()] for name in RANGES[move] if call.given(name.lower())}
+    if not inputs and call["preset"] is None:
+        return _own_card(view, call.player, move)
+    if view["mode"] == "duel":
+        call.refuse_if_overheard()
+    if call["preset"]:
+        config = Config.seen_in(view["config"])
+        inputs = (
+            preset_shot(call["preset"], config) if move == "kick" else PLANS[call["preset"]]
+        ).view() | inputs
+    elif move == "kick":
+        inputs = {"contactX": 0, "contactY": 0} | inputs
+    if len(inputs) < len(RANGES[move]):
+        raise Refusal(
+            "bad_option", "inputs", names=[name.lower() for name in RANGES[move] if "contact" not in name]
+        )
+    return await call.play(move, **{"shot" if move == "kick" else "plan": inputs}, **call.given("at"))
+
+
+async def more(call: Call) -> Card:
+    """What has no room among the goal's buttons."""
+    view = await call.match_view(call["match"])
+    if view["status"] != "playing":
+        raise Refusal("match_over") if not is_running(view) else Refusal("wrong_phase", "open")
+    if view["mode"] == "duel":
+        forfeit = Button(
+            msg("Yes, forfeit"), "shootout forfeit", {"match": view["id"]}, replaces=True, style="danger"
+        )
+        return Card([msg("Forfeit? Your opponent wins the duel.")], buttons=[[forfeit]])
+    own = (
+        [replace(each, replaces=True) for each in pots.pot_card(view).call_buttons]
+        if is_seated(view, call.player)
+        else []
+    )
+    return Card([pots.pot_card(view).summary], buttons=[own, pots.side_buttons(view)]).about(view)
+
+
+async def receipt(call: Call, outcome: Outcome) -> Card:
+    """The kick at once, with the buttons for the next. The channel's card may be some way behind."""
+    assert outcome.ref is not None
+    view, events = await call.match_view(outcome.ref.id), {event.name: event for event in outcome.events}
+    if view["mode"] == "duel":
+        card = (
+            duels.picker(view, call.player)
+            if view["status"] == "playing"
+            else duels.duel_card(view).about(view)
+        )
+        return replace(
+            card, quiet=outcome.move == "join", alert=msg("The duel is on. Pick your shot and your dive.")
+        )
+    if "settled" in events:
+        card = replace(pots.settled_card(events["settled"], view), buttons=pots.afterwards(view))
+        then = pots.ending(events["settled"].data["attempt"], view)
+    else:
+        card = pots.pot_card(view)
+        then = msg("Now shoot.") if outcome.move != "kick" else msg("Now go in goal.")
+    said: list[Text] = [then]
+    if kicked := events.get("kicked"):
+        goals = kicked.data["goals"]
+        said[:0] = [
+            words.OUTCOMES[kicked.data["kick"]["result"]["outcome"]],
+            f"{sum(goals[::2])}–{sum(goals[1::2])}.",
+        ]
+    return replace(card, quiet=view["mode"] == "pot", alert=Joined(said, " ")).about(view)
+
+
+def past_round(events: Sequence[Event], view: View, number: int) -> Card:
+    """A settled attempt or a duel's round, from the journal."""
+    event = next(each for each in events if each.name in ("settled", "round_played"))
+    kicks = event.data["kicks"]
+    if view["mode"] == "duel":
+        card, data = duels.kicks_card(view, kicks, event.data["goals"]), {"round": number, "kicks": kicks}
+    else:
+        card, data = pots.settled_card(event, view), event.data["attempt"] | {"kicks": kicks}
+        player, config = event.data["attempt"]["addr"], Config.seen_in(view["config"])
+        earlier = [
+            words.commentary(kick, player if kick["by"] == HOUSE else HOUSE, config) for kick in kicks[:-1]
+        ]
+        card = replace(card, lines=[*earlier[-KICKS_LISTED:], *card.lines])
+    return replace(card, data=data)
+
+
+def rounds_played(view: View) -> int:
+    if view["mode"] == "duel":
+        return max(len(seat["goals"]) for seat in view["players"])
+    return int(view["lastAttempt"]["number"]) if view["lastAttempt"] else 0
+
+
+def _own_card(view: View, player: str, move: str) -> Card:
+    if not is_running(view):
+        raise Refusal("match_over")
+    if view["status"] == "waiting":
+        raise Refusal("wrong_phase", "unaccepted" if view["mode"] == "duel" else "open")
+    if not is_seated(view, player):
+        raise Refusal("not_seated")
+    return duels.picker(view, player, move) if view["mode"] == "duel" else pots.pot_card(view).about(view)
+
+
+def _inputs(ranges: Mapping[str, tuple[int, int]]) -> list[Number]:
+    return [Number(name.lower(), MEANINGS[name], *span) for name, span in ranges.items()]
+
+
+PLAYING = Match(
+    game="shootout", scopes=[Scope(("live",), mine=True, where=is_seated), Scope(("live",)), *ANY]
+)
+COMMANDS = [
+    Command(
+        "shootout kick",
+        msg("Shoot, with a preset or your own numbers"),
+        lambda call: act(call, "kick"),
+        [Preset("preset", msg("A ready-made shot"), list(SHOTS)), *_inputs(SHOT_RANGES), PLAYING],
+        receipt=receipt,
+    ),
+    Command(
+        "shootout keep",
+        msg("Go in goal, with a preset or your own numbers"),
+        lambda call: act(call, "keep"),
+        [Preset("preset", msg("A ready-made plan"), list(PLANS)), *_inputs(PLAN_RANGES), PLAYING],
+        receipt=receipt,
+    ),
+    Command(
+        "shootout forfeit",
+        msg("Give up, or claim that the challenger's time has run out"),
+        lambda call: call.play("forfeit"),
+        [PLAYING, ROUND],
+        receipt=receipt,
+    ),
+    Command(
+        "shootout tap",
+        msg("Shoot or keep"),
+        lambda call: act(call, "kick" if call["preset"] in SHOTS else "keep"),
+        [
+            Preset("preset", msg("A shot or a plan"), [*SHOTS, *PLANS], required=True),
+            PLAYING,
+            ROUND,
+            Number("at", msg("The kick that a button was made for")),
+        ],
+        receipt=receipt,
+        hidden=True,
+    ),
+    Command("shootout more", msg("Other things to do"), more, [PLAYING], hidden=True),
+]

@@ -1,0 +1,197 @@
+"""Player against player: each round, both secretly choose a shot and a keeper's plan."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from core.fairness import Draws
+from core.games.game import Game
+from core.games.seating import Seat, Seating
+from core.games.shootout import records
+from core.games.shootout.config import Config
+from core.games.shootout.house import house_plan, house_shot
+from core.games.shootout.kick import Plan, Shot
+from core.games.shootout.score import verdict
+from core.games.table import Table
+from core.machine import Data, Move, View
+from core.refusals import Refusal
+
+CONFIG = Config(win_by=1)
+TOSS_ROUND = 0
+HOUSE_PERCENT = 5
+IDLE_ROUNDS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Duel:
+    """`idle` counts each seat's rounds in a row without any choice."""
+
+    mode: Literal["duel"]
+    timeout: int
+    invited: str | None
+    first: int = 0
+    goals: tuple[bool, ...] = ()
+    idle: tuple[int, ...] = (0, 0)
+    last_kicks: tuple[Data, ...] = ()
+    winner: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    shot: Shot | None = None
+    plan: Plan | None = None
+
+    def __str__(self) -> str:
+        return ";".join(",".join(map(str, part or ())) for part in (self.shot, self.plan))
+
+    @classmethod
+    def of(cls, seating: Seating, seat: int) -> "Choice":
+        text = seating.sealed[seat].choice if seat in seating.sealed else ";"
+        shot, plan = ([int(number) for number in part.split(",") if number] for part in text.split(";"))
+        return cls(Shot(*shot) if shot else None, Plan(*plan) if plan else None)
+
+
+class DuelRules(Game[Duel]):
+    name = "shootout"
+    state_type = Duel
+
+    def open(self, table: Table, options: Data) -> Duel:
+        invited = options.get("player")
+        if invited and invited == table.seating.host:
+            raise Refusal("bad_option", "own_duel")
+        table.set_size(2)
+        table.open_round(TOSS_ROUND)
+        if invited:
+            table.call("challenged", [invited])
+        return Duel("duel", records.timeout_of(options), invited)
+
+    def seated(self, game: Duel, table: Table, seat: Seat, options: Data) -> Duel:
+        if game.invited not in (None, seat.player) and seat.player != table.seating.host:
+            raise Refusal("not_allowed", "invited", player=game.invited)
+        if not table.seating.is_full:
+            return game
+        table.seal(seat, "")  # Only so that the luck and request of whoever accepts stir the toss.
+        table.start()
+        game = replace(game, first=table.draws().below(2))
+        table.close_round()
+        self._begin(game, table, TOSS_ROUND + 1)
+        table.call("kick_off", table.seating.people)
+        return game
+
+    def play(self, game: Duel, table: Table, move: Move) -> Duel:
+        if move.name not in ("kick", "keep", "choose", "forfeit"):
+            raise Refusal("wrong_phase", "not_a_pot")
+        if table.seating.status != "playing":
+            raise Refusal("wrong_phase", "unaccepted")
+        seat = table.seat_of(move.actor)
+        if move.name == "forfeit":
+            table.close_round()
+            return self._end(game, table, 1 - seat.number, "forfeited")
+        choice = Choice.of(table.seating, seat.number)
+        if move.name != "keep":
+            choice = replace(choice, shot=Shot.checked(move.args["shot"]))
+        if move.name != "kick":
+            choice = replace(choice, plan=Plan.checked(move.args["plan"]))
+        table.seal(seat, str(choice))
+        return game if self.awaited(game, table.seating) else self.timeout(game, table)
+
+    def timeout(self, game: Duel, table: Table) -> Duel:
+        """Play the round with whatever has been chosen."""
+        seating = table.seating
+        assert seating.round is not None
+        game = replace(
+            game, idle=tuple(0 if seat in seating.sealed else game.idle[seat] + 1 for seat in (0, 1))
+        )
+        if gone := [seat for seat in (0, 1) if game.idle[seat] >= IDLE_ROUNDS]:
+            table.close_round()
+            return self._end(game, table, 1 - gone[0] if len(gone) == 1 else None, "timeout")
+        late = list(self.awaited(game, seating))
+        game = self._kicks(game, table)
+        table.close_round()
+        story = {
+            "round": seating.round.number,
+            "kicks": list(game.last_kicks),
+            "goals": list(game.goals),
+            "late": late,
+        }
+        if ending := verdict(game.goals, CONFIG.win_by):
+            table.record("round_played", players=[], **story)
+            return self._end(game, table, game.first if ending == "won" else 1 - game.first, "won")
+        self._begin(game, table, seating.round.number + 1)
+        table.call("round_played", seating.people, **story)
+        return game
+
+    def awaited(self, game: Duel, seating: Seating) -> Sequence[str]:
+        if seating.status != "playing":
+            return []
+        return [seat.player for seat in seating.seats if not all(_chosen(seating, seat).values())]
+
+    def view(self, game: Duel, seating: Seating, viewer: str | None, shared: View) -> View:
+        players = [
+            player
+            | _chosen(seating, seat)
+            | {"idle": game.idle[seat.number], "goals": list(game.goals[(seat.number - game.first) % 2 :: 2])}
+            for player, seat in zip(shared["players"], seating.seats, strict=True)
+        ]
+        ended = "drawn" if game.winner is None else "won"
+        return shared | {
+            "mode": game.mode,
+            "phase": {"waiting": "open", "finished": ended}.get(seating.status, seating.status),
+            "players": players,
+            "invited": {"addr": game.invited} if game.invited else None,
+            "config": CONFIG.view(),
+            "timeout": game.timeout,
+            "first": game.first if seating.is_full else None,
+            "lastKicks": list(game.last_kicks),
+            "winner": None if game.winner is None else {"addr": seating.seats[game.winner].player},
+        }
+
+    def placings(self, game: Duel, seating: Seating) -> Sequence[Sequence[str]]:
+        players = [seat.player for seat in seating.seats]
+        return [players] if game.winner is None else [[players[game.winner]], [players[1 - game.winner]]]
+
+    def bot(self, view: View, draws: Draws) -> Move:
+        shot, plan = _from_the_mix(draws)
+        return Move("choose", args={"shot": shot.view(), "plan": plan.view()})
+
+    def _begin(self, duel: Duel, table: Table, number: int) -> None:
+        table.open_round(number)
+        table.set_clock(duel.timeout)
+
+    def _kicks(self, duel: Duel, table: Table) -> Duel:
+        seating, draws = table.seating, table.draws()
+        duel = replace(duel, last_kicks=())
+        for shooter in (duel.first, 1 - duel.first):
+            stand_in = _from_the_mix(draws.fork(f"missing|{shooter}"))
+            shot = Choice.of(seating, shooter).shot or stand_in[0]
+            plan = Choice.of(seating, 1 - shooter).plan or stand_in[1]
+            seed = draws.fork(f"kick|{shooter}").seed
+            kick = records.played(
+                len(duel.goals), seating.seats[shooter].player, shot, plan, seed, CONFIG, table.now
+            )
+            duel = replace(
+                duel, goals=(*duel.goals, *records.goals([kick])), last_kicks=(*duel.last_kicks, kick)
+            )
+            if verdict(duel.goals, CONFIG.win_by):
+                break
+        return duel
+
+    def _end(self, duel: Duel, table: Table, winner: int | None, reason: str) -> Duel:
+        seating = table.seating
+        for seat in seating.seats if winner is not None else ():
+            table.score(seat.player, points=int(seat.number == winner), played=1)
+        prize = seating.pot - seating.pot * HOUSE_PERCENT // 100
+        table.finish(reason, None if winner is None else {seating.seats[winner].player: prize})
+        return replace(duel, winner=winner)
+
+
+def _chosen(seating: Seating, seat: Seat) -> dict[str, bool]:
+    choice = Choice.of(seating, seat.number) if seating.status == "playing" else Choice()
+    return {"hasShot": choice.shot is not None, "hasPlan": choice.plan is not None}
+
+
+def _from_the_mix(draws: Draws) -> tuple[Shot, Plan]:
+    """From two seeds, so that the one says nothing of the other."""
+    return house_shot(bytes.fromhex(draws.fork("shot").seed), CONFIG), house_plan(
+        bytes.fromhex(draws.fork("plan").seed)
+    )
