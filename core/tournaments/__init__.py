@@ -1,0 +1,1 @@
+"""Tournaments: pure formats, and the machine that runs one."""
