@@ -1,0 +1,74 @@
+"""Who plays whom, and who stands where, in every format.
+
+`size` is the number of entrants, `tables` is everything drawn so far, in order, and `gone` is the seeds
+who have dropped or not shown up. Rounds count from 1 in each bracket.
+"""
+
+from collections.abc import Collection, Sequence
+
+from core.tournaments import brackets, heats, leagues
+from core.tournaments.fixtures import Drawn, Fixture, Standing
+
+FORMATS = ("knockout", "double", "roundrobin", "swiss", "heats")
+
+
+def next_fixtures(
+    name: str, size: int, tables: Sequence[Drawn], gone: Collection[int], rounds: int | None = None
+) -> list[Fixture]:
+    """New fixtures whose players are known and free. With none, and no open table, the event is over.
+
+    A Swiss round can take seconds to pair, so ask for it off the event loop.
+    """
+    gone = frozenset(gone)
+    match name:
+        case "knockout" | "double":
+            return brackets.next_fixtures(name == "double", size, tables, gone)
+        case "roundrobin":
+            return leagues.next_round_robin(size, tables, gone)
+        case "swiss":
+            return leagues.next_swiss(size, tables, gone, rounds)
+        case "heats":
+            return heats.next_fixtures(size, tables, gone)
+    raise _unknown(name)
+
+
+def advancing(name: str, fixture: Fixture, tables: Sequence[Drawn]) -> int | None:
+    """How many places at the table must be separated from the rest by play; None if a draw stands."""
+    match name:
+        case "knockout" | "double":
+            return 1
+        case "roundrobin" | "swiss":
+            return None
+        case "heats":
+            return heats.advancing(fixture, tables)
+    raise _unknown(name)
+
+
+def dependents(name: str, size: int, tables: Sequence[Drawn], key: str) -> list[str]:
+    """The keys of the drawn tables that follow, directly or not, from the result at `key`."""
+    match name:
+        case "knockout" | "double":
+            return brackets.dependents(name == "double", size, tables, key)
+        case "roundrobin":
+            return []
+        case "swiss" | "heats":
+            rounds = {table.fixture.key: table.fixture.round for table in tables}
+            return [other for other, number in rounds.items() if number > rounds[key]]
+    raise _unknown(name)
+
+
+def standings(name: str, size: int, tables: Sequence[Drawn], gone: Collection[int]) -> list[Standing]:
+    """Everyone who has not gone, best first and then by seed. Nobody knocked out has place 1."""
+    gone = frozenset(gone)
+    match name:
+        case "knockout" | "double":
+            return brackets.standings(size, tables, gone)
+        case "roundrobin" | "swiss":
+            return leagues.standings(size, tables, gone, buchholz=name == "swiss")
+        case "heats":
+            return heats.standings(size, tables, gone)
+    raise _unknown(name)
+
+
+def _unknown(name: str) -> ValueError:
+    return ValueError(f"unknown tournament format: {name!r}")
