@@ -8,9 +8,9 @@ from contextlib import suppress
 
 from bots.commands.requests import Reply
 from bots.delivery import Delivery
-from bots.outlets import ChatMoved, Outlet, RetryLater, Unavailable, Unreachable
+from bots.outlets import ChatMoved, Outlet, RetryLater, RoomFound, Unavailable, Unreachable
 from bots.services import Services
-from core.chores import AdoptCard, LeaseChannels, MoveChat, ReleaseChannel, Settle, Shown
+from core.chores import AdoptCard, LeaseChannels, MoveChat, MoveRoom, ReleaseChannel, Settle, Shown
 from core.directory import Channel, Place
 from core.games.match import match_ref
 from core.ports import StorageDown
@@ -140,8 +140,11 @@ class Announcer:
                 MoveChat(place.platform, place.chat, moved.chat, int(services.clock.now()))
             )
             return ReleaseChannel(channel.id, holder)
+        except RoomFound as found:
+            await services.store.run(MoveRoom(channel.id, found.room))
+            return ReleaseChannel(channel.id, holder)
         except Unreachable as error:
-            log.info("Giving up on channel %s for now: %s", channel.id, error)
+            log.debug("Giving up on channel %s for now: %s", channel.id, error)
             return ReleaseChannel(channel.id, holder, closed_until=services.clock.now() + CLOSED_SECONDS)
         except StorageDown:
             raise

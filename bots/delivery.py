@@ -6,15 +6,16 @@ from dataclasses import replace
 
 from bots.cards import Button, Card, rows
 from bots.messages import Message
-from bots.news import hall_news, match_news, nudge_card, standing_card
+from bots.news import hall_news, match_card, match_news, nudge_card
 from bots.outlets import ChatMoved, MessageGone, Outlet, RetryLater, Unavailable, Unreachable
 from bots.services import Services
 from bots.text import msg
+from bots.tournaments.cards import LINES_PER_MESSAGE, lines_in, tournament_card, tournament_news
 from core.chores import Shown
 from core.directory import Channel
 from core.fairness import digest
 from core.games.match import match_ref
-from core.machine import Ref, View
+from core.machine import Event, Ref, View
 from core.members import member_ref
 from core.queries import LiveCard, Owed, PostedCard
 
@@ -34,9 +35,15 @@ class Delivery:
         if first.event is None:
             burst = [notice for notice in backlog if notice.event is None and notice.ref == first.ref]
             return burst, await self._card(burst)
+        if first.ref.kind == "tournament":
+            return await self._tournament_news(backlog), None
         if _is_nudge(first):
             return await self._nudges(backlog), None
-        news = [notice for notice in backlog if notice.event and not _is_nudge(notice)][:DIGEST_SIZE]
+        news = [
+            notice
+            for notice in backlog
+            if notice.event and not _is_nudge(notice) and notice.ref.kind != "tournament"
+        ][:DIGEST_SIZE]
         # After a failure a notice goes alone, so that a bad one cannot take others down with it.
         if self._outlet.merges_news and len(news) >= DIGEST_FROM and not first.attempts:
             cards = [card for notice in news if (card := await self._news(notice))]
@@ -57,7 +64,20 @@ class Delivery:
         view = await self._view(ref)
         posted = await self._services.store.read(LiveCard(ref, self._channel.id))
         had_picture = posted is not None and posted.has_picture
-        card = standing_card(view, self._services.games[view["game"]], keep_picture=had_picture)
+        games = self._services.games
+        card = (
+            tournament_card(view, games)
+            if ref.kind == "tournament"
+            else match_card(view, games[view["game"]])
+        )
+        if not card.live:  # The ending goes out as news, so one line is enough in the card's place.
+            card = replace(
+                card,
+                lines=[card.summary],
+                title=None,
+                buttons=(),
+                picture=card.picture if had_picture else None,
+            )
         needs_move = card.live and any(notice.surface for notice in burst)
         if posted and not (needs_move and await self._outlet.is_buried(place, posted.message)):
             if posted.rev >= view["rev"]:
@@ -88,11 +108,24 @@ class Delivery:
             else None
         )
 
+    async def _tournament_news(self, backlog: Sequence[Owed]) -> Sequence[Owed]:
+        """As many of one tournament's next notices as make one message."""
+        notices: list[Owed] = []
+        events: list[Event] = []
+        for notice in backlog:
+            if notice.event and notice.ref == backlog[0].ref:
+                if events and sum(map(lines_in, [*events, notice.event])) > LINES_PER_MESSAGE:
+                    break
+                notices.append(notice)
+                events.append(notice.event)
+        if card := tournament_news(events, await self._view(backlog[0].ref), self._services.games):
+            await self._send(card, _joint_nonce(notices))
+        return notices
+
     async def _nudges(self, backlog: Sequence[Owed]) -> Sequence[Owed]:
         """All of the first one's kind go in one message."""
         first = backlog[0].event
         assert first is not None
-        is_private = self._channel.place.is_private
         alike = [
             (notice, notice.event)
             for notice in backlog
@@ -103,8 +136,7 @@ class Delivery:
             match: await self._view(match_ref(match)) for event in events for match in event.data["rounds"]
         }
         if card := nudge_card(events, views, self._services.games):
-            message = await self._admitted(card)
-            message = message.from_channel(first.data["channel"]) if is_private else message
+            message = await self._admitted(card, next(iter(views.values()))["channel"])
             await self._outlet.send(self._channel.place, message, _joint_nonce(notices))
         return notices
 
@@ -120,12 +152,17 @@ class Delivery:
     async def _send(self, card: Card, nonce: str) -> str:
         return await self._outlet.send(self._channel.place, await self._admitted(card), nonce)
 
-    async def _admitted(self, card: Card) -> Message:
+    async def _admitted(self, card: Card, home: str | None = None) -> Message:
         """The budget comes first, so that no picture is drawn for a message that must wait."""
         await self._outlet.admit(self._channel.place)
         hall = self._channel.hall
         settings = await self._services.settings_of(hall)
-        return await self._services.wording.finish(card, hall, settings, self._outlet.platform)
+        message = await self._services.wording.finish(card, hall, settings, self._outlet.platform)
+        return (
+            message.from_channel(home or card.data.get("channel", ""))
+            if self._channel.place.is_private
+            else message
+        )
 
 
 def _is_nudge(notice: Owed) -> bool:

@@ -93,7 +93,7 @@ class Wording:
             keys=keys,
             picture=await asyncio.to_thread(card.picture, words) if card.picture else None,
             files=dict(card.files),
-            data=_named(card.data, words),
+            data=named(card.data, words),
             match=card.match,
             refusal=card.refusal,
             alert="" if card.alert is None else words.plain(card.alert),
@@ -109,8 +109,8 @@ class Wording:
         }
         return replace(
             reader,
-            names=bots | {player: named.name for player, named in found.items()},
-            accounts={player: named.account for player, named in found.items() if named.account},
+            names=bots | {player: each.name for player, each in found.items()},
+            accounts={player: each.account for player, each in found.items() if each.account},
         )
 
 
@@ -134,13 +134,13 @@ def _addresses(data: Any) -> Iterator[str]:
             yield from _addresses(item)
 
 
-def _named(data: Any, words: Words) -> Any:
+def named(data: Any, words: Words) -> Any:
     """Views hold only ids; whatever has an `addr` gets its `name` on the way out."""
     if isinstance(data, list):
-        return [_named(item, words) for item in data]
+        return [named(item, words) for item in data]
     if not isinstance(data, dict):
         return data
-    named = {key: _named(value, words) for key, value in data.items()}
+    result = {key: named(value, words) for key, value in data.items()}
     if "addr" in data:
-        named["name"] = data["addr"] and (words.names.get(data["addr"]) or words.plain(Who(data["addr"])))
-    return named
+        result["name"] = data["addr"] and (words.names.get(data["addr"]) or words.plain(Who(data["addr"])))
+    return result

@@ -56,6 +56,8 @@ def cancellation(view: View, title: Text) -> Text:
     match = Joined([title, Code(view["id"])], " ")
     reasons = {
         "expired": msg("⌛ {match} expired before it could start.", match=match),
+        "no_show": msg("⌛ {match} ended, because not everyone turned up.", match=match),
+        "called_off": msg("🚫 {match} was closed by its tournament.", match=match),
         "voided": msg("🚫 {match} was voided by a manager.", match=match),
     }
     reason = reasons.get(view["endReason"], msg("🚫 {match} was cancelled.", match=match))
@@ -133,9 +135,5 @@ def nudge_card(
     return card.about(views[next(iter(waiting))]) if len(waiting) == 1 else card
 
 
-def standing_card(view: View, game: Plugin, *, keep_picture: bool) -> Card:
-    """What stays in the live card's place: all of it while the match runs, one line afterwards."""
-    card = game.card(view)
-    if is_running(view):
-        return replace(card, live=True).about(view)
-    return Card([card.summary], picture=card.picture if keep_picture else None).about(view)
+def match_card(view: View, game: Plugin) -> Card:
+    return replace(game.card(view), live=is_running(view)).about(view)

@@ -32,6 +32,13 @@ class ChatMoved(Exception):
         self.chat = chat
 
 
+class RoomFound(Exception):
+    """A side room has been given a place, such as a thread."""
+
+    def __init__(self, room: str) -> None:
+        self.room = room
+
+
 class Outlet(Protocol):
     platform: str
     merges_news: bool  # Whether messages are scarce enough to send a backlog as a digest.

@@ -15,6 +15,7 @@ from core.halls import HallMachine
 from core.leaders import LeadersMachine
 from core.machine import Data, Event, Move, Registry, View
 from core.members import MemberMachine
+from core.tournaments.machine import TournamentMachine
 
 ENTRY_POINT = "playhall.games"
 
@@ -58,4 +59,4 @@ def installed_plugins() -> list[Plugin]:
 
 def registry_of(plugins: Sequence[Plugin]) -> Registry:
     games = [MatchMachine(rules) for plugin in plugins for rules in plugin.rules]
-    return Registry([HallMachine(), MemberMachine(), LeadersMachine(), *games])
+    return Registry([HallMachine(), MemberMachine(), LeadersMachine(), TournamentMachine(), *games])

@@ -48,6 +48,12 @@ class MoveChat(Chore[None]):
 
 
 @dataclass(frozen=True)
+class MoveRoom(Chore[None]):
+    channel: str
+    room: str
+
+
+@dataclass(frozen=True)
 class Beat(Chore[None]):
     """The connection works now. A long silence before this is recorded, once, as an outage."""
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 PRIVATE_ROOM = "private"
+SIDE_MARK = "/"
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,11 @@ class Place:
     chat: str
     room: str = ""
     route: int = 0
+
+    @property
+    def side_of(self) -> str | None:
+        """For a side room that its platform has not yet found a place for, the room that it belongs to."""
+        return self.room.partition(SIDE_MARK)[0] if SIDE_MARK in self.room else None
 
     @property
     def is_private(self) -> bool:

@@ -39,7 +39,14 @@ class Draft:
             then = self._timer(moved, f"then{index}", notice.then) if notice.then else None
             self._notices.append(
                 NoticeRow(
-                    notice.channel, moved.ref, self._now, notice.event, notice.surface, then, notice.fallback
+                    notice.channel,
+                    moved.ref,
+                    self._now,
+                    notice.event,
+                    notice.surface,
+                    then,
+                    notice.fallback,
+                    notice.beside,
                 )
             )
         return step.events, [replace(due, to=due.to or moved.ref) for due in step.sends if due.at is None]

@@ -24,6 +24,7 @@ class HallSettings:
     lobby_expiry: int = DAY
     max_matches: int = 20
     timezone: str = "UTC"
+    organiser_role: str = "none"
 
     @classmethod
     def of(cls, hall: View | None) -> "HallSettings":

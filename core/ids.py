@@ -8,6 +8,7 @@ from core.fairness import Draws, digest
 LETTERS = "abcdefghjkmnpqrstuvwxyz"
 ALPHABET = LETTERS + "23456789"
 MATCH_ID_LENGTH = 6
+TABLE_DIGITS = 3
 CHANNEL_ID_LENGTH = 8
 
 
@@ -16,8 +17,21 @@ def spell(draws: Draws, length: int) -> str:
     return draws.choice(LETTERS) + "".join(draws.choice(ALPHABET) for _ in range(length - 1))
 
 
+def table_id(tournament: str, number: int) -> str:
+    """Longer than any other match's id, so it cannot be taken already."""
+    digits = ""
+    while number or len(digits) < TABLE_DIGITS:
+        number, digit = divmod(number, len(ALPHABET))
+        digits = ALPHABET[digit] + digits
+    return tournament + digits
+
+
 def looks_like_match_id(word: str) -> bool:
-    return len(word) == MATCH_ID_LENGTH and word[0].lower() in LETTERS and set(word.lower()) <= set(ALPHABET)
+    return (
+        len(word) in (MATCH_ID_LENGTH, MATCH_ID_LENGTH + TABLE_DIGITS)
+        and word[0].lower() in LETTERS
+        and set(word.lower()) <= set(ALPHABET)
+    )
 
 
 class Entropy:

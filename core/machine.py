@@ -81,6 +81,7 @@ class Notice:
     surface: bool = False
     then: Due | None = None
     fallback: str | None = None
+    beside: str | None = None  # Its channel is a side room of this one, and is made if it is new.
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,8 @@ from core.halls import DAY
 from core.machine import Context, Data, Event, Listing, Machine, Move, Notice, Ref, Step, View
 from core.refusals import Refusal, whole_number
 
+HOSTING = "/host"  # After a match's id, among a member's seats: a standing table of theirs.
+
 
 def member_ref(hall: str, player: str) -> Ref:
     return Ref("member", f"{hall}.{player}")
@@ -118,7 +120,9 @@ def _sit(member: Member, match: str, only: str, limit: int | None) -> Step[Membe
     for other, game in member.seats.items():
         if only and game == only:
             raise Refusal("already_seated", "elsewhere", match=other)
-    if limit is not None and len(member.seats) >= limit:
+    # Hosted pots may never end, so they are counted apart from seats.
+    alike = [other for other in member.seats if other.endswith(HOSTING) == match.endswith(HOSTING)]
+    if limit is not None and len(alike) >= limit:
         raise Refusal("not_allowed", "too_many_matches", most=limit)
     return Step(replace(member, seats={**member.seats, match: only}))
 

@@ -89,6 +89,7 @@ class NoticeRow:
     surface: bool = False
     then: TimerRow | None = None
     fallback: str | None = None
+    beside: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -118,6 +118,11 @@ def move_chat(chore: chores.MoveChat, connection: Connection) -> None:
 
 
 @handles
+def move_room(chore: chores.MoveRoom, connection: Connection) -> None:
+    connection.execute(update(channels).where(channels.c.id == chore.channel).values(room=chore.room))
+
+
+@handles
 def read_home_channel(query: queries.HomeChannel, connection: Connection) -> Channel | None:
     found = (
         select(channels, chats.c.route)

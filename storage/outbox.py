@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, and_, delete, insert, select, update
 
 from core import chores, queries
-from core.directory import Channel, Place
+from core.directory import SIDE_MARK, Channel, Place
 from core.journal import from_json, to_json
 from core.machine import Event, Ref
 from core.ports import NoticeRow, TimerRow
@@ -28,6 +28,7 @@ def add_notices(owed: Sequence[NoticeRow], connection: Connection) -> None:
     """A card's notice also goes to each other channel that shows the card."""
     if not owed:
         return
+    _add_side_rooms({notice.channel: notice.beside for notice in owed if notice.beside}, connection)
     showing = defaultdict(list)
     if refs := {str(notice.ref) for notice in owed if notice.event is None}:
         for row in connection.execute(select(cards.c.ref, cards.c.channel).where(cards.c.ref.in_(refs))):
@@ -40,6 +41,28 @@ def add_notices(owed: Sequence[NoticeRow], connection: Connection) -> None:
             _values(NoticeRow(other, notice.ref, notice.at)) for other in others if other != notice.channel
         ]
     connection.execute(insert(notices), rows)
+
+
+def _add_side_rooms(homes: dict[str, str], connection: Connection) -> None:
+    if not homes:
+        return
+    known = {
+        row.id: row
+        for row in connection.execute(select(channels).where(channels.c.id.in_({*homes, *homes.values()})))
+    }
+    rows = [
+        {
+            "id": side,
+            "hall": home.hall,
+            "platform": home.platform,
+            "chat": home.chat,
+            "room": f"{home.room}{SIDE_MARK}{side}",
+        }
+        for side, name in homes.items()
+        if side not in known and (home := known.get(name))
+    ]
+    if rows:
+        connection.execute(insert(channels), rows)
 
 
 def _values(notice: NoticeRow) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bots.cards import Button, Card, rows
 from bots.commands.call import Call
 from bots.commands.lookups import ANY, Match, Player
-from bots.commands.options import Amount, Choice, Duration, Number, Option, Phrase, Switch, TimeZone
+from bots.commands.options import Amount, Choice, Duration, Number, Option, Phrase, RoleId, Switch, TimeZone
 from bots.commands.table import Access, Command
 from bots.news import hall_news
 from bots.text import Bold, Code, Lasting, Text, Who, chips, msg
@@ -21,7 +21,8 @@ _SETTINGS = [
     Switch("house_bots", msg("Whether house bots play at free tables")),
     Duration("lobby_expiry", msg("How long a table waits for players"), least=10),
     Number("max_matches", msg("Matches that a player may have running"), 1, 1000),
-    TimeZone("timezone", msg("The time zone for times that a chat app cannot show as local")),
+    TimeZone("timezone", msg("The time zone of tournaments, and of times that cannot be shown as local")),
+    RoleId("organiser_role", msg("The Discord role that may set up tournaments")),
 ]
 SETTINGS: dict[str, Option] = {setting.name: setting for setting in _SETTINGS}
 

@@ -7,12 +7,13 @@ from bots.commands.requests import Request, Role
 from bots.commands.table import Command
 from bots.services import Services
 from core import ledger
+from core.chores import OpenPrivateChannel
 from core.directory import Place, Visit
 from core.engine import Ticket
 from core.fairness import Draws, digest
 from core.games.match import match_ref
 from core.halls import HallSettings, hall_ref
-from core.ids import MATCH_ID_LENGTH, spell
+from core.ids import CHANNEL_ID_LENGTH, MATCH_ID_LENGTH, spell
 from core.journal import Outcome
 from core.machine import Data, Event, Move, Ref, View
 from core.ports import Query
@@ -116,9 +117,7 @@ class Call:
         """Open a table in this channel, or one that no channel hears of, with the caller as its host."""
         if bots:
             self.require_house_bots()
-        ref = match_ref(self.services.entropy.id(MATCH_ID_LENGTH))
-        while await self.services.store.load(ref):
-            ref = match_ref(self.services.entropy.id(MATCH_ID_LENGTH))
+        ref = await self.unused_ref("match")
         table = {
             "channel": "" if private else self.visit.channel,
             "stake": stake,
@@ -129,6 +128,16 @@ class Call:
         return await self.submit(
             ref, Move("open", args=args, creates=game, secret=self.services.entropy.secret())
         )
+
+    async def unused_ref(self, kind: str) -> Ref:
+        while await self.services.store.load(ref := Ref(kind, self.services.entropy.id(MATCH_ID_LENGTH))):
+            pass
+        return ref
+
+    async def private_channel(self) -> str:
+        """The caller's private chat, as a channel that notices can go to."""
+        fresh = self.services.entropy.id(CHANNEL_ID_LENGTH)
+        return await self.services.store.run(OpenPrivateChannel(self.request.person, self.hall, fresh))
 
     async def administer(self, name: str, **args: Any) -> Outcome:
         shared = {"channel": self.visit.channel, "manager": await self.is_manager()}

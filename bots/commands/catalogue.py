@@ -6,17 +6,22 @@ from bots.commands import admin, matches, menu, notify, wallet
 from bots.commands.table import CommandTable
 from bots.plugins import Plugin
 from bots.text import msg
+from bots.tournaments import entering, organising
 
 
 def command_table(plugins: Sequence[Plugin]) -> CommandTable:
     commands = [
         *menu.commands([plugin.name for plugin in plugins]),
         *(command for plugin in plugins for command in plugin.commands),
+        *entering.COMMANDS,
+        *organising.commands(plugins),
         *wallet.COMMANDS,
         *matches.COMMANDS,
         notify.COMMAND,
         *admin.COMMANDS,
     ]
     return CommandTable(
-        commands, {plugin.name: plugin.pitch for plugin in plugins} | {"admin": msg("Run this hall")}
+        commands,
+        {plugin.name: plugin.pitch for plugin in plugins}
+        | {"tournament": msg("Enter or organise a tournament"), "admin": msg("Run this hall")},
     )

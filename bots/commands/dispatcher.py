@@ -160,6 +160,10 @@ async def _check_access(call: Call, command: Command) -> None:
     if command.access is Access.EVERYONE:
         return
     manager = await call.is_manager()
+    if command.access is Access.ORGANISER:
+        if not manager and call.settings.organiser_role not in call.request.roles:
+            raise Refusal("not_allowed", "organisers")
+        return
     treasurer = is_treasurer(call.treasurer, call.player, manager=manager)
     if command.access is Access.TREASURER and not treasurer:
         raise Refusal("not_allowed", "treasurer")

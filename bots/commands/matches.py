@@ -11,7 +11,7 @@ from bots.commands.lookups import CURRENT, RECENT, RUNNING, Match, Player
 from bots.commands.options import Choice, Number
 from bots.commands.pickers import PAGE, PAGE_SIZE, page_buttons, page_window
 from bots.commands.table import Audience, Command
-from bots.news import is_running
+from bots.news import match_card
 from bots.plugins import Plugin
 from bots.text import Bold, Code, Joined, Text, Who, Words, msg, nmsg
 from core.games import record
@@ -72,7 +72,7 @@ async def show(call: Call) -> Card:
     if call["turn"] is not None:
         return await replay(call)
     view = await call.match_view(call["match"])
-    return replace(call.services.games[view["game"]].card(view), live=is_running(view)).about(view)
+    return match_card(view, call.services.games[view["game"]])
 
 
 async def replay(call: Call) -> Card:

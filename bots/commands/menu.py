@@ -27,6 +27,7 @@ async def play(call: Call) -> Card:
     extras = [
         Button(msg("Balance"), "balance"),
         Button(msg("Daily chips"), "daily"),
+        Button(msg("Cups"), "tournament list"),
         Button(msg("Help"), "help"),
     ]
     buttons = [row for row in (*menus, table_buttons, extras) if row][:MOST_ROWS]
@@ -36,6 +37,7 @@ async def play(call: Call) -> Card:
 async def help_card(call: Call) -> Card:
     games, commands, topic = call.services.games, call.services.commands, call["topic"]
     topics = {name: game.title for name, game in games.items()} | {
+        "tournament": msg("Tournaments"),
         "fairness": msg("Fairness"),
         "admin": msg("Admin"),
     }
@@ -45,6 +47,8 @@ async def help_card(call: Call) -> Card:
     if topic in games:
         game = games[topic]
         return Card([*game.how_to_play, "", *_usages(commands.in_group(topic))], game.title, [game.menu])
+    if topic == "tournament":
+        return Card(_usages(commands.in_group(topic)), msg("Tournaments"))
     if topic == "admin":
         return Card(_usages(commands.in_group("admin")), msg("Running a hall"))
     if topic == "fairness":
@@ -84,7 +88,7 @@ def _fairness() -> list[Text]:
 
 
 def commands(games: Sequence[str]) -> list[Command]:
-    topic = Choice("topic", msg("A game, or another subject"), [*games, "fairness", "admin"])
+    topic = Choice("topic", msg("A game, or another subject"), [*games, "tournament", "fairness", "admin"])
     return [
         Command("play", msg("Pick a game or join an open table"), play, audience=Audience.ASIDE),
         Command(

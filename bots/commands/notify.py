@@ -5,8 +5,6 @@ from bots.commands.call import Call
 from bots.commands.options import Choice
 from bots.commands.table import Command
 from bots.text import msg
-from core.chores import OpenPrivateChannel
-from core.ids import CHANNEL_ID_LENGTH
 from core.journal import Outcome
 from core.machine import Move
 from core.members import member_ref
@@ -19,12 +17,7 @@ MODES = {
 
 
 async def notify(call: Call) -> Outcome:
-    private_channel = ""
-    if call["mode"] == "dm":
-        chore = OpenPrivateChannel(
-            call.request.person, call.hall, call.services.entropy.id(CHANNEL_ID_LENGTH)
-        )
-        private_channel = await call.services.store.run(chore)
+    private_channel = await call.private_channel() if call["mode"] == "dm" else ""
     move = Move("notify", args={"mode": call["mode"], "private_channel": private_channel})
     return await call.submit(member_ref(call.hall, call.player), move)
 

@@ -1,5 +1,6 @@
 """The kinds of option that a command can declare. Players and matches are in `lookups`."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
@@ -71,7 +72,7 @@ class Number(Option):
         return whole_number(self.name, parse_whole(text), self.least, self.most)
 
     def fits(self, word: str) -> bool:
-        return not looks_like_match_id(word)
+        return not looks_like_match_id(word) and "=" not in word
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,9 @@ class Duration(Option):
         if not self.least <= seconds <= self.most:
             raise Refusal("out_of_range", "duration", option=self.name, least=self.least, most=self.most)
         return seconds
+
+    def fits(self, word: str) -> bool:
+        return "=" not in word
 
     def carry(self, value: int) -> str:
         return f"{value}s"
@@ -167,6 +171,17 @@ class TimeZone(Option):
         if zone is None:
             raise Refusal("bad_option", "timezone", given=text)
         return zone
+
+
+@dataclass(frozen=True)
+class RoleId(Option):
+    """A role's mention or id, or `none`."""
+
+    async def read(self, text: str, call: "Call") -> str:
+        found = re.fullmatch(r"<@&([0-9]{1,20})>|([0-9]{1,20}|none)", text.lower())
+        if found is None:
+            raise Refusal("bad_option", "role")
+        return found[1] or found[2]
 
 
 @cache

@@ -13,7 +13,8 @@ from core.refusals import Refusal
 
 MAX_COMMAND_LENGTH = 2000
 FIRST_WORD = re.compile(r"\s*(\S*)\s*(.*)", re.DOTALL)
-NAME = re.compile(r"([A-Za-z_]+)[:=]")
+# A list of pairs, such as `winBy=1,goalWidth=6800`, is a value even if it starts like an option.
+NAME = re.compile(r"([A-Za-z_]+)(?::|=(?![^\s=]*,\w+=))")
 # Quotes count only around a whole value, so that an apostrophe is just a letter.
 VALUE = re.compile(r"""(?:"([^"]*)"|“([^”]*)”|'([^']*)'|‘([^’]*)’)(?=\s|$)|(\S+)""")
 SPACE = re.compile(r"\s*")

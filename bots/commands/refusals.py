@@ -6,6 +6,7 @@ from bots.cards import Button, Card, rows
 from bots.commands.buttons import fits
 from bots.commands.call import Call
 from bots.text import Code, Joined, Lasting, Text, When, Who, chips, msg
+from bots.tournaments import refusals as tournaments
 from core.machine import Data
 from core.refusals import Refusal
 
@@ -40,6 +41,7 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
     "bad_option.timezone": lambda d: msg(
         "{given} is not a time zone. Write it like Europe/Berlin or UTC.", given=quoted(d["given"])
     ),
+    "bad_option.role": lambda d: msg("Mention the role or give its id, or write none."),
     "bad_option.twice": lambda d: msg("{option} is given twice. Give it once.", option=Code(d["option"])),
     "bad_option.empty": lambda d: msg("{option} needs a value after it.", option=Code(d["option"])),
     "bad_option.surplus": lambda d: msg("I don't know what to do with {given}.", given=quoted(d["given"])),
@@ -162,6 +164,7 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
         "The wallet of {player} holds only {balance}.", player=Who(d["player"]), balance=chips(d["balance"])
     ),
     "try_again.platform": lambda d: msg("I could not check who you are in the group. Please try again."),
+    **tournaments.WORDING,
     "slow_down": lambda d: msg("That is too fast for me. Wait a moment and try again."),
     "try_again": lambda d: msg("I can't reach my records just now. Please try again in a moment."),
 }
@@ -180,13 +183,14 @@ def refusal_card(refusal: Refusal, call: Call) -> Card:
     lines = [refusal_text(refusal, game.refusals if game else None)]
     buttons = []
     if command and refusal.code == "ambiguous_match":
+        option = refusal.details.get("option", "match")
         choices = [
-            Button(match, command.name, {**call.carried(), "match": match}, replaces=True, once=call.token)
+            Button(match, command.name, {**call.carried(), option: match}, replaces=True, once=call.token)
             for match in refusal.details["matches"]
         ]
         buttons = [button for button in choices if fits(button, call.services.commands)]
         if not buttons:
-            named = Joined([Code(f"match:{match}") for match in refusal.details["matches"]])
+            named = Joined([Code(f"{option}:{match}") for match in refusal.details["matches"]])
             lines.append(msg("Send it again with one of: {matches}", matches=named))
     elif game and (remedy := game.remedies.get(f"{refusal.code}.{refusal.why}")) and call.given("match"):
         buttons.append(Button(*remedy, call.carried("match"), replaces=True))

@@ -1,6 +1,6 @@
 """What adapters hand to the dispatcher, and what they get back."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TypeAlias
@@ -43,6 +43,10 @@ class Request:
     replying_to: str | None = None
     in_public: bool = False  # Everyone in the chat saw what was typed.
     language: str = "en"
+    roles: Collection[str] = ()
+    plays_in_private: bool = (
+        False  # The platform has no threads, so a tournament's tables go to private chats.
+    )
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 class Access(Enum):
     EVERYONE = "everyone"
     MANAGER = "managers"
+    ORGANISER = "managers and organisers"
     TREASURER = "the treasurer"
     MANAGER_OR_TREASURER = "managers and the treasurer"
 

@@ -88,6 +88,7 @@ def _reason(posting: Posting) -> Text:
         "grant": msg("granted by a manager") if gained else msg("taken by a manager"),
         "withdrawal": msg("from the house"),
         "stake": msg("staked in {match}", match=Code(other)),
+        "fee": msg("entry to {match}", match=Code(other)),
         "topup": msg("added to {match}", match=Code(other)),
         "refund": msg("refunded from {match}", match=Code(other)),
         "prize": msg("won in {match}", match=Code(other)),

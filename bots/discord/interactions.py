@@ -145,10 +145,19 @@ def _request(interaction: discord.Interaction, people: Mapping[str, Person | Non
         shards = interaction.client.shard_count or 1
         connection = Connection(PLATFORM, place.route % shards, shards)
     who, language = _person(interaction.user), interaction.locale.value
+    roles = [str(role.id) for role in getattr(interaction.user, "roles", ())]
     data: Any = interaction.data or {}
     channel, _ = split_channel(data.get("custom_id", ""))
     return Request(
-        f"discord:{interaction.id}", who, place, role_in, connection, channel, people, language=language
+        f"discord:{interaction.id}",
+        who,
+        place,
+        role_in,
+        connection,
+        channel,
+        people,
+        language=language,
+        roles=roles,
     )
 
 

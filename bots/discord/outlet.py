@@ -1,19 +1,22 @@
 """Posts and edits by channel and message id, which never expire as interaction tokens do."""
 
+import re
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Final, TypeVar
 
 import aiohttp
 import discord
 
 from bots.discord.markup import body, edit_body
 from bots.messages import Message
-from bots.outlets import BURIED_UNDER, MessageGone, RetryLater, Unavailable, Unreachable
-from core.directory import Place
+from bots.outlets import BURIED_UNDER, MessageGone, RetryLater, RoomFound, Unavailable, Unreachable
+from bots.text import Words, msg
+from core.directory import SIDE_MARK, Place
 
 T = TypeVar("T")
 PLATFORM = "discord"
+PUBLIC_THREAD: Final = 11
 MISSING_PERMISSION = 50013
 # Message gone, too many edits to an old message, thread archived: a new message gets past each.
 POST_AGAIN = (10008, 30046, 50083)
@@ -31,6 +34,20 @@ class DiscordOutlet:
 
     async def admit(self, place: Place) -> None:
         """discord.py keeps to the limits in Discord's headers by itself."""
+        if place.side_of is None:
+            return
+        name = place.room.rpartition(SIDE_MARK)[2]
+        try:
+            with _translated():
+                thread = await self._connected().http.start_thread_without_message(
+                    _room_id(place),
+                    name=Words().plain(msg("Table {match}", match=name)),
+                    auto_archive_duration=60,
+                    type=PUBLIC_THREAD,
+                )
+        except (Unreachable, discord.HTTPException):  # Not allowed, or the room is a thread itself.
+            raise RoomFound(f"{_room_id(place)}+{name}") from None
+        raise RoomFound(str(thread["id"]))
 
     async def send(self, place: Place, message: Message, nonce: str) -> str:
         channel = await self._private_chat(place) if place.is_private else self._channel(place)
@@ -74,7 +91,12 @@ class DiscordOutlet:
         return self._client
 
     def _channel(self, place: Place) -> discord.PartialMessageable:
-        return self._connected().get_partial_messageable(int(place.room), guild_id=int(place.chat))
+        return self._connected().get_partial_messageable(_room_id(place), guild_id=int(place.chat))
+
+
+def _room_id(place: Place) -> int:
+    """A side room with no thread of its own is its home's id, then `+` and its name."""
+    return int(re.split("[^0-9]", place.room)[0])
 
 
 async def _permitted(request: Callable[[bool], Awaitable[T]]) -> T:

@@ -57,6 +57,8 @@ class TelegramOutlet:
 
     async def admit(self, place: Place, *, is_reply: bool = False) -> None:
         """The windows are a little longer than Telegram's, because a send comes some time after its turn."""
+        if place.side_of is not None:
+            raise Unreachable("a tournament's tables are played in private chats")
         now, chat = self._clock.now(), f"{PLATFORM}:{place.chat}"
         banned_until = float(await self._live.recall(f"{chat}:banned") or 0)
         limits = [Limit(PLATFORM, 30, 1.5), Limit(f"{chat}:burst", 3, 4)]
@@ -127,7 +129,12 @@ class TelegramOutlet:
                     return await self._bot.send_animation(
                         animation=data, filename=name, caption=caption, **shared
                     )
-                return await self._bot.send_document(document=data, filename=name, caption=caption, **shared)
+                posted = await self._bot.send_document(
+                    document=data, filename=name, caption=caption, **shared
+                )
+                caption = ""
+            if message.files:
+                return posted
             if message.picture:
                 return await self._bot.send_photo(photo=message.picture, caption=caption, **shared)
         except telegram.error.BadRequest as error:

@@ -142,7 +142,15 @@ class Updates:
             return await self._role(place, asker.person)
 
         place = asker.place if is_group(asker.place) else None
-        return Request(key, asker.person, place, role_in, CONNECTION, language=asker.words.language)
+        return Request(
+            key,
+            asker.person,
+            place,
+            role_in,
+            CONNECTION,
+            language=asker.words.language,
+            plays_in_private=True,
+        )
 
     async def _role(self, place: Place, who: Person) -> Role:
         try:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Generic, TypeVar
 
 from core.fairness import Draws
@@ -23,6 +24,12 @@ class Game(ABC, Generic[G]):
     version: int = 1
     state_type: type[G]
     one_table_at_a_time: bool = False
+    # At a tournament's tables: the options and times, the deadlines that make a no-show, and if four can sit.
+    event_options: Mapping[str, int | str] = MappingProxyType({})
+    event_timeout: int = 45
+    least_timeout: int = 30
+    no_show_deadlines: int = 2
+    has_heats: bool = False
     round_word: str = "round"  # What the offline check calls a round.
 
     @abstractmethod

@@ -5,6 +5,7 @@ from typing import Any, Generic, TypeVar
 
 from core import ledger
 from core.fairness import Draws, digest, keyed
+from core.games import bookings
 from core.games.game import Game
 from core.games.seating import BOT_PREFIX, Seat, Seating, is_bot
 from core.games.table import Table
@@ -51,10 +52,13 @@ class MatchMachine(Machine[Match[G]]):
             table = Table(self.name, state.seating, move, context)
             self.rules.screen(state.game, table, move)
             _check_current(state.seating, move)
+            bookings.note_move(table, move)
             game = self._move(state.game, table, move)
+        if table.seating.booking and table.seating.is_over:
+            table.sends.append(bookings.report(table, self._placings(Match(table.seating, game))))
         # News goes first: it matters more than an edit when messages are scarce.
         notices = [*table.news, Notice(table.seating.channel, surface=table.needs_move)]
-        told = notices if table.seating.channel else []
+        told = bookings.routed(table.seating, notices)
         return Step(
             Match(table.seating, game), table.events, table.transfers, table.sends, told, table.last_closed
         )
@@ -79,6 +83,9 @@ class MatchMachine(Machine[Match[G]]):
             "endReason": seating.end_reason,
             "timeoutAt": seating.countdown.deadline if seating.countdown else 0,
             "deadline": seating.countdown.deadline if seating.countdown else 0,
+            "channel": seating.booking.home if seating.booking else seating.channel,
+            "tournament": seating.booking.tournament if seating.booking else None,
+            "acted": list(seating.booking.acted) if seating.booking else None,
             "createdAt": seating.created_at,
             "updatedAt": seating.updated_at,
             "round": current.number if current else None,
@@ -89,6 +96,8 @@ class MatchMachine(Machine[Match[G]]):
 
     def timers(self, state: Match[G]) -> list[Due]:
         seating = state.seating
+        if seating.is_paused:
+            return []
         bots = filter(is_bot, self._awaited(state))
         timers = [Due(Move("bot_turn", bot), seating.updated_at, think=True) for bot in bots]
         if seating.countdown:
@@ -134,7 +143,10 @@ class MatchMachine(Machine[Match[G]]):
             table.start()
             for player in move.args["players"]:
                 game = self._seat(game, table, player, {})
-            return game
+            if "booking" not in move.args:
+                return game
+            bookings.book(table, move.args["booking"], move.args["seconds"])
+            return self.rules.extended(game, table)
         if table.seating.is_standing:
             return game
         game = self._seat(game, table, move.actor, options)
@@ -161,11 +173,17 @@ class MatchMachine(Machine[Match[G]]):
                 table.require_host()
                 table.cancel("cancelled", self.rules.refunds(game, seating))
             case "void":
-                table.cancel("voided", self.rules.refunds(game, seating))
+                table.cancel(
+                    "called_off" if move.args.get("by_tournament") else "voided",
+                    self.rules.refunds(game, seating),
+                )
             case "remind":
                 table.remind(self._awaited(Match(seating, game)) or ([seating.host] if seating.host else []))
             case "claim":
                 return self._claim(game, table)
+            case name if name in bookings.OWN_MOVES:
+                bookings.own_move(table, move)
+                return self.rules.extended(game, table)
             case name if name == EXTEND:
                 table.extend(move.args["gaps"])
                 return self.rules.extended(game, table)
@@ -208,6 +226,9 @@ class MatchMachine(Machine[Match[G]]):
             raise Refusal("too_early", at=countdown.deadline)
         if table.seating.status == "waiting":
             table.cancel("expired")
+            return game
+        if bookings.lapse(table, self.rules):
+            table.cancel("no_show")
             return game
         return self.rules.timeout(game, table)
 

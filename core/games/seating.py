@@ -45,6 +45,22 @@ class Countdown:
 
 
 @dataclass(frozen=True, slots=True)
+class Booking:
+    """A tournament's hold on a table. `lapses` counts passed deadlines, and `holds` pauses and resumes."""
+
+    tournament: str
+    home: str
+    copies: tuple[str, ...]
+    first_seconds: int
+    first_round: int | None
+    acted: tuple[str, ...] = ()
+    absent: tuple[str, ...] = ()
+    lapses: int = 0
+    holds: int = 0
+    paused_at: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Seating:
     """`pot` is all that was paid in and not handed back before the end; the payout leaves it as it is."""
 
@@ -63,10 +79,15 @@ class Seating:
     house_cut: int = 0
     end_reason: str = ""
     is_standing: bool = False
+    booking: Booking | None = None
 
     @property
     def is_over(self) -> bool:
         return self.status in ("finished", "cancelled")
+
+    @property
+    def is_paused(self) -> bool:
+        return self.booking is not None and self.booking.paused_at is not None
 
     @property
     def is_full(self) -> bool:

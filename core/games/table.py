@@ -6,10 +6,10 @@ from typing import Any
 
 from core import ledger
 from core.fairness import Draws, digest, keyed
-from core.games.seating import Countdown, Round, Sealed, Seat, Seating, is_bot
+from core.games.seating import Booking, Countdown, Round, Sealed, Seat, Seating, is_bot
 from core.leaders import leaders_ref
 from core.machine import Context, Due, Event, Move, Notice
-from core.members import member_ref
+from core.members import HOSTING, member_ref
 from core.refusals import Refusal
 
 REMINDER_PERCENT = 80
@@ -66,6 +66,9 @@ class Table:
 
     def set_size(self, seats: int) -> None:
         self._change(size=seats)
+
+    def set_booking(self, booking: Booking) -> None:
+        self._change(booking=booking)
 
     def make_standing(self) -> None:
         """A table that outlives its players: its host is not seated, and it never expires."""
@@ -216,7 +219,7 @@ class Table:
             self.needs_move = True
             self._nudge("remind", players)
 
-    def extend(self, gaps: Sequence[Sequence[int]]) -> None:
+    def extend(self, gaps: Sequence[Sequence[int]], *, announce: bool = True) -> None:
         """Give back the time that outages took from the running clock."""
         countdown = self.seating.countdown
         if countdown is None:
@@ -228,6 +231,7 @@ class Table:
         if lost:
             remind_at = None if countdown.remind_at is None else countdown.remind_at + lost
             self._change(countdown=Countdown(countdown.started, countdown.deadline + lost, remind_at))
+        if lost and announce:
             self.announce("extended", seconds=lost, back=gaps[-1][1], deadline=countdown.deadline + lost)
 
     def _end(self, reason: str, payouts: Mapping[str, int] | None, points: Mapping[str, int]) -> None:
@@ -260,9 +264,9 @@ class Table:
             )
 
     def _tell_host(self, name: str, **args: Any) -> None:
-        """A standing table counts among its host's matches, apart from any seat that they take at it."""
+        """A standing table counts against its host's limit, apart from any seat that they take at it."""
         assert self.seating.host is not None
-        self._tell_member(self.seating.host, name, **args, match=f"{self.id}/host")
+        self._tell_member(self.seating.host, name, **args, match=self.id + HOSTING)
 
     def _tell_member(self, player: str, name: str, **args: Any) -> None:
         if not is_bot(player):

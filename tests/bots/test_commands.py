@@ -236,7 +236,11 @@ async def test_mission_points_add_up(console):
 
 async def test_admin_commands_are_refused_to_members_and_open_to_managers(club):
     ana, mod = club.member("Ana"), club.manager()
-    guarded = [command for command in club.app.services.commands if command.access is not Access.EVERYONE]
+    guarded = [
+        command
+        for command in club.app.services.commands
+        if command.access not in (Access.EVERYONE, Access.ORGANISER)
+    ]
     assert [command.name for command in guarded] == [
         c.name for c in club.app.services.commands.in_group("admin")
     ]

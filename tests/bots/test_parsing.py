@@ -45,6 +45,11 @@ def parse(text):
             {"plan": "1f: ahead, 2f:ahead", "match": "k3f9q2"},
         ),
         ("/replay 3", "replay", {"turn": "3"}),
+        (
+            "/shootout new 100 5 winBy=1,goalWidth=6800",
+            "shootout new",
+            {"pot": "100", "fee": "5", "config": "winBy=1,goalWidth=6800"},
+        ),
         ("/give 50", "give", {"amount": "50"}),
         (
             "/admin set timezone America/New York",

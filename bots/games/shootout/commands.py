@@ -161,7 +161,7 @@ COMMANDS = [
         "shootout watch",
         msg("Be told when a busy pot is free"),
         lambda call: call.play("watch"),
-        [replace(SHOOTOUT, scopes=[*_scopes(_is_pot, "live"), *ANY])],
+        [replace(SHOOTOUT, scopes=[*_scopes(_is_pot, "live"), *_scopes(_is_pot)])],
         receipt=receipt,
     ),
     Command(

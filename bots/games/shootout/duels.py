@@ -143,7 +143,8 @@ def _round(view: View) -> Card:
 
 
 def _result(view: View) -> Card:
-    card, prize = _latest(view), max(view["payouts"], default=0)
+    kicks = view["lastKicks"] if view["endReason"] == "won" else []
+    card, prize = kicks_card(view, kicks, _goals(view)), max(view["payouts"], default=0)
     if view["winner"] is None:
         said = msg("Neither player turned up, so any stakes went back.")
     else:

@@ -50,6 +50,19 @@ class Preset(Choice):
         return parse_whole(word) is None  # Numbers in order are the raw inputs.
 
 
+@dataclass(frozen=True)
+class Playing(Match):
+    async def missing(self, call: Call) -> str:
+        try:
+            return await super().missing(call)
+        except Refusal as refusal:
+            # Otherwise the buttons that choose a match would carry a choice that the group has read.
+            for match in refusal.details.get("matches", ()) if call.given(*call.values) else ():
+                if (await call.match_view(match))["mode"] == "duel":
+                    call.refuse_if_overheard()
+            raise
+
+
 async def act(call: Call, move: str) -> Card | Outcome:
     view = await call.match_view(call["match"])
     inputs = {name: call[name.lower()] for name in RANGES[move] if call.given(name.lower())}
@@ -77,6 +90,8 @@ async def more(call: Call) -> Card:
     if view["status"] != "playing":
         raise Refusal("match_over") if not is_running(view) else Refusal("wrong_phase", "open")
     if view["mode"] == "duel":
+        if not is_seated(view, call.player):
+            raise Refusal("not_seated")
         forfeit = Button(
             msg("Yes, forfeit"), "shootout forfeit", {"match": view["id"]}, replaces=True, style="danger"
         )
@@ -111,8 +126,12 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
     said: list[Text] = [then]
     if kicked := events.get("kicked"):
         goals = kicked.data["goals"]
+        kick = kicked.data["kick"]
+        outcome_of = msg(
+            "{who}: {outcome}", who=words.side(kick["by"]), outcome=words.OUTCOMES[kick["result"]["outcome"]]
+        )
         said[:0] = [
-            words.OUTCOMES[kicked.data["kick"]["result"]["outcome"]],
+            outcome_of,
             f"{sum(goals[::2])}–{sum(goals[1::2])}.",
         ]
     return replace(card, quiet=view["mode"] == "pot", alert=Joined(said, " ")).about(view)
@@ -154,7 +173,7 @@ def _inputs(ranges: Mapping[str, tuple[int, int]]) -> list[Number]:
     return [Number(name.lower(), MEANINGS[name], *span) for name, span in ranges.items()]
 
 
-PLAYING = Match(
+PLAYING = Playing(
     game="shootout", scopes=[Scope(("live",), mine=True, where=is_seated), Scope(("live",)), *ANY]
 )
 COMMANDS = [

@@ -21,7 +21,7 @@ def pot_card(view: View) -> Card:
             "🚫 Shootout {match} was cancelled, and its pot went back to its creator.", match=Code(view["id"])
         )
         voided = msg(
-            "🚫 Shootout {match} was voided by a manager. What its creator and challenger put in went back.",
+            "🚫 Shootout {match} was voided by a manager. Its creator's chips and any running fee went back.",
             match=Code(view["id"]),
         )
         return Card([voided if view["endReason"] == "voided" else cancelled])
@@ -79,12 +79,18 @@ def settled_news(event: Event, view: View) -> Card:
     card = settled_card(event, view)
     if event.data["attempt"]["status"] == "won":
         return replace(card, lines=[*card.lines, _creators_share(view)], buttons=afterwards(view))
-    # A loss costs the channel one line. The live card is its way back in.
     grown = msg("The pot stays at {chips}.", chips=chips(event.data["pot"]))
-    return Card([Joined([card.summary, grown], " ")])
+    return replace(card, lines=[*card.lines[:-1], Joined([card.lines[-1], grown], " ")])
 
 
 def free_news(event: Event, view: View) -> Card | None:
+    if view["phase"] == "playing":
+        taken = msg(
+            "{players}: pot {match} came free, but someone got in first.",
+            players=pinged(event.data["players"]),
+            match=Code(view["id"]),
+        )
+        return Card([taken], buttons=[side_buttons(view)[:1]])
     if view["phase"] != "open":
         return None
     line = msg(

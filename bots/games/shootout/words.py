@@ -113,12 +113,16 @@ REFUSALS: Mapping[str, Callable[[Data], Text]] = {
     ),
     "bad_config.agility": lambda d: msg("diveMax must be exactly twice diveMin, so give both."),
     "bad_option.own_duel": lambda d: msg("You can't duel yourself. Name someone else, or nobody."),
-    "bad_option.inputs": lambda d: msg("Give a preset, or all of: {names}.", names=Joined(d["names"])),
+    "bad_option.inputs": lambda d: msg(
+        "Give a preset, or each of these by name: {names}",
+        names=Code(" ".join(f"{name}:…" for name in d["names"])),
+    ),
     "out_of_range.contact": lambda d: msg(
         "The boot must meet the ball: contactx² + contacty² may not exceed {most}².", most=d["most"]
     ),
     "not_allowed.invited": lambda d: msg("This duel is for {player} to accept.", player=Who(d["player"])),
     "not_seated": lambda d: msg("It is not you who is playing this one."),
+    "table_full.yours": lambda d: msg("You are taking on this pot already."),
     "table_full.busy": lambda d: msg(
         "Someone is taking on this pot right now. I can tell you when it is free."
     ),

@@ -42,6 +42,8 @@ class Rocket(Game[Race]):
     name = "rocket"
     state_type = Race
     one_table_at_a_time = True
+    no_show_deadlines = 1
+    has_heats = True
 
     def open(self, table: Table, options: Data) -> Race:
         scoring = options.get("scoring", "classic")

@@ -76,7 +76,7 @@ class PotRules(Game[Pot]):
         if table.seating.is_over:
             return
         if move.name == "join" and game.attempt:
-            raise Refusal("table_full", "busy")
+            raise Refusal("table_full", "yours" if move.actor == game.attempt.player else "busy")
         if move.name == "cancel":
             table.require_host()
             if game.attempts:
@@ -110,14 +110,14 @@ class PotRules(Game[Pot]):
         table.collect(move.actor, amount, "topup")
         table.record("topped_up", player=move.actor, amount=amount)
         table.rank_by_pot()
-        return game
+        return replace(game, seed_pot=game.seed_pot + amount) if move.actor == table.seating.host else game
 
     def timeout(self, game: Pot, table: Table) -> Pot:
         assert game.attempt is not None
         return self._settle(game, game.attempt, table, "forfeited", timed_out=True)
 
     def refunds(self, game: Pot, seating: Seating) -> Mapping[str, int]:
-        """An untouched pot is all the creator's. After that, only the seed and the running fee go back."""
+        """An untouched pot is all the creator's. After that, their own chips and the running fee go back."""
         owed = {_creator(seating): game.seed_pot if game.attempts else seating.pot}
         if game.attempt:
             owed[game.attempt.player] = owed.get(game.attempt.player, 0) + seating.stake

@@ -46,6 +46,7 @@ class Fight:
     retry_at: int = 0
     awards: tuple[Award, ...] = ()
     last_turn: Data | None = None
+    turns_in_middle: tuple[int, ...] = ()  # A seat for each turn that it ended alive near the middle.
 
     @property
     def points(self) -> list[int]:

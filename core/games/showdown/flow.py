@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from core.games.showdown import deck, plans, scoring, sealing
+from core.games.showdown import board, deck, plans, scoring, sealing
 from core.games.showdown.fight import Fight, Hand
 from core.games.showdown.scoring import Award
 from core.games.showdown.tables import GAME, PLAN
 from core.games.showdown.turn import resolve
 from core.games.table import Table
 from core.machine import Data
+
+MIDDLE, MIDDLE_RANGE = "F6", 2
 
 
 def players(table: Table, seats: Iterable[int]) -> list[str]:
@@ -129,6 +131,8 @@ def _play_turn(fight: Fight, table: Table) -> tuple[Fight, Data, str]:
     fight = replace(
         fight, street=after, hands=tuple(hand.emptied() for hand in fight.hands), last_turn=record
     )
+    central = (seat for seat in after.alive if board.distance(after.sheets[seat].hex, MIDDLE) <= MIDDLE_RANGE)
+    fight = replace(fight, turns_in_middle=(*fight.turns_in_middle, *central))
     return _awarded(fight, table, played.awards), story, played.end_reason
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from types import MappingProxyType
 
 from core.fairness import Draws
 from core.games.game import Game
@@ -38,6 +39,8 @@ class Showdown(Game[Fight]):
     name = "showdown"
     state_type = Fight
     round_word = "turn"
+    event_options = MappingProxyType({"turns": GAME["min_max_turns"]})
+    event_timeout = least_timeout = GAME["min_timeout"]
 
     def open(self, table: Table, options: Data) -> Fight:
         seats = whole_number(
@@ -110,7 +113,11 @@ class Showdown(Game[Fight]):
         return views.game(game, seating, viewer, shared)
 
     def placings(self, game: Fight, seating: Seating) -> Sequence[Sequence[str]]:
-        points = game.points
+        # In a tournament, time spent near the middle breaks ties, or hiding would win cups.
+        points = [
+            (total, game.turns_in_middle.count(seat) if seating.booking else 0)
+            for seat, total in enumerate(game.points)
+        ]
         return [
             [seat.player for seat in seating.seats if points[seat.number] == total]
             for total in sorted(set(points), reverse=True)

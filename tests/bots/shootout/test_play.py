@@ -104,6 +104,13 @@ async def test_someone_who_finds_a_pot_busy_is_told_when_it_is_free(club):
     assert await cy.balance() == 990
 
 
+async def test_pots_that_nobody_wins_do_not_keep_their_creator_from_playing(console):
+    await console.manager().says("/admin set max_matches 1")
+    ana = console.member("ana")
+    lines = ("/shootout new 10 1", "/shootout new 10 1", "/shootout join")
+    assert [(await ana.says(line)).refusal for line in lines] == [None, "not_allowed", None]
+
+
 async def test_a_pot_is_announced_each_time_it_becomes_the_halls_largest(console):
     ana, ben = console.members("ana", "ben")
     first, second = await ana.opens("/shootout new 100 10"), await ben.opens("/shootout new 95 5")
@@ -162,7 +169,9 @@ async def test_a_duels_choice_typed_in_a_telegram_group_is_not_used(group):
     ana, ben = group.members("Ana", "Ben")
     match = await ana.opens("/shootout duel")
     await ben.says("/shootout join")
-    refusal = await ben.says("/shootout kick panenka")
+    await ben.says("/shootout practice")
+    assert "Everyone can read" in (await ben.says("/shootout kick panenka")).text
+    refusal = await ben.says(f"/shootout kick panenka match:{match}")
     assert "panenka" not in str(refusal.source.keyboard)
     assert "pick your shot" in (await ben.presses("Choose in private", refusal)).text
     assert not (await group.view(match))["players"][1]["hasShot"]

@@ -150,6 +150,7 @@ def test_each_kick_restarts_the_clock_and_anyone_may_claim_it():
 
 def test_voiding_a_played_pot_returns_the_seed_and_the_running_fee():
     bench = touched()
+    bench.move("ana", "topup", amount=400)
     bench.move("cy", "join")
     bench.move("eli", "void")
     assert [bench.wallet(player) for player in ("ana", "ben", "cy")] == [PURSE, PURSE - 10, PURSE]

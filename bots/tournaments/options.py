@@ -1,0 +1,102 @@
+"""Options that name a tournament, a time to start and a split of prizes."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from bots.commands.call import Call
+from bots.commands.options import Option, Phrase
+from bots.text import Joined, Sentence, Text, msg
+from bots.tournaments.times import parse_start
+from core.machine import View
+from core.queries import Listed
+from core.refusals import Refusal
+from core.tournaments.cup import tournament_ref
+
+BOARDS = ("cups", "past_cups")
+MOST_LISTED = 12
+
+
+async def tournament_view(call: Call, name: str) -> View:
+    view = await call.services.engine.view(call.hall, tournament_ref(name))
+    if view is None:
+        raise Refusal("no_such_tournament", id=name)
+    return view
+
+
+async def tournaments(
+    call: Call, boards: Sequence[str], offset: int = 0, limit: int = MOST_LISTED
+) -> list[View]:
+    refs = await call.read(Listed(call.hall, boards, offset=offset, limit=limit))
+    return [await tournament_view(call, ref.id) for ref in refs]
+
+
+def has_entered(view: View, player: str) -> bool:
+    return any(entrant["addr"] == player for entrant in view["entrants"])
+
+
+@dataclass(frozen=True)
+class Tournament(Option):
+    """An id or a name. Left out, it is the one that passes the first of `tests` that any passes."""
+
+    name: str = "tournament"
+    description: Sentence = field(default_factory=lambda: msg("The tournament's id, if more than one fits"))
+    tests: Sequence[Callable[[View, str], bool]] = ()
+
+    completes = True
+    runs_on = True
+
+    async def read(self, text: str, call: Call) -> str:
+        if await call.services.store.load(tournament_ref(text.lower())) is None:
+            for view in await tournaments(call, BOARDS):
+                if view["name"].casefold() == text.casefold():
+                    return str(view["id"])
+        return text.lower()
+
+    async def missing(self, call: Call) -> str:
+        current = await tournaments(call, BOARDS[:1])
+        for found in (
+            *([view for view in current if test(view, call.player)] for test in self.tests),
+            current,
+        ):
+            if len(found) > 1:
+                raise Refusal(
+                    "ambiguous_match", "tournament", option=self.name, matches=[view["id"] for view in found]
+                )
+            if found:
+                return str(found[0]["id"])
+        for view in await tournaments(call, BOARDS[1:], limit=1):
+            return str(view["id"])
+        raise Refusal("no_such_tournament", "none")
+
+    async def suggestions(self, call: Call) -> Sequence[tuple[Text, str]]:
+        return [
+            (Joined([view["name"], view["id"]], " "), view["id"]) for view in await tournaments(call, BOARDS)
+        ]
+
+
+@dataclass(frozen=True)
+class Start(Phrase):
+    """A time as people write it, or `@` and Unix seconds as a button holds it."""
+
+    async def read(self, text: str, call: Call) -> int:  # type: ignore[override]
+        if re.fullmatch("@[0-9]{1,11}", text):
+            return int(text[1:])
+        return parse_start(text, int(call.services.clock.now()), call.settings.timezone)
+
+    def carry(self, value: int) -> str:
+        return f"@{value}"
+
+
+@dataclass(frozen=True)
+class Prizes(Option):
+    runs_on = True
+
+    async def read(self, text: str, call: Call) -> list[int]:
+        shares = re.split(r"[\s,/%]+", text.strip(" ,%"))
+        if not all(re.fullmatch("[0-9]{1,3}", share) for share in shares) or len(shares) > 100:
+            raise Refusal("bad_option", "prizes")
+        return list(map(int, shares))
+
+    def carry(self, value: list[int]) -> str:
+        return ",".join(map(str, value))

@@ -1,0 +1,257 @@
+"""The tournament machine: which move is allowed when, its timers, and its view."""
+
+from dataclasses import asdict
+
+from core.ledger import MAX_AMOUNT
+from core.machine import EXTEND, Context, Due, Listing, Machine, Move, Step, View
+from core.refusals import Refusal, whole_number
+from core.tournaments import formats, play, prizes, signup, terms
+from core.tournaments.cup import ENDED, SIGNING, Cup, Entrant, Tie
+from core.tournaments.desk import SEEDING_ROUND, TIES_ROUND, Desk
+from core.tournaments.fixtures import Fixture
+
+UNDER_WAY = ("running", "paused")
+PHASES = {
+    **dict.fromkeys(("join", "checkin", "start", "edit", "skip", "remind", "open_checkin"), SIGNING),
+    **dict.fromkeys(("result", "called", "award"), UNDER_WAY),
+    **dict.fromkeys(("leave", "drop", "cancel", EXTEND), (*SIGNING, *UNDER_WAY)),
+    **dict.fromkeys(("pause", "pair"), ("running",)),
+    "resume": ("paused",),
+}
+ORGANISERS_OWN = ("start", "edit", "skip", "drop", "award", "pause", "resume", "cancel")
+
+
+class TournamentMachine(Machine[Cup]):
+    name = "tournament"
+    state_type = Cup
+    sealed = True
+
+    def apply(self, state: Cup | None, move: Move, context: Context) -> Step[Cup]:
+        if state is None:
+            return _open(move, context)
+        if move.creates:
+            raise Refusal("try_again")
+        if (
+            move.name in ORGANISERS_OWN
+            and move.actor not in (None, state.organiser)
+            and not move.args.get("manager")
+        ):
+            raise Refusal("not_allowed", "organiser", player=state.organiser)
+        if state.phase not in PHASES.get(move.name, ()):
+            raise Refusal("wrong_phase", f"cup_{state.phase}")
+        desk = Desk(state, context)
+        if move.name in ("called", EXTEND):  # A scheduled start does not shift with an outage.
+            for match in move.args.get("matches", ()):
+                desk.tell_table(match, "start_clock")
+            return desk.step(shown=False)
+        if move.name == "cancel":
+            signup.cancel(desk, "cancelled")
+        else:
+            (_before_the_start if state.phase in SIGNING else _under_way)(desk, move)
+        return desk.step()
+
+    def timers(self, state: Cup) -> list[Due]:
+        if state.phase == "running" and state.needs_pairing:
+            return [Due(Move("pair"), state.updated_at, think=True)]
+        start = state.terms.start
+        if state.phase not in SIGNING or start is None:
+            return []
+        timers = [Due(Move("start"), start)]
+        if state.terms.checkin and state.phase == "signup":
+            timers.append(Due(Move("open_checkin"), start - state.terms.checkin))
+        if not state.reminded:
+            timers.append(Due(Move("remind"), start - signup.REMINDER_SECONDS))
+        return timers
+
+    def think(self, state: Cup, move: Move, context: Context) -> Move:
+        fixtures = play.next_fixtures(Desk(state, context)) if state.needs_pairing else []
+        return Move(
+            "pair", args={"fixtures": [asdict(each) | {"players": list(each.players)} for each in fixtures]}
+        )
+
+    def listings(self, state: Cup) -> list[Listing]:
+        if state.phase == "cancelled":
+            return []
+        board = "past_cups" if state.phase == "finished" else "cups"
+        return [Listing(board, state.terms.game, state.created_at, channel=state.channel)]
+
+    def is_live(self, state: Cup) -> bool:
+        return state.phase not in ENDED
+
+    def holds(self, state: Cup) -> int:
+        return 0 if state.phase in ENDED else state.pot
+
+    def view(self, state: Cup, viewer: str | None) -> View:
+        chosen, entrants = state.terms, state.entrants
+        shown = {
+            name: getattr(chosen, name)
+            for name in (
+                "name",
+                "game",
+                "format",
+                "fee",
+                "size",
+                "checkin",
+                "repeat",
+                "bestof",
+                "rounds",
+                "timeout",
+            )
+        }
+        table = (
+            formats.standings(chosen.format, len(entrants), state.tables, state.gone)
+            if state.has_started
+            else []
+        )
+        return shown | {
+            "phase": state.phase,
+            "endReason": state.end_reason,
+            "organiser": state.organiser,
+            "startAt": chosen.start or 0,
+            "pot": state.pot,
+            "bonus": state.bonus,
+            "prizes": list(chosen.prizes or prizes.default_percents(min(len(entrants), chosen.size))),
+            "commitments": list(state.commitments),
+            "secrets": list(state.secrets),
+            "entrants": [
+                {
+                    "addr": each.player,
+                    "seed": index + 1 if state.has_started else None,
+                    "status": _status(state, index, each),
+                }
+                for index, each in enumerate(entrants)
+            ],
+            "tables": [_table(state, tie) for tie in state.ties],
+            "standings": [
+                {
+                    "place": row.place,
+                    "addr": entrants[row.seed].player,
+                    "points": row.points,
+                    "prize": state.paid.get(entrants[row.seed].player, 0),
+                }
+                for row in table
+            ],
+        }
+
+
+def _open(move: Move, context: Context) -> Step[Cup]:
+    assert move.actor is not None
+    edition = move.args.get("edition")
+    chosen = terms.from_args(edition) if edition else terms.checked(move.args["terms"], context.now)
+    commitments = (context.secrets.commitment(SEEDING_ROUND), context.secrets.commitment(TIES_ROUND))
+    desk = Desk(Cup(chosen, move.actor, move.args["channel"], context.now, context.now, commitments), context)
+    _schedule(desk, move)
+    return desk.step()
+
+
+def _schedule(desk: Desk, move: Move) -> None:
+    """After the terms are set or changed."""
+    chosen, bonus = desk.cup.terms, whole_number("bonus", move.args.get("bonus", 0), 0, MAX_AMOUNT)
+    desk.collect(None, bonus, "bonus")
+    left = None if chosen.start is None else chosen.start - desk.now
+    phase = (
+        "checkin" if desk.cup.phase == "checkin" and left is not None and left <= chosen.checkin else "signup"
+    )
+    desk.change(
+        bonus=desk.cup.bonus + bonus, phase=phase, reminded=left is None or left <= signup.REMINDER_SECONDS
+    )
+
+
+def _before_the_start(desk: Desk, move: Move) -> None:
+    cup = desk.cup
+    match move.name:
+        case "join":
+            assert move.actor is not None
+            signup.join(desk, move.actor, move.args.get("private", ""))
+        case "leave":
+            signup.leave(desk, _entrant(cup, move.actor, move))
+        case "drop":
+            signup.leave(desk, _entrant(cup, move.args["player"], move))
+            desk.announce("dropped", player=move.args["player"], by=move.actor)
+        case "checkin":
+            signup.check_in(desk, _entrant(cup, move.actor, move))
+        case "remind":
+            desk.change(reminded=True)
+            if cup.entrants and cup.phase == "signup":
+                signup.call_entrants(desk, "reminded")
+        case "open_checkin":
+            desk.change(phase="checkin")
+            signup.call_entrants(desk, "checkin_opened")
+        case "start":
+            if move.actor and len(cup.entrants) < 2:
+                raise Refusal("not_enough_players", "entrants")
+            signup.start(desk)
+        case "edit":
+            changed = terms.checked(move.args["terms"], desk.now, cup.terms)
+            if changed.fee != cup.terms.fee and cup.entrants:
+                raise Refusal("wrong_phase", "fee_paid")
+            desk.change(terms=changed)
+            _schedule(desk, move)
+            desk.announce("edited", by=move.actor)
+        case "skip":
+            if not cup.terms.repeat:
+                raise Refusal("wrong_phase", "no_series")
+            signup.open_next_edition(desk)
+            signup.cancel(desk, "skipped")
+
+
+def _under_way(desk: Desk, move: Move) -> None:
+    cup = desk.cup
+    match move.name:
+        case "result":
+            play.take_result(desk, move.args)
+        case "leave" | "drop":
+            player = move.args.get("player", move.actor)
+            play.drop(desk, _entrant(cup, player, move))
+            if move.name == "drop":
+                desk.announce("dropped", player=player, by=move.actor)
+        case "award":
+            play.award(
+                desk, _entrant(cup, move.args["player"], move), move.args.get("match"), move.args["begun"]
+            )
+        case "pause" | "resume":
+            desk.change(phase="paused" if move.name == "pause" else "running", pauses=cup.pauses + 1)
+            for tie in cup.ties:
+                if tie.is_running and tie.match:
+                    desk.tell_table(tie.match, "hold", paused=move.name == "pause", count=cup.pauses + 1)
+            desk.announce("paused" if move.name == "pause" else "resumed", by=move.actor)
+        case "pair":
+            if not cup.needs_pairing:
+                raise Refusal("wrong_phase")
+            if not move.args["fixtures"]:
+                play.finish(desk)
+            play.add_fixtures(
+                desk,
+                [Fixture(**each | {"players": tuple(each["players"])}) for each in move.args["fixtures"]],
+            )
+    play.advance(desk)
+
+
+def _entrant(cup: Cup, player: str | None, move: Move) -> int:
+    index = cup.index_of(player)
+    if index is None:
+        raise Refusal(
+            "not_seated", "not_entered" if player == move.actor else "other_not_entered", player=player
+        )
+    return index
+
+
+def _status(cup: Cup, index: int, entrant: Entrant) -> str:
+    if cup.has_started:
+        return entrant.out or "playing"
+    return "waiting" if index >= cup.terms.size else "checked_in" if entrant.checked_in else "entered"
+
+
+def _table(cup: Cup, tie: Tie) -> View:
+    fixture, places = tie.fixture, tie.places or ()
+    going_on = formats.advancing(cup.terms.format, fixture, cup.tables) if cup.terms.format == "heats" else 1
+    ranked = [seed for place in places for seed in place]
+    is_draw = bool(places) and len(places[0]) > 1 and cup.terms.format != "heats"
+    return {
+        "round": fixture.round,
+        "bracket": fixture.bracket,
+        "match": tie.match,
+        "players": cup.players(fixture.players),
+        "winners": [] if is_draw else cup.players(tuple(ranked[:going_on])),
+        "open": tie.places is None and cup.phase in UNDER_WAY,
+    }

@@ -1,0 +1,88 @@
+"""From sign-up to the start, and calling an edition off."""
+
+from dataclasses import replace
+
+from core.fairness import keyed
+from core.ids import MATCH_ID_LENGTH, spell
+from core.machine import Due, Move
+from core.refusals import Refusal
+from core.tournaments import play, terms
+from core.tournaments.cup import Entrant, tournament_ref
+from core.tournaments.desk import SEEDING_ROUND, TIES_ROUND, Desk
+
+REMINDER_SECONDS = 3600
+MOST_WAITING = 1024
+MENTIONS_PER_MESSAGE = 32
+
+
+def join(desk: Desk, player: str, private: str) -> None:
+    cup = desk.cup
+    if cup.index_of(player) is not None:
+        raise Refusal("already_seated", "entered")
+    if len(cup.entrants) >= cup.terms.size + MOST_WAITING:
+        raise Refusal("table_full", "waiting_list")
+    desk.collect(player, cup.terms.fee, "fee")
+    desk.change(entrants=(*cup.entrants, Entrant(player, private, checked_in=cup.phase == "checkin")))
+    desk.record("entered", player=player, waiting=max(0, len(cup.entrants) + 1 - cup.terms.size))
+
+
+def leave(desk: Desk, index: int) -> None:
+    entrants = desk.cup.entrants
+    desk.pay(entrants[index].player, desk.cup.terms.fee, "refund")
+    desk.change(entrants=(*entrants[:index], *entrants[index + 1 :]))
+
+
+def check_in(desk: Desk, index: int) -> None:
+    cup = desk.cup
+    if cup.phase != "checkin":
+        if not (cup.terms.checkin and cup.terms.start):
+            raise Refusal("wrong_phase", "no_checkin")
+        raise Refusal("too_early", "checkin", at=cup.terms.start - cup.terms.checkin)
+    desk.set_entrant(index, replace(cup.entrants[index], checked_in=True))
+
+
+def call_entrants(desk: Desk, name: str) -> None:
+    players = [entrant.player for entrant in desk.cup.entrants]
+    for first in range(0, max(1, len(players)), MENTIONS_PER_MESSAGE):
+        desk.announce(name, entrants=players[first : first + MENTIONS_PER_MESSAGE])
+
+
+def start(desk: Desk) -> None:
+    """Check-in counts only if it has opened, so an organiser who starts early drops nobody."""
+    cup = desk.cup
+    present = [each for each in cup.entrants if each.checked_in or cup.phase != "checkin"][: cup.terms.size]
+    open_next_edition(desk)
+    if len(present) < 2:
+        cancel(desk, "too_few")
+        return
+    playing = {each.player for each in present}
+    left_out = [each.player for each in cup.entrants if each.player not in playing]
+    for player in left_out:
+        desk.pay(player, cup.terms.fee, "refund")
+    seeded = desk.draws(SEEDING_ROUND, *(each.player for each in present)).shuffled(present)
+    desk.change(entrants=tuple(seeded), phase="running", has_started=True)
+    desk.publish(SEEDING_ROUND + 1)
+    desk.announce("started", entrants=len(present), refunded=len(left_out))
+    play.advance(desk)
+
+
+def cancel(desk: Desk, reason: str) -> None:
+    cup = desk.cup
+    for index in range(len(cup.ties)):
+        play.void_table(desk, index)
+    for entrant in cup.entrants:
+        desk.pay(entrant.player, cup.terms.fee, "refund")
+    desk.pay(None, cup.bonus, "refund")
+    desk.change(phase="cancelled", end_reason=reason)
+    desk.announce("cancelled", reason=reason)
+
+
+def open_next_edition(desk: Desk) -> None:
+    """Without this one's bonus: that was the treasurer's gift to one edition."""
+    cup = desk.cup
+    if cup.terms.repeat:
+        secret = keyed(desk.context.secrets.secret(TIES_ROUND + 1), "next edition")
+        name = spell(desk.draws(TIES_ROUND + 1, "next edition"), MATCH_ID_LENGTH)
+        args = {"channel": cup.channel, "edition": terms.as_args(terms.next_edition(cup.terms, desk.now))}
+        move = Move("open", cup.organiser, args, creates="tournament", secret=secret)
+        desk.sends.append(Due(move, at=desk.now, to=tournament_ref(name)))

@@ -1,0 +1,59 @@
+"""Checking an organiser's choices, and when a series meets next."""
+
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from core.journal import from_json, to_json
+from core.ledger import MAX_AMOUNT
+from core.machine import Data
+from core.refusals import Refusal, whole_number
+from core.tournaments.cup import Terms
+
+MAX_SIZE, MAX_ROUND_ROBIN, MAX_ROUNDS = 1024, 32, 20
+PERIOD_DAYS = {"daily": 1, "weekly": 7}
+SERIES_CHECKIN = 15 * 60
+
+
+def checked(chosen: Data, now: int, before: Terms | None = None) -> Terms:
+    """New terms, or `before` with some changed."""
+    chosen = {name: tuple(value) if name == "prizes" else value for name, value in chosen.items()}
+    terms = replace(before, **chosen) if before else Terms(**chosen)
+    if terms.format == "roundrobin" and "size" not in chosen:
+        terms = replace(terms, size=min(terms.size, MAX_ROUND_ROBIN))
+    if chosen.get("repeat") and "checkin" not in chosen:
+        terms = replace(terms, checkin=terms.checkin or SERIES_CHECKIN)
+    whole_number("size", terms.size, 2, MAX_ROUND_ROBIN if terms.format == "roundrobin" else MAX_SIZE)
+    whole_number("fee", terms.fee, 0, MAX_AMOUNT)
+    if terms.rounds is not None:
+        whole_number("rounds", terms.rounds, 1, MAX_ROUNDS)
+    if terms.prizes and (sum(terms.prizes) != 100 or min(terms.prizes) < 0):
+        raise Refusal("bad_option", "prizes")
+    if terms.start is None and (terms.repeat or terms.checkin):
+        raise Refusal("bad_option", "needs_start")
+    if "start" in chosen and terms.start is not None:
+        if terms.start <= now:
+            raise Refusal("bad_option", "past")
+        local = datetime.fromtimestamp(terms.start, ZoneInfo(terms.timezone))
+        terms = replace(terms, local_time=3600 * local.hour + 60 * local.minute + local.second)
+    return terms
+
+
+def next_edition(terms: Terms, now: int) -> Terms:
+    """A whole number of periods on, at the same local time. Editions that an outage swallowed are skipped."""
+    assert terms.start is not None
+    zone = ZoneInfo(terms.timezone)
+    day, start = datetime.fromtimestamp(terms.start, zone).date(), terms.start
+    while start <= max(now, terms.start):
+        day += timedelta(days=PERIOD_DAYS[terms.repeat])
+        # Wall-clock arithmetic: a time that comes twice is its first, and a skipped one is an hour on.
+        start = int((datetime.combine(day, time(), zone) + timedelta(seconds=terms.local_time)).timestamp())
+    return replace(terms, start=start)
+
+
+def as_args(terms: Terms) -> str:
+    return to_json(Terms, terms).decode()
+
+
+def from_args(text: str) -> Terms:
+    return from_json(Terms, text)
