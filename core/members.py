@@ -1,10 +1,12 @@
 """A player's standing in one hall: their wallet's history, seats and points, and how they are called."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
 
 from core import ledger
 from core.halls import DAY
-from core.machine import Context, Data, Event, Listing, Machine, Move, Notice, Ref, Step, View
+from core.machine import Context, Data, Due, Event, Listing, Machine, Move, Notice, Ref, Step, View
+from core.ratings import Rating, rated
 from core.refusals import Refusal, whole_number
 
 HOSTING = "/host"  # After a match's id, among a member's seats: a standing table of theirs.
@@ -34,6 +36,7 @@ class Member:
     seats: dict[str, str] = field(default_factory=dict)
     points: dict[str, int] = field(default_factory=dict)
     played: dict[str, int] = field(default_factory=dict)
+    ratings: dict[str, Rating] = field(default_factory=dict)
     notify: str = "channel"
     private_channel: str = ""
     turns: dict[str, Turn] = field(default_factory=dict)
@@ -59,6 +62,12 @@ class MemberMachine(Machine[Member]):
                 return _stand(state, move.args["match"], move.args["game"], move.args["points"])
             case "score":
                 return Step(_scored(state, move.args["game"], move.args["points"], move.args["played"]))
+            case "rate":
+                return Step(state, sends=_rate(state, move.args, context.hall))
+            case "rated":
+                rating = Rating(move.args["mu"], move.args["sigma"])
+                event = Event("rated", {"game": move.args["game"], "rating": rating.shown})
+                return Step(replace(state, ratings={**state.ratings, move.args["game"]: rating}), [event])
             case "notify":
                 changed = replace(
                     state, notify=move.args["mode"], private_channel=move.args["private_channel"]
@@ -78,10 +87,12 @@ class MemberMachine(Machine[Member]):
             "points": state.points,
             "played": state.played,
             "notify": state.notify,
+            "ratings": {game: rating.shown for game, rating in state.ratings.items()},
         }
 
     def listings(self, state: Member) -> list[Listing]:
-        return [Listing("points", game, points) for game, points in state.points.items()]
+        points = [Listing("points", game, points) for game, points in state.points.items()]
+        return points + [Listing("rating", game, rating.shown) for game, rating in state.ratings.items()]
 
 
 def _open(move: Move, context: Context) -> Step[Member]:
@@ -141,6 +152,29 @@ def _scored(member: Member, game: str, points: int, played: int) -> Member:
         if played
         else member
     )
+
+
+def rate_match(hall: str, game: str, placings: Sequence[Sequence[str]]) -> Due:
+    """No machine can read another, so this passes from player to player, gathering their ratings."""
+    places = [[player, place] for place, tied in enumerate(placings) for player in tied]
+    return Due(
+        Move("rate", args={"game": game, "places": places, "found": []}), to=member_ref(hall, placings[0][0])
+    )
+
+
+def _rate(member: Member, args: Data, hall: str) -> list[Due]:
+    own = member.ratings.get(args["game"], Rating())
+    found, places = [*args["found"], [own.mu, own.sigma]], args["places"]
+    if len(found) < len(places):
+        return [Due(Move("rate", args=args | {"found": found}), to=member_ref(hall, places[len(found)][0]))]
+    after = rated([Rating(*each) for each in found], [place for _, place in places])
+    return [
+        Due(
+            Move("rated", args={"game": args["game"], "place": place, **asdict(rating)}),
+            to=member_ref(hall, player),
+        )
+        for (player, place), rating in zip(places, after, strict=True)
+    ]
 
 
 def _call(member: Member, args: Data) -> Step[Member]:

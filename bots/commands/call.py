@@ -16,6 +16,7 @@ from core.halls import HallSettings, hall_ref
 from core.ids import CHANNEL_ID_LENGTH, MATCH_ID_LENGTH, spell
 from core.journal import Outcome
 from core.machine import Data, Event, Move, Ref, View
+from core.members import member_ref
 from core.ports import Query
 from core.queries import Balance, Marked
 from core.refusals import Refusal
@@ -84,6 +85,11 @@ class Call:
 
     async def balance(self) -> int:
         return await self.read(Balance(ledger.wallet(self.hall, self.player)))
+
+    async def member(self) -> View:
+        view = await self.services.engine.view(self.hall, member_ref(self.hall, self.player))
+        assert view is not None
+        return view
 
     async def match_view(self, match: str, *, as_player: bool = False) -> View:
         """A spectator's view, or the caller's own, which belongs only in private answers."""

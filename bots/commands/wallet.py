@@ -16,10 +16,11 @@ from core.queries import Posting, Statement
 
 async def balance(call: Call) -> Card:
     held = await call.balance()
-    member = await call.services.engine.view(call.hall, member_ref(call.hall, call.player))
-    assert member is not None
+    member = await call.member()
     lines: list[Text] = [msg("You have {chips}.", chips=Bold(chips(held)))]
     for game, plugin in call.services.games.items():
+        if game in member["ratings"]:
+            lines.append(msg("{game} rating: {rating}", game=plugin.title, rating=member["ratings"][game]))
         if game in member["points"]:
             lines.append(msg("{game} points: {points}", game=plugin.title, points=member["points"][game]))
     if call.settings.daily_chips and member["dailyAt"] <= call.services.clock.now():

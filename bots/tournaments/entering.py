@@ -27,7 +27,15 @@ async def join(call: Call) -> Outcome:
     if call["fee"] is not None and call["fee"] != (await tournament_view(call, call["tournament"]))["fee"]:
         raise Refusal("wrong_phase", "terms_changed")
     private = await call.private_channel() if call.request.plays_in_private else ""
-    return await call.submit(tournament_ref(call["tournament"]), Move("join", args={"private": private}))
+    return await call.submit(
+        tournament_ref(call["tournament"]),
+        Move("join", args={"private": private, "ratings": (await call.member())["ratings"]}),
+    )
+
+
+async def check_in(call: Call) -> Outcome:
+    move = Move("checkin", args={"ratings": (await call.member())["ratings"]})
+    return await call.submit(tournament_ref(call["tournament"]), move)
 
 
 async def leave(call: Call) -> Outcome:
@@ -174,7 +182,7 @@ COMMANDS = [
     Command(
         "tournament checkin",
         msg("Confirm that you will play"),
-        lambda call: call.submit(tournament_ref(call["tournament"]), Move("checkin")),
+        check_in,
         [
             Tournament(
                 tests=[

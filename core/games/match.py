@@ -10,6 +10,7 @@ from core.games.game import Game
 from core.games.seating import BOT_PREFIX, Seat, Seating, is_bot
 from core.games.table import Table
 from core.machine import EXTEND, Context, Data, Due, Listing, Machine, Move, Notice, Ref, Step, View
+from core.members import rate_match
 from core.refusals import Refusal, whole_number
 
 G = TypeVar("G")
@@ -54,8 +55,11 @@ class MatchMachine(Machine[Match[G]]):
             _check_current(state.seating, move)
             bookings.note_move(table, move)
             game = self._move(state.game, table, move)
+        placings = self._placings(Match(table.seating, game))
+        if _is_rated(table.seating, placings):
+            table.sends.append(rate_match(context.hall, self.name, placings))
         if table.seating.booking and table.seating.is_over:
-            table.sends.append(bookings.report(table, self._placings(Match(table.seating, game))))
+            table.sends.append(bookings.report(table, placings))
         # News goes first: it matters more than an edit when messages are scarce.
         notices = [*table.news, Notice(table.seating.channel, surface=table.needs_move)]
         told = bookings.routed(table.seating, notices)
@@ -250,6 +254,12 @@ def _check_current(seating: Seating, move: Move) -> None:
     asked = move.args.get("round")
     if asked is not None and (seating.round is None or asked != seating.round.number):
         raise Refusal("wrong_turn", "old_button")
+
+
+def _is_rated(seating: Seating, placings: list[list[str]]) -> bool:
+    """Only a result among people, and not one that they all walked away from."""
+    abandoned = seating.end_reason == "timeout" and len(placings) == 1
+    return bool(placings) and len(seating.people) == len(seating.seats) > 1 and not abandoned
 
 
 def _require_lobby(table: Table) -> None:

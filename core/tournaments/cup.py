@@ -45,6 +45,7 @@ class Entrant:
     private: str = ""
     checked_in: bool = False
     out: str = ""
+    ratings: dict[str, int] = field(default_factory=dict)  # By game, as of joining or checking in.
 
 
 @dataclass(frozen=True, slots=True)

@@ -162,18 +162,20 @@ def _before_the_start(desk: Desk, move: Move) -> None:
     match move.name:
         case "join":
             assert move.actor is not None
-            signup.join(desk, move.actor, move.args.get("private", ""))
+            signup.join(desk, move.actor, move.args.get("private", ""), move.args.get("ratings", {}))
         case "leave":
             signup.leave(desk, _entrant(cup, move.actor, move))
         case "drop":
             signup.leave(desk, _entrant(cup, move.args["player"], move))
             desk.announce("dropped", player=move.args["player"], by=move.actor)
         case "checkin":
-            signup.check_in(desk, _entrant(cup, move.actor, move))
+            signup.check_in(desk, _entrant(cup, move.actor, move), move.args.get("ratings", {}))
         case "remind":
             desk.change(reminded=True)
             if cup.entrants and cup.phase == "signup":
                 signup.call_entrants(desk, "reminded")
+        case "open_checkin" if desk.now >= (cup.terms.start or 0):
+            signup.start(desk)  # An outage swallowed the check-in, so nobody is dropped for missing it.
         case "open_checkin":
             desk.change(phase="checkin")
             signup.call_entrants(desk, "checkin_opened")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from core.fairness import keyed
 from core.ids import MATCH_ID_LENGTH, spell
 from core.machine import Due, Move
+from core.ratings import Rating
 from core.refusals import Refusal
 from core.tournaments import play, terms
 from core.tournaments.cup import Entrant, tournament_ref
@@ -15,14 +16,16 @@ MOST_WAITING = 1024
 MENTIONS_PER_MESSAGE = 32
 
 
-def join(desk: Desk, player: str, private: str) -> None:
+def join(desk: Desk, player: str, private: str, ratings: dict[str, int]) -> None:
     cup = desk.cup
     if cup.index_of(player) is not None:
         raise Refusal("already_seated", "entered")
     if len(cup.entrants) >= cup.terms.size + MOST_WAITING:
         raise Refusal("table_full", "waiting_list")
     desk.collect(player, cup.terms.fee, "fee")
-    desk.change(entrants=(*cup.entrants, Entrant(player, private, checked_in=cup.phase == "checkin")))
+    desk.change(
+        entrants=(*cup.entrants, Entrant(player, private, checked_in=cup.phase == "checkin", ratings=ratings))
+    )
     desk.record("entered", player=player, waiting=max(0, len(cup.entrants) + 1 - cup.terms.size))
 
 
@@ -32,13 +35,13 @@ def leave(desk: Desk, index: int) -> None:
     desk.change(entrants=(*entrants[:index], *entrants[index + 1 :]))
 
 
-def check_in(desk: Desk, index: int) -> None:
+def check_in(desk: Desk, index: int, ratings: dict[str, int]) -> None:
     cup = desk.cup
     if cup.phase != "checkin":
         if not (cup.terms.checkin and cup.terms.start):
             raise Refusal("wrong_phase", "no_checkin")
         raise Refusal("too_early", "checkin", at=cup.terms.start - cup.terms.checkin)
-    desk.set_entrant(index, replace(cup.entrants[index], checked_in=True))
+    desk.set_entrant(index, replace(cup.entrants[index], checked_in=True, ratings=ratings))
 
 
 def call_entrants(desk: Desk, name: str) -> None:
@@ -60,6 +63,7 @@ def start(desk: Desk) -> None:
     for player in left_out:
         desk.pay(player, cup.terms.fee, "refund")
     seeded = desk.draws(SEEDING_ROUND, *(each.player for each in present)).shuffled(present)
+    seeded.sort(key=lambda entrant: -entrant.ratings.get(cup.terms.game, Rating().shown))
     desk.change(entrants=tuple(seeded), phase="running", has_started=True)
     desk.publish(SEEDING_ROUND + 1)
     desk.announce("started", entrants=len(present), refunded=len(left_out))

@@ -108,17 +108,19 @@ def sealed_receipt(view: View, player: str) -> Card:
 
 
 def _lobby(view: View) -> Card:
-    mission, match = mission_of(view), {"match": view["id"]}
+    mission, match, when = mission_of(view), {"match": view["id"]}, When(view["timeoutAt"])
     lines = [
         _mission_line(mission),
         _stake_line(view),
         "",
         *(_pilot_line(seat, view) for seat in view["players"]),
         "",
-        msg("Pick a load to join, or to change yours. Nobody sees it until launch."),
+        msg("Pick a load to join, or to change yours. Nobody sees it until launch.")
+        if view["host"]
+        else msg("Pick your load. Nobody sees it until launch."),
         *_preset_lines(mission),
         "",
-        msg("Closes: {when}", when=When(view["timeoutAt"])),
+        msg("Closes: {when}", when=when) if view["host"] else msg("Launches: {when}", when=when),
         msg("Commitment: {hash}", hash=Code(view["commitment"])),
     ]
     this_round = {**match, "round": view["round"]}
@@ -169,7 +171,7 @@ def _result(view: View) -> Card:
     return Card(
         lines,
         _title(view),
-        [[again, Button(msg("Verify"), "verify", {"match": view["id"]})]],
+        [[*([] if view["tournament"] else [again]), Button(msg("Verify"), "verify", {"match": view["id"]})]],
         picture=partial(draw_flight, view),
         brief=msg("🚀 {match}: {headline}", match=Code(view["id"]), headline=headline),
     )

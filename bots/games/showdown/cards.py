@@ -215,7 +215,7 @@ def _result(view: View) -> Card:
     return Card(
         lines,
         title(view),
-        [[*looks, Button(msg("Verify"), "verify", match)], [_again(view)]],
+        [[*looks, Button(msg("Verify"), "verify", match)], [] if view["tournament"] else [_again(view)]],
         partial(draw_board, view),
         brief=msg("🤠 {match}: {headline}", match=Code(view["id"]), headline=headline(view)),
     )

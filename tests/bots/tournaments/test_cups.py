@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -201,6 +202,30 @@ async def test_a_duellist_is_a_no_show_at_the_second_deadline(console):
     assert (await cup(console))["phase"] == "running"
     await console.wait(1)
     assert [row["addr"] for row in (await cup(console))["standings"]] == table["players"][1:]
+
+
+async def test_tables_are_rated_and_seeds_follow_the_ratings(console):
+    players = await started(console, "game:shootout", 4)
+    final = await play_out(console, players, "shootout")
+    champion = players[final["standings"][0]["addr"]]
+    shown = [
+        int(re.search(r"rating: ([\d,]+)", (await each.says("/balance")).text)[1].replace(",", ""))
+        for each in players.values()
+    ]
+    assert min(shown) < 1000 < max(shown)
+    await console.line("/tournament new game:shootout")
+    for player in (console.member("new"), *players.values()):
+        await player.says("/tournament join")
+    seeded = [entrant["name"] for entrant in (await console.line("/tournament start")).data["entrants"]]
+    assert (seeded[0], seeded[2]) == (champion.name, "new")
+
+
+async def test_an_outage_across_the_whole_check_in_drops_nobody(chat):
+    await chat.manager().says("/tournament new game:rocket start:in 30m checkin:15m")
+    for player in chat.members("Ana", "Ben"):
+        await player.says("/tournament join")
+    await chat.restart(away=HOUR)
+    assert (await cup(chat))["phase"] == "running"
 
 
 async def test_pausing_stops_every_clock(console):
