@@ -114,7 +114,8 @@ class Delivery:
         events: list[Event] = []
         for notice in backlog:
             if notice.event and notice.ref == backlog[0].ref:
-                if events and sum(map(lines_in, [*events, notice.event])) > LINES_PER_MESSAGE:
+                is_full = sum(map(lines_in, [*events, notice.event])) > LINES_PER_MESSAGE
+                if events and (is_full or backlog[0].attempts):
                     break
                 notices.append(notice)
                 events.append(notice.event)

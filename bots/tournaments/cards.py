@@ -11,6 +11,7 @@ from bots.text import Bold, Code, Joined, Lasting, Text, When, Who, chips, msg, 
 from bots.tournaments.pictures import draw_tournament
 from core.machine import Data, Event, View
 from core.tournaments.cup import ENDED, SIGNING
+from core.tournaments.play import weight
 
 FORMATS = {
     "knockout": msg("Knockout"),
@@ -60,7 +61,7 @@ def tournament_card(view: View, games: Mapping[str, Plugin]) -> Card:
 
 def lines_in(event: Event) -> int:
     """Only tables' news is merged, and only so much of it."""
-    return len(event.data["lines"]) if event.name == "tables" else LINES_PER_MESSAGE
+    return sum(map(weight, event.data["lines"])) if event.name == "tables" else LINES_PER_MESSAGE
 
 
 def tournament_news(events: Sequence[Event], view: View, games: Mapping[str, Plugin]) -> Card | None:
@@ -135,7 +136,7 @@ def _signup_lines(view: View) -> list[Text]:
 def _ending_lines(view: View) -> list[Text]:
     if view["phase"] == "cancelled":
         reasons = {
-            "too_few": msg("Too few entered, so it is off."),
+            "too_few": msg("Too few entered or checked in, so it is off."),
             "skipped": msg("This edition is skipped."),
         }
         return [reasons.get(view["endReason"], msg("It was cancelled.")), msg("Every fee went back.")]
@@ -166,17 +167,19 @@ def _result(line: Data) -> Text:
             if line["why"] == "no_show"
             else msg("{who} is out.", who=who)
         )
-    places = [Joined([Who(player) for player in place], " = ") for place in line["places"]]
+    if "bye" in line:
+        return msg("{who} has a bye.", who=Who(line["bye"]))
+
+    def scored(player: str) -> Text:
+        return (
+            msg("{who} ({score})", who=Who(player), score=line["scores"][player])
+            if line["scores"]
+            else Who(player)
+        )
+
+    places = [Joined([scored(player) for player in place], " = ") for place in line["places"]]
     if len(places) == 1:
         return msg("Drawn: {players}", players=places[0])
-    if sum(line["games"]) > 1:
-        return msg(
-            "{winner} beat {loser} {won}–{lost}.",
-            winner=places[0],
-            loser=places[1],
-            won=line["games"][0],
-            lost=line["games"][1],
-        )
     return msg("{winner} beat {losers}.", winner=places[0], losers=Joined(places[1:]))
 
 
@@ -221,11 +224,12 @@ def _act(name: str, facts: Data, view: View) -> Text:
                 match=Code(facts["match"]),
                 player=Who(facts["player"]),
             )
-            return (
-                Joined([line, msg("The tables that follow from it are drawn again.")], " ")
-                if facts["redrawn"]
-                else line
-            )
+            lines = [line]
+            if facts["by_lot"]:
+                lines.append(msg("Who else goes on was drawn by lot."))
+            if facts["redrawn"]:
+                lines.append(msg("The tables that follow from it are drawn again."))
+            return Joined(lines, " ")
         case "dropped":
             return msg("{by} dropped {player}.", by=Who(facts["by"]), player=Who(facts["player"], ping=True))
         case "edited":

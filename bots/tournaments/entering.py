@@ -11,6 +11,7 @@ from bots.commands.options import Number
 from bots.commands.pickers import PAGE, PAGE_SIZE, page_buttons, page_window
 from bots.commands.table import Audience, Command
 from bots.messages import named
+from bots.news import is_seated
 from bots.text import Bold, Code, Text, Words, msg
 from bots.tournaments import cards
 from bots.tournaments.options import BOARDS, Tournament, has_entered, tournament_view, tournaments
@@ -82,7 +83,9 @@ async def where_next(call: Call) -> Card:
         None,
     )
     match = await call.match_view(table["match"]) if table else None
-    if match is None or match["status"] != "playing":
+    if view["phase"] == "paused":
+        raise Refusal("wrong_phase", "cup_paused")
+    if match is None or match["status"] != "playing" or not is_seated(match, call.player):
         return Card([_no_table(view, call.player)], data=view)
     if call.request.plays_in_private:
         await call.private_channel()  # They are about to open it, if it was closed.
@@ -147,11 +150,7 @@ def _no_table(view: View, player: str) -> Text:
         return msg("You are no longer in it.")
     if view["phase"] in ENDED:
         return msg("It is over, and you placed #{place}.", place=place)
-    losses = sum(
-        not each["open"] and player in each["players"] and player not in each["winners"]
-        for each in view["tables"]
-    )
-    if losses >= {"knockout": 1, "heats": 1, "double": 2}.get(view["format"], len(view["tables"]) + 1):
+    if any(each["addr"] == player and each["knockedOut"] for each in view["entrants"]):
         return msg("You are knocked out. Thanks for playing!")
     return msg("You have no table right now. I will call you when your next opponent is known.")
 
@@ -195,7 +194,7 @@ COMMANDS = [
     ),
     Command(
         "tournament leave",
-        msg("Withdraw; before the start, with your fee"),
+        msg("Withdraw: with your fee before the start, and with no prize after it"),
         leave,
         [
             Tournament(tests=[has_entered]),

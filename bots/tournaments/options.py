@@ -47,14 +47,26 @@ class Tournament(Option):
     runs_on = True
 
     async def read(self, text: str, call: Call) -> str:
-        if await call.services.store.load(tournament_ref(text.lower())) is None:
-            for view in await tournaments(call, BOARDS):
-                if view["name"].casefold() == text.casefold():
-                    return str(view["id"])
-        return text.lower()
+        if await call.services.store.load(tournament_ref(text.lower())):
+            return text.lower()
+        return await self._choose(call, text) or text.lower()
 
     async def missing(self, call: Call) -> str:
-        current = await tournaments(call, BOARDS[:1])
+        if chosen := await self._choose(call):
+            return chosen
+        raise Refusal("no_such_tournament", "none")
+
+    async def _choose(self, call: Call, name: str | None = None) -> str | None:
+        """A series has many editions of one name, so a name is narrowed down like no name at all."""
+
+        async def named(board: str) -> list[View]:
+            return [
+                view
+                for view in await tournaments(call, [board])
+                if name is None or view["name"].casefold() == name.casefold()
+            ]
+
+        current = await named(BOARDS[0])
         for found in (
             *([view for view in current if test(view, call.player)] for test in self.tests),
             current,
@@ -65,9 +77,7 @@ class Tournament(Option):
                 )
             if found:
                 return str(found[0]["id"])
-        for view in await tournaments(call, BOARDS[1:], limit=1):
-            return str(view["id"])
-        raise Refusal("no_such_tournament", "none")
+        return next((view["id"] for view in await named(BOARDS[1])), None)
 
     async def suggestions(self, call: Call) -> Sequence[tuple[Text, str]]:
         return [

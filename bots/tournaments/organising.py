@@ -145,7 +145,9 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
 
 
 def _terms(call: Call, before: View | None) -> Data:
-    chosen: Data = call.given(*TERMS) | {"timezone": call.settings.timezone}
+    chosen: Data = call.given(*TERMS)
+    if "start" in chosen:  # A series keeps the zone that its time was given in.
+        chosen["timezone"] = call.settings.timezone
     game = chosen.get("game") or (before or {})["game"]
     rules = call.services.games[game].rules[-1]
     if "game" in chosen:

@@ -16,12 +16,17 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
         "Only its organiser, {player}, or a manager can do that.", player=Who(d["player"])
     ),
     "not_allowed.organisers": lambda d: msg("Only managers and those with the organiser role can do that."),
-    "not_enough_players.entrants": lambda d: msg("A tournament needs at least two entrants."),
+    "not_enough_players.entrants": lambda d: msg(
+        "A tournament needs at least two entrants, checked in if that is open."
+    ),
     "already_seated.entered": lambda d: msg("You have entered already."),
     "table_full.waiting_list": lambda d: msg("Even the waiting list is full."),
     "not_seated.not_entered": lambda d: msg("You have not entered this tournament."),
     "not_seated.other_not_entered": lambda d: msg(
         "{player} has not entered this tournament.", player=Who(d["player"])
+    ),
+    "not_seated.knocked_out": lambda d: msg(
+        "You are knocked out already, and keep your place and any prize."
     ),
     "not_seated.out": lambda d: msg("That player is out of this tournament already."),
     "not_seated.no_table": lambda d: msg("That player has no such table, or is out of the tournament."),

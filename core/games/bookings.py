@@ -1,5 +1,6 @@
 """What is different at a tournament's table: its first clock, pauses, no-shows and the report."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -81,7 +82,7 @@ def lapse(table: Table, rules: Game[Any]) -> bool:
     return judged and bool(absent) and len(booking.acted) < 2
 
 
-def report(table: Table, placings: list[list[str]]) -> Due:
+def report(table: Table, placings: list[list[str]], scores: Sequence[int] | None) -> Due:
     """Sent by the move that ends the table, so it reaches the tournament exactly once."""
     seating = table.seating
     assert seating.booking is not None
@@ -92,7 +93,15 @@ def report(table: Table, placings: list[list[str]]) -> Due:
         if seating.booking.absent
         else None
     )
-    args = {"match": table.id, "placings": decided, "absent": list(seating.booking.absent)}
+    by_player = (
+        dict(zip(seating.people, scores, strict=True)) if scores and seating.status == "finished" else None
+    )
+    args = {
+        "match": table.id,
+        "scores": by_player,
+        "placings": decided,
+        "absent": list(seating.booking.absent),
+    }
     return Due(Move("result", args=args), at=table.now, to=Ref("tournament", seating.booking.tournament))
 
 

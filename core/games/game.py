@@ -50,6 +50,10 @@ class Game(ABC, Generic[G]):
         """Any beside the table's clock. Their moves come to `play`."""
         return ()
 
+    def scores(self, game: G, seating: Seating) -> Sequence[int] | None:
+        """A finished match's score for each seat, for a tournament to announce."""
+        return None
+
     def refunds(self, game: G, seating: Seating) -> Mapping[str, int] | None:
         """What goes back if the match is cancelled, where that is not just the stakes."""
         return None

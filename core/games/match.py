@@ -59,7 +59,7 @@ class MatchMachine(Machine[Match[G]]):
         if _is_rated(table.seating, placings):
             table.sends.append(rate_match(context.hall, self.name, placings))
         if table.seating.booking and table.seating.is_over:
-            table.sends.append(bookings.report(table, placings))
+            table.sends.append(bookings.report(table, placings, self.rules.scores(game, table.seating)))
         # News goes first: it matters more than an edit when messages are scarce.
         notices = [*table.news, Notice(table.seating.channel, surface=table.needs_move)]
         told = bookings.routed(table.seating, notices)

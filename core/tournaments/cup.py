@@ -84,6 +84,7 @@ class Cup:
     end_reason: str = ""
     has_started: bool = False
     reminded: bool = False
+    checkin_from: int = 0  # When check-in opened, moved on by any outage since.
     entrants: tuple[Entrant, ...] = ()
     ties: tuple[Tie, ...] = ()
     tables_opened: int = 0

@@ -43,6 +43,9 @@ class TournamentMachine(Machine[Cup]):
         if move.name in ("called", EXTEND):  # A scheduled start does not shift with an outage.
             for match in move.args.get("matches", ()):
                 desk.tell_table(match, "start_clock")
+            if state.phase == "checkin":
+                lost = sum(end - max(start, state.checkin_from) for start, end in move.args.get("gaps", ()))
+                desk.change(checkin_from=state.checkin_from + lost)
             return desk.step(shown=False)
         if move.name == "cancel":
             signup.cancel(desk, "cancelled")
@@ -103,6 +106,7 @@ class TournamentMachine(Machine[Cup]):
             if state.has_started
             else []
         )
+        knocked_out = play.knocked_out(state)
         return shown | {
             "phase": state.phase,
             "endReason": state.end_reason,
@@ -118,6 +122,7 @@ class TournamentMachine(Machine[Cup]):
                     "addr": each.player,
                     "seed": index + 1 if state.has_started else None,
                     "status": _status(state, index, each),
+                    "knockedOut": index in knocked_out,
                 }
                 for index, each in enumerate(entrants)
             ],
@@ -174,13 +179,11 @@ def _before_the_start(desk: Desk, move: Move) -> None:
             desk.change(reminded=True)
             if cup.entrants and cup.phase == "signup":
                 signup.call_entrants(desk, "reminded")
-        case "open_checkin" if desk.now >= (cup.terms.start or 0):
-            signup.start(desk)  # An outage swallowed the check-in, so nobody is dropped for missing it.
         case "open_checkin":
-            desk.change(phase="checkin")
+            desk.change(phase="checkin", checkin_from=desk.now)
             signup.call_entrants(desk, "checkin_opened")
         case "start":
-            if move.actor and len(cup.entrants) < 2:
+            if move.actor and len(signup.present(cup, desk.now)) < 2:
                 raise Refusal("not_enough_players", "entrants")
             signup.start(desk)
         case "edit":
@@ -204,6 +207,8 @@ def _under_way(desk: Desk, move: Move) -> None:
             play.take_result(desk, move.args)
         case "leave" | "drop":
             player = move.args.get("player", move.actor)
+            if move.name == "leave" and _entrant(cup, player, move) in play.knocked_out(cup):
+                raise Refusal("not_seated", "knocked_out")  # Leaving would only cost them their place.
             play.drop(desk, _entrant(cup, player, move))
             if move.name == "drop":
                 desk.announce("dropped", player=player, by=move.actor)
@@ -245,15 +250,12 @@ def _status(cup: Cup, index: int, entrant: Entrant) -> str:
 
 
 def _table(cup: Cup, tie: Tie) -> View:
-    fixture, places = tie.fixture, tie.places or ()
-    going_on = formats.advancing(cup.terms.format, fixture, cup.tables) if cup.terms.format == "heats" else 1
-    ranked = [seed for place in places for seed in place]
-    is_draw = bool(places) and len(places[0]) > 1 and cup.terms.format != "heats"
+    fixture = tie.fixture
     return {
         "round": fixture.round,
         "bracket": fixture.bracket,
         "match": tie.match,
         "players": cup.players(fixture.players),
-        "winners": [] if is_draw else cup.players(tuple(ranked[:going_on])),
+        "winners": cup.players(play.going_on(cup, tie)),
         "open": tie.places is None and cup.phase in UNDER_WAY,
     }

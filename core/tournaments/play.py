@@ -1,5 +1,6 @@
 """A running tournament: opening tables, taking their results, corrections and prizes."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -9,11 +10,11 @@ from core.ids import table_id
 from core.machine import Data, Due, Move
 from core.refusals import Refusal
 from core.tournaments import formats, prizes
-from core.tournaments.cup import Tie
+from core.tournaments.cup import Cup, Tie
 from core.tournaments.desk import TIES_ROUND, Desk
 from core.tournaments.fixtures import Fixture, Places
 
-LINES_PER_MESSAGE = 16
+WEIGHT_PER_NOTICE = 16
 DRAWN = -1
 
 
@@ -42,7 +43,8 @@ def add_fixtures(desk: Desk, fixtures: Sequence[Fixture]) -> None:
         Tie(each, (each.players,) if len(each.players) == 1 else None, seats=each.players)
         for each in fixtures
     )
-    desk.change(ties=(*desk.cup.ties, *ties))
+    byes = ({"bye": desk.cup.players(each.players)[0]} for each in fixtures if len(each.players) == 1)
+    desk.change(ties=(*desk.cup.ties, *ties), results=(*desk.cup.results, *byes))
 
 
 def take_result(desk: Desk, args: Data) -> None:
@@ -61,7 +63,7 @@ def take_result(desk: Desk, args: Data) -> None:
     places = _without(
         tuple(tuple(seeds[player] for player in place) for place in args["placings"]), desk.cup.gone
     )
-    _game_over(desk, index, places)
+    _game_over(desk, index, places, args.get("scores"))
 
 
 def drop(desk: Desk, seed: int) -> None:
@@ -87,8 +89,9 @@ def award(desk: Desk, seed: int, match: str | None, begun: Collection[str]) -> N
         for n, tie in enumerate(cup.ties)
         if seed in tie.fixture.players and match in (None, tie.match) and tie.match
     ]
-    if not own or cup.entrants[seed].out:
+    if not own or cup.entrants[seed].out == "dropped":
         raise Refusal("not_seated", "no_table")
+    desk.set_entrant(seed, replace(cup.entrants[seed], out=""))  # A no-show can be a mistake too.
     tie = cup.ties[own[-1]]
     following = set(formats.dependents(cup.terms.format, len(cup.entrants), cup.tables, tie.fixture.key))
     for index, other in enumerate(cup.ties):
@@ -98,7 +101,10 @@ def award(desk: Desk, seed: int, match: str | None, begun: Collection[str]) -> N
         if other is tie or other.fixture.key in following:
             void_table(desk, index)
     rest = _without(tie.places or (tie.fixture.players,), {seed, *cup.gone})
-    desk.announce("awarded", player=cup.entrants[seed].player, match=tie.match, redrawn=len(following))
+    by_lot = bool(_tied_at_the_cut(desk, tie, ((seed,), *rest)))
+    desk.announce(
+        "awarded", player=cup.entrants[seed].player, match=tie.match, redrawn=len(following), by_lot=by_lot
+    )
     _settle(desk, own[-1], _drawn_apart(desk, tie, ((seed,), *rest)))
     desk.change(ties=tuple(each for each in desk.cup.ties if each.fixture.key not in following))
 
@@ -131,7 +137,7 @@ def _mark_out(desk: Desk, seed: int, why: str) -> None:
         desk.change(results=(*desk.cup.results, {"out": entrant.player, "why": why}))
 
 
-def _game_over(desk: Desk, index: int, places: Places) -> None:
+def _game_over(desk: Desk, index: int, places: Places, scores: Data | None = None) -> None:
     tie = desk.cup.ties[index]
     is_contested = sum(map(len, places)) > 1
     if tie.provisional is not None:
@@ -153,7 +159,11 @@ def _game_over(desk: Desk, index: int, places: Places) -> None:
     if tied := _tied_at_the_cut(desk, tie, places):
         desk.set_tie(index, replace(tie, provisional=places, seats=tied))
     else:
-        _settle(desk, index, places)
+        by_games = {
+            player: tie.games.count(seed)
+            for seed, player in zip(tie.seats, desk.cup.players(tie.seats), strict=True)
+        }
+        _settle(desk, index, places, by_games if len(tie.games) > 1 else scores)
 
 
 def _tied_at_the_cut(desk: Desk, tie: Tie, places: Places) -> tuple[int, ...]:
@@ -172,14 +182,14 @@ def _drawn_apart(desk: Desk, tie: Tie, places: Places) -> Places:
     return tuple(part for place in places for part in (apart if place == tied else [place]))
 
 
-def _settle(desk: Desk, index: int, places: Places) -> None:
+def _settle(desk: Desk, index: int, places: Places, scores: Data | None = None) -> None:
     cup = desk.cup
     tie = replace(cup.ties[index], places=places, provisional=None)
     desk.set_tie(index, tie)
     if sum(map(len, places)) > 1:
         told = {
             "places": [cup.players(place) for place in places],
-            "games": [tie.games.count(place[0]) for place in places],
+            "scores": scores,
         }
         desk.change(results=(*cup.results, told))
 
@@ -227,7 +237,34 @@ def _tell(desk: Desk, calls: Sequence[Data]) -> None:
     """Results since the last call, then the new tables. Each table's clock starts once its call is out."""
     lines = [*desk.cup.results, *calls]
     desk.change(results=())
-    for first in range(0, len(lines), LINES_PER_MESSAGE):
-        part = lines[first : first + LINES_PER_MESSAGE]
+    size = WEIGHT_PER_NOTICE // max(map(weight, lines), default=1)
+    for first in range(0, len(lines), size):
+        part = lines[first : first + size]
         matches = [line["match"] for line in part if "match" in line]
         desk.announce("tables", Move("called", args={"matches": matches}) if matches else None, lines=part)
+
+
+def weight(line: Data) -> int:
+    """How much of a message a line of news takes: one for every two players that it names."""
+    names = len(line.get("players", ())) + sum(map(len, line.get("places", ())))
+    return max(1, (names + 1) // 2)
+
+
+def knocked_out(cup: Cup) -> set[int]:
+    lives = {"knockout": 1, "heats": 1, "double": 2}.get(cup.terms.format)
+    losses = Counter(
+        seed
+        for tie in cup.ties
+        if lives and tie.places is not None
+        for seed in set(tie.fixture.players) - set(going_on(cup, tie))
+    )
+    return {seed for seed, count in losses.items() if lives and count >= lives}
+
+
+def going_on(cup: Cup, tie: Tie) -> tuple[int, ...]:
+    """A finished table's winners. A draw has none."""
+    places, is_heat = tie.places or (), cup.terms.format == "heats"
+    if places and len(places[0]) > 1 and not is_heat:
+        return ()
+    cut = formats.advancing(cup.terms.format, tie.fixture, cup.tables) if is_heat else 1
+    return tuple(seed for place in places for seed in place)[:cut]

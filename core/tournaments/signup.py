@@ -8,10 +8,11 @@ from core.machine import Due, Move
 from core.ratings import Rating
 from core.refusals import Refusal
 from core.tournaments import play, terms
-from core.tournaments.cup import Entrant, tournament_ref
+from core.tournaments.cup import Cup, Entrant, tournament_ref
 from core.tournaments.desk import SEEDING_ROUND, TIES_ROUND, Desk
 
 REMINDER_SECONDS = 3600
+FAIR_CHECKIN_SECONDS = 300
 MOST_WAITING = 1024
 MENTIONS_PER_MESSAGE = 32
 
@@ -50,23 +51,30 @@ def call_entrants(desk: Desk, name: str) -> None:
         desk.announce(name, entrants=players[first : first + MENTIONS_PER_MESSAGE])
 
 
+def present(cup: Cup, now: int) -> list[Entrant]:
+    """Who would play. Check-in counts only if there was fair time for it, whatever cut it short."""
+    counts = cup.phase == "checkin" and now - cup.checkin_from >= min(
+        cup.terms.checkin // 2, FAIR_CHECKIN_SECONDS
+    )
+    return [each for each in cup.entrants if each.checked_in or not counts][: cup.terms.size]
+
+
 def start(desk: Desk) -> None:
-    """Check-in counts only if it has opened, so an organiser who starts early drops nobody."""
     cup = desk.cup
-    present = [each for each in cup.entrants if each.checked_in or cup.phase != "checkin"][: cup.terms.size]
+    starters = present(cup, desk.now)
     open_next_edition(desk)
-    if len(present) < 2:
+    if len(starters) < 2:
         cancel(desk, "too_few")
         return
-    playing = {each.player for each in present}
+    playing = {each.player for each in starters}
     left_out = [each.player for each in cup.entrants if each.player not in playing]
     for player in left_out:
         desk.pay(player, cup.terms.fee, "refund")
-    seeded = desk.draws(SEEDING_ROUND, *(each.player for each in present)).shuffled(present)
+    seeded = desk.draws(SEEDING_ROUND, *(each.player for each in starters)).shuffled(starters)
     seeded.sort(key=lambda entrant: -entrant.ratings.get(cup.terms.game, Rating().shown))
     desk.change(entrants=tuple(seeded), phase="running", has_started=True)
     desk.publish(SEEDING_ROUND + 1)
-    desk.announce("started", entrants=len(present), refunded=len(left_out))
+    desk.announce("started", entrants=len(starters), refunded=len(left_out))
     play.advance(desk)
 
 

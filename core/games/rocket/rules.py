@@ -100,6 +100,9 @@ class Rocket(Game[Race]):
             "result": _result_view(game) if game.ranking else None,
         }
 
+    def scores(self, game: Race, seating: Seating) -> Sequence[int]:
+        return [max(0, each.merit) for each in sorted(game.ranking, key=lambda each: each.seat.number)]
+
     def placings(self, game: Race, seating: Seating) -> Sequence[Sequence[str]]:
         return [[finisher.seat.player for finisher in place] for place in _places(game)]
 

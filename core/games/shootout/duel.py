@@ -146,6 +146,9 @@ class DuelRules(Game[Duel]):
             "winner": None if game.winner is None else {"addr": seating.seats[game.winner].player},
         }
 
+    def scores(self, game: Duel, seating: Seating) -> Sequence[int]:
+        return [sum(game.goals[(seat - game.first) % 2 :: 2]) for seat in (0, 1)]
+
     def placings(self, game: Duel, seating: Seating) -> Sequence[Sequence[str]]:
         players = [seat.player for seat in seating.seats]
         return [players] if game.winner is None else [[players[game.winner]], [players[1 - game.winner]]]

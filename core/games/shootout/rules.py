@@ -46,6 +46,9 @@ class Shootout(Game[State]):
     def view(self, game: State, seating: Seating, viewer: str | None, shared: View) -> View:
         return self._rules(game.mode).view(game, seating, viewer, shared)
 
+    def scores(self, game: State, seating: Seating) -> Sequence[int] | None:
+        return self._rules(game.mode).scores(game, seating)
+
     def placings(self, game: State, seating: Seating) -> Sequence[Sequence[str]]:
         return self._rules(game.mode).placings(game, seating)
 

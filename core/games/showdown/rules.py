@@ -112,6 +112,9 @@ class Showdown(Game[Fight]):
     def view(self, game: Fight, seating: Seating, viewer: str | None, shared: View) -> View:
         return views.game(game, seating, viewer, shared)
 
+    def scores(self, game: Fight, seating: Seating) -> Sequence[int]:
+        return game.points
+
     def placings(self, game: Fight, seating: Seating) -> Sequence[Sequence[str]]:
         # In a tournament, time spent near the middle breaks ties, or hiding would win cups.
         points = [

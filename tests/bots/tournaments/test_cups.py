@@ -220,12 +220,70 @@ async def test_tables_are_rated_and_seeds_follow_the_ratings(console):
     assert (seeded[0], seeded[2]) == (champion.name, "new")
 
 
-async def test_an_outage_across_the_whole_check_in_drops_nobody(chat):
+@pytest.mark.parametrize(("up", "away"), [(0, HOUR), (0, 29 * MINUTE), (16 * MINUTE, 20 * MINUTE)])
+async def test_an_outage_that_takes_the_check_in_drops_nobody(chat, up, away):
     await chat.manager().says("/tournament new game:rocket start:in 30m checkin:15m")
     for player in chat.members("Ana", "Ben"):
         await player.says("/tournament join")
-    await chat.restart(away=HOUR)
+    await chat.wait(up)
+    await chat.restart(away=away)
+    await chat.wait(MINUTE)
     assert (await cup(chat))["phase"] == "running"
+
+
+async def test_a_big_round_of_heats_calls_everyone_within_discords_limits(guild):
+    mod, people = guild.manager(), guild.members(*(f"Player{number}" for number in range(96)))
+    await mod.says("/tournament new game:rocket format:heats size:96")
+    for person in people:
+        await person.actor.slash(guild.room, "tournament join")
+    await mod.says("/tournament start")
+    assert set().union(*(seen.pinged for seen in guild.news("Round 1"))) == {
+        person.account for person in people
+    }
+
+
+async def test_results_carry_their_scores_and_the_knocked_out_keep_their_prize(console):
+    players = await started(console, "game:shootout fee:25 prizes:50,30,20", 5)
+    assert console.news("has a bye")
+    table = next(table for table in open_tables(await cup(console)) if table["round"] == 2)
+    await play_table(console, players, table, "shootout")
+    [loser] = [each["addr"] for each in (await cup(console))["entrants"] if each["knockedOut"]]
+    assert (await players[loser].says("/tournament leave")).refusal == "not_seated"
+    view = await play_out(console, players, "shootout")
+    assert next(row["prize"] for row in view["standings"] if row["addr"] == loser) in (12, 13)
+    assert any(
+        re.search(rf"\(\d+\) beat {players[loser].name} \(\d+\)", seen.text) for seen in console.channel
+    )
+
+
+async def test_a_series_name_means_the_edition_that_fits_and_its_zone_outlives_the_halls(console):
+    await started(console, "name:Friday Cup game:rocket start:in 1d repeat:weekly", 2)
+    await console.line("/admin set timezone America/New_York")
+    await console.line("/tournament edit size:8 tournament:friday cup")
+    assert (await console.line("/tournament pause Friday Cup")).data["phase"] == "paused"
+    assert (await console.line("/tournament cancel Friday Cup")).refusal == "ambiguous_match"
+    await console.line("/tournament skip")
+    first, second, third = (each["startAt"] for each in await cups(console))
+    assert second - first == third - second == 7 * DAY
+
+
+async def test_an_organiser_cannot_start_before_two_have_checked_in_and_can_reinstate_a_no_show(console):
+    await console.line("/tournament new game:rocket start:in 20m checkin:15m")
+    for name in "abcd":
+        await console.line(f"{name}: /tournament join")
+    await console.wait(15 * MINUTE)
+    assert (await console.line("/tournament start")).refusal == "not_enough_players"
+    for name in "abcd":
+        await console.line(f"{name}: /tournament checkin")
+    *_, absent = (each["name"] for each in (await console.line("/tournament start")).data["entrants"])
+    for name in sorted(set("abcd") - {absent}):
+        await console.line(f"{name}: /rocket load 60 30")
+    await console.wait(5 * MINUTE)
+    view = (await console.line(f"/tournament award {absent}")).data
+    assert [(each["status"], each["knockedOut"]) for each in view["entrants"][::3]] == [
+        ("playing", True),
+        ("playing", False),
+    ]
 
 
 async def test_pausing_stops_every_clock(console):
