@@ -47,6 +47,7 @@ class Plugin:
     summary: Callable[[View], View] = dict
     errands: Mapping[str, Callable[[View, Settings], Awaitable[Move]]] = field(default_factory=dict)
     tools: Mapping[str, Callable[..., None]] = field(default_factory=dict)
+    points_name: Sentence = field(default_factory=lambda: msg("Points"))
 
     @property
     def name(self) -> str:

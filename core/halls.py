@@ -37,6 +37,7 @@ class Hall:
 
     settings: Data = field(default_factory=dict)
     treasurer: str | None = None
+    barred: tuple[str, ...] = ()
 
 
 def is_treasurer(treasurer: str | None, player: str | None, *, manager: bool) -> bool:
@@ -59,13 +60,17 @@ class HallMachine(Machine[Hall]):
             case "treasurer":
                 _require_treasurer(hall, move)
                 return _announced(replace(hall, treasurer=move.args["player"]), move, "treasurer_named")
+            case "ban":
+                return _ban(hall, move.args["player"], move.actor)
+            case "unban":
+                return _unban(hall, move.args["player"])
             case "void":
                 void = Due(Move("void", move.actor), to=Ref("match", move.args["match"]))
                 return Step(hall, [Event("voided", {"match": move.args["match"]})], sends=[void])
         raise Refusal("unknown_command")
 
     def view(self, state: Hall, viewer: str | None) -> View:
-        return {"settings": state.settings, "treasurer": state.treasurer}
+        return {"settings": state.settings, "treasurer": state.treasurer, "barred": list(state.barred)}
 
 
 def _set(hall: Hall, setting: str, value: Any) -> Step[Hall]:
@@ -73,6 +78,21 @@ def _set(hall: Hall, setting: str, value: Any) -> Step[Hall]:
         raise Refusal("bad_option", option="setting")
     changed = replace(hall, settings={**hall.settings, setting: value})
     return Step(changed, [Event("setting_changed", {"setting": setting, "value": value})])
+
+
+def _ban(hall: Hall, player: str, by: str | None) -> Step[Hall]:
+    if player == by:
+        raise Refusal("bad_option", "self_ban")
+    if player in hall.barred:
+        raise Refusal("bad_option", "barred_already", player=player)
+    return Step(replace(hall, barred=(*hall.barred, player)), [Event("banned", {"player": player})])
+
+
+def _unban(hall: Hall, player: str) -> Step[Hall]:
+    if player not in hall.barred:
+        raise Refusal("bad_option", "not_barred", player=player)
+    barred = tuple(each for each in hall.barred if each != player)
+    return Step(replace(hall, barred=barred), [Event("unbanned", {"player": player})])
 
 
 def _grant(hall: Hall, move: Move, context: Context) -> Step[Hall]:

@@ -91,8 +91,9 @@ class MemberMachine(Machine[Member]):
         }
 
     def listings(self, state: Member) -> list[Listing]:
-        points = [Listing("points", game, points) for game, points in state.points.items()]
-        return points + [Listing("rating", game, rating.shown) for game, rating in state.ratings.items()]
+        ratings = {game: rating.shown for game, rating in state.ratings.items()}
+        boards = {"points": state.points, "played": state.played, "rating": ratings}
+        return [Listing(board, *score) for board, scores in boards.items() for score in scores.items()]
 
 
 def _open(move: Move, context: Context) -> Step[Member]:

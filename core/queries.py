@@ -92,6 +92,46 @@ class Listed(Query[list[Ref]]):
     limit: int = 25
 
 
+@dataclass(frozen=True, slots=True)
+class Ranked:
+    rank: int  # Equals share one.
+    player: str
+    score: int
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    leaders: Sequence[Ranked]
+    own: Ranked | None
+
+
+@dataclass(frozen=True)
+class Richest(Query[Ranking]):
+    hall: str
+    player: str
+    limit: int
+
+
+@dataclass(frozen=True)
+class Best(Query[Ranking]):
+    """Members by "rating", or by "points" and then games played."""
+
+    hall: str
+    board: str
+    game: str
+    player: str
+    limit: int
+
+
+@dataclass(frozen=True)
+class Latest(Query[list[JournalRow]]):
+    """A machine's entries, newest first."""
+
+    ref: Ref
+    offset: int
+    limit: int
+
+
 @dataclass(frozen=True)
 class Journal(Query[list[JournalRow]]):
     ref: Ref

@@ -40,6 +40,12 @@ def read_journal(query: queries.Journal, connection: Connection) -> list[Journal
 
 
 @handles
+def read_latest(query: queries.Latest, connection: Connection) -> list[JournalRow]:
+    rows = select(journal).where(journal.c.ref == str(query.ref)).order_by(journal.c.rev.desc())
+    return [journal_row(row) for row in connection.execute(rows.offset(query.offset).limit(query.limit))]
+
+
+@handles
 def read_marked(query: queries.Marked, connection: Connection) -> list[JournalRow]:
     rows = select(journal).where(journal.c.ref == str(query.ref), journal.c.mark >= query.since)
     return [journal_row(row) for row in connection.execute(rows.order_by(journal.c.mark).limit(query.limit))]

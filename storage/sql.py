@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, Operation
 
 from core.machine import Ref
 from core.ports import Change, Chore, Query, StorageDown, Stored
-from storage import books, directory, outbox, records, timers  # noqa: F401 (they register handlers)
+from storage import books, directory, outbox, rankings, records, timers  # noqa: F401 (they register handlers)
 from storage.batching import Batcher
 from storage.commits import commit_group
 from storage.database import READERS

@@ -74,7 +74,7 @@ class Account(Row, table=True):
     __table_args__ = (CheckConstraint("balance >= 0 OR kind = 'mint'", name="ck_account_not_overdrawn"),)
 
     id: str = Field(primary_key=True)
-    hall: str
+    hall: str = Field(index=True)
     kind: str
     balance: int = _big()
 

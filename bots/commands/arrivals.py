@@ -28,7 +28,8 @@ async def arrive(services: Services, request: Request) -> Call:
     known = await services.store.read(Recognise(request.person, call.place, int(services.clock.now())))
     call.visit = known or await _enrol(services, request.person, call.place, acting=True)
     hall = await services.engine.view(call.hall, hall_ref(call.hall))
-    call.settings, call.treasurer = HallSettings.of(hall), hall["treasurer"] if hall else None
+    if hall:
+        call.settings, call.treasurer, call.barred = HallSettings.of(hall), hall["treasurer"], hall["barred"]
     await _open_wallet(call, call.player)
     return call
 

@@ -1,5 +1,6 @@
 """One command being carried out: what a handler knows and can do."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -39,6 +40,7 @@ class Call:
     place: Place | None
     settings: HallSettings
     treasurer: str | None = None
+    barred: Sequence[str] = ()
     command: Command | None = None
     once: str = ""
     values: dict[str, Any] = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bots.commands import admin, matches, menu, notify, wallet
+from bots.commands import admin, admin_log, barring, matches, menu, notify, top, wallet
 from bots.commands.table import CommandTable
 from bots.plugins import Plugin
 from bots.text import msg
@@ -17,8 +17,11 @@ def command_table(plugins: Sequence[Plugin]) -> CommandTable:
         *organising.commands(plugins),
         *wallet.COMMANDS,
         *matches.COMMANDS,
+        top.command([plugin.name for plugin in plugins]),
         notify.COMMAND,
         *admin.COMMANDS,
+        *barring.COMMANDS,
+        admin_log.COMMAND,
     ]
     return CommandTable(
         commands,

@@ -8,6 +8,7 @@ from dataclasses import replace
 from bots.cards import Button, Card
 from bots.commands import pickers
 from bots.commands.arrivals import NOWHERE, arrive
+from bots.commands.barring import refuse_if_barred
 from bots.commands.buttons import button_id, fits, parse_button
 from bots.commands.call import Call, once_token
 from bots.commands.options import Amount
@@ -157,6 +158,7 @@ async def _receipt(call: Call, outcome: Outcome) -> Card:
 async def _check_access(call: Call, command: Command) -> None:
     if call.visit is NOWHERE and command.needs_hall:
         raise Refusal("not_allowed", "no_hall")
+    await refuse_if_barred(call, command)
     if command.access is Access.EVERYONE:
         return
     manager = await call.is_manager()

@@ -121,6 +121,12 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
     "not_allowed.bots_play_free": lambda d: msg(
         "House bots play only at free tables. Open one with no stake."
     ),
+    "not_allowed.barred": lambda d: msg(
+        "A manager has barred you from this hall's games. Your chips are still yours."
+    ),
+    "bad_option.self_ban": lambda d: msg("You cannot bar yourself."),
+    "bad_option.barred_already": lambda d: msg("{player} is barred already.", player=Who(d["player"])),
+    "bad_option.not_barred": lambda d: msg("{player} is not barred.", player=Who(d["player"])),
     "not_allowed.bots_off": lambda d: msg("House bots are switched off in this hall."),
     "not_allowed.daily_off": lambda d: msg("This hall gives no daily chips."),
     "not_allowed.remove_host": lambda d: msg("You are the host. Cancel the table if you want to go."),

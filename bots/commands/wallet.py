@@ -1,6 +1,6 @@
 """A player's own chips."""
 
-from bots.cards import Card
+from bots.cards import Button, Card
 from bots.commands.call import Call
 from bots.commands.lookups import Player
 from bots.commands.options import Amount
@@ -20,14 +20,17 @@ async def balance(call: Call) -> Card:
     lines: list[Text] = [msg("You have {chips}.", chips=Bold(chips(held)))]
     for game, plugin in call.services.games.items():
         if game in member["ratings"]:
-            lines.append(msg("{game} rating: {rating}", game=plugin.title, rating=member["ratings"][game]))
+            lines.append(msg("{game} · Rating: {rating}", game=plugin.title, rating=member["ratings"][game]))
         if game in member["points"]:
-            lines.append(msg("{game} points: {points}", game=plugin.title, points=member["points"][game]))
+            points = member["points"][game]
+            lines.append(
+                msg("{game} · {name}: {points}", game=plugin.title, name=plugin.points_name, points=points)
+            )
     if call.settings.daily_chips and member["dailyAt"] <= call.services.clock.now():
         lines.append(
             msg("{daily} has {chips} for you.", daily=Code("/daily"), chips=chips(call.settings.daily_chips))
         )
-    return Card(lines, data={"balance": held})
+    return Card(lines, buttons=[[Button(msg("Leaderboards"), "top")]], data={"balance": held})
 
 
 async def daily(call: Call) -> Outcome:

@@ -231,7 +231,7 @@ async def test_mission_points_add_up(console):
         await ana.says("/rocket new")
         await ben.says("/rocket join 0 90")
         earned += (await ana.says("/rocket start 60 30")).data["result"]["points"]
-    assert f"Rocket points: {earned:,}" in (await ana.says("/balance")).text
+    assert f"Rocket · Mission points: {earned:,}" in (await ana.says("/balance")).text
 
 
 async def test_admin_commands_are_refused_to_members_and_open_to_managers(club):

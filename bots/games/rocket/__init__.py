@@ -8,6 +8,7 @@ from core.games.rocket.rules import LAUNCH_ROUND, Rocket
 plugin = Plugin(
     rules=[Rocket()],
     title=TITLE,
+    points_name=msg("Mission points"),
     pitch=msg("Load a rocket in secret and launch together. The best score takes the pot."),
     how_to_play=cards.HOW_TO_PLAY,
     commands=commands.COMMANDS,

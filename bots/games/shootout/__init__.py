@@ -18,6 +18,7 @@ def _finished(event: Event, view: View) -> Card | None:
 plugin = Plugin(
     rules=[Shootout()],
     title=words.TITLE,
+    points_name=msg("Wins"),
     pitch=msg("Penalties against the house for a pot that grows, or against each other."),
     how_to_play=words.HOW_TO_PLAY,
     commands=[*commands.COMMANDS, *kicking.COMMANDS],

@@ -10,6 +10,7 @@ from core.games.showdown.rules import Showdown
 plugin = Plugin(
     rules=[Showdown()],
     title=TITLE,
+    points_name=msg("Victory points"),
     pitch=msg("A gunfight on a hex map. Everyone plans in secret, then the plans play out together."),
     how_to_play=cards.HOW_TO_PLAY,
     commands=[*commands.COMMANDS, *planning.COMMANDS, *self_sealed.COMMANDS, *replays.COMMANDS],

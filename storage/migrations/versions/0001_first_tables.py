@@ -17,6 +17,7 @@ def upgrade() -> None:
         sa.CheckConstraint("balance >= 0 OR kind = 'mint'", name="ck_account_not_overdrawn"),
         sa.PrimaryKeyConstraint("id", name="pk_account"),
     )
+    op.create_index("ix_account_hall", "account", ["hall"])
     op.create_table(
         "card",
         sa.Column("ref", sa.String(), nullable=False),

@@ -209,7 +209,7 @@ async def test_tables_are_rated_and_seeds_follow_the_ratings(console):
     final = await play_out(console, players, "shootout")
     champion = players[final["standings"][0]["addr"]]
     shown = [
-        int(re.search(r"rating: ([\d,]+)", (await each.says("/balance")).text)[1].replace(",", ""))
+        int(re.search(r"Rating: ([\d,]+)", (await each.says("/balance")).text)[1].replace(",", ""))
         for each in players.values()
     ]
     assert min(shown) < 1000 < max(shown)

@@ -1,0 +1,70 @@
+"""Barring a player from a hall, and what is still open to them."""
+
+from bots.cards import Card
+from bots.commands.call import Call
+from bots.commands.lookups import PICKER_SIZE, Player
+from bots.commands.table import Access, Command
+from bots.text import Who, msg
+from core.journal import Outcome
+from core.refusals import Refusal
+
+# A bar takes no chips and traps none: they may read their own books, withdraw, and pass the house on.
+STILL_OPEN = {"help", "balance", "history", "verify", "tournament leave", "admin treasurer"}
+STILL_OPEN_IN_GAMES = {"leave", "cancel"}
+
+
+async def refuse_if_barred(call: Call, command: Command) -> None:
+    if call.player not in call.barred or command.name in STILL_OPEN:
+        return
+    if command.group in call.services.games and command.name.split()[-1] in STILL_OPEN_IN_GAMES:
+        return
+    # Or managers who barred each other would lock the hall for good.
+    if command.name == "admin unban" and await call.is_manager():
+        return
+    raise Refusal("not_allowed", "barred")
+
+
+async def ban(call: Call) -> Outcome:
+    return await call.administer("ban", player=call["player"])
+
+
+async def unban(call: Call) -> Outcome:
+    return await call.administer("unban", player=call["player"])
+
+
+async def receipt(call: Call, outcome: Outcome) -> Card:
+    event = outcome.events[0]
+    player = event.data["player"]
+    line = (
+        msg("{player} is barred. They keep their chips, and their turns will time out.", player=Who(player))
+        if event.name == "banned"
+        else msg("{player} may play again.", player=Who(player))
+    )
+    return Card([line], data={"player": {"addr": player}, "barred": event.name == "banned"})
+
+
+class BarredPlayer(Player):
+    async def suggestions(self, call: Call) -> list[tuple[Who, str]]:
+        if not await call.is_manager():  # Autocomplete is answered before any check of access.
+            return []
+        return [(Who(each), self.carry(each)) for each in call.barred[-PICKER_SIZE:]]
+
+
+COMMANDS = [
+    Command(
+        "admin ban",
+        msg("Bar a player from this hall's games"),
+        ban,
+        [Player("player", msg("Who to bar"), others=True, required=True)],
+        receipt=receipt,
+        access=Access.MANAGER,
+    ),
+    Command(
+        "admin unban",
+        msg("Let a barred player back in"),
+        unban,
+        [BarredPlayer("player", msg("Who to let back in"), required=True)],
+        receipt=receipt,
+        access=Access.MANAGER,
+    ),
+]
