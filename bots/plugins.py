@@ -29,6 +29,7 @@ class Plugin:
     `remedies` gives a refusal a button: its label, and a command that takes the same match.
     `replay` draws a past round from the events of the move that ended it. `errands` work out the moves of
     timers that need the outside world, and `tools` are subcommands of `playhall`, as Typer functions.
+    `points_name` and `tally_lines` word, for profiles and leaderboards, what the rules pass to `Table.score`.
     """
 
     rules: Sequence[Game[Any]]
@@ -48,6 +49,7 @@ class Plugin:
     errands: Mapping[str, Callable[[View, Settings], Awaitable[Move]]] = field(default_factory=dict)
     tools: Mapping[str, Callable[..., None]] = field(default_factory=dict)
     points_name: Sentence = field(default_factory=lambda: msg("Points"))
+    tally_lines: Callable[[Data], Sequence[Text]] = lambda tallies: ()
 
     @property
     def name(self) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 
 from core import ledger
+from core.careers import Career
 from core.halls import DAY
 from core.machine import Context, Data, Due, Event, Listing, Machine, Move, Notice, Ref, Step, View
 from core.ratings import Rating, rated
@@ -37,6 +38,7 @@ class Member:
     points: dict[str, int] = field(default_factory=dict)
     played: dict[str, int] = field(default_factory=dict)
     ratings: dict[str, Rating] = field(default_factory=dict)
+    career: Career = field(default_factory=Career)
     notify: str = "channel"
     private_channel: str = ""
     turns: dict[str, Turn] = field(default_factory=dict)
@@ -61,13 +63,15 @@ class MemberMachine(Machine[Member]):
             case "stand":
                 return _stand(state, move.args["match"], move.args["game"], move.args["points"])
             case "score":
-                return Step(_scored(state, move.args["game"], move.args["points"], move.args["played"]))
+                scored = _scored(state, move.args["game"], move.args["points"], move.args["played"])
+                career = state.career.with_tallies(move.args["game"], move.args["tallies"])
+                return Step(replace(scored, career=career))
+            case "placed":
+                return Step(replace(state, career=state.career.after_cup(move.args)))
             case "rate":
                 return Step(state, sends=_rate(state, move.args, context.hall))
             case "rated":
-                rating = Rating(move.args["mu"], move.args["sigma"])
-                event = Event("rated", {"game": move.args["game"], "rating": rating.shown})
-                return Step(replace(state, ratings={**state.ratings, move.args["game"]: rating}), [event])
+                return _rated(state, move.args)
             case "notify":
                 changed = replace(
                     state, notify=move.args["mode"], private_channel=move.args["private_channel"]
@@ -88,6 +92,7 @@ class MemberMachine(Machine[Member]):
             "played": state.played,
             "notify": state.notify,
             "ratings": {game: rating.shown for game, rating in state.ratings.items()},
+            **state.career.view(),
         }
 
     def listings(self, state: Member) -> list[Listing]:
@@ -169,13 +174,23 @@ def _rate(member: Member, args: Data, hall: str) -> list[Due]:
     if len(found) < len(places):
         return [Due(Move("rate", args=args | {"found": found}), to=member_ref(hall, places[len(found)][0]))]
     after = rated([Rating(*each) for each in found], [place for _, place in places])
+    first = "won" if sum(place == 0 for _, place in places) == 1 else "drawn"
     return [
         Due(
-            Move("rated", args={"game": args["game"], "place": place, **asdict(rating)}),
+            Move(
+                "rated", args={"game": args["game"], "result": "lost" if place else first, **asdict(rating)}
+            ),
             to=member_ref(hall, player),
         )
         for (player, place), rating in zip(places, after, strict=True)
     ]
+
+
+def _rated(member: Member, args: Data) -> Step[Member]:
+    game, rating = args["game"], Rating(args["mu"], args["sigma"])
+    career = member.career.after_match(game, args["result"], rating.shown)
+    event = Event("rated", {"game": game, "rating": rating.shown})
+    return Step(replace(member, ratings={**member.ratings, game: rating}, career=career), [event])
 
 
 def _call(member: Member, args: Data) -> Step[Member]:

@@ -30,7 +30,11 @@ async def balance(call: Call) -> Card:
         lines.append(
             msg("{daily} has {chips} for you.", daily=Code("/daily"), chips=chips(call.settings.daily_chips))
         )
-    return Card(lines, buttons=[[Button(msg("Leaderboards"), "top")]], data={"balance": held})
+    return Card(
+        lines,
+        buttons=[[Button(msg("Profile"), "profile"), Button(msg("Leaderboards"), "top")]],
+        data={"balance": held},
+    )
 
 
 async def daily(call: Call) -> Outcome:

@@ -57,10 +57,12 @@ class Table:
             merge_from = max((clock.started + clock.deadline) // 2, clock.remind_at - MERGE_SECONDS)
         self._nudge("call", people, merge_from=merge_from)
 
-    def score(self, player: str, points: int = 0, played: int = 0, *, against_house: bool = False) -> None:
-        """Add to a player's record in this game. Beating only house bots counts for nothing."""
+    def score(
+        self, player: str, points: int = 0, played: int = 0, *, against_house: bool = False, **tallies: int
+    ) -> None:
+        """Add to a player's record and `tallies` in this game. Beating only house bots counts for nothing."""
         if against_house or len(self.seating.people) > 1:
-            self._tell_member(player, "score", game=self._game, points=points, played=played)
+            self._tell_member(player, "score", game=self._game, points=points, played=played, tallies=tallies)
 
     # Seats
 

@@ -7,6 +7,7 @@ from core import ledger
 from core.fairness import Draws, digest
 from core.games.match import match_ref
 from core.machine import Context, Due, Event, Move, Notice, Step
+from core.members import member_ref
 from core.tournaments.cup import Cup, Entrant, Tie
 
 SEEDING_ROUND, TIES_ROUND = 0, 1
@@ -47,6 +48,12 @@ class Desk:
     def tell_table(self, match: str, name: str, **args: Any) -> None:
         """Not in this transaction, so that a table that has just ended cannot refuse the whole move."""
         self.sends.append(Due(Move(name, args=args), at=self.now, to=match_ref(match)))
+
+    def tell_place(self, player: str, place: int) -> None:
+        """Not in this transaction either, so that a big field does not hold up the prizes."""
+        event = {"id": self.context.ref.id, "name": self.cup.terms.name, "game": self.cup.terms.game}
+        move = Move("placed", args=event | {"place": place, "entrants": len(self.cup.entrants)})
+        self.sends.append(Due(move, at=self.now, to=member_ref(self.context.hall, player)))
 
     def collect(self, player: str | None, amount: int, reason: str) -> None:
         """From a player's wallet or, with None, from the house."""

@@ -124,6 +124,9 @@ def finish(desk: Desk) -> None:
     for player, amount in paid.items():
         desk.pay(player, amount, "prize")
     desk.pay(None, cup.pot - sum(paid.values()), "unclaimed")
+    for row in table:
+        if row.seed not in cup.gone:
+            desk.tell_place(cup.entrants[row.seed].player, row.place)
     _tell(desk, [])
     desk.change(phase="finished", paid=paid, needs_pairing=False)
     desk.publish(TIES_ROUND + 1)

@@ -31,7 +31,7 @@ async def test_points_rank_first_and_then_games_played(stored):
         player = (await stored.member(name).says("/top")).data["you"]["player"]["addr"]
         [(hall,)] = stored.sql(select(chats.c.hall))
         for game, facts in {"showdown": (points, played), "shootout": (1, 50 - played)}.items():
-            score = Move("score", args={"game": game, "points": facts[0], "played": facts[1]})
+            score = Move("score", args={"game": game, "points": facts[0], "played": facts[1], "tallies": {}})
             await stored.app.services.engine.submit(hall, member_ref(hall, player), score)
     board = await stored.member("ana").says("/top showdown points")
     assert ranks(board)[-2:] == [(9, "di", 6), (10, "ben", 5)]

@@ -19,6 +19,7 @@ plugin = Plugin(
     rules=[Shootout()],
     title=words.TITLE,
     points_name=msg("Wins"),
+    tally_lines=words.conversion,
     pitch=msg("Penalties against the house for a pot that grows, or against each other."),
     how_to_play=words.HOW_TO_PLAY,
     commands=[*commands.COMMANDS, *kicking.COMMANDS],

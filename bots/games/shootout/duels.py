@@ -157,9 +157,16 @@ def _result(view: View) -> Card:
     why = {"forfeited": [msg("The other gave up.")], "timeout": [msg("The other missed two rounds running.")]}
     lines = [*card.lines, Bold(said), *(why.get(view["endReason"], []) if view["winner"] else [])]
     brief = msg("⚽ {match}: {ending}", match=Code(view["id"]), ending=said)
-    return replace(
-        card, lines=lines, buttons=[[Button(msg("Verify"), "verify", {"match": view["id"]})]], brief=brief
-    )
+    verify = Button(msg("Verify"), "verify", {"match": view["id"]})
+    return replace(card, lines=lines, buttons=[[*_again(view), verify]], brief=brief)
+
+
+def _again(view: View) -> list[Button]:
+    if view["tournament"]:
+        return []
+    label = msg("Duel again for {stake}", stake=view["stake"]) if view["stake"] else msg("Duel again")
+    options = {"stake": view["stake"], "timeout": f"{view['timeout']}s"}
+    return [Button(label, "shootout duel", options, once=view["id"], style="primary")]
 
 
 def _latest(view: View) -> Card:

@@ -141,3 +141,17 @@ REFUSALS: Mapping[str, Callable[[Data], Text]] = {
     "wrong_phase.not_a_pot": lambda d: msg("Only a pot can do that."),
     "wrong_phase.unaccepted": lambda d: msg("That duel has not been accepted yet."),
 }
+
+
+def conversion(tallies: Data) -> list[Text]:
+    goals, kicks = tallies["goals"], tallies["kicks"]
+    if not kicks:
+        return []
+    return [
+        msg(
+            "Kicks scored: {goals} of {kicks} ({rate}%)",
+            goals=goals,
+            kicks=kicks,
+            rate=round(100 * goals / kicks),
+        )
+    ]

@@ -35,6 +35,9 @@ class Duel:
     last_kicks: tuple[Data, ...] = ()
     winner: int | None = None
 
+    def goals_of(self, seat: int) -> tuple[bool, ...]:
+        return self.goals[(seat - self.first) % 2 :: 2]
+
 
 @dataclass(frozen=True, slots=True)
 class Choice:
@@ -147,7 +150,7 @@ class DuelRules(Game[Duel]):
         }
 
     def scores(self, game: Duel, seating: Seating) -> Sequence[int]:
-        return [sum(game.goals[(seat - game.first) % 2 :: 2]) for seat in (0, 1)]
+        return [sum(game.goals_of(seat)) for seat in (0, 1)]
 
     def placings(self, game: Duel, seating: Seating) -> Sequence[Sequence[str]]:
         players = [seat.player for seat in seating.seats]
@@ -182,7 +185,8 @@ class DuelRules(Game[Duel]):
     def _end(self, duel: Duel, table: Table, winner: int | None, reason: str) -> Duel:
         seating = table.seating
         for seat in seating.seats if winner is not None else ():
-            table.score(seat.player, points=int(seat.number == winner), played=1)
+            own = duel.goals_of(seat.number)
+            table.score(seat.player, int(seat.number == winner), played=1, kicks=len(own), goals=sum(own))
         prize = seating.pot - seating.pot * HOUSE_PERCENT // 100
         table.finish(reason, None if winner is None else {seating.seats[winner].player: prize})
         return replace(duel, winner=winner)

@@ -202,7 +202,9 @@ class PotRules(Game[Pot]):
         table.announce("settled", attempt=last, kicks=list(attempt.kicks), pot=seating.pot)
         table.close_round()
         if pot.mode == "pot" and attempt.player != seating.host:  # A creator's own pot proves nothing.
-            table.score(attempt.player, points=int(status == "won"), played=1, against_house=True)
+            own = records.goals(attempt.kicks)[::2]
+            tallies = {"kicks": len(own), "goals": sum(own)}
+            table.score(attempt.player, int(status == "won"), played=1, against_house=True, **tallies)
         if status == "won":
             payouts = {attempt.player: seating.pot - self._cut(seating.pot)}
             payouts[_creator(seating)] = payouts.get(_creator(seating), 0) + self._cut(seating.pot)
