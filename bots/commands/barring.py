@@ -4,12 +4,12 @@ from bots.cards import Card
 from bots.commands.call import Call
 from bots.commands.lookups import PICKER_SIZE, Player
 from bots.commands.table import Access, Command
-from bots.text import Who, msg
+from bots.text import Code, Text, Who, msg
 from core.journal import Outcome
 from core.refusals import Refusal
 
-# A bar takes no chips and traps none: they may read their own books, withdraw, and pass the house on.
-STILL_OPEN = {"help", "balance", "history", "verify", "tournament leave", "admin treasurer"}
+# A bar takes no chips: they may read their own books, withdraw, and pass the house on.
+STILL_OPEN = {"help", "balance", "history", "verify", "notify", "tournament leave", "admin treasurer"}
 STILL_OPEN_IN_GAMES = {"leave", "cancel"}
 
 
@@ -34,13 +34,22 @@ async def unban(call: Call) -> Outcome:
 
 async def receipt(call: Call, outcome: Outcome) -> Card:
     event = outcome.events[0]
-    player = event.data["player"]
-    line = (
-        msg("{player} is barred. They keep their chips, and their turns will time out.", player=Who(player))
-        if event.name == "banned"
-        else msg("{player} may play again.", player=Who(player))
-    )
-    return Card([line], data={"player": {"addr": player}, "barred": event.name == "banned"})
+    player, barred = event.data["player"], event.name == "banned"
+    lines = _bar_lines(call, player) if barred else [msg("{player} may play again.", player=Who(player))]
+    return Card(lines, data={"player": {"addr": player}, "barred": barred})
+
+
+def _bar_lines(call: Call, player: str) -> list[Text]:
+    lines: list[Text] = [
+        msg("{player} is barred, and keeps their wallet.", player=Who(player)),
+        msg(
+            "Their seats and sealed choices stand, and later turns time out. {void} refunds a match.",
+            void=Code("/admin void"),
+        ),
+    ]
+    if player == call.treasurer:
+        lines.append(msg("They are still the treasurer: they cannot spend the house, but can pass it on."))
+    return lines
 
 
 class BarredPlayer(Player):

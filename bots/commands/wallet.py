@@ -26,6 +26,8 @@ async def balance(call: Call) -> Card:
             lines.append(
                 msg("{game} · {name}: {points}", game=plugin.title, name=plugin.points_name, points=points)
             )
+    if call.player in call.barred:
+        return Card(lines, data={"balance": held})
     if call.settings.daily_chips and member["dailyAt"] <= call.services.clock.now():
         lines.append(
             msg("{daily} has {chips} for you.", daily=Code("/daily"), chips=chips(call.settings.daily_chips))

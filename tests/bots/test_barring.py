@@ -28,7 +28,7 @@ async def test_only_the_documented_commands_stay_open_to_a_barred_player(console
     still_open = {each.name for each in commands if BARRED not in (await ben.says(f"/{each.name}")).text}
     lobby = {f"{game} {verb}" for game in console.app.services.games for verb in ("leave", "cancel")}
     assert still_open == {
-        *("help", "balance", "history", "verify", "tournament leave", "admin treasurer"),
+        *("help", "balance", "history", "verify", "notify", "tournament leave", "admin treasurer"),
         *filter(commands.get, lobby),
     }
 
@@ -43,6 +43,16 @@ async def test_a_barred_player_can_take_their_chips_back(console):
     await ben.says(f"/rocket leave match:{race}")
     await ben.says(f"/shootout cancel match:{pot}")
     assert await ben.balance() == 1000
+
+
+async def test_barring_the_treasurer_freezes_the_house_and_says_so(console):
+    ana, admin = console.member("ana"), console.manager()
+    await ana.balance()
+    await admin.says("/admin treasurer ana")
+    assert "still the treasurer" in (await admin.says("/admin ban ana")).text
+    assert BARRED in (await ana.says("/admin withdraw ana 1")).text
+    assert (await ana.says("/balance")).buttons == []
+    assert (await ana.says("/admin treasurer admin")).refusal is None
 
 
 async def test_a_barred_manager_can_only_lift_the_bar(console):

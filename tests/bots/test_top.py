@@ -51,4 +51,6 @@ async def test_a_race_moves_the_boards_which_buttons_reach(club):
     rated = await cy.presses("Rocket")
     assert all(words in rated.text for words in ("Rocket: Rating", "#1", "Ana", "Ben", "to get a rating"))
     assert "You are not on this list yet." in (await cy.presses("Mission points")).text
+    for pilot in (ana, ben):  # The loser too, with no points.
+        assert "not on this list" not in (await pilot.says("/top rocket points")).text
     assert "Chips" in (await cy.presses("Chips")).text

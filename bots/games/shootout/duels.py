@@ -164,7 +164,7 @@ def _result(view: View) -> Card:
 def _again(view: View) -> list[Button]:
     if view["tournament"]:
         return []
-    label = msg("Duel again for {stake}", stake=view["stake"]) if view["stake"] else msg("Duel again")
+    label = msg("New duel for {stake}", stake=view["stake"]) if view["stake"] else msg("New duel")
     options = {"stake": view["stake"], "timeout": f"{view['timeout']}s"}
     return [Button(label, "shootout duel", options, once=view["id"], style="primary")]
 

@@ -166,6 +166,8 @@ def _launch(race: Race, table: Table) -> Race:
         points = race.mission.reward if len(seating.people) > 1 and not is_bot(winner) else 0
         ranking = (first, *(each for each in finishers if each != first))
         race = replace(race, ranking=ranking, winner=winner, photo_finish=len(leaders) > 1, points=points)
+    for player in seating.people:
+        table.score(player, played=1)
     table.record("launched", **_result_view(race))
     table.close_round()
     if race.winner is None:
