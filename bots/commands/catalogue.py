@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bots.commands import admin, admin_log, barring, matches, menu, notify, profile, top, wallet
+from bots.commands import admin, admin_log, barring, matches, menu, notify, profile, rematch, top, wallet
 from bots.commands.table import CommandTable
 from bots.plugins import Plugin
 from bots.text import msg
@@ -17,6 +17,7 @@ def command_table(plugins: Sequence[Plugin]) -> CommandTable:
         *organising.commands(plugins),
         *wallet.COMMANDS,
         *matches.COMMANDS,
+        *rematch.COMMANDS,
         profile.COMMAND,
         top.command([plugin.name for plugin in plugins]),
         notify.COMMAND,
