@@ -2,20 +2,26 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from importlib.metadata import entry_points
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bots.cards import Button, Card
 from bots.commands.table import Command
+from bots.games import rematches
 from bots.settings import Settings
 from bots.text import Sentence, Text, msg
 from core.games.game import Game
-from core.games.match import MatchMachine
+from core.games.rematches import REMATCH, RematchableMachine
 from core.halls import HallMachine
+from core.journal import Outcome
 from core.leaders import LeadersMachine
 from core.machine import Data, Event, Move, Registry, View
 from core.members import MemberMachine
 from core.tournaments.machine import TournamentMachine
+
+if TYPE_CHECKING:
+    from bots.commands.call import Call
 
 ENTRY_POINT = "playhall.games"
 
@@ -30,6 +36,10 @@ class Plugin:
     `replay` draws a past round from the events of the move that ended it. `errands` work out the moves of
     timers that need the outside world, and `tools` are subcommands of `playhall`, as Typer functions.
     `points_name` and `tally_lines` word, for profiles and leaderboards, what the rules pass to `Table.score`.
+
+    Every game has the hidden command `<game> rematch`, for a button on its result to call with `match`. It
+    opens a table with the old one's options, which `rematch_options` may change, given the rivals to be
+    called: drop any that were the old host's own choice. Later presses go to `rematch_join`.
     """
 
     rules: Sequence[Game[Any]]
@@ -50,6 +60,14 @@ class Plugin:
     tools: Mapping[str, Callable[..., None]] = field(default_factory=dict)
     points_name: Sentence = field(default_factory=lambda: msg("Points"))
     tally_lines: Callable[[Data], Sequence[Text]] = lambda tallies: ()
+    rematch_options: Callable[["Call", Data, Sequence[str]], Data] = lambda call, options, rivals: options
+    rematch_join: Callable[["Call"], Awaitable[Card | Outcome]] = lambda call: call.play("join")
+    rematch_receipt: Callable[["Call", Outcome], Awaitable[Card]] | None = None
+
+    def __post_init__(self) -> None:
+        """A game need not word its rematches, but may."""
+        object.__setattr__(self, "news", {REMATCH: partial(rematches.rematch_call, self.title), **self.news})
+        object.__setattr__(self, "refusals", {**rematches.WORDING, **self.refusals})
 
     @property
     def name(self) -> str:
@@ -61,5 +79,5 @@ def installed_plugins() -> list[Plugin]:
 
 
 def registry_of(plugins: Sequence[Plugin]) -> Registry:
-    games = [MatchMachine(rules) for plugin in plugins for rules in plugin.rules]
+    games = [RematchableMachine(rules) for plugin in plugins for rules in plugin.rules]
     return Registry([HallMachine(), MemberMachine(), LeadersMachine(), TournamentMachine(), *games])

@@ -17,7 +17,7 @@ def command_table(plugins: Sequence[Plugin]) -> CommandTable:
         *organising.commands(plugins),
         *wallet.COMMANDS,
         *matches.COMMANDS,
-        *rematch.COMMANDS,
+        *rematch.commands(plugins),
         profile.COMMAND,
         top.command([plugin.name for plugin in plugins]),
         notify.COMMAND,

@@ -82,6 +82,8 @@ def card(view):
     )
     if view["status"] == "waiting":
         return Card([line], buttons=[[Button("Sit", "dice join", {"match": view["id"]})]])
+    if view["status"] == "finished" and not view["tournament"]:
+        return Card([line], buttons=[[Button(msg("Rematch"), "dice rematch", {"match": view["id"]})]])
     if view["status"] != "playing":
         return Card([line])
     this_round = {"match": view["id"], "round": view["round"]}

@@ -15,6 +15,7 @@ plugin = Plugin(
     menu=cards.MENU,
     card=cards.race_card,
     news={"ready": cards.ready_call},
+    rematch_join=commands.join,
     round_name=lambda number: (
         msg("Round 1, the launch") if number == LAUNCH_ROUND else msg("Round 0, the mission")
     ),

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from bots.api import Bold, Button, Card, Code, Event, Text, View, When, Who, chips, msg, nmsg
+from bots.games.rematches import rematch_buttons
 from bots.games.rocket.names import HAZARDS, PRESETS, TITLE, WEATHER
 from bots.games.rocket.picture import draw_flight
 from bots.news import call_to_act, cancellation, is_running, is_seated, pinged
@@ -162,16 +163,10 @@ def _result(view: View) -> Card:
                 result["points"],
             )
         )
-    scoring = {"scoring": view["mission"]["scoring"]}
-    if sum(not seat["bot"] for seat in view["players"]) == 1:
-        again = Button(msg("Race again"), "rocket practice", scoring, style="primary")
-    else:
-        label = msg("Race again for {bid}", bid=view["stake"]) if view["stake"] else msg("Race again")
-        again = Button(label, "rocket new", {"bid": view["stake"], **scoring}, style="primary")
     return Card(
         lines,
         _title(view),
-        [[*([] if view["tournament"] else [again]), Button(msg("Verify"), "verify", {"match": view["id"]})]],
+        [[*rematch_buttons(view), Button(msg("Verify"), "verify", {"match": view["id"]})]],
         picture=partial(draw_flight, view),
         brief=msg("🚀 {match}: {headline}", match=Code(view["id"]), headline=headline),
     )

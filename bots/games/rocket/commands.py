@@ -53,6 +53,10 @@ async def pick(call: Call) -> Card | Outcome:
     return await _with_load(call, "load" if is_seated(view, call.player) else "join")
 
 
+async def join(call: Call) -> Card | Outcome:
+    return await _with_load(call, "join")
+
+
 async def weigh(call: Call) -> Card:
     view = await call.match_view(call["match"], as_player=True)
     if not is_running(view):
@@ -93,7 +97,7 @@ COMMANDS = [
     Command(
         "rocket join",
         msg("Join a race with a secret load"),
-        lambda call: _with_load(call, "join"),
+        join,
         [FUEL, PAYLOAD, LUCK, replace(RACE, scopes=JOINABLE), ROUND],
         receipt=load_receipt,
     ),

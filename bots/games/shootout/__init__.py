@@ -37,6 +37,8 @@ plugin = Plugin(
     },
     refusals=words.REFUSALS,
     remedies={"table_full.busy": (msg("Tell me when free"), "shootout watch")},
+    rematch_options=commands.rematch_options,
+    rematch_receipt=commands.rematch_receipt,
     replay=kicking.past_round,
     rounds_played=kicking.rounds_played,
 )

@@ -1,7 +1,7 @@
 """Opening, joining and leaving pots, practice and duels."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bots.api import (
@@ -30,6 +30,8 @@ from core.games.shootout.config import Config
 from core.games.shootout.house import HOUSES
 from core.games.shootout.odds import honest_chance
 from core.games.shootout.pot import MIN_FEE, MIN_POT
+from core.machine import Data
+from core.refusals import whole_number
 
 PRACTICE_SECONDS = 600
 MENU = [
@@ -101,6 +103,22 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
         "cancel": [msg("You cancelled {match}, and what was in it went back.", match=match)],
     }
     return Card(lines[outcome.move], quiet=outcome.move == "cancel").about(view)
+
+
+def rematch_options(call: Call, options: Data, rivals: Sequence[str]) -> Data:
+    if options["mode"] == "pot":
+        whole_number("pot", options["pot"], MIN_POT, call.settings.max_amount)
+    # A duel's other seat is kept for the old opponent.
+    return options | {"player": rivals[0]} if options["mode"] == "duel" and rivals else options
+
+
+async def rematch_receipt(call: Call, outcome: Outcome) -> Card:
+    """That of the command that the press stood for."""
+    assert outcome.ref is not None
+    mode = (await call.match_view(outcome.ref.id))["mode"]
+    if outcome.move == "join" or mode == "practice":
+        return await kicking.receipt(call, outcome)
+    return await (receipt if mode == "pot" else table_receipt)(call, outcome)
 
 
 SHOOTOUT = Match(game="shootout")

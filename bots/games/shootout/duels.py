@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from bots.api import Bold, Button, Card, Code, Event, Text, View, When, Who, chips, msg
+from bots.games.rematches import rematch_buttons
 from bots.games.shootout import words
 from bots.games.shootout.keys import goal_keys
 from bots.games.shootout.pictures import draw_goal, draw_kicks
@@ -158,15 +159,7 @@ def _result(view: View) -> Card:
     lines = [*card.lines, Bold(said), *(why.get(view["endReason"], []) if view["winner"] else [])]
     brief = msg("⚽ {match}: {ending}", match=Code(view["id"]), ending=said)
     verify = Button(msg("Verify"), "verify", {"match": view["id"]})
-    return replace(card, lines=lines, buttons=[[*_again(view), verify]], brief=brief)
-
-
-def _again(view: View) -> list[Button]:
-    if view["tournament"]:
-        return []
-    label = msg("New duel for {stake}", stake=view["stake"]) if view["stake"] else msg("New duel")
-    options = {"stake": view["stake"], "timeout": f"{view['timeout']}s"}
-    return [Button(label, "shootout duel", options, once=view["id"], style="primary")]
+    return replace(card, lines=lines, buttons=[[*rematch_buttons(view), verify]], brief=brief)
 
 
 def _latest(view: View) -> Card:

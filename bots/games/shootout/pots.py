@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from bots.api import Bold, Button, Card, Code, Event, Text, View, When, Who, chips, msg, nmsg
+from bots.games.rematches import rematch_buttons
 from bots.games.shootout import words
 from bots.games.shootout.keys import goal_keys
 from bots.games.shootout.pictures import draw_goal, draw_kicks
@@ -13,6 +14,8 @@ from bots.text import Joined, Lasting, Percent
 from core.games.shootout.config import Config
 from core.games.shootout.records import HOUSE, goals
 from core.machine import Data
+
+REMATCH_TERMS = msg("The first to press Rematch puts up the chips that this pot began with.")
 
 
 def pot_card(view: View) -> Card:
@@ -78,7 +81,7 @@ def settled_card(event: Event, view: View) -> Card:
 def settled_news(event: Event, view: View) -> Card:
     card = settled_card(event, view)
     if event.data["attempt"]["status"] == "won":
-        return replace(card, lines=[*card.lines, _creators_share(view)], buttons=afterwards(view))
+        return replace(card, lines=[*card.lines, *_after_a_win(view)], buttons=afterwards(view))
     grown = msg("The pot stays at {chips}.", chips=chips(event.data["pot"]))
     return replace(card, lines=[*card.lines[:-1], Joined([card.lines[-1], grown], " ")])
 
@@ -138,11 +141,8 @@ def side_buttons(view: View) -> list[Button]:
 
 def afterwards(view: View) -> list[list[Button]]:
     verify = Button(msg("Verify"), "verify", {"match": view["id"]})
-    if view["mode"] == "practice":
-        again = {"house": view["house"], "winby": view["config"]["winBy"]}
-        return [
-            [Button(msg("Play again"), "shootout practice", again, replaces=True, style="primary"), verify]
-        ]
+    if view["status"] == "finished":
+        return [[*rematch_buttons(view, replaces=view["mode"] == "practice"), verify]]
     return [[join_button(view), verify] if view["phase"] == "open" else [verify]]
 
 
@@ -225,7 +225,7 @@ def _over(view: View) -> Card:
     said = ending(view["lastAttempt"], view)
     headline = chips(view["pot"]) if view["mode"] == "pot" else msg("Practice")
     return Card(
-        [Bold(said), *([_creators_share(view)] if view["mode"] == "pot" else [])],
+        [Bold(said), *_after_a_win(view)],
         _title(view),
         afterwards(view),
         partial(
@@ -271,12 +271,17 @@ def _odds(view: View) -> Text:
     return Joined([line, Code(",".join(changed))], " ") if changed else line
 
 
-def _creators_share(view: View) -> Text:
-    return msg(
-        "{creator}, who made the pot, gets {chips}.",
-        creator=Who(view["host"]),
-        chips=chips(view["creatorCut"]),
-    )
+def _after_a_win(view: View) -> list[Text]:
+    if view["mode"] != "pot":
+        return []
+    return [
+        msg(
+            "{creator}, who made the pot, gets {chips}.",
+            creator=Who(view["host"]),
+            chips=chips(view["creatorCut"]),
+        ),
+        REMATCH_TERMS,
+    ]
 
 
 def _commitment(view: View) -> Text:

@@ -21,6 +21,7 @@ plugin = Plugin(
     round_name=lambda number: msg("Turn {number}", number=number),
     replay=replays.turn_card,
     rounds_played=replays.turns_played,
+    rematch_options=commands.rematch_options,
     summary=views.summary,
     errands={"unlock": timelock.open_copies},
     tools={"seal": seal},

@@ -4,6 +4,7 @@ from functools import partial
 
 from bots.api import Bold, Button, Card, Code, Text, View, When, Who, chips, msg, nmsg
 from bots.cards import rows
+from bots.games.rematches import rematch_buttons
 from bots.games.showdown.names import FATES, PRESETS, TITLE, fighter, mark
 from bots.games.showdown.pictures import draw_board
 from bots.news import cancellation
@@ -215,23 +216,16 @@ def _result(view: View) -> Card:
     return Card(
         lines,
         title(view),
-        [[*looks, Button(msg("Verify"), "verify", match)], [] if view["tournament"] else [_again(view)]],
+        [[*looks, Button(msg("Verify"), "verify", match)], _what_next(view)],
         partial(draw_board, view),
         brief=msg("🤠 {match}: {headline}", match=Code(view["id"]), headline=headline(view)),
     )
 
 
-def _again(view: View) -> Button:
-    if sum(not player["bot"] for player in view["players"]) == 1:
-        return Button(msg("Duel a bot"), "showdown practice", {"seats": view["seats"]}, style="primary")
-    options = {
-        "seats": view["seats"],
-        "stake": view["stake"],
-        "turns": view["maxTurns"],
-        "timeout": f"{view['timeout']}s",
-    }
-    label = msg("Fight again for {stake}", stake=view["stake"]) if view["stake"] else msg("Fight again")
-    return Button(label, "showdown new", options, once=view["id"], style="primary")
+def _what_next(view: View) -> list[Button]:
+    if view["tutorial"]:  # A pupil wants a real fight, not the lessons again.
+        return [Button(msg("Duel a bot"), "showdown practice", style="primary")]
+    return rematch_buttons(view)
 
 
 def _everyone(view: View) -> Text:

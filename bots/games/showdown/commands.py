@@ -31,6 +31,7 @@ from bots.games.showdown.options import FIGHT, Facing, Hex
 from bots.games.showdown.planning import builder_receipt
 from core.games.showdown import views
 from core.games.showdown.tables import GAME, LISTS
+from core.machine import Data
 from core.queries import Listed
 
 STAKES = (10, 50, 100, 500)
@@ -59,6 +60,11 @@ async def practice(call: Call) -> Outcome:
 async def tutorial(call: Call) -> Outcome:
     options = {"tutorial": True, "turns": GAME["min_max_turns"], "timeout": TUTORIAL_SECONDS}
     return await call.open_table("showdown", 0, 1, private=True, **options)
+
+
+def rematch_options(call: Call, options: Data, rivals: Sequence[str]) -> Data:
+    """Where the old host chose to start is no setting of the table."""
+    return {name: value for name, value in options.items() if name not in ("hex", "facing")}
 
 
 async def setup(call: Call) -> Card:

@@ -159,7 +159,7 @@ async def test_a_config_changes_the_card_and_scales_the_presets(console):
 async def test_practice_is_private_free_and_can_be_replayed(club):
     ana = club.member("Ana")
     card = await ana.says("/shootout practice")
-    while "Play again" not in card.buttons:
+    while "Rematch" not in card.buttons:
         card = await ana.presses(next(label for label in GOOD.values() if label in card.buttons), card)
     assert (club.said("Practice"), await ana.balance()) == ([], 1000)
     assert (await ana.says("/replay")).picture
