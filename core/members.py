@@ -11,6 +11,7 @@ from core.ratings import Rating, rated
 from core.refusals import Refusal, whole_number
 
 HOSTING = "/host"  # After a match's id, among a member's seats: a standing table of theirs.
+MERIT_PER_POINT = 2**24  # Stored in listings, so a change needs a migration.
 
 
 def member_ref(hall: str, player: str) -> Ref:
@@ -97,8 +98,14 @@ class MemberMachine(Machine[Member]):
 
     def listings(self, state: Member) -> list[Listing]:
         ratings = {game: rating.shown for game, rating in state.ratings.items()}
-        boards = {"points": state.points, "played": state.played, "rating": ratings}
+        merits = {game: _merit(points, state.played.get(game, 0)) for game, points in state.points.items()}
+        boards = {"points": merits, "rating": ratings}
         return [Listing(board, *score) for board, scores in boards.items() for score in scores.items()]
+
+
+def _merit(points: int, played: int) -> int:
+    """One number that orders by points, and then by games played."""
+    return points * MERIT_PER_POINT + min(played, MERIT_PER_POINT - 1)
 
 
 def _open(move: Move, context: Context) -> Step[Member]:

@@ -9,6 +9,7 @@ from core import ledger, queries
 from storage.handlers import handles
 from storage.records import journal_row, stored
 from storage.tables import accounts, journal, machines, postings, timers
+from storage.tallies import miscounts
 
 
 def _posting(row: Row[Any]) -> queries.Posting:
@@ -47,6 +48,7 @@ def read_book_faults(query: queries.BookFaults, connection: Connection) -> list[
         "{}: it has postings, but no stored state": select(postings.c.ref)
         .where(~select(machines.c.ref).where(machines.c.ref == postings.c.ref).exists())
         .distinct(),
+        "hall {}: the {} tally at level {}, bucket {} is {}, but should be {}": miscounts(),
     }
     return [words.format(*row) for words, check in checks.items() for row in connection.execute(check)]
 

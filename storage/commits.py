@@ -11,6 +11,7 @@ from core.ports import Change, Conflict, Repeated, Spent, Write
 from core.refusals import Refusal
 from storage.outbox import add_notices
 from storage.tables import accounts, journal, listings, machines, postings, receipts, timers
+from storage.tallies import Recount
 from storage.timers import latest_outages, timer_values
 
 _UPDATE_MACHINE = update(machines).where(machines.c.ref == bindparam("key"))
@@ -28,6 +29,9 @@ def commit_group(changes: Sequence[Change], connection: Connection) -> list[Exce
     verdicts = [screen.verdict(change) for change in changes]
     survivors = [change for change, verdict in zip(changes, verdicts, strict=True) if verdict is None]
     writes = [write for change in survivors for write in change.writes]
+    recount = Recount()
+    recount.wallets(screen.opening_balances, screen.balances)
+    recount.listings(writes, connection)
     _write_machines(writes, connection)
     _write_listings(writes, connection)
     _write_timers(survivors, writes, connection)
@@ -36,6 +40,8 @@ def commit_group(changes: Sequence[Change], connection: Connection) -> list[Exce
     _insert(journal, [{**asdict(row), "ref": str(row.ref)} for row in rows], connection)
     _insert(receipts, [asdict(receipt) for change in survivors for receipt in change.receipts], connection)
     add_notices([notice for change in survivors for notice in change.notices], connection)
+    # Last, because a whole hall shares these rows: they are held briefly, and no other lock is awaited.
+    recount.write(connection)
     return verdicts
 
 
@@ -53,7 +59,7 @@ class _Screen:
         self._timers = _lookup(timers.c.id, timers.c.at, fired, connection, lock=True)
         self._answers = _lookup(receipts.c.key, receipts.c.outcome, keys, connection)
         self._outages = latest_outages(writes, connection)
-        self._balances = dict(self.opening_balances)
+        self.balances = dict(self.opening_balances)
         self._moved: set[str] = set()
 
     def verdict(self, change: Change) -> Exception | None:
@@ -65,7 +71,7 @@ class _Screen:
         if not all(map(self._is_current, change.writes)):
             return Conflict()
         try:
-            self._balances |= ledger.balances_after(self._balances, change.transfers)
+            self.balances |= ledger.balances_after(self.balances, change.transfers)
         except (Refusal, ValueError) as error:
             return error
         self._answers |= {receipt.key: receipt.outcome for receipt in change.receipts}

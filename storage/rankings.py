@@ -1,52 +1,60 @@
-"""Leaderboards, read from the wallets and from members' listings."""
+"""Leaderboards: the leaders come from an index, and anyone else's rank from the tallies."""
 
-from sqlalchemy import Connection, Subquery, and_, func, literal, select, tuple_
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, bindparam, select
 
 from core import ledger, queries
-from core.members import member_ref
+from core.members import MERIT_PER_POINT, member_ref
 from storage.handlers import handles
-from storage.tables import accounts, listings
+from storage.tables import FUNDED, RANKED, accounts, listings
+from storage.tallies import CHIPS, Board, players_ahead
+
+_RICHEST = (
+    select(accounts.c.id, accounts.c.balance)
+    .where(FUNDED, accounts.c.hall == bindparam("hall"))
+    .order_by(accounts.c.balance.desc(), accounts.c.id.desc())
+    .limit(bindparam("limit"))
+)
+_BALANCE = select(accounts.c.balance).where(accounts.c.id == bindparam("id"))
+_ON_BOARD = (listings.c.board == bindparam("board"), listings.c.tag == bindparam("tag"))
+_BEST = (
+    select(listings.c.ref, listings.c.rank)
+    .where(RANKED, listings.c.hall == bindparam("hall"), *_ON_BOARD)
+    .order_by(listings.c.rank.desc(), listings.c.ref.desc())
+    .limit(bindparam("limit"))
+)
+# Without the hall, which would let a planner walk the whole board to find one member.
+_MERIT = select(listings.c.rank).where(listings.c.ref == bindparam("ref"), *_ON_BOARD)
 
 
 @handles
 def read_richest(query: queries.Richest, connection: Connection) -> queries.Ranking:
-    wallets = select(
-        accounts.c.id.label("key"), accounts.c.balance.label("score"), literal(0).label("played")
-    ).where(accounts.c.hall == query.hall, accounts.c.kind == "wallet")
-    return _ranking(wallets.subquery(), ledger.wallet(query.hall, ""), query.player, query.limit, connection)
+    rows = connection.execute(_RICHEST, {"hall": query.hall, "limit": query.limit})
+    top = [(ledger.owner_of(row.id), row.balance) for row in rows]
+    # A wallet has no row until its first chip, and a hall may start its players with none.
+    own = connection.scalar(_BALANCE, {"id": ledger.wallet(query.hall, query.player)}) or 0
+    return _ranking(Board(query.hall, CHIPS), top, query.player, own, connection)
 
 
 @handles
 def read_best(query: queries.Best, connection: Connection) -> queries.Ranking:
-    row, games = listings.c, listings.alias("games")
-    members = select(row.ref.label("key"), row.rank.label("score")).where(
-        row.hall == query.hall, row.player == "", row.board == query.board, row.tag == query.game
-    )
-    if query.board == "points":
-        same = and_(games.c.ref == row.ref, games.c.board == "played", games.c.tag == row.tag)
-        played = func.coalesce(games.c.rank, 0).label("played")
-        members = members.add_columns(played).select_from(listings.outerjoin(games, same))
-    else:
-        members = members.add_columns(literal(0).label("played"))
-    return _ranking(
-        members.subquery(), str(member_ref(query.hall, "")), query.player, query.limit, connection
-    )
+    board, prefix = Board(query.hall, query.board, query.game), str(member_ref(query.hall, ""))
+    rows = connection.execute(_BEST, board._asdict() | {"limit": query.limit})
+    top = [(row.ref.removeprefix(prefix), row.rank) for row in rows]
+    own = connection.scalar(_MERIT, board._asdict() | {"ref": prefix + query.player})
+    return _ranking(board, top, query.player, own, connection)
 
 
 def _ranking(
-    board: Subquery, prefix: str, player: str, limit: int, connection: Connection
+    board: Board, top: Sequence[tuple[str, int]], caller: str, own: int | None, connection: Connection
 ) -> queries.Ranking:
-    """Each row's key is `prefix` and a player's id."""
-    ordered = select(board).order_by(board.c.score.desc(), board.c.played.desc(), board.c.key)
-    top = connection.execute(ordered.limit(limit)).all()
-    merits = [(row.score, row.played) for row in top]
-    leaders = [
-        queries.Ranked(merits.index(merit) + 1, row.key.removeprefix(prefix), row.score)
-        for row, merit in zip(top, merits, strict=True)
-    ]
-    own = next((each for each in leaders if each.player == player), None)
-    if own is None and (row := connection.execute(ordered.where(board.c.key == prefix + player)).first()):
-        better = tuple_(board.c.score, board.c.played) > (row.score, row.played)
-        ahead = connection.execute(select(func.count()).select_from(board).where(better)).scalar_one()
-        own = queries.Ranked(ahead + 1, player, row.score)
-    return queries.Ranking(leaders, own)
+    merits = [merit for _, merit in top]
+
+    def ranked(player: str, merit: int) -> queries.Ranked:
+        ahead = merits.index(merit) if merit in merits else players_ahead(board, merit, connection)
+        return queries.Ranked(
+            ahead + 1, player, merit // MERIT_PER_POINT if board.board == "points" else merit
+        )
+
+    return queries.Ranking([ranked(*each) for each in top], None if own is None else ranked(caller, own))

@@ -32,6 +32,9 @@ def _moment() -> Any:
 
 
 _MARKED = text("mark IS NOT NULL")
+# A query must repeat one of these word for word to use its index.
+FUNDED = text("kind = 'wallet' AND balance > 0")
+RANKED = text("board IN ('points', 'rating')")
 
 
 class Row(SQLModel):
@@ -71,7 +74,10 @@ class Journal(Row, table=True):
 
 
 class Account(Row, table=True):
-    __table_args__ = (CheckConstraint("balance >= 0 OR kind = 'mint'", name="ck_account_not_overdrawn"),)
+    __table_args__ = (
+        CheckConstraint("balance >= 0 OR kind = 'mint'", name="ck_account_not_overdrawn"),
+        Index(None, "hall", "balance", "id", sqlite_where=FUNDED, postgresql_where=FUNDED),
+    )
 
     id: str = Field(primary_key=True)
     hall: str = Field(index=True)
@@ -100,7 +106,10 @@ class Receipt(Row, table=True):
 
 
 class Listing(Row, table=True):
-    __table_args__ = (Index(None, "hall", "player", "board", "rank", "id"),)
+    __table_args__ = (
+        Index(None, "hall", "player", "board", "rank", "id"),
+        Index(None, "hall", "board", "tag", "rank", "ref", sqlite_where=RANKED, postgresql_where=RANKED),
+    )
 
     id: int | None = _serial()
     ref: str = Field(index=True)
@@ -111,6 +120,19 @@ class Listing(Row, table=True):
     player: str
     channel: str
     urgent: bool
+
+
+class Tally(Row, table=True):
+    """How many players on a leaderboard have a score in one range; see `storage.tallies`."""
+
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    hall: str = Field(primary_key=True)
+    board: str = Field(primary_key=True)
+    tag: str = Field(primary_key=True)
+    level: int = Field(primary_key=True)
+    bucket: int = _big(primary_key=True)
+    players: int
 
 
 class Note(Row, table=True):
@@ -238,6 +260,7 @@ accounts = _core(Account)
 postings = _core(Posting)
 receipts = _core(Receipt)
 listings = _core(Listing)
+tallies = _core(Tally)
 notes = _core(Note)
 timers = _core(Timer)
 heartbeats = _core(Heartbeat)

@@ -36,7 +36,7 @@ async def test_points_rank_first_and_then_games_played(stored):
     board = await stored.member("ana").says("/top showdown points")
     assert ranks(board)[-2:] == [(9, "di", 6), (10, "ben", 5)]
     tied = [item["player"]["addr"] for item in board.data["items"][:8]]
-    assert tied == sorted(tied)
+    assert tied == sorted(tied, reverse=True)
     assert board.data["you"]["rank"] == 11
     assert "Showdown: Victory points" in board.text
 
