@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 
 from filelock import FileLock, Timeout
@@ -16,16 +16,20 @@ from bots.plugins import Plugin, installed_plugins, registry_of
 from bots.scheduler import Scheduler
 from bots.services import Services
 from bots.settings import BadSettings, Settings, revealed
-from core.chores import BreakLeases
+from core.chores import BreakLeases, PutNotes
 from core.clock import Clock
 from core.engine import Engine
 from core.ids import Entropy
 from core.journal import Codec
+from core.ports import StorageDown, Store
+from core.queries import Notes
+from core.vault import Vault
 from storage.database import StoreUnusable
 from storage.live import RedisLive
 from storage.opening import open_store
 
 SERVED_NOTE = "store.served"  # Set once a store has served a real platform.
+LIMITS_NOTE = "live.limits"
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,8 @@ async def open_app(
         store, registry, commands = opened.store, registry_of(plugins), command_table(plugins)
         if alone:
             await store.run(BreakLeases())
+        if not onlooker:
+            await stack.enter_async_context(_limits_kept(live, store, opened.vault))
         codec = Codec(registry, opened.vault)
         services = Services(
             settings=settings,
@@ -105,3 +111,17 @@ async def open_app(
         stack.push_async_callback(app.announcer.stop)
         stack.push_async_callback(app.scheduler.stop)
         yield app
+
+
+@asynccontextmanager
+async def _limits_kept(live: RedisLive, store: Store, vault: Vault) -> AsyncIterator[None]:
+    """A chat's flood limit outlasts a restart, so its count must too. Sealed, because it holds chat ids."""
+    if kept := (await store.read(Notes(LIMITS_NOTE))).get(LIMITS_NOTE):
+        await live.adopt_limits(vault.unpack(kept, LIMITS_NOTE))
+        await store.run(PutNotes({LIMITS_NOTE: None}))
+    try:
+        yield
+    finally:
+        if counted := await live.own_limits():
+            with suppress(StorageDown):
+                await store.run(PutNotes({LIMITS_NOTE: vault.pack(counted, LIMITS_NOTE)}))

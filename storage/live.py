@@ -25,6 +25,8 @@ IDLE_STATE_SECONDS = 7 * 86400
 TIMEOUT_SECONDS = 0.5
 REST_SECONDS = 5  # After a failure, so that a dead server does not slow every move.
 PIPELINE_SIZE = 500
+# Uses count by the caller's clock, which need not be Redis's, so expiry only clears away idle keys.
+IDLE_LIMIT_SECONDS = 600
 
 PUT_IF_NEWER = """
 if tonumber(redis.call('HGET', KEYS[1], 'rev') or 0) < tonumber(ARGV[1]) then
@@ -33,7 +35,7 @@ if tonumber(redis.call('HGET', KEYS[1], 'rev') or 0) < tonumber(ARGV[1]) then
 end
 """
 # ARGV is now, a unique member, then each key's most and window. Times are in milliseconds.
-TAKE = """
+TAKE = f"""
 local now, wait = tonumber(ARGV[1]), 0
 for i, key in ipairs(KEYS) do
   local most, window = tonumber(ARGV[2 * i + 1]), tonumber(ARGV[2 * i + 2])
@@ -46,7 +48,7 @@ end
 if wait == 0 then
   for i, key in ipairs(KEYS) do
     redis.call('ZADD', key, ARGV[1], ARGV[2])
-    redis.call('PEXPIRE', key, ARGV[2 * i + 2])
+    redis.call('PEXPIRE', key, ARGV[2 * i + 2] + {IDLE_LIMIT_SECONDS * 1000})
   end
 end
 return wait
@@ -100,6 +102,22 @@ class RedisLive:
         use = (round(now * 1000), secrets.token_hex(6))
         wait_ms: int = await self._ask("EVAL", TAKE, len(keys), *keys, *use, *windows, or_spare=True)
         return wait_ms / 1000
+
+    async def own_limits(self) -> bytes | None:
+        """The uses counted in this process and not in a server, for the next process to `adopt_limits`."""
+        counted = {
+            key.decode(): {
+                use.decode(): at for use, at in await self._spare.zrange(key, 0, -1, withscores=True)
+            }
+            for key in await self._spare.keys(self._key("limit", "*"))
+        }
+        return json.dumps(counted).encode() if counted else None
+
+    async def adopt_limits(self, counted: bytes) -> None:
+        for key, uses in json.loads(counted).items():
+            for use, at in uses.items():
+                await self._ask("ZADD", key, at, use, or_spare=True)
+            await self._ask("EXPIRE", key, IDLE_LIMIT_SECONDS, or_spare=True)
 
     async def close(self) -> None:
         await self._commands.finish()

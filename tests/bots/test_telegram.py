@@ -6,7 +6,7 @@ from bots.telegram.markup import html, length
 from bots.text import Span
 from core.ports import StorageDown
 from storage.tables import identities
-from tests.clubs.club import DAY, HOUR
+from tests.clubs.club import DAY, HOUR, MINUTE, START
 
 
 async def test_the_menu_is_made_from_the_command_table(group):
@@ -276,6 +276,16 @@ async def test_a_flood_ban_merges_results_and_holds_up_no_other_chat(group):
     results = busy.bot_messages[before:]
     assert len(results) == 2
     assert [sum(match in message.text for message in results) for match in matches] == [1] * 16
+
+
+async def test_a_restart_does_not_renew_a_groups_budget(group):
+    hosts = group.members(*(f"Host{n}" for n in range(21)))
+    for host in hosts[:20]:
+        await host.opens()
+    await group.restart()
+    assert group.clock.now() < START + MINUTE
+    await hosts[20].opens()
+    assert (len(group.said("Commitment")), group.server.violations) == (21, [])
 
 
 async def test_an_update_is_confirmed_only_after_its_commit(group, monkeypatch):

@@ -47,6 +47,15 @@ async def test_limits_are_taken_all_or_none_over_a_sliding_window(live):
     assert waits == [0, 0, 0.5, 0, 58, 0]
 
 
+async def test_a_use_counts_by_the_callers_clock_however_redis_own_runs(live):
+    instant = Limit("instant", 1, 0.001)
+    assert await live.take([instant], 1000) == 0
+    await live.client.set("marker", 1, px=2)
+    while await live.client.exists("marker"):
+        pass
+    assert await live.take([instant], 1000) == 0.001
+
+
 async def test_calls_that_arrive_together_make_one_trip(live, monkeypatch):
     trips, pipeline = [], live.client.pipeline
     monkeypatch.setattr(live.client, "pipeline", lambda **options: trips.append(1) or pipeline(**options))
