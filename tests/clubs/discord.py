@@ -1,4 +1,6 @@
 import re
+from itertools import count
+from unittest.mock import patch
 
 import discord
 import simcord
@@ -13,6 +15,17 @@ from .club import Club, Member, Seen
 def rendered(markdown):
     """What Discord shows for the markup that we use."""
     return re.sub(r"\\(\W|_)|\*\*|`([^`]*)`|\u200b", lambda found: found[1] or found[2] or "", markdown)
+
+
+def number_interactions(backend):
+    """Their ids feed the draws, and simcord's own shift with each command, message and slow second."""
+    ids, new_interaction = count(1 << 61), backend.new_interaction
+
+    def numbered(*args, **named):
+        with patch.object(backend, "snowflake", ids.__next__):
+            return new_interaction(*args, **named)
+
+    backend.new_interaction = numbered
 
 
 class DiscordMember(Member):
@@ -67,6 +80,7 @@ class DiscordClub(Club):
             await self.env.restart_bot(self.client)
             return
         self.env = simcord.Env(self.client, settle_timeout=60)
+        number_interactions(self.env.backend)
         await self.env.start()
         self._world.push_async_callback(self.env.shutdown)
         self.actors = {}

@@ -8,11 +8,12 @@ from bots.games import shootout
 from core.games import record
 from core.games.match import match_ref
 from core.games.shootout.pot import PotRules
+from core.games.shootout.presets import SHOTS
 from core.games.shootout.rules import Shootout
 from core.machine import Move
 from tests.clubs.club import DAY, MINUTE
 
-GOOD, POOR = {"kick": "Drive ↙", "keep": "Read it"}, {"kick": "Drive ↑", "keep": "Stand big"}
+GOOD, POOR = {"kick": "Drive ↙", "keep": "Read it"}, {"kick": "Drive ↑", "keep": "Dive ↖"}
 
 
 async def attempt(club, player, match, labels):
@@ -23,7 +24,9 @@ async def attempt(club, player, match, labels):
     return (await club.view(match))["lastAttempt"]["status"]
 
 
-async def test_a_pot_is_lost_twice_timed_out_once_and_then_won_by_buttons_alone(club):
+async def test_a_pot_is_lost_twice_timed_out_once_and_then_won_by_buttons_alone(club, monkeypatch):
+    # Against the real house even poor play wins now and then. This shot all but always beats a dive.
+    monkeypatch.setattr("core.games.shootout.pot.house_shot", lambda *given: SHOTS["placed-low-centre"])
     ana, ben, cy, dee = club.members("Ana", "Ben", "Cy", "Dee")
     await ana.says("/play")
     assert "Most creators lose" in (await ana.presses("Start a pot")).text
