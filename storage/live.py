@@ -105,11 +105,11 @@ class RedisLive:
 
     async def own_limits(self) -> bytes | None:
         """The uses counted in this process and not in a server, for the next process to `adopt_limits`."""
+        [keys] = await _send(self._spare, [("KEYS", self._key("limit", "*"))])
+        found = await _send(self._spare, [("ZRANGE", key, 0, -1, "WITHSCORES") for key in keys])
         counted = {
-            key.decode(): {
-                use.decode(): at for use, at in await self._spare.zrange(key, 0, -1, withscores=True)
-            }
-            for key in await self._spare.keys(self._key("limit", "*"))
+            key.decode(): {use.decode(): float(at) for use, at in zip(flat[::2], flat[1::2], strict=True)}
+            for key, flat in zip(keys, found, strict=True)
         }
         return json.dumps(counted).encode() if counted else None
 
