@@ -8,7 +8,9 @@ from bots.cards import Card
 from bots.commands.call import Call
 from bots.commands.lookups import Match
 from bots.commands.matches import table_receipt
+from bots.commands.options import Number, Phrase
 from bots.commands.table import Command
+from bots.games.rematches import require_within_limit
 from bots.plugins import Plugin
 from bots.text import msg
 from core.games.match import match_ref
@@ -17,7 +19,7 @@ from core.games.seating import Seating
 from core.journal import Outcome, Snapshot
 from core.machine import Data, Ref
 from core.queries import Journal
-from core.refusals import Refusal, whole_number
+from core.refusals import Refusal
 
 
 @dataclass(kw_only=True)
@@ -37,8 +39,14 @@ async def rematch(game: Plugin, call: Call) -> Card | Outcome:
         raise Refusal("not_allowed", "rematch")
     if _seating(old).status != "finished":
         raise Refusal("wrong_phase", "rematch")
-    if not await _is_in(call, old):
+    if not await _played(call, old):
         raise Refusal("not_seated", "rematch")
+
+    if call["table"]:
+        table = await call.services.engine.current(call.hall, match_ref(call["table"]))
+        if table is None or not await _is_rematch(call, table, old):
+            raise Refusal("no_such_match", id=call["table"])
+        return await _join(game, call, table)
 
     for ref in rematch_refs(old.ref.id):
         if await call.services.store.load(ref) is None:
@@ -54,13 +62,16 @@ async def rematch(game: Plugin, call: Call) -> Card | Outcome:
     raise Refusal("not_allowed", "many_rematches")
 
 
-async def _open(game: Plugin, call: Call, old: Snapshot) -> Outcome:
+async def _open(game: Plugin, call: Call, old: Snapshot) -> Card | Outcome:
     seating = _seating(old)
     rivals = [each for each in dict.fromkeys([seating.host, *seating.people]) if each and each != call.player]
+    require_within_limit(call, seating.stake)
     options = game.rematch_options(call, await _options(call, old), rivals)
+    if isinstance(options, Card):
+        return options
     return await call.open_table(
         game.name,
-        whole_number("stake", seating.stake, 0, call.settings.max_amount),  # The limit may have fallen.
+        seating.stake,
         len(seating.seats) - len(seating.people),
         private=not seating.channel,
         **options | {REMATCH: {"of": old.ref.id, "rivals": rivals}},
@@ -68,15 +79,20 @@ async def _open(game: Plugin, call: Call, old: Snapshot) -> Outcome:
 
 
 async def _join(game: Plugin, call: Call, table: Snapshot) -> Card | Outcome:
+    seating = _seating(table)
+    if seating.status == "cancelled":
+        raise Refusal("match_over", "rematch_off", match=call["match"])
     call.values["match"] = table.ref.id
-    if _seating(table).is_over:
+    if seating.is_over:
         raise Refusal("match_over", "rematch", match=table.ref.id)
-    if await _is_in(call, table):
+    if call.player in (seating.host, *seating.people):
         raise Refusal("already_seated", "rematch", match=table.ref.id)
+    if seating.status == "playing" and not seating.is_standing:
+        raise Refusal("table_full", "rematch", match=table.ref.id)
     return await game.rematch_join(call)
 
 
-async def _is_in(call: Call, match: Snapshot) -> bool:
+async def _played(call: Call, match: Snapshot) -> bool:
     seating = _seating(match)
     if call.player in (seating.host, *seating.people):
         return True
@@ -107,7 +123,11 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
             f"{game.name} rematch",
             msg("Play a finished match again"),
             partial(rematch, game),
-            [Match(game=game.name, scopes=())],
+            [
+                Match(game=game.name, scopes=()),
+                Phrase("table", msg("The table to join, so that no other is opened"), hidden=True),
+                Number("agreed", msg("Whether the game's question was answered"), 0, 1, hidden=True),
+            ],
             receipt=game.rematch_receipt or table_receipt,
             hidden=True,
         )

@@ -1,10 +1,15 @@
 """How a rematch looks in every game: its button, its call and its refusals."""
 
 from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 from bots.cards import Button, Card
 from bots.text import Code, Joined, Text, Who, chips, msg
 from core.machine import Data, Event, View
+from core.refusals import Refusal
+
+if TYPE_CHECKING:
+    from bots.commands.call import Call
 
 WORDING: Mapping[str, Callable[[Data], Text]] = {
     "not_seated.rematch": lambda d: msg(
@@ -23,12 +28,35 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
     "match_over.rematch": lambda d: msg(
         "That rematch has been played. {show} has its result.", show=Code(f"/show {d['match']}")
     ),
+    "match_over.rematch_off": lambda d: msg(
+        "That rematch was cancelled or has expired. To open another, press Rematch on {show}.",
+        show=Code(f"/show {d['match']}"),
+    ),
+    "table_full.rematch": lambda d: msg(
+        "That rematch has started without you. {show} has its card.", show=Code(f"/show {d['match']}")
+    ),
+    "out_of_range.rematch": lambda d: msg(
+        "A rematch would take {amount}, and this hall's limit is now {most}. Start afresh with {play}.",
+        amount=chips(d["amount"]),
+        most=chips(d["most"]),
+        play=Code("/play"),
+    ),
 }
+
+
+def require_within_limit(call: "Call", amount: int) -> None:
+    """The hall's limit may have fallen since the old match."""
+    if amount > call.settings.max_amount:
+        raise Refusal("out_of_range", "rematch", amount=amount, most=call.settings.max_amount)
 
 
 def rematch_buttons(view: View, *, replaces: bool = False) -> list[Button]:
     """For a result's card. A tournament's table gets none."""
-    return [] if view["tournament"] else [_button(view["game"], view["id"], replaces=replaces)]
+    if view["tournament"]:
+        return []
+    label = msg("Rematch for {stake}", stake=view["stake"]) if view["stake"] else msg("Rematch")
+    options = {"match": view["id"]}
+    return [Button(label, f"{view['game']} rematch", options, replaces=replaces, style="primary")]
 
 
 def rematch_call(title: Text, event: Event, view: View) -> Card | None:
@@ -45,15 +73,13 @@ def rematch_call(title: Text, event: Event, view: View) -> Card | None:
     }
     line = (
         msg(
-            "🔁 {players}: {host} wants a rematch, at {match}. Joining costs {stake}.",
+            "🔁 {players}: {host} wants a rematch at {match}. Joining costs {stake}.",
             **values,
             stake=chips(view["stake"]),
         )
         if view["stake"]
-        else msg("🔁 {players}: {host} wants a rematch, at {match}. Joining is free.", **values)
+        else msg("🔁 {players}: {host} wants a rematch at {match}. Joining is free.", **values)
     )
-    return Card([line], buttons=[[_button(view["game"], event.data["of"])]])
-
-
-def _button(game: str, match: str, *, replaces: bool = False) -> Button:
-    return Button(msg("Rematch"), f"{game} rematch", {"match": match}, replaces=replaces, style="primary")
+    label = msg("Accept for {stake}", stake=view["stake"]) if view["stake"] else msg("Accept")
+    options = {"match": event.data["of"], "table": view["id"]}
+    return Card([line], buttons=[[Button(label, f"{view['game']} rematch", options, style="primary")]])

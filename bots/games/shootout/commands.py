@@ -25,13 +25,13 @@ from bots.api import (
 )
 from bots.commands.lookups import ANY, MINE, RUNNING, Player, Scope, has_room
 from bots.commands.options import Duration, Phrase
+from bots.games.rematches import require_within_limit
 from bots.games.shootout import kicking, words
 from core.games.shootout.config import Config
 from core.games.shootout.house import HOUSES
 from core.games.shootout.odds import honest_chance
 from core.games.shootout.pot import MIN_FEE, MIN_POT
 from core.machine import Data
-from core.refusals import whole_number
 
 PRACTICE_SECONDS = 600
 MENU = [
@@ -105,11 +105,20 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
     return Card(lines[outcome.move], quiet=outcome.move == "cancel").about(view)
 
 
-def rematch_options(call: Call, options: Data, rivals: Sequence[str]) -> Data:
+def rematch_options(call: Call, options: Data, rivals: Sequence[str]) -> Data | Card:
     if options["mode"] == "pot":
-        whole_number("pot", options["pot"], MIN_POT, call.settings.max_amount)
+        require_within_limit(call, options["pot"])
+        if not call["agreed"]:  # The button named only the fee.
+            return _pot_offer(call["match"], options["pot"])
     # A duel's other seat is kept for the old opponent.
     return options | {"player": rivals[0]} if options["mode"] == "duel" and rivals else options
+
+
+def _pot_offer(match: str, pot: int) -> Card:
+    ask = msg("A rematch needs a new pot, and nobody has put one up. It takes {chips}.", chips=chips(pot))
+    label = msg("Put up {pot}", pot=pot)
+    button = Button(label, "shootout rematch", {"match": match, "agreed": 1}, replaces=True, style="primary")
+    return Card([ask, words.CREATORS_LOSE], buttons=[[button]], private=True)
 
 
 async def rematch_receipt(call: Call, outcome: Outcome) -> Card:

@@ -119,8 +119,6 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
         )
     if "settled" in events:
         card = replace(pots.settled_card(events["settled"], view), buttons=pots.afterwards(view))
-        if (view["mode"], view["phase"]) == ("pot", "won"):
-            card = replace(card, lines=[*card.lines, pots.REMATCH_TERMS])
         then = pots.ending(events["settled"].data["attempt"], view)
     else:
         card = pots.pot_card(view)

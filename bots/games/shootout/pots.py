@@ -15,8 +15,6 @@ from core.games.shootout.config import Config
 from core.games.shootout.records import HOUSE, goals
 from core.machine import Data
 
-REMATCH_TERMS = msg("The first to press Rematch puts up the chips that this pot began with.")
-
 
 def pot_card(view: View) -> Card:
     if view["status"] == "cancelled":
@@ -280,7 +278,6 @@ def _after_a_win(view: View) -> list[Text]:
             creator=Who(view["host"]),
             chips=chips(view["creatorCut"]),
         ),
-        REMATCH_TERMS,
     ]
 
 
