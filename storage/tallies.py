@@ -2,25 +2,15 @@
 
 A score is counted once at each level, in the bucket `score >> BITS * level`. Every higher score parts from
 it at exactly one level, where it lies in a later bucket under the same parent. So a rank is a sum of at most
-255 rows a level, however many players there are.
+255 rows a level, however many players there are. An emptied bucket stays, at 0: deleting it would cost
+every commit a second statement.
 """
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import (
-    Connection,
-    Select,
-    bindparam,
-    delete,
-    func,
-    literal,
-    literal_column,
-    select,
-    text,
-    union_all,
-)
+from sqlalchemy import Connection, Select, bindparam, func, literal, literal_column, select, text, union_all
 
 from core import ledger
 from core.ports import Write
@@ -38,15 +28,11 @@ class Board(NamedTuple):
     tag: str = ""
 
 
-_KEY = ("hall", "board", "tag", "level", "bucket")
 # As text, because SQLAlchemy would compile its own upsert afresh for every group.
 _ADD = text(
     "INSERT INTO tally (hall, board, tag, level, bucket, players) "
     "VALUES (:hall, :board, :tag, :level, :bucket, :players) "
     "ON CONFLICT (hall, board, tag, level, bucket) DO UPDATE SET players = tally.players + excluded.players"
-)
-_DROP_EMPTY = delete(tallies).where(
-    *(tallies.c[name] == bindparam(name) for name in _KEY), tallies.c.players == literal_column("0")
 )
 _LISTED = select(listings.c.ref, listings.c.hall, listings.c.board, listings.c.tag, listings.c.rank).where(
     listings.c.ref.in_(bindparam("refs", expanding=True))
@@ -79,7 +65,7 @@ class Recount:
     """What one group of changes does to the tallies. Most of it cancels out, and is never written."""
 
     def __init__(self) -> None:
-        self._scores: defaultdict[tuple[Board, int], int] = defaultdict(int)
+        self._scores: defaultdict[Board, Counter[int]] = defaultdict(Counter)
 
     def wallets(self, before: Mapping[str, int], after: Mapping[str, int]) -> None:
         for account, balance in after.items():
@@ -87,7 +73,7 @@ class Recount:
                 board = Board(ledger.hall_of(account), CHIPS)
                 for score, players in ((before.get(account, 0), -1), (balance, 1)):
                     if score:  # An empty wallet is ahead of nobody.
-                        self._scores[board, score] += players
+                        self._scores[board][score] += players
 
     def listings(self, writes: Sequence[Write], connection: Connection) -> None:
         """Call this before the rows are replaced."""
@@ -97,29 +83,31 @@ class Recount:
             gone |= {(str(ref), row.board, row.tag) for row in write.unlisted if row.board in LISTED_BOARDS}
             for row in write.listed:
                 if row.board in LISTED_BOARDS:
-                    self._scores[Board(hall, row.board, row.tag), row.rank] += 1
+                    self._scores[Board(hall, row.board, row.tag)][row.rank] += 1
         if not gone:
             return
         # An earlier release may have listed the same state differently, so take off what is really there.
         for old in connection.execute(_LISTED, {"refs": [ref for ref, _, _ in gone]}):
             if (old.ref, old.board, old.tag) in gone:
-                self._scores[Board(old.hall, old.board, old.tag), old.rank] -= 1
+                self._scores[Board(old.hall, old.board, old.tag)][old.rank] -= 1
 
     def write(self, connection: Connection) -> None:
-        buckets: defaultdict[tuple[Board, int, int], int] = defaultdict(int)
-        for (board, score), players in self._scores.items():
-            for level in range(LEVELS if players else 0):
-                buckets[board, level, score >> BITS * level] += players
         # Every worker writes in this order, so none waits in a circle.
-        rows: list[dict[str, Any]] = [
-            {"hall": hall, "board": name, "tag": tag, "level": level, "bucket": bucket, "players": players}
-            for ((hall, name, tag), level, bucket), players in sorted(buckets.items())
-            if players
-        ]
+        rows = [row for board, scores in sorted(self._scores.items()) for row in _rows(board, scores)]
         if rows:
             connection.execute(_ADD, rows)
-        if fewer := [row for row in rows if row["players"] < 0]:
-            connection.execute(_DROP_EMPTY, fewer)
+
+
+def _rows(board: Board, changes: Counter[int]) -> Iterator[dict[str, Any]]:
+    """Each bucket's net change, in key order."""
+    named = board._asdict()
+    for level in range(LEVELS):
+        parents: Counter[int] = Counter()
+        for bucket, players in sorted(changes.items()):
+            if players:
+                yield named | {"level": level, "bucket": bucket, "players": players}
+                parents[bucket >> BITS] += players
+        changes = parents
 
 
 def miscounts() -> Select[Any]:
@@ -139,6 +127,6 @@ def miscounts() -> Select[Any]:
     ).subquery()
     row = both.c
     held, due = func.sum(row.players), func.sum(row.due)
-    key = [row[name] for name in _KEY]
+    key = [row[name] for name in (*Board._fields, "level", "bucket")]
     found = select(row.hall, func.ltrim(row.tag + " " + row.board), row.level, row.bucket, held, due)
     return found.group_by(*key).having(held != due).order_by(*key)

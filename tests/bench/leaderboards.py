@@ -45,6 +45,11 @@ CASES = [(line, caller) for line in BOARDS for caller in CALLERS] + [
 KEYS = count()
 
 
+def account_of(name):
+    """A handle is optional on Telegram, so the middle caller and three others in ten have none."""
+    return person("console", name, name, None if name == "middle" or name[-1] in "012" else name)
+
+
 def member(player, skill, points, played, games):
     rating, career = Rating(skill, 3), Career()
     for game in games:
@@ -74,7 +79,7 @@ async def fill(services, size):
     """Through the real commit, but with each player's past made up rather than played."""
     everyone, machine, store = list(crowd(size)), MemberMachine(), services.store
     name, _, first = everyone[0]
-    await store.run(Enrol(person("console", name, name, name), PLACE, START, Visit(first.player, HALL, "c")))
+    await store.run(Enrol(account_of(name), PLACE, START, Visit(first.player, HALL, "c")))
     for start in range(0, size, BATCH):
         writes, journal = [], []
         for _, chips, state in everyone[start : start + BATCH]:
@@ -87,7 +92,7 @@ async def fill(services, size):
     rng, accounts, names = random.Random(size), [], []
     for name, _, state in everyone[1:]:
         accounts.append({"platform": "console", "id": name, "player": state.player, "channel": "c"})
-        known = dict.fromkeys(("name", "name_key", "handle"), name)
+        known = {"name": name, "name_key": name, "handle": account_of(name).handle}
         names.append(
             {"hall": HALL, "player": state.player, "active_at": START - rng.randrange(90 * DAY)} | known
         )
@@ -102,7 +107,7 @@ async def ask(app, line, caller):
     async def role_in(place):
         return Role.MEMBER
 
-    request = Request(f"key{next(KEYS)}", person("console", caller, caller, caller), PLACE, role_in)
+    request = Request(f"key{next(KEYS)}", account_of(caller), PLACE, role_in)
     began = time.perf_counter()
     reply = await app.dispatcher.handle(request, Typed(line))
     seconds = time.perf_counter() - began
