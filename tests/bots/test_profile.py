@@ -58,7 +58,7 @@ async def test_a_profile_lists_tournament_places(stored):
 async def test_a_duels_result_offers_another_on_the_same_terms(console):
     ana, ben = console.members("ana", "ben")
     await duel(ana, ben, "stake:30 timeout:45s")
-    again = (await ben.presses("New duel for 30")).data
+    again = (await ben.presses("Rematch for 30")).data
     assert (again["status"], again["stake"], again["timeout"]) == ("waiting", 30, 45)
 
 
