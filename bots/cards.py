@@ -27,6 +27,7 @@ class Button:
     replaces: bool = False
     once: str = ""
     style: Style = "plain"
+    channel: str = ""  # In a private chat, a channel of the hall that it acts in, if not the card's own.
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +49,7 @@ class Card:
     match: str | None = None
     refusal: str | None = None
     names: Collection[str] = ()  # Players whom the picture names, beside those in the text and data.
+    halls: Collection[str] = ()  # Other halls whose players it names.
     muted: Collection[str] = ()  # Players whose mentions are shown as plain names.
     live: bool = False  # It shows a match in progress, and is kept up to date where it is posted.
     private: bool = False  # For the caller's eyes only, however its command usually answers.

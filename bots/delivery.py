@@ -10,14 +10,14 @@ from bots.news import hall_news, match_card, match_news, nudge_card
 from bots.outlets import ChatMoved, MessageGone, Outlet, RetryLater, Unavailable, Unreachable
 from bots.services import Services
 from bots.text import msg
-from bots.tournaments.cards import LINES_PER_MESSAGE, lines_in, tournament_card, tournament_news
+from bots.tournaments.cards import LINES_PER_MESSAGE, invitation, lines_in, tournament_card, tournament_news
 from core.chores import Shown
 from core.directory import Channel
 from core.fairness import digest
 from core.games.match import match_ref
 from core.machine import Event, Ref, View
 from core.members import member_ref
-from core.queries import LiveCard, Owed, PostedCard
+from core.queries import ChatAt, LiveCard, Names, Owed, PostedCard
 
 DIGEST_FROM = 4
 DIGEST_SIZE = 10
@@ -28,6 +28,7 @@ class Delivery:
         self._services = services
         self._outlet = outlet
         self._channel = channel
+        self._chat = None if channel.place.is_private else channel.place.chat
 
     async def oldest(self, backlog: Sequence[Owed]) -> tuple[Sequence[Owed], Shown | None]:
         """The notices that this has dealt with, and where it left a live card."""
@@ -119,7 +120,14 @@ class Delivery:
                     break
                 notices.append(notice)
                 events.append(notice.event)
-        if card := tournament_news(events, await self._view(backlog[0].ref), self._services.games):
+        view, games = await self._view(backlog[0].ref), self._services.games
+        if events[0].name == "opened":
+            chat = await self._services.store.read(ChatAt(self._channel.place))
+            settings = await self._services.settings_of(self._channel.hall, chat.key if chat else "")
+            card = invitation(view, settings.cup_role, games)
+        else:
+            card = tournament_news(events, view, games)
+        if card:
             await self._send(card, _joint_nonce(notices))
         return notices
 
@@ -133,6 +141,12 @@ class Delivery:
             if notice.event and notice.event.name == first.name and _is_nudge(notice)
         ][:DIGEST_SIZE]
         notices, events = [notice for notice, _ in alike], [event for _, event in alike]
+        players = {event.data["player"] for event in events}
+        names = await self._services.store.read(
+            Names(self._channel.hall, players, self._outlet.platform, self._chat)
+        )
+        # In a paired hall, each chat calls only its own people.
+        events = [event for event in events if (who := names.get(event.data["player"])) and who.account]
         views = {
             match: await self._view(match_ref(match)) for event in events for match in event.data["rounds"]
         }
@@ -158,7 +172,9 @@ class Delivery:
         await self._outlet.admit(self._channel.place)
         hall = self._channel.hall
         settings = await self._services.settings_of(hall)
-        message = await self._services.wording.finish(card, hall, settings, self._outlet.platform)
+        message = await self._services.wording.finish(
+            card, hall, settings, self._outlet.platform, settings.language, self._chat
+        )
         return (
             message.from_channel(home or card.data.get("channel", ""))
             if self._channel.place.is_private

@@ -57,9 +57,14 @@ class Message:
 
     @property
     def mentions(self) -> list[str]:
-        return list(
-            dict.fromkeys(span.value for line in self.lines for span in line if span.kind == "mention")
-        )
+        return self._values("mention")
+
+    @property
+    def role_mentions(self) -> list[str]:
+        return self._values("role_ping")
+
+    def _values(self, kind: str) -> list[str]:
+        return list(dict.fromkeys(span.value for line in self.lines for span in line if span.kind == kind))
 
 
 def say(text: Text, words: Words, refusal: str | None = None) -> Message:
@@ -73,9 +78,18 @@ class Wording:
         self._commands = commands
 
     async def finish(
-        self, card: Card, hall: str, settings: HallSettings, platform: str, language: str = "en"
+        self,
+        card: Card,
+        hall: str,
+        settings: HallSettings,
+        platform: str,
+        language: str = "en",
+        chat: str | None = None,
     ) -> Message:
-        words = await self.words(_players(card), hall, platform, Words(language, settings.timezone))
+        """With `chat`, only those who have been seen in it are mentioned."""
+        words = Words(language, settings.timezone)
+        for each in (*card.halls, hall):
+            words = await self.words(_players(card), each, platform, words, chat)
         words = replace(
             words,
             accounts={
@@ -83,7 +97,14 @@ class Wording:
             },
         )
         keys = [
-            [Key(words.plain(each.label), button_id(each, self._commands), each.style) for each in row]
+            [
+                Key(
+                    words.plain(each.label),
+                    with_channel(button_id(each, self._commands), each.channel),
+                    each.style,
+                )
+                for each in row
+            ]
             for row in card.buttons
             if row
         ]
@@ -99,17 +120,19 @@ class Wording:
             alert="" if card.alert is None else words.plain(card.alert),
         )
 
-    async def words(self, players: set[str], hall: str, platform: str, reader: Words) -> Words:
+    async def words(
+        self, players: set[str], hall: str, platform: str, reader: Words, chat: str | None = None
+    ) -> Words:
         """`reader`, knowing these players' names."""
         people = {player for player in players if not is_bot(player)}
-        found = await self._store.read(Names(hall, people, platform)) if people else {}
+        found = await self._store.read(Names(hall, people, platform, chat)) if people else {}
         bots = {
             bot: reader.plain(msg("Bot-{number}", number=bot.removeprefix(BOT_PREFIX)))
             for bot in players - people
         }
         return replace(
             reader,
-            names=bots | {player: each.name for player, each in found.items()},
+            names={**reader.names, **bots} | {player: each.name for player, each in found.items()},
             accounts={player: each.account for player, each in found.items() if each.account},
         )
 

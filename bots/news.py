@@ -1,4 +1,4 @@
-"""Announcements that read the same for every game, and those about a hall's chips."""
+"""Announcements that read the same for every game, and those about a hall."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -11,8 +11,24 @@ from core.machine import Event, View
 MOST_BUTTONS = 20
 
 
+def platform_name(platform: str) -> str:
+    return platform.capitalize()
+
+
 def hall_news(event: Event, *, ping: bool = True) -> Card:
-    facts = event.data
+    facts, platform = event.data, platform_name(event.data.get("platform", ""))
+    pairings = {
+        "paired": msg(
+            "🤝 A {platform} chat has joined this hall. You now share tables and cups.", platform=platform
+        ),
+        "joined_hall": msg(
+            "🤝 This chat has joined another's hall, with all its chips. You now share tables and cups."
+        ),
+        "parted": msg("👋 A {platform} chat has left this hall. Every wallet stays here.", platform=platform),
+        "left_hall": msg("👋 This chat has left the hall that it had joined, and starts afresh in its own."),
+    }
+    if event.name in pairings:
+        return Card([pairings[event.name]], buttons=[[Button(msg("Play"), "play")]])
     values: dict[str, Text] = {
         "by": Who(facts["by"]),
         "player": Who(facts["player"], ping),

@@ -11,13 +11,16 @@ from bots.commands.table import Command
 from bots.games import rematches
 from bots.settings import Settings
 from bots.text import Sentence, Text, msg
+from core.erasure import ErasureMachine
 from core.games.game import Game
 from core.games.rematches import REMATCH, RematchableMachine
 from core.halls import HallMachine
 from core.journal import Outcome
 from core.leaders import LeadersMachine
-from core.machine import Data, Event, Move, Registry, View
+from core.linking import LinkMachine
+from core.machine import Data, Event, Machine, Move, Registry, View
 from core.members import MemberMachine
+from core.pairing import PairingMachine
 from core.tournaments.machine import TournamentMachine
 
 if TYPE_CHECKING:
@@ -39,7 +42,8 @@ class Plugin:
 
     Every game has the hidden command `<game> rematch`, for a button on its result to call with `match`. It
     opens a table with the old one's options, which `rematch_options` may change, given the rivals to be
-    called: drop any that were the old host's own choice. Later presses go to `rematch_join`.
+    called: drop any that were the old host's own choice. It may instead return a card that asks first, whose
+    button repeats the command with `agreed`. Later presses go to `rematch_join`.
     """
 
     rules: Sequence[Game[Any]]
@@ -60,7 +64,7 @@ class Plugin:
     tools: Mapping[str, Callable[..., None]] = field(default_factory=dict)
     points_name: Sentence = field(default_factory=lambda: msg("Points"))
     tally_lines: Callable[[Data], Sequence[Text]] = lambda tallies: ()
-    rematch_options: Callable[["Call", Data, Sequence[str]], Data] = lambda call, options, rivals: options
+    rematch_options: Callable[["Call", Data, Sequence[str]], Data | Card] = lambda call, old, rivals: old
     rematch_join: Callable[["Call"], Awaitable[Card | Outcome]] = lambda call: call.play("join")
     rematch_receipt: Callable[["Call", Outcome], Awaitable[Card]] | None = None
 
@@ -80,4 +84,5 @@ def installed_plugins() -> list[Plugin]:
 
 def registry_of(plugins: Sequence[Plugin]) -> Registry:
     games = [RematchableMachine(rules) for plugin in plugins for rules in plugin.rules]
-    return Registry([HallMachine(), MemberMachine(), LeadersMachine(), TournamentMachine(), *games])
+    halls: list[Machine[Any]] = [HallMachine(), MemberMachine(), LeadersMachine(), TournamentMachine()]
+    return Registry([*halls, PairingMachine(), LinkMachine(), ErasureMachine(), *games])

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
+from bots.estates import settle_estates
 from bots.heartbeats import Heartbeats
 from bots.services import Services
 from core.chores import LeaseTimers, PruneReceipts
@@ -49,17 +50,20 @@ class Scheduler:
                 self._jobs.shutdown()
 
     async def fire_due(self, *, in_order: bool = False) -> int:
-        """Fire everything that is due, and say how much that was."""
+        """Fire everything that is due, settle closed accounts in between, and say how much that was."""
         fired = 0
         async with self._sweeping:
             self._woken = False
-            while not self._stopping and (timers := await self._lease()):
+            while not self._stopping:
+                timers, settled = await self._lease(), await settle_estates(self._services)
+                if not (timers or settled):
+                    break
                 if in_order:
                     for timer in timers:
                         await self._fire(timer, waiting=True)
                 else:
                     await asyncio.gather(*map(self._fire, timers))
-                fired += len(timers)
+                fired += len(timers) + settled
         return fired
 
     async def prune(self) -> None:

@@ -32,5 +32,5 @@ class Services:
     commands: CommandTable
     wording: Wording
 
-    async def settings_of(self, hall: str) -> HallSettings:
-        return HallSettings.of(await self.engine.view(hall, hall_ref(hall)))
+    async def settings_of(self, hall: str, chat: str = "") -> HallSettings:
+        return HallSettings.of(await self.engine.view(hall, hall_ref(hall)), chat)

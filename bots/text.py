@@ -44,6 +44,19 @@ class Who:
 
 
 @dataclass(frozen=True, slots=True)
+class Room:
+    """A channel or topic of the reader's own chat, by its platform's id."""
+
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class RoleTag:
+    id: str
+    ping: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class When:
     unix: int
 
@@ -76,7 +89,9 @@ class Joined:
     separator: str = ", "
 
 
-Text: TypeAlias = str | int | Sentence | Who | When | Lasting | Percent | Code | Bold | Joined
+Text: TypeAlias = (
+    str | int | Sentence | Who | Room | RoleTag | When | Lasting | Percent | Code | Bold | Joined
+)
 
 
 def msg(template: str, /, **values: Text) -> Sentence:
@@ -95,10 +110,10 @@ def chips(amount: int) -> Sentence:
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """A run of worded text. `value` is a time's Unix seconds or a mention's account id."""
+    """A run of worded text. `value` is a time's Unix seconds or the id of what is mentioned."""
 
     text: str
-    kind: Literal["words", "literal", "code", "time", "mention"] = "words"
+    kind: Literal["words", "literal", "code", "time", "mention", "room", "role", "role_ping"] = "words"
     value: str = ""
     bold: bool = False
 
@@ -125,6 +140,10 @@ def contained(text: str) -> str:
     if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):
         return f"\u2068{text}\u2069"
     return text
+
+
+def languages() -> list[str]:
+    return ["en", *sorted(path.parts[-3] for path in CATALOGUES.glob("*/LC_MESSAGES/playhall.mo"))]
 
 
 @cache
@@ -160,6 +179,11 @@ class Words:
                 return list(self._sentence(text))
             case Who():
                 return [self._name(text)]
+            case Room():
+                name = msg("topic {number}", number=text.id) if text.id else msg("the main chat")
+                return [Span(self.plain(name), "room", text.id)]
+            case RoleTag():
+                return [Span(text.id, "role_ping" if text.ping else "role", text.id)]
             case When():
                 moment = datetime.fromtimestamp(text.unix, ZoneInfo(self.timezone))
                 shown = f"{format_datetime(moment, 'd MMM HH:mm', locale=locale)} {moment.tzname()}"

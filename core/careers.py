@@ -1,11 +1,16 @@
 """What a profile tells of a player's past. It stays the same size however long they play."""
 
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, field, replace
 
 from core.machine import Data, View
 from core.ratings import Rating
 
 RATINGS_KEPT, PLACES_KEPT = 40, 5
+
+
+def added(first: dict[str, int], second: dict[str, int]) -> dict[str, int]:
+    return first | {name: first.get(name, 0) + count for name, count in second.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +44,28 @@ class Career:
         )
         return replace(self, records={**self.records, game: record})
 
-    def with_tallies(self, game: str, added: Data) -> "Career":
-        if not added:
+    def with_tallies(self, game: str, counts: Data) -> "Career":
+        if not counts:
             return self
-        before = self.tallies.get(game, {})
-        after = before | {name: before.get(name, 0) + count for name, count in added.items()}
-        return replace(self, tallies={**self.tallies, game: after})
+        return replace(self, tallies={**self.tallies, game: added(self.tallies.get(game, {}), counts)})
+
+    def merged(self, other: "Career", own_ratings: Collection[str]) -> "Career":
+        """Two careers as one. A game's chart is this one's if it is in `own_ratings`."""
+        records = dict(self.records)
+        for game, theirs in other.records.items():
+            own = records.get(game, Record())
+            chart = own.ratings if game in own_ratings else theirs.ratings
+            records[game] = Record(
+                own.won + theirs.won, own.drawn + theirs.drawn, own.lost + theirs.lost, chart
+            )
+        tallies = {game: added(self.tallies.get(game, {}), counts) for game, counts in other.tallies.items()}
+        return Career(
+            records,
+            self.tallies | tallies,
+            self.cups + other.cups,
+            self.cups_won + other.cups_won,
+            (*self.places, *other.places)[:PLACES_KEPT],
+        )
 
     def after_cup(self, placed: Data) -> "Career":
         return replace(

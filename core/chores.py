@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.directory import Channel, Connection, Person, Place, Visit
 from core.machine import Ref
 from core.ports import Chore, TimerRow
-from core.queries import PostedCard
+from core.queries import PostedCard, Tombstone
 
 HEARTBEAT_SECONDS = 2
 # A hall's timers wait once its connection has been silent this long: it may be the start of an outage.
@@ -26,6 +26,21 @@ class Enrol(Chore[Visit]):
     now: int
     fresh: Visit
     acting: bool = True
+
+
+@dataclass(frozen=True)
+class KnowPerson(Chore[str]):
+    """The player behind a chat account, or `fresh`, with their name kept outside any hall."""
+
+    person: Person
+    fresh: str
+
+
+@dataclass(frozen=True)
+class KeepTombstones(Chore[None]):
+    """Harmless if no erasure follows: a tombstone matters only where its account has no wallet."""
+
+    tombstones: Sequence[Tombstone]
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 PRIVATE_ROOM = "private"
 SIDE_MARK = "/"
+NO_HALL = ""  # Where codes live, and the names of those who enter them.
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +13,10 @@ class Person:
     id: str
     name: str
     handle: str = ""
+
+    @property
+    def account(self) -> str:
+        return f"{self.platform}:{self.id}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,11 +52,12 @@ class Channel:
 
 @dataclass(frozen=True, slots=True)
 class Visit:
-    """Who is acting and where."""
+    """Who is acting and where. `chat` is Playhall's key for the server or group."""
 
     player: str
     hall: str
     channel: str
+    chat: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from core.journal import Codec, Entry, Snapshot
 from core.ledger import Transfer
-from core.machine import Due, Event, Move, Ref
+from core.machine import Due, Event, Filing, Move, Ref
 from core.ports import Change, JournalRow, NoticeRow, TimerRow, Write
 
 
@@ -18,6 +18,7 @@ class Draft:
         self._journal: list[tuple[JournalRow, Sequence[Transfer]]] = []
         self._sends: list[TimerRow] = []
         self._notices: list[NoticeRow] = []
+        self._filings: list[Filing] = []
 
     def apply(self, snapshot: Snapshot, move: Move) -> tuple[Sequence[Event], list[Due]]:
         """Add a move. Returns its events, and the sends that belong in this same transaction."""
@@ -49,11 +50,16 @@ class Draft:
                     notice.beside,
                 )
             )
-        return step.events, [replace(due, to=due.to or moved.ref) for due in step.sends if due.at is None]
+        self._filings += step.filings
+        return step.events, [
+            replace(due, to=due.to or moved.ref, hall=due.hall or moved.hall)
+            for due in step.sends
+            if due.at is None
+        ]
 
     def change(self) -> Change:
         writes = [self._write(self.before[ref], snapshot) for ref, snapshot in self.after.items()]
-        return Change(writes, self._journal, self._sends, self._notices)
+        return Change(writes, self._journal, self._sends, self._notices, filings=self._filings)
 
     def _write(self, before: Snapshot, after: Snapshot) -> Write:
         machine = after.machine
@@ -76,4 +82,4 @@ class Draft:
     def _timer(self, source: Snapshot, label: str, due: Due) -> TimerRow:
         at = self._now if due.at is None else due.at
         name = f"{source.ref}#{source.rev}.{label}"
-        return TimerRow(name, source.hall, due.to or source.ref, at, self._codec.pack(due))
+        return TimerRow(name, due.hall or source.hall, due.to or source.ref, at, self._codec.pack(due))

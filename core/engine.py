@@ -112,7 +112,8 @@ class Engine:
             due = queue.popleft()
             assert due.to is not None
             snapshot = draft.after.get(due.to) or (cached if due is first else None)
-            snapshot = snapshot or await self.current(hall, due.to) or self._new(hall, due.to, due.move)
+            home = due.hall or hall
+            snapshot = snapshot or await self.current(home, due.to) or self._new(home, due.to, due.move)
             move = due.move
             if due.think:
                 context = snapshot.context(int(self._clock.now()), move)

@@ -1,13 +1,16 @@
 """A hall's settings and house. Every admin act is a move here, so its journal is the admin log."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
 
 from core import ledger
+from core.filings import AnnounceIn, PartChat
 from core.machine import Context, Data, Due, Event, Machine, Move, Notice, Ref, Step, View
 from core.refusals import Refusal, whole_number
 
 DAY = 86400
+MOST_GUESTS = 9
+OF_ONE_CHAT = ("organiser_role", "cup_role", "table_channels")
 
 
 def hall_ref(hall: str) -> Ref:
@@ -24,20 +27,31 @@ class HallSettings:
     lobby_expiry: int = DAY
     max_matches: int = 20
     timezone: str = "UTC"
+    language: str = "en"
+    public: bool = False
+    games_off: Sequence[str] = ()
     organiser_role: str = "none"
+    cup_role: str = "none"
+    table_channels: Sequence[str] = ()  # None means any.
 
     @classmethod
-    def of(cls, hall: View | None) -> "HallSettings":
-        return cls(**hall["settings"]) if hall else cls()
+    def of(cls, hall: View | None, chat: str = "") -> "HallSettings":
+        return cls(**hall["settings"] | hall["chats"].get(chat, {})) if hall else cls()
 
 
 @dataclass(frozen=True, slots=True)
 class Hall:
-    """`settings` holds only what an admin has set, so the rest follow the defaults."""
+    """`settings` holds only what an admin has set, so the rest follow the defaults.
+
+    `chats` has each chat's own settings, and `guests` the chats that have joined the one that founded it.
+    """
 
     settings: Data = field(default_factory=dict)
     treasurer: str | None = None
     barred: tuple[str, ...] = ()
+    chats: dict[str, Data] = field(default_factory=dict)
+    guests: dict[str, Data] = field(default_factory=dict)
+    has_joined: bool = False  # Another hall has taken its place.
 
 
 def is_treasurer(treasurer: str | None, player: str | None, *, manager: bool) -> bool:
@@ -52,7 +66,7 @@ class HallMachine(Machine[Hall]):
         hall = state or Hall()
         match move.name:
             case "set":
-                return _set(hall, move.args["setting"], move.args["value"])
+                return _set(hall, move.args)
             case "grant":
                 return _grant(hall, move, context)
             case "withdraw":
@@ -67,17 +81,99 @@ class HallMachine(Machine[Hall]):
             case "void":
                 void = Due(Move("void", move.actor), to=Ref("match", move.args["match"]))
                 return Step(hall, [Event("voided", {"match": move.args["match"]})], sends=[void])
+            case "join":
+                return _join(hall, move)
+            case "admit":
+                return _admit(hall, move.args, context.now)
+            case "part":
+                return _part(hall, move.args, context.now)
+            case "succeed":
+                return _succeed(hall, move.args["player"], move.args["heir"])
+            case "bequeath":
+                house = ledger.house(context.hall)
+                return Step(hall, transfers=ledger.passed_on(house, move.args["heir"], move.args["amount"]))
         raise Refusal("unknown_command")
 
     def view(self, state: Hall, viewer: str | None) -> View:
-        return {"settings": state.settings, "treasurer": state.treasurer, "barred": list(state.barred)}
+        return {
+            "settings": state.settings,
+            "treasurer": state.treasurer,
+            "barred": list(state.barred),
+            "chats": state.chats,
+            "guests": state.guests,
+        }
 
 
-def _set(hall: Hall, setting: str, value: Any) -> Step[Hall]:
+def _set(hall: Hall, args: Data) -> Step[Hall]:
+    """A setting that is `is_game` switches the game of that name."""
+    setting, value = args["setting"], args["value"]
+    events = [Event("setting_changed", {"setting": setting, "value": value})]
+    if setting == "announcements":
+        return Step(hall, events, filings=[AnnounceIn(value)])
+    if args.get("is_game"):
+        others = [game for game in hall.settings.get("games_off", ()) if game != setting]
+        setting, value = "games_off", others if value else [*others, setting]
     if setting not in {each.name for each in fields(HallSettings)}:
         raise Refusal("bad_option", option="setting")
-    changed = replace(hall, settings={**hall.settings, setting: value})
-    return Step(changed, [Event("setting_changed", {"setting": setting, "value": value})])
+    if setting in OF_ONE_CHAT and (chat := args.get("chat")):
+        own = {**hall.chats.get(chat, {}), setting: value}
+        return Step(replace(hall, chats={**hall.chats, chat: own}), events)
+    return Step(replace(hall, settings={**hall.settings, setting: value}), events)
+
+
+def _join(hall: Hall, move: Move) -> Step[Hall]:
+    """Its bars and its chat's own settings go with it."""
+    if hall.guests or hall.has_joined:
+        raise Refusal("not_allowed", "paired_already")
+    args, host = move.args, move.args["host"]
+    roles = {name: value for name, value in hall.chats.get(args["chat"], {}).items() if name.endswith("role")}
+    guest = {"chat": args["chat"], "platform": args["platform"], "barred": list(hall.barred), "roles": roles}
+    admit = Move("admit", host["issuer"], guest | {"channel": host["channel"]}, creates="hall")
+    event = Event("joined_hall")
+    return Step(
+        replace(hall, has_joined=True),
+        [event],
+        sends=[Due(admit, to=hall_ref(host["hall"]), hall=host["hall"])],
+        notices=[Notice(args["channel"], event)],
+    )
+
+
+def _admit(hall: Hall, args: Data, now: int) -> Step[Hall]:
+    if hall.has_joined:
+        raise Refusal("no_such_code")
+    if len(hall.guests) >= MOST_GUESTS:
+        raise Refusal("not_allowed", "too_many_chats", most=MOST_GUESTS + 1)
+    event = Event("paired", {"platform": args["platform"]})
+    grown = replace(
+        hall,
+        barred=tuple(dict.fromkeys([*hall.barred, *args["barred"]])),
+        chats={**hall.chats, args["chat"]: args["roles"]},
+        guests={**hall.guests, args["chat"]: {"platform": args["platform"], "since": now}},
+    )
+    return Step(grown, [event], notices=[Notice(args["channel"], event)])
+
+
+def _part(hall: Hall, args: Data, now: int) -> Step[Hall]:
+    """A guest can part only itself, and the founding chat any guest."""
+    guest = args["guest"]
+    if guest not in hall.guests:
+        raise Refusal("not_allowed", "not_paired")
+    if args["chat"] in hall.guests and args["chat"] != guest:
+        raise Refusal("not_allowed", "founder")
+    event = Event("parted", {"platform": hall.guests[guest]["platform"]})
+    return Step(
+        replace(hall, guests={chat: each for chat, each in hall.guests.items() if chat != guest}),
+        [event],
+        notices=[Notice(args["channel"], event)],
+        filings=[PartChat(guest, args["fresh_hall"], args["fresh_channel"], Event("left_hall"), now)],
+    )
+
+
+def _succeed(hall: Hall, player: str, heir: str | None) -> Step[Hall]:
+    """With no heir the house goes back to the managers, and a bar waits for them to return."""
+    barred = (heir or each if each == player else each for each in hall.barred)
+    treasurer = heir if hall.treasurer == player else hall.treasurer
+    return Step(replace(hall, barred=tuple(dict.fromkeys(barred)), treasurer=treasurer))
 
 
 def _ban(hall: Hall, player: str, by: str | None) -> Step[Hall]:

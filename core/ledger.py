@@ -57,6 +57,14 @@ def transfer(source: str, target: str, amount: int, reason: str) -> list[Transfe
     return [Transfer(source, target, amount, reason)] if amount else []
 
 
+def passed_on(account: str, heir: str, amount: int) -> list[Transfer]:
+    """From a closed account. Between halls it goes by way of their mints, so that each still adds up to 0."""
+    old, new = hall_of(account), hall_of(heir)
+    if old == new:
+        return transfer(account, heir, amount, "erased" if kind_of(heir) == "mint" else "linked")
+    return [*transfer(account, mint(old), amount, "paired"), *transfer(mint(new), heir, amount, "paired")]
+
+
 def balances_after(balances: Mapping[str, int], transfers: Iterable[Transfer]) -> dict[str, int]:
     """The new balance of each account touched, or a refusal if any would be overdrawn on the way."""
     moved: Counter[str] = Counter()

@@ -58,7 +58,7 @@ class Due:
 
     A send without `at` is made in the same transaction, and its refusal refuses the whole move.
     With `think`, the move passes through `Machine.think` first. An `errand` needs the outside world, so
-    whoever fires it works out the move.
+    whoever fires it works out the move. `hall` is for a machine of another hall.
     """
 
     move: Move
@@ -66,6 +66,7 @@ class Due:
     to: Ref | None = None
     think: bool = False
     errand: bool = False
+    hall: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +97,10 @@ class Listing:
     urgent: bool = False
 
 
+class Filing:
+    """A change to the directory that commits with its move, and may refuse it; see `core.filings`."""
+
+
 @dataclass(frozen=True, slots=True)
 class Context:
     ref: Ref
@@ -114,6 +119,7 @@ class Step(Generic[S]):
     sends: Sequence[Due] = ()
     notices: Sequence[Notice] = ()
     mark: int | None = None
+    filings: Sequence[Filing] = ()
 
 
 class Machine(ABC, Generic[S]):

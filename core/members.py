@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 
+from pydantic import TypeAdapter
+
 from core import ledger
-from core.careers import Career
-from core.halls import DAY
+from core.careers import Career, added
+from core.filings import HandedOver
+from core.halls import DAY, hall_ref
 from core.machine import Context, Data, Due, Event, Listing, Machine, Move, Notice, Ref, Step, View
 from core.ratings import Rating, rated
 from core.refusals import Refusal, whole_number
@@ -30,7 +33,10 @@ class Turn:
 
 @dataclass(frozen=True, slots=True)
 class Member:
-    """`seats` maps each running match to its game, or to "" where it does not bar another table."""
+    """`seats` maps each running match to its game, or to "" where it does not bar another table.
+
+    `entries` counts the tournaments entered. `heir` is the account that a retired member's chips go to.
+    """
 
     player: str
     since: int
@@ -43,6 +49,12 @@ class Member:
     notify: str = "channel"
     private_channel: str = ""
     turns: dict[str, Turn] = field(default_factory=dict)
+    entries: int = 0
+    heir: str | None = None
+
+
+_STANDING = TypeAdapter(Member)
+_CALLED_IN_CHANNEL = {"notify": "channel", "private_channel": ""}  # A private channel is one hall's.
 
 
 class MemberMachine(Machine[Member]):
@@ -50,9 +62,17 @@ class MemberMachine(Machine[Member]):
     state_type = Member
 
     def apply(self, state: Member | None, move: Move, context: Context) -> Step[Member]:
+        if move.name == "bequeath":
+            return _bequeath(state or Member(move.args["player"], context.now), move.args, context.hall)
+        if move.name == "inherit":
+            return _inherit(state, move.args)
         if state is None:
             return _open(move, context)
+        if state.heir and move.name in ("daily", "give", "sit", "enter", "notify"):
+            raise Refusal("try_again", "retired")
         match move.name:
+            case "enter":
+                return Step(replace(state, entries=state.entries + 1))
             case "open":
                 raise Refusal("already_member")
             case "daily":
@@ -92,11 +112,14 @@ class MemberMachine(Machine[Member]):
             "points": state.points,
             "played": state.played,
             "notify": state.notify,
+            **(_own_view(state) if viewer == state.player else {}),
             "ratings": {game: rating.shown for game, rating in state.ratings.items()},
             **state.career.view(),
         }
 
     def listings(self, state: Member) -> list[Listing]:
+        if state.heir:
+            return []
         ratings = {game: rating.shown for game, rating in state.ratings.items()}
         merits = {game: _merit(points, state.played.get(game, 0)) for game, points in state.points.items()}
         boards = {"points": merits, "rating": ratings}
@@ -108,10 +131,67 @@ def _merit(points: int, played: int) -> int:
     return points * MERIT_PER_POINT + min(played, MERIT_PER_POINT - 1)
 
 
+def _own_view(member: Member) -> View:
+    return {"seats": list(member.seats), "entries": member.entries, "privateChannel": member.private_channel}
+
+
 def _open(move: Move, context: Context) -> Step[Member]:
-    player = move.args["player"]
+    """Someone who is back after erasure may have a `daily_at`, and the id that they were `barred_as`."""
+    player, barred_as = move.args["player"], move.args.get("barred_as")
     start = _minted(player, move.args["amount"], "start", context)
-    return Step(Member(player, since=context.now), [Event("opened")], start)
+    bar = Due(
+        Move("succeed", args={"player": barred_as, "heir": player}, creates="hall"), to=hall_ref(context.hall)
+    )
+    member = Member(player, since=context.now, daily_at=move.args.get("daily_at", 0))
+    return Step(member, [Event("opened")], start, [bar] if barred_as else [])
+
+
+def _bequeath(member: Member, args: Data, hall: str) -> Step[Member]:
+    """Chips go each time there are any; the standing goes once."""
+    wallet, heir = ledger.wallet(hall, member.player), args["heir"]
+    if "idle_after" in args and (
+        args["idle_after"] != member.entries or any(not seat.endswith(HOSTING) for seat in member.seats)
+    ):
+        raise Refusal("already_seated", "both_playing")
+    kept = replace(member, private_channel=args.get("private_channel", member.private_channel))
+    standing = _STANDING.dump_python(replace(kept, seats={}, turns={}), mode="json")
+    return Step(
+        replace(member, heir=heir, notify="off", private_channel=""),
+        transfers=ledger.passed_on(wallet, heir, args["amount"]),
+        sends=[] if member.heir else _left_to(heir, standing),
+        filings=[HandedOver(wallet)],
+    )
+
+
+def _left_to(heir: str, standing: Data) -> list[Due]:
+    if ledger.kind_of(heir) != "wallet":
+        return []
+    hall, player = ledger.hall_of(heir), ledger.owner_of(heir)
+    move = Move("inherit", args={"standing": standing | {"player": player}}, creates="member")
+    return [Due(move, to=member_ref(hall, player), hall=hall)]
+
+
+def _inherit(member: Member | None, args: Data) -> Step[Member]:
+    """Counts add up. Of two ratings in one game the surer stays, and of two waits for /daily the longer."""
+    other = _STANDING.validate_python(args["standing"])
+    if member is None:
+        return Step(other)
+    if member.heir:
+        return Step(member, sends=_left_to(member.heir, args["standing"] | _CALLED_IN_CHANNEL))
+    surer = [game for game, own in member.ratings.items() if own.sigma <= other.ratings.get(game, own).sigma]
+    called = other if member.notify == "channel" else member
+    merged = replace(
+        member,
+        since=min(member.since, other.since),
+        daily_at=max(member.daily_at, other.daily_at),
+        points=added(member.points, other.points),
+        played=added(member.played, other.played),
+        ratings=other.ratings | {game: member.ratings[game] for game in surer},
+        career=member.career.merged(other.career, surer),
+        notify=called.notify,
+        private_channel=called.private_channel,
+    )
+    return Step(merged)
 
 
 def _daily(member: Member, amount: int, context: Context) -> Step[Member]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Generic, Protocol, TypeVar
 
 from core.ledger import Transfer
-from core.machine import Event, Listing, Ref
+from core.machine import Event, Filing, Listing, Ref
 
 R = TypeVar("R")
 
@@ -121,6 +121,7 @@ class Change:
     notices: Sequence[NoticeRow] = ()
     receipts: Sequence[Receipt] = ()
     fires: str | None = None
+    filings: Sequence[Filing] = ()
 
     @property
     def transfers(self) -> list[Transfer]:
@@ -133,7 +134,7 @@ class Store(Protocol):
     async def load(self, ref: Ref) -> Stored | None: ...
 
     async def commit(self, change: Change) -> None:
-        """All of it, durably, or nothing and `Repeated`, `Spent`, `Conflict` or a `Refusal` of funds."""
+        """All of it, durably, or nothing and `Repeated`, `Spent`, `Conflict` or a `Refusal`."""
 
     async def read(self, query: Query[R]) -> R: ...
 

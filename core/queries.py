@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from core.directory import Channel, Person, Place, Visit
-from core.machine import Event, Ref
+from core.estates import Estate
+from core.machine import Data, Event, Ref
 from core.ports import JournalRow, Query, Stored
 
 
@@ -19,10 +20,97 @@ class Recognise(Query[Visit | None]):
 
 @dataclass(frozen=True)
 class HomeChannel(Query[Channel | None]):
-    """For a private chat: `channel` if the person belongs to its hall, or else where they last played."""
+    """For a private chat: where the person plays in the hall of `channel`, or else where they last played."""
 
     person: Person
     channel: str | None = None
+
+
+@dataclass(frozen=True)
+class Haunts(Query[list[Channel]]):
+    """Where a chat account last played in each of its chats, latest first."""
+
+    person: Person
+    limit: int
+
+
+@dataclass(frozen=True)
+class Places(Query[dict[str, Place]]):
+    channels: Collection[str]
+
+
+@dataclass(frozen=True, slots=True)
+class ChatFacts:
+    key: str
+    announces: str | None
+
+
+@dataclass(frozen=True)
+class ChatAt(Query[ChatFacts | None]):
+    place: Place
+
+
+@dataclass(frozen=True)
+class PlayerOf(Query[str | None]):
+    person: Person
+
+
+@dataclass(frozen=True, slots=True)
+class Dossier:
+    """All that the directory holds on a player. `halls` are those where their wallet is open."""
+
+    accounts: Sequence[Person]
+    halls: Sequence[str]
+    names: Sequence[Data]
+    chats: Sequence[Data]
+
+
+@dataclass(frozen=True)
+class DossierOf(Query[Dossier]):
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class Tombstone:
+    """What outlives erasure in one hall. `mark` is a keyed hash of the chat account."""
+
+    mark: str
+    hall: str
+    daily_at: int
+    barred_as: str | None
+
+
+@dataclass(frozen=True)
+class Tombstones(Query[list[Tombstone]]):
+    marks: Collection[str]
+
+
+@dataclass(frozen=True)
+class Estates(Query[list[Estate]]):
+    """Those with anything left to pass on; with `heir`, only to that account."""
+
+    limit: int
+    heir: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Holdings:
+    wallets: int
+    chips: int
+    house: int
+
+
+@dataclass(frozen=True)
+class HoldingsOf(Query[Holdings]):
+    hall: str
+
+
+@dataclass(frozen=True)
+class MovesBy(Query[list[JournalRow]]):
+    """Newest first."""
+
+    player: str
+    limit: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,18 +121,20 @@ class Named:
 
 @dataclass(frozen=True)
 class Names(Query[dict[str, Named]]):
-    """Players' names in a hall, with their accounts on one platform."""
+    """Players' names in a hall, with their accounts on one platform; with `chat`, only if seen in it."""
 
     hall: str
     players: Collection[str]
     platform: str
+    chat: str | None = None
 
 
 @dataclass(frozen=True)
 class FindPlayers(Query[list[str]]):
-    """Those with this handle or, failing that and unless it starts with `@`, this name."""
+    """Those with this handle in this chat or, failing that and unless it starts with `@`, this name."""
 
     hall: str
+    chat: str
     name: str
 
 

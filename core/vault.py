@@ -16,6 +16,11 @@ class Vault:
     def __init__(self, key: bytes) -> None:
         self.fingerprint = keyed(key.hex(), "fingerprint")
         self._cipher = AESGCM(bytes.fromhex(keyed(key.hex(), "vault")))
+        self._marking_key = keyed(key.hex(), "marks")
+
+    def mark(self, text: str) -> str:
+        """A hash that only the key's holder can work out."""
+        return keyed(self._marking_key, text)
 
     def pack(self, data: bytes, label: str, *, sealed: bool = True) -> bytes:
         """`label` names the row, so that a sealed blob cannot be moved to another."""

@@ -46,6 +46,7 @@ def connect(url: URL, *, writing: bool) -> Engine:
         connection.isolation_level = None  # The driver's own BEGIN comes too late to cover our reads.
         connection.execute("PRAGMA journal_mode=WAL")
         connection.execute("PRAGMA synchronous=FULL")
+        connection.execute("PRAGMA secure_delete=FAST")  # An erased name is not left in its page.
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:

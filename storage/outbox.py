@@ -14,10 +14,12 @@ from core.journal import from_json, to_json
 from core.machine import Event, Ref
 from core.ports import NoticeRow, TimerRow
 from storage.handlers import handles
+from storage.mirrors import with_mirrors
 from storage.tables import cards, channels, notices, timers
 from storage.timers import timer_values
 
 NONCE_BYTES = 12  # 24 hex digits; Discord allows 25 characters.
+FOR_GOOD = 1e12  # As a channel's `closed_until`.
 
 
 def channel_of(row: Row[Any], route: int = 0) -> Channel:
@@ -28,18 +30,21 @@ def add_notices(owed: Sequence[NoticeRow], connection: Connection) -> None:
     """A card's notice also goes to each other channel that shows the card."""
     if not owed:
         return
+    owed = with_mirrors(owed, connection)
     _add_side_rooms({notice.channel: notice.beside for notice in owed if notice.beside}, connection)
     showing = defaultdict(list)
     if refs := {str(notice.ref) for notice in owed if notice.event is None}:
         for row in connection.execute(select(cards.c.ref, cards.c.channel).where(cards.c.ref.in_(refs))):
             showing[row.ref].append(row.channel)
-    rows = []
-    for notice in owed:
-        rows.append(_values(notice))
-        others = [] if notice.event else showing[str(notice.ref)]
-        rows += [
-            _values(NoticeRow(other, notice.ref, notice.at)) for other in others if other != notice.channel
-        ]
+    rows = [_values(notice) for notice in owed]
+    redrawn = {notice.ref: notice.at for notice in owed if notice.event is None}
+    told = {(notice.ref, notice.channel) for notice in owed if notice.event is None}
+    rows += [
+        _values(NoticeRow(other, ref, at))
+        for ref, at in redrawn.items()
+        for other in showing[str(ref)]
+        if (ref, other) not in told
+    ]
     connection.execute(insert(notices), rows)
 
 
@@ -142,13 +147,15 @@ def settle(chore: chores.Settle, connection: Connection) -> bool:
     for row in connection.execute(
         delete(notices).where(notices.c.id.in_(chore.notices)).returning(notices)
     ).all():
+        then = row.then_id and TimerRow(
+            row.then_id, hall, Ref.parse(row.then_target), chore.now, row.then_blob
+        )
         if chore.given_up and row.fallback:
-            passed_on = {**row._asdict(), "channel": row.fallback, "fallback": None, "attempts": 0}
-            connection.execute(
-                insert(notices), {name: value for name, value in passed_on.items() if name != "id"}
+            event = from_json(Event, row.event) if row.event else None
+            add_notices(
+                [NoticeRow(row.fallback, Ref.parse(row.ref), row.at, event, row.surface, then)], connection
             )
-        elif row.then_id:
-            then = TimerRow(row.then_id, hall, Ref.parse(row.then_target), chore.now, row.then_blob)
+        elif then and not _is_still_owed(then, connection):
             connection.execute(insert(timers), timer_values(then))
     if shown := chore.shown:
         if shown.card is None or shown.posted:
@@ -161,11 +168,19 @@ def settle(chore: chores.Settle, connection: Connection) -> bool:
     return True
 
 
+def _is_still_owed(then: TimerRow, connection: Connection) -> bool:
+    """A move waits for every copy of its notice. The lock stops two workers leaving it to each other."""
+    copies = select(notices.c.id).where(notices.c.then_id == then.id).with_for_update()
+    return connection.execute(copies).first() is not None
+
+
 @handles
 def release_channel(chore: chores.ReleaseChannel, connection: Connection) -> None:
     mine = update(channels).where(channels.c.id == chore.channel, channels.c.holder == chore.holder)
-    closing = {} if chore.closed_until is None else {"closed_until": chore.closed_until}
-    connection.execute(mine.values(holder="", leased_until=0, retry_at=chore.retry_at, **closing))
+    if chore.closed_until is not None:
+        closing = mine.where(channels.c.closed_until < FOR_GOOD)
+        connection.execute(closing.values(closed_until=chore.closed_until))
+    connection.execute(mine.values(holder="", leased_until=0, retry_at=chore.retry_at))
     if chore.failed:
         failed = update(notices).where(notices.c.id.in_(chore.failed))
         connection.execute(failed.values(attempts=notices.c.attempts + 1))

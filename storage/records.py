@@ -52,6 +52,12 @@ def read_marked(query: queries.Marked, connection: Connection) -> list[JournalRo
 
 
 @handles
+def read_moves_by(query: queries.MovesBy, connection: Connection) -> list[JournalRow]:
+    rows = select(journal).where(journal.c.actor == query.player).order_by(journal.c.at.desc())
+    return [journal_row(row) for row in connection.execute(rows.limit(query.limit))]
+
+
+@handles
 def read_listed(query: queries.Listed, connection: Connection) -> list[Ref]:
     row = listings.c
     found = select(row.ref).where(

@@ -11,7 +11,17 @@ from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, Operation
 
 from core.machine import Ref
 from core.ports import Change, Chore, Query, StorageDown, Stored
-from storage import books, directory, outbox, rankings, records, timers  # noqa: F401 (they register handlers)
+from storage import (  # noqa: F401 (they register handlers)
+    books,
+    chats,
+    directory,
+    estates,
+    outbox,
+    people,
+    rankings,
+    records,
+    timers,
+)
 from storage.batching import Batcher
 from storage.commits import commit_group
 from storage.database import READERS
@@ -77,7 +87,12 @@ class SqlStore:
 def _do(jobs: Sequence[Job], connection: Connection) -> list[Any]:
     # Chores first: a heartbeat's outage must be on record before the moves beside it are screened.
     chores = iter([handle(job, connection) for job in jobs if isinstance(job, Chore)])
-    changes = iter(commit_group([job for job in jobs if isinstance(job, Change)], connection))
+    asked = [job for job in jobs if isinstance(job, Change)]
+    verdicts = commit_group(asked, connection)
+    for change, verdict in zip(asked, verdicts, strict=True):
+        for filing in change.filings if verdict is None else ():
+            handle(filing, connection)  # Its refusal undoes the group, whose jobs are then tried alone.
+    changes = iter(verdicts)
     return [next(chores if isinstance(job, Chore) else changes) for job in jobs]
 
 

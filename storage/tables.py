@@ -10,6 +10,7 @@ from sqlalchemy import (
     Integer,
     MetaData,
     Table,
+    TextClause,
     UniqueConstraint,
     text,
 )
@@ -31,10 +32,14 @@ def _moment() -> Any:
     return Field(default=0, sa_type=Double)
 
 
-_MARKED = text("mark IS NOT NULL")
+def _partial(where: TextClause, *columns: str) -> Index:
+    return Index(None, *columns, sqlite_where=where, postgresql_where=where)
+
+
 # A query must repeat one of these word for word to use its index.
 FUNDED = text("kind = 'wallet' AND balance > 0")
 RANKED = text("board IN ('points', 'rating')")
+UNSETTLED = text("heir IS NOT NULL AND (balance > 0 OR handing_over)")
 
 
 class Row(SQLModel):
@@ -62,7 +67,10 @@ class Machine(Row, table=True):
 
 
 class Journal(Row, table=True):
-    __table_args__ = (Index(None, "ref", "mark", sqlite_where=_MARKED, postgresql_where=_MARKED),)
+    __table_args__ = (
+        _partial(text("mark IS NOT NULL"), "ref", "mark"),
+        _partial(text("actor IS NOT NULL"), "actor", "at"),
+    )
 
     ref: str = Field(primary_key=True)
     rev: int = Field(primary_key=True)
@@ -76,13 +84,16 @@ class Journal(Row, table=True):
 class Account(Row, table=True):
     __table_args__ = (
         CheckConstraint("balance >= 0 OR kind = 'mint'", name="ck_account_not_overdrawn"),
-        Index(None, "hall", "balance", "id", sqlite_where=FUNDED, postgresql_where=FUNDED),
+        _partial(FUNDED, "hall", "balance", "id"),
+        _partial(UNSETTLED, "heir"),
     )
 
     id: str = Field(primary_key=True)
     hall: str = Field(index=True)
     kind: str
     balance: int = _big()
+    heir: str | None = None  # Set once it is closed.
+    handing_over: bool | None = None  # Its member has yet to pass on their standing.
 
 
 class Posting(Row, table=True):
@@ -108,7 +119,7 @@ class Receipt(Row, table=True):
 class Listing(Row, table=True):
     __table_args__ = (
         Index(None, "hall", "player", "board", "rank", "id"),
-        Index(None, "hall", "board", "tag", "rank", "ref", sqlite_where=RANKED, postgresql_where=RANKED),
+        _partial(RANKED, "hall", "board", "tag", "rank", "ref"),
     )
 
     id: int | None = _serial()
@@ -178,6 +189,8 @@ class Chat(Row, table=True):
     hall: str = Field(index=True)
     route: int = _big()
     moved_to: str | None = None
+    key: str | None = Field(default=None, index=True)  # Playhall's own id for it, which never changes.
+    announces: str | None = None
 
 
 class Channel(Row, table=True):
@@ -208,16 +221,35 @@ class Presence(Row, table=True):
 
     __table_args__ = (
         Index(None, "hall", "name_key"),
-        Index(None, "hall", "handle"),
         Index(None, "hall", "active_at"),
     )
 
     hall: str = Field(primary_key=True)
-    player: str = Field(primary_key=True)
+    player: str = Field(primary_key=True, index=True)
     name: str
     name_key: str
-    handle: str
     active_at: int = _big()
+    heir: str | None = Field(default=None, index=True)  # Once linked away, it only names them in old matches.
+
+
+class Attendance(Row, table=True):
+    """A chat account in one chat, by its key. It has no channel if it was only mentioned there."""
+
+    __table_args__ = (Index(None, "chat", "handle"),)
+
+    platform: str = Field(primary_key=True)
+    account: str = Field(primary_key=True)
+    chat: str = Field(primary_key=True)
+    handle: str
+    channel: str | None
+    active_at: int = _big()
+
+
+class Tombstone(Row, table=True):
+    mark: str = Field(primary_key=True)
+    hall: str = Field(primary_key=True, index=True)
+    daily_at: int = _big()
+    barred_as: str | None
 
 
 # The outbox
@@ -225,7 +257,11 @@ class Presence(Row, table=True):
 
 class Notice(Row, table=True):
     # Without it SQLite reuses ids, and a late sender could settle a newer notice.
-    __table_args__ = (Index(None, "channel", "id"), {"sqlite_autoincrement": True})
+    __table_args__ = (
+        Index(None, "channel", "id"),
+        _partial(text("then_id IS NOT NULL"), "then_id"),
+        {"sqlite_autoincrement": True},
+    )
 
     id: int | None = _serial()
     channel: str
@@ -269,5 +305,7 @@ chats = _core(Chat)
 channels = _core(Channel)
 identities = _core(Identity)
 presences = _core(Presence)
+attendances = _core(Attendance)
+tombstones = _core(Tombstone)
 notices = _core(Notice)
 cards = _core(Card)

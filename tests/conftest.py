@@ -5,7 +5,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from bots.settings import Settings
-from tests.clubs import ConsoleClub, DiscordClub, TelegramClub
+from tests.clubs import ConsoleClub, DirectClub, DiscordClub, TelegramClub
 from tests.command import isolate
 from tests.servers import PostgresServer, RedisServer
 
@@ -103,4 +103,17 @@ async def guild(settings):
 @pytest.fixture
 async def group(settings):
     async with TelegramClub(settings) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def both(settings):
+    """A Discord server and a Telegram group in one process, not yet paired."""
+    async with DiscordClub(settings) as guild:
+        yield guild, await guild.neighbour(TelegramClub)
+
+
+@pytest.fixture
+async def direct(any_settings):
+    async with DirectClub(any_settings) as opened:
         yield opened

@@ -1,11 +1,11 @@
 """What a hall's managers and treasurer have done, read from the hall's journal."""
 
 from bots.cards import Card
-from bots.commands.admin import setting_value
 from bots.commands.call import Call
+from bots.commands.hall_settings import OF_CHANNELS, setting_value
 from bots.commands.pickers import PAGE, PAGE_SIZE, page_buttons, page_window
 from bots.commands.table import Access, Command
-from bots.news import hall_news
+from bots.news import hall_news, platform_name
 from bots.text import Bold, Code, Text, When, Who, msg
 from core.halls import hall_ref
 from core.journal import Entry
@@ -16,6 +16,7 @@ from core.queries import Latest
 async def admin_log(call: Call) -> Card:
     found = await call.read(Latest(hall_ref(call.hall), **page_window(call)))
     entries = [call.services.codec.entry(row) for row in found[:PAGE_SIZE]]
+    entries = [entry for entry in entries if entry.events]  # A bar that follows its player is nobody's act.
     lines = [msg("{when} · {act}", when=When(entry.at), act=_act(entry)) for entry in entries]
     return Card(
         lines or [msg("There is nothing on this page.")],
@@ -29,6 +30,14 @@ def _act(entry: Entry) -> Text:
     event, by = entry.events[0], Who(entry.move.actor or "")
     facts = event.data
     match event.name:
+        case "setting_changed" if facts["setting"] in OF_CHANNELS:
+            return msg("{by} changed {name}.", by=by, name=Code(facts["setting"]))
+        case "paired":
+            return msg(
+                "{by} let a {platform} chat join the hall.", by=by, platform=platform_name(facts["platform"])
+            )
+        case "parted":
+            return msg("{by} unpaired a {platform} chat.", by=by, platform=platform_name(facts["platform"]))
         case "setting_changed":
             value = Bold(setting_value(facts["setting"], facts["value"]))
             return msg("{by} set {name} to {value}.", by=by, name=Code(facts["setting"]), value=value)

@@ -4,22 +4,22 @@ from contextlib import suppress
 
 from bots.commands.call import Call
 from bots.commands.requests import Request, Role
+from bots.estates import settle_estates
 from bots.services import Services
+from core import ledger
 from core.chores import Enrol
-from core.directory import Person, Place, Visit
+from core.directory import NO_HALL, Person, Place, Visit
 from core.halls import HallSettings, hall_ref
 from core.ids import CHANNEL_ID_LENGTH
 from core.machine import Move
 from core.members import member_ref
-from core.queries import HomeChannel, Recognise
+from core.queries import HomeChannel, PlayerOf, Recognise, Tombstones
 from core.refusals import Refusal
-
-NOWHERE = Visit(player="", hall="", channel="")
 
 
 async def arrive(services: Services, request: Request) -> Call:
-    """A call in the requester's hall; from a private chat of someone who is in none, a call `NOWHERE`."""
-    call = Call(services, request, NOWHERE, request.place, HallSettings())
+    """A call in the requester's hall; from a private chat of someone who is in none, a call in `NO_HALL`."""
+    call = Call(services, request, Visit("", NO_HALL, ""), request.place, HallSettings())
     if call.place is None:
         home = await services.store.read(HomeChannel(request.person, request.channel))
         call.place = home.place if home else None
@@ -27,18 +27,28 @@ async def arrive(services: Services, request: Request) -> Call:
             return call
     known = await services.store.read(Recognise(request.person, call.place, int(services.clock.now())))
     call.visit = known or await _enrol(services, request.person, call.place, acting=True)
-    hall = await services.engine.view(call.hall, hall_ref(call.hall))
-    if hall:
-        call.settings, call.treasurer, call.barred = HallSettings.of(hall), hall["treasurer"], hall["barred"]
-    await _open_wallet(call, call.player)
+    await _open_wallet(call, call.player, request.person)
+    if hall := await services.engine.view(call.hall, hall_ref(call.hall)):
+        call.settings = HallSettings.of(hall, call.visit.chat)
+        call.treasurer, call.barred = hall["treasurer"], hall["barred"]
     return call
+
+
+async def arrive_unrecorded(services: Services, request: Request) -> Call:
+    """A call in no hall that stores nothing. Its player is "" if the account is not known."""
+    player = await services.store.read(PlayerOf(request.person))
+    return Call(services, request, Visit(player or "", NO_HALL, ""), None, HallSettings())
 
 
 async def introduce(call: Call, person: Person) -> str:
     """The player behind a mentioned account, who need not have played yet."""
     assert call.place is not None
+    # Someone else's mention must not bring back the name of a person who had it erased.
+    erased = await call.read(Tombstones([call.services.vault.mark(person.account)]))
+    if erased and await call.read(PlayerOf(person)) is None:
+        raise Refusal("bad_option", "must_play_first")
     visit = await _enrol(call.services, person, call.place, acting=False)
-    await _open_wallet(call, visit.player)
+    await _open_wallet(call, visit.player, person)
     return visit.player
 
 
@@ -48,11 +58,15 @@ async def _enrol(services: Services, person: Person, place: Place, *, acting: bo
     return await services.store.run(Enrol(person, place, int(services.clock.now()), fresh, acting))
 
 
-async def _open_wallet(call: Call, player: str) -> None:
-    ref = member_ref(call.hall, player)
-    if await call.services.store.load(ref) is None:
-        move = Move(
-            "open", player, {"player": player, "amount": call.settings.starting_chips}, creates="member"
-        )
-        with suppress(Refusal):  # Another of their requests got there first.
-            await call.services.engine.submit(call.hall, ref, move)
+async def _open_wallet(call: Call, player: str, person: Person) -> None:
+    services, ref = call.services, member_ref(call.hall, player)
+    if await services.store.load(ref):
+        return
+    # A wallet that is on its way from a paired hall takes the place of a new one.
+    await settle_estates(services, heir=ledger.wallet(call.hall, player))
+    args = {"player": player, "amount": (await services.settings_of(call.hall)).starting_chips}
+    for tombstone in await call.read(Tombstones([services.vault.mark(person.account)])):
+        if tombstone.hall == call.hall:
+            args |= {"amount": 0, "daily_at": tombstone.daily_at, "barred_as": tombstone.barred_as}
+    with suppress(Refusal):  # It has been opened in the meantime.
+        await services.engine.submit(call.hall, ref, Move("open", player, args, creates="member"))

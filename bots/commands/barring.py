@@ -1,27 +1,33 @@
 """Barring a player from a hall, and what is still open to them."""
 
+from collections.abc import Collection
+
 from bots.cards import Card
 from bots.commands.call import Call
 from bots.commands.lookups import PICKER_SIZE, Player
 from bots.commands.table import Access, Command
 from bots.text import Code, Text, Who, msg
 from core.journal import Outcome
-from core.refusals import Refusal
 
 # A bar takes no chips: they may read their own books, withdraw, and pass the house on.
-STILL_OPEN = {"help", "balance", "history", "verify", "notify", "tournament leave", "admin treasurer"}
+# Managers may lift one, or those who barred each other would lock the hall for good.
+STILL_OPEN = {
+    "help",
+    "balance",
+    "history",
+    "games",
+    "verify",
+    "notify",
+    "tournament leave",
+    "admin treasurer",
+    "admin unban",
+}
 STILL_OPEN_IN_GAMES = {"leave", "cancel"}
 
 
-async def refuse_if_barred(call: Call, command: Command) -> None:
-    if call.player not in call.barred or command.name in STILL_OPEN:
-        return
-    if command.group in call.services.games and command.name.split()[-1] in STILL_OPEN_IN_GAMES:
-        return
-    # Or managers who barred each other would lock the hall for good.
-    if command.name == "admin unban" and await call.is_manager():
-        return
-    raise Refusal("not_allowed", "barred")
+def stays_open(command: Command, games: Collection[str]) -> bool:
+    in_game = command.group in games and command.name.split()[-1] in STILL_OPEN_IN_GAMES
+    return in_game or command.personal or command.name in STILL_OPEN
 
 
 async def ban(call: Call) -> Outcome:
@@ -54,8 +60,6 @@ def _bar_lines(call: Call, player: str) -> list[Text]:
 
 class BarredPlayer(Player):
     async def suggestions(self, call: Call) -> list[tuple[Who, str]]:
-        if not await call.is_manager():  # Autocomplete is answered before any check of access.
-            return []
         return [(Who(each), self.carry(each)) for each in call.barred[-PICKER_SIZE:]]
 
 

@@ -49,7 +49,7 @@ def fits(button: Button, commands: CommandTable) -> bool:
 
 
 def with_channel(button: str, channel: str) -> str:
-    return f"@{channel} {button}" if channel else button
+    return f"@{channel} {button}" if channel and not button.startswith("@") else button
 
 
 def split_channel(text: str) -> tuple[str | None, str]:

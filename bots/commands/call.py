@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from bots.commands.requests import Request, Role
 from bots.commands.table import Command
+from bots.plugins import Plugin
 from bots.services import Services
 from core import ledger
 from core.chores import OpenPrivateChannel
@@ -19,7 +20,7 @@ from core.journal import Outcome
 from core.machine import Data, Event, Move, Ref, View
 from core.members import member_ref
 from core.ports import Query
-from core.queries import Balance, Marked
+from core.queries import Balance, Marked, Places
 from core.refusals import Refusal
 
 R = TypeVar("R")
@@ -64,6 +65,10 @@ class Call:
         """A `once` token for the buttons of this call's answer."""
         return once_token(self.request.key)
 
+    @property
+    def games_on(self) -> list[Plugin]:
+        return [game for name, game in self.services.games.items() if name not in self.settings.games_off]
+
     def given(self, *options: str) -> Data:
         """Those of these options that have a value."""
         return {name: self.values[name] for name in options if self.values.get(name) is not None}
@@ -107,11 +112,12 @@ class Call:
         rows = await self.read(Marked(match_ref(match), since, moves))
         return [event for row in rows for event in self.services.codec.entry(row).events]
 
-    async def submit(self, ref: Ref, move: Move) -> Outcome:
-        """Make this call's one move, as the caller."""
+    async def submit(self, ref: Ref, move: Move, hall: str | None = None) -> Outcome:
+        """Make this call's one move, as the caller. A code's machine is in no hall, and says so."""
         once = f"once:{self.player}:{self.once}" if self.once else None
         ticket = Ticket(self.request.key, once)
-        outcome = await self.services.engine.submit(self.hall, ref, replace(move, actor=self.player), ticket)
+        home = self.hall if hall is None else hall
+        outcome = await self.services.engine.submit(home, ref, replace(move, actor=self.player), ticket)
         self.accepted = True
         return outcome
 
@@ -123,6 +129,9 @@ class Call:
         self, game: str, stake: int = 0, bots: int = 0, *, private: bool = False, **options: Any
     ) -> Outcome:
         """Open a table in this channel, or one that no channel hears of, with the caller as its host."""
+        self.require_game_on(game)
+        if not private:
+            await self._require_table_channel()
         if bots:
             self.require_house_bots()
         ref = await self.unused_ref("match")
@@ -148,7 +157,7 @@ class Call:
         return await self.services.store.run(OpenPrivateChannel(self.request.person, self.hall, fresh))
 
     async def administer(self, name: str, **args: Any) -> Outcome:
-        shared = {"channel": self.visit.channel, "manager": await self.is_manager()}
+        shared = {"channel": self.visit.channel, "chat": self.visit.chat, "manager": await self.is_manager()}
         return await self.submit(hall_ref(self.hall), Move(name, args=shared | args, creates="hall"))
 
     def refuse_if_overheard(self) -> None:
@@ -157,9 +166,22 @@ class Call:
             self.values, self.exposed_secret = self.given("match"), True
             raise Refusal("not_allowed", "secret")
 
+    def require_game_on(self, game: str) -> None:
+        if game in self.settings.games_off:
+            raise Refusal("not_allowed", "game_off")
+
     def require_house_bots(self) -> None:
         if not self.settings.house_bots:
             raise Refusal("not_allowed", "bots_off")
+
+    async def rooms(self, channels: Sequence[str]) -> list[str]:
+        places = await self.read(Places(channels))
+        return [places[channel].room for channel in channels]
+
+    async def _require_table_channel(self) -> None:
+        allowed = self.settings.table_channels
+        if allowed and self.visit.channel not in allowed:
+            raise Refusal("not_allowed", "table_channels", rooms=await self.rooms(allowed))
 
     def _table_args(self) -> Data:
         luck = {"luck": digest(self["luck"])} if self.given("luck") else {}

@@ -2,7 +2,22 @@
 
 from collections.abc import Sequence
 
-from bots.commands import admin, admin_log, barring, matches, menu, notify, profile, rematch, top, wallet
+from bots.commands import (
+    admin,
+    admin_log,
+    barring,
+    hall_settings,
+    linking,
+    matches,
+    menu,
+    notify,
+    own_data,
+    pairing,
+    profile,
+    rematch,
+    top,
+    wallet,
+)
 from bots.commands.table import CommandTable
 from bots.plugins import Plugin
 from bots.text import msg
@@ -21,9 +36,13 @@ def command_table(plugins: Sequence[Plugin]) -> CommandTable:
         profile.COMMAND,
         top.command([plugin.name for plugin in plugins]),
         notify.COMMAND,
+        *linking.COMMANDS,
+        *own_data.COMMANDS,
+        hall_settings.command(plugins),
         *admin.COMMANDS,
         *barring.COMMANDS,
         admin_log.COMMAND,
+        *pairing.COMMANDS,
     ]
     return CommandTable(
         commands,

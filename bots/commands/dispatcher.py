@@ -7,21 +7,20 @@ from dataclasses import replace
 
 from bots.cards import Button, Card
 from bots.commands import pickers
-from bots.commands.arrivals import NOWHERE, arrive
-from bots.commands.barring import refuse_if_barred
+from bots.commands.access import check_access
+from bots.commands.arrivals import arrive, arrive_unrecorded
 from bots.commands.buttons import button_id, fits, parse_button
 from bots.commands.call import Call, once_token
 from bots.commands.options import Amount
 from bots.commands.parser import MAX_COMMAND_LENGTH, find_command, parse_options
 from bots.commands.refusals import refusal_card, refusal_text
 from bots.commands.requests import Form, Pressed, Reply, Request, Said, Slash, Typed
-from bots.commands.table import Access, Audience, Command, Invocation
+from bots.commands.table import Audience, Command, Invocation
 from bots.heartbeats import Heartbeats
 from bots.messages import Key, Message, say
 from bots.services import Services
 from bots.text import UNRULY, Code, Words, msg, players_in
 from core.engine import Ticket
-from core.halls import is_treasurer
 from core.journal import Outcome
 from core.ports import StorageDown
 from core.refusals import Refusal
@@ -39,7 +38,7 @@ class Dispatcher:
         try:
             if request.connection:  # An outage that has just ended must be on record before any move.
                 await self._heartbeats.beat(request.connection)
-            call = await arrive(self._services, request)
+            call = await (arrive_unrecorded if self._is_personal(said) else arrive)(self._services, request)
             return await self._reply(call, said)
         except Exception as error:
             return _failure(error, Words(request.language), accepted=call is not None and call.accepted)
@@ -55,6 +54,10 @@ class Dispatcher:
     async def complete(self, request: Request, command: str, option: str) -> list[tuple[str, str]]:
         """Labels and values to offer while an option is being typed."""
         call = await arrive(self._services, request)
+        try:
+            await check_access(call, self._services.commands[command])
+        except Refusal:
+            return []
         choices = await self._services.commands[command].option(option).suggestions(call)
         players = {player for label, _ in choices for player in players_in(label)}
         reader = Words(request.language, call.settings.timezone)
@@ -79,6 +82,18 @@ class Dispatcher:
         return replace(
             message, keys=[[Key(" ".join([f"/{command.name}", *options.values()]), button)]]
         ), had_secret
+
+    def _is_personal(self, said: Said) -> bool:
+        commands = self._services.commands
+        with suppress(Refusal):
+            match said:
+                case Typed():
+                    return find_command(_cleaned(said.text), commands)[0].personal
+                case Slash():
+                    return commands[said.name].personal
+                case Pressed():
+                    return parse_button(said.button, commands).command.personal
+        return False
 
     async def _reply(self, call: Call, said: Said) -> Reply:
         replaces = False
@@ -123,7 +138,7 @@ class Dispatcher:
 
     async def _run(self, call: Call, invocation: Invocation) -> Card:
         command = invocation.command
-        await _check_access(call, command)
+        await check_access(call, command)
         texts = {name: _cleaned(text) for name, text in invocation.options.items()}
         if sum(map(len, texts.values())) > MAX_COMMAND_LENGTH:
             raise Refusal("too_long", most=MAX_COMMAND_LENGTH)
@@ -153,24 +168,6 @@ async def _receipt(call: Call, outcome: Outcome) -> Card:
     if outcome.repeat:
         return replace(card, lines=[*card.lines, msg("That was done already, so I have not done it again.")])
     return card
-
-
-async def _check_access(call: Call, command: Command) -> None:
-    if call.visit is NOWHERE and command.needs_hall:
-        raise Refusal("not_allowed", "no_hall")
-    await refuse_if_barred(call, command)
-    if command.access is Access.EVERYONE:
-        return
-    manager = await call.is_manager()
-    if command.access is Access.ORGANISER:
-        if not manager and call.settings.organiser_role not in call.request.roles:
-            raise Refusal("not_allowed", "organisers")
-        return
-    treasurer = is_treasurer(call.treasurer, call.player, manager=manager)
-    if command.access is Access.TREASURER and not treasurer:
-        raise Refusal("not_allowed", "treasurer")
-    if not (manager or (treasurer and command.access is not Access.MANAGER)):
-        raise Refusal("not_allowed")
 
 
 def _cleaned(text: str) -> str:

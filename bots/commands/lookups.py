@@ -29,6 +29,8 @@ class Player(Option):
     names_player = True
 
     async def read(self, text: str, call: Call) -> str:
+        if not call.hall:
+            raise Refusal("not_allowed", "no_hall")
         if text in call.request.people:
             person = call.request.people[text]
             if person is None:
@@ -39,7 +41,7 @@ class Player(Option):
             return name
         if text.startswith("#") and name in await call.read(Names(call.hall, [name], "")):
             return name
-        found = await call.read(FindPlayers(call.hall, text))
+        found = await call.read(FindPlayers(call.hall, call.visit.chat, text))
         if len(found) != 1:
             raise Refusal("bad_option", "shared_name" if found else "no_such_player", given=text)
         return found[0]

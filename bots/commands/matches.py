@@ -8,6 +8,7 @@ from dataclasses import replace
 from bots.cards import Button, Card, rows
 from bots.commands.call import Call
 from bots.commands.lookups import CURRENT, RECENT, RUNNING, Match, Player
+from bots.commands.my_games import everywhere
 from bots.commands.options import Choice, Number
 from bots.commands.pickers import PAGE, PAGE_SIZE, page_buttons, page_window
 from bots.commands.table import Audience, Command
@@ -42,6 +43,10 @@ def summaries(call: Call, views: list[View]) -> list[View]:
 
 
 async def games(call: Call) -> Card:
+    if call.request.place is None and not call.given("which", "player"):
+        return await everywhere(call)
+    if not call.hall:
+        raise Refusal("not_allowed", "no_hall")
     which = call["which"] or ("mine" if call["player"] else None)
     player = call["player"] or (call.player if which == "mine" else "")
     found = await listed(
@@ -157,9 +162,7 @@ async def verify(call: Call) -> Card:
     else:
         passed, verdict = True, _verdict(sum(each["secret"] is not None for each in exported["rounds"]))
     game = services.games[snapshot.machine.name]
-    filename, content = f"{game.name}-{snapshot.ref.id}.json", text.encode()
-    if len(content) > GZIP_FROM_BYTES:
-        filename, content = f"{filename}.gz", await asyncio.to_thread(gzip.compress, content, mtime=0)
+    filename, content = await attachment(f"{game.name}-{snapshot.ref.id}.json", text)
     lines = [
         verdict,
         *(line for each in rounds[-ROUNDS_SHOWN:] for line in _round_lines(each, game)),
@@ -172,6 +175,13 @@ async def verify(call: Call) -> Card:
         data=snapshot.view(None) | {"verified": passed, "rounds": rounds},
         match=snapshot.ref.id,
     )
+
+
+async def attachment(filename: str, text: str) -> tuple[str, bytes]:
+    content = text.encode()
+    if len(content) <= GZIP_FROM_BYTES:
+        return filename, content
+    return f"{filename}.gz", await asyncio.to_thread(gzip.compress, content, mtime=0)
 
 
 def _verdict(finished: int) -> Text:
@@ -204,6 +214,7 @@ COMMANDS = [
             PAGE,
         ],
         audience=Audience.ASIDE,
+        needs_hall=False,
     ),
     Command(
         "show",

@@ -15,7 +15,7 @@ MOST_ROWS = 5  # On Discord.
 
 
 async def play(call: Call) -> Card:
-    games = call.services.games.values()
+    games = call.games_on
     views = await listed(call, Listed(call.hall, ("open",), limit=TABLES_SHOWN))
     tables, table_buttons = listing(call, views)
     lines: list[Text] = [msg("{game}: {pitch}", game=Bold(game.title), pitch=game.pitch) for game in games]

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from bots.commands.admin import SETTINGS, setting_value
+from bots.commands.barring import stays_open
 from bots.commands.catalogue import command_table
+from bots.commands.hall_settings import setting_value, settings_for, value_of
 from bots.commands.options import Choice, Duration, Number, Option
 from bots.plugins import installed_plugins
 from bots.text import Lasting, Words
@@ -23,13 +24,16 @@ def reference() -> str:
 
 def _lines() -> Iterator[str]:
     yield from (INTRODUCTION, "", "| Command | What it does | Options | For |", "|---|---|---|---|")
+    games = [plugin.name for plugin in installed_plugins()]
     for command in command_table(installed_plugins()):
         options = "<br>".join(f"`{option.name}`: {_meaning(option)}" for option in command.typed_options)
         does = WORDS.plain(command.description)
-        yield f"| `{command.usage}` | {does} | {options} | {command.access.value} |"
+        who = command.access.value + ", even if barred" * stays_open(command, games)
+        who += "; needs no hall" * (command.personal or not command.needs_hall)
+        yield f"| `{command.usage}` | {does} | {options} | {who} |"
     yield from ("", "## Hall settings", "", "| Setting | Meaning | Default |", "|---|---|---|")
-    for name, setting in SETTINGS.items():
-        default = WORDS.plain(setting_value(name, getattr(HallSettings(), name)))
+    for name, setting in settings_for(installed_plugins()).items():
+        default = WORDS.plain(setting_value(name, value_of(name, HallSettings())))
         yield f"| `{name}` | {_meaning(setting)} | {default} |"
 
 

@@ -1,11 +1,11 @@
 """What each refusal says: what was wrong, and what to do."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from bots.cards import Button, Card, rows
 from bots.commands.buttons import fits
 from bots.commands.call import Call
-from bots.text import Code, Joined, Lasting, Text, When, Who, chips, msg
+from bots.text import Code, Joined, Lasting, Room, Text, When, Who, chips, msg
 from bots.tournaments import refusals as tournaments
 from core.machine import Data
 from core.refusals import Refusal
@@ -15,6 +15,14 @@ QUOTED_LENGTH = 40
 
 def quoted(text: str) -> Code:
     return Code(text if len(text) <= QUOTED_LENGTH else text[:QUOTED_LENGTH] + "…")
+
+
+def busy_line(still_open: Sequence[str]) -> Text:
+    return msg(
+        "This hall's matches and cups must end first, and {void} ends a match. Still open: {ids}.",
+        void=Code("/admin void"),
+        ids=Joined([Code(each) for each in still_open]),
+    )
 
 
 # Keyed by `code.why`, or by `code` alone.
@@ -170,6 +178,46 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
         "The wallet of {player} holds only {balance}.", player=Who(d["player"]), balance=chips(d["balance"])
     ),
     "try_again.platform": lambda d: msg("I could not check who you are in the group. Please try again."),
+    "try_again.retired": lambda d: msg("Your wallet has just moved. Please try again."),
+    "no_such_code": lambda d: msg("That code is wrong, used or expired. Get a new one, and try again."),
+    "no_data": lambda d: msg("I hold no name or chat id of yours."),
+    "not_allowed.own_pairing_code": lambda d: msg(
+        "That code is this hall's own. Enter it in the other chat."
+    ),
+    "not_allowed.own_link_code": lambda d: msg(
+        "That code is this account's own. Enter it from your other one."
+    ),
+    "not_allowed.paired_already": lambda d: msg(
+        "This chat is paired already, so it can join no other hall. Give the other chat a code instead."
+    ),
+    "not_allowed.too_many_chats": lambda d: msg("A hall can have at most {most} chats.", most=d["most"]),
+    "not_allowed.not_paired": lambda d: msg("There is no such pairing to undo."),
+    "not_allowed.founder": lambda d: msg("Only the chat that founded the hall can unpair another."),
+    "not_allowed.same_platform": lambda d: msg(
+        "A player has one account on each platform, so these cannot be linked."
+    ),
+    "not_allowed.game_off": lambda d: msg(
+        "That game is switched off in this hall. {play} has the others.", play=Code("/play")
+    ),
+    "not_allowed.table_channels": lambda d: msg(
+        "Tables can be opened only in: {rooms}.", rooms=Joined([Room(room) for room in d["rooms"]])
+    ),
+    "bad_option.last_table_channel": lambda d: msg(
+        "First choose {here} in each channel where tables may open.", here=Code("here")
+    ),
+    "bad_option.must_play_first": lambda d: msg("They must use {play} themselves first.", play=Code("/play")),
+    "out_of_range.table_channels": lambda d: msg("At most {most} channels can be named.", most=d["most"]),
+    "wrong_phase.hall_busy": lambda d: busy_line(d["open"]),
+    "already_seated.both_playing": lambda d: msg(
+        "Both accounts are in a match or cup, and nobody may hold two seats. Finish those of one first."
+    ),
+    "too_early.link": lambda d: msg("Enter the code from your other account and confirm there first."),
+    "slow_down.guessing": lambda d: msg(
+        "That is too many codes. You can try again: {when}.", when=When(d["at"])
+    ),
+    "slow_down.exports": lambda d: msg(
+        "You have just had a copy. Try again in {time}.", time=Lasting(d["seconds"])
+    ),
     **tournaments.WORDING,
     "slow_down": lambda d: msg("That is too fast for me. Wait a moment and try again."),
     "try_again": lambda d: msg("I can't reach my records just now. Please try again in a moment."),

@@ -47,6 +47,7 @@ class Command:
     audience: Audience = Audience.PRIVATE
     hidden: bool = False  # Reached only by buttons.
     needs_hall: bool = True
+    personal: bool = False  # About the caller in every hall, so using it enrols them in none.
 
     @property
     def group(self) -> str:

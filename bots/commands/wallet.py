@@ -97,6 +97,8 @@ def _reason(posting: Posting) -> Text:
         "gift": msg("from {player}", player=Who(other)) if gained else msg("to {player}", player=Who(other)),
         "grant": msg("granted by a manager") if gained else msg("taken by a manager"),
         "withdrawal": msg("from the house"),
+        "paired": msg("carried over when chats were paired"),
+        "linked": msg("from your linked account"),
         "stake": msg("staked in {match}", match=Code(other)),
         "fee": msg("entry to {match}", match=Code(other)),
         "topup": msg("added to {match}", match=Code(other)),

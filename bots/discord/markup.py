@@ -44,6 +44,10 @@ def _span(span: Span) -> str:
             return f"<t:{span.value}:R>"
         case "mention":
             return f"<@{span.value}>"
+        case "room":
+            return f"<#{span.value}>"
+        case "role" | "role_ping":
+            return f"<@&{span.value}>"
         case "code" if span.text.strip() and "`" not in span.text:
             return f"`{span.text}`"
         case "words":
@@ -61,7 +65,9 @@ def body(message: Message, *, bare: bool = False) -> dict[str, Any]:
         if message.picture:
             embed.set_image(url=f"attachment://{PICTURE}")
         # A mention inside an embed notifies nobody.
-        content, embeds = " ".join(f"<@{account}>" for account in message.mentions), [embed]
+        called = [*message.mentions, *(f"&{role}" for role in message.role_mentions)]
+        content, embeds = " ".join(f"<@{each}>" for each in called), [embed]
+    roles = [discord.Object(int(role)) for role in message.role_mentions]
     pinged = [discord.Object(int(account)) for account in message.mentions]
     return {
         "content": content or None,
@@ -69,7 +75,7 @@ def body(message: Message, *, bare: bool = False) -> dict[str, Any]:
         "files": [discord.File(io.BytesIO(data), name) for name, data in files.items()],
         "view": _view(message),
         "allowed_mentions": discord.AllowedMentions(
-            everyone=False, roles=False, replied_user=False, users=pinged
+            everyone=False, roles=roles or False, replied_user=False, users=pinged
         ),
     }
 

@@ -60,6 +60,8 @@ def _slash_command(command: Command, handlers: Handlers) -> app_commands.Command
     slash: app_commands.Command[Any, ..., None] = app_commands.Command(
         name=command.name.split()[-1], description=words.plain(command.description), callback=callback
     )
+    if command.personal or not command.needs_hall:
+        slash.allowed_contexts = app_commands.AppCommandContext(guild=True, dm_channel=True)
     app_commands.describe(**{option.name: words.plain(option.description) for option in options})(slash)
     for option in options:
         if isinstance(option, Choice) and len(option.choices) <= MAX_CHOICES:

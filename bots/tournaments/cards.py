@@ -7,7 +7,7 @@ from functools import partial
 from bots.cards import Button, Card
 from bots.news import pinged
 from bots.plugins import Plugin
-from bots.text import Bold, Code, Joined, Lasting, Text, When, Who, chips, msg, nmsg
+from bots.text import Bold, Code, Joined, Lasting, RoleTag, Text, When, Who, chips, msg, nmsg
 from bots.tournaments.pictures import draw_tournament
 from core.machine import Data, Event, View
 from core.tournaments.cup import ENDED, SIGNING
@@ -79,6 +79,15 @@ def tournament_news(events: Sequence[Event], view: View, games: Mapping[str, Plu
             line = msg("Check-in is open. Press Check in or lose your place. It starts: {when}.", when=when)
         return Card([line, pinged(event.data["entrants"])], _title(view), [_buttons(view)], data=view)
     return Card([_act(event.name, event.data, view)], _title(view), data=view)
+
+
+def invitation(view: View, role: str, games: Mapping[str, Plugin]) -> Card | None:
+    if role == "none" or view["phase"] not in SIGNING:
+        return None
+    line = msg(
+        "{role}: sign-up is open for {game}.", role=RoleTag(role, ping=True), game=games[view["game"]].title
+    )
+    return Card([line, start_line(view)], _title(view), [_buttons(view)], data=view)
 
 
 def next_button(view: View) -> Button:

@@ -50,6 +50,7 @@ async def new(call: Call) -> Card | Outcome:
         return await wizard(call)
     if call["game"] is None:
         raise Refusal("bad_option", "choice", option="game", choices=list(call.services.games))
+    call.require_game_on(call["game"])
     default_name = Words().plain(msg("{game} cup", game=call.services.games[call["game"]].title))
     args = {
         "terms": {"name": default_name} | _terms(call, None),
@@ -74,9 +75,7 @@ async def wizard(call: Call) -> Card | Outcome:
         return Button(label, "cup", chosen, asks=[option], replaces=True)
 
     if "game" not in chosen:
-        return ask(
-            msg("Which game?"), "game", [(game.title, name) for name, game in call.services.games.items()]
-        )
+        return ask(msg("Which game?"), "game", [(game.title, game.name) for game in call.games_on])
     if "format" not in chosen:
         has_heats = call.services.games[call["game"]].rules[-1].has_heats
         return ask(

@@ -31,6 +31,7 @@ class Game(ABC, Generic[G]):
     no_show_deadlines: int = 2
     has_heats: bool = False
     round_word: str = "round"  # What the offline check calls a round.
+    resignation: str = "leave"  # The move that gives up a match under way. If it is refused, turns time out.
 
     @abstractmethod
     def open(self, table: Table, options: Data) -> G:

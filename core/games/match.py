@@ -15,6 +15,7 @@ from core.refusals import Refusal, whole_number
 
 G = TypeVar("G")
 BOARDS = {"waiting": "open", "playing": "live", "finished": "ended"}
+ABANDON = "abandon"  # Whatever takes its actor out of the match as it then stands.
 
 
 def match_ref(match: str) -> Ref:
@@ -50,6 +51,8 @@ class MatchMachine(Machine[Match[G]]):
             table = Table(self.name, seating, move, context)
             game = self._open(table, move)
         else:
+            if move.name == ABANDON:
+                move = replace(move, name=self._way_out(state.seating, move.actor))
             table = Table(self.name, state.seating, move, context)
             self.rules.screen(state.game, table, move)
             _check_current(state.seating, move)
@@ -194,6 +197,11 @@ class MatchMachine(Machine[Match[G]]):
             case _:
                 return self.rules.play(game, table, move)
         return game
+
+    def _way_out(self, seating: Seating, player: str | None) -> str:
+        if not seating.seat_of(player):
+            return "cancel"
+        return self.rules.resignation if seating.status == "playing" else "leave"
 
     def _seat(self, game: G, table: Table, player: str, options: Data) -> G:
         only_table = self.rules.one_table_at_a_time and table.seating.host is not None

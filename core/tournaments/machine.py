@@ -1,9 +1,9 @@
 """The tournament machine: which move is allowed when, its timers, and its view."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from core.ledger import MAX_AMOUNT
-from core.machine import EXTEND, Context, Due, Listing, Machine, Move, Step, View
+from core.machine import EXTEND, Context, Due, Event, Listing, Machine, Move, Notice, Step, View
 from core.refusals import Refusal, whole_number
 from core.tournaments import formats, play, prizes, signup, terms
 from core.tournaments.cup import ENDED, SIGNING, Cup, Entrant, Tie
@@ -146,7 +146,8 @@ def _open(move: Move, context: Context) -> Step[Cup]:
     commitments = (context.secrets.commitment(SEEDING_ROUND), context.secrets.commitment(TIES_ROUND))
     desk = Desk(Cup(chosen, move.actor, move.args["channel"], context.now, context.now, commitments), context)
     _schedule(desk, move)
-    return desk.step()
+    step = desk.step()
+    return replace(step, notices=[*step.notices, Notice(desk.cup.channel, Event("opened"))])
 
 
 def _schedule(desk: Desk, move: Move) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from core.fairness import keyed
 from core.ids import MATCH_ID_LENGTH, spell
 from core.machine import Due, Move
+from core.members import member_ref
 from core.ratings import Rating
 from core.refusals import Refusal
 from core.tournaments import play, terms
@@ -24,6 +25,7 @@ def join(desk: Desk, player: str, private: str, ratings: dict[str, int]) -> None
     if len(cup.entrants) >= cup.terms.size + MOST_WAITING:
         raise Refusal("table_full", "waiting_list")
     desk.collect(player, cup.terms.fee, "fee")
+    desk.sends.append(Due(Move("enter"), to=member_ref(desk.context.hall, player)))
     desk.change(
         entrants=(*cup.entrants, Entrant(player, private, checked_in=cup.phase == "checkin", ratings=ratings))
     )

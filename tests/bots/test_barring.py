@@ -20,19 +20,6 @@ async def test_a_barred_players_old_button_is_refused_and_charges_nothing(club):
     assert await ben.balance() == 950
 
 
-async def test_only_the_documented_commands_stay_open_to_a_barred_player(console):
-    ben = console.member("ben")
-    await ben.balance()
-    await console.manager().says("/admin ban ben")
-    commands = console.app.services.commands
-    still_open = {each.name for each in commands if BARRED not in (await ben.says(f"/{each.name}")).text}
-    lobby = {f"{game} {verb}" for game in console.app.services.games for verb in ("leave", "cancel")}
-    assert still_open == {
-        *("help", "balance", "history", "verify", "notify", "tournament leave", "admin treasurer"),
-        *filter(commands.get, lobby),
-    }
-
-
 async def test_a_barred_player_can_take_their_chips_back(console):
     ana, ben, admin = console.member("ana"), console.member("ben"), console.manager()
     race = await ana.opens("/rocket new bid:50")

@@ -84,6 +84,7 @@ class Club:
         self._running = AsyncExitStack()
         self._world = AsyncExitStack()
         self._starts = 0
+        self._neighbours = []
 
     async def __aenter__(self):
         await self.start()
@@ -93,7 +94,8 @@ class Club:
         try:
             if kind is None:
                 assert await self.audit() == []
-                self.check_platform()
+                for club in (self, *self._neighbours):
+                    club.check_platform()
         finally:
             await self.stop()
             await self._world.aclose()
@@ -102,7 +104,17 @@ class Club:
         self.app = await self._running.enter_async_context(open_app(self.settings, self.clock, self.plugins))
         self._starts += 1
         self.app.services.entropy.seed(f"club {self._starts}")
-        await self.connect()
+        for club in (self, *self._neighbours):
+            club.app = self.app
+            await club.connect()
+
+    async def neighbour(self, kind):
+        """A chat on another platform, served by the same process."""
+        club = kind(self.settings)
+        club.app, club.clock, club._running, club._world = self.app, self.clock, self._running, self._world
+        await club.connect()
+        self._neighbours.append(club)
+        return club
 
     async def stop(self):
         await self._running.aclose()

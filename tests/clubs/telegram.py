@@ -1,4 +1,5 @@
 import asyncio
+from copy import copy
 
 from bots.telegram.poller import Poller, make_bot
 from tests.fakes.telegram import TelegramServer
@@ -22,6 +23,13 @@ class TelegramMember(Member):
         self.account, self.mention = str(self.user.id), f"@handle{club.people}"
         self.topic = None
         club.group.add(self.user, admin=admin)
+
+    def visiting(self, club):
+        """The same account, as a member of another group."""
+        club.group.add(self.user)
+        visitor = copy(self)
+        visitor.club = club
+        return visitor
 
     async def says(self, text, **details):
         answer = await self._answer(lambda: self.user.say(self.club.group, text, topic=self.topic, **details))
@@ -87,6 +95,12 @@ class TelegramClub(Club):
         handled = await self.poller.poll(0)
         await asyncio.gather(*self.poller.updates.answering)
         return handled
+
+    def another_group(self):
+        """Until a restart."""
+        other = copy(self)
+        other.group, other.people = self.server.group("Another"), self.people + 100
+        return other
 
     def check_platform(self):
         assert self.server.violations == []

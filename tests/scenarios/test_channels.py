@@ -128,4 +128,4 @@ async def test_only_the_directory_holds_names_and_chat_ids(group):
             name for name, table in Row.metadata.tables.items() if word in repr(group.sql(select(table)))
         }
         assert holders
-        assert holders <= {"presence", "identity", "chat", "channel"}
+        assert holders <= {"presence", "identity", "attendance", "chat", "channel"}

@@ -18,6 +18,7 @@ class Shootout(Game[State]):
     """The option `mode` picks the rules. Without it, as at a table with no host, it is a duel."""
 
     name = "shootout"
+    resignation = "forfeit"
     state_type: Any = State
     pots: Game[Pot] = PotRules()
     duels: Game[Duel] = DuelRules()

@@ -37,6 +37,7 @@ PHASES = {
 
 class Showdown(Game[Fight]):
     name = "showdown"
+    resignation = "surrender"
     state_type = Fight
     round_word = "turn"
     event_options = MappingProxyType({"turns": GAME["min_max_turns"]})

@@ -1,0 +1,37 @@
+"""What a player has going in each of their halls, which linking and erasing must both see to."""
+
+from bots.commands.call import Call
+from core.halls import hall_ref
+from core.machine import Data
+from core.members import HOSTING, member_ref
+from core.queries import DossierOf, Listed
+from core.tournaments.cup import tournament_ref
+
+MOST_CUPS = 1000
+
+
+async def belongings(call: Call, player: str) -> list[Data]:
+    """As `core.estates.retirement` and the erasure machine take them."""
+    return [await _in_hall(call, hall, player) for hall in (await call.read(DossierOf(player))).halls]
+
+
+async def _in_hall(call: Call, hall: str, player: str) -> Data:
+    engine = call.services.engine
+    # The member comes first, so that its count of entries is never newer than the tournaments.
+    member = await engine.view(hall, member_ref(hall, player), player) or {}
+    standing = await engine.view(hall, hall_ref(hall)) or {"barred": (), "treasurer": None}
+    entered = []
+    for ref in await call.read(Listed(hall, ["cups"], limit=MOST_CUPS)):
+        cup = await engine.view(hall, tournament_ref(ref.id)) or {}
+        entered += [ref.id for each in cup["entrants"] if each["addr"] == player]
+    seats = member.get("seats", ())
+    return {
+        "hall": hall,
+        "barred": player in standing["barred"],
+        "named": player in (standing["treasurer"], *standing["barred"]),
+        "entries": member.get("entries", 0),
+        "daily_at": member.get("dailyAt", 0),
+        "matches": list(dict.fromkeys(seat.removesuffix(HOSTING) for seat in seats)),
+        "tournaments": entered,
+        "busy": bool(entered) or any(not seat.endswith(HOSTING) for seat in seats),
+    }

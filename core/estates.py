@@ -1,0 +1,48 @@
+"""What is left when a hall joins another, or a player is linked or erased.
+
+Their accounts are *closed*: each names an heir, to which every chip that reaches it is passed on.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core import ledger
+from core.halls import hall_ref
+from core.machine import Data, Due, Move, Ref
+from core.members import member_ref
+
+
+@dataclass(frozen=True, slots=True)
+class Estate:
+    """A closed account that still has chips, or whose member has not handed over yet."""
+
+    account: str
+    heir: str
+    balance: int
+
+
+def retirement(player: str, heir: str | None, halls: Sequence[Data]) -> list[Due]:
+    """A player's standing passes to `heir`, or to nobody, in each of `halls`.
+
+    Each gives the `hall`, whether they are `named` there as barred or treasurer, and their `entries`.
+    """
+    sends = []
+    for each in halls:
+        hall = each["hall"]
+        wallet = ledger.wallet(hall, heir) if heir else ledger.mint(hall)
+        # One person must never hold two seats, so a player who is linked away must be idle.
+        idle = {"idle_after": each["entries"]} if heir else {}
+        ref, move = bequest(Estate(ledger.wallet(hall, player), wallet, 0), **idle)
+        sends.append(Due(move, to=ref, hall=hall))
+        if each["named"]:
+            succeed = Move("succeed", args={"player": player, "heir": heir})
+            sends.append(Due(succeed, to=hall_ref(hall), hall=hall))
+    return sends
+
+
+def bequest(estate: Estate, **details: object) -> tuple[Ref, Move]:
+    hall, owner = ledger.hall_of(estate.account), ledger.owner_of(estate.account)
+    args = {"heir": estate.heir, "amount": estate.balance, **details}
+    if ledger.kind_of(estate.account) == "house":
+        return hall_ref(hall), Move("bequeath", args=args)
+    return member_ref(hall, owner), Move("bequeath", args=args | {"player": owner}, creates="member")
