@@ -89,16 +89,17 @@ async def fill(services, size):
             minted = ledger.transfer(ledger.mint(HALL), ledger.wallet(HALL, state.player), chips, "start")
             journal.append((JournalRow(ref, 1, START, "open", state.player, b""), minted))
         await store.commit(Change(writes=writes, journal=journal))
-    rng, accounts, names = random.Random(size), [], []
+    rng, accounts, names, seen = random.Random(size), [], [], []
     for name, _, state in everyone[1:]:
         accounts.append({"platform": "console", "id": name, "player": state.player, "channel": "c"})
-        known = {"name": name, "name_key": name, "handle": account_of(name).handle}
-        names.append(
-            {"hall": HALL, "player": state.player, "active_at": START - rng.randrange(90 * DAY)} | known
-        )
+        active = {"active_at": START - rng.randrange(90 * DAY)}
+        names.append({"hall": HALL, "player": state.player, "name": name, "name_key": name} | active)
+        attended = {"chat": HALL, "channel": "c", "handle": account_of(name).handle}
+        seen.append({"platform": "console", "account": name} | attended | active)
     with store.writer.begin() as connection:
         connection.execute(insert(tables.identities), accounts)
         connection.execute(insert(tables.presences), names)
+        connection.execute(insert(tables.attendances), seen)
         if connection.dialect.name == "postgresql":
             connection.execute(text("ANALYZE"))  # As autovacuum would have, while the hall grew.
 
