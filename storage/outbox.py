@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, and_, delete, func, insert, select, update
 
 from core import chores, queries
 from core.directory import SIDE_MARK, Channel, Place
@@ -61,7 +61,8 @@ def _add_side_rooms(homes: dict[str, str], connection: Connection) -> None:
             "hall": home.hall,
             "platform": home.platform,
             "chat": home.chat,
-            "room": f"{home.room}{SIDE_MARK}{side}",
+            "room": f"{home.room}{SIDE_MARK}{side.removesuffix(name)}",  # A mirror's id ends in its home's.
+            "closed_until": FOR_GOOD if home.closed_until == FOR_GOOD else 0,
         }
         for side, name in homes.items()
         if side not in known and (home := known.get(name))
@@ -130,6 +131,12 @@ def read_backlog(query: queries.Backlog, connection: Connection) -> list[queries
         )
         for row in connection.execute(oldest)
     ]
+
+
+@handles
+def read_outbox_size(query: queries.OutboxSize, connection: Connection) -> tuple[int, int | None]:
+    count, oldest = connection.execute(select(func.count(), func.min(notices.c.at))).one()
+    return count, oldest
 
 
 @handles

@@ -74,6 +74,8 @@ async def _confirmation(call: Call, ref: Ref, view: Data) -> Card:
         ),
         msg("If you unpair later, every wallet stays with that hall."),
     ]
+    if (await call.services.settings_of(view["hall"])).public:
+        lines.append(Bold(msg("That hall is public: anyone can see its players and matches on the web.")))
     if busy := await call.read(Listed(call.hall, ("open", "live", "cups"), limit=OPEN_SHOWN)):
         lines.append(Bold(busy_line([each.id for each in busy])))
     confirm = Button(msg("Confirm"), "admin pair", {"confirm": ref.id}, style="danger")
@@ -88,7 +90,8 @@ async def unpair(call: Call) -> Card | Outcome:
     if not guests:
         raise Refusal("not_allowed", "not_paired")
     lines: list[Text] = [
-        msg("The chat that leaves starts afresh in a hall of its own. Every wallet stays with this hall."),
+        msg("The chat that leaves starts afresh in a hall of its own, with no bars and default settings."),
+        msg("Every wallet stays with this hall."),
         msg("Its players lose their way to matches under way, so their turns time out."),
     ]
     buttons = []

@@ -108,6 +108,32 @@ async def test_an_unpaired_chat_hears_no_more_and_its_old_buttons_lead_nowhere(b
     assert await ben.balance() == 1000
 
 
+def thread_names(guild):
+    return [each.name for each in guild.env.backend.channels.values() if each.name != "games"]
+
+
+async def test_a_mirrored_table_has_a_thread_named_after_its_match(both):
+    guild, group = both
+    _, mod = await pair(guild, group)
+    await mod.says("/tournament new game:rocket")
+    for person in guild.members("Ana", "Cy"):
+        await person.says("/tournament join")
+    await mod.says("/tournament start")
+    assert thread_names(guild) == [f"Table {open_tables(await cup(guild))[0]['match']}"]
+
+
+async def test_a_cup_opens_no_table_in_its_home_chat_once_that_is_unpaired(both):
+    guild, group = both
+    founder, mod = await pair(group, guild)
+    await mod.says("/tournament new game:rocket")
+    for person in group.members("Ben", "Dee"):
+        await person.says("/tournament join")
+    await mod.presses("Unpair this chat", await mod.says("/admin unpair"))
+    await founder.says("/tournament start")
+    assert open_tables(await cup(guild))
+    assert thread_names(guild) == []
+
+
 async def test_linking_by_buttons_makes_one_wallet_and_one_seat(both):
     guild, group = both
     await pair(guild, group)
