@@ -25,6 +25,7 @@ def retirement(player: str, heir: str | None, halls: Sequence[Data]) -> list[Due
     """A player's standing passes to `heir`, or to nobody, in each of `halls`.
 
     Each gives the `hall`, whether they are `named` there as barred or treasurer, and their `entries`.
+    A bar with no heir passes to its `marks`.
     """
     sends = []
     for each in halls:
@@ -35,7 +36,7 @@ def retirement(player: str, heir: str | None, halls: Sequence[Data]) -> list[Due
         ref, move = bequest(Estate(ledger.wallet(hall, player), wallet, 0), **idle)
         sends.append(Due(move, to=ref, hall=hall))
         if each["named"]:
-            succeed = Move("succeed", args={"player": player, "heir": heir})
+            succeed = Move("succeed", args={"player": player, "heir": heir, "marks": each.get("marks", [])})
             sends.append(Due(succeed, to=hall_ref(hall), hall=hall))
     return sends
 

@@ -44,6 +44,7 @@ class Hall:
     """`settings` holds only what an admin has set, so the rest follow the defaults.
 
     `chats` has each chat's own settings, and `guests` the chats that have joined the one that founded it.
+    `barred_marks` are the keyed hashes of chat accounts that were erased while barred.
     """
 
     settings: Data = field(default_factory=dict)
@@ -52,6 +53,7 @@ class Hall:
     chats: dict[str, Data] = field(default_factory=dict)
     guests: dict[str, Data] = field(default_factory=dict)
     has_joined: bool = False  # Another hall has taken its place.
+    barred_marks: tuple[str, ...] = ()
 
 
 def is_treasurer(treasurer: str | None, player: str | None, *, manager: bool) -> bool:
@@ -88,7 +90,9 @@ class HallMachine(Machine[Hall]):
             case "part":
                 return _part(hall, move.args, context.now)
             case "succeed":
-                return _succeed(hall, move.args["player"], move.args["heir"])
+                return _succeed(hall, move.args["player"], move.args["heir"], move.args["marks"])
+            case "returned":
+                return _returned(hall, move.args["player"], move.args["marks"])
             case "bequeath":
                 house = ledger.house(context.hall)
                 return Step(hall, transfers=ledger.passed_on(house, move.args["heir"], move.args["amount"]))
@@ -99,6 +103,7 @@ class HallMachine(Machine[Hall]):
             "settings": state.settings,
             "treasurer": state.treasurer,
             "barred": list(state.barred),
+            "barredMarks": list(state.barred_marks),
             "chats": state.chats,
             "guests": state.guests,
         }
@@ -127,7 +132,8 @@ def _join(hall: Hall, move: Move) -> Step[Hall]:
         raise Refusal("not_allowed", "paired_already")
     args, host = move.args, move.args["host"]
     roles = {name: value for name, value in hall.chats.get(args["chat"], {}).items() if name.endswith("role")}
-    guest = {"chat": args["chat"], "platform": args["platform"], "barred": list(hall.barred), "roles": roles}
+    bars = {"barred": list(hall.barred), "barred_marks": list(hall.barred_marks)}
+    guest = {"chat": args["chat"], "platform": args["platform"], "roles": roles} | bars
     admit = Move("admit", host["issuer"], guest | {"channel": host["channel"]}, creates="hall")
     event = Event("joined_hall")
     return Step(
@@ -146,7 +152,8 @@ def _admit(hall: Hall, args: Data, now: int) -> Step[Hall]:
     event = Event("paired", {"platform": args["platform"]})
     grown = replace(
         hall,
-        barred=tuple(dict.fromkeys([*hall.barred, *args["barred"]])),
+        barred=_union(hall.barred, args["barred"]),
+        barred_marks=_union(hall.barred_marks, args["barred_marks"]),
         chats={**hall.chats, args["chat"]: args["roles"]},
         guests={**hall.guests, args["chat"]: {"platform": args["platform"], "since": now}},
     )
@@ -169,11 +176,23 @@ def _part(hall: Hall, args: Data, now: int) -> Step[Hall]:
     )
 
 
-def _succeed(hall: Hall, player: str, heir: str | None) -> Step[Hall]:
-    """With no heir the house goes back to the managers, and a bar waits for them to return."""
-    barred = (heir or each if each == player else each for each in hall.barred)
-    treasurer = heir if hall.treasurer == player else hall.treasurer
-    return Step(replace(hall, barred=tuple(dict.fromkeys(barred)), treasurer=treasurer))
+def _succeed(hall: Hall, player: str, heir: str | None, marks: Sequence[str]) -> Step[Hall]:
+    """With no heir the house goes back to the managers, and a bar waits on their accounts' `marks`."""
+    if player in hall.barred:
+        others = [each for each in hall.barred if each != player]
+        barred = _union(others, [heir] if heir else [])
+        hall = replace(hall, barred=barred, barred_marks=_union(hall.barred_marks, marks))
+    return Step(replace(hall, treasurer=heir if hall.treasurer == player else hall.treasurer))
+
+
+def _returned(hall: Hall, player: str, marks: Sequence[str]) -> Step[Hall]:
+    waiting = tuple(each for each in hall.barred_marks if each not in marks)
+    barred = hall.barred if waiting == hall.barred_marks else _union(hall.barred, [player])
+    return Step(replace(hall, barred=barred, barred_marks=waiting))
+
+
+def _union(first: Sequence[str], second: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*first, *second]))
 
 
 def _ban(hall: Hall, player: str, by: str | None) -> Step[Hall]:

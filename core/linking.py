@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from core.codes import CODE_SECONDS, no_such_code
 from core.estates import retirement
 from core.filings import JoinPlayers
-from core.machine import Context, Event, Listing, Machine, Move, Step, View
+from core.games.match import match_ref
+from core.machine import Context, Due, Event, Listing, Machine, Move, Step, View
 from core.refusals import Refusal
+from core.tournaments.cup import tournament_ref
 
 LINK = "link"
 
@@ -45,7 +47,7 @@ class LinkMachine(Machine[Link]):
             return _now(replace(state, phase="confirmed") if move.name == "confirm" else state)
         if state.phase != "confirmed":
             raise Refusal("too_early", "link")
-        return _link(state, move)
+        return _link(state, move, context.now)
 
     def view(self, state: Link, viewer: str | None) -> View:
         return {
@@ -64,12 +66,22 @@ def _now(link: Link) -> Step[Link]:
     return Step(link, [Event(link.phase)])
 
 
-def _link(link: Link, move: Move) -> Step[Link]:
-    """Of the two, `heir` lives on. `halls` are the other's; see `retirement`."""
+def _link(link: Link, move: Move, now: int) -> Step[Link]:
+    """Of the two, `heir` lives on. `halls` are the other's, each with its `pots` and cups `organised`."""
     heir = move.args["heir"]
     [player] = {link.issuer, link.partner or ""} - {heir}
+    # Nobody could cancel an untried pot later. Each is a transaction of its own, since a tried one refuses.
+    hand_over, close = Move("succeed", args={"heir": heir}), Move("cancel", player)
+    later = [
+        Due(last, now, ref, hall=each["hall"])
+        for each in move.args["halls"]
+        for last, ref in (
+            *((hand_over, tournament_ref(cup)) for cup in each["organised"]),
+            *((close, match_ref(pot)) for pot in each["pots"]),
+        )
+    ]
     return replace(
         _now(replace(link, phase="linked")),
-        sends=retirement(player, heir, move.args["halls"]),
+        sends=[*retirement(player, heir, move.args["halls"]), *later],
         filings=[JoinPlayers(player, heir)],
     )

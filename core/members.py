@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from core import ledger
 from core.careers import Career, added
 from core.filings import HandedOver
-from core.halls import DAY, hall_ref
+from core.halls import DAY
 from core.machine import Context, Data, Due, Event, Listing, Machine, Move, Notice, Ref, Step, View
 from core.ratings import Rating, rated
 from core.refusals import Refusal, whole_number
@@ -136,14 +136,11 @@ def _own_view(member: Member) -> View:
 
 
 def _open(move: Move, context: Context) -> Step[Member]:
-    """Someone who is back after erasure may have a `daily_at`, and the id that they were `barred_as`."""
-    player, barred_as = move.args["player"], move.args.get("barred_as")
+    """Someone who is back after erasure may have a `daily_at`."""
+    player = move.args["player"]
     start = _minted(player, move.args["amount"], "start", context)
-    bar = Due(
-        Move("succeed", args={"player": barred_as, "heir": player}, creates="hall"), to=hall_ref(context.hall)
-    )
     member = Member(player, since=context.now, daily_at=move.args.get("daily_at", 0))
-    return Step(member, [Event("opened")], start, [bar] if barred_as else [])
+    return Step(member, [Event("opened")], start)
 
 
 def _bequeath(member: Member, args: Data, hall: str) -> Step[Member]:

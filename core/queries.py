@@ -70,6 +70,11 @@ class DossierOf(Query[Dossier]):
     player: str
 
 
+@dataclass(frozen=True)
+class AccountsOf(Query[list[Person]]):
+    player: str
+
+
 @dataclass(frozen=True, slots=True)
 class Tombstone:
     """What outlives erasure in one hall. `mark` is a keyed hash of the chat account."""
@@ -77,7 +82,6 @@ class Tombstone:
     mark: str
     hall: str
     daily_at: int
-    barred_as: str | None
 
 
 @dataclass(frozen=True)
@@ -117,6 +121,7 @@ class MovesBy(Query[list[JournalRow]]):
 class Named:
     name: str
     account: str | None
+    heir: str | None = None  # Who they are now, if this id was linked away.
 
 
 @dataclass(frozen=True)
@@ -180,6 +185,19 @@ class Listed(Query[list[Ref]]):
     channel: str | None = None
     offset: int = 0
     limit: int = 25
+
+
+@dataclass(frozen=True)
+class PublicHalls(Query[list[str]]):
+    """In the order that they became public."""
+
+    offset: int
+    limit: int
+
+
+@dataclass(frozen=True)
+class OutboxSize(Query[tuple[int, int | None]]):
+    """How many notices wait, and when the oldest was made."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -101,6 +101,12 @@ def _carry_people(old: str, new: str, connection: Connection) -> None:
         absent = ~select(there.c.hall).where(there.c.hall == new, there.c[key] == table.c[key]).exists()
         rows = select(literal(new), *rest).where(table.c.hall == old, absent)
         connection.execute(insert(table).from_select(["hall", *(column.name for column in rest)], rows))
+    left = tombstones.alias("left_behind")
+    later = select(left.c.daily_at).where(
+        left.c.hall == old, left.c.mark == tombstones.c.mark, left.c.daily_at > tombstones.c.daily_at
+    )
+    waiting = update(tombstones).where(tombstones.c.hall == new, later.exists())
+    connection.execute(waiting.values(daily_at=later.scalar_subquery()))
     heir = literal(ledger.wallet(new, "")) + presences.c.player
     close_wallets(presences.c.hall == old, heir, connection)
     house = update(accounts).where(accounts.c.id == ledger.house(old))

@@ -153,7 +153,7 @@ def read_home_channel(query: queries.HomeChannel, connection: Connection) -> Cha
 def _names(*conditions: ColumnElement[bool]) -> Any:
     account = and_(identities.c.player == presences.c.player, identities.c.platform == bindparam("platform"))
     return (
-        select(presences.c.player, presences.c.name, identities.c.id)
+        select(presences.c.player, presences.c.name, presences.c.heir, identities.c.id)
         .select_from(presences.outerjoin(identities, and_(account, *conditions)))
         .where(
             presences.c.hall == bindparam("hall"),
@@ -178,7 +178,7 @@ def read_names(query: queries.Names, connection: Connection) -> dict[str, querie
         "chat": query.chat,
     }
     rows = connection.execute(_NAMES if query.chat is None else _NAMES_IN_CHAT, asked)
-    return {row.player: queries.Named(row.name, row.id) for row in rows}
+    return {row.player: queries.Named(row.name, row.id, row.heir) for row in rows}
 
 
 @handles

@@ -34,6 +34,11 @@ def _attended(person: Person) -> ColumnElement[bool]:
 
 
 @handles
+def read_accounts(query: queries.AccountsOf, connection: Connection) -> list[Person]:
+    return _accounts(query.player, connection)
+
+
+@handles
 def read_dossier(query: queries.DossierOf, connection: Connection) -> queries.Dossier:
     people = _accounts(query.player, connection)
     closed = select(accounts.c.id).where(accounts.c.id == WALLET, accounts.c.heir.is_not(None)).exists()

@@ -249,7 +249,6 @@ class Tombstone(Row, table=True):
     mark: str = Field(primary_key=True)
     hall: str = Field(primary_key=True, index=True)
     daily_at: int = _big()
-    barred_as: str | None
 
 
 # The outbox

@@ -11,9 +11,9 @@ from core.chores import Enrol
 from core.directory import NO_HALL, Person, Place, Visit
 from core.halls import HallSettings, hall_ref
 from core.ids import CHANNEL_ID_LENGTH
-from core.machine import Move
+from core.machine import Move, View
 from core.members import member_ref
-from core.queries import HomeChannel, PlayerOf, Recognise, Tombstones
+from core.queries import AccountsOf, HomeChannel, PlayerOf, Recognise, Tombstones
 from core.refusals import Refusal
 
 
@@ -27,8 +27,8 @@ async def arrive(services: Services, request: Request) -> Call:
             return call
     known = await services.store.read(Recognise(request.person, call.place, int(services.clock.now())))
     call.visit = known or await _enrol(services, request.person, call.place, acting=True)
-    await _open_wallet(call, call.player, request.person)
-    if hall := await services.engine.view(call.hall, hall_ref(call.hall)):
+    await _open_wallet(call, call.player)
+    if hall := await _hall_knowing(call, call.player):
         call.settings = HallSettings.of(hall, call.visit.chat)
         call.treasurer, call.barred = hall["treasurer"], hall["barred"]
     return call
@@ -48,7 +48,8 @@ async def introduce(call: Call, person: Person) -> str:
     if erased and await call.read(PlayerOf(person)) is None:
         raise Refusal("bad_option", "must_play_first")
     visit = await _enrol(call.services, person, call.place, acting=False)
-    await _open_wallet(call, visit.player, person)
+    await _open_wallet(call, visit.player)
+    await _hall_knowing(call, visit.player)
     return visit.player
 
 
@@ -58,15 +59,31 @@ async def _enrol(services: Services, person: Person, place: Place, *, acting: bo
     return await services.store.run(Enrol(person, place, int(services.clock.now()), fresh, acting))
 
 
-async def _open_wallet(call: Call, player: str, person: Person) -> None:
+async def _marks(call: Call, player: str) -> list[str]:
+    return [call.services.vault.mark(each.account) for each in await call.read(AccountsOf(player))]
+
+
+async def _hall_knowing(call: Call, player: str) -> View | None:
+    """The hall, once any bar that has waited for this player since an erasure is back on them."""
+    engine, ref = call.services.engine, hall_ref(call.hall)
+    hall = await engine.view(call.hall, ref)
+    if not (hall and hall["barredMarks"]):
+        return hall
+    if marks := [each for each in await _marks(call, player) if each in hall["barredMarks"]]:
+        await engine.submit(call.hall, ref, Move("returned", args={"player": player, "marks": marks}))
+        return await engine.view(call.hall, ref)
+    return hall
+
+
+async def _open_wallet(call: Call, player: str) -> None:
     services, ref = call.services, member_ref(call.hall, player)
     if await services.store.load(ref):
         return
     # A wallet that is on its way from a paired hall takes the place of a new one.
     await settle_estates(services, heir=ledger.wallet(call.hall, player))
     args = {"player": player, "amount": (await services.settings_of(call.hall)).starting_chips}
-    for tombstone in await call.read(Tombstones([services.vault.mark(person.account)])):
-        if tombstone.hall == call.hall:
-            args |= {"amount": 0, "daily_at": tombstone.daily_at, "barred_as": tombstone.barred_as}
+    tombstones = await call.read(Tombstones(await _marks(call, player)))
+    if waits := [each.daily_at for each in tombstones if each.hall == call.hall]:
+        args |= {"amount": 0, "daily_at": max(waits)}
     with suppress(Refusal):  # It has been opened in the meantime.
         await services.engine.submit(call.hall, ref, Move("open", player, args, creates="member"))

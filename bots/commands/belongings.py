@@ -20,10 +20,11 @@ async def _in_hall(call: Call, hall: str, player: str) -> Data:
     # The member comes first, so that its count of entries is never newer than the tournaments.
     member = await engine.view(hall, member_ref(hall, player), player) or {}
     standing = await engine.view(hall, hall_ref(hall)) or {"barred": (), "treasurer": None}
-    entered = []
+    entered, organised = [], []
     for ref in await call.read(Listed(hall, ["cups"], limit=MOST_CUPS)):
         cup = await engine.view(hall, tournament_ref(ref.id)) or {}
         entered += [ref.id for each in cup["entrants"] if each["addr"] == player]
+        organised += [ref.id] if cup["organiser"] == player else []
     seats = member.get("seats", ())
     return {
         "hall": hall,
@@ -32,6 +33,8 @@ async def _in_hall(call: Call, hall: str, player: str) -> Data:
         "entries": member.get("entries", 0),
         "daily_at": member.get("dailyAt", 0),
         "matches": list(dict.fromkeys(seat.removesuffix(HOSTING) for seat in seats)),
+        "pots": [seat.removesuffix(HOSTING) for seat in seats if seat.endswith(HOSTING)],
         "tournaments": entered,
+        "organised": organised,
         "busy": bool(entered) or any(not seat.endswith(HOSTING) for seat in seats),
     }

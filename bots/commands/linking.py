@@ -15,7 +15,7 @@ from core.directory import NO_HALL
 from core.journal import Outcome
 from core.linking import LINK
 from core.machine import Data, Move, Ref, View
-from core.queries import DossierOf, Listed
+from core.queries import AccountsOf, Listed
 from core.refusals import Refusal
 
 
@@ -52,16 +52,19 @@ async def answer(call: Call) -> Card | Outcome:
 
 
 async def _succession(call: Call, view: View) -> Data:
-    """The side with seats lives on, so that no seat changes hands."""
+    """The side with seats lives on, or else the one with more pots, since neither can change hands."""
+    ways = []
     for heir, player in ((view["issuer"], view["partner"]), (view["partner"], view["issuer"])):
         halls = await belongings(call, player)
         if not any(each["busy"] for each in halls):
-            return {"heir": heir, "halls": halls}
-    raise Refusal("already_seated", "both_playing")
+            ways.append({"heir": heir, "halls": halls})
+    if not ways:
+        raise Refusal("already_seated", "both_playing")
+    return min(ways, key=lambda way: sum(len(each["pots"]) for each in way["halls"]))
 
 
 async def _platforms(call: Call, player: str) -> set[str]:
-    return {account.platform for account in (await call.read(DossierOf(player))).accounts}
+    return {account.platform for account in await call.read(AccountsOf(player))}
 
 
 async def receipt(call: Call, outcome: Outcome) -> Card:

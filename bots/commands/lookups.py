@@ -39,8 +39,8 @@ class Player(Option):
         name = text.removeprefix("#").lower()
         if self.bots and is_bot(name):
             return name
-        if text.startswith("#") and name in await call.read(Names(call.hall, [name], "")):
-            return name
+        if text.startswith("#") and (known := await call.read(Names(call.hall, [name], ""))):
+            return known[name].heir or name
         found = await call.read(FindPlayers(call.hall, call.visit.chat, text))
         if len(found) != 1:
             raise Refusal("bad_option", "shared_name" if found else "no_such_player", given=text)

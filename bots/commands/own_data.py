@@ -20,7 +20,7 @@ from core.journal import Outcome
 from core.machine import Data, Move
 from core.members import member_ref
 from core.ports import Limit
-from core.queries import Balance, DossierOf, MovesBy, Statement, Tombstone, Tombstones
+from core.queries import AccountsOf, Balance, DossierOf, MovesBy, Statement, Tombstone, Tombstones
 from core.refusals import Refusal
 
 EXPORTS, EXPORT_SECONDS = 3, 600
@@ -55,7 +55,7 @@ async def mydata(call: Call) -> Card:
             if each["hall"] != NO_HALL
         ],
         "moves": await asyncio.to_thread(moves),
-        "keptAfterErasure": [asdict(each) for each in await call.read(Tombstones(marks))],
+        "keptAfterErasure": [await _kept(call, each) for each in await call.read(Tombstones(marks))],
     }
     if not (held["accounts"] or held["keptAfterErasure"]):
         return Card([msg("I hold nothing on you.")])
@@ -64,6 +64,11 @@ async def mydata(call: Call) -> Card:
     if not held["accounts"]:
         lines = [msg("You were erased. Here is the little that stays.")]
     return Card(lines, files=dict([await attachment("playhall-data.json", text)]))
+
+
+async def _kept(call: Call, tombstone: Tombstone) -> Data:
+    hall = await call.services.engine.view(tombstone.hall, hall_ref(tombstone.hall))
+    return asdict(tombstone) | {"barred": hall is not None and tombstone.mark in hall["barredMarks"]}
 
 
 async def _in_hall(call: Call, hall: str, player: str) -> Data:
@@ -83,20 +88,13 @@ async def _in_hall(call: Call, hall: str, player: str) -> Data:
 async def forgetme(call: Call) -> Card | Outcome:
     if not call.player:
         raise Refusal("no_data")
-    halls, accounts = await belongings(call, call.player), (await call.read(DossierOf(call.player))).accounts
+    halls, accounts = await belongings(call, call.player), await call.read(AccountsOf(call.player))
     # The button names its player, so that an old one cannot erase whoever they have become since.
     if call["confirm"] != call.player:
         return await _confirmation(call, halls, len(accounts))
-    tombstones = [
-        Tombstone(
-            call.services.vault.mark(person.account),
-            each["hall"],
-            each["daily_at"],
-            call.player if each["barred"] else None,
-        )
-        for person in accounts
-        for each in halls
-    ]
+    marks = [call.services.vault.mark(person.account) for person in accounts]
+    tombstones = [Tombstone(mark, each["hall"], each["daily_at"]) for mark in marks for each in halls]
+    halls = [each | {"marks": marks} if each["barred"] else each for each in halls]
     await call.services.store.run(KeepTombstones(tombstones))
     return await call.submit(erasure_ref(call.player), Move("erase", args={"halls": halls}, creates=ERASURE))
 
@@ -133,7 +131,7 @@ async def _confirmation(call: Call, halls: list[Data], accounts: int) -> Card:
 
 
 async def erased(call: Call, outcome: Outcome) -> Card:
-    return Card([msg("You are erased. If you play again, you start with an empty wallet and /daily.")])
+    return Card([msg("You are erased. If you return to one of your halls, your wallet there starts empty.")])
 
 
 COMMANDS = [

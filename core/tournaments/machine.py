@@ -14,7 +14,7 @@ UNDER_WAY = ("running", "paused")
 PHASES = {
     **dict.fromkeys(("join", "checkin", "start", "edit", "skip", "remind", "open_checkin"), SIGNING),
     **dict.fromkeys(("result", "called", "award"), UNDER_WAY),
-    **dict.fromkeys(("leave", "drop", "cancel", EXTEND), (*SIGNING, *UNDER_WAY)),
+    **dict.fromkeys(("leave", "drop", "cancel", "succeed", EXTEND), (*SIGNING, *UNDER_WAY)),
     **dict.fromkeys(("pause", "pair"), ("running",)),
     "resume": ("paused",),
 }
@@ -49,6 +49,8 @@ class TournamentMachine(Machine[Cup]):
             return desk.step(shown=False)
         if move.name == "cancel":
             signup.cancel(desk, "cancelled")
+        elif move.name == "succeed":  # Its organiser has linked their accounts.
+            desk.change(organiser=move.args["heir"])
         else:
             (_before_the_start if state.phase in SIGNING else _under_way)(desk, move)
         return desk.step()

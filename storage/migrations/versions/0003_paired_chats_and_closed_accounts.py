@@ -24,7 +24,6 @@ def upgrade() -> None:
         sa.Column("mark", sa.String(), nullable=False),
         sa.Column("hall", sa.String(), nullable=False),
         sa.Column("daily_at", sa.BigInteger(), nullable=False),
-        sa.Column("barred_as", sa.String()),
         sa.PrimaryKeyConstraint("mark", "hall", name="pk_tombstone"),
     )
     op.create_index("ix_tombstone_hall", "tombstone", ["hall"])

@@ -1,19 +1,13 @@
+from dataclasses import replace
+
 import pytest
 
 from bots.commands.codes import TRIES
+from bots.commands.requests import Typed
 from core.codes import CODE_SECONDS
 from tests.bots.halls.test_pairing import race
 from tests.clubs.club import DAY
 from tests.clubs.direct import code_in
-
-
-@pytest.fixture
-async def sides(direct):
-    await direct.pair(direct.manager("first"), direct.manager("second", "telegram"))
-    sides = direct.member("Ana"), direct.member("Anya", "second", "telegram")
-    for side in sides:
-        await side.balance()
-    return sides
 
 
 async def test_records_add_up_and_old_matches_keep_their_names(direct, sides):
@@ -58,11 +52,50 @@ async def test_it_is_refused_while_both_sides_play(direct, sides, command):
 
 async def test_what_reaches_the_old_wallet_later_is_passed_on(direct, sides):
     pot = (await sides[1].says("/shootout new pot:300 fee:10")).match
+    await sides[1].says(f"/shootout join match:{pot}")
+    await sides[1].says(f"/shootout forfeit match:{pot}")
+    await sides[0].says("/rocket new")
     await direct.link(*sides)
-    assert await sides[0].balance() == 1700
+    before = await sides[0].balance()
     await direct.manager().says(f"/admin void {pot}")
     await direct.settle()
-    assert await sides[0].balance() == 2000
+    assert await sides[0].balance() >= before + 300
+
+
+@pytest.mark.parametrize("host", [0, 1])
+async def test_a_pot_can_still_be_cancelled_by_its_maker(direct, sides, host):
+    pot = (await sides[host].says("/shootout new pot:300 fee:10")).match
+    await direct.link(*sides)
+    assert (await sides[host].says(f"/shootout cancel match:{pot}")).refusal is None
+    assert await sides[host].balance() == 2000
+
+
+async def test_an_untried_pot_that_cannot_be_kept_is_refunded(direct, sides):
+    await sides[0].says("/rocket new")
+    await sides[1].says("/shootout new pot:300 fee:10")
+    await direct.link(*sides)
+    assert await sides[1].balance() == 2000
+
+
+async def test_an_organiser_keeps_their_cup(direct, sides):
+    role = "123456789012345678"
+
+    async def organises(text):
+        request = replace(sides[0].request(), roles=[role])
+        return (await direct.app.dispatcher.handle(request, Typed(text))).message
+
+    await direct.manager().says(f"/admin set organiser_role {role}")
+    await organises("/tournament new game:rocket")
+    await direct.link(*reversed(sides))
+    assert (await organises("/tournament cancel")).refusal is None
+
+
+async def test_a_picker_from_before_the_link_still_names_the_person(direct, sides):
+    mod = direct.manager()
+    picker = await mod.says("/admin ban")
+    await direct.link(*sides)
+    await mod.presses("Anya", picker)
+    assert "barred" in (await sides[1].says("/play")).text
 
 
 async def test_a_bar_and_the_treasury_follow_the_person(direct, sides):

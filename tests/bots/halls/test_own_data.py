@@ -138,3 +138,39 @@ async def test_a_mention_does_not_bring_an_erased_name_back(direct):
     request = replace(mod.request(), people={"@them": zelda.request().person})
     assert (await direct.app.dispatcher.handle(request, Typed("/admin grant @them 5"))).message.refusal
     assert "zelda" not in everything_stored(direct)
+
+
+async def is_barred(caller):
+    return "has barred you" in (await caller.says("/play")).text
+
+
+async def test_a_bar_waits_for_each_account_of_an_erased_player(direct, sides):
+    await direct.link(*sides)
+    await direct.manager().says("/admin ban Ana")
+    await direct.erase(sides[0])
+    assert "former player" not in repr(await direct.manager().says("/admin unban"))
+    assert [each["barred"] for each in (await export(sides[0]))["keptAfterErasure"]].count(True) == 1
+    assert [await is_barred(side) for side in sides] == [True, True]
+
+
+async def test_linking_does_not_wash_out_an_erasure(direct, sides):
+    elsewhere = replace(sides[0], chat="third")
+    await elsewhere.balance()
+    await direct.manager().says("/admin ban Ana")
+    await direct.erase(sides[0])
+    await direct.link(sides[1], replace(sides[0], chat=None))
+    assert [await is_barred(side) for side in reversed(sides)] == [True, True]
+    await direct.pair(direct.manager("third"), direct.manager("fourth", "telegram"))
+    assert await replace(sides[1], chat="fourth").balance() == 0
+
+
+async def test_pairing_keeps_the_bar_and_the_wait_of_someone_erased_from_both_halls(direct):
+    first, second = direct.member("Zelda"), direct.member("Zelda", "second")
+    await first.balance()
+    await second.says("/daily")
+    await direct.manager("second").says("/admin ban Zelda")
+    await direct.erase(first)
+    await direct.pair(direct.manager(), direct.manager("second"))
+    assert await is_barred(second)
+    await direct.manager().says("/admin unban Zelda")
+    assert (await second.says("/daily")).refusal == "too_early"
