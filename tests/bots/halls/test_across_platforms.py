@@ -26,9 +26,12 @@ async def test_a_staked_showdown_between_the_platforms_runs_to_the_end(both):
     await ben.presses("Join for 100")
     assert [seen.pinged for club in both for seen in club.news("begins")] == [{ana.account}, {ben.account}]
     await guild.restart()
-    while (view := await guild.view(match))["phase"] != "finished":
-        waiting = next(seat["seat"] for seat in view["players"] if seat["addr"] in view["awaited"])
-        await seal_first_preset((ana, ben)[waiting], both[waiting].card(match))
+    for player in (ana, ben):
+        await seal_first_preset(player, player.club.card(match))
+    while (view := await guild.view(match))["phase"] != "finished":  # Typed, which draws fewer pictures.
+        await ana.says("/showdown plan pass")
+        await ben.whispers("/showdown plan pass")
+        assert (await guild.view(match))["rev"] > view["rev"]
 
     assert [await ana.balance(), await ben.balance()] == [900 + view["payouts"][0], 1000 + view["payouts"][1]]
     for player in (ana, ben):
