@@ -12,6 +12,7 @@ from bots.commands.catalogue import command_table
 from bots.commands.dispatcher import Dispatcher
 from bots.heartbeats import Heartbeats
 from bots.messages import Wording
+from bots.metrics import Metrics
 from bots.plugins import Plugin, installed_plugins, registry_of
 from bots.scheduler import Scheduler
 from bots.services import Services
@@ -98,8 +99,10 @@ async def open_app(
             entropy=Entropy(),
             games={plugin.name: plugin for plugin in plugins},
             commands=commands,
-            wording=Wording(store, commands),
+            wording=Wording(store, commands, settings.public_url),
+            metrics=Metrics(),
         )
+        services.engine.on_commit.append(services.metrics.count_moves)
         heartbeats = Heartbeats(store, clock)
         app = App(
             services,

@@ -47,6 +47,7 @@ class Card:
     call_buttons: Sequence[Button] = ()  # What a reminder or other call to act on this match carries.
     call_hint: Text | None = None  # And what it adds, where no button will do.
     match: str | None = None
+    page: str = ""  # The path of its page on the web.
     refusal: str | None = None
     names: Collection[str] = ()  # Players whom the picture names, beside those in the text and data.
     halls: Collection[str] = ()  # Other halls whose players it names.

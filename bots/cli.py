@@ -7,6 +7,7 @@ import sys
 import tempfile
 import zlib
 from datetime import UTC, datetime
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, NoReturn
@@ -68,6 +69,7 @@ def console(
 ) -> None:
     """A hall in the terminal. Reads lines from a terminal or a pipe."""
     from bots.console.running import run_console
+    from bots.web import serve_web
 
     start = None if now is None else _unix_time(now)
     settings = _settings(context, data)
@@ -75,7 +77,8 @@ def console(
         # A seed promises the same run each time, which takes a new store.
         folder = practice_folder() if seed is None else Path(tempfile.mkdtemp(prefix="playhall-"))
         settings = settings.for_practice(folder)
-    asyncio.run(run_console(settings, as_json=as_json, seed=seed, start=start))
+    site = partial(serve_web, tell=partial(typer.echo, err=True))
+    asyncio.run(run_console(settings, site, as_json=as_json, seed=seed, start=start))
 
 
 @cli.command()

@@ -19,6 +19,9 @@ class Heartbeats:
         """`working` lists an adapter's connections that are up right now."""
         self._sources[platform] = working
 
+    def is_connected(self, platform: str) -> bool:
+        return platform in self._sources and any(True for _ in self._sources[platform]())
+
     async def pulse(self) -> None:
         for connection in [each for working in self._sources.values() for each in working()]:
             await self.beat(connection)

@@ -9,6 +9,7 @@ QUIET_LIBRARIES = {
     "httpcore": logging.WARNING,
     "telegram": logging.INFO,
     "discord": logging.INFO,
+    "aiohttp.server": logging.CRITICAL,  # A traceback for each malformed request.
     "alembic": logging.WARNING,
     "apscheduler": logging.ERROR,
 }

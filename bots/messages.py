@@ -10,7 +10,7 @@ from pydantic import ConfigDict, with_config
 from bots.cards import Card, Style
 from bots.commands.buttons import button_id, with_channel
 from bots.commands.table import CommandTable
-from bots.text import Span, Text, Who, Words, msg, plain, players_in
+from bots.text import Link, Span, Text, Who, Words, msg, plain, players_in
 from core.games.seating import BOT_PREFIX, is_bot
 from core.halls import HallSettings
 from core.machine import View
@@ -73,7 +73,8 @@ def say(text: Text, words: Words, refusal: str | None = None) -> Message:
 
 
 class Wording:
-    def __init__(self, store: Store, commands: CommandTable) -> None:
+    def __init__(self, store: Store, commands: CommandTable, public_url: str | None) -> None:
+        self._public_url = public_url
         self._store = store
         self._commands = commands
 
@@ -87,9 +88,10 @@ class Wording:
         chat: str | None = None,
     ) -> Message:
         """With `chat`, only those who have been seen in it are mentioned."""
-        words = Words(language, settings.timezone)
-        for each in (*card.halls, hall):
-            words = await self.words(_players(card), each, platform, words, chat)
+        words = await self.words_for(card, hall, platform, Words(language, settings.timezone), chat)
+        if card.page and settings.public and self._public_url:
+            link = msg("On the web: {link}", link=Link(self._public_url + card.page))
+            card = replace(card, lines=[*card.lines, link])
         words = replace(
             words,
             accounts={
@@ -119,6 +121,13 @@ class Wording:
             refusal=card.refusal,
             alert="" if card.alert is None else words.plain(card.alert),
         )
+
+    async def words_for(
+        self, card: Card, hall: str, platform: str, reader: Words, chat: str | None = None
+    ) -> Words:
+        for each in (*card.halls, hall):
+            reader = await self.words(_players(card), each, platform, reader, chat)
+        return reader
 
     async def words(
         self, players: set[str], hall: str, platform: str, reader: Words, chat: str | None = None

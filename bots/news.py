@@ -47,7 +47,9 @@ def hall_news(event: Event, *, ping: bool = True) -> Card:
 def match_news(event: Event, view: View, game: Plugin) -> Card | None:
     """None for news that is no longer worth telling."""
     card = game.news[event.name](event, view) if event.name in game.news else _shared(event, view, game)
-    return card.about(view) if card else None
+    if card is None:
+        return None
+    return replace(card, page="" if is_running(view) else match_page(view)).about(view)
 
 
 def call_to_act(text: Text, view: View, game_card: Card) -> Card:
@@ -152,4 +154,9 @@ def nudge_card(
 
 
 def match_card(view: View, game: Plugin) -> Card:
-    return replace(game.card(view), live=is_running(view)).about(view)
+    return replace(game.card(view), live=is_running(view), page=match_page(view)).about(view)
+
+
+def match_page(view: View) -> str:
+    """A private table has none."""
+    return f"/game/{view['id']}" if view["channel"] else ""

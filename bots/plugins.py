@@ -40,6 +40,10 @@ class Plugin:
     timers that need the outside world, and `tools` are subcommands of `playhall`, as Typer functions.
     `points_name` and `tally_lines` word, for profiles and leaderboards, what the rules pass to `Table.score`.
 
+    On the web, `replay_steps` splits a past round into its kicks or stages, and `round_record` gives it as
+    JSON; both fall back to `replay`. `plan` is what anyone may know of a seat's choice in the current round,
+    and `is_pot` shelves a table that waits for one challenger after another.
+
     Every game has the hidden command `<game> rematch`, for a button on its result to call with `match`. It
     opens a table with the old one's options, which `rematch_options` may change, given the rivals to be
     called: drop any that were the old host's own choice. It may instead return a card that asks first, whose
@@ -60,6 +64,10 @@ class Plugin:
     replay: Callable[[Sequence[Event], View, int], Card] | None = None
     rounds_played: Callable[[View], int] = lambda view: (view["round"] or 0) - (view["roundSecret"] is None)
     summary: Callable[[View], View] = dict
+    replay_steps: Callable[[Sequence[Event], View, int], Sequence[Card]] | None = None
+    round_record: Callable[[Sequence[Event], View, int], View] | None = None
+    plan: Callable[[View, View], View] = lambda view, seat: {"committed": bool(seat["commit"])}
+    is_pot: Callable[[View], bool] = lambda view: False
     errands: Mapping[str, Callable[[View, Settings], Awaitable[Move]]] = field(default_factory=dict)
     tools: Mapping[str, Callable[..., None]] = field(default_factory=dict)
     points_name: Sentence = field(default_factory=lambda: msg("Points"))

@@ -81,6 +81,7 @@ class Scheduler:
             due = self._services.codec.unpack(Due, timer.blob)
             if not due.errand:
                 await self._services.engine.fire(timer)
+                self._services.metrics.lateness.observe(max(0, self._services.clock.now() - timer.at))
                 return
             # A slow service must not hold up the deadlines behind it.
             errand = asyncio.create_task(self._run_errand(timer, due.move.name))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bots.commands.table import CommandTable
 from bots.messages import Wording
+from bots.metrics import Metrics
 from bots.plugins import Plugin
 from bots.settings import Settings
 from core.clock import Clock
@@ -31,6 +32,7 @@ class Services:
     games: Mapping[str, Plugin]
     commands: CommandTable
     wording: Wording
+    metrics: Metrics
 
     async def settings_of(self, hall: str, chat: str = "") -> HallSettings:
         return HallSettings.of(await self.engine.view(hall, hall_ref(hall)), chat)

@@ -1,6 +1,7 @@
 """Serves every platform that has a token, in one process, until it is told to stop."""
 
 import asyncio
+import logging
 import signal
 from contextlib import suppress
 
@@ -8,8 +9,11 @@ from bots.app import SERVED_NOTE, open_app
 from bots.discord.client import serve_discord
 from bots.settings import Settings
 from bots.telegram.poller import serve_telegram
+from bots.web import serve_web
 from core.chores import PutNotes
 from core.clock import SystemClock
+
+log = logging.getLogger(__name__)
 
 
 async def serve(settings: Settings) -> None:
@@ -18,7 +22,7 @@ async def serve(settings: Settings) -> None:
         with suppress(NotImplementedError):  # On Windows, Ctrl-C cancels this task instead.
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
 
-    async with open_app(settings, SystemClock()) as app:
+    async with open_app(settings, SystemClock()) as app, serve_web(app, log.info):
         await app.services.store.run(PutNotes({SERVED_NOTE: b"yes"}))
         platforms = ((serve_discord, settings.discord_token), (serve_telegram, settings.telegram_token))
         tasks = [asyncio.create_task(run(app, settings)) for run, token in platforms if token]

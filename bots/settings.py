@@ -35,6 +35,25 @@ class Settings(BaseSettings):
     discord_gateway_url: AnyWebsocketUrl | None = None
     telegram_api_url: AnyHttpUrl | None = None
 
+    web: str | None = None
+    public_url: str | None = None
+    web_proxies: int = Field(default=0, ge=0, le=9)
+    monitor: str | None = None
+
+    @field_validator("web", "monitor")
+    @classmethod
+    def _an_address(cls, text: str | None) -> str | None:
+        if text is not None:
+            host_and_port(text)
+        return text
+
+    @field_validator("public_url")
+    @classmethod
+    def _an_origin(cls, text: str | None) -> str | None:
+        if text and not re.fullmatch(r"https?://([A-Za-z0-9.-]+|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?/?", text):
+            raise ValueError("it must look like https://games.example.org, with no path")
+        return text and text.rstrip("/")
+
     @field_validator("log_level", mode="before")
     @classmethod
     def _any_case(cls, level: Any) -> Any:
@@ -54,6 +73,13 @@ class Settings(BaseSettings):
         return self.model_copy(update={"data": folder, "database_url": None, "key": None})
 
 
+def host_and_port(address: str) -> tuple[str, int]:
+    found = re.fullmatch(r"(?:([A-Za-z0-9.-]+)|\[([0-9a-fA-F:]+)\]):([0-9]{1,5})", address)
+    if found is None or int(found[3]) > 65535:
+        raise ValueError("it must be HOST:PORT, like 127.0.0.1:8080")
+    return found[1] or found[2], int(found[3])
+
+
 def revealed(secret: SecretStr | None) -> str | None:
     return secret.get_secret_value().strip() if secret else None
 
@@ -66,7 +92,10 @@ def load_settings(data: Path | None = None) -> Settings:
     try:
         settings = Settings()
     except ValidationError as error:
-        faults = (f"PLAYHALL_{str(each['loc'][0]).upper()}: {each['msg']}." for each in error.errors())
+        faults = (
+            f"PLAYHALL_{str(each['loc'][0]).upper()}: {each['msg'].removeprefix('Value error, ')}."
+            for each in error.errors()
+        )
         raise BadSettings("\n".join(faults)) from None
     except (OSError, UnicodeError) as error:
         raise BadSettings(f"Cannot read .env, which must be saved as UTF-8: {error}") from None

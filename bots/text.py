@@ -79,6 +79,13 @@ class Code:
 
 
 @dataclass(frozen=True, slots=True)
+class Link:
+    """One of our own addresses, never a user's."""
+
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
 class Bold:
     text: "Text"
 
@@ -90,7 +97,7 @@ class Joined:
 
 
 Text: TypeAlias = (
-    str | int | Sentence | Who | Room | RoleTag | When | Lasting | Percent | Code | Bold | Joined
+    str | int | Sentence | Who | Room | RoleTag | When | Lasting | Percent | Code | Link | Bold | Joined
 )
 
 
@@ -113,7 +120,9 @@ class Span:
     """A run of worded text. `value` is a time's Unix seconds or the id of what is mentioned."""
 
     text: str
-    kind: Literal["words", "literal", "code", "time", "mention", "room", "role", "role_ping"] = "words"
+    kind: Literal["words", "literal", "code", "time", "mention", "room", "role", "role_ping", "link"] = (
+        "words"
+    )
     value: str = ""
     bold: bool = False
 
@@ -194,6 +203,8 @@ class Words:
                 return [Span(format_percent(text.share, "0.#####%", locale=locale))]
             case Code():
                 return [Span(contained(text.text), "code")]
+            case Link():
+                return [Span(text.url, "link")]
             case Bold():
                 return [replace(span, bold=True) for span in self.spans(text.text)]
             case Joined():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 
 from core import ledger
 from core.filings import AnnounceIn, PartChat
-from core.machine import Context, Data, Due, Event, Machine, Move, Notice, Ref, Step, View
+from core.machine import Context, Data, Due, Event, Listing, Machine, Move, Notice, Ref, Step, View
 from core.refusals import Refusal, whole_number
 
 DAY = 86400
@@ -29,6 +29,7 @@ class HallSettings:
     timezone: str = "UTC"
     language: str = "en"
     public: bool = False
+    title: str = ""
     games_off: Sequence[str] = ()
     organiser_role: str = "none"
     cup_role: str = "none"
@@ -108,6 +109,9 @@ class HallMachine(Machine[Hall]):
             "guests": state.guests,
         }
 
+    def listings(self, state: Hall) -> list[Listing]:
+        return [Listing("public", "", 0)] if state.settings.get("public") else []
+
 
 def _set(hall: Hall, args: Data) -> Step[Hall]:
     """A setting that is `is_game` switches the game of that name."""
@@ -137,7 +141,8 @@ def _join(hall: Hall, move: Move) -> Step[Hall]:
     admit = Move("admit", host["issuer"], guest | {"channel": host["channel"]}, creates="hall")
     event = Event("joined_hall")
     return Step(
-        replace(hall, has_joined=True),
+        # Nobody could switch it off afterwards.
+        replace(hall, has_joined=True, settings={**hall.settings, "public": False}),
         [event],
         sends=[Due(admit, to=hall_ref(host["hall"]), hall=host["hall"])],
         notices=[Notice(args["channel"], event)],

@@ -8,7 +8,7 @@ from core import chores, queries
 from core.machine import Ref
 from core.ports import JournalRow, Stored
 from storage.handlers import handles
-from storage.tables import journal, listings, machines, notes, receipts
+from storage.tables import PUBLIC, journal, listings, machines, notes, receipts
 from storage.timers import outages_since
 
 _LOAD = select(machines).where(machines.c.ref == bindparam("ref"))
@@ -75,6 +75,12 @@ def read_listed(query: queries.Listed, connection: Connection) -> list[Ref]:
         )
     page = found.order_by(row.rank.desc(), row.id.desc()).offset(query.offset).limit(query.limit)
     return [Ref.parse(ref) for ref in connection.scalars(page)]
+
+
+@handles
+def read_public_halls(query: queries.PublicHalls, connection: Connection) -> list[str]:
+    found = select(listings.c.hall).where(PUBLIC).order_by(listings.c.id)
+    return list(connection.scalars(found.offset(query.offset).limit(query.limit)))
 
 
 @handles

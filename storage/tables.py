@@ -39,6 +39,7 @@ def _partial(where: TextClause, *columns: str) -> Index:
 # A query must repeat one of these word for word to use its index.
 FUNDED = text("kind = 'wallet' AND balance > 0")
 RANKED = text("board IN ('points', 'rating')")
+PUBLIC = text("board = 'public'")
 UNSETTLED = text("heir IS NOT NULL AND (balance > 0 OR handing_over)")
 
 
@@ -120,6 +121,7 @@ class Listing(Row, table=True):
     __table_args__ = (
         Index(None, "hall", "player", "board", "rank", "id"),
         _partial(RANKED, "hall", "board", "tag", "rank", "ref"),
+        _partial(PUBLIC, "id"),
     )
 
     id: int | None = _serial()

@@ -34,6 +34,14 @@ class Dispatcher:
         self._heartbeats = heartbeats
 
     async def handle(self, request: Request, said: Said) -> Reply:
+        metrics = self._services.metrics
+        with metrics.answer_time.time():
+            reply = await self._answer(request, said)
+        if reply.message.refusal:
+            metrics.refusals.labels(reply.message.refusal).inc()
+        return reply
+
+    async def _answer(self, request: Request, said: Said) -> Reply:
         call = None
         try:
             if request.connection:  # An outage that has just ended must be on record before any move.

@@ -9,7 +9,7 @@ from bots.commands.call import Call
 from bots.commands.options import Amount, Choice, Duration, Number, Option, Phrase, RoleId, Switch, TimeZone
 from bots.commands.table import Access, Command
 from bots.plugins import Plugin
-from bots.text import Bold, Code, Joined, Lasting, RoleTag, Room, Text, languages, msg
+from bots.text import Bold, Code, Joined, Lasting, Link, RoleTag, Room, Text, languages, msg
 from core import ledger
 from core.halls import HallSettings
 from core.journal import Outcome
@@ -35,6 +35,7 @@ _SHARED = [
     TimeZone("timezone", msg("The time zone of tournaments, and of times that cannot be shown as local")),
     Choice("language", msg("The language of cards and announcements"), languages()),
     Switch("public", msg("Whether anyone may watch this hall on the web")),
+    Phrase("title", msg("The name of this hall on the web"), longest=48),
     ANNOUNCEMENTS,
     TABLE_CHANNELS,
     RoleId("organiser_role", msg("The Discord role that may set up tournaments")),
@@ -74,7 +75,7 @@ def setting_value(name: str, value: Any) -> Text:
         return "on" if value else "off"
     if isinstance(setting, RoleId) and value != "none":
         return RoleTag(value)
-    return Lasting(value) if isinstance(setting, Duration) else value
+    return Lasting(value) if isinstance(setting, Duration) else "none" if value == "" else value
 
 
 async def change_setting(settings: dict[str, Option], call: Call) -> Card | Outcome:
@@ -131,7 +132,15 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
     if name in OF_CHANNELS:
         value = await call.rooms([value] if name == ANNOUNCEMENTS.name else value)
     line = msg("{name} is now {value}.", name=Code(name), value=Bold(setting_value(name, value)))
-    return Card([line], data={name: value})
+    if (name, value) != ("public", True):
+        return Card([line], data={name: value})
+    site, path = call.services.settings, f"/hall/{call.hall}"
+    where = msg(
+        "Its players' names, balances and matches are there for anyone to see: {link}",
+        link=Link(site.public_url + path) if site.public_url else Code(path),
+    )
+    off = msg("It will appear once the bot's operator switches the site on.")
+    return Card([line, where if site.web or site.public_url else off], data={name: value, "hall": call.hall})
 
 
 def command(plugins: Sequence[Plugin]) -> Command:

@@ -2,7 +2,6 @@
 
 import asyncio
 import gzip
-import json
 from dataclasses import replace
 
 from bots.cards import Button, Card, rows
@@ -12,14 +11,13 @@ from bots.commands.my_games import everywhere
 from bots.commands.options import Choice, Number
 from bots.commands.pickers import PAGE, PAGE_SIZE, page_buttons, page_window
 from bots.commands.table import Audience, Command
+from bots.fairness import check_record, fairness_lines
 from bots.news import match_card
-from bots.plugins import Plugin
-from bots.text import Bold, Code, Joined, Text, Who, Words, msg, nmsg
-from core.games import record
+from bots.text import Code, Joined, Text, Who, msg
 from core.games.match import match_ref
 from core.journal import Outcome
-from core.machine import Data, View
-from core.queries import Journal, Listed
+from core.machine import View
+from core.queries import Listed
 from core.refusals import Refusal
 
 LISTS = {"open": ("open",), "live": ("live",), "ended": ("ended",), "mine": (*RUNNING, "ended")}
@@ -137,42 +135,20 @@ async def table_receipt(call: Call, outcome: Outcome) -> Card:
 
 
 async def verify(call: Call) -> Card:
-    services = call.services
-    snapshot = await services.engine.current(call.hall, match_ref(call["match"]))
+    snapshot = await call.services.engine.current(call.hall, match_ref(call["match"]))
     if snapshot is None:
         raise Refusal("no_such_match", id=call["match"])
-    journal = await call.read(Journal(snapshot.ref, snapshot.rev))
-    exported = await asyncio.to_thread(
-        lambda: record.export(snapshot, [services.codec.entry(row) for row in journal])
-    )
-    players = {move["actor"] for move in exported["moves"] if move["actor"]}
-    words = await services.wording.words(players, call.hall, "", Words())
-    named = exported | {"names": dict(sorted(words.names.items()))}
-    text = await asyncio.to_thread(json.dumps, named, indent=1, ensure_ascii=False)
-    rounds = [each for each in exported["rounds"] if call["turn"] in (None, each["round"])]
+    checked, game = await check_record(call.services, snapshot), call.services.games[snapshot.machine.name]
+    rounds = [each for each in checked.rounds if call["turn"] in (None, each["round"])]
     if not rounds:
-        numbers = [each["round"] for each in exported["rounds"]] or [0]
+        numbers = [each["round"] for each in checked.rounds] or [0]
         raise Refusal("out_of_range", option="turn", least=min(numbers), most=max(numbers))
-
-    verdict: Text
-    try:
-        await asyncio.to_thread(lambda: record.verify(json.loads(text), services.registry))
-    except record.Mismatch as mismatch:
-        passed, verdict = False, msg("❌ The record does not check out: {reason}", reason=str(mismatch))
-    else:
-        passed, verdict = True, _verdict(sum(each["secret"] is not None for each in exported["rounds"]))
-    game = services.games[snapshot.machine.name]
-    filename, content = await attachment(f"{game.name}-{snapshot.ref.id}.json", text)
-    lines = [
-        verdict,
-        *(line for each in rounds[-ROUNDS_SHOWN:] for line in _round_lines(each, game)),
-        msg("Check the file yourself with {command}", command=Code(f"playhall verify {filename}")),
-    ]
+    filename, content = await attachment(checked.filename, checked.text)
     return Card(
-        lines,
+        fairness_lines(checked, rounds[-ROUNDS_SHOWN:], game, filename),
         title=msg("Fairness of {match}", match=snapshot.ref.id),
         files={filename: content},
-        data=snapshot.view(None) | {"verified": passed, "rounds": rounds},
+        data=snapshot.view(None) | {"verified": checked.fault is None, "rounds": rounds},
         match=snapshot.ref.id,
     )
 
@@ -182,25 +158,6 @@ async def attachment(filename: str, text: str) -> tuple[str, bytes]:
     if len(content) <= GZIP_FROM_BYTES:
         return filename, content
     return f"{filename}.gz", await asyncio.to_thread(gzip.compress, content, mtime=0)
-
-
-def _verdict(finished: int) -> Text:
-    return nmsg(
-        "✅ {n} finished round checks out: its secret fits its commitment, and it replays exactly.",
-        "✅ {n} finished rounds check out: each secret fits its commitment, and they replay exactly.",
-        finished,
-    )
-
-
-def _round_lines(shown: Data, game: Plugin) -> list[Text]:
-    number, secret = shown["round"], shown["secret"]
-    return [
-        Bold(game.round_name(number)),
-        msg("Commitment: {hash}", hash=Code(shown["commitment"])),
-        msg("Secret: {secret}", secret=Code(secret))
-        if secret
-        else msg("Its secret is shown once it has been played."),
-    ]
 
 
 COMMANDS = [

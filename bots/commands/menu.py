@@ -7,6 +7,7 @@ from bots.commands.call import Call
 from bots.commands.matches import listed, listing, summaries
 from bots.commands.options import Choice
 from bots.commands.table import Audience, Command
+from bots.services import Services
 from bots.text import Bold, Code, Text, msg
 from core.queries import Listed
 
@@ -31,20 +32,30 @@ async def play(call: Call) -> Card:
         Button(msg("Help"), "help"),
     ]
     buttons = [row for row in (*menus, table_buttons, extras) if row][:MOST_ROWS]
-    return Card(lines, msg("🎲 Playhall"), buttons, data={"items": summaries(call, views)})
+    return Card(
+        lines, msg("🎲 Playhall"), buttons, data={"items": summaries(call, views)}, page=f"/hall/{call.hall}"
+    )
 
 
-async def help_card(call: Call) -> Card:
-    games, commands, topic = call.services.games, call.services.commands, call["topic"]
-    topics = {name: game.title for name, game in games.items()} | {
+async def show_help(call: Call) -> Card:
+    return help_card(call.services, call["topic"])
+
+
+def help_topics(services: Services) -> dict[str, Text]:
+    titles: dict[str, Text] = {name: game.title for name, game in services.games.items()}
+    return titles | {
         "tournament": msg("Tournaments"),
         "fairness": msg("Fairness"),
         "admin": msg("Admin"),
     }
+
+
+def help_card(services: Services, topic: str | None) -> Card:
+    games, commands, topics = services.games, services.commands, help_topics(services)
     buttons = rows(
         [Button(label, "help", {"topic": name}) for name, label in topics.items() if name != topic]
     )
-    if topic in games:
+    if topic and topic in games:
         game = games[topic]
         return Card([*game.how_to_play, "", *_usages(commands.in_group(topic))], game.title, [game.menu])
     if topic == "tournament":
@@ -92,6 +103,6 @@ def commands(games: Sequence[str]) -> list[Command]:
     return [
         Command("play", msg("Pick a game or join an open table"), play, audience=Audience.ASIDE),
         Command(
-            "help", msg("Commands and rules"), help_card, [topic], audience=Audience.ASIDE, needs_hall=False
+            "help", msg("Commands and rules"), show_help, [topic], audience=Audience.ASIDE, needs_hall=False
         ),
     ]

@@ -1,5 +1,6 @@
 """A player's ratings, record and tournament places in this hall."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from bots.cards import Button, Card
@@ -22,7 +23,11 @@ async def profile(call: Call) -> Card:
     member = await call.services.engine.view(call.hall, member_ref(call.hall, player))
     if member is None:
         raise Refusal("bad_option", "no_such_player", given=player)
-    view, games = {key: member[key] for key in PUBLIC}, call.services.games
+    return profile_card(member, call.hall, call.services.games)
+
+
+def profile_card(member: View, hall: str, games: Mapping[str, Plugin]) -> Card:
+    view, player = {key: member[key] for key in PUBLIC}, member["addr"]
     sections = [*(_game(view, game) for game in games.values()), _tournaments(view["tournaments"])]
     lines = [line for section in sections if section for line in ("", *section)][1:]
     series = [
@@ -36,6 +41,7 @@ async def profile(call: Call) -> Card:
         buttons=[[Button(msg("Leaderboards"), "top")]],
         picture=partial(draw_charts, series) if series else None,
         data=view,
+        page=f"/hall/{hall}/player/{player}",
     )
 
 

@@ -1,16 +1,20 @@
 """Feeds a session from a terminal or a pipe."""
 
+import asyncio
 import io
 import sys
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import AbstractAsyncContextManager
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.patch_stdout import patch_stdout
 
-from bots.app import open_app
+from bots.app import App, open_app
 from bots.console.printers import JsonPrinter, PanelPrinter
 from bots.console.session import SPEAKER, YOU, Session
 from bots.settings import Settings
@@ -24,7 +28,14 @@ New here? Type: Race bots
 """
 
 
-async def run_console(settings: Settings, *, as_json: bool, seed: str | None, start: float | None) -> None:
+async def run_console(
+    settings: Settings,
+    alongside: Callable[[App], AbstractAsyncContextManager[object]],
+    *,
+    as_json: bool,
+    seed: str | None,
+    start: float | None,
+) -> None:
     at_terminal = sys.stdin.isatty() and not as_json
     printer = JsonPrinter() if as_json else PanelPrinter(echo=not at_terminal)
     clock = ManualClock(0)
@@ -35,18 +46,35 @@ async def run_console(settings: Settings, *, as_json: bool, seed: str | None, st
             clock.run()
             app.start()
         try:
-            await (_converse(session) if at_terminal else _read_script(session))
+            async with alongside(app):
+                await (_converse(session) if at_terminal else _read_script(session))
         finally:
             await session.save()
 
 
 async def _read_script(session: Session) -> None:
-    for stream in (sys.stdin, sys.stdout):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    # Not `sys.stdin`, which Python could not close at exit while a thread waits on it.
+    pipe = io.FileIO(sys.stdin.fileno(), closefd=False)
     prompt: PromptSession[str] | None = PromptSession() if sys.stdin.isatty() else None
-    while line := (await _typed(prompt, "") if prompt else sys.stdin.readline()):
+    while line := (await _typed(prompt, "") if prompt else await _piped(pipe)):
         await session.line(line)
+
+
+async def _piped(pipe: io.FileIO) -> str:
+    """In a thread, so that the site is served meanwhile; a daemon, so that Ctrl-C does not wait for it."""
+    line: Future[bytes] = Future()
+    line.set_running_or_notify_cancel()
+
+    def read() -> None:
+        try:
+            line.set_result(pipe.readline())
+        except OSError as error:
+            line.set_exception(error)
+
+    threading.Thread(target=read, daemon=True).start()
+    return (await asyncio.wrap_future(line)).decode(errors="replace")
 
 
 async def _converse(session: Session) -> None:

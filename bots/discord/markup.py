@@ -44,6 +44,8 @@ def _span(span: Span) -> str:
             return f"<t:{span.value}:R>"
         case "mention":
             return f"<@{span.value}>"
+        case "link":
+            return f"<{span.text}>"  # The brackets keep a preview off the card.
         case "room":
             return f"<#{span.value}>"
         case "role" | "role_ping":

@@ -33,6 +33,8 @@ def _span(span: Span) -> str:
         return f"<code>{text}</code>" if text else ""
     if span.kind == "time":
         text = f'<tg-time unix="{span.value}" format="r">{text}</tg-time>'
+    elif span.kind == "link":
+        text = f'<a href="{escape(span.text)}">{text}</a>'
     elif span.kind == "mention":
         # Another handle inside the name would notify its owner too.
         text = f'<a href="tg://user?id={span.value}">{text.replace("@", "＠")}</a>'

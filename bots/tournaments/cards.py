@@ -55,6 +55,7 @@ def tournament_card(view: View, games: Mapping[str, Plugin]) -> Card:
         None if view["phase"] == "cancelled" else partial(draw_tournament, view),
         data=view,
         brief=msg("🏆 {name} {id}: {state}", name=view["name"], id=Code(view["id"]), state=lines[0]),
+        page=f"/tournament/{view['id']}",
         live=view["phase"] not in ENDED,
     )
 
@@ -192,14 +193,17 @@ def _result(line: Data) -> Text:
     return msg("{winner} beat {losers}.", winner=places[0], losers=Joined(places[1:]))
 
 
-def _call(line: Data) -> Text:
-    number = line["round"]
+def stage_name(bracket: str, number: int) -> Text:
     stages = {
         "upper": msg("Upper {number}", number=number),
         "lower": msg("Lower {number}", number=number),
         "final": msg("Final"),
     }
-    stage: Text = stages.get(line["bracket"], msg("Round {number}", number=number))
+    return stages.get(bracket, msg("Round {number}", number=number))
+
+
+def _call(line: Data) -> Text:
+    stage = stage_name(line["bracket"], line["round"])
     if line["game"] != 1:
         stage = Joined(
             [

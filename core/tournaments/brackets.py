@@ -65,6 +65,15 @@ def dependents(double: bool, size: int, tables: Sequence[Drawn], key: str) -> li
     return [table.fixture.key for table in tables if table.fixture.key in reached]
 
 
+def slots(double: bool, size: int) -> list[Fixture]:
+    """The whole bracket, with nobody in it, but for a decider that may never be played."""
+    return [
+        Fixture(slot.key, slot.round, slot.bracket, ())
+        for slot in _plan(double, size)
+        if slot.key != _DECIDER
+    ]
+
+
 def standings(size: int, tables: Sequence[Drawn], gone: Collection[int]) -> list[Standing]:
     out: dict[int, tuple[int, ...]] = {}
     for table in tables:

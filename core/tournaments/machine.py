@@ -255,6 +255,7 @@ def _status(cup: Cup, index: int, entrant: Entrant) -> str:
 def _table(cup: Cup, tie: Tie) -> View:
     fixture = tie.fixture
     return {
+        "key": fixture.key,
         "round": fixture.round,
         "bracket": fixture.bracket,
         "match": tie.match,

@@ -1,7 +1,7 @@
 """Rocket's plug-in."""
 
 from bots.api import Plugin, msg
-from bots.games.rocket import cards, commands
+from bots.games.rocket import cards, commands, replays
 from bots.games.rocket.names import TITLE
 from core.games.rocket.rules import LAUNCH_ROUND, Rocket
 
@@ -16,6 +16,9 @@ plugin = Plugin(
     card=cards.race_card,
     news={"ready": cards.ready_call},
     rematch_join=commands.join,
+    replay_steps=replays.stage_by_stage,
+    round_record=lambda events, view, number: {"mission": view["mission"], **view["result"]},
+    plan=replays.plan,
     round_name=lambda number: (
         msg("Round 1, the launch") if number == LAUNCH_ROUND else msg("Round 0, the mission")
     ),

@@ -40,5 +40,7 @@ plugin = Plugin(
     rematch_options=commands.rematch_options,
     rematch_receipt=commands.rematch_receipt,
     replay=kicking.past_round,
+    replay_steps=kicking.kick_by_kick,
+    is_pot=lambda view: view["mode"] == "pot",
     rounds_played=kicking.rounds_played,
 )

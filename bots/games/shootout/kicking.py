@@ -27,7 +27,7 @@ from bots.text import Joined
 from core.games.shootout.config import Config
 from core.games.shootout.kick import PLAN_RANGES, SHOT_RANGES
 from core.games.shootout.presets import PLANS, SHOTS, preset_shot
-from core.games.shootout.records import HOUSE
+from core.games.shootout.records import HOUSE, goals
 
 MEANINGS = {
     "aimX": msg("Where it crosses the line, in mm right of the middle"),
@@ -151,6 +151,20 @@ def past_round(events: Sequence[Event], view: View, number: int) -> Card:
         ]
         card = replace(card, lines=[*earlier[-KICKS_LISTED:], *card.lines])
     return replace(card, data=data)
+
+
+def kick_by_kick(events: Sequence[Event], view: View, number: int) -> list[Card]:
+    event = next(each for each in events if each.name in ("settled", "round_played"))
+    kicks = event.data["kicks"]
+    if view["mode"] == "duel":
+        before = len(event.data["goals"]) - len(kicks)
+        return [
+            duels.kicks_card(view, [kick], event.data["goals"][: before + taken])
+            for taken, kick in enumerate(kicks, 1)
+        ]
+    player, scored = event.data["attempt"]["addr"], goals(kicks)
+    earlier = [pots.kick_card(view, player, kick, scored[:taken]) for taken, kick in enumerate(kicks[:-1], 1)]
+    return [*earlier, pots.settled_card(event, view)]
 
 
 def rounds_played(view: View) -> int:

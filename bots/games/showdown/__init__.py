@@ -22,6 +22,7 @@ plugin = Plugin(
     replay=replays.turn_card,
     rounds_played=replays.turns_played,
     rematch_options=commands.rematch_options,
+    plan=lambda view, seat: views.plan(view, seat["seat"]),
     summary=views.summary,
     errands={"unlock": timelock.open_copies},
     tools={"seal": seal},

@@ -1,0 +1,46 @@
+"""A race as spectators look back on it: the loads, each stage, and the result."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bots.api import Bold, Card, Event, Text, View, Who, msg
+from bots.games.rocket.cards import race_card
+from bots.games.rocket.names import HAZARDS
+
+
+def stage_by_stage(events: Sequence[Event], view: View, number: int) -> list[Card]:
+    """In seat order and with no picture, so that the ending is not given away."""
+    result, flights = race_card(view), sorted(view["result"]["flights"], key=lambda flight: flight["seat"])
+    steps: list[list[Text]] = [[Bold(msg("The loads")), *map(_load_line, flights)]]
+    for stage in range(max(len(flight["stages"]) for flight in flights)):
+        flying = [flight for flight in flights if stage < len(flight["stages"])]
+        steps.append(
+            [Bold(msg("Stage {stage}", stage=stage + 1)), *(_stage_line(each, stage) for each in flying)]
+        )
+    return [*(replace(result, lines=lines, picture=None) for lines in steps), result]
+
+
+def plan(view: View, seat: View) -> View:
+    flights = view["result"]["flights"] if view["result"] else ()
+    loads = [
+        f"{each['fuel']} {each['payload']}"
+        for each in flights
+        if each["seat"] == seat["seat"] and each["fuel"] is not None
+    ]
+    return {"committed": seat["loaded"], "revealed": bool(loads), "plan": "".join(loads)}
+
+
+def _load_line(flight: View) -> Text:
+    pilot = Who(flight["addr"])
+    if flight["fuel"] is None:
+        return msg("{pilot} never loaded.", pilot=pilot)
+    return msg(
+        "{pilot}: fuel {fuel}, payload {payload}", pilot=pilot, fuel=flight["fuel"], payload=flight["payload"]
+    )
+
+
+def _stage_line(flight: View, index: int) -> Text:
+    pilot, stage = Who(flight["addr"]), flight["stages"][index]
+    if "lost" in stage:
+        return msg("💥 {pilot}: {cause}", pilot=pilot, cause=HAZARDS[stage["lost"]])
+    return msg("🚀 {pilot}: fuel left {fuel}", pilot=pilot, fuel=stage["fuelLeft"])

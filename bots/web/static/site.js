@@ -1,0 +1,75 @@
+// Every page works without this. It follows live play, and steps through a replay in place.
+"use strict";
+
+const POLL_MS = 2000;
+const SLOWEST_MS = 60000;
+let latestLoad = 0;
+
+// Returns false if a newer load has overtaken this one.
+async function show(url) {
+  const load = ++latestLoad;
+  const response = await fetch(url);
+  if (!response.ok) throw response;
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const next = document.adoptNode(page.querySelector("main"));
+  // With the pictures ready first, the page does not jump.
+  await Promise.allSettled([...next.querySelectorAll("img")].map((image) => image.decode()));
+  if (load !== latestLoad) return false;
+
+  const shown = document.querySelector("main");
+  const focused = shown.contains(document.activeElement) ? document.activeElement : null;
+  const scrolled = [...shown.querySelectorAll(".bracket")].map((each) => each.scrollLeft);
+  shown.replaceWith(next);
+  next.querySelectorAll(".bracket").forEach((each, index) => (each.scrollLeft = scrolled[index] ?? 0));
+  if (focused) {
+    const same = focused.id ? document.getElementById(focused.id) : [...next.querySelectorAll("a")].find((each) => each.href === focused.href);
+    (same?.tabIndex >= 0 && !same.ariaDisabled ? same : next).focus({ preventScroll: true });
+  }
+  document.title = page.title;
+  document.getElementById("announcer").textContent = next.querySelector(".lines")?.innerText ?? "";
+  return true;
+}
+
+async function follow(wait) {
+  const { watch, rev } = document.querySelector("main").dataset;
+  if (!watch) return;
+  try {
+    if (!document.hidden) {
+      const response = await fetch(watch);
+      if (response.status === 404) return location.reload();
+      if (!response.ok) throw response;
+      if (String(await response.json()) !== rev) await show(location.href);
+    }
+    wait = POLL_MS;
+  } catch {
+    wait = Math.min(2 * wait, SLOWEST_MS);
+  }
+  document.querySelector(".live")?.classList.toggle("stalled", wait > POLL_MS);
+  setTimeout(follow, wait, wait);
+}
+
+async function step(link) {
+  try {
+    if (await show(link.href)) history.replaceState(null, "", link.href);
+  } catch {
+    location.assign(link.href);
+  }
+}
+
+const isPlain = (event) => !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey);
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest(".stepper ~ * a[data-step][href], .stepper a[href]");
+  if (link && isPlain(event)) {
+    event.preventDefault();
+    step(link);
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  const way = { ArrowLeft: "prev", ArrowRight: "next" }[event.key];
+  const link = way && isPlain(event) && document.querySelector(`.stepper a[rel=${way}]`);
+  if (link) step(link);
+});
+
+setTimeout(follow, POLL_MS, POLL_MS);

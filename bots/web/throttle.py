@@ -1,0 +1,95 @@
+"""Keeps the site to a share of the process's time, so that no crawler can slow play.
+
+Requests are served one at a time, and each is charged the time that it took. That time grows when the
+bot is busy, so the site gives way by itself.
+"""
+
+import asyncio
+import ipaddress
+import time
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+SITE_SHARE, SITE_BURST = 0.2, 4.0
+CLIENT_SHARE, CLIENT_BURST = 0.08, 3.0
+LEAST_CHARGE = 0.01  # To a client, however cheap its request.
+MOST_IN_LINE, CLIENT_IN_LINE = 64, 16
+MOST_CLIENTS = 10_000
+
+
+class Throttled(Exception):
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+
+
+@dataclass
+class _Budget:
+    """Seconds of work. It may be overdrawn, and refills at `share` of real time up to `burst`."""
+
+    share: float
+    burst: float
+    spent: float = 0
+    at: float = 0
+    in_line: int = 0
+
+    def charge(self, seconds: float, now: float) -> None:
+        self.spent, self.at = max(0, self.spent - (now - self.at) * self.share) + seconds, now
+
+    def require(self, now: float) -> None:
+        self.charge(0, now)
+        if self.spent >= self.burst:
+            raise Throttled((self.spent - self.burst) / self.share)
+
+
+class Throttle:
+    def __init__(self, timer: Callable[[], float] = time.monotonic) -> None:
+        self._timer = timer
+        self._site = _Budget(SITE_SHARE, SITE_BURST)
+        self._clients: OrderedDict[str, _Budget] = OrderedDict()
+        self._turn = asyncio.Lock()
+
+    @asynccontextmanager
+    async def turn(self, address: str) -> AsyncIterator[None]:
+        client = self._client(address)
+        self._require(client)
+        if self._site.in_line >= MOST_IN_LINE or client.in_line >= CLIENT_IN_LINE:
+            raise Throttled(1)
+        for budget in (client, self._site):
+            budget.in_line += 1
+        try:
+            async with self._turn:
+                self._require(client)  # Those ahead in the line may have used it up.
+                began = self._timer()
+                try:
+                    yield
+                finally:
+                    now = self._timer()
+                    client.charge(max(LEAST_CHARGE, now - began), now)
+                    self._site.charge(now - began, now)
+        finally:
+            for budget in (client, self._site):
+                budget.in_line -= 1
+
+    def _require(self, client: _Budget) -> None:
+        for budget in (client, self._site):
+            budget.require(self._timer())
+
+    def _client(self, address: str) -> _Budget:
+        key = _network(address)
+        self._clients[key] = self._clients.pop(key, _Budget(CLIENT_SHARE, CLIENT_BURST))
+        if len(self._clients) > MOST_CLIENTS:
+            self._clients.popitem(last=False)
+        return self._clients[key]
+
+
+def _network(address: str) -> str:
+    """One IPv6 subscriber holds a whole /64."""
+    try:
+        parsed = ipaddress.ip_address(address)
+    except ValueError:
+        return ""
+    if isinstance(parsed, ipaddress.IPv6Address):
+        return str(parsed.ipv4_mapped or int(parsed) >> 64)
+    return str(parsed)
