@@ -25,6 +25,7 @@ SEND_SECONDS = 45  # Within the lease, so that two workers never send to one cha
 MAX_BACK_OFF_SECONDS = 300
 UNAVAILABLE_ATTEMPTS = 300  # About a day of backing off.
 FAULT_ATTEMPTS = 3
+NEWS_SECONDS = 7 * 86400  # A card never gets too old, since it is drawn afresh.
 # Refused requests count towards a ban on Discord, so a closed channel is left alone for a while.
 CLOSED_SECONDS = 600
 STOP_SECONDS = 5
@@ -130,6 +131,11 @@ class Announcer:
             return ReleaseChannel(channel.id, holder)
         if channel.closed_until > services.clock.now():
             return await self._settle(channel, holder, backlog, given_up=True)
+        if stale := [
+            each for each in backlog if each.event and each.at < services.clock.now() - NEWS_SECONDS
+        ]:
+            log.warning("Giving up on %s notices for channel %s, as too old", len(stale), channel.id)
+            return await self._settle(channel, holder, stale, given_up=True)
         try:
             async with asyncio.timeout(SEND_SECONDS):
                 done, shown = await Delivery(services, self._outlets[place.platform], channel).oldest(backlog)

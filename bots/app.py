@@ -1,9 +1,10 @@
 """The wiring: the one place that knows which storage stands behind the engine."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
@@ -25,6 +26,7 @@ from core.journal import Codec
 from core.ports import StorageDown, Store
 from core.queries import Notes
 from core.vault import Vault
+from storage import backups
 from storage.database import StoreUnusable
 from storage.live import RedisLive
 from storage.opening import open_store
@@ -62,24 +64,15 @@ async def open_app(
     plugins = installed_plugins() if plugins is None else plugins
     url, alone = revealed(settings.database_url), not settings.database_url and not onlooker
     async with AsyncExitStack() as stack:
-        try:
+        with _as_bad_settings(settings):
             if alone:
-                settings.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                stack.enter_context(FileLock(settings.folder / "playhall.lock", timeout=0))
+                stack.enter_context(_folder_lock(settings))
             opened = await asyncio.to_thread(
                 open_store, settings.folder, url, revealed(settings.key), create=not onlooker
             )
             stack.push_async_callback(opened.store.close)
             live = RedisLive(revealed(settings.redis_url), opened.id)
             stack.push_async_callback(live.close)
-        except Timeout:
-            raise BadSettings(
-                f"Another Playhall is using {settings.folder}. Stop it, or name another with --data."
-            ) from None
-        except OSError as error:
-            raise BadSettings(f"Cannot use the data folder {settings.folder}: {error.strerror}.") from None
-        except StoreUnusable as error:
-            raise BadSettings(str(error)) from None
 
         store, registry, commands = opened.store, registry_of(plugins), command_table(plugins)
         if alone:
@@ -128,3 +121,33 @@ async def _limits_kept(live: RedisLive, store: Store, vault: Vault) -> AsyncIter
         if counted := await live.own_limits():
             with suppress(StorageDown):
                 await store.run(PutNotes({LIMITS_NOTE: vault.pack(counted, LIMITS_NOTE)}))
+
+
+def back_up(settings: Settings, path: Path, progress: backups.Progress) -> int:
+    with _as_bad_settings(settings):
+        return backups.back_up(settings.folder, revealed(settings.database_url), path, progress)
+
+
+def restore(settings: Settings, path: Path, progress: backups.Progress) -> int:
+    url = revealed(settings.database_url)
+    with _as_bad_settings(settings), nullcontext() if url else _folder_lock(settings):
+        return backups.restore(settings.folder, url, revealed(settings.key), path, progress)
+
+
+def _folder_lock(settings: Settings) -> FileLock:
+    settings.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return FileLock(settings.folder / "playhall.lock", timeout=0)
+
+
+@contextmanager
+def _as_bad_settings(settings: Settings) -> Iterator[None]:
+    try:
+        yield
+    except Timeout:
+        raise BadSettings(
+            f"Another Playhall is using {settings.folder}. Stop it, or name another with --data."
+        ) from None
+    except OSError as error:
+        raise BadSettings(f"Cannot use the data folder {settings.folder}: {error.strerror}.") from None
+    except StoreUnusable as error:
+        raise BadSettings(str(error)) from None

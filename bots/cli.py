@@ -16,7 +16,9 @@ import typer
 
 from bots.logs import start_logging
 from bots.plugins import installed_plugins, registry_of
+from bots.progress import progress_bar
 from bots.settings import BadSettings, Settings, load_settings, practice_folder
+from core.fairness import commitment_to
 from core.games import record
 from core.ports import StorageDown
 
@@ -49,14 +51,24 @@ def playhall(
     if context.invoked_subcommand:
         return
     settings = load_settings(data)
-    if not (settings.discord_token or settings.telegram_token):
+    if settings.discord_token or settings.telegram_token:
+        serve(context)
+    else:
         typer.echo(NO_TOKEN, err=True)
         console(context)
-        return
-    from bots.serving import serve
 
-    start_logging(settings.log_level, settings.secrets)
-    asyncio.run(serve(settings))
+
+@cli.command()
+def serve(context: typer.Context, data: DataOption = None) -> None:
+    """Serve the platforms that have a token, or fail if none has. For services and containers."""
+    from bots import serving
+
+    settings = load_settings(data or context.obj)
+    if not (settings.discord_token or settings.telegram_token):
+        _stop("Set DISCORD_TOKEN, TELEGRAM_TOKEN or both, in the environment or in .env.")
+    as_json = settings.log_format == "json" or (settings.log_format is None and not sys.stderr.isatty())
+    start_logging(settings.log_level, settings.secrets, as_json=as_json)
+    asyncio.run(serving.serve(settings))
 
 
 @cli.command()
@@ -85,7 +97,10 @@ def console(
 def verify(file: Annotated[Path, typer.Argument(help="A record from /verify.")]) -> None:
     """Re-run an exported match, offline, and name the first thing that differs."""
     try:
-        content = gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
+        with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as opened:
+            content = opened.read(record.MOST_BYTES + 1)
+        if len(content) > record.MOST_BYTES:
+            raise record.NotARecord(f"it is over {record.MOST_BYTES // 2**20} MiB")
         checked = record.verify(json.loads(content), registry_of(installed_plugins()))
     except record.Mismatch as mismatch:
         typer.echo(f"FAILED at {mismatch}")
@@ -94,12 +109,16 @@ def verify(file: Annotated[Path, typer.Argument(help="A record from /verify.")])
         _stop(f"Cannot read {file}: {error.strerror or error}.")
     except record.NotARecord as error:
         _stop(f"Cannot check {file}: {error}.")
-    except (ValueError, RecursionError, EOFError, zlib.error) as error:
+    except RecursionError:
+        _stop(f"Cannot check {file}: it is nested more than {record.MOST_NESTING} deep.")
+    except (ValueError, EOFError, zlib.error) as error:
         _stop(f"Cannot check {file}: it is not JSON ({error}).")
     typer.echo(f"OK: {checked.game} match {checked.id} replays exactly (moves: {checked.moves}).")
     for each in checked.rounds:
         state = "matches its secret" if each["secret"] else "is for a round not yet played"
         typer.echo(f"Round {each['round']}: the commitment {each['commitment']} {state}.")
+        for secret in each.get("earlier", ()):
+            typer.echo(f"  A restore replaced its earlier commitment, {commitment_to(secret)}.")
     typer.echo("Compare the commitments with those that the match's cards showed before play.")
 
 
@@ -122,6 +141,32 @@ def audit(context: typer.Context, data: DataOption = None) -> None:
         typer.echo(f"FAILED: faults: {len(report.faults):,}; {checked}.")
         raise typer.Exit(CHECK_FAILED)
     typer.echo(f"OK: the books balance; {checked}.")
+
+
+@cli.command()
+def backup(
+    context: typer.Context, file: Annotated[Path, typer.Argument(help="A new file.")], data: DataOption = None
+) -> None:
+    """Copy the whole store, without its key, to one file. Safe while the bot runs."""
+    from bots.app import back_up
+
+    with progress_bar("Backing up") as progress:
+        rows = back_up(_settings(context, data), file, progress)
+    typer.echo(f"OK: {rows:,} rows are in {file}. The key is not: keep a copy of it somewhere else.")
+
+
+@cli.command()
+def restore(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="A file from backup.")],
+    data: DataOption = None,
+) -> None:
+    """Fill a new folder or database from a backup. It needs the key of the store that was copied."""
+    from bots import app
+
+    with progress_bar("Restoring") as progress:
+        rows = app.restore(_settings(context, data), file, progress)
+    typer.echo(f"OK: {rows:,} rows are restored. Running matches get new secrets when Playhall next starts.")
 
 
 def main() -> None:

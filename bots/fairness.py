@@ -59,4 +59,8 @@ def _round_lines(shown: Data, game: Plugin) -> list[Text]:
         msg("Secret: {secret}", secret=Code(secret))
         if secret
         else msg("Its secret is shown once it has been played."),
+        *(
+            msg("A restore replaced its earlier secret: {secret}", secret=Code(each))
+            for each in shown.get("earlier", ())
+        ),
     ]

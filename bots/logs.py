@@ -1,7 +1,11 @@
-"""Logging to standard error, with tokens and keys taken out."""
+"""Logging to standard error, as text or JSON lines, with no token, key or sealed choice."""
 
+import json
 import logging
-from collections.abc import Sequence
+import re
+import traceback
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 
 # httpx logs every URL, and Telegram's hold the token; the others log whole payloads or every wake-up.
 QUIET_LIBRARIES = {
@@ -13,24 +17,50 @@ QUIET_LIBRARIES = {
     "alembic": logging.WARNING,
     "apscheduler": logging.ERROR,
 }
+QUOTED_EXCEPTION = re.compile(r" exception=.*")  # As asyncio describes a task that failed.
+MOST_CAUSES = 5
 
 
-class RedactingFormatter(logging.Formatter):
-    def __init__(self, secrets: Sequence[str]) -> None:
-        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+class GuardedFormatter(logging.Formatter):
+    """An exception is logged by its kinds and frames alone, as its message may quote a sealed choice."""
+
+    def __init__(self, secrets: Sequence[str], *, as_json: bool) -> None:
+        super().__init__()
         self._secrets = secrets
+        self._as_json = as_json
 
     def format(self, record: logging.LogRecord) -> str:
-        text = super().format(record)
+        message = QUOTED_EXCEPTION.sub("", record.getMessage())
         for secret in self._secrets:
-            text = text.replace(secret, "[hidden]")
-        return text
+            message = message.replace(secret, "[hidden]")
+        moment = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
+        entry = {"time": moment, "level": record.levelname, "logger": record.name, "message": message}
+        trace = "".join(_trace(record.exc_info[1])).rstrip() if record.exc_info and record.exc_info[1] else ""
+        if self._as_json:
+            return json.dumps(entry | ({"traceback": trace} if trace else {}))
+        return "{time} {level} {logger}: {message}".format(**entry) + (trace and f"\n{trace}")
 
 
-def start_logging(level: str, secrets: Sequence[str]) -> None:
+def _trace(error: BaseException, causes_left: int = MOST_CAUSES) -> Iterator[str]:
+    cause = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+    if cause and causes_left:
+        yield from _trace(cause, causes_left - 1)
+    yield "Traceback:\n"
+    yield from traceback.format_tb(error.__traceback__)
+    # Numbers from a system or a chat service say what went wrong, and quote nobody.
+    codes = {
+        name: code
+        for name in ("errno", "status", "code")
+        if isinstance(code := getattr(error, name, None), int)
+    }
+    yield f"{type(error).__module__}.{type(error).__qualname__} {codes or ''}\n"
+
+
+def start_logging(level: str, secrets: Sequence[str], *, as_json: bool = False) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(RedactingFormatter(secrets))
+    handler.setFormatter(GuardedFormatter(secrets, as_json=as_json))
     handler.setLevel(level)
     logging.basicConfig(level=level, handlers=[handler], force=True)
     for name, least in QUIET_LIBRARIES.items():
         logging.getLogger(name).setLevel(least)
+    logging.captureWarnings(True)

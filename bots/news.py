@@ -94,6 +94,8 @@ def _shared(event: Event, view: View, game: Plugin) -> Card | None:
         return Card([Joined([line, msg("Your stake went back.")], " ") if view["stake"] else line])
     if not is_running(view):
         return None
+    if event.name == "restored":
+        return _restored(event.data["players"], match, view, game)
     when = When(view["deadline"])
     if event.name == "extended":
         line = msg(
@@ -112,6 +114,18 @@ def _shared(event: Event, view: View, game: Plugin) -> Card | None:
         when=when,
     )
     return call_to_act(line, view, game.card(view)) if view["status"] == "waiting" else None
+
+
+def _restored(players: Sequence[str], match: Text, view: View, game: Plugin) -> Card:
+    lines: list[Text] = [
+        msg(
+            "♻️ My records were put back from a backup, so any later moves in {match} are undone.", match=match
+        ),
+        msg("It has a new secret. If you had sealed a choice, choose again: others may have seen it."),
+    ]
+    lines += [msg("Commitment: {hash}", hash=Code(view["commitment"]))] if view["commitment"] else []
+    lines += [msg("{players}: it is your move.", players=pinged(players))] if players else []
+    return Card(lines, buttons=[game.card(view).call_buttons])
 
 
 def nudge_card(

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from bots.app import SERVED_NOTE, open_app
 from bots.discord.client import serve_discord
+from bots.reseeding import reseed_if_restored
 from bots.settings import Settings
 from bots.telegram.poller import serve_telegram
 from bots.web import serve_web
@@ -24,6 +25,7 @@ async def serve(settings: Settings) -> None:
 
     async with open_app(settings, SystemClock()) as app, serve_web(app, log.info):
         await app.services.store.run(PutNotes({SERVED_NOTE: b"yes"}))
+        await reseed_if_restored(app.services)
         platforms = ((serve_discord, settings.discord_token), (serve_telegram, settings.telegram_token))
         tasks = [asyncio.create_task(run(app, settings)) for run, token in platforms if token]
         stopping = asyncio.create_task(stop.wait())

@@ -30,6 +30,8 @@ class Settings(BaseSettings):
     redis_url: SecretStr | None = None
     key: SecretStr | None = None
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    log_format: Literal["text", "json"] | None = None
+    request_limit: int = Field(default=30, ge=0)
     beacon_url: AnyHttpUrl = AnyHttpUrl("https://api.drand.sh")
     discord_api_url: AnyHttpUrl | None = None
     discord_gateway_url: AnyWebsocketUrl | None = None
@@ -67,7 +69,12 @@ class Settings(BaseSettings):
     def secrets(self) -> list[str]:
         """What must never reach a log."""
         held = (self.discord_token, self.telegram_token, self.key, self.database_url, self.redis_url)
-        return [text for secret in held if (text := revealed(secret))]
+        whole = [text for secret in held if (text := revealed(secret))]
+        # A library may quote a token escaped, or an address in its own way.
+        parts = [
+            found[1] for text in whole if (found := re.search(r"(?:^[0-9]+|//[^:/@]*):([^@]{8,})", text))
+        ]
+        return [*whole, *parts]
 
     def for_practice(self, folder: Path) -> "Settings":
         return self.model_copy(update={"data": folder, "database_url": None, "key": None})

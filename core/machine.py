@@ -17,6 +17,8 @@ View: TypeAlias = dict[str, Any]
 
 # After an outage the engine makes this move on a machine that has timers, with `gaps`: [[from, to]].
 EXTEND = "extend"
+# After a restore, running matches and tournaments take this move, which brings a new secret.
+RESEED = "reseed"
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from core.ledger import Transfer
 from core.machine import Event, Filing, Listing, Ref
 
 R = TypeVar("R")
+RESTORED_NOTE = "store.restored"  # Set by a restore, until its running matches have new secrets.
 
 
 class Query(Generic[R]):

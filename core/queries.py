@@ -188,6 +188,11 @@ class Listed(Query[list[Ref]]):
 
 
 @dataclass(frozen=True)
+class Running(Query[list[tuple[str, Ref]]]):
+    """Every match and tournament that has not ended, with its hall."""
+
+
+@dataclass(frozen=True)
 class PublicHalls(Query[list[str]]):
     """In the order that they became public."""
 
@@ -272,6 +277,7 @@ class Owed:
     surface: bool
     nonce: str
     attempts: int
+    at: int
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,9 @@ from core.refusals import Refusal
 from storage.estates import close_wallets
 from storage.handlers import handles
 from storage.outbox import FOR_GOOD, add_notices, channel_of
+from storage.records import OPEN_BOARDS
 from storage.rows import CHANNELS_CHAT, find_or_add, matching
 from storage.tables import accounts, cards, channels, chats, listings, presences, tombstones
-
-OPEN_BOARDS = ("open", "live", "cups")
 
 
 @handles

@@ -62,20 +62,23 @@ def alembic_config(connection: Connection) -> Config:
     return config
 
 
-def schema_version(connection: Connection) -> str | None:
-    """None for a new store. Holds off other workers' start-up until the transaction ends."""
-    if connection.dialect.name == "postgresql":
+def schema_version(connection: Connection, *, lock: bool = True) -> str | None:
+    """None for a new store. The `lock` holds off other workers' start-up until the transaction ends."""
+    if lock and connection.dialect.name == "postgresql":
         connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
     version = MigrationContext.configure(connection).get_current_revision()
-    known = {
-        script.revision for script in ScriptDirectory.from_config(alembic_config(connection)).walk_revisions()
-    }
-    if version is not None and version not in known:
-        raise StoreUnusable(
-            f"The store was written by a newer Playhall (schema {version}). Upgrade Playhall."
-        )
+    if version is not None:
+        require_known(version, connection, "store")
     return version
 
 
-def migrate(connection: Connection) -> None:
-    command.upgrade(alembic_config(connection), "head")
+def require_known(version: str, connection: Connection, what: str) -> None:
+    scripts = ScriptDirectory.from_config(alembic_config(connection)).walk_revisions()
+    if version not in {script.revision for script in scripts}:
+        raise StoreUnusable(
+            f"The {what} was written by a newer Playhall (schema {version}). Upgrade Playhall."
+        )
+
+
+def migrate(connection: Connection, version: str = "head") -> None:
+    command.upgrade(alembic_config(connection), version)

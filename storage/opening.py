@@ -2,10 +2,12 @@
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import URL, Connection, insert, select
 from sqlalchemy.exc import DBAPIError
 
 from core.vault import KEY_BYTES, Vault
@@ -14,6 +16,8 @@ from storage.sql import SqlStore
 from storage.tables import notes
 
 KEY_FILE = "secret.key"
+FINGERPRINT, STORE_ID = "store.fingerprint", "store.id"
+NO_STORE = "That database holds no Playhall store."
 MAKE_A_KEY = 'Make one with: python3 -c "import secrets; print(secrets.token_hex(32))"'
 
 
@@ -29,43 +33,61 @@ def open_store(folder: Path, url: str | None, key: str | None, *, create: bool =
     location = database_url(url, folder)
     if url and not key:
         raise StoreUnusable(f"PostgreSQL needs PLAYHALL_KEY, the same on every worker. {MAKE_A_KEY}")
-    if not url and not create and not Path(location.database or "").exists():
-        raise StoreUnusable(f"There is no Playhall store in {folder}. Name its folder with --data.")
+    if not create:
+        require_store(location, folder)
     writer = connect(location, writing=True)
     try:
-        with writer.begin() as connection:
+        with explained(location), writer.begin() as connection:
             is_new = schema_version(connection) is None
             if is_new and not create:
-                raise StoreUnusable("That database holds no Playhall store.")
-            vault = Vault(_key(folder / KEY_FILE, key, is_new=is_new))
-            if not is_new and _note(connection, "store.fingerprint") != vault.fingerprint:
-                source = "PLAYHALL_KEY" if key else folder / KEY_FILE
-                raise StoreUnusable(f"{source} is not the key of this store. Put the right key back.")
+                raise StoreUnusable(NO_STORE)
+            if is_new and not key and not (folder / KEY_FILE).exists():
+                _write_key(folder / KEY_FILE)
+            vault = fitting_vault(folder, key, None if is_new else note(connection, FINGERPRINT))
             migrate(connection)
             if is_new:
-                identity = {"store.fingerprint": vault.fingerprint, "store.id": secrets.token_hex(8)}
+                identity = {FINGERPRINT: vault.fingerprint, STORE_ID: secrets.token_hex(8)}
                 connection.execute(
                     insert(notes), [{"key": k, "value": v.encode()} for k, v in identity.items()]
                 )
-            store_id = _note(connection, "store.id")
-    except BaseException as error:
+            store_id = note(connection, STORE_ID)
+    except BaseException:
         writer.dispose()
-        if isinstance(error, DBAPIError):
-            where = location.render_as_string(hide_password=True) if url else location.database
-            raise StoreUnusable(f"Cannot open the database {where}: {error.orig}") from None
         raise
     return Opened(SqlStore(writer, connect(location, writing=False)), vault, store_id)
 
 
-def _note(connection: Connection, key: str) -> str:
+def require_store(location: URL, folder: Path) -> None:
+    """SQLite would make an empty file."""
+    if location.get_backend_name() == "sqlite" and not Path(location.database or "").exists():
+        raise StoreUnusable(f"There is no Playhall store in {folder}. Name its folder with --data.")
+
+
+@contextmanager
+def explained(location: URL) -> Iterator[None]:
+    try:
+        yield
+    except DBAPIError as error:
+        is_file = location.get_backend_name() == "sqlite"
+        where = location.database if is_file else location.render_as_string(hide_password=True)
+        raise StoreUnusable(f"Cannot open the database {where}: {error.orig}") from None
+
+
+def fitting_vault(folder: Path, key: str | None, fingerprint: str | None) -> Vault:
+    vault = Vault(_key(folder / KEY_FILE, key))
+    if fingerprint not in (None, vault.fingerprint):
+        source = "PLAYHALL_KEY" if key else folder / KEY_FILE
+        raise StoreUnusable(f"{source} is not the key of this store. Put the right key back.")
+    return vault
+
+
+def note(connection: Connection, key: str) -> str:
     return bytes(connection.scalar(select(notes.c.value).where(notes.c.key == key)) or b"").decode()
 
 
-def _key(path: Path, given: str | None, *, is_new: bool) -> bytes:
+def _key(path: Path, given: str | None) -> bytes:
     if not given and not path.exists():
-        if not is_new:
-            raise StoreUnusable(f"{path} is missing. Put it back, or set PLAYHALL_KEY to what it held.")
-        _write_key(path)
+        raise StoreUnusable(f"{path} is missing. Put it back, or set PLAYHALL_KEY to what it held.")
     try:
         key = bytes.fromhex(given or path.read_text(encoding="utf-8-sig"))
     except ValueError:

@@ -128,6 +128,7 @@ def read_backlog(query: queries.Backlog, connection: Connection) -> list[queries
             row.surface,
             row.nonce,
             row.attempts,
+            row.at,
         )
         for row in connection.execute(oldest)
     ]

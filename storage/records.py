@@ -11,6 +11,7 @@ from storage.handlers import handles
 from storage.tables import PUBLIC, journal, listings, machines, notes, receipts
 from storage.timers import outages_since
 
+OPEN_BOARDS = ("open", "live", "cups")
 _LOAD = select(machines).where(machines.c.ref == bindparam("ref"))
 
 
@@ -75,6 +76,12 @@ def read_listed(query: queries.Listed, connection: Connection) -> list[Ref]:
         )
     page = found.order_by(row.rank.desc(), row.id.desc()).offset(query.offset).limit(query.limit)
     return [Ref.parse(ref) for ref in connection.scalars(page)]
+
+
+@handles
+def read_running(query: queries.Running, connection: Connection) -> list[tuple[str, Ref]]:
+    found = select(listings.c.hall, listings.c.ref).where(listings.c.board.in_(OPEN_BOARDS)).distinct()
+    return [(row.hall, Ref.parse(row.ref)) for row in connection.execute(found.order_by(listings.c.ref))]
 
 
 @handles

@@ -54,7 +54,8 @@ def redis_server():
 
 @pytest.fixture
 def settings(tmp_path):
-    return Settings(data=tmp_path / "data")
+    """With no limit on requests, since the clock stands still between them."""
+    return Settings(data=tmp_path / "data", request_limit=0)
 
 
 @pytest.fixture

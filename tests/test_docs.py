@@ -26,6 +26,14 @@ def test_every_setting_is_documented():
     assert [name for name in names if f"`{name}`" not in page("running.md")] == []
 
 
+def test_the_deployment_names_only_real_settings():
+    files = "".join(
+        path.read_text(encoding="utf-8") for path in (ROOT / "deploy").iterdir() if path.name != ".env"
+    )
+    named = {name.lower() for name in re.findall("PLAYHALL_([A-Z_]+)", files)}
+    assert {"key", "monitor"} <= named <= set(Settings.model_fields)
+
+
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
     targets = re.findall(r'(?:\]\(|src=")(?!https?:)([^)#"]+)', path.read_text(encoding="utf-8"))

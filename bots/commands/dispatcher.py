@@ -12,6 +12,7 @@ from bots.commands.arrivals import arrive, arrive_unrecorded
 from bots.commands.buttons import button_id, fits, parse_button
 from bots.commands.call import Call, once_token
 from bots.commands.options import Amount
+from bots.commands.pacing import Pacing
 from bots.commands.parser import MAX_COMMAND_LENGTH, find_command, parse_options
 from bots.commands.refusals import refusal_card, refusal_text
 from bots.commands.requests import Form, Pressed, Reply, Request, Said, Slash, Typed
@@ -32,6 +33,7 @@ class Dispatcher:
     def __init__(self, services: Services, heartbeats: Heartbeats) -> None:
         self._services = services
         self._heartbeats = heartbeats
+        self._pacing = Pacing(services.settings.request_limit, services.clock)
 
     async def handle(self, request: Request, said: Said) -> Reply:
         metrics = self._services.metrics
@@ -44,6 +46,9 @@ class Dispatcher:
     async def _answer(self, request: Request, said: Said) -> Reply:
         call = None
         try:
+            # The console is its operator's own, and its clock may stand still.
+            if request.connection and not self._pacing.allows(request.person.account, request.key):
+                raise Refusal("slow_down")
             if request.connection:  # An outage that has just ended must be on record before any move.
                 await self._heartbeats.beat(request.connection)
             call = await (arrive_unrecorded if self._is_personal(said) else arrive)(self._services, request)
@@ -61,6 +66,8 @@ class Dispatcher:
 
     async def complete(self, request: Request, command: str, option: str) -> list[tuple[str, str]]:
         """Labels and values to offer while an option is being typed."""
+        if request.connection and not self._pacing.allows(f"typing:{request.person.account}", request.key):
+            return []
         call = await arrive(self._services, request)
         try:
             await check_access(call, self._services.commands[command])

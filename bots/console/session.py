@@ -13,6 +13,7 @@ from bots.commands.values import parse_duration
 from bots.console.printers import Printer
 from bots.console.screen import PLATFORM, Screen
 from bots.messages import say
+from bots.reseeding import reseed_if_restored
 from bots.settings import BadSettings
 from bots.text import UNRULY, Code, Joined, Text, Words, msg
 from core.chores import PutNotes
@@ -68,6 +69,7 @@ class Session:
         app.announcer.add(screen)
         session = cls(app, clock, printer, screen, run)
         await session.save()
+        await reseed_if_restored(services)
         return session
 
     async def save(self) -> None:

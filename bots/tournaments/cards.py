@@ -247,6 +247,10 @@ def _act(name: str, facts: Data, view: View) -> Text:
             return msg("{by} dropped {player}.", by=Who(facts["by"]), player=Who(facts["player"], ping=True))
         case "edited":
             return Joined([msg("{by} changed its terms.", by=Who(facts["by"])), start_line(view)], " ")
+        case "restored":
+            return msg(
+                "♻️ I was put back from a backup. Anything since is undone, and draws have a new secret."
+            )
         case "paused":
             return msg("⏸️ {by} paused it. Every clock is stopped.", by=Who(facts["by"]))
     return msg("▶️ {by} resumed it. The clocks run again.", by=Who(facts["by"]))

@@ -7,13 +7,13 @@ from typing import Any
 from core.games.game import Game
 from core.games.seating import Booking, Seating
 from core.games.table import Table
-from core.machine import EXTEND, Data, Due, Move, Notice, Ref
+from core.machine import EXTEND, RESEED, Data, Due, Move, Notice, Ref
 from core.refusals import Refusal
 
 FIRST_DEADLINE_SECONDS = 300
 CALL_SECONDS = 600  # The longest that a clock waits for the call to its players.
 OWN_MOVES = ("start_clock", "hold")
-WHILE_PAUSED = (*OWN_MOVES, "void", EXTEND)
+WHILE_PAUSED = (*OWN_MOVES, "void", EXTEND, RESEED)
 
 
 def book(table: Table, args: Data, seconds: int) -> None:

@@ -63,6 +63,10 @@ class Game(ABC, Generic[G]):
         """An outage may have moved the table's clock."""
         return game
 
+    def reseeded(self, game: G, table: Table) -> G:
+        """After a restore, others may have seen this round's choices. Drop any that cannot be changed."""
+        return game
+
     @abstractmethod
     def play(self, game: G, table: Table, move: Move) -> G:
         """Any move that is not one of the table's own."""

@@ -9,7 +9,7 @@ from core.games import bookings
 from core.games.game import Game
 from core.games.seating import BOT_PREFIX, Seat, Seating, is_bot
 from core.games.table import Table
-from core.machine import EXTEND, Context, Data, Due, Listing, Machine, Move, Notice, Ref, Step, View
+from core.machine import EXTEND, RESEED, Context, Data, Due, Listing, Machine, Move, Notice, Ref, Step, View
 from core.members import rate_match
 from core.refusals import Refusal, whole_number
 
@@ -191,6 +191,10 @@ class MatchMachine(Machine[Match[G]]):
             case name if name in bookings.OWN_MOVES:
                 bookings.own_move(table, move)
                 return self.rules.extended(game, table)
+            case name if name == RESEED:
+                table.recommit()
+                game = self.rules.reseeded(game, table)
+                table.call("restored", self._awaited(Match(table.seating, game)))
             case name if name == EXTEND:
                 table.extend(move.args["gaps"])
                 return self.rules.extended(game, table)

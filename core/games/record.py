@@ -1,19 +1,22 @@
 """A match's exported record, and the offline check that re-runs it. docs/fairness.md has the format."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from core.fairness import commitment_to, digest
+from core.fairness import MatchSecret, commitment_to, digest
 from core.games.match import MatchMachine, match_ref
 from core.journal import Entry, Snapshot, replay
-from core.machine import Context, Data, Move, Registry, Step, UnknownRules
+from core.machine import RESEED, Context, Data, Move, Registry, Step, UnknownRules
 from core.refusals import Refusal
 
 FORMAT = 1
+MOST_BYTES = 128 * 2**20
+MOST_NESTING = 32  # Our own go to about 10.
 Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
@@ -33,6 +36,7 @@ class _Round(_Strict):
     round: int
     commitment: Hash
     secret: Hash | None
+    earlier: list[Hash] = Field(default_factory=list)  # Its secrets that restores replaced.
 
 
 class _Move(_Strict):
@@ -70,9 +74,11 @@ def export(snapshot: Snapshot, entries: Sequence[Entry]) -> Data:
     """The record so far. Moves of a round that has not ended are left out: they hold secrets."""
     public = _public(entries)
     rounds: dict[int, Data] = {}
-    state = None
+    state, secret = None, ""
     for entry, step in replay(snapshot, public):
-        state = step.state
+        if entry.move.name == RESEED and (number := _open_round(state)) is not None:
+            rounds[number].setdefault("earlier", []).append(MatchSecret(secret).secret(number))
+        state, secret = step.state, entry.move.secret or secret
         for event in entry.events:
             if event.name in ("round_opened", "round_closed"):
                 rounds[event.data["round"]] = (
@@ -85,7 +91,9 @@ def export(snapshot: Snapshot, entries: Sequence[Entry]) -> Data:
         "game": snapshot.machine.name,
         "rulesVersion": snapshot.machine.version,
         "names": {},
-        "rounds": [{key: each[key] for key in _Round.model_fields} for each in rounds.values()],
+        "rounds": [
+            {key: each[key] for key in _Round.model_fields if key in each} for each in rounds.values()
+        ],
         "moves": [_exported(entry) for entry in public],
         "view": snapshot.machine.view(state, None),
     }
@@ -110,6 +118,8 @@ def verify(data: object, registry: Registry) -> Verified:
     for rev, move in enumerate(record.moves, start=1):
         current = state.seating.round if state else None
         where = (f"{word} {current.number}, " if current else "") + f"move {rev} ({move.name})"
+        if move.name == RESEED and (number := _open_round(state)) is not None:
+            published.replaced[number] += 1
         step = _rerun(machine, state, move, record, published, where)
         _compare(
             where, {"rev": rev, **_effects(step)}, move.model_dump(include={"rev", "events", "transfers"})
@@ -117,9 +127,19 @@ def verify(data: object, registry: Registry) -> Verified:
         state = step.state
     assert state is not None
     _compare("the result", {"view": machine.view(state, None)}, {"view": record.view})
-    if _digest(record.model_dump()) != record.digest:
+    if _digest(record.model_dump(exclude_unset=True)) != record.digest:
         raise Mismatch("the digest: the file was changed after it was exported")
-    return Verified(record.id, record.game, len(record.moves), [each.model_dump() for each in record.rounds])
+    return Verified(
+        record.id,
+        record.game,
+        len(record.moves),
+        [each.model_dump(exclude_unset=True) for each in record.rounds],
+    )
+
+
+def _open_round(match: Any) -> int | None:
+    current = match and match.seating.round
+    return current.number if current and current.secret is None else None
 
 
 def _public(entries: Sequence[Entry]) -> Sequence[Entry]:
@@ -156,6 +176,12 @@ def _parsed(data: object) -> _Record:
         raise NotARecord("it is not a Playhall match record")
     if data["format"] != FORMAT:
         raise NotARecord(f"its format is {data['format']!r}, and this Playhall reads format {FORMAT}")
+    level: list[Any] = [data]
+    for _ in range(MOST_NESTING):
+        inside = (item for each in level for item in (each.values() if isinstance(each, dict) else each))
+        level = [item for item in inside if isinstance(item, dict | list)]
+    if level:
+        raise NotARecord(f"it is nested more than {MOST_NESTING} deep")
     try:
         return _Record.model_validate(data)
     except ValidationError as error:
@@ -167,15 +193,20 @@ def _parsed(data: object) -> _Record:
 class _Published:
     rounds: Mapping[int, _Round]
     word: str
+    replaced: Counter[int] = field(default_factory=Counter)
 
     def secret(self, number: int) -> str:
-        secret = self._round(number).secret
+        secret = self._earlier(number) or self._round(number).secret
         if secret is None:
             raise Mismatch(f"{self.word} {number}: its secret is missing")
         return secret
 
     def commitment(self, number: int) -> str:
-        return self._round(number).commitment
+        earlier = self._earlier(number)
+        return commitment_to(earlier) if earlier else self._round(number).commitment
+
+    def _earlier(self, number: int) -> str | None:
+        return next(iter(self._round(number).earlier[self.replaced[number] :]), None)
 
     def _round(self, number: int) -> _Round:
         if number in self.rounds:

@@ -163,6 +163,14 @@ class Table:
         self._change(round=Round(number, commitment))
         self.record("round_opened", round=number, commitment=commitment)
 
+    def recommit(self) -> None:
+        """Commit the open round, if there is one, to a new secret. What is sealed stays."""
+        current = self.seating.round
+        if current and current.secret is None:
+            commitment = self._context.secrets.commitment(current.number)
+            self._change(round=replace(current, commitment=commitment))
+            self.record("round_opened", round=current.number, commitment=commitment)
+
     def seal(self, seat: Seat, choice: str) -> None:
         """Keep a seat's secret choice for this round, replacing an earlier one."""
         current = self._open_round()

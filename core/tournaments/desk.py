@@ -66,7 +66,14 @@ class Desk:
         return Draws(digest("draws", self.context.ref.id, self.context.secrets.secret(number), *label))
 
     def publish(self, rounds: int) -> None:
-        self.change(secrets=tuple(self.context.secrets.secret(number) for number in range(rounds)))
+        shown = self.cup.secrets
+        self.change(secrets=(*shown, *map(self.context.secrets.secret, range(len(shown), rounds))))
+
+    def recommit(self) -> None:
+        """Commit what has not been published to a new secret."""
+        kept, rounds = len(self.cup.secrets), len(self.cup.commitments)
+        fresh = map(self.context.secrets.commitment, range(kept, rounds))
+        self.change(commitments=(*self.cup.commitments[:kept], *fresh))
 
     def _account(self, player: str | None) -> str:
         hall = self.context.hall

@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 
 from core.ledger import MAX_AMOUNT
-from core.machine import EXTEND, Context, Due, Event, Listing, Machine, Move, Notice, Step, View
+from core.machine import EXTEND, RESEED, Context, Due, Event, Listing, Machine, Move, Notice, Step, View
 from core.refusals import Refusal, whole_number
 from core.tournaments import formats, play, prizes, signup, terms
 from core.tournaments.cup import ENDED, SIGNING, Cup, Entrant, Tie
@@ -14,7 +14,7 @@ UNDER_WAY = ("running", "paused")
 PHASES = {
     **dict.fromkeys(("join", "checkin", "start", "edit", "skip", "remind", "open_checkin"), SIGNING),
     **dict.fromkeys(("result", "called", "award"), UNDER_WAY),
-    **dict.fromkeys(("leave", "drop", "cancel", "succeed", EXTEND), (*SIGNING, *UNDER_WAY)),
+    **dict.fromkeys(("leave", "drop", "cancel", "succeed", EXTEND, RESEED), (*SIGNING, *UNDER_WAY)),
     **dict.fromkeys(("pause", "pair"), ("running",)),
     "resume": ("paused",),
 }
@@ -47,7 +47,10 @@ class TournamentMachine(Machine[Cup]):
                 lost = sum(end - max(start, state.checkin_from) for start, end in move.args.get("gaps", ()))
                 desk.change(checkin_from=state.checkin_from + lost)
             return desk.step(shown=False)
-        if move.name == "cancel":
+        if move.name == RESEED:
+            desk.recommit()
+            desk.announce("restored")
+        elif move.name == "cancel":
             signup.cancel(desk, "cancelled")
         elif move.name == "succeed":  # Its organiser has linked their accounts.
             desk.change(organiser=move.args["heir"])

@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import pty
@@ -136,7 +137,7 @@ def test_verify_fails_an_altered_record_and_says_where(record):
     [
         (None, "Cannot read"),
         ("{", "not JSON"),
-        ("[" * 99999, "not JSON"),
+        ("[" * 99999, "nested more than"),
         ("[]", "not a Playhall"),
         ('{"format": 2}', "format"),
     ],
@@ -147,6 +148,21 @@ def test_verify_says_why_it_cannot_check_a_file(content, words):
         Path("race.json").write_text(content)
     status, _, errors = playhall("verify", "race.json")
     assert (status, words in errors) == (2, True)
+
+
+def test_verify_stops_reading_at_its_limit():
+    Path("race.json.gz").write_bytes(gzip.compress(b" " * 2**20) * 129)
+    status, _, errors = playhall("verify", "race.json.gz")
+    assert (status, "over 128 MiB" in errors) == (2, True)
+
+
+def test_a_backup_is_restored_only_with_its_key(raced):
+    assert playhall("backup", "copy.backup", "--data", raced[0])[0] == 0
+    status, _, errors = playhall("restore", "copy.backup", "--data", "new")
+    assert (status, "secret.key is missing" in errors) == (2, True)
+    Path("new/secret.key").write_bytes((raced[0] / "secret.key").read_bytes())
+    assert playhall("restore", "copy.backup", "--data", "new")[0] == 0
+    assert playhall("audit", "--data", "new") == playhall("audit", "--data", raced[0])
 
 
 def test_audit_passes_clean_books_and_fails_cooked_ones(raced):
@@ -163,6 +179,8 @@ def test_audit_passes_clean_books_and_fails_cooked_ones(raced):
     [
         (["audit", "--data", "nowhere"], {}, "no Playhall store"),
         (["console", "--now", "tomorrow"], {}, "ISO time"),
+        (["serve"], {}, "Set DISCORD_TOKEN"),
+        (["backup", "copy", "--data", "nowhere"], {}, "no Playhall store"),
         (["--seed", "x"], {}, "No such option"),
         ([], {"PLAYHALL_LOG_LEVEL": "loud"}, "PLAYHALL_LOG_LEVEL"),
         ([], {"TELEGRAM_TOKEN": "oops"}, "TELEGRAM_TOKEN must look like"),

@@ -6,7 +6,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from pydantic import SecretStr
 
+from bots.app import restore
 from bots.commands.catalogue import command_table
 from bots.plugins import installed_plugins, registry_of
 from bots.settings import Settings
@@ -31,6 +33,18 @@ async def test_its_store_opens_its_buttons_work_and_its_deadlines_fire(release, 
         await club.wait(30 * DAY)
         assert await newcomer.balance() == 1000
         assert (await newcomer.says("/games")).data == {"items": []}
+
+
+async def test_its_backup_is_restored_and_all_that_was_running_comes_to_an_end(release, any_settings):
+    settings = any_settings.model_copy(update={"key": SecretStr(KEY)})
+    restore(settings, release / "store.backup", lambda done, total: None)
+    async with ConsoleClub(settings) as club:
+        running = [match for match in club.matches() if (await club.view(match))["status"] == "playing"]
+        assert {(await club.view(match))["game"] for match in running} == {"rocket", "shootout", "showdown"}
+        await club.wait(30 * DAY)
+        for match in running:
+            assert (await club.view(match))["status"] != "playing"
+            assert (await club.member("ana").says(f"/verify {match}")).data["verified"]
 
 
 def test_its_records_verify(release):

@@ -304,13 +304,17 @@ async def test_a_store_opens_only_with_its_key_and_in_one_process(settings):
         assert "Another Playhall is using" in await refusal_to_open(settings)
     assert key.stat().st_mode & 0o777 == 0o600
     kept = key.read_text()
+    stored = (settings.folder / "playhall.db").read_bytes()
     assert "is not the key of this store" in await refusal_to_open(settings, key="cd" * 32)
     key.unlink()
     assert "is missing" in await refusal_to_open(settings)
     assert not key.exists()
+    assert (settings.folder / "playhall.db").read_bytes() == stored
     async with ConsoleClub(Settings(data=settings.data, key=kept)) as club:
         club.sql(text("UPDATE alembic_version SET version_num = '9999'"))
+    stored = (settings.folder / "playhall.db").read_bytes()
     assert "newer Playhall" in await refusal_to_open(settings, key=kept)
+    assert (settings.folder / "playhall.db").read_bytes() == stored
 
 
 @pytest.mark.parametrize(

@@ -74,6 +74,11 @@ def surrender(fight: Fight, table: Table, seat: int) -> Fight:
     return _end_or_move_on(fight, table, "surrender")
 
 
+def plan_again(fight: Fight, table: Table) -> Fight:
+    emptied = replace(fight, hands=tuple(hand.emptied() for hand in fight.hands))
+    return _pass_the_stunned(_new_turn(emptied, table))
+
+
 def revealed(fight: Fight, table: Table, seat: int, salt: str, plan: str) -> Fight:
     table.record("revealed", seat=seat, salt=salt, plan=plan)
     return fight.with_hand(seat, Hand(salt=salt, plan=plan, revealed=True))

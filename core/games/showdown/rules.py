@@ -100,6 +100,9 @@ class Showdown(Game[Fight]):
     def extended(self, game: Fight, table: Table) -> Fight:
         return commits.after_extension(game, table)
 
+    def reseeded(self, game: Fight, table: Table) -> Fight:
+        return flow.plan_again(game, table) if table.seating.status == "playing" else game
+
     def timers(self, game: Fight, seating: Seating) -> Sequence[Due]:
         at = game.retry_at or sealing.round_time(game.lock_round) + BEACON_SLACK_SECONDS
         if commits.locked_seats(game) and seating.countdown and at < seating.countdown.deadline:
