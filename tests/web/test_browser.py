@@ -89,6 +89,12 @@ async def test_each_games_replay_is_stepped_through_by_keyboard(console, site, p
         await page.reload()
         await expect(where).to_have_text(seen[-2][0])
 
+    # Both presses land before the first step has loaded.
+    await page.goto(page.url.rsplit("/", 1)[0] + "/1")
+    press = "document.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowRight'}));"
+    await page.evaluate(2 * press)
+    await expect(where).to_have_text(seen[2][0])
+
     await console.manager().says(f"/admin set title {HOSTILE[1]}")
     for name, link in (
         ("front", "Playhall"),

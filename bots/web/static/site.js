@@ -56,20 +56,34 @@ async function step(link) {
   }
 }
 
+// Each press starts from where the last one ended, so that none is lost on a slow line.
+let walking = Promise.resolve();
+let pressesWaiting = 0;
+
+function walk(way) {
+  pressesWaiting++;
+  walking = walking.then(async () => {
+    const link = document.querySelector(`.stepper a[rel=${way}]`);
+    if (link) await step(link);
+    pressesWaiting--;
+  });
+}
+
 const isPlain = (event) => !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey);
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest(".stepper ~ * a[data-step][href], .stepper a[href]");
   if (link && isPlain(event)) {
     event.preventDefault();
-    step(link);
+    if (link.rel) walk(link.rel);
+    else step(link);
   }
 });
 
 document.addEventListener("keydown", (event) => {
   const way = { ArrowLeft: "prev", ArrowRight: "next" }[event.key];
-  const link = way && isPlain(event) && document.querySelector(`.stepper a[rel=${way}]`);
-  if (link) step(link);
+  // A held key's repeats do not pile up, or the replay would run on after it is let go.
+  if (way && isPlain(event) && !(event.repeat && pressesWaiting)) walk(way);
 });
 
 setTimeout(follow, POLL_MS, POLL_MS);
