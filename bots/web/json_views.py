@@ -114,9 +114,9 @@ def _current_turn(view: View) -> int:
 
 async def _whereabouts(request: web.Request, player: str) -> tuple[Spectator, str]:
     """The hall that is asked for, or else the first public one of theirs, and their name there."""
-    services, asked = request.app[SERVICES], request.query.get("hall")
+    services, asked = request.app[SERVICES], request.query.get("hall", "").lower()
     for each in (await services.store.read(DossierOf(player))).names:
-        if each["player"] == player and asked in (None, each["hall"]):
+        if each["player"] == player and asked in ("", each["hall"]):
             settings = await services.settings_of(each["hall"])
             if settings.public:
                 return Spectator(services, each["hall"], settings), each["name"]

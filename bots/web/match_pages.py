@@ -1,15 +1,21 @@
 """A match as it stands, its replay, and the check that it was fair."""
 
+from collections import OrderedDict
+from dataclasses import replace
+
 from aiohttp import web
 
 from bots.cards import Card
-from bots.fairness import check_record, fairness_lines
+from bots.fairness import Checked, check_record, fairness_lines
 from bots.news import match_card
 from bots.text import Joined, Text, msg
 from bots.web.responses import page, picture, revalidated
 from bots.web.spectator import ID, Watched
 
 ROUNDS_LISTED = 60
+CHECKS_KEPT = 64
+# By match and revision. A check replays every move, which for an old pot takes seconds.
+CHECKS = web.AppKey("checks", OrderedDict[tuple[str, int], Checked])
 MATCH = f"/game/{{id:{ID}}}"
 STEP = f"{MATCH}/replay/{{turn:[0-9]{{1,9}}}}/{{step:[0-9]{{1,9}}}}"
 routes = web.RouteTableDef()
@@ -20,7 +26,9 @@ async def match_page(request: web.Request) -> web.Response:
     match = await Watched.at(request)
     card = match_card(match.view, match.game)
     preview = card.picture and f"{card.page}/picture.png?rev={match.view['rev']}"
-    return await _page(request, "match.html", match, card, card.summary, preview=preview)
+    return await _page(
+        request, "match.html", match, card, card.summary, preview=preview, paused=match.is_paused
+    )
 
 
 @routes.get(f"{MATCH}/picture.png")
@@ -62,7 +70,7 @@ async def replay_picture(request: web.Request) -> web.Response:
 @routes.get(f"{MATCH}/fairness")
 async def fairness(request: web.Request) -> web.Response:
     match = await Watched.at(request)
-    checked = await check_record(match.spectator.services, match.snapshot)
+    checked = await _checked(request, match)
     verdict, *rest = fairness_lines(checked, checked.rounds[-ROUNDS_LISTED:], match.game, checked.filename)
     card = Card(
         [verdict, *rest[-1:], "", *rest[:-1]],
@@ -79,6 +87,17 @@ async def record(request: web.Request) -> web.Response:
     response = revalidated(request, checked.text.encode(), "application/json", match.view["rev"])
     response.headers["Content-Disposition"] = f'attachment; filename="{checked.filename}"'
     return response
+
+
+async def _checked(request: web.Request, match: Watched) -> Checked:
+    """Without the record's text, which is large and holds names."""
+    key, kept = (match.view["id"], match.view["rev"]), request.app[CHECKS]
+    kept[key] = checked = kept.pop(key, None) or replace(
+        await check_record(match.spectator.services, match.snapshot), text=""
+    )
+    if len(kept) > CHECKS_KEPT:
+        kept.popitem(last=False)
+    return checked
 
 
 async def _step(request: web.Request) -> tuple[Watched, int, int, list[Card]]:

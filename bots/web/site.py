@@ -1,5 +1,6 @@
 """The site's routes, and what guards every one of them."""
 
+import asyncio
 import logging
 import math
 import secrets
@@ -19,6 +20,8 @@ from core.ports import StorageDown
 
 log = logging.getLogger(__name__)
 
+# Else a crawler that ignores a 429 asks again at once, and refusing it takes all of the process's time.
+REFUSAL_HELD_SECONDS = 1
 STATIC = Path(__file__).parent / "static"
 TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 HEADERS = {
@@ -31,6 +34,8 @@ HEADERS = {
     "X-Robots-Tag": "noindex",  # So that an erased name does not live on in a search engine.
     "Cache-Control": "no-cache",  # So that a hall that turns private is gone at once.
     "Access-Control-Allow-Origin": "*",
+    "Access-Control-Allow-Headers": "If-None-Match",
+    "Access-Control-Max-Age": "7200",
     "Access-Control-Expose-Headers": "ETag, Retry-After",
 }
 
@@ -45,6 +50,7 @@ def make_site(services: Services, throttle: Throttle | None = None) -> web.Appli
             async with turns.turn(_client(request, services.settings.web_proxies)):
                 response = await _answered(request, handler)
         except Throttled as limit:
+            await asyncio.sleep(REFUSAL_HELD_SECONDS)
             wait = max(1, math.ceil(limit.seconds))
             response = error_response(
                 request, Problem(429, "slow_down", msg("That is too fast. Please wait a moment."))
@@ -60,7 +66,7 @@ def make_site(services: Services, throttle: Throttle | None = None) -> web.Appli
         return revalidated(request, *files[request.match_info["name"]])
 
     site = web.Application(middlewares=[guard], client_max_size=1024)
-    site[SERVICES], site[PICTURES] = services, OrderedDict()
+    site[SERVICES], site[PICTURES], site[match_pages.CHECKS] = services, OrderedDict(), OrderedDict()
     for module in (hall_pages, match_pages, tournament_pages, json_views):
         site.add_routes(module.routes)
     site.add_routes([web.get("/static/{name}", static)])
@@ -73,8 +79,10 @@ async def _answered(request: web.Request, handler: Handler) -> web.StreamRespons
     except Problem as problem:
         return error_response(request, problem)
     except web.HTTPMethodNotAllowed:
+        if request.method == "OPTIONS":  # A browser asks this before a tool's page may send If-None-Match.
+            return web.Response(status=204)
         response = error_response(request, Problem(405, "read_only", msg("This site can only be read.")))
-        response.headers["Allow"] = "GET, HEAD"
+        response.headers["Allow"] = "GET, HEAD, OPTIONS"
         return response
     except web.HTTPNotFound:
         text = msg("There is nothing here. A hall appears only once its managers make it public.")

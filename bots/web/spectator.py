@@ -121,6 +121,10 @@ class Watched:
     def rounds(self) -> int:
         return max(0, self.game.rounds_played(self.view))
 
+    @property
+    def is_paused(self) -> bool:
+        return bool(self.snapshot.state.seating.is_paused)
+
     def turn(self, request: web.Request) -> int:
         asked = int(request.match_info["turn"])
         if not 1 <= asked <= self.rounds:

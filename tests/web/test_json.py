@@ -59,6 +59,19 @@ async def test_the_other_games_have_the_same_routes(console, site):
     assert [each["id"] for each in (await get(site, f"/json/games/{host}?game=rocket"))["mine"]] == [raced]
 
 
+async def test_a_hall_is_picked_in_either_case(console, site):
+    ana = console.member("Ana")
+    games = f"/json/games/{(await console.view(await ana.opens()))['host']}"
+    assert (await get(site, f"{games}?hall={site.hall.upper()}"))["hall"] == site.hall
+    await get(site, f"{games}?hall=another", 404)
+
+
+async def test_a_page_from_elsewhere_may_send_a_tag_back(site):
+    asked = {"Access-Control-Request-Method": "GET", "Access-Control-Request-Headers": "if-none-match"}
+    answer = await site.options("/json/rev/abcdef", headers=asked)
+    assert (answer.status, answer.headers["Access-Control-Allow-Headers"]) == (204, "If-None-Match")
+
+
 async def test_lists_are_paged(console, site, monkeypatch):
     for name in ("LIST_SIZE", "TURNS_A_PAGE", "TABLES_A_PAGE"):
         monkeypatch.setattr(f"bots.web.json_views.{name}", 2)

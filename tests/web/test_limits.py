@@ -3,12 +3,14 @@ from types import SimpleNamespace
 
 import pytest
 
+from bots.web import match_pages
 from bots.web import throttle as limits
 from bots.web.throttle import Throttle, Throttled
 from core.ports import StorageDown
 from tests.clubs import ConsoleClub
+from tests.waiting import eventually
 
-from .site import visiting
+from .site import fight, plan, visiting
 
 
 @pytest.fixture
@@ -68,7 +70,10 @@ async def test_requests_take_turns_and_a_long_line_is_refused(timed, addresses, 
 
 
 @pytest.mark.parametrize(("proxies", "another"), [(0, 429), (1, 200)])
-async def test_a_forwarded_address_is_believed_only_from_our_own_proxy(settings, timed, proxies, another):
+async def test_a_forwarded_address_is_believed_only_from_our_own_proxy(
+    settings, timed, proxies, another, monkeypatch
+):
+    monkeypatch.setattr("bots.web.site.REFUSAL_HELD_SECONDS", 0)
     throttle, clock = timed
     async with (
         ConsoleClub(settings.model_copy(update={"web_proxies": proxies})) as club,
@@ -84,6 +89,36 @@ async def test_a_forwarded_address_is_believed_only_from_our_own_proxy(settings,
         assert (await get("192.0.2.2")).status == another
         clock.now += int(refused.headers["Retry-After"])
         assert (await get("192.0.2.1")).status == 200
+
+
+async def test_a_refusal_is_held_back_and_holds_up_nobody_else(console, monkeypatch):
+    monkeypatch.setattr("bots.web.site.REFUSAL_HELD_SECONDS", 3600)
+    refused = []
+
+    class RefusesOne(Throttle):
+        def turn(self, address):
+            if not refused:
+                refused.append(address)
+                raise Throttled(1)
+            return super().turn(address)
+
+    async with visiting(console, RefusesOne()) as client:
+        greedy = asyncio.ensure_future(client.get("/json/rev/abcdef"))
+        await eventually(lambda: refused)
+        assert ((await client.get("/help")).status, greedy.done()) == (200, False)
+        greedy.cancel()
+
+
+async def test_a_match_is_checked_once_for_each_revision(console, site, monkeypatch):
+    ana, ben = console.members("Ana", "Ben")
+    match, check, checks = await fight(ana, ben, 1), match_pages.check_record, []
+    monkeypatch.setattr(match_pages, "check_record", lambda *given: checks.append(given) or check(*given))
+    for _ in range(2):
+        assert "1 finished round checks" in await (await site.get(f"/game/{match}/fairness")).text()
+    for player in (ana, ben):
+        await plan(player, match)
+    assert "2 finished rounds check" in await (await site.get(f"/game/{match}/fairness")).text()
+    assert len(checks) == 2
 
 
 async def test_the_site_only_reads_and_says_when_storage_is_down(console, site, monkeypatch):

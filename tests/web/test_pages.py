@@ -1,0 +1,26 @@
+from tests.bots.tournaments.test_cups import cup, open_tables
+
+from .site import tournament
+
+
+async def text(site, path):
+    response = await site.get(path)
+    assert response.status == 200
+    return await response.text()
+
+
+async def test_a_table_says_while_its_tournament_is_paused(console, site):
+    await tournament(console, "", console.members("Ana", "Ben"))
+    [table] = open_tables(await cup(console))
+    for command, shown in (("pause", True), ("resume", False)):
+        await console.manager().says(f"/tournament {command}")
+        assert ("is paused" in await text(site, f"/game/{table['match']}")) == shown
+
+
+async def test_a_cancelled_tournament_gives_nobody_a_place(console, site):
+    page = f"/tournament/{await tournament(console, 'format:swiss', console.members('Ana', 'Ben'))}"
+    assert "Standings" in await text(site, page)
+    await console.manager().says("/tournament cancel")
+    await console.manager().presses("Confirm")
+    shown = await text(site, page)
+    assert ("It was cancelled" in shown, "Standings" in shown, "Ana" in shown) == (True, False, True)
