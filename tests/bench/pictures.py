@@ -1,0 +1,149 @@
+"""Times each kind of picture beside Pillow encoding a blank one: `python -m tests.bench.pictures`."""
+
+import io
+import sys
+import time
+from collections import defaultdict
+from functools import partial
+from statistics import fmean
+
+from PIL import Image
+
+from bots.games.rocket.picture import draw_flight
+from bots.games.shootout.pictures import draw_kicks
+from bots.games.shootout.words import sides
+from bots.games.showdown.pictures import draw_board, draw_plan, draw_turn
+from bots.text import Words
+from core.fairness import Draws, digest
+from core.games.rocket.rules import Rocket
+from core.games.shootout.config import Config
+from core.games.shootout.presets import PLANS, SHOTS
+from core.games.shootout.rules import Shootout
+from core.games.showdown import plans, views
+from core.games.showdown.rehearsal import rehearse
+from core.games.showdown.rules import Showdown
+from core.games.showdown.sheets import Street
+from tests.bench.report import Row
+from tests.games.bench import PEOPLE, Bench
+from tests.games.showdown_opponents import random_player, scripted_player
+
+WARM_UP, TIMED = range(3), range(3, 9)  # Different matches, so no timed picture was drawn before.
+MOST_TURNS, RACES = 6, 6
+MOST_BYTES = 100_000
+SYLLABLES = ("an", "bel", "cor", "da", "el", "fin", "gus", "hal", "io", "jo", "ka", "lu", "mar", "zoë")
+UNTARGETED = {"a rocket result"}
+
+
+def strangers(draws):
+    """New names for each match, whose lettering no cache holds yet."""
+
+    def name():
+        return "".join(draws.choice(SYLLABLES) for _ in range(draws.between(2, 5))).title()
+
+    return Words(names={person: name() for person in PEOPLE})
+
+
+def fight(seed, seats):
+    draws = Draws(digest("fight", seed, seats))
+    bench, words = Bench(Showdown(), f"{seed} {seats}", stake=10, options={"seats": seats}), strangers(draws)
+    for player in PEOPLE[1:seats]:
+        bench.move(player, "join")
+    for _ in range(MOST_TURNS):
+        view = bench.view()
+        street = Street.seen_in(view)
+        for player in view["awaited"]:
+            seat = [each["addr"] for each in view["players"]].index(player)
+            plan = draws.choice([scripted_player, random_player])(street, seat, 9, view["vp"], draws)
+            step = bench.move(player, "plan", plan=plan)
+        rehearsal = rehearse(street, seat, plans.parse(plan))
+        yield "a showdown plan", partial(draw_plan, view, seat, rehearsal, words)
+        turn = next(event.data for event in step.events if event.name == "resolved")
+        story, view = turn | {"record": views.turn(turn["record"])}, bench.view()
+        yield f"a showdown turn, {seats} seats", partial(draw_turn, story, view, words)
+        yield f"a showdown board, {seats} seats", partial(draw_board, view, words)
+        if view["phase"] == "finished":
+            return
+
+
+def _choices(draws):
+    return {"shot": draws.choice([*SHOTS.values()]).view(), "plan": draws.choice([*PLANS.values()]).view()}
+
+
+def attempt(seed):
+    draws = Draws(digest("attempt", seed))
+    bench, words = Bench(Shootout(), seed, stake=10, options={"mode": "pot", "pot": 100}), strangers(draws)
+    bench.move("ben", "join")
+    while running := bench.view()["attempt"]:
+        step = bench.move("ben", running["next"], **_choices(draws))
+    [kicks] = [event.data["kicks"] for event in step.events if event.name == "settled"]
+    config, goals = Config.seen_in(bench.view()["config"]), []
+    for kick in kicks:
+        goals.append(kick["result"]["outcome"] == "goal")
+        yield "a kick", partial(draw_kicks, [kick], sides("ben", "house", goals), config, words)
+
+
+def duel(seed):
+    draws = Draws(digest("duel", seed))
+    bench, words = Bench(Shootout(), seed, stake=10, options={"mode": "duel"}), strangers(draws)
+    bench.move("ben", "join")
+    order = PEOPLE[:2][:: -1 if bench.view()["first"] else 1]
+    while bench.view()["phase"] == "playing":
+        for player in order:
+            step = bench.move(player, "choose", **_choices(draws))
+        [played] = [event.data for event in step.events if event.name == "round_played"]
+        if len(played["kicks"]) == 2:
+            both = sides(*order, played["goals"])
+            yield "a duel's two kicks", partial(draw_kicks, played["kicks"], both, Config(), words)
+
+
+def race(seed):
+    draws = Draws(digest("race", seed))
+    bench = Bench(Rocket(), seed, stake=50)
+    for pilot in PEOPLE[1 : draws.between(2, 4)]:
+        bench.move(pilot, "join", fuel=draws.between(50, 100), payload=draws.between(10, 80))
+    bench.move("ana", "start", fuel=draws.between(50, 100), payload=draws.between(10, 80))
+    yield "a rocket result", partial(draw_flight, bench.view(), strangers(draws))
+
+
+def pictures(seeds):
+    """Each picture of some matches as (its kind, a function that draws it)."""
+    for seed in seeds:
+        for match in fight(seed, 2), fight(seed, 4), attempt(seed), duel(seed):
+            yield from match
+        for number in range(RACES):
+            yield from race(f"{seed} {number}")
+
+
+def _timed(work, *args):
+    """In the thread's own CPU time, which other work on the machine disturbs the least."""
+    start = time.thread_time()
+    result = work(*args)
+    return 1000 * (time.thread_time() - start), result
+
+
+def _row(kind, samples):
+    drawn, blank, sizes = zip(*samples, strict=True)
+    ratio = sum(drawn) / sum(blank)
+    figure = f"{fmean(drawn):.1f} ms (mean of {len(drawn)}), at most {max(sizes) / 1000:.0f} KB"
+    measured = f"{kind}, to PNG", figure, f"{fmean(blank):.1f} ms for a blank", ratio
+    if kind in UNTARGETED:
+        return Row(*measured)
+    return Row(*measured, "1x or less, under 100 KB", ratio <= 1 and max(sizes) < MOST_BYTES)
+
+
+def measure() -> list[Row]:
+    for _, draw in pictures(WARM_UP):
+        draw()
+    samples = defaultdict(list)
+    for kind, draw in list(pictures(TIMED)):
+        drawn, png = _timed(draw)
+        blank = Image.new("RGB", Image.open(io.BytesIO(png)).size)
+        baseline, _ = _timed(blank.save, io.BytesIO(), "PNG")
+        samples[kind].append((drawn, baseline, len(png)))
+    return [_row(kind, samples[kind]) for kind in sorted(samples)]
+
+
+if __name__ == "__main__":
+    rows = measure()
+    print(*rows, sep="\n")
+    sys.exit(any(row.met is False for row in rows))
