@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from bots.commands.requests import Reply
 from bots.delivery import Delivery
+from bots.leases import LEASE_SECONDS, lease_kept
 from bots.outlets import ChatMoved, Outlet, RetryLater, RoomFound, Unavailable, Unreachable
 from bots.services import Services
 from core.chores import AdoptCard, LeaseChannels, MoveChat, MoveRoom, ReleaseChannel, Settle, Shown
@@ -20,15 +21,13 @@ log = logging.getLogger(__name__)
 
 CHANNELS_AT_ONCE = 50
 BACKLOG_READ = 100
-LEASE_SECONDS = 60
-SEND_SECONDS = 45  # Within the lease, so that two workers never send to one channel.
 MAX_BACK_OFF_SECONDS = 300
 UNAVAILABLE_ATTEMPTS = 300  # About a day of backing off.
 FAULT_ATTEMPTS = 3
 NEWS_SECONDS = 7 * 86400  # A card never gets too old, since it is drawn afresh.
 # Refused requests count towards a ban on Discord, so a closed channel is left alone for a while.
 CLOSED_SECONDS = 600
-STOP_SECONDS = 5
+STOP_SECONDS = 3
 GATHER_SECONDS = 0.15  # Long enough for house bots to answer a move, so that one edit shows it all.
 
 
@@ -137,7 +136,7 @@ class Announcer:
             log.warning("Giving up on %s notices for channel %s, as too old", len(stale), channel.id)
             return await self._settle(channel, holder, stale, given_up=True)
         try:
-            async with asyncio.timeout(SEND_SECONDS):
+            async with lease_kept(services, channel.id, holder):
                 done, shown = await Delivery(services, self._outlets[place.platform], channel).oldest(backlog)
         except RetryLater as limit:
             return ReleaseChannel(channel.id, holder, retry_at=services.clock.now() + limit.seconds)

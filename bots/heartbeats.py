@@ -13,14 +13,24 @@ class Heartbeats:
         self._store = store
         self._clock = clock
         self._sources: dict[str, Callable[[], Iterable[Connection]]] = {}
+        self._readiness: dict[str, Callable[[], bool]] = {}
         self._written: dict[Connection, int] = {}
 
-    def watch(self, platform: str, working: Callable[[], Iterable[Connection]]) -> None:
-        """`working` lists an adapter's connections that are up right now."""
+    def watch(
+        self,
+        platform: str,
+        working: Callable[[], Iterable[Connection]],
+        ready: Callable[[], bool] | None = None,
+    ) -> None:
+        """`working` lists the connections on which players are heard right now.
+
+        `ready` says whether this worker can do its whole share; without it, one connection is enough.
+        """
         self._sources[platform] = working
+        self._readiness[platform] = ready or (lambda: any(True for _ in working()))
 
     def is_connected(self, platform: str) -> bool:
-        return platform in self._sources and any(True for _ in self._sources[platform]())
+        return platform in self._readiness and self._readiness[platform]()
 
     async def pulse(self) -> None:
         for connection in [each for working in self._sources.values() for each in working()]:

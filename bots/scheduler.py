@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
@@ -18,7 +18,7 @@ from core.ports import Change, StorageDown, TimerRow
 log = logging.getLogger(__name__)
 
 BATCH = 200  # Small enough that players' presses get a turn in between.
-LEASE_SECONDS = 30
+LEASE_SECONDS = 15
 PRUNE_BATCH = 1000
 
 
@@ -68,8 +68,9 @@ class Scheduler:
 
     async def prune(self) -> None:
         chore = PruneReceipts(int(self._services.clock.now()), PRUNE_BATCH)
-        while await self._services.store.run(chore) == PRUNE_BATCH:
-            pass
+        with suppress(StorageDown):  # The next round makes up for it.
+            while await self._services.store.run(chore) == PRUNE_BATCH:
+                pass
 
     async def _lease(self) -> list[TimerRow]:
         await self._heartbeats.pulse()

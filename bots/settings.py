@@ -36,13 +36,24 @@ class Settings(BaseSettings):
     discord_api_url: AnyHttpUrl | None = None
     discord_gateway_url: AnyWebsocketUrl | None = None
     telegram_api_url: AnyHttpUrl | None = None
+    telegram_webhook_url: AnyHttpUrl | None = None
+    telegram_webhook: str | None = None
+    discord_shard_count: int | None = Field(default=None, ge=1, le=10_000)
+    discord_shards: str | None = None
 
     web: str | None = None
     public_url: str | None = None
     web_proxies: int = Field(default=0, ge=0, le=9)
     monitor: str | None = None
 
-    @field_validator("web", "monitor")
+    @field_validator("discord_shards")
+    @classmethod
+    def _numbers(cls, text: str | None) -> str | None:
+        if text and not re.fullmatch(r"[0-9]{1,5}( *, *[0-9]{1,5})*", text):
+            raise ValueError("it must be shard numbers with commas between, like 0,1")
+        return text
+
+    @field_validator("web", "monitor", "telegram_webhook")
     @classmethod
     def _an_address(cls, text: str | None) -> str | None:
         if text is not None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.directory import Channel, Connection, Person, Place, Visit
 from core.machine import Ref
-from core.ports import Chore, TimerRow
+from core.ports import Chore, Limit, TimerRow
 from core.queries import PostedCard, Tombstone
 
 HEARTBEAT_SECONDS = 2
@@ -135,6 +135,14 @@ class AdoptCard(Chore[PostedCard | None]):
     channel: str
     card: PostedCard
     now: int
+
+
+@dataclass(frozen=True)
+class Spend(Chore[float]):
+    """Count one use against every limit and answer 0, or count none and answer the seconds to wait."""
+
+    limits: Sequence[Limit]
+    now: float
 
 
 @dataclass(frozen=True)

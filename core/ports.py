@@ -24,6 +24,10 @@ class StorageDown(Exception):
     """SQL cannot be reached or written. The same request may be made again."""
 
 
+class InDoubt(StorageDown):
+    """The connection broke during a commit, which may have gone through."""
+
+
 class Conflict(Exception):
     """The change was decided on a revision that is no longer the stored one, or missed an outage."""
 

@@ -12,6 +12,14 @@ from sqlalchemy.exc import ArgumentError
 
 READERS = 4
 WAIT_SECONDS = 10
+FROZEN_SECONDS = 20
+# Without these, a query to a server that has vanished from the network waits for many minutes.
+PATIENCE: dict[str, Any] = {
+    "connect_timeout": WAIT_SECONDS,
+    "keepalives_idle": WAIT_SECONDS,
+    "keepalives_interval": 2,
+    "tcp_user_timeout": 2000 * WAIT_SECONDS,
+}
 MIGRATION_LOCK = int.from_bytes(b"playhall")
 
 
@@ -36,9 +44,10 @@ def connect(url: URL, *, writing: bool) -> Engine:
     options: dict[str, Any] = {"pool_size": 1 if writing else READERS, "hide_parameters": True}
     if url.get_backend_name() != "sqlite":
         level = "READ COMMITTED" if writing else "REPEATABLE READ"
-        return create_engine(
-            url, isolation_level=level, connect_args={"connect_timeout": WAIT_SECONDS}, **options
-        )
+        engine = create_engine(url, isolation_level=level, connect_args=PATIENCE | dict(url.query), **options)
+        if writing:
+            event.listen(engine, "connect", _limit_idleness)
+        return engine
     engine = create_engine(url, connect_args={"timeout": WAIT_SECONDS}, **options)
 
     @event.listens_for(engine, "connect")
@@ -53,6 +62,12 @@ def connect(url: URL, *, writing: bool) -> Engine:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
 
     return engine
+
+
+def _limit_idleness(connection: Any, _record: object) -> None:
+    """PostgreSQL takes back the locks of a worker that has frozen or vanished in mid-transaction."""
+    connection.execute(f"SET idle_in_transaction_session_timeout = {round(FROZEN_SECONDS * 1000)}")
+    connection.commit()
 
 
 def alembic_config(connection: Connection) -> Config:

@@ -10,9 +10,10 @@ from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, OperationalError
 
 from core.machine import Ref
-from core.ports import Change, Chore, Query, StorageDown, Stored
+from core.ports import Change, Chore, InDoubt, Query, StorageDown, Stored
 from storage import (  # noqa: F401 (they register handlers)
     books,
+    budgets,
     chats,
     directory,
     estates,
@@ -32,6 +33,7 @@ Job: TypeAlias = Change | Chore[Any]
 GROUP_SIZE = 200
 ATTEMPTS = 4
 DEADLOCK = "40P01"
+READ_ONLY = "25006"  # A standby after a failover, or how hosted databases meet a full disk.
 
 
 class SqlStore:
@@ -41,6 +43,7 @@ class SqlStore:
         self._write_thread = ThreadPoolExecutor(1, "sql-writer")
         self._read_threads = ThreadPoolExecutor(READERS, "sql-reader")
         self._jobs: Batcher[Job] = Batcher(self._write, GROUP_SIZE)
+        self._is_shared = writer.dialect.name == "postgresql"
 
     async def load(self, ref: Ref) -> Stored | None:
         return await self._read(lambda connection: records.load(ref, connection))
@@ -71,12 +74,24 @@ class SqlStore:
         return await asyncio.get_running_loop().run_in_executor(self._read_threads, work)
 
     async def _write(self, jobs: Sequence[Job]) -> list[Any]:
-        return await asyncio.get_running_loop().run_in_executor(self._write_thread, self._write_group, jobs)
+        return await asyncio.get_running_loop().run_in_executor(self._write_thread, self._write_all, jobs)
+
+    def _write_all(self, jobs: Sequence[Job]) -> list[Any]:
+        if not self._is_shared:
+            return self._write_group(jobs)
+        # Chores lock rows that moves need, and the other way round, so together they would deadlock workers.
+        chores = sorted((job for job in jobs if isinstance(job, Chore)), key=lambda job: type(job).__name__)
+        groups: list[Sequence[Job]] = [chores, [job for job in jobs if isinstance(job, Change)]]
+        results: dict[int, Any] = {}
+        for group in filter(None, groups):
+            results |= zip(map(id, group), self._write_group(group), strict=True)
+        return [results[id(job)] for job in jobs]
 
     def _write_group(self, jobs: Sequence[Job]) -> list[Any]:
         try:
             with _reporting_outages():
-                return _transact(self.writer, lambda connection: _do(jobs, connection))
+                moves = any(isinstance(job, Change) and job.writes for job in jobs)
+                return _transact(self.writer, lambda connection: _do(jobs, connection), moves=moves)
         except Exception as error:
             if len(jobs) == 1 or isinstance(error, StorageDown):
                 return [error] * len(jobs)
@@ -96,7 +111,7 @@ def _do(jobs: Sequence[Job], connection: Connection) -> list[Any]:
     return [next(chores if isinstance(job, Chore) else changes) for job in jobs]
 
 
-def _transact(engine: Engine, work: Callable[[Connection], R]) -> R:
+def _transact(engine: Engine, work: Callable[[Connection], R], *, moves: bool = False) -> R:
     """Try again after losing a race for a new row or a lock, or on finding a pooled connection dead."""
     attempts_left = ATTEMPTS
     while True:
@@ -106,10 +121,17 @@ def _transact(engine: Engine, work: Callable[[Connection], R]) -> R:
                 result = work(connection)
             except DBAPIError as error:
                 raced = isinstance(error, IntegrityError) or getattr(error.orig, "sqlstate", "") == DEADLOCK
+                if getattr(error.orig, "sqlstate", "") == READ_ONLY:
+                    connection.invalidate()  # The next connection may reach the new primary.
                 if attempts_left and (raced or error.connection_invalidated):
                     continue
                 raise
-            connection.commit()  # Never retried: a failed commit may still have gone through.
+            try:
+                connection.commit()  # Never retried: a failed commit may still have gone through.
+            except DBAPIError as error:
+                if moves and error.connection_invalidated:
+                    raise InDoubt(str(error.orig)) from error
+                raise
             return result
 
 
@@ -117,5 +139,12 @@ def _transact(engine: Engine, work: Callable[[Connection], R]) -> R:
 def _reporting_outages() -> Iterator[None]:
     try:
         yield
-    except (OperationalError, InterfaceError) as error:
-        raise StorageDown(str(error.orig)) from error
+    except DBAPIError as error:
+        is_read_only = getattr(error.orig, "sqlstate", "") == READ_ONLY
+        if (
+            isinstance(error, OperationalError | InterfaceError)
+            or error.connection_invalidated
+            or is_read_only
+        ):
+            raise StorageDown(str(error.orig)) from error
+        raise

@@ -286,6 +286,14 @@ class Card(Row, table=True):
     has_picture: bool
 
 
+class Spending(Row, table=True):
+    """One use of a platform's rate limit, which counts `until` then."""
+
+    id: int | None = _serial()
+    key: str = Field(index=True)
+    until: float = Field(sa_type=Double, index=True)
+
+
 def _core(model: type[Row]) -> Table:
     """Statements go through Core, because the ORM would cost more than the commit."""
     return Row.metadata.tables[model.__name__.lower()]
@@ -310,3 +318,4 @@ attendances = _core(Attendance)
 tombstones = _core(Tombstone)
 notices = _core(Notice)
 cards = _core(Card)
+spendings = _core(Spending)

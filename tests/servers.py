@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -110,6 +111,10 @@ class PostgresServer(Server):
 
     def stop(self):
         self.process.send_signal(2)  # Its fast shutdown, which does not wait for clients.
+        self.process.wait()
+
+    def crash(self):
+        self.process.send_signal(signal.SIGQUIT)  # No checkpoint, so the next start recovers from its log.
         self.process.wait()
 
     def remove(self):

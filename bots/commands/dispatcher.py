@@ -23,7 +23,7 @@ from bots.services import Services
 from bots.text import UNRULY, Code, Words, msg, players_in
 from core.engine import Ticket
 from core.journal import Outcome
-from core.ports import StorageDown
+from core.ports import InDoubt, StorageDown
 from core.refusals import Refusal
 
 log = logging.getLogger(__name__)
@@ -212,7 +212,8 @@ def _failure(error: Exception, words: Words, *, accepted: bool) -> Reply:
         log.warning("Storage is down: %s", error)
         if accepted:
             return Reply(say(msg("Done."), words))
-        return Reply(say(refusal_text(Refusal("try_again")), words, "try_again"), storage_down=True)
+        refusal = Refusal("try_again", "in_doubt") if isinstance(error, InDoubt) else Refusal("try_again")
+        return Reply(say(refusal_text(refusal), words, "try_again"), storage_down=True)
     error_id = secrets.token_hex(4)
     log.error("Error %s", error_id, exc_info=error)
     if accepted:

@@ -178,6 +178,9 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
         "The wallet of {player} holds only {balance}.", player=Who(d["player"]), balance=chips(d["balance"])
     ),
     "try_again.platform": lambda d: msg("I could not check who you are in the group. Please try again."),
+    "try_again.in_doubt": lambda d: msg(
+        "I lost touch with my records, and that may have gone through. Please check before you repeat it."
+    ),
     "try_again.retired": lambda d: msg("Your wallet has just moved. Please try again."),
     "no_such_code": lambda d: msg("That code is wrong, used or expired. Get a new one, and try again."),
     "no_data": lambda d: msg("I hold no name or chat id of yours."),

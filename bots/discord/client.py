@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 
 import aiohttp
 import discord
@@ -12,8 +13,10 @@ from discord.gateway import DiscordWebSocket
 from bots.app import App
 from bots.discord.interactions import Interactions
 from bots.discord.outlet import PLATFORM, DiscordOutlet
+from bots.discord.pacing import paced_requests, wait_to_identify
 from bots.discord.tree import build_tree
 from bots.settings import BadSettings, Settings, revealed
+from bots.workers import own_shards
 from core.directory import Connection
 
 log = logging.getLogger(__name__)
@@ -21,11 +24,16 @@ log = logging.getLogger(__name__)
 # View, send, embed, attach, read history, create public threads and send in threads.
 PERMISSIONS = discord.Permissions(309237763072)
 MAX_WAIT_SECONDS = 30.0  # Longer rate limits go back to the outbox instead of holding a lease.
+STOP_SECONDS = 3
+TOO_FEW_SHARDS = (4010, 4011)  # The gateway's close codes for an invalid shard, and for one too large.
 
 
 class PlayhallClient(discord.AutoShardedClient):
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, shards: list[int] | None = None, shard_count: int | None = None) -> None:
         super().__init__(
+            shard_ids=shards,  # type: ignore[arg-type]  # None is its default.
+            shard_count=shard_count,
+            http_trace=paced_requests(app.services),
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
@@ -34,14 +42,29 @@ class PlayhallClient(discord.AutoShardedClient):
         self._app = app
         self._interactions = Interactions(app)
         self._shards_up: set[int] = set()
+        self._concurrency = 0
         self.tree = build_tree(self, app.services.commands, self._interactions)
 
     async def setup_hook(self) -> None:
-        await self.tree.sync()
+        if 0 in (self.shard_ids or [0]):  # The commands are the whole bot's, so one worker sets them.
+            await self.tree.sync()
         self._app.announcer.add(DiscordOutlet(self))
-        self._app.heartbeats.watch(PLATFORM, self._working)
+        self._app.heartbeats.watch(PLATFORM, self._working, self._has_every_shard)
         invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
         log.info("Discord is set up. Add the bot to a server with %s", invite)
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        self._concurrency = self._concurrency or (await self.fetch_session_start_limits()).max_concurrency
+        await wait_to_identify(self._app.services, shard_id or 0, self._concurrency)
+
+    async def drain(self) -> None:
+        """Take no more interactions, and answer those under way."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(STOP_SECONDS):
+                await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
+                await asyncio.sleep(0)  # One that has just been read has yet to start.
+                if answering := list(self._interactions.answering):
+                    await asyncio.wait(answering)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
@@ -55,6 +78,9 @@ class PlayhallClient(discord.AutoShardedClient):
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self._shards_up.discard(shard)
+
+    def _has_every_shard(self) -> bool:
+        return len(self._working()) == len(self.shard_ids or range(self.shard_count or 1))
 
     def _working(self) -> list[Connection]:
         shards = () if self.is_closed() else self._shards_up
@@ -71,13 +97,21 @@ async def serve_discord(app: App, settings: Settings) -> None:
     back_off = ExponentialBackoff()
     while True:
         try:
-            async with PlayhallClient(app) as client:
-                await client.start(revealed(settings.discord_token) or "")
+            async with PlayhallClient(app, own_shards(settings), settings.discord_shard_count) as client:
+                try:
+                    await client.start(revealed(settings.discord_token) or "")
+                finally:
+                    await client.drain()
         except discord.LoginFailure:
             raise BadSettings(
                 "Discord refused DISCORD_TOKEN. Copy it again from the developer portal."
             ) from None
         except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
+            is_refused = isinstance(error, discord.ConnectionClosed) and error.code in TOO_FEW_SHARDS
+            if is_refused and settings.discord_shard_count:
+                raise BadSettings(
+                    "Discord refused PLAYHALL_DISCORD_SHARD_COUNT. The bot may need more shards."
+                ) from None
             log.warning("Cannot reach Discord, and will try again: %r", error)
         finally:
             app.announcer.remove(PLATFORM)

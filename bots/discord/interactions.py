@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
+from weakref import WeakSet
 
 import discord
 from discord import app_commands
@@ -19,6 +20,7 @@ from bots.discord.tree import MAX_CHOICES
 from bots.messages import Message
 from bots.text import Words, msg
 from core.directory import Connection, Person, Place
+from core.ports import StorageDown
 from core.refusals import Refusal
 
 log = logging.getLogger(__name__)
@@ -32,6 +34,7 @@ SHARD_SHIFT = 22
 
 class Interactions:
     def __init__(self, app: App) -> None:
+        self.answering: WeakSet[asyncio.Task[Any]] = WeakSet()
         self._app = app
 
     async def slash(self, interaction: discord.Interaction, command: str, values: Mapping[str, Any]) -> None:
@@ -62,7 +65,7 @@ class Interactions:
         try:
             async with asyncio.timeout(COMPLETE_SECONDS):
                 offers = await self._app.dispatcher.complete(_request(interaction, {}), command, option)
-        except TimeoutError:
+        except (TimeoutError, StorageDown):
             return []
         fitting = [(label, value) for label, value in offers if typed.strip().casefold() in label.casefold()]
         return [
@@ -73,6 +76,8 @@ class Interactions:
     async def _answer(
         self, interaction: discord.Interaction, said: Said, people: Mapping[str, Person | None]
     ) -> None:
+        if task := asyncio.current_task():
+            self.answering.add(task)
         request = _request(interaction, people)
         work = asyncio.create_task(self._app.dispatcher.handle(request, said))
         on_private = interaction.message is not None and (

@@ -9,12 +9,13 @@ import telegram
 from telegram import Bot, ForceReply, InputMediaPhoto, LinkPreviewOptions
 from telegram.constants import ParseMode
 
+from bots.budgets import spend
 from bots.messages import Message
 from bots.outlets import BURIED_UNDER, ChatMoved, MessageGone, RetryLater, Unavailable, Unreachable
+from bots.services import Services
 from bots.telegram.markup import CAPTION_LIMIT, TEXT_LIMIT, html, keyboard
-from core.clock import Clock
 from core.directory import Place
-from core.ports import Limit, Live
+from core.ports import Limit
 
 PLATFORM = "telegram"
 NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
@@ -50,10 +51,11 @@ class TelegramOutlet:
     platform = PLATFORM
     merges_news = True
 
-    def __init__(self, bot: Bot, live: Live, clock: Clock) -> None:
+    def __init__(self, bot: Bot, services: Services) -> None:
         self._bot = bot
-        self._live = live
-        self._clock = clock
+        self._services = services
+        self._live = services.live
+        self._clock = services.clock
 
     async def admit(self, place: Place, *, is_reply: bool = False) -> None:
         """The windows are a little longer than Telegram's, because a send comes some time after its turn."""
@@ -66,7 +68,7 @@ class TelegramOutlet:
             limits.append(Limit(f"{chat}:minute", 20, 62))
             if is_reply:  # Someone who keeps asking for /help must not hold back results.
                 limits.append(Limit(f"{chat}:replies", 12, 62))
-        if wait := max(0, banned_until - now) or await self._live.take(limits, now):
+        if wait := max(0, banned_until - now) or await spend(self._services, limits):
             raise RetryLater(wait)
 
     async def send(self, place: Place, message: Message, nonce: str = "", *, asks: bool = False) -> str:

@@ -13,13 +13,14 @@ from telegram import Bot, CallbackQuery, Chat, ChatMember, ChatMemberRestricted,
 from bots.app import App
 from bots.commands.buttons import split_channel
 from bots.commands.requests import Pressed, Reply, Request, Role, Said, Typed, person
+from bots.messages import say
 from bots.outlets import RetryLater, Unavailable, Unreachable
 from bots.telegram.answers import HELD_PREFIX, Answers, Asker, addressed
 from bots.telegram.outlet import PLATFORM, TelegramOutlet, is_group
-from bots.text import Words
+from bots.text import Words, msg
 from core.chores import MoveChat
 from core.directory import Connection, Person, Place
-from core.ports import StorageDown
+from core.ports import Limit, StorageDown
 from core.refusals import Refusal
 
 log = logging.getLogger(__name__)
@@ -27,6 +28,7 @@ log = logging.getLogger(__name__)
 CONNECTION = Connection(PLATFORM)
 COMMAND = re.compile(r"/(?P<word>\w+)(?:@(?P<bot>\w+))?(?P<rest>\s.*)?", re.DOTALL)
 REPLIED_TO = "@(reply)"
+WAITS_SECONDS = 300  # Between notes to one chat that its updates wait.
 
 
 class Updates:
@@ -48,10 +50,24 @@ class Updates:
             elif update.message:
                 await self._message(key, update.message)
         except StorageDown:
+            await self._say_it_waits(update)
             return False
         except Exception:
             log.exception("Update %s failed", update.update_id)
         return True
+
+    async def _say_it_waits(self, update: Update) -> None:
+        """Met with silence, or told to try again, a player would repeat a move that is still to be made."""
+        message = update.callback_query.message if update.callback_query else update.message
+        if message is None or update.effective_user is None:
+            return
+        services, asker = self._app.services, _asker(update.effective_user, _place(message))
+        once = Limit(f"{PLATFORM}:{asker.place.chat}:waits", 1, WAITS_SECONDS)
+        if not await services.live.take([once], services.clock.now()):
+            note = msg(
+                "I can't reach my records just now. What you sent will be done once I can: don't repeat it."
+            )
+            self._later(self._answers.post(asker.place, say(note, asker.words)))
 
     async def _press(self, key: str, press: CallbackQuery) -> None:
         if press.message is None or press.message.chat.type == Chat.CHANNEL:

@@ -111,6 +111,10 @@ class Gateway:
         if data["intents"] & _PRIVILEGED_INTENTS:
             await self._refuse(connection, 4014, "privileged intents")
             return
+        if server.rates and not server.rates.may_identify(shard % server.max_concurrency):
+            server.violations.append(f"IDENTIFY: shard {shard} came too soon after another")
+            await connection.send({"op": INVALID_SESSION, "d": False})
+            return
         guilds = [guild for guild in server.guilds if shard_of(guild.id, shards) == shard]
         stream = self._streams[shard] = Stream(connection)
         ready = {

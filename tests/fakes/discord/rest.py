@@ -24,6 +24,7 @@ class Call:
     body: dict | list | None = None
     uploads: dict = field(default_factory=dict, repr=False)
     status: int | None = None
+    limit_headers: dict = field(default_factory=dict, repr=False)
 
 
 @dataclass
@@ -60,6 +61,7 @@ class Rest:
         else:
             response = web.Response(status=204) if answer is None else _json_response(200, answer)
         call.status = response.status
+        response.headers.update(call.limit_headers)
         self._server.calls.append(call)
         return response
 
@@ -69,6 +71,9 @@ class Rest:
         token_in_path = route.startswith(("/interactions/", "/webhooks/"))
         if not token_in_path and request.headers.get("Authorization") != f"Bot {self._server.token}":
             raise ApiError(401, 0, "401: Unauthorized")
+        if self._server.rates and not token_in_path:
+            channel = request.match_info.get("channel_id")
+            call.limit_headers = self._server.rates.spend(f"{call.method} {route}", channel)
         for failure in self.failures:
             if (
                 failure.times > 0
@@ -86,7 +91,7 @@ class Rest:
             self._server.violations.append(f"{call.method} {call.path}: {error.code} {error}")
         answer = {"code": error.code, "message": str(error)}
         if error.status == 429:
-            answer |= {"retry_after": 0.01, "global": False}
+            answer |= {"retry_after": getattr(error, "retry_after", 0.01), "global": False}
         return _json_response(error.status, answer)
 
 

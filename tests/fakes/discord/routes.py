@@ -51,7 +51,8 @@ class Routes:
         }
 
     def gateway(self, call):
-        limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        limit = {"total": 1000, "remaining": 1000, "reset_after": 0}
+        limit["max_concurrency"] = self._server.max_concurrency
         return {"url": self._server.gateway_url, "shards": self._server.shards, "session_start_limit": limit}
 
     def sync_commands(self, call, application_id):

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import time
 
 from aiohttp import web
 
@@ -9,14 +10,20 @@ from .gateway import Gateway
 from .guilds import Guild
 from .ids import snowflake_on_shard
 from .limits import FILE_BYTES
+from .rates import Rates
 from .rest import PREFIX, Failure, Rest
 from .users import User
 
 
 class DiscordServer:
-    """`answer_within` is Discord's limit for a first response; `timeout` bounds every other wait."""
+    """`answer_within` is Discord's limit for a first response; `timeout` bounds every other wait.
 
-    def __init__(self, shards=1, *, answer_within=3.0, timeout=60.0):
+    Rate limits are enforced once `limit_rates` is called.
+    """
+
+    def __init__(self, shards=1, *, answer_within=3.0, timeout=60.0, max_concurrency=16):
+        self.max_concurrency = max_concurrency
+        self.rates = None
         self.shards = shards
         self.answer_within = answer_within
         self.timeout = timeout
@@ -56,6 +63,9 @@ class DiscordServer:
         guild_id = snowflake_on_shard(len(self.guilds) % self.shards, self.shards)
         self.guilds.append(Guild(self, guild_id, name))
         return self.guilds[-1]
+
+    def limit_rates(self, now=time.time, leeway=0):
+        self.rates = Rates(now, leeway)
 
     async def connected(self):
         """Wait for every shard and for commands, which outlive a restart as they do on Discord."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from .chats import member_json
 from .content import media_content, text_content
 from .entities import utf16_length
-from .errors import bad_request, violation
+from .errors import ApiError, bad_request, violation
 from .files import Files
 from .flood import FloodControl
 from .keyboards import checked_markup, start_payload
@@ -25,11 +25,11 @@ NOT_MODIFIED = (
 
 
 class Methods:
-    def __init__(self, world):
+    def __init__(self, world, leeway):
         self.commands = []
         self._world = world
         self._files = Files()
-        self._flood = FloodControl(world.now)
+        self._flood = FloodControl(world.now, leeway)
         self.handlers = {
             "answerCallbackQuery": self.answer_callback_query,
             "deleteMessage": self.delete_message,
@@ -47,22 +47,37 @@ class Methods:
             "sendMessage": self.send_message,
             "sendPhoto": self.send_photo,
             "setMyCommands": self.set_my_commands,
+            "setWebhook": self.set_webhook,
         }
 
     async def get_me(self, call):
         return {**self._world.bot, "can_join_groups": True}
 
     async def get_updates(self, call):
+        if self._world.webhook.url:
+            raise ApiError(409, "Conflict: can't use getUpdates method while webhook is active")
         return await self._world.updates.poll(call.params)
 
+    async def set_webhook(self, call):
+        secret, updates = call.params.get("secret_token", ""), self._world.updates
+        if not re.fullmatch(r"[A-Za-z0-9_-]{0,256}", secret):
+            raise violation("secret token contains unallowed characters")
+        if call.params.get("drop_pending_updates"):
+            updates.drop_all()
+        updates.allowed = call.params.get("allowed_updates", updates.allowed)
+        self._world.webhook.set(call.params["url"], secret)
+        return True
+
     async def delete_webhook(self, call):
+        self._world.webhook.set("", "")
         if call.params.get("drop_pending_updates"):
             self._world.updates.drop_all()
         return True
 
     async def get_webhook_info(self, call):
         updates = self._world.updates
-        info = {"url": "", "has_custom_certificate": False, "pending_update_count": len(updates.unconfirmed)}
+        info = {"has_custom_certificate": False, "pending_update_count": len(updates.unconfirmed)}
+        info |= {"url": self._world.webhook.url, **self._world.webhook.last_error}
         return {**info, "allowed_updates": updates.allowed} if updates.allowed else info
 
     async def set_my_commands(self, call):

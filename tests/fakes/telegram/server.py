@@ -29,9 +29,10 @@ class Call:
 class TelegramServer:
     """Use as an async context manager, and act on it from the event loop that entered it."""
 
-    def __init__(self, now=time.time):
+    def __init__(self, now=time.time, leeway=0):
         self._world = World(now)
-        self._methods = Methods(self._world)
+        self._methods = Methods(self._world, leeway)
+        self.webhook = self._world.webhook
         self._faults = Faults(now)
         self._spec = load_spec()
         self._runner = None
@@ -54,6 +55,7 @@ class TelegramServer:
 
     async def __aexit__(self, *exception):
         self._world.updates.close()
+        await self.webhook.close()
         await self._runner.cleanup()
 
     @property

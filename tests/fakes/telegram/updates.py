@@ -39,6 +39,15 @@ class UpdateQueue:
         self._redeliveries[update["update_id"]] = update
         self._changed.set()
 
+    def take(self, update):
+        """Count a delivery, which leaves the update waiting."""
+        self._redeliveries.pop(update["update_id"], None)
+        self._pending[update["update_id"]] = update
+        self.deliveries[update["update_id"]] += 1
+
+    def confirm(self, update):
+        self._pending.pop(update["update_id"], None)
+
     def drop_all(self):
         self._pending.clear()
         self._redeliveries.clear()
@@ -75,9 +84,5 @@ class UpdateQueue:
     def _deliver(self, limit):
         batch = self.unconfirmed[:limit]
         for update in batch:
-            update_id = update["update_id"]
-            # Once seen again, a redelivered update waits for an offset like any other.
-            self._redeliveries.pop(update_id, None)
-            self._pending[update_id] = update
-            self.deliveries[update_id] += 1
+            self.take(update)  # Once seen again, a redelivered update waits for an offset like any other.
         return batch

@@ -4,6 +4,7 @@ from itertools import count
 
 from .errors import bad_request
 from .updates import UpdateQueue
+from .webhook import Webhook
 
 BOT = {"id": 7_000_000_001, "is_bot": True, "first_name": "Playhall", "username": "playhall_test_bot"}
 # All beyond 32 bits, as real ids are, to expose narrow columns.
@@ -15,6 +16,7 @@ class World:
         self.now = now
         self.bot = BOT
         self.updates = UpdateQueue()
+        self.webhook = Webhook(self.updates, now)
         self.users = {}
         self.chats = {}
         self.presses = {}

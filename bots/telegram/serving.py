@@ -1,0 +1,21 @@
+"""Serves Telegram by webhook if one is set, and otherwise by polling."""
+
+from bots.app import App
+from bots.settings import Settings, revealed
+from bots.telegram.connecting import make_bot
+from bots.telegram.poller import Poller
+from bots.telegram.webhook import Webhook
+
+
+async def serve_telegram(app: App, settings: Settings) -> None:
+    """Runs until cancelled."""
+    api = settings.telegram_api_url
+    api_url = f"{str(api).rstrip('/').removesuffix('/bot')}/bot" if api else None
+    bot, url = make_bot(revealed(settings.telegram_token) or "", api_url), settings.telegram_webhook_url
+    receiver = Webhook(app, bot, str(url)) if url else Poller(app, bot)
+    try:
+        if isinstance(receiver, Webhook):
+            await receiver.listen(settings.telegram_webhook or "")
+        await receiver.run()
+    finally:
+        await receiver.close()
