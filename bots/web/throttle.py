@@ -1,4 +1,4 @@
-"""Keeps the site to a share of the process's time, so that no crawler can slow play.
+"""Keeps the site to a share of the process's time, so that a crawler cannot crowd out play.
 
 Requests are served one at a time, and each is charged the time that it took. That time grows when the
 bot is busy, so the site gives way by itself.
