@@ -8,6 +8,8 @@ from bots.services import Services
 from core.chores import Spend
 from core.ports import Limit, StorageDown
 
+UNLIMITED = 1_000_000
+
 
 async def spend(services: Services, limits: Sequence[Limit]) -> float:
     """Count one use against every limit and return 0, or return the seconds to wait.
@@ -22,6 +24,16 @@ async def spend(services: Services, limits: Sequence[Limit]) -> float:
     return wait
 
 
-async def wait_to_spend(services: Services, limit: Limit) -> None:
-    while wait := await spend(services, [limit]):
+async def wait_to_spend(services: Services, limit: Limit) -> float:
+    """Returns when the turn began."""
+    while True:
+        asked_at = services.clock.now()
+        if not (wait := await spend(services, [limit])):
+            return asked_at
         await services.clock.sleep(wait)
+
+
+async def count_again(services: Services, limits: Sequence[Limit]) -> None:
+    """For a use that came long after its turn: the platform counts it from when it arrived."""
+    if limits:
+        await spend(services, [replace(limit, most=UNLIMITED) for limit in limits])

@@ -13,7 +13,7 @@ from discord.gateway import DiscordWebSocket
 from bots.app import App
 from bots.discord.interactions import Interactions
 from bots.discord.outlet import PLATFORM, DiscordOutlet
-from bots.discord.pacing import paced_requests, wait_to_identify
+from bots.discord.pacing import IdentifyTurns, paced_requests
 from bots.discord.tree import build_tree
 from bots.settings import BadSettings, Settings, revealed
 from bots.workers import own_shards
@@ -42,6 +42,7 @@ class PlayhallClient(discord.AutoShardedClient):
         self._app = app
         self._interactions = Interactions(app)
         self._shards_up: set[int] = set()
+        self._turns = IdentifyTurns(app.services)
         self._concurrency = 0
         self.tree = build_tree(self, app.services.commands, self._interactions)
 
@@ -55,7 +56,7 @@ class PlayhallClient(discord.AutoShardedClient):
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         self._concurrency = self._concurrency or (await self.fetch_session_start_limits()).max_concurrency
-        await wait_to_identify(self._app.services, shard_id or 0, self._concurrency)
+        await self._turns.take(shard_id or 0, self._concurrency)
 
     async def drain(self) -> None:
         """Take no more interactions, and answer those under way."""
@@ -72,6 +73,7 @@ class PlayhallClient(discord.AutoShardedClient):
 
     async def on_shard_connect(self, shard: int) -> None:
         self._shards_up.add(shard)
+        await self._turns.used(shard)
 
     async def on_shard_resumed(self, shard: int) -> None:
         self._shards_up.add(shard)

@@ -4,13 +4,13 @@ import re
 
 import aiohttp
 
-from bots.budgets import wait_to_spend
+from bots.budgets import count_again, wait_to_spend
 from bots.services import Services
 from core.ports import Limit
 
 # The windows are a little longer than Discord's, because a request comes some time after its turn.
 REQUESTS = Limit("discord", 50, 1.5)
-IDENTIFY_SECONDS = 6
+IDENTIFY_SECONDS, SLACK_SECONDS = 5, 1
 EXEMPT = re.compile("/(interactions|webhooks)/")
 
 
@@ -26,5 +26,17 @@ def paced_requests(services: Services) -> aiohttp.TraceConfig:
     return trace
 
 
-async def wait_to_identify(services: Services, shard: int, concurrency: int) -> None:
-    await wait_to_spend(services, Limit(f"discord:identify:{shard % concurrency}", 1, IDENTIFY_SECONDS))
+class IdentifyTurns:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._taken: dict[int, tuple[Limit, float]] = {}
+
+    async def take(self, shard: int, concurrency: int) -> None:
+        limit = Limit(f"discord:identify:{shard % concurrency}", 1, IDENTIFY_SECONDS + SLACK_SECONDS)
+        self._taken[shard] = limit, await wait_to_spend(self._services, limit)
+
+    async def used(self, shard: int) -> None:
+        if shard in self._taken:
+            limit, began = self._taken.pop(shard)
+            if self._services.clock.now() - began > SLACK_SECONDS:
+                await count_again(self._services, [limit])

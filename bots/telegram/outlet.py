@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from contextvars import ContextVar
 from datetime import timedelta
 from typing import Any
 
@@ -9,7 +10,7 @@ import telegram
 from telegram import Bot, ForceReply, InputMediaPhoto, LinkPreviewOptions
 from telegram.constants import ParseMode
 
-from bots.budgets import spend
+from bots.budgets import count_again, spend
 from bots.messages import Message
 from bots.outlets import BURIED_UNDER, ChatMoved, MessageGone, RetryLater, Unavailable, Unreachable
 from bots.services import Services
@@ -20,6 +21,10 @@ from core.ports import Limit
 PLATFORM = "telegram"
 NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 SEEN_SECONDS = 86400
+# How much longer our windows are than Telegram's, because a send comes some time after its turn.
+BURST_SLACK_SECONDS, MINUTE_SLACK_SECONDS = 1, 2
+# The chat's limits that this task has been admitted under, each with the time by which it must have sent.
+_TURN: ContextVar[tuple[tuple[Limit, float], ...]] = ContextVar("turn", default=())
 # The Bot API tells these apart only by their words.
 UNCHANGED = "message is not modified"
 GONE = (
@@ -58,18 +63,19 @@ class TelegramOutlet:
         self._clock = services.clock
 
     async def admit(self, place: Place, *, is_reply: bool = False) -> None:
-        """The windows are a little longer than Telegram's, because a send comes some time after its turn."""
         if place.side_of is not None:
             raise Unreachable("a tournament's tables are played in private chats")
         now, chat = self._clock.now(), f"{PLATFORM}:{place.chat}"
         banned_until = float(await self._live.recall(f"{chat}:banned") or 0)
-        limits = [Limit(PLATFORM, 30, 1.5), Limit(f"{chat}:burst", 3, 4)]
+        turn = {Limit(f"{chat}:burst", 3, 3 + BURST_SLACK_SECONDS): now + BURST_SLACK_SECONDS}
         if is_group(place):
-            limits.append(Limit(f"{chat}:minute", 20, 62))
-            if is_reply:  # Someone who keeps asking for /help must not hold back results.
-                limits.append(Limit(f"{chat}:replies", 12, 62))
+            turn[Limit(f"{chat}:minute", 20, 60 + MINUTE_SLACK_SECONDS)] = now + MINUTE_SLACK_SECONDS
+        limits = [Limit(PLATFORM, 30, 1.5), *turn]
+        if is_group(place) and is_reply:  # Someone who keeps asking for /help must not hold back results.
+            limits.append(Limit(f"{chat}:replies", 12, 62))
         if wait := max(0, banned_until - now) or await spend(self._services, limits):
             raise RetryLater(wait)
+        _TURN.set(tuple(turn.items()))
 
     async def send(self, place: Place, message: Message, nonce: str = "", *, asks: bool = False) -> str:
         """`asks` opens the reader's reply box."""
@@ -167,6 +173,10 @@ class TelegramOutlet:
                 raise
         except telegram.error.TelegramError as error:
             raise Unavailable(type(error).__name__) from None  # Its message may hold the token.
+        finally:
+            late = [limit for limit, by in _TURN.get() if self._clock.now() > by]
+            _TURN.set(())
+            await count_again(self._services, late)
 
 
 def retry_seconds(limit: telegram.error.RetryAfter) -> float:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from enum import Enum
 from itertools import count, cycle
 
+from tests.fakes.discord.ids import shard_of
+
 from .workers import PATIENCE_SECONDS
 
 LOBBY_SECONDS = 10
@@ -78,6 +80,7 @@ class DiscordHall(Hall):
     def __init__(self, server, worker):
         self.guild = server.guild("Games")
         self.chat, self.room, self.worker = str(self.guild.id), self.guild.channel("games"), worker
+        self.shard = shard_of(self.guild.id, server.shards)
         super().__init__()
 
     @property

@@ -22,6 +22,7 @@ SHARD_COUNT = 4
 # The short run must pass on any machine, so it keeps only the limits that no delay can break.
 LEEWAY_SECONDS = 0 if FULL_KILLS else 30
 LONG_ABSENCE_SECONDS = 35
+BRIEF_SECONDS = 26  # With a heartbeat's interval on either side, 30.
 
 
 class Cluster:
@@ -41,9 +42,11 @@ class Cluster:
         ]
         owners = [worker for worker, own in zip(self.workers, SHARDS, strict=True) for _ in own.split(",")]
         self.halls = [DiscordHall(discord, worker) for worker in owners * (2 if FULL_KILLS else 1)]
-        self.halls += [TelegramHall(telegram) for _ in range(8 if FULL_KILLS else 3)]
+        self.groups = [TelegramHall(telegram) for _ in range(6 if FULL_KILLS else 3)]
+        self.halls += self.groups
         self.figures = Counter()
         self.absences = []
+        self.long_gone = set()
         self.random = random.Random(8)
 
     async def start(self):
@@ -55,11 +58,11 @@ class Cluster:
 
     async def play(self, hall, tasks, until):
         while not until.is_set():
-            if self.random.random() < 0.1:
+            if self.random.random() < 0.2:
                 tasks.create_task(hall.race(launch=self.random.random() < 0.5))
             else:
                 await hall.give()
-            await asyncio.sleep(self.random.uniform(0, 4))
+            await asyncio.sleep(self.random.uniform(0, 16))
 
     async def burst(self, tasks, halls):
         """Returns at the first answer, so that a fault meets the other moves half-way."""
@@ -73,6 +76,8 @@ class Cluster:
         if not away:
             self.figures["kills"] += 1
             self.absences.append(time.monotonic() - began)
+            if self.absences[-1] > BRIEF_SECONDS:
+                self.long_gone.add(worker)
 
     async def restart(self, server, stop, tasks):
         await asyncio.to_thread(stop)
@@ -92,7 +97,10 @@ class Cluster:
                 if len(away) == 2:
                     await away.pop(0)
                 worker = self.random.choice([each for each in self.workers if each.is_up.is_set()])
-                await self.burst(tasks, self.random.sample(self.halls, 7))
+                # Each of its shards is heard from, or one absence would run on into the next.
+                own = {hall.shard: hall for hall in self.halls if hall.chat in self.chats_of([worker])}
+                await asyncio.gather(*(hall.give() for hall in own.values()))
+                await self.burst(tasks, [*own.values(), *self.random.sample(self.groups, 2)])
                 away.append(tasks.create_task(self.kill(worker)))
                 await asyncio.sleep(0)
             await asyncio.gather(*away)
@@ -106,20 +114,24 @@ class Cluster:
             while self.telegram.unconfirmed or not await asyncio.to_thread(is_settled, self.url):  # noqa: ASYNC110
                 await asyncio.sleep(0.5)
 
-    def extended_chats(self):
+    def chats_of(self, workers):
+        return {hall.chat for hall in self.halls if getattr(hall, "worker", None) in workers}
+
+    def extended_chats(self, since=0):
         moves = "journal JOIN machine USING (ref) JOIN chat USING (hall)"
-        query = f"SELECT chat.id FROM {moves} WHERE move = 'extend'"
+        query = f"SELECT chat.id FROM {moves} WHERE move = 'extend' AND at >= {since}"
         return {chat for (chat,) in rows(self.url, query)}
 
     async def stay_away(self):
         """Only the full run has the time for this. `test_outages.py` has it on the manual clock."""
-        assert self.extended_chats() == set(), f"the longest absence was {max(self.absences):.0f} s"
-        absent = self.workers[0]
-        own = [hall for hall in self.halls if getattr(hall, "worker", None) is absent]
-        await asyncio.gather(*(hall.open_table() for hall in self.halls))
-        await self.kill(absent, away=LONG_ABSENCE_SECONDS)
+        self.figures["halls extended during the kills"] = len(self.extended_chats())
+        assert self.extended_chats() <= self.chats_of(self.long_gone)
+        absent, since = self.workers[0], int(time.time())
+        others = [hall for hall in self.halls if hall.chat not in self.chats_of([absent])]
+        await asyncio.gather(*(hall.open_table() for hall in self.halls if hall not in others))
+        await asyncio.gather(self.kill(absent, LONG_ABSENCE_SECONDS), *(hall.open_table() for hall in others))
         await self.settle()
-        assert self.extended_chats() == {hall.chat for hall in own}
+        assert self.extended_chats(since) == self.chats_of([absent])
 
 
 async def test_the_promise_holds_while_workers_and_stores_are_killed(

@@ -39,14 +39,7 @@ class Webhook:
     async def deliver(self, update):
         """One attempt. Returns the status, which is 502 if the backend gave none."""
         self._updates.take(update)
-        try:
-            port = self.backends[next(self._turns) % len(self.backends)]
-            address = f"http://127.0.0.1:{port}{URL(self.url).path}"
-            headers = {"X-Telegram-Bot-Api-Secret-Token": self.secret}
-            async with aiohttp.request("POST", address, json=update, headers=headers) as response:
-                status = response.status
-        except (aiohttp.ClientError, OSError):
-            status = 502
+        status = await self._post(update) if self.backends else 502
         if 200 <= status < 300:
             self._updates.confirm(update)
         else:
@@ -54,6 +47,16 @@ class Webhook:
             message = f"Wrong response from the webhook: {status}"
             self.last_error = {"last_error_date": int(self._now()), "last_error_message": message}
         return status
+
+    async def _post(self, update):
+        port = self.backends[next(self._turns) % len(self.backends)]
+        address = f"http://127.0.0.1:{port}{URL(self.url).path}"
+        headers = {"X-Telegram-Bot-Api-Secret-Token": self.secret}
+        try:
+            async with aiohttp.request("POST", address, json=update, headers=headers) as response:
+                return response.status
+        except (aiohttp.ClientError, OSError):
+            return 502
 
     async def _run(self):
         while True:

@@ -1,0 +1,77 @@
+"""The platforms' rate limits, across workers."""
+
+import asyncio
+from contextlib import suppress
+
+from bots.budgets import spend
+from bots.discord.pacing import IdentifyTurns
+from bots.messages import say
+from bots.outlets import RetryLater
+from bots.settings import revealed
+from bots.telegram.connecting import make_bot
+from bots.telegram.outlet import TelegramOutlet
+from bots.text import Words, msg
+from core.chores import Spend
+from core.directory import Place
+from core.ports import Limit, StorageDown
+
+from .promise import rows
+
+LIMIT = Limit("telegram:-1001234", 2, 60)
+
+
+async def test_an_emptied_redis_does_not_renew_a_groups_budget(apps, clock):
+    outlets, admitted = [TelegramOutlet(None, app.services) for app in apps], 0
+    for turn in range(25):
+        await apps[0].services.live.client.flushall()
+        clock.advance(2)
+        with suppress(RetryLater):
+            await outlets[turn % 3].admit(Place("telegram", "-1"))
+            admitted += 1
+    assert admitted == 20
+
+
+async def test_a_send_that_comes_long_after_its_turn_counts_from_when_it_came(group):
+    outlet = TelegramOutlet(make_bot(group.server.token, group.server.base_url), group.app.services)
+    place, message = Place("telegram", str(group.group.id)), say(msg("Play"), Words())
+    for before_turn, after_turn in ((0, 3.5), (0, 0), (0, 0), (0.6, 0)):
+        with suppress(RetryLater):
+            group.clock.advance(before_turn)
+            await outlet.admit(place)
+            group.clock.advance(after_turn)
+            await outlet.send(place, message)
+    await outlet._bot.shutdown()
+    assert (len(group.channel) >= 2, group.server.violations) == (True, [])
+
+
+async def test_a_shard_that_connects_long_after_its_turn_delays_the_next(apps, clock):
+    first, second = (IdentifyTurns(app.services) for app in apps[:2])
+    await first.take(0, 1)
+    clock.advance(4)
+    await first.used(0)
+    connected = clock.now()
+    await second.take(1, 1)
+    assert clock.now() - connected >= 5
+
+
+async def test_workers_that_spend_at_once_share_one_budget(apps, clock):
+    for turn in range(10):
+        chore = Spend([Limit(f"{turn}", 1, 60)], clock.now())
+        assert sorted(await asyncio.gather(*(app.services.store.run(chore) for app in apps))) == [0, 60, 60]
+
+
+async def test_while_sql_is_down_redis_keeps_the_count(apps, monkeypatch):
+    async def down(chore):
+        raise StorageDown
+
+    for app in apps:
+        monkeypatch.setattr(app.services.store, "run", down)
+    assert [await spend(app.services, [LIMIT]) for app in apps] == [0, 0, 60]
+
+
+async def test_sql_keeps_no_chat_id_and_no_use_past_its_window(apps, clock, server_settings):
+    for _ in range(3):
+        clock.advance(60)
+        assert await spend(apps[0].services, [LIMIT]) == 0
+    [(key,)] = rows(revealed(server_settings.database_url), "SELECT key FROM spending")
+    assert "1001234" not in key

@@ -1,0 +1,67 @@
+import asyncio
+
+import pytest
+
+from bots import leases
+from core.chores import LeaseChannels, ReleaseChannel
+from tests.clubs import DirectClub
+from tests.waiting import eventually
+
+
+class SlowOutlet:
+    platform, merges_news = "discord", False
+
+    def __init__(self):
+        self.sending, self.was_cut_off = asyncio.Event(), False
+
+    async def admit(self, place):
+        pass
+
+    async def send(self, place, message, nonce):
+        self.sending.set()
+        try:
+            await asyncio.Event().wait()
+        finally:
+            self.was_cut_off = True
+
+
+@pytest.fixture
+async def stuck(settings, monkeypatch):
+    """A worker in the middle of a send, and the chores that it has run."""
+    monkeypatch.setattr(leases, "RENEW_SECONDS", 0.01)
+    async with DirectClub(settings) as club:
+        await club.member("Ana").says("/rocket new")
+        club.outlet, club.chores, run = SlowOutlet(), [], club.app.services.store.run
+
+        async def noted(chore):
+            result = await run(chore)
+            club.chores.append(chore)
+            return result
+
+        monkeypatch.setattr(club.app.services.store, "run", noted)
+        club.app.announcer.add(club.outlet)
+        delivering = asyncio.create_task(club.app.announcer.drain())
+        await club.outlet.sending.wait()
+        yield club
+        tasks = [delivering, *club.app.announcer._serving]
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+
+
+async def rival_leases(club, at):
+    return await club.app.services.store.run(LeaseChannels(["discord"], "rival", at, at + 15, 5))
+
+
+async def test_a_slow_send_keeps_its_channel_but_a_dead_workers_is_free_in_15_s(stuck):
+    stuck.clock.advance(14)
+    now = stuck.clock.now()
+    await eventually(lambda: stuck.chores[-1].now == now)
+    assert [len(await rival_leases(stuck, now + seconds)) for seconds in (14, 15)] == [0, 1]
+
+
+async def test_a_send_is_cut_off_once_its_lease_is_lost(stuck):
+    assert await rival_leases(stuck, stuck.clock.now() + 15)
+    renewals = len(stuck.chores)
+    await eventually(lambda: isinstance(stuck.chores[-1], ReleaseChannel))
+    assert (stuck.outlet.was_cut_off, len(stuck.chores) - renewals <= 3) == (True, True)
