@@ -104,6 +104,8 @@ class Cluster:
                 away.append(tasks.create_task(self.kill(worker)))
                 await asyncio.sleep(0)
             await asyncio.gather(*away)
+            faults = len(self.discord.violations + self.telegram.violations)
+            print(f"{self.figures['kills']} of {kills} kills; violations so far: {faults}", flush=True)
             stop_postgres = self.postgres.stop if first % 24 else self.postgres.crash
             for server, stop in ((self.redis, self.redis.stop), (self.postgres, stop_postgres)):
                 await self.burst(tasks, self.random.sample(self.halls, 7))
@@ -173,9 +175,12 @@ async def test_the_promise_holds_while_workers_and_stores_are_killed(
             figures["longest absence of a killed worker, s"] = round(max(cluster.absences), 1)
             figures["longest stop on SIGTERM, s"] = round(max(seconds for _, seconds in stops), 1)
             figures["whole run, s"] = round(time.monotonic() - began)
-            print("", *(f"{name}: {value:,}" for name, value in sorted(figures.items())), audit, sep="\n")
+            logged = [line for worker in cluster.workers for line in worker.errors()]
+            faults = broken + discord.violations + telegram.violations + logged
+            print(
+                *(f"{name}: {value:,}" for name, value in sorted(figures.items())), *faults, audit, sep="\n"
+            )
 
-    faults = broken + discord.violations + telegram.violations
-    assert faults + [line for worker in cluster.workers for line in worker.errors()] == []
+    assert faults == []
     assert (status, [status for status, _ in stops]) == (0, [0, 0, 0])
     assert figures[f"moves {Told.TRY_AGAIN.value}"] >= SHARD_COUNT
