@@ -70,7 +70,8 @@ class Announcer:
     async def adopt(self, reply: Reply, place: Place, message_id: str) -> None:
         """Make a reply that was posted in a channel the match's live card there."""
         message = reply.message
-        if not (reply.live and message.match):
+        # A private table tells no channel of its moves, so its card would never be kept up.
+        if not (reply.live and message.match and message.data["channel"]):
             return
         card = PostedCard(message_id, message.data["rev"], message.picture is not None)
         chore = AdoptCard(match_ref(message.match), reply.channel, card, int(self._services.clock.now()))

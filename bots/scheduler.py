@@ -55,14 +55,17 @@ class Scheduler:
         async with self._sweeping:
             self._woken = False
             while not self._stopping:
-                timers, settled = await self._lease(), await settle_estates(self._services)
-                if not (timers or settled):
-                    break
+                timers = await self._lease()
                 if in_order:
                     for timer in timers:
                         await self._fire(timer, waiting=True)
                 else:
                     await asyncio.gather(*map(self._fire, timers))
+                settled = 0
+                with _kept_on_failure("Closed accounts"):
+                    settled = await settle_estates(self._services)
+                if not (timers or settled):
+                    break
                 fired += len(timers) + settled
         return fired
 
@@ -78,7 +81,7 @@ class Scheduler:
         return await self._services.store.run(LeaseTimers(now, now + LEASE_SECONDS, BATCH))
 
     async def _fire(self, timer: TimerRow, *, waiting: bool = False) -> None:
-        with _kept_on_failure(timer):
+        with _kept_on_failure(f"Timer {timer.id}"):
             due = self._services.codec.unpack(Due, timer.blob)
             if not due.errand:
                 await self._services.engine.fire(timer)
@@ -93,7 +96,7 @@ class Scheduler:
 
     async def _run_errand(self, timer: TimerRow, name: str) -> None:
         services = self._services
-        with _kept_on_failure(timer):
+        with _kept_on_failure(f"Timer {timer.id}"):
             view = await services.engine.view(timer.hall, timer.target)
             assert view is not None
             await services.engine.fire(
@@ -125,11 +128,11 @@ class Scheduler:
 
 
 @contextmanager
-def _kept_on_failure(timer: TimerRow) -> Iterator[None]:
-    """A timer that fails keeps its row, and is tried again when its lease ends."""
+def _kept_on_failure(work: str) -> Iterator[None]:
+    """Work that fails is still in SQL, and holds up no other. A timer is tried again when its lease ends."""
     try:
         yield
     except StorageDown as error:
-        log.warning("Timer %s must wait for storage: %s", timer.id, error)
+        log.warning("%s must wait for storage: %s", work, error)
     except Exception:
-        log.exception("Timer %s failed", timer.id)
+        log.exception("%s failed", work)

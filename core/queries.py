@@ -261,6 +261,14 @@ class Marked(Query[list[JournalRow]]):
 
 
 @dataclass(frozen=True)
+class IsCutOff(Query[bool]):
+    """Whether a connection that serves this hall is silent, so that its timers wait."""
+
+    hall: str
+    now: float
+
+
+@dataclass(frozen=True)
 class NextDue(Query[int | None]):
     """When the earliest timer later than `after` falls due."""
 

@@ -151,6 +151,8 @@ def settle(chore: chores.Settle, connection: Connection) -> bool:
     mine = update(channels).where(channels.c.id == chore.channel, channels.c.holder == chore.holder)
     hall = connection.scalar(mine.values(leased_until=chore.until).returning(channels.c.hall))
     if hall is None:
+        if chore.shown and chore.shown.card and not chore.shown.posted:
+            _redraw(chore.shown.ref, chore.channel, chore.shown.card, chore.now, connection)
         return False
     for row in connection.execute(
         delete(notices).where(notices.c.id.in_(chore.notices)).returning(notices)
@@ -174,6 +176,14 @@ def settle(chore: chores.Settle, connection: Connection) -> bool:
             )
             connection.execute(edited.values(asdict(shown.card)))
     return True
+
+
+def _redraw(ref: Ref, channel: str, edited: queries.PostedCard, now: int, connection: Connection) -> None:
+    """An edit that outlasted its lease may have landed on top of a newer one, even the match's last."""
+    live = read_live_card(queries.LiveCard(ref, channel), connection)
+    if live is None or live.message == edited.message:
+        _place_card(ref, channel, edited, connection)
+        connection.execute(insert(notices), _values(NoticeRow(channel, ref, now)))
 
 
 def _is_still_owed(then: TimerRow, connection: Connection) -> bool:

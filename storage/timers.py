@@ -3,7 +3,19 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, delete, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    Table,
+    and_,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from core import chores, queries
 from core.machine import Ref
@@ -22,6 +34,11 @@ _OUTAGES = (
     .join(outages, _serves_chat(outages))
     .where(chats.c.hall.in_(bindparam("halls", expanding=True)), outages.c.ended > bindparam("since"))
 )
+
+
+def _silent(hall: ColumnElement[str] | str, now: float) -> Select[Any]:
+    served = select(chats.c.hall).join(heartbeats, _serves_chat(heartbeats))
+    return served.where(chats.c.hall == hall, heartbeats.c.at < int(now) - chores.HOLD_SECONDS)
 
 
 def timer_values(row: TimerRow) -> dict[str, Any]:
@@ -73,11 +90,7 @@ def beat(chore: chores.Beat, connection: Connection) -> None:
 
 @handles
 def lease_timers(chore: chores.LeaseTimers, connection: Connection) -> list[TimerRow]:
-    silent = (
-        select(chats.c.hall)
-        .join(heartbeats, _serves_chat(heartbeats))
-        .where(chats.c.hall == timers.c.hall, heartbeats.c.at < int(chore.now) - chores.HOLD_SECONDS)
-    )
+    silent = _silent(timers.c.hall, chore.now)
     due = (
         select(timers)
         .where(timers.c.at <= int(chore.now), timers.c.leased_until <= chore.now, ~silent.exists())
@@ -90,6 +103,11 @@ def lease_timers(chore: chores.LeaseTimers, connection: Connection) -> list[Time
         leased = timers.c.id.in_([row.id for row in rows])
         connection.execute(update(timers).where(leased).values(leased_until=chore.until))
     return [TimerRow(row.id, row.hall, Ref.parse(row.target), row.at, row.blob) for row in rows]
+
+
+@handles
+def read_is_cut_off(query: queries.IsCutOff, connection: Connection) -> bool:
+    return connection.scalar(_silent(query.hall, query.now).limit(1)) is not None
 
 
 @handles

@@ -20,7 +20,7 @@ from core.journal import Outcome
 from core.machine import Data, Event, Move, Ref, View
 from core.members import member_ref
 from core.ports import Query
-from core.queries import Balance, Marked, Places
+from core.queries import Balance, IsCutOff, Marked, Places
 from core.refusals import Refusal
 
 R = TypeVar("R")
@@ -124,6 +124,12 @@ class Call:
     async def play(self, name: str, **args: Any) -> Outcome:
         """Make a move in the match named by the `match` option, with the `round` and `luck` options."""
         return await self.submit(match_ref(self["match"]), Move(name, args=self._table_args() | args))
+
+    async def claim(self, name: str = "claim") -> Outcome:
+        """Play a move that holds others to a deadline. Like a timer, it waits while they may be cut off."""
+        if await self.read(IsCutOff(self.hall, self.services.clock.now())):
+            raise Refusal("try_again", "cut_off")
+        return await self.play(name)
 
     async def open_table(
         self, game: str, stake: int = 0, bots: int = 0, *, private: bool = False, **options: Any

@@ -178,8 +178,11 @@ class Dispatcher:
 
 async def _receipt(call: Call, outcome: Outcome) -> Card:
     call.accepted = True
+    card = Card([] if outcome.repeat else [msg("Done.")])
     # A form's answer can be repeated after the form has been forgotten.
-    card = await call.command.receipt(call, outcome) if call.command and call.command.receipt else Card([])
+    if call.command and call.command.receipt:
+        with suppress(Refusal):  # The move stands, though there may be no more to show of it.
+            card = await call.command.receipt(call, outcome)
     if outcome.repeat:
         return replace(card, lines=[*card.lines, msg("That was done already, so I have not done it again.")])
     return card

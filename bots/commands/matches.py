@@ -103,7 +103,7 @@ def _step_buttons(view: View, number: int, latest: int) -> list[Button]:
 
 
 async def claim(call: Call) -> Outcome:
-    return await call.play("claim")
+    return await call.claim()
 
 
 async def seat_bot(call: Call) -> Outcome:

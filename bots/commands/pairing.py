@@ -28,6 +28,8 @@ async def pair(call: Call) -> Outcome:
         args |= {"platform": call.request.person.platform, "fresh_channel": _fresh_channel(call)}
         return await call.submit(ref, Move("confirm", args=args), NO_HALL)
     if call["code"]:
+        if await _guests(call):
+            raise Refusal("not_allowed", "paired_already")
         return await call.submit(await entered_ref(call, PAIRING), Move("enter", args=args), NO_HALL)
     return await call.submit(issued_ref(call, PAIRING), Move("issue", args=args, creates=PAIRING), NO_HALL)
 
@@ -53,8 +55,6 @@ async def pair_receipt(call: Call, outcome: Outcome) -> Card:
 
 
 async def _confirmation(call: Call, ref: Ref, view: Data) -> Card:
-    if await _guests(call):
-        raise Refusal("not_allowed", "paired_already")
     held = await call.read(HoldingsOf(call.hall))
     issuer = (await call.read(Names(view["hall"], [view["issuer"]], ""))).get(view["issuer"])
     lines: list[Text] = [

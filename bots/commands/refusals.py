@@ -181,6 +181,7 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
     "try_again.in_doubt": lambda d: msg(
         "I lost touch with my records, and that may have gone through. Please check before you repeat it."
     ),
+    "try_again.cut_off": lambda d: msg("I have lost touch with a paired chat, so deadlines wait for now."),
     "try_again.retired": lambda d: msg("Your wallet has just moved. Please try again."),
     "no_such_code": lambda d: msg("That code is wrong, used or expired. Get a new one, and try again."),
     "no_data": lambda d: msg("I hold no name or chat id of yours."),

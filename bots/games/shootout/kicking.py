@@ -92,10 +92,10 @@ async def more(call: Call) -> Card:
     if view["mode"] == "duel":
         if not is_seated(view, call.player):
             raise Refusal("not_seated")
-        forfeit = Button(
+        sure = Button(
             msg("Yes, forfeit"), "shootout forfeit", {"match": view["id"]}, replaces=True, style="danger"
         )
-        return Card([msg("Forfeit? Your opponent wins the duel.")], buttons=[[forfeit]])
+        return Card([msg("Forfeit? Your opponent wins the duel.")], buttons=[[sure]])
     own = (
         [replace(each, replaces=True) for each in pots.pot_card(view).call_buttons]
         if is_seated(view, call.player)
@@ -190,6 +190,13 @@ def _inputs(ranges: Mapping[str, tuple[int, int]]) -> list[Number]:
 PLAYING = Playing(
     game="shootout", scopes=[Scope(("live",), mine=True, where=is_seated), Scope(("live",)), *ANY]
 )
+
+
+async def forfeit(call: Call) -> Outcome:
+    is_own = is_seated(await call.match_view(call["match"]), call.player)
+    return await (call.play if is_own else call.claim)("forfeit")
+
+
 COMMANDS = [
     Command(
         "shootout kick",
@@ -208,7 +215,7 @@ COMMANDS = [
     Command(
         "shootout forfeit",
         msg("Give up, or claim that the challenger's time has run out"),
-        lambda call: call.play("forfeit"),
+        forfeit,
         [PLAYING, ROUND],
         receipt=receipt,
     ),
