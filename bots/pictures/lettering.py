@@ -11,8 +11,8 @@ from typing import NamedTuple
 import fontpkg  # type: ignore[import-untyped]
 from PIL import Image, ImageDraw, ImageFont, features
 
-from bots.pictures.sketch import Colour
-from bots.text import Text, Words
+from bots.pictures.sketch import Colour, tint
+from bots.text import Sentence, Text, Words
 
 WEIGHT = 700
 FULL, NARROW, NARROWEST = 100, 85, 70  # Places on the font's width axis.
@@ -42,11 +42,16 @@ def text_width(text: str, style: Style) -> float:
         return _font(style).getlength(text)
 
 
+@lru_cache(maxsize=4096)
+def _widest(lines: tuple[str, ...], style: Style) -> int:
+    return math.ceil(max(text_width(line, style) for line in lines))
+
+
 @lru_cache(maxsize=512)
 def _render(lines: tuple[str, ...], style: Style) -> Image.Image:
     """A mask of centred lines, with the capitals in its middle and room for accents and tails."""
     step = round(style.size * LEADING)
-    width = math.ceil(max(text_width(line, style) for line in lines)) + 4
+    width = _widest(lines, style) + 4
     mask = Image.new("L", (width, step * (len(lines) - 1) + round(style.size * 1.5)))
     draw = ImageDraw.Draw(mask)
     with _FONT_LOCK:
@@ -67,6 +72,7 @@ def _glyph(letter: str) -> bytes:
         return bytes(_plain_font().getmask(letter))
 
 
+@lru_cache(maxsize=1024)
 def can_draw(text: str) -> bool:
     """Whether all of `text` would come out right: no empty boxes, no towers of accents."""
     marks = 0
@@ -89,6 +95,25 @@ def drawable_name(name: str) -> str:
 
 def wording(words: Words, text: Text) -> str:
     """`text` in the reader's language, or in English if the font lacks that language's script."""
+    # Most of a picture's words are the same for every reader of a language, and Babel is slow.
+    if isinstance(text, int):
+        return _numeral(words.language, text)
+    if isinstance(text, Sentence) and all(isinstance(value, int) for value in text.values.values()):
+        return _stock_phrase(words.language, text.template, text.plural, text.count, **text.values)
+    return _drawable(words, text)
+
+
+@lru_cache(maxsize=1024)
+def _numeral(language: str, number: int) -> str:
+    return _drawable(Words(language), number)
+
+
+@lru_cache(maxsize=1024)
+def _stock_phrase(language: str, template: str, plural: str | None, count: int, /, **values: int) -> str:
+    return _drawable(Words(language), Sentence(template, values, plural, count))
+
+
+def _drawable(words: Words, text: Text) -> str:
     worded = words.plain(text)
     return worded if can_draw(worded) else Words(names=words.names).plain(text)
 
@@ -113,7 +138,7 @@ class Label(NamedTuple):
 
     @property
     def width(self) -> int:
-        return math.ceil(max(text_width(line, self.style) for line in self.lines))
+        return _widest(self.lines, self.style)
 
     @property
     def height(self) -> int:
@@ -123,12 +148,16 @@ class Label(NamedTuple):
     def is_cut(self) -> bool:
         return any(line.endswith("…") for line in self.lines)
 
+    @property
+    def mask(self) -> Image.Image:
+        return _render(self.lines, self.style)
+
     def draw(self, canvas: Image.Image, x: float, y: float, colour: Colour, *, upward: bool = False) -> None:
         """Draws the label centred on a point."""
-        mask = _render(self.lines, self.style)
+        mask = self.mask
         if upward:
             mask = mask.transpose(Image.Transpose.ROTATE_90)
-        canvas.paste(colour, (round(x - mask.width / 2), round(y - mask.height / 2)), mask)
+        tint(canvas, colour, mask, round(x - mask.width / 2), round(y - mask.height / 2))
 
 
 def _styles(size: int, smallest: int) -> Iterator[Style]:

@@ -37,44 +37,67 @@ def stamp(canvas: Image.Image, sprite: Image.Image, x: float, y: float) -> None:
         canvas.paste(sprite, corner, sprite)
 
 
+def tint(canvas: Image.Image, colour: Colour, mask: Image.Image, left: int, top: int) -> None:
+    """Paints through a mask. Pillow pastes a picture of one colour nearly twice as fast as the colour."""
+    source = Image.new("RGB", mask.size, colour) if canvas.mode == "RGB" else colour
+    canvas.paste(source, (left, top), mask)
+
+
+def _premultiplied(colour: Colour) -> Colour:
+    if len(colour) == 3:
+        return colour
+    red, green, blue, opacity = colour
+    return round(red * opacity / 255), round(green * opacity / 255), round(blue * opacity / 255), opacity
+
+
 class Sketch:
     """A transparent sheet, `zoom` pixels to a unit. A shape replaces what it covers, so `CLEAR` erases."""
 
     def __init__(self, width: float, height: float, zoom: float = 1, detail: int = 4) -> None:
         self._detail = detail
         self._scale = zoom * detail
-        self._sheet = Image.new("RGBA", (round(width * zoom) * detail, round(height * zoom) * detail))
+        # Premultiplied, or Pillow would convert the whole sheet before it could scale it down.
+        self._sheet = Image.new("RGBa", (round(width * zoom) * detail, round(height * zoom) * detail))
         self._draw = ImageDraw.Draw(self._sheet)
 
     def disc(self, x: float, y: float, radius: float, colour: Colour) -> None:
         self.oval((x - radius, y - radius, x + radius, y + radius), colour)
 
     def oval(self, box: Box, colour: Colour) -> None:
-        self._draw.ellipse(self._box(box), colour)
+        self._draw.ellipse(self._box(box), _premultiplied(colour))
 
     def box(self, box: Box, colour: Colour, radius: float = 0) -> None:
-        self._draw.rounded_rectangle(self._box(box), round(radius * self._scale), colour)
+        self._draw.rounded_rectangle(self._box(box), round(radius * self._scale), _premultiplied(colour))
 
     def polygon(self, corners: Sequence[Point], colour: Colour, rounding: float = 0) -> None:
         """With `rounding`, the shape grows by that much and its corners soften."""
-        self._draw.polygon(self._points(corners), colour)
+        self._draw.polygon(self._points(corners), _premultiplied(colour))
         if rounding:
             self.line([*corners, corners[0]], colour, 2 * rounding)
 
     def line(self, points: Sequence[Point], colour: Colour, width: float) -> None:
-        self._draw.line(self._points(points), colour, round(width * self._scale))
-        for x, y in points:
-            self.disc(x, y, width / 2, colour)
+        # The commonest shape, so it draws its round ends itself rather than through `disc`.
+        scaled, ink, radius = self._points(points), _premultiplied(colour), width * self._scale / 2
+        self._draw.line(scaled, ink, round(2 * radius))
+        for x, y in scaled:
+            left, top = round(x - radius), round(y - radius)
+            right, bottom = max(left, round(x + radius) - 1), max(top, round(y + radius) - 1)
+            self._draw.ellipse((left, top, right, bottom), ink)
 
     def finish(self, tilt: float = 0) -> Image.Image:
         """The sprite at its true size, turned clockwise by `tilt` degrees."""
         sheet = self._sheet.rotate(-tilt, Image.Resampling.BILINEAR, expand=True) if tilt else self._sheet
-        return sheet.reduce(self._detail)
+        return sheet.reduce(self._detail).convert("RGBA")
+
+    def finish_premultiplied(self) -> Image.Image:
+        """A sprite in mode RGBa, which can only be pasted on RGB, but in under half the time."""
+        return self._sheet.reduce(self._detail)
 
     def _points(self, points: Sequence[Point]) -> list[Point]:
         return [(x * self._scale, y * self._scale) for x, y in points]
 
     def _box(self, box: Box) -> tuple[int, int, int, int]:
-        left, top, right, bottom = (round(edge * self._scale) for edge in box)
+        scale = self._scale
+        left, top = round(box[0] * scale), round(box[1] * scale)
         # Pillow counts the far edges as inside.
-        return left, top, max(left, right - 1), max(top, bottom - 1)
+        return left, top, max(left, round(box[2] * scale) - 1), max(top, round(box[3] * scale) - 1)

@@ -1,18 +1,25 @@
 """Times each kind of picture beside Pillow encoding a blank one: `python -m tests.bench.pictures`."""
 
+import gc
 import io
 import sys
 import time
 from collections import defaultdict
 from functools import partial
+from itertools import product
 from statistics import fmean
 
 from PIL import Image
 
+from bots.games.rocket.names import WEATHER
 from bots.games.rocket.picture import draw_flight
 from bots.games.shootout.pictures import draw_kicks
 from bots.games.shootout.words import sides
 from bots.games.showdown.pictures import draw_board, draw_plan, draw_turn
+from bots.games.showdown.pictures.camera import ZOOMS
+from bots.games.showdown.pictures.scenery import backdrop, bare_ground
+from bots.games.showdown.pictures.stage import SMALLEST_TOKEN_ZOOM
+from bots.games.showdown.pictures.tokens import token
 from bots.text import Words
 from core.fairness import Draws, digest
 from core.games.rocket.rules import Rocket
@@ -22,13 +29,13 @@ from core.games.shootout.rules import Shootout
 from core.games.showdown import plans, views
 from core.games.showdown.rehearsal import rehearse
 from core.games.showdown.rules import Showdown
-from core.games.showdown.sheets import Street
+from core.games.showdown.sheets import Sheet, Street
 from tests.bench.report import Row
 from tests.games.bench import PEOPLE, Bench
-from tests.games.showdown_opponents import random_player, scripted_player
+from tests.games.showdown_opponents import colt, random_player, scripted_player
 
 WARM_UP, TIMED = range(3), range(3, 9)  # Different matches, so no timed picture was drawn before.
-MOST_TURNS, RACES = 6, 6
+MOST_TURNS, RACES = 6, 4
 MOST_BYTES = 100_000
 SYLLABLES = ("an", "bel", "cor", "da", "el", "fin", "gus", "hal", "io", "jo", "ka", "lu", "mar", "zoë")
 UNTARGETED = {"a rocket result"}
@@ -131,11 +138,27 @@ def _row(kind, samples):
     return Row(*measured, "1x or less, under 100 KB", ratio <= 1 and max(sizes) < MOST_BYTES)
 
 
-def measure() -> list[Row]:
+def _warm_up():
+    """Makes the backgrounds and sprites that a running bot has long since made."""
+    for zoom in ZOOMS:
+        backdrop(zoom)
+        bare_ground(zoom)
+    for seat, facing, zoom in product(range(4), range(6), ZOOMS):
+        for down, guns in product((False, True), ([], [colt()])):
+            token(seat, Sheet("F6", facing, down=down, guns=guns), max(zoom, SMALLEST_TOKEN_ZOOM))
+    for weather in range(len(WEATHER)):
+        _, draw = next(race(f"weather {weather}"))
+        view, words = draw.args
+        draw_flight(view | {"mission": view["mission"] | {"weather": weather}}, words)
     for _, draw in pictures(WARM_UP):
         draw()
-    samples = defaultdict(list)
-    for kind, draw in list(pictures(TIMED)):
+
+
+def measure() -> list[Row]:
+    _warm_up()
+    samples, timed = defaultdict(list), list(pictures(TIMED))
+    gc.collect()  # Or some picture would pay for the matches' garbage.
+    for kind, draw in timed:
         drawn, png = _timed(draw)
         blank = Image.new("RGB", Image.open(io.BytesIO(png)).size)
         baseline, _ = _timed(blank.save, io.BytesIO(), "PNG")

@@ -7,7 +7,7 @@ from PIL import Image, ImageChops
 
 from bots.games.shootout.pictures import draw_goal, draw_kicks
 from bots.games.shootout.pictures.camera import SHORT, TALL, WIDTH
-from bots.games.shootout.pictures.colours import KITS
+from bots.games.shootout.pictures.colours import GOLD, KITS, STAND
 from bots.games.shootout.pictures.flight import ball_at, flight
 from bots.games.shootout.pictures.pages import HEADING, detail
 from bots.games.shootout.pictures.pose import pose
@@ -15,6 +15,7 @@ from bots.games.shootout.pictures.scene import OUTCOME_COLOURS, kick_scene
 from bots.games.shootout.pictures.scoreboard import shown_rounds, side_name
 from bots.games.shootout.pictures.sprites import mark
 from bots.games.shootout.pictures.stadium import mouth
+from bots.pictures.sketch import mix
 from bots.text import Words, chips
 from core.games.shootout.config import Config
 from core.games.shootout.kick import BALL_RADIUS, Ball, Keeper, Result, Shot, take
@@ -59,6 +60,10 @@ def area(picture, colour):
     return sum(n for n, seen in found if all(abs(a - b) < 10 for a, b in zip(seen, colour, strict=True)))
 
 
+def scene_of(outcome):
+    return kick_scene(KICKS[outcome], 0, TALL, CONFIG).picture.convert("RGB")
+
+
 def around(scene, result, reach):
     x, y = map(round, TALL.see(result["x"], result["y"]))
     return scene.crop((x - reach, y - reach, x + reach, y + reach))
@@ -76,15 +81,15 @@ def test_an_outcome_is_named_in_its_colour(outcome):
 
 @pytest.mark.parametrize("outcome", ["saved", "goal", "over", "post", "bar"])
 def test_the_ball_is_drawn_where_it_crossed_the_line(outcome):
-    ball = around(kick_scene(KICKS[outcome], 0, TALL, CONFIG), KICKS[outcome]["result"], 7).convert("L")
+    ball = around(scene_of(outcome), KICKS[outcome]["result"], 7).convert("L")
     assert ball.getpixel((7, 7)) < 40  # Its middle patch.
     assert sum(ball.histogram()[230:]) > 50
 
 
 def test_only_a_goal_lights_the_net():
     for outcome, lit in ("goal", True), ("saved", False):
-        near = around(kick_scene(KICKS[outcome], 0, TALL, CONFIG), KICKS[outcome]["result"], 40)
-        assert (area(near, (154, 127, 57)) > 100) == lit
+        near = around(scene_of(outcome), KICKS[outcome]["result"], 40)
+        assert (area(near, mix(STAND, GOLD, 1 / 2)) > 50) == lit
 
 
 def test_the_keeper_wears_the_other_sides_colour():

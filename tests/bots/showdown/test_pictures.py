@@ -245,7 +245,7 @@ def test_the_animation_has_a_frame_for_each_busy_segment_and_holds_the_result():
         animation.ENDING,
     ]
     # The last frame is built up from the changes in all the others.
-    result = opened(encoding.png(paint_board(view, Camera.on(["F5", "F7"]), WORDS)))
+    result = opened(paint_board(view, Camera.on(["F5", "F7"]), WORDS).sheet.png())
     assert ImageChops.difference(reel.convert("RGB"), result).getbbox() is None
 
 

@@ -1,17 +1,18 @@
 """The ball's way from the spot, by the rule book's drawing formula."""
 
 import math
-from itertools import pairwise
 from typing import NamedTuple
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from bots.games.shootout.pictures.camera import SCALE, WIDTH, Camera, nearness
+from bots.games.shootout.pictures.collage import Collage
 from bots.games.shootout.pictures.pose import unit
-from bots.pictures.sketch import WHITE, Colour, Point, Sketch, mix
+from bots.pictures.sketch import WHITE, Colour, Point, mix
 from core.games.shootout.kick import BALL_RADIUS, SPOT_DISTANCE, Ball
 
 STEPS = 28
+SHADES = 7  # Of the trail. The palette has no more between a kit and white.
 EDGE = 32  # A ball that would be out of the picture stays this far inside, with room for an arrow.
 
 
@@ -37,18 +38,26 @@ def flight(ball: Ball, camera: Camera) -> Flight:
     return Flight([camera.see(*ball_at(ball.t * step / STEPS, shown)) for step in range(STEPS + 1)], beyond)
 
 
-def draw_trail(scene: Image.Image, path: list[Point], colour: Colour) -> None:
+def draw_trail(scene: Collage, path: list[Point], colour: Colour) -> None:
     """A ribbon that narrows with distance and brightens towards the ball."""
-    xs, ys = [x for x, _ in path], [y for _, y in path]
-    left, top = math.floor(min(xs)) - 12, max(0, math.floor(min(ys)) - 12)
-    sketch = Sketch(max(xs) + 12 - left, max(ys) + 12 - top, detail=2)
-    places = [complex(x - left, y - top) for x, y in path]
+    places = [complex(x, y) for x, y in path]
     edges = []
     for step, place in enumerate(places):
         along = unit(places[min(step + 1, STEPS)] - places[max(step - 1, 0)])
         half = along * 3j * nearness(SPOT_DISTANCE * (1 - step / STEPS))
-        edges.append([(edge.real, edge.imag) for edge in (place - half, place + half)])
-    for step, (near, far) in enumerate(pairwise(edges)):
-        sketch.polygon([*near, *reversed(far)], mix(colour, WHITE, 0.6 * step / STEPS))
-    sprite = sketch.finish()
-    scene.paste(sprite, (left, top), sprite)
+        edges.append((place - half, place + half))
+    length = STEPS // SHADES
+    for shade in range(SHADES):
+        # Pieces overlap by a step, so that no seam shows.
+        piece = edges[shade * length : (shade + 1) * length + 2]
+        outline = [near for near, _ in piece] + [far for _, far in reversed(piece)]
+        _fill(scene, outline, mix(colour, WHITE, shade / 10))
+
+
+def _fill(scene: Collage, corners: list[complex], colour: Colour) -> None:
+    """Through a mask no larger than the shape, drawn at twice the size to smooth it."""
+    xs, ys = [corner.real for corner in corners], [corner.imag for corner in corners]
+    left, top = math.floor(min(xs)), math.floor(min(ys))
+    mask = Image.new("L", (2 * (math.ceil(max(xs)) + 1 - left), 2 * (math.ceil(max(ys)) + 1 - top)))
+    ImageDraw.Draw(mask).polygon([(2 * (x - left), 2 * (y - top)) for x, y in zip(xs, ys, strict=True)], 255)
+    scene.tint(colour, mask.reduce(2), left, top)

@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PIL import Image
-
 from bots.games.shootout.pictures import scoreboard
 from bots.games.shootout.pictures.camera import SHORT, TALL, WIDTH
 from bots.games.shootout.pictures.colours import GOLD, KITS, PALE, palette
 from bots.games.shootout.pictures.scene import OUTCOME_COLOURS, is_off_the_frame, kick_scene, waiting_scene
 from bots.pictures.lettering import fit, wording
+from bots.pictures.sheet import Sheet
 from bots.pictures.sketch import INK
 from bots.text import Text, Words, msg
 from core.games.shootout.config import Config
@@ -34,31 +33,32 @@ def draw_kicks(
     """A PNG of one kick, or of a duel round's two, above the score."""
     camera = TALL if len(kicks) == 1 else SHORT
     panel = HEADING + camera.height
-    page = Image.new("RGB", (WIDTH, panel * len(kicks) + scoreboard.HEIGHT), INK)
+    page = Sheet(palette(), (WIDTH, panel * len(kicks) + scoreboard.HEIGHT), INK)
     for index, kick in enumerate(kicks):
         shooter = 0 if kick["by"] == sides[0]["addr"] else 1
         result, top = Result(**kick["result"]), index * panel
         verdict = fit(wording(words, VERDICTS[result.outcome]), 320, 76, 36)
-        verdict.draw(page, MARGIN + verdict.width / 2, top + HEADING / 2, OUTCOME_COLOURS[result.outcome])
+        page.write(verdict, MARGIN + verdict.width / 2, top + HEADING / 2, OUTCOME_COLOURS[result.outcome])
         room = WIDTH - 3 * MARGIN - verdict.width
         lines = (
             (fit(scoreboard.side_name(sides, shooter, words), room, 32, 26), 28, KITS[shooter]),
             (fit(wording(words, detail(result, config)), room, 28, 22), 66, PALE),
         )
         for label, y, colour in lines:
-            label.draw(page, WIDTH - MARGIN - label.width / 2, top + y, colour)
-        page.paste(kick_scene(kick, shooter, camera, config), (0, top + HEADING))
+            page.write(label, WIDTH - MARGIN - label.width / 2, top + y, colour)
+        scene = kick_scene(kick, shooter, camera, config)
+        page.show(scene.picture, top + HEADING, scene.bare_rows)
     scoreboard.draw_scoreboard(page, panel * len(kicks), sides, config.win_by, words)
-    return palette().encode(page)
+    return page.png()
 
 
 def draw_goal(headline: Text, caption: Text, config: Config, words: Words) -> bytes:
     """A PNG of the ball on the spot and the keeper ready, for an open pot or a lobby."""
-    page = Image.new("RGB", (WIDTH, BANNER + TALL.height), INK)
-    fit(wording(words, headline), WIDTH - 2 * MARGIN, 76, 36).draw(page, WIDTH / 2, 52, GOLD)
-    fit(wording(words, caption), WIDTH - 2 * MARGIN, 30, 22).draw(page, WIDTH / 2, 118, PALE)
-    page.paste(waiting_scene(TALL, config), (0, BANNER))
-    return palette().encode(page)
+    page = Sheet(palette(), (WIDTH, BANNER + TALL.height), INK)
+    page.write(fit(wording(words, headline), WIDTH - 2 * MARGIN, 76, 36), WIDTH / 2, 52, GOLD)
+    page.write(fit(wording(words, caption), WIDTH - 2 * MARGIN, 30, 22), WIDTH / 2, 118, PALE)
+    page.show(waiting_scene(TALL, config).picture, BANNER)
+    return page.png()
 
 
 def detail(result: Result, config: Config) -> Text:

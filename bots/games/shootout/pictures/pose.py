@@ -11,6 +11,7 @@ from core.games.shootout.kick import STANDING_HEIGHT, Keeper
 
 ARM, LEG = 600, 800
 GLOVE = 105
+FULL_LEAN = 1000  # Further from the middle than this, a pose only moves sideways.
 LOWEST = 75  # A joint's middle, when the limb lies on the grass.
 # Hands and feet in a circle of radius 1, for an upright keeper: the left one, then the right.
 READY = (-0.95 + 0.12j, 0.95 + 0.12j, -0.62 - 0.98j, 0.62 - 0.98j)
@@ -42,7 +43,7 @@ def unit(step: complex) -> complex:
 
 def pose(keeper: Keeper, mode: str, save: complex | None = None) -> Pose:
     """With `save`, a glove or a boot gets to that place."""
-    lean = 0 if mode == "star" else min(abs(keeper.kx) / 1000, 1)
+    lean = 0 if mode == "star" else min(abs(keeper.kx) / FULL_LEAN, 1)
     side = math.copysign(1, keeper.kx)
     # A low dive is flat, and a high one points at the top corner.
     flat = min(84, 62 - (keeper.ky - STANDING_HEIGHT) / 36)

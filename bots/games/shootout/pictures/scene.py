@@ -4,16 +4,15 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from PIL import Image
-
 from bots.games.shootout.pictures import sprites
 from bots.games.shootout.pictures.camera import SCALE, Camera, nearness
+from bots.games.shootout.pictures.collage import Collage, Scene
 from bots.games.shootout.pictures.colours import GOLD, ICE, KITS, ORANGE, RED
 from bots.games.shootout.pictures.flight import Flight, draw_trail, flight
 from bots.games.shootout.pictures.keeper import draw_ghost, draw_keeper, draw_reach
 from bots.games.shootout.pictures.pose import pose
 from bots.games.shootout.pictures.stadium import mouth, stadium
-from bots.pictures.sketch import Point, stamp
+from bots.pictures.sketch import Point
 from core.games.shootout.config import Config
 from core.games.shootout.kick import (
     BALL_RADIUS,
@@ -37,14 +36,14 @@ SPOT_BALL = BALL_RADIUS * SCALE * nearness(SPOT_DISTANCE)
 READY = Keeper(0, 900, 640, 940)
 
 
-def waiting_scene(camera: Camera, config: Config) -> Image.Image:
-    scene = stadium(camera, config.goal_width).copy()
+def waiting_scene(camera: Camera, config: Config) -> Scene:
+    scene = Collage(stadium(camera, config.goal_width))
     draw_keeper(scene, camera, pose(READY, "read"), KITS[1])
-    stamp(scene, sprites.football(SPOT_BALL), *camera.see(0, BALL_RADIUS, SPOT_DISTANCE))
-    return scene
+    scene.stamp(sprites.football(SPOT_BALL), *camera.see(0, BALL_RADIUS, SPOT_DISTANCE))
+    return scene.finish()
 
 
-def kick_scene(kick: Mapping[str, Any], shooter: int, camera: Camera, config: Config) -> Image.Image:
+def kick_scene(kick: Mapping[str, Any], shooter: int, camera: Camera, config: Config) -> Scene:
     """`shooter` is the side that kicks, 0 or 1."""
     result, plan = Result(**kick["result"]), Plan(**kick["plan"])
     mishit = noise(bytes.fromhex(kick["seed"]))
@@ -54,18 +53,18 @@ def kick_scene(kick: Mapping[str, Any], shooter: int, camera: Camera, config: Co
     keeper, kit = Keeper(result.kx, result.ky, result.rx, result.ry), KITS[1 - shooter]
     way = flight(ball, camera)
 
-    scene = stadium(camera, config.goal_width).copy()
+    scene = Collage(stadium(camera, config.goal_width))
     if result.outcome == "goal":
         _bulge_net(scene, mouth(camera, config.goal_width), way.path[-1])
     for earlier, opacity in _earlier(keeper, plan, ball, mishit, config):
-        draw_ghost(scene, camera, pose(earlier, result.mode), kit, opacity)
+        draw_ghost(scene, camera, earlier, result.mode, kit, opacity)
     draw_reach(scene, camera, keeper, kit)
     save = complex(ball.x, ball.y) if result.outcome == "saved" else None
     draw_keeper(scene, camera, pose(keeper, result.mode, save), kit)
-    stamp(scene, sprites.faded_football(SPOT_BALL), *way.path[0])
+    scene.stamp(sprites.faded_football(SPOT_BALL), *way.path[0])
     draw_trail(scene, way.path, KITS[shooter])
     _arrive(scene, way, result, config)
-    return scene
+    return scene.finish()
 
 
 def is_off_the_frame(result: Result, config: Config) -> bool:
@@ -84,27 +83,28 @@ def _earlier(
     return ghosts
 
 
-def _bulge_net(scene: Image.Image, box: tuple[int, int, int, int], ball: Point) -> None:
+def _bulge_net(scene: Collage, box: tuple[int, int, int, int], ball: Point) -> None:
     """Only inside the frame, which is in front of the net."""
-    net = scene.crop(box)
-    stamp(net, sprites.bulge(), ball[0] - box[0], ball[1] - box[1])
-    scene.paste(net, box)
+    x, y = (round(middle - sprites.BULGE) for middle in ball)
+    left, top = max(x, box[0]), max(y, box[1])
+    right, bottom = min(x + 2 * sprites.BULGE, box[2]), min(y + 2 * sprites.BULGE, box[3])
+    scene.lay(sprites.bulge().crop((left - x, top - y, right - x, bottom - y)), left, top)
 
 
-def _arrive(scene: Image.Image, way: Flight, result: Result, config: Config) -> None:
+def _arrive(scene: Collage, way: Flight, result: Result, config: Config) -> None:
     x, y = way.path[-1]
     colour = OUTCOME_COLOURS[result.outcome]
     if result.outcome == "saved":
-        stamp(scene, sprites.halo(colour), x, y)
+        scene.stamp(sprites.halo(colour), x, y)
     elif result.outcome in ("post", "bar"):
-        stamp(scene, sprites.burst(colour, 44), x, y)
+        scene.stamp(sprites.burst(colour, 44), x, y)
     elif result.outcome in ("wide", "over"):
-        stamp(scene, sprites.target(colour), x, y)
+        scene.stamp(sprites.target(colour), x, y)
         if any(way.beyond):
             heading = math.degrees(math.atan2(way.beyond[0], -way.beyond[1]))
-            stamp(scene, sprites.arrow(15 * round(heading / 15)), x, y)
+            scene.stamp(sprites.arrow(15 * round(heading / 15)), x, y)
     elif is_off_the_frame(result, config):
         beside, above = past_frame(result.x, result.y, config)
         touch = (x + math.copysign(11, result.x), y) if beside >= above else (x, y - 11)
-        stamp(scene, sprites.burst(ORANGE, 22), *touch)
-    stamp(scene, sprites.football(BALL_RADIUS * SCALE + 1), x, y)
+        scene.stamp(sprites.burst(ORANGE, 22), *touch)
+    scene.stamp(sprites.football(BALL_RADIUS * SCALE + 1), x, y)

@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PIL import Image
-
 from bots.games.shootout.pictures.camera import WIDTH
 from bots.games.shootout.pictures.colours import KITS, MUTED, PANEL
 from bots.games.shootout.pictures.sprites import mark
 from bots.pictures.lettering import drawable_name, fit, wording
-from bots.pictures.sketch import INK, WHITE, stamp
+from bots.pictures.sheet import Sheet
+from bots.pictures.sketch import INK, WHITE
 from bots.text import Words, msg
 
 ROW = 60
@@ -36,7 +35,7 @@ def shown_rounds(marks: Sequence[Sequence[bool]], win_by: int) -> range:
 
 
 def draw_scoreboard(
-    page: Image.Image, top: int, sides: Sequence[Mapping[str, Any]], win_by: int, words: Words
+    page: Sheet, top: int, sides: Sequence[Mapping[str, Any]], win_by: int, words: Words
 ) -> None:
     rounds = shown_rounds([side["marks"] for side in sides], win_by)
     for side, kit in enumerate(KITS):
@@ -44,19 +43,15 @@ def draw_scoreboard(
         upper = top + 10 + side * ROW
         lower = upper + ROW - 4
         middle = (upper + lower) / 2
-        page.paste(PANEL, (10, upper, WIDTH - 10, lower))
-        page.paste(kit, (10, upper, 20, lower))
-        page.paste(kit, (WIDTH - 10 - GOALS_WIDTH, upper, WIDTH - 10, lower))
+        page.fill(PANEL, (10, upper, WIDTH - 10, lower))
+        page.fill(kit, (10, upper, 20, lower))
+        page.fill(kit, (WIDTH - 10 - GOALS_WIDTH, upper, WIDTH - 10, lower))
         name = fit(side_name(sides, side, words), 296, 34, 26)
-        name.draw(page, 34 + name.width / 2, middle, WHITE)
+        page.write(name, 34 + name.width / 2, middle, WHITE)
         if rounds.start:
-            fit("…", 30, 28, 28).draw(page, FIRST_SLOT - 40, middle - 8, MUTED)
+            page.write(fit("…", 30, 28, 28), FIRST_SLOT - 40, middle - 8, MUTED)
         for slot, index in enumerate(rounds):
-            stamp(
-                page,
-                mark(marks[index] if index < len(marks) else None),
-                FIRST_SLOT + slot * SLOT_WIDTH,
-                middle,
-            )
+            scored = marks[index] if index < len(marks) else None
+            page.stamp(mark(scored), FIRST_SLOT + slot * SLOT_WIDTH, middle)
         goals = fit(wording(words, sum(marks)), GOALS_WIDTH - 8, 46, 24)
-        goals.draw(page, WIDTH - 10 - GOALS_WIDTH / 2, middle, INK)
+        page.write(goals, WIDTH - 10 - GOALS_WIDTH / 2, middle, INK)

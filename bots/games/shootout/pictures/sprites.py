@@ -81,7 +81,7 @@ def bulge() -> Image.Image:
         far = 2 * BULGE - 1 - inset
         ImageDraw.Draw(fade).ellipse((inset, inset, far, far), min(255, inset * 10))
     sprite.putalpha(ImageChops.multiply(sprite.getchannel("A"), fade))
-    return sprite
+    return sprite.convert("RGBa")  # It is large, and pastes quicker so.
 
 
 def _dragged(place: complex) -> complex:

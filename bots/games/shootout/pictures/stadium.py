@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from PIL import Image
 
 from bots.games.shootout.pictures.camera import SCALE, WIDTH, Camera
+from bots.games.shootout.pictures.collage import Backdrop
 from bots.games.shootout.pictures.colours import FANS, GRASS, ICE, PALE, PANEL, STAND
 from bots.pictures.sketch import INK, WHITE, Sketch, mix
 from core.games.shootout.kick import BAR_HEIGHT, FRAME_THICKNESS, SPOT_DISTANCE
@@ -18,11 +19,11 @@ STRIPE = 1500
 
 
 @lru_cache(maxsize=8)
-def stadium(camera: Camera, goal_width: int) -> Image.Image:
+def stadium(camera: Camera, goal_width: int) -> Backdrop:
     scene = _ground(camera).copy()
     for layer in _net(camera, goal_width), _frame(camera, goal_width):
         scene.paste(layer, (0, 0), layer)
-    return scene
+    return Backdrop(scene)
 
 
 def mouth(camera: Camera, goal_width: int) -> tuple[int, int, int, int]:

@@ -14,7 +14,6 @@ from bots.games.showdown.pictures.icons import plate
 from bots.games.showdown.pictures.page import EDGE, HEADING
 from bots.games.showdown.pictures.replay import Moment, segments, whole_turn
 from bots.games.showdown.pictures.turn import paint_moment
-from bots.pictures.sketch import stamp
 from bots.text import Words
 from core.games.showdown.sheets import Street
 from core.games.showdown.turn import SEGMENTS
@@ -41,8 +40,8 @@ def _frames(
         page.head(captions.turn_count(number, view["maxTurns"]))
         for slot in range(1, SEGMENTS + 1):
             x = WIDTH - EDGE - 16 - 38 * (SEGMENTS - slot)
-            stamp(page.canvas, plate(32, 24, GOLD if slot <= segment else DIM), x, HEADING / 2)
-        return page.canvas
+            page.sheet.stamp(plate(32, 24, GOLD if slot <= segment else DIM), x, HEADING / 2)
+        return page.sheet.canvas
 
     if turns:
         number, first = turns[0]
@@ -54,7 +53,7 @@ def _frames(
                 yield frame(number, segment, moment), LOUD if kinds & _LOUD_KINDS else QUIET
     if view["phase"] == "finished" or not turns:
         # From the view, since a surrender or a timeout ends a fight after its last turn.
-        yield paint_board(view, camera, words), ENDING
+        yield paint_board(view, camera, words).sheet.canvas, ENDING
     else:
         number, last = turns[-1]
         yield frame(number, SEGMENTS, Moment(last.after, [], last.after)), ENDING

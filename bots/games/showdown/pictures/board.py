@@ -1,11 +1,8 @@
 """The public picture: where everyone stands between turns."""
 
-from PIL import Image
-
 from bots.games.showdown.pictures import captions, roster
 from bots.games.showdown.pictures.camera import Camera
 from bots.games.showdown.pictures.colours import GOLD
-from bots.games.showdown.pictures.encoding import png
 from bots.games.showdown.pictures.icons import icon
 from bots.games.showdown.pictures.page import Page
 from bots.games.showdown.pictures.stage import Stage
@@ -19,7 +16,7 @@ from core.machine import View
 def draw_board(view: View, words: Words) -> bytes:
     """The game as it stands, as a PNG."""
     camera = Camera.on(() if view["phase"] == "waiting" else hexes_in_play(Street.seen_in(view)))
-    return png(paint_board(view, camera, words))
+    return paint_board(view, camera, words).sheet.png()
 
 
 def hexes_in_play(street: Street) -> list[str]:
@@ -29,7 +26,7 @@ def hexes_in_play(street: Street) -> list[str]:
     ]
 
 
-def paint_board(view: View, camera: Camera, words: Words) -> Image.Image:
+def paint_board(view: View, camera: Camera, words: Words) -> Page:
     street, phase = Street.seen_in(view), view["phase"]
     stage = Stage(camera, street.sheets, words)
     if phase != "finished":
@@ -52,7 +49,7 @@ def paint_board(view: View, camera: Camera, words: Words) -> Image.Image:
         else:
             title = msg("{name} wins!", name=_short_name(view, winner, words))
             page.head(title, pot, icon("crown", 44), seat_badge(winner, 44), colour=GOLD)
-    return page.canvas
+    return page
 
 
 def _short_name(view: View, seat: int, words: Words) -> str:

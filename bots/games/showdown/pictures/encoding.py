@@ -1,4 +1,4 @@
-"""PNGs and GIFs, all in one fixed palette."""
+"""The fixed palette of every picture, and GIFs in it."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -12,12 +12,6 @@ from bots.pictures.sketch import INK, WHITE, Colour, mix
 
 UNCHANGED = 255  # The one index that the palette leaves free. It is a GIF's transparent colour.
 _WHERE_EQUAL = [255] + [0] * 255
-
-
-class _IndexingPalette(Palette):
-    def index(self, picture: Image.Image) -> Image.Image:
-        with self._lock:
-            return picture.quantize(palette=self._holder, dither=Image.Dither.NONE)
 
 
 def palette_colours() -> list[Colour]:
@@ -40,12 +34,8 @@ def palette_colours() -> list[Colour]:
 
 
 @cache
-def _palette() -> _IndexingPalette:
-    return _IndexingPalette(palette_colours())
-
-
-def png(picture: Image.Image) -> bytes:
-    return _palette().encode(picture)
+def palette() -> Palette:
+    return Palette(palette_colours())
 
 
 def gif(frames: Iterable[tuple[Image.Image, int]]) -> bytes:
@@ -53,7 +43,7 @@ def gif(frames: Iterable[tuple[Image.Image, int]]) -> bytes:
     chunks: list[bytes] = []
     previous: Image.Image | None = None
     for picture, duration in frames:
-        indexed = _palette().index(picture)
+        indexed = palette().index(picture)
         # As plain numbers, so that Pillow compares indices and does not look at their colours.
         current = Image.frombytes("L", indexed.size, indexed.tobytes())
         change = current.copy()

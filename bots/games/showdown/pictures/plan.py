@@ -7,7 +7,6 @@ from bots.games.showdown.pictures.action import draw_moves
 from bots.games.showdown.pictures.board import hexes_in_play
 from bots.games.showdown.pictures.camera import ZOOMS, Camera
 from bots.games.showdown.pictures.colours import CREAM, RED
-from bots.games.showdown.pictures.encoding import png
 from bots.games.showdown.pictures.icons import icon
 from bots.games.showdown.pictures.page import Page
 from bots.games.showdown.pictures.stage import Spot, Stage
@@ -51,7 +50,7 @@ def draw_plan(view: View, seat: int, rehearsal: Rehearsal, words: Words) -> byte
     page = Page(stage, strip.HEIGHT, words)
     page.head(msg("Your plan"), captions.turn_count(view["turn"], view["maxTurns"]), seat_badge(seat, 44))
     strip.draw_strip(page, seat, rehearsal, starts_down=start.down)
-    return png(page.canvas)
+    return page.sheet.png()
 
 
 def hexes_covered(sheet: Sheet) -> list[str]:

@@ -9,7 +9,7 @@ from bots.games.showdown.pictures.icons import icon
 from bots.games.showdown.pictures.page import EDGE, PANEL_TOP, Page
 from bots.games.showdown.pictures.tokens import seat_badge
 from bots.pictures.lettering import drawable_name
-from bots.pictures.sketch import WHITE, stamp
+from bots.pictures.sketch import WHITE
 from bots.text import Text, Words, msg
 from core.games.showdown.sheets import Sheet
 from core.machine import View
@@ -41,8 +41,8 @@ def draw_roster(page: Page, view: View, sheets: Sequence[Sheet], *, has_last_col
     for seat, sheet in enumerate(sheets):
         y = _middle(seat)
         if seat % 2 == 0:
-            page.canvas.paste(PANEL, (0, y - ROW // 2, WIDTH, y + ROW // 2))
-        stamp(page.canvas, seat_badge(seat, 40), EDGE + 20, y)
+            page.sheet.fill(PANEL, (0, y - ROW // 2, WIDTH, y + ROW // 2))
+        page.sheet.stamp(seat_badge(seat, 40), EDGE + 20, y)
         if not sheet.hex:
             page.write(msg("Free seat"), NAME, y, 400, 26, PALE, align=-1)
             continue
@@ -59,7 +59,7 @@ def draw_seals(page: Page, sheets: Sequence[Sheet], sealed: Sequence[bool]) -> N
     _caption(page, msg("Sealed"), LAST, 68)
     for seat, sheet in enumerate(sheets):
         if sheet.is_alive:
-            stamp(page.canvas, icon("sealed" if sealed[seat] else "thinking", 34), LAST, _middle(seat))
+            page.sheet.stamp(icon("sealed" if sealed[seat] else "thinking", 34), LAST, _middle(seat))
 
 
 def draw_points(page: Page, points: Sequence[int], winner: int) -> None:
@@ -80,14 +80,14 @@ def _draw_condition(page: Page, sheet: Sheet, shift: int, y: int) -> None:
     gun = sheet.ready_gun or next(iter(sheet.guns), None)
     can_fire = gun is not None and gun is sheet.ready_gun and gun.cocked and gun.shells > 0
     page.write(captions.gun_state(sheet), GUN + shift, y, 104, 23, GOLD if can_fire else PALE)
-    stamp(page.canvas, icon("heart", 26), ENDURANCE + shift - 19, y)
+    page.sheet.stamp(icon("heart", 26), ENDURANCE + shift - 19, y)
     page.write(sheet.endurance, ENDURANCE + shift - 2, y, 44, 27, WHITE, align=-1)
     if gun:
         for slot in range(gun.capacity):
             x = SHELLS + shift + 12 * (slot - (gun.capacity - 1) / 2)
-            stamp(page.canvas, icon("shell" if slot < gun.shells else "spent", 30), x, y)
+            page.sheet.stamp(icon("shell" if slot < gun.shells else "spent", 30), x, y)
     if sheet.delay:
-        stamp(page.canvas, icon("hourglass", 24), DELAY + shift - 14, y)
+        page.sheet.stamp(icon("hourglass", 24), DELAY + shift - 14, y)
         page.write(sheet.delay, DELAY + shift, y, 40, 27, GOLD, align=-1)
     else:
         page.write("–", DELAY + shift, y, 40, 27, DIM)

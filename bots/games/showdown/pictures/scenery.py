@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from statistics import fmean
 
-from PIL import Image, ImageChops
+from PIL import Image
 
 from bots.games.showdown.pictures.camera import WORLD, corners, place
 from bots.games.showdown.pictures.colours import BARK, GRID, PINE, ROAD, ROW_NUMBER, SAND, SCRUB, TIMBER, WOOD
@@ -54,7 +54,7 @@ def backdrop(zoom: int) -> Image.Image:
 @cache
 def bare_ground(zoom: int) -> Image.Image:
     """A mask of where nothing stands or is written."""
-    return ImageChops.invert(_furniture(zoom).getchannel("A"))
+    return _furniture(zoom).getchannel("A").point(lambda opacity: 255 * (opacity < 200), "1")
 
 
 def _furniture(zoom: int) -> Image.Image:

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import permutations
 
 from PIL import Image, ImageChops, ImageDraw
@@ -52,6 +53,13 @@ def _back_to_back(facings: Sequence[int]) -> tuple[float, ...]:
     return max(permutations(places), key=outwardness)
 
 
+@cache
+def _tint(seat: int) -> list[int]:
+    """What each level of red, green and blue becomes under the seat's wash."""
+    share = ZONE_OPACITY / 255
+    return [round(level + (part - level) * share) for part in wash(seat) for level in range(256)]
+
+
 class Stage:
     """`sheets` are the fighters as the picture leaves them. A free seat's has no hex."""
 
@@ -79,12 +87,14 @@ class Stage:
         return Spot(step(self.camera.centre(name), degrees, reach * zoom), round(size * zoom))
 
     def shade(self, hexes: Collection[str], seat: int) -> None:
-        mask = Image.new("L", self.canvas.size)
+        """Tints the map with a table and copies the hexes back, which is far quicker than blending them."""
+        mask, shape = Image.new("1", self.canvas.size), corners((0, 0), self.zoom * 0.96)
         draw = ImageDraw.Draw(mask)
-        for name in hexes:
-            draw.polygon(corners(self.camera.centre(name), self.zoom * 0.96), ZONE_OPACITY)
-        bare = bare_ground(self.zoom).crop(self.camera.window)
-        self.canvas.paste(wash(seat), mask=ImageChops.darker(mask, bare))
+        for x, y in map(self.camera.centre, hexes):
+            draw.polygon([(x + across, y + down) for across, down in shape], 255)
+        mask = ImageChops.logical_and(mask, bare_ground(self.zoom).crop(self.camera.window))
+        if box := mask.getbbox():
+            self.canvas.paste(self.canvas.crop(box).point(_tint(seat)), box, mask.crop(box))
 
     def draw_ghost(self, seat: int, sheet: Sheet) -> None:
         at = self.camera.centre(sheet.hex)

@@ -6,7 +6,7 @@ from bots.games.showdown.pictures.colours import DIM, GOLD, NIGHT, PALE, PANEL, 
 from bots.games.showdown.pictures.icons import icon, plate
 from bots.games.showdown.pictures.page import EDGE, PANEL_TOP, Page
 from bots.pictures.seats import seat_colour
-from bots.pictures.sketch import INK, WHITE, Colour, stamp
+from bots.pictures.sketch import INK, WHITE, Colour
 from bots.text import Joined, Percent, Text, msg
 from core.games.showdown.rehearsal import Beat, Rehearsal
 from core.games.showdown.turn import SEGMENTS
@@ -34,11 +34,11 @@ def draw_strip(page: Page, seat: int, rehearsal: Rehearsal, *, starts_down: bool
         x = _middle(slot)
         page.write(slot, x, PANEL_TOP + 20, SLOT, 22, PALE)
         if slot in lost:
-            stamp(page.canvas, plate(SLOT - GAP, SLOT_HEIGHT, PANEL), x, SLOT_Y)
-            stamp(page.canvas, icon("hourglass", 30), x, SLOT_Y - 16)
+            page.sheet.stamp(plate(SLOT - GAP, SLOT_HEIGHT, PANEL), x, SLOT_Y)
+            page.sheet.stamp(icon("hourglass", 30), x, SLOT_Y - 16)
             page.write(msg("Delay"), x, SLOT_Y + 20, SLOT - 20, 24, GOLD)
         elif not any(slot in slots_of(beat) for beat in rehearsal.beats):
-            stamp(page.canvas, plate(SLOT - GAP, SLOT_HEIGHT, NIGHT, DIM), x, SLOT_Y)
+            page.sheet.stamp(plate(SLOT - GAP, SLOT_HEIGHT, NIGHT, DIM), x, SLOT_Y)
             page.write(msg("Free"), x, SLOT_Y, SLOT - 20, 24, DIM)
 
     late: list[Text] = []
@@ -64,7 +64,7 @@ def _middle(slot: float) -> float:
 
 
 def _warn(page: Page, warning: Text) -> None:
-    stamp(page.canvas, icon("cross", 30), EDGE + 15, FOOTNOTE_Y)
+    page.sheet.stamp(icon("cross", 30), EDGE + 15, FOOTNOTE_Y)
     page.write(warning, EDGE + 40, FOOTNOTE_Y, WIDTH - 2 * EDGE - 40, 25, SALMON, align=-1)
 
 
@@ -72,13 +72,13 @@ def _draw_beat(page: Page, beat: Beat, word: Text, colour: Colour) -> None:
     slots = slots_of(beat)
     x, width = _middle((slots[0] + slots[-1]) / 2), SLOT * len(slots) - GAP
     fill, ink = (RED, WHITE) if beat.fails else (colour, INK)
-    stamp(page.canvas, plate(width, SLOT_HEIGHT, fill), x, SLOT_Y)
+    page.sheet.stamp(plate(width, SLOT_HEIGHT, fill), x, SLOT_Y)
     detail = _detail(beat)
     page.write(word, x, SLOT_Y - (16 if detail else 0), width - 14, 30, ink)
     if detail:
         page.write(detail, x, SLOT_Y + 20, width - 10, 23, ink)
     if beat.fails:
-        stamp(page.canvas, icon("cross", 30), x + width / 2 - 10, SLOT_Y - SLOT_HEIGHT / 2 + 2)
+        page.sheet.blend(icon("cross", 30), x + width / 2 - 10, SLOT_Y - SLOT_HEIGHT / 2 + 2)
 
 
 def _detail(beat: Beat) -> Text | None:

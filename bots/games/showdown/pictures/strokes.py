@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from PIL import Image, ImageDraw
 
 from bots.games.showdown.pictures.camera import bearing, step
-from bots.pictures.sketch import Colour, Point
+from bots.pictures.sketch import Colour, Point, tint
 
 DETAIL = 2
 
@@ -67,4 +67,4 @@ def _ink(
     if head:
         draw.polygon(scaled(head), 255)
         trace(head, 1 + 2 * grown)
-    canvas.paste(colour, (left, top), mask.reduce(DETAIL))
+    tint(canvas, colour, mask.reduce(DETAIL), left, top)

@@ -3,7 +3,6 @@
 from bots.games.showdown.pictures import captions, roster
 from bots.games.showdown.pictures.action import hexes_touched, stage_moment
 from bots.games.showdown.pictures.camera import Camera
-from bots.games.showdown.pictures.encoding import png
 from bots.games.showdown.pictures.page import Page
 from bots.games.showdown.pictures.replay import Moment, whole_turn
 from bots.text import Words, msg
@@ -15,7 +14,7 @@ def draw_turn(story: View, view: View, words: Words) -> bytes:
     moment = whole_turn(story)
     page = paint_moment(moment, Camera.on(hexes_touched(moment)), view, words)
     page.head(captions.turn_count(story["record"]["turn"], view["maxTurns"]), msg("What happened"))
-    return png(page.canvas)
+    return page.sheet.png()
 
 
 def paint_moment(moment: Moment, camera: Camera, view: View, words: Words) -> Page:

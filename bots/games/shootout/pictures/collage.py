@@ -1,0 +1,51 @@
+"""Sprites over a backdrop. Only the part that they cover is blended and matched to the palette."""
+
+from typing import NamedTuple
+
+from PIL import Image
+
+from bots.games.shootout.pictures.colours import palette
+from bots.pictures.sketch import Colour
+
+BAND = 16  # Bare rows are counted in these, so that there are few different runs to keep compressed.
+
+
+class Backdrop:
+    def __init__(self, picture: Image.Image) -> None:
+        self.picture, self.indexed = picture, palette().index(picture)
+
+
+class Scene(NamedTuple):
+    """A picture in the palette, and how many of its top rows are bare backdrop."""
+
+    picture: Image.Image
+    bare_rows: int
+
+
+class Collage:
+    """Gathers sprites from back to front."""
+
+    def __init__(self, backdrop: Backdrop) -> None:
+        self._backdrop = backdrop
+        self._layers: list[tuple[Image.Image, int, int, Image.Image]] = []
+
+    def lay(self, sprite: Image.Image, left: int, top: int) -> None:
+        self._layers.append((sprite, left, top, sprite))
+
+    def stamp(self, sprite: Image.Image, x: float, y: float) -> None:
+        """Centred on a point."""
+        self.lay(sprite, round(x - sprite.width / 2), round(y - sprite.height / 2))
+
+    def tint(self, colour: Colour, mask: Image.Image, left: int, top: int) -> None:
+        self._layers.append((Image.new("RGB", mask.size, colour), left, top, mask))
+
+    def finish(self) -> Scene:
+        boxes = [(x, y, x + mask.width, y + mask.height) for _, x, y, mask in self._layers]
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        left, top = min(lefts), min(tops)
+        patch = self._backdrop.picture.crop((left, top, max(rights), max(bottoms)))
+        for source, x, y, mask in self._layers:
+            patch.paste(source, (x - left, y - top), mask)
+        whole = self._backdrop.indexed.copy()
+        whole.paste(palette().index(patch), (left, top))
+        return Scene(whole, max(top, 0) // BAND * BAND)
