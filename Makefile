@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint deploy/requirements.txt
 
-.PHONY: run test lint format docs odds chaos
+.PHONY: run test lint format docs odds chaos soak
 
 run: $(VENV)/installed
 	@$(BIN)/playhall $(ARGS)
@@ -30,6 +30,9 @@ odds: $(VENV)/installed-dev
 
 chaos: $(VENV)/installed-dev
 	PLAYHALL_TEST_KILLS=100 PLAYHALL_TEST_REQUIRE_SERVERS=1 $(BIN)/pytest --capture no --timeout 0 tests/cluster/test_chaos.py
+
+soak: $(VENV)/installed-dev
+	$(BIN)/python -m tests.simulation.soak $(ARGS)
 
 $(VENV)/created:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Playhall needs Python 3.11 or newer. Name one with PYTHON=python3.11.")'

@@ -1,0 +1,78 @@
+"""Bugs to plant in the product, to show that the simulation can fail."""
+
+from dataclasses import replace
+
+from bots.delivery import Delivery
+from bots.outlets import Unavailable
+from core.engine import Engine
+from core.refusals import Refusal
+from storage import commits
+from storage.tables import accounts
+
+
+def no_idempotency_key(monkeypatch):
+    monkeypatch.setattr(Engine, "_receipts", lambda engine, ticket, outcome: [])
+
+
+def trusting_stale_redis(monkeypatch):
+    """A refusal that was decided from Redis is not checked against SQL."""
+    decide = Engine._decide
+
+    async def trusting(engine, draft, hall, first, cached):
+        if refusal := refusals.pop(id(first), None):
+            raise refusal
+        try:
+            return await decide(engine, draft, hall, first, cached)
+        except Refusal as refusal:
+            if cached:
+                refusals[id(first)] = refusal
+            raise
+
+    refusals = {}
+    monkeypatch.setattr(Engine, "_decide", trusting)
+
+
+def payout_outside_the_transaction(monkeypatch):
+    """Prizes are posted by the next transaction."""
+    write_ledger, waiting = commits._write_ledger, []
+
+    def only(change, *, prizes):
+        journal = [
+            (row, [each for each in transfers if (each.reason == "prize") == prizes])
+            for row, transfers in change.journal
+        ]
+        return replace(change, journal=journal)
+
+    def late(changes, opening, connection):
+        write_ledger([only(change, prizes=False) for change in changes], opening, connection)
+        write_ledger(
+            waiting, {row.id: row.balance for row in connection.execute(accounts.select())}, connection
+        )
+        waiting[:] = [only(change, prizes=True) for change in changes]
+
+    monkeypatch.setattr(commits, "_write_ledger", late)
+
+
+def firing_without_the_timers_row(monkeypatch):
+    """A lease is taken for a lock, so a worker that has outlived its own fires a timer that has gone."""
+    verdict = commits._Screen.verdict
+
+    def unchecked(screen, change):
+        screen._timers.setdefault(change.fires, 0)
+        return verdict(screen, change)
+
+    monkeypatch.setattr(commits._Screen, "verdict", unchecked)
+
+
+def failed_send_counted_as_delivered(monkeypatch):
+    send = Delivery._send
+
+    async def hopeful(delivery, card, nonce):
+        try:
+            return await send(delivery, card, nonce)
+        except Unavailable:
+            if card.live:
+                raise
+            return ""
+
+    monkeypatch.setattr(Delivery, "_send", hopeful)

@@ -1,0 +1,246 @@
+"""What people ask for. They mostly play what is waiting for them, and sometimes press any old button."""
+
+import re
+from collections import Counter, deque
+from dataclasses import dataclass, field
+
+from bots.commands.buttons import split_channel
+from bots.commands.requests import Pressed, Role, Typed, person
+from core.directory import Person, Place
+
+from .platforms import PLATFORMS
+
+CHATS, PEOPLE_IN_A_CHAT = 4, 20
+BUSY = 30  # Running matches and cups, past which none is opened.
+KICKS = ("driven-low-left", "placed-high-right", "curler-left", "panenka")
+SAVES = ("dive-low-left", "dive-high-right", "read", "star")
+SLOW_BUTTONS = ("showdown.film", "verify", "mydata")
+
+
+@dataclass
+class Player:
+    person: Person
+    place: Place
+    role: Role
+    answers: deque = field(default_factory=lambda: deque(maxlen=3))
+
+
+class Players:
+    """Each habit is a coroutine that makes one or more requests through `ask`."""
+
+    def __init__(self, random, model, chats, ask):
+        self._random, self._model, self._chats, self._ask = random, model, chats, ask
+        self.places = [Place(PLATFORMS[number % 2], f"chat{number}") for number in range(CHATS)]
+        self._everyone = [
+            Player(
+                person(place.platform, f"{place.chat}-{number}", f"{place.chat}p{number}"),
+                place,
+                Role.MEMBER if number else Role.MANAGER,
+            )
+            for place in self.places
+            for number in range(PEOPLE_IN_A_CHAT)
+        ]
+        self._by_person = {each.person: each for each in self._everyone}
+        self._liking_for_rocket = random.choice((4, 15, 60))
+        self._attended = Counter()
+        self._habits = {
+            self._play: 70,
+            self._open: 10,
+            self._press: 8,
+            self._use_wallet: 5,
+            self._meddle: 2,
+            self._organise: 1,
+            self._pair: 0.1,
+            self._link: 0.15,
+            self._erase: 0.1,
+        }
+        for rare in (self._meddle, self._organise, self._pair, self._link, self._erase):
+            self._habits[rare] *= random.choice((1, 1, 8))
+
+    async def arrive(self):
+        for place in self.places:
+            await self._say(self._manager(place), "/admin set give_wait 0s")
+        if self._random.random() < 0.7:
+            await self._pair()
+        manager = self._manager(self._pick(self.places))
+        await self._say(manager, "/tournament new game:rocket fee:20")
+        for _ in range(5):
+            await self._say(self._near(manager), "/tournament join")
+        await self._say(manager, "/tournament start")
+
+    def act(self):
+        return self._random.choices(list(self._habits), list(self._habits.values()))[0]()
+
+    async def _play(self):
+        races = self._random.random() < 0.15
+        free = [ref for ref in self._model.running if races or not self._attended[ref]]
+        if not free:
+            await self._open()
+            return
+        ref = self._pick(free)
+        self._attended[ref] += 1
+        view = self._model.running[ref].view(None)
+        if ref.kind == "tournament":
+            await self._attend(view)
+        else:
+            player, commands = self._next_moves(view)
+            for command in commands:
+                await self._say(player, f"{command} match:{ref.id}")
+        self._attended[ref] -= 1
+
+    def _next_moves(self, view):
+        game, host = view["game"], self._known(view["host"])
+        if view["status"] == "waiting":
+            if game != "rocket":
+                return self._near(host), [f"/{game} join"]
+            if len(view["players"]) >= self._random.randint(2, 8):
+                return host, [f"/rocket start {self._load()}"]
+            return self._not_racing(host), [f"/rocket join {self._load()}"]
+        if view["deadline"] and view["deadline"] < self._model.latest_time:
+            return self._known(self._pick(view["players"])["addr"]), ["/claim"]
+        player = self._known(self._pick(view["awaited"] or [None]))
+        if game == "rocket":
+            return player, [f"/rocket load {self._load()}"]
+        if game == "showdown":
+            return player, ["/showdown " + self._pick(["plan pass"] * 8 + ["plan 1f:ahead", "surrender"])]
+        choices = {"kick": KICKS, "keep": SAVES}
+        parts = [view["attempt"]["next"]] if view.get("attempt") else choices
+        return player, [f"/shootout {part} {self._pick(choices[part])}" for part in parts]
+
+    async def _attend(self, cup):
+        organiser, which = self._known(cup["organiser"]), f"tournament:{cup['id']}"
+        if cup["phase"] == "paused":
+            await self._say(organiser, f"/tournament resume {which}")
+        elif cup["phase"] == "checkin" and cup["entrants"]:
+            await self._say(self._known(self._pick(cup["entrants"])["addr"]), f"/tournament checkin {which}")
+        elif cup["phase"] == "running":
+            entrant = self._pick(cup["entrants"])["addr"]
+            rare = ["pause", f"drop #{entrant}", f"award #{entrant}", "cancel"]
+            await self._say(organiser, f"/tournament {self._pick(rare + ['show'] * 30)} {which}")
+        elif len(cup["entrants"]) >= self._random.randint(3, 8):
+            await self._say(organiser, f"/tournament start {which}")
+        else:
+            for _ in range(2):
+                await self._say(self._near(organiser), f"/tournament join {which}")
+
+    async def _open(self):
+        if len(self._model.running) >= BUSY:
+            return
+        stake, timeout = self._pick((0, 10, 25, 400)), self._pick(("20s", "2m"))
+        tables = {
+            f"/rocket new bid:{stake}": self._liking_for_rocket,
+            "/rocket practice": 1,
+            f"/shootout duel stake:{stake} timeout:{timeout}": 2,
+            f"/shootout new 100 10 winby:1 timeout:{timeout}": 0.5,
+            "/shootout practice winby:1": 0.5,
+            f"/showdown new seats:{self._pick((2, 2, 3))} stake:{stake} turns:10 timeout:5m": 2,
+            "/showdown practice seats:2": 0.2,
+        }
+        [command] = self._random.choices(list(tables), list(tables.values()))
+        await self._say(self._not_racing(self._anyone()), command)
+
+    async def _organise(self):
+        if sum(ref.kind == "tournament" for ref in self._model.running) >= 3:
+            return
+        game = self._pick(("rocket", "rocket", "rocket", "shootout", "showdown"))
+        form = self._pick(("knockout", "double", "roundrobin", "swiss", "heats"))
+        start = self._pick(("", "start:in 5m", "start:in 20m checkin:15m"))
+        command = f"/tournament new game:{game} format:{form} fee:20 size:8 timeout:5m {start}"
+        await self._say(self._manager(self._pick(self.places)), command)
+
+    async def _press(self):
+        player = self._anyone()
+        seen = self._pick([player.answers, self._chats.recent[player.place.platform, player.place.chat]])
+        buttons = [key.id for row in self._pick(seen).keys for key in row] if seen else []
+        if buttons := [each for each in buttons if not split_channel(each)[1].startswith(SLOW_BUTTONS)]:
+            await self._push(player, self._pick(buttons))
+
+    async def _use_wallet(self):
+        player = self._anyone()
+        gift = f"/give {self._near(player).person.name}"
+        commands = [f"{gift} {self._random.randint(1, 600)}"] * 3 + [gift, "/daily", "/balance"]
+        answer = await self._say(player, self._pick([*commands, f"/notify {self._pick(('dm', 'channel'))}"]))
+        if answer and answer.keys:
+            await self._push(player, self._pick(answer.keys[0]).id)
+
+    async def _meddle(self):
+        player = self._anyone()
+        manager = self._manager(player.place)
+        views = [each.view(None) for ref, each in self._model.running.items() if ref.kind == "match"]
+        if not views or self._random.random() < 0.3:
+            await self._say(manager, f"/admin grant {player.person.name} {self._pick((900, -50))}")
+            return
+        view = self._pick(views)
+        seated = self._known(self._pick(view["players"] or [{"addr": view["host"]}])["addr"])
+        who, command = self._pick(
+            [
+                (self._manager(seated.place), "/admin void"),
+                (seated, f"/{view['game']} cancel"),
+                (seated, f"/{view['game']} {'forfeit' if view['game'] == 'shootout' else 'leave'}"),
+                (seated, "/claim"),
+                (seated, "/show"),
+                (seated, "/bot"),
+            ]
+        )
+        await self._say(who, f"{command} match:{view['id']}")
+
+    async def _pair(self):
+        host, guest = (self._manager(place) for place in self._random.sample(self.places, 2))
+        if self._model.running and self._random.random() < 0.4:
+            await self._choose(guest, "Confirm", await self._say(guest, "/admin unpair"))
+        elif code := _code_in(await self._say(host, "/admin pair")):
+            await self._choose(guest, "Confirm", await self._say(guest, f"/admin pair {code}"))
+
+    async def _link(self):
+        first, second = self._anyone(), self._anyone()
+        issued = await self._say(first, "/link")
+        if code := _code_in(issued):
+            await self._choose(second, "Confirm", await self._say(second, f"/link {code}"))
+            await self._choose(first, "Confirm", await self._choose(first, "Continue", issued))
+
+    async def _erase(self):
+        player = self._anyone()
+        await self._choose(player, "Confirm", await self._say(player, "/forgetme"))
+
+    async def _choose(self, player, label, message):
+        buttons = [key.id for row in message.keys for key in row if key.label == label] if message else []
+        return await self._push(player, buttons[0]) if buttons else None
+
+    async def _say(self, player, text):
+        return await self._ask(player, Typed(text))
+
+    async def _push(self, player, button):
+        channel, button = split_channel(button)
+        return await self._ask(player, Pressed(button), channel)
+
+    def _pick(self, choices):
+        return self._random.choice(choices)
+
+    def _load(self):
+        return f"{self._random.randint(30, 100)} {self._random.randint(0, 70)}"
+
+    def _anyone(self):
+        return self._pick(self._everyone)
+
+    def _known(self, addr):
+        return self._by_person.get(self._model.requests.people.get(addr)) or self._anyone()
+
+    def _near(self, player):
+        """Mostly from the same chat. Another chat may be paired with it."""
+        if self._random.random() < 0.15:
+            return self._anyone()
+        return self._pick([each for each in self._everyone if each.place == player.place])
+
+    def _not_racing(self, player):
+        races = [each for each in self._model.running.values() if each.machine.name == "rocket"]
+        racing = {self._known(addr).person for each in races for addr in each.state.seating.people}
+        near = [self._near(player) for _ in range(5)]
+        return next((each for each in near if each.person not in racing), player)
+
+    def _manager(self, place):
+        return next(each for each in self._everyone if each.place == place)
+
+
+def _code_in(message):
+    found = message and re.search(r"\b[A-Z2-9]{5}-[A-Z2-9]{5}\b", message.text)
+    return found and found[0]

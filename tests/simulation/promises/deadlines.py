@@ -1,0 +1,84 @@
+from collections import defaultdict
+
+from core.chores import OUTAGE_SECONDS, Beat
+
+from .promise import Promise
+
+_OUTAGE_IN_HALL = "SELECT 1 FROM chat WHERE hall = ? AND platform = ?"
+
+
+class Deadlines(Promise):
+    """A timer fires once, not early, and not through an outage, unless its machine replaces it first."""
+
+    def __init__(self, model):
+        super().__init__(model)
+        self._pending = {}
+        self._owned = defaultdict(list)
+        self._beats = {}
+        self._outages = []
+
+    def attended(self, seconds):
+        """Time passes with every connection up."""
+        self._beats = {platform: at + seconds for platform, at in self._beats.items()}
+
+    def chore_done(self, chore, context):
+        if isinstance(chore, Beat):
+            platform = chore.connection.platform
+            last = self._beats.get(platform, chore.now)
+            if chore.now - last > OUTAGE_SECONDS:
+                self._outages.append((platform, last, chore.now))
+                self.model.tally["outages"] += 1
+            self._beats[platform] = max(last, chore.now)
+
+    def committed(self, change, context):
+        if change.fires:
+            self._fired(change)
+        now = change.journal[0][0].at if change.journal else None
+        if not change.fires and change.journal and change.journal[0][0].move == "claim":
+            self._claimed(change.writes[0].stored, now)
+        for write in change.writes:
+            for replaced in self._owned.pop(write.stored.ref, ()):
+                self._pending.pop(replaced, None)
+            self._owned[write.stored.ref] = [timer.id for timer in write.timers]
+        for timer in (*change.sends, *(each for write in change.writes for each in write.timers)):
+            self._pending[timer.id] = (timer, now)
+        for notice in change.notices:
+            if notice.then:
+                self._pending[notice.then.id] = (None, now)
+
+    def _claimed(self, match, now):
+        """In a paired hall, a player can still claim while the one awaited is cut off."""
+        deadline = max(self._pending[each][0].at for each in self._owned[match.ref] if each in self._pending)
+        for platform, last in self._beats.items():
+            if last < deadline and now - last > OUTAGE_SECONDS:
+                is_hit = self.sql(_OUTAGE_IN_HALL, match.hall, platform)
+                self.require(not is_hit, f"{match.ref} was claimed while {platform} was down")
+
+    def _fired(self, change):
+        name = change.fires
+        self.require(name in self._pending, f"{name} fired twice, or after it was replaced")
+        timer, set_at = self._pending.pop(name, (None, None))
+        self.model.tally["timers fired"] += 1
+        if timer is None:
+            return
+        self.require(timer.at <= self.model.latest_time, f"{name} fired before {timer.at}")
+        if not change.journal:
+            # A house bot can be too late for its turn, as anyone can. The deadline then moves the match on.
+            others = [self._pending[each][0] for each in self._owned[timer.owner] if each in self._pending]
+            is_moot = timer.owner is None or any(each.at <= self.model.latest_time for each in others)
+            self.require(is_moot, f"{name} was dropped, though its machine still waits for it")
+        elif change.journal[0][0].move == "claim":
+            for platform, start, end in self._outages:
+                if set_at < end and start < timer.at:
+                    is_hit = self.sql(_OUTAGE_IN_HALL, timer.hall, platform)
+                    self.require(not is_hit, f"{name} took no account of the outage from {start} to {end}")
+
+    def finish(self):
+        stored = {name for (name,) in self.sql("SELECT id FROM timer")}
+        self.require(stored == set(self._pending), f"timers differ: {sorted(stored ^ set(self._pending))}")
+        for ref, now in self.model.running.items():
+            view = now.view(None)
+            may_wait = (
+                view["phase"] in ("signup", "paused") or view.get("mode") == "pot" or view.get("tournament")
+            )
+            self.require(may_wait, f"{ref} never ended: it is {view['phase']}")

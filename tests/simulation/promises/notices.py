@@ -1,0 +1,130 @@
+import json
+from collections import Counter
+from dataclasses import dataclass
+
+from bots.announcer import CLOSED_SECONDS, NEWS_SECONDS
+from bots.messages import Message
+from bots.outlets import Unreachable
+from core.chores import ReleaseChannel, Settle
+from core.machine import Ref
+from storage.outbox import FOR_GOOD
+
+from ..platforms import HEARD
+from .promise import Promise
+
+# Other news calls someone to act, and is dropped once they need not.
+ALWAYS_TOLD = {"gave", "granted", "taken", "finished", "cancelled", "settled", "removed", "started", "paired"}
+
+
+@dataclass
+class Owed:
+    channel: str
+    ref: Ref
+    event: dict | None
+    rev: int
+    fallback: str | None
+    at: int
+
+
+class Notices(Promise):
+    """A notice leaves the outbox once a platform has shown it, or has said that its channel is closed."""
+
+    def __init__(self, model, chats):
+        super().__init__(model)
+        self._chats = chats
+        self._owed = {}
+        self._last_id = 0
+        self._expected = Counter()
+        self._closed_until = {}
+        self._abandoned = set()
+
+    def context(self, job):
+        if not isinstance(job, Settle | ReleaseChannel):
+            return None
+        heard = HEARD.get()
+        HEARD.set(())
+        return heard
+
+    def committed(self, change, context):
+        self._expected.update((notice.channel, notice.ref) for notice in change.notices)
+
+    def chore_done(self, chore, heard):
+        if isinstance(chore, ReleaseChannel) and any(isinstance(each, Unreachable) for each in heard):
+            self._closed_until[chore.channel] = self.model.latest_time + CLOSED_SECONDS
+        if not isinstance(chore, Settle):
+            return
+        for notice in filter(None, [self._owed.pop(each, None) for each in chore.notices]):
+            if chore.given_up:
+                self._given_up(notice, chore.now)
+            else:
+                self._delivered(notice, [each for each in heard if isinstance(each, Message)])
+
+    def lease_lost(self, chore):
+        if chore.shown and chore.shown.card and not chore.shown.posted:
+            post = self._chats.posts[chore.shown.card.message]
+            post.is_known = post.message.data["rev"] == chore.shown.card.rev
+
+    def compare(self):
+        new = "SELECT id, channel, ref, event, fallback, at FROM notice WHERE id > ? ORDER BY id"
+        for number, channel, name, event, fallback, at in self.sql(new, self._last_id):
+            self._last_id = number
+            ref = Ref.parse(name)
+            self._owed[number] = Owed(
+                channel, ref, event and json.loads(event), self.model.rev(ref), fallback, at
+            )
+            self._expected[channel, ref] -= 1
+        self.require(not +self._expected, f"never queued: {+self._expected}")
+        self._expected.clear()
+
+    def finish(self):
+        self.require(not self._owed, f"never delivered: {list(self._owed.values())[:3]}")
+        for ref, channel, message, rev in self.sql("SELECT ref, channel, message, rev FROM card"):
+            self.require(
+                Ref.parse(ref) in self.model.running or (Ref.parse(ref), channel) in self._abandoned,
+                f"{ref} has ended, but its card in {channel} is still live",
+            )
+            post = self._chats.posts[message]
+            shown = max(post.message.data["rev"], post.newest_rev)
+            self.require(shown >= rev, f"the card of {ref} in {channel} shows revision {shown}, not {rev}")
+        abandoned = {ref.id for ref, _ in self._abandoned}
+        for post in self._chats.posts.values():
+            shown = post.message.data
+            if post.is_known and not post.is_deleted and shown["id"] not in abandoned:
+                self.require(shown["rev"] >= post.newest_rev, f"a late edit left {shown['id']} behind")
+
+    def _given_up(self, notice, now):
+        self.model.tally["notices given up"] += 1
+        is_too_old = notice.event and notice.at < now - NEWS_SECONDS
+        if not is_too_old and now >= self._closed_until.get(notice.channel, 0):
+            [(until,)] = self.sql("SELECT closed_until FROM channel WHERE id = ?", notice.channel)
+            self.require(until == FOR_GOOD, f"given up for no reason: {notice}")
+        if notice.fallback:
+            self._expected[notice.fallback, notice.ref] += 1
+        self._abandoned.add((notice.ref, notice.channel))
+
+    def _delivered(self, notice, messages):
+        self.model.tally["notices delivered"] += 1
+        if notice.event is None:
+            card = "SELECT message FROM card WHERE ref = ? AND channel = ?"
+            posted = [
+                self._chats.posts[each].message for (each,) in self.sql(card, str(notice.ref), notice.channel)
+            ]
+            is_shown = any(each.data["rev"] >= notice.rev for each in (*messages, *posted))
+            self.require(is_shown or notice.ref not in self.model.running, f"never shown: {notice}")
+        elif self._must_be_told(notice):
+            self.require(any(_tells(each, notice) for each in messages), f"never told: {notice}")
+
+    def _must_be_told(self, notice):
+        name = notice.event["name"]
+        if name == "tables":
+            return any("match" not in line for line in notice.event["data"]["lines"])
+        if name == "finished" and self.model.machines[notice.ref].view(None).get("mode") == "pot":
+            return False  # Its last kick tells it.
+        return name in ALWAYS_TOLD
+
+
+def _tells(message, notice):
+    if notice.ref.kind in ("match", "tournament"):
+        return notice.ref.id == message.data.get("id") or notice.ref.id in message.text
+    amount = notice.event["data"].get("amount")
+    return amount is None or f"{amount:,} chip" in message.text

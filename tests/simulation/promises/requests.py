@@ -1,0 +1,81 @@
+from contextvars import ContextVar
+
+from core.refusals import Refusal
+
+from .promise import Promise
+
+ASKING = ContextVar("asking", default=None)  # The request that this task serves.
+UNDECIDED = ("try_again", "slow_down")
+
+
+class Requests(Promise):
+    """A confirmed request took effect once, a refused one never, and neither saw an old state."""
+
+    def __init__(self, model):
+        super().__init__(model)
+        self.people = {}
+        self._made = {}
+        self._refused = {}
+        self._spent = set()
+
+    def watch(self, engine):
+        submit, view = engine.submit, engine.view
+
+        async def watched_submit(hall, ref, move, ticket=None):
+            known = self.model.rev(ref)
+            try:
+                outcome = await submit(hall, ref, move, ticket)
+            except Refusal as refusal:
+                seen = getattr(refusal, "revisions", {}).get(ref, known)
+                self.require(seen >= known, f"{ref} refused {move.name} on revision {seen}, after {known}")
+                raise
+            if _is_players(ref, move.name, move.actor):
+                key = ASKING.get().key
+                is_made = key in self._made or (outcome.repeat and ticket.once in self._spent)
+                self.require(is_made, f"{key} was confirmed, but is not in the journal")
+                self.model.tally["repeats" if outcome.repeat else "confirmed"] += 1
+            return outcome
+
+        async def watched_view(hall, ref, viewer=None):
+            known = self.model.rev(ref)
+            seen = await view(hall, ref, viewer)
+            self.require(not seen or seen["rev"] >= known, f"{ref} was shown as it was before {known}")
+            return seen
+
+        engine.submit, engine.view = watched_submit, watched_view
+
+    def answered(self, request, reply):
+        refusal = reply.message.refusal
+        self.model.note(f"{request.key} answered: {refusal}")
+        self.model.tally[f"refused {refusal}" if refusal else "answered"] += 1
+        if refusal and refusal not in UNDECIDED:
+            self._refused[request.key] = refusal
+            self.require(request.key not in self._made, f"{request.key} took effect, but was told {refusal}")
+
+    def context(self, job):
+        return ASKING.get()
+
+    def committed(self, change, request):
+        first = change.journal[0][0] if change.journal else None
+        if not (request and first and _is_players(first.ref, first.move, first.actor)):
+            return
+        key = request.key
+        self.require(key not in self._made, f"{key} took effect twice")
+        self.require(key not in self._refused, f"{key} was told {self._refused.get(key)}, but took effect")
+        self._made[key] = (str(first.ref), first.rev, first.move)
+        self.people[first.actor] = request.person
+        for token in (each.key for each in change.receipts if each.expires is None):
+            self.require(token not in self._spent, f"the button {token} acted twice")
+            self._spent.add(token)
+
+    def finish(self):
+        journal = set(self.sql("SELECT ref, rev, move FROM journal"))
+        moves = self.model.tally["moves"]
+        self.require(len(journal) == moves, f"the journal has {len(journal)} rows for {moves} moves")
+        for key, row in self._made.items():
+            self.require(row in journal, f"{key} has gone from the journal")
+
+
+def _is_players(ref, move, actor):
+    """A request may also open wallets, extend clocks and settle estates on its way."""
+    return actor is not None and (ref.kind, move) != ("member", "open")

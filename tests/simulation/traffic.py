@@ -1,0 +1,67 @@
+"""Carries requests to workers as a platform does: late, out of order, twice, and again if unanswered."""
+
+import asyncio
+from itertools import count
+
+from bots.commands.requests import Pressed, Request
+from bots.commands.table import Audience
+from core.directory import Connection
+
+from .promises import ASKING
+
+REDELIVERY_SECONDS = 86400
+
+
+class Traffic:
+    def __init__(self, world):
+        self._world, self._chaos, self._random = world, world.chaos, world.random
+        self._keys = count(1)
+
+    async def ask(self, player, said, channel=None):
+        """The answer, if one came."""
+        if isinstance(said, Pressed) and self._chaos.strikes("button pressed twice"):
+            self._world.spawn(self._send(player, said, channel))
+        return await self._send(player, said, channel)
+
+    async def _send(self, player, said, channel):
+        async def role_in(place):
+            return player.role
+
+        key, platform = f"request:{next(self._keys)}", player.place.platform
+        request = Request(key, player.person, player.place, role_in, Connection(platform), channel)
+        expires = self._world.clock.now() + REDELIVERY_SECONDS
+        self._world.model.note(f"{key} from {player.person.name}: {said}")
+        self._world.model.tally["requests"] += 1
+        if self._chaos.strikes("request repeated"):
+            self._world.spawn(self._deliver(request, said, expires, self._random.choice((0.005, 1, 20))))
+        lag = 5 if self._chaos.strikes("request held back") else 0.02
+        for _ in range(3):
+            reply = await self._deliver(request, said, expires, lag)
+            if reply and not reply.storage_down:
+                if reply.message.keys:
+                    player.answers.append(reply.message)
+                return reply.message
+            lag = 2
+        return None
+
+    async def _deliver(self, request, said, expires, lag):
+        await self._chaos.lag(lag)
+        workers = [worker for worker in self._world.workers if worker.app]
+        is_down = self._chaos.during(f"{request.place.platform} down")
+        if is_down or not workers or self._world.clock.now() > expires:
+            return None
+        worker = self._random.choice(workers)
+        handling = worker.spawn(self._handle(worker, request, said))
+        await asyncio.wait([handling])
+        return None if handling.cancelled() else handling.result()
+
+    async def _handle(self, worker, request, said):
+        ASKING.set(request)
+        app = worker.app
+        reply = await app.dispatcher.handle(request, said)
+        self._world.requests.answered(request, reply)
+        if reply.audience is Audience.PUBLIC and not reply.quiet and not reply.message.refusal:
+            await self._chaos.lag(0.05)
+            posted = self._world.chats.post(request.place, reply.message)
+            await app.announcer.adopt(reply, request.place, posted)
+        return reply
