@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
@@ -15,6 +15,7 @@ from core.refusals import Refusal
 from core.vault import Vault
 
 T = TypeVar("T")
+STATES_KEPT, LARGEST_KEPT = 512, 16_000
 
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
@@ -89,6 +90,8 @@ class Codec:
     def __init__(self, registry: Registry, vault: Vault) -> None:
         self._registry = registry
         self._vault = vault
+        # A command looks at its match several times. States are never changed, so they can be shared.
+        self._decoded = lru_cache(STATES_KEPT)(self._decode)
 
     def stored(self, snapshot: Snapshot) -> Stored:
         machine = snapshot.machine
@@ -105,6 +108,9 @@ class Codec:
         )
 
     def snapshot(self, stored: Stored) -> Snapshot:
+        return (self._decoded if len(stored.blob) <= LARGEST_KEPT else self._decode)(stored)
+
+    def _decode(self, stored: Stored) -> Snapshot:
         machine = self._registry.get(stored.rules, stored.version)
         header, _, data = self._vault.unpack(stored.blob, str(stored.ref)).partition(b"\n")
         rev, _, secret = header.decode().partition(" ")

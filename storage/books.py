@@ -1,24 +1,28 @@
 """Reading the ledger, for players and for the audit."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, bindparam, func, select
 
 from core import ledger, queries
-from storage.handlers import handles
+from storage.handlers import gathers, handles
 from storage.records import journal_row, stored
 from storage.tables import accounts, journal, machines, postings, timers
 from storage.tallies import miscounts
+
+_BALANCES = select(accounts.c.id, accounts.c.balance).where(accounts.c.id.in_(bindparam("ids", expanding=True)))
 
 
 def _posting(row: Row[Any]) -> queries.Posting:
     return queries.Posting(row.account, row.other, row.amount, row.balance, row.reason, row.rev, row.at)
 
 
-@handles
-def read_balance(query: queries.Balance, connection: Connection) -> int:
-    return connection.scalar(select(accounts.c.balance).where(accounts.c.id == query.account)) or 0
+@gathers
+def read_balances(asked: Sequence[queries.Balance], connection: Connection) -> list[int]:
+    held = {account: balance for account, balance in connection.execute(_BALANCES, {"ids": [query.account for query in asked]}).all()}
+    return [held.get(query.account, 0) for query in asked]
 
 
 @handles

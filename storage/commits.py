@@ -1,7 +1,6 @@
 """Group commit: lock, screen every change against what the earlier ones leave, write the survivors."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy import Column, Connection, Table, bindparam, delete, insert, select, update
@@ -37,8 +36,8 @@ def commit_group(changes: Sequence[Change], connection: Connection) -> list[Exce
     _write_timers(survivors, writes, connection)
     _write_ledger(survivors, screen.opening_balances, connection)
     rows = [row for change in survivors for row, _ in change.journal]
-    _insert(journal, [{**asdict(row), "ref": str(row.ref)} for row in rows], connection)
-    _insert(receipts, [asdict(receipt) for change in survivors for receipt in change.receipts], connection)
+    _insert(journal, [_values(row) | {"ref": str(row.ref)} for row in rows], connection)
+    _insert(receipts, [_values(receipt) for change in survivors for receipt in change.receipts], connection)
     add_notices([notice for change in survivors for notice in change.notices], connection)
     # Last, because a whole hall shares these rows: they are held briefly, and no other lock is awaited.
     recount.write(connection)
@@ -97,6 +96,11 @@ def _lookup(
     }
 
 
+def _values(row: Any) -> dict[str, Any]:
+    """`dataclasses.asdict` copies deeply, which would take longer than the insert."""
+    return {name: getattr(row, name) for name in row.__slots__}
+
+
 def _insert(table: Table, rows: Sequence[dict[str, Any]], connection: Connection) -> None:
     if rows:
         connection.execute(insert(table), rows)
@@ -128,11 +132,11 @@ def _write_machines(writes: Sequence[Write], connection: Connection) -> None:
 
 
 def _write_listings(writes: Sequence[Write], connection: Connection) -> None:
-    gone = [{"ref": str(write.stored.ref), **asdict(row)} for write in writes for row in write.unlisted]
+    gone = [{"ref": str(write.stored.ref), **_values(row)} for write in writes for row in write.unlisted]
     if gone:
         connection.execute(_UNLIST, gone)
     rows = [
-        {"ref": str(write.stored.ref), "hall": write.stored.hall, **asdict(row)}
+        {"ref": str(write.stored.ref), "hall": write.stored.hall, **_values(row)}
         for write in writes
         for row in write.listed
     ]

@@ -1,51 +1,67 @@
 """Who plays where: enrolling chat accounts, and looking up their names and channels."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, select, update
+from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, literal, select, update
 
 from core import chores, queries
 from core.directory import NO_HALL, PRIVATE_ROOM, Channel, Person, Visit, name_key
-from storage.handlers import handles
+from storage.handlers import gathers, handles
 from storage.outbox import channel_of
 from storage.rows import CHANNELS_CHAT, find_or_add, matching
-from storage.tables import attendances, channels, chats, identities, presences
+from storage.tables import attendances, channels, chats, identities, machines, presences
 
 # "Recently active" is only this exact, which spares most requests a write.
 ACTIVITY_SECONDS = 3600
+MOST_VALUES = 10_000  # In one statement; SQLite takes 32,766.
 
 _ITS_ACCOUNT = and_(attendances.c.platform == identities.c.platform, attendances.c.account == identities.c.id)
 _RECOGNISE = (
-    select(identities.c.player, chats.c.hall, identities.c.channel, chats.c.key)
+    select(
+        *(identities.c.id, attendances.c.active_at),
+        *(channels.c.chat, channels.c.room, presences.c.name, attendances.c.handle),
+        *(identities.c.player, chats.c.hall, identities.c.channel, chats.c.key),
+    )
+    .select_from(identities)
     .join(channels, channels.c.id == identities.c.channel)
     .join(chats, CHANNELS_CHAT)
     .join(presences, and_(presences.c.hall == chats.c.hall, presences.c.player == identities.c.player))
     .join(attendances, and_(_ITS_ACCOUNT, attendances.c.chat == chats.c.key))
+    .join(machines, machines.c.ref == literal("member:") + chats.c.hall + "." + identities.c.player)
     .where(
         identities.c.platform == bindparam("platform"),
-        identities.c.id == bindparam("person"),
+        identities.c.id.in_(bindparam("people", expanding=True)),
         channels.c.hall == chats.c.hall,
-        channels.c.chat == bindparam("chat"),
-        channels.c.room == bindparam("room"),
         channels.c.closed_until == 0,
-        presences.c.name == bindparam("name"),
-        attendances.c.handle == bindparam("handle"),
-        attendances.c.active_at > bindparam("since"),
     )
 )
+_BY_HANDLE = (
+    select(attendances.c.chat, attendances.c.handle, identities.c.player)
+    .join(identities, _ITS_ACCOUNT)
+    .where(attendances.c.chat == bindparam("chat"), attendances.c.handle.in_(bindparam("keys", expanding=True)))
+)
+_BY_NAME = select(presences.c.player).where(presences.c.hall == bindparam("hall"), presences.c.name_key == bindparam("key")).limit(2)
 
 
 def _account(person: Person) -> dict[str, str]:
     return {"platform": person.platform, "id": person.id}
 
 
-@handles
-def recognise(query: queries.Recognise, connection: Connection) -> Visit | None:
-    person, place = query.person, query.place
-    asked = {"platform": person.platform, "person": person.id, "chat": place.chat, "room": place.room}
-    known = {"name": person.name, "handle": name_key(person.handle), "since": query.now - ACTIVITY_SECONDS}
-    row = connection.execute(_RECOGNISE, asked | known).first()
-    return Visit(*row) if row else None
+@gathers
+def recognise(asked: Sequence[queries.Recognise], connection: Connection) -> list[Visit | None]:
+    known = {}
+    for platform in {query.person.platform for query in asked}:
+        people = [query.person.id for query in asked if query.person.platform == platform]
+        for account, active_at, *held in connection.execute(_RECOGNISE, {"platform": platform, "people": people}).all():
+            known[platform, account, *held[:4]] = active_at, Visit(*held[4:])
+    visits: list[Visit | None] = []
+    for query in asked:
+        person, place = query.person, query.place
+        key = (person.platform, person.id, place.chat, place.room, person.name, name_key(person.handle))
+        active_at, visit = known.get(key, (0, None))
+        visits.append(visit if active_at > query.now - ACTIVITY_SECONDS else None)
+    return visits
 
 
 @handles
@@ -153,10 +169,11 @@ def read_home_channel(query: queries.HomeChannel, connection: Connection) -> Cha
 def _names(*conditions: ColumnElement[bool]) -> Any:
     account = and_(identities.c.player == presences.c.player, identities.c.platform == bindparam("platform"))
     return (
-        select(presences.c.player, presences.c.name, presences.c.heir, identities.c.id)
+        select(presences.c.hall, presences.c.player, presences.c.name, identities.c.id, presences.c.heir)
         .select_from(presences.outerjoin(identities, and_(account, *conditions)))
         .where(
-            presences.c.hall == bindparam("hall"),
+            # Put so that no index can serve it, or every hall would be tried with every player.
+            (presences.c.hall + "").in_(bindparam("halls", expanding=True)),
             presences.c.player.in_(bindparam("players", expanding=True)),
         )
     )
@@ -169,32 +186,38 @@ _SEEN = select(attendances.c.chat).where(_ITS_ACCOUNT, attendances.c.chat == _CH
 _NAMES, _NAMES_IN_CHAT = _names(), _names(_SEEN.correlate(identities).exists())
 
 
-@handles
-def read_names(query: queries.Names, connection: Connection) -> dict[str, queries.Named]:
-    asked = {
-        "hall": query.hall,
-        "players": list(query.players),
-        "platform": query.platform,
-        "chat": query.chat,
-    }
-    rows = connection.execute(_NAMES if query.chat is None else _NAMES_IN_CHAT, asked)
-    return {row.player: queries.Named(row.name, row.id, row.heir) for row in rows}
+@gathers
+def read_names(asked: Sequence[queries.Names], connection: Connection) -> list[dict[str, queries.Named]]:
+    found = {}
+    for platform, chat in {(query.platform, query.chat) for query in asked}:
+        alike = [query for query in asked if (query.platform, query.chat) == (platform, chat)]
+        players = list({player for query in alike for player in query.players})
+        shared = {"halls": list({query.hall for query in alike}), "platform": platform, "chat": chat}
+        for first in range(0, len(players), MOST_VALUES):
+            values = shared | {"players": players[first : first + MOST_VALUES]}
+            for hall, player, *named in connection.execute(_NAMES if chat is None else _NAMES_IN_CHAT, values).all():
+                found[platform, chat, hall, player] = queries.Named(*named)
+    return [
+        {player: named for player in query.players if (named := found.get((query.platform, query.chat, query.hall, player)))}
+        for query in asked
+    ]
 
 
-@handles
-def find_players(query: queries.FindPlayers, connection: Connection) -> list[str]:
-    key = name_key(query.name.removeprefix("@"))
-    if not key:
-        return []
-    # On another platform the same handle may be another person.
-    handled = select(identities.c.player).join(attendances, _ITS_ACCOUNT)
-    players = list(
-        connection.scalars(handled.where(matching(attendances, {"chat": query.chat, "handle": key})))
-    )
-    if players or query.name.startswith("@"):
-        return players
-    named = select(presences.c.player).where(matching(presences, {"hall": query.hall, "name_key": key}))
-    return list(connection.scalars(named.limit(2)))
+@gathers
+def find_players(asked: Sequence[queries.FindPlayers], connection: Connection) -> list[list[str]]:
+    keys = [name_key(query.name.removeprefix("@")) for query in asked]
+    handled = {}
+    for chat in {query.chat for query in asked}:  # On another platform the same handle may be another person.
+        wanted = [key for query, key in zip(asked, keys, strict=True) if key and query.chat == chat]
+        for _, handle, player in connection.execute(_BY_HANDLE, {"chat": chat, "keys": wanted}).all():
+            handled[chat, handle] = [player]
+
+    def named(query: queries.FindPlayers, key: str) -> list[str]:
+        if not key or query.name.startswith("@"):
+            return []
+        return list(connection.scalars(_BY_NAME, {"hall": query.hall, "key": key}))
+
+    return [handled.get((query.chat, key)) or named(query, key) for query, key in zip(asked, keys, strict=True)]
 
 
 @handles

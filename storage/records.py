@@ -1,18 +1,20 @@
 """Machines, their journals and listings, and the store's notes and receipts."""
 
+from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, case, delete, insert, select
+from sqlalchemy import Connection, Row, bindparam, case, delete, insert, or_, select
 
 from core import chores, queries
 from core.machine import Ref
 from core.ports import JournalRow, Stored
-from storage.handlers import handles
+from storage.handlers import gathers, handles
 from storage.tables import PUBLIC, journal, listings, machines, notes, receipts
 from storage.timers import outages_since
 
 OPEN_BOARDS = ("open", "live", "cups")
-_LOAD = select(machines).where(machines.c.ref == bindparam("ref"))
+_LOAD = select(machines).where(machines.c.ref.in_(bindparam("refs", expanding=True)))
 
 
 def stored(row: Row[Any], outages: tuple[tuple[int, int], ...] = ()) -> Stored:
@@ -25,13 +27,17 @@ def journal_row(row: Row[Any]) -> JournalRow:
     return JournalRow(Ref.parse(row.ref), row.rev, row.at, row.move, row.actor, row.blob, row.mark)
 
 
-def load(ref: Ref, connection: Connection) -> Stored | None:
-    row = connection.execute(_LOAD, {"ref": str(ref)}).first()
-    if row is None:
-        return None
-    return stored(
-        row, () if row.watched_since is None else outages_since(row.hall, row.watched_since, connection)
-    )
+@gathers
+def load(refs: Sequence[Ref], connection: Connection) -> list[Stored | None]:
+    names = list(map(str, refs))
+    rows = connection.execute(_LOAD, {"refs": list(set(names))}).all()
+    watched = [(row.hall, row.watched_since) for row in rows if row.watched_since is not None]
+    outages = outages_since(watched, connection)
+    found = {}
+    for row in rows:
+        gaps = () if row.watched_since is None else outages.get(row.hall, ())
+        found[row.ref] = stored(row, tuple(gap for gap in gaps if gap[1] > row.watched_since))
+    return [found.get(name) for name in names]
 
 
 @handles
@@ -58,24 +64,25 @@ def read_moves_by(query: queries.MovesBy, connection: Connection) -> list[Journa
     return [journal_row(row) for row in connection.execute(rows.limit(query.limit))]
 
 
-@handles
-def read_listed(query: queries.Listed, connection: Connection) -> list[Ref]:
+@gathers
+def read_listed(asked: Sequence[queries.Listed], connection: Connection) -> list[list[Ref]]:
+    found = []
+    for query in asked:
+        statement = _listed(tuple(query.boards), query.tag is not None, query.channel is not None, bool(query.player))
+        found.append([Ref.parse(ref) for ref in connection.scalars(statement, vars(query))])
+    return found
+
+
+@cache
+def _listed(boards: tuple[str, ...], by_tag: bool, by_channel: bool, by_player: bool) -> Any:
     row = listings.c
-    found = select(row.ref).where(
-        row.hall == query.hall, row.player == query.player, row.board.in_(query.boards)
-    )
-    if query.tag is not None:
-        found = found.where(row.tag == query.tag)
-    if query.channel is not None:
-        found = found.where(row.channel == query.channel)
-    if query.player:
+    keys = ["hall", "player", *["tag"] * by_tag, *["channel"] * by_channel]
+    found = select(row.ref).where(*(row[key] == bindparam(key) for key in keys), or_(*(row.board == board for board in boards)))
+    if by_player:
         found = found.order_by(row.urgent.desc())
-    if len(query.boards) > 1:
-        found = found.order_by(
-            case({board: index for index, board in enumerate(query.boards)}, value=row.board)
-        )
-    page = found.order_by(row.rank.desc(), row.id.desc()).offset(query.offset).limit(query.limit)
-    return [Ref.parse(ref) for ref in connection.scalars(page)]
+    if len(boards) > 1:
+        found = found.order_by(case({board: index for index, board in enumerate(boards)}, value=row.board))
+    return found.order_by(row.rank.desc(), row.id.desc()).offset(bindparam("offset")).limit(bindparam("limit"))
 
 
 @handles

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
 from sqlalchemy import Connection, Engine
@@ -26,7 +27,7 @@ from storage import (  # noqa: F401 (they register handlers)
 from storage.batching import Batcher
 from storage.commits import commit_group
 from storage.database import READERS
-from storage.handlers import handle
+from storage.handlers import handle, handle_gathered, is_gathered
 
 R = TypeVar("R")
 Job: TypeAlias = Change | Chore[Any]
@@ -44,15 +45,19 @@ class SqlStore:
         self._read_threads = ThreadPoolExecutor(READERS, "sql-reader")
         self._jobs: Batcher[Job] = Batcher(self._write, GROUP_SIZE)
         self._is_shared = writer.dialect.name == "postgresql"
+        self._lookups: Batcher[Ref | Query[Any]] = Batcher(self._look_up, GROUP_SIZE)
 
     async def load(self, ref: Ref) -> Stored | None:
-        return await self._read(lambda connection: records.load(ref, connection))
+        stored: Stored | None = await self._lookups.submit(ref)
+        return stored
 
     async def commit(self, change: Change) -> None:
         await self._jobs.submit(change)
 
     async def read(self, query: Query[R]) -> R:
-        answer: R = await self._read(lambda connection: handle(query, connection))
+        answer: R = await (
+            self._lookups.submit(query) if is_gathered(query) else self._read(partial(handle, query))
+        )
         return answer
 
     async def run(self, chore: Chore[R]) -> R:
@@ -61,6 +66,7 @@ class SqlStore:
 
     async def close(self) -> None:
         await self._jobs.finish()
+        await self._lookups.finish()
         for threads in (self._write_thread, self._read_threads):
             await asyncio.to_thread(threads.shutdown)
         self.reader.dispose()
@@ -72,6 +78,15 @@ class SqlStore:
                 return _transact(self.reader, ask)
 
         return await asyncio.get_running_loop().run_in_executor(self._read_threads, work)
+
+    async def _look_up(self, requests: Sequence[Ref | Query[Any]]) -> list[Any]:
+        """A trip to a thread and a transaction cost more than a quick read, so those that wait share one."""
+        try:
+            return await self._read(partial(handle_gathered, requests))
+        except Exception as error:
+            if len(requests) == 1 or isinstance(error, StorageDown):
+                return [error] * len(requests)
+        return [(await self._look_up([request]))[0] for request in requests]
 
     async def _write(self, jobs: Sequence[Job]) -> list[Any]:
         return await asyncio.get_running_loop().run_in_executor(self._write_thread, self._write_all, jobs)

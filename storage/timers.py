@@ -53,21 +53,20 @@ def timer_values(row: TimerRow) -> dict[str, Any]:
     }
 
 
-def outages_since(hall: str, since: int, connection: Connection) -> tuple[tuple[int, int], ...]:
-    return tuple(
-        (row.started, row.ended) for row in connection.execute(_OUTAGES, {"halls": [hall], "since": since})
-    )
+def outages_since(watched: Sequence[tuple[str, int]], connection: Connection) -> dict[str, list[tuple[int, int]]]:
+    """By hall, at least those that ended after each hall's moment."""
+    found: dict[str, list[tuple[int, int]]] = {}
+    if watched:
+        asked = {"halls": list({hall for hall, _ in watched}), "since": min(since for _, since in watched)}
+        for hall, started, ended in connection.execute(_OUTAGES, asked).all():
+            found.setdefault(hall, []).append((started, ended))
+    return found
 
 
 def latest_outages(writes: Sequence[Write], connection: Connection) -> dict[str, int]:
     """When each hall's last outage ended, where that could matter to these writes."""
     watched = [(each.stored.hall, each.outages_known_until) for each in writes if each.outages_known_until]
-    latest: dict[str, int] = {}
-    if watched:
-        asked = {"halls": list({hall for hall, _ in watched}), "since": min(since for _, since in watched)}
-        for row in connection.execute(_OUTAGES, asked):
-            latest[row.hall] = max(row.ended, latest.get(row.hall, 0))
-    return latest
+    return {hall: max(end for _, end in gaps) for hall, gaps in outages_since(watched, connection).items()}
 
 
 @handles

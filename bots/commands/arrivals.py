@@ -27,7 +27,8 @@ async def arrive(services: Services, request: Request) -> Call:
             return call
     known = await services.store.read(Recognise(request.person, call.place, int(services.clock.now())))
     call.visit = known or await _enrol(services, request.person, call.place, acting=True)
-    await _open_wallet(call, call.player)
+    if known is None:
+        await _open_wallet(call, call.player)
     if hall := await _hall_knowing(call, call.player):
         call.settings = HallSettings.of(hall, call.visit.chat)
         call.treasurer, call.barred = hall["treasurer"], hall["barred"]
