@@ -1,7 +1,6 @@
 """Cards worded for one reader, ready for an adapter to mark up and send."""
 
-import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,12 +9,15 @@ from pydantic import ConfigDict, with_config
 from bots.cards import Card, Style
 from bots.commands.buttons import button_id, with_channel
 from bots.commands.table import CommandTable
+from bots.easel import Easel
 from bots.text import Link, Span, Text, Who, Words, msg, plain, players_in
 from core.games.seating import BOT_PREFIX, is_bot
 from core.halls import HallSettings
 from core.machine import View
 from core.ports import Store
 from core.queries import Names
+
+NESTED = (dict, list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +77,7 @@ def say(text: Text, words: Words, refusal: str | None = None) -> Message:
 class Wording:
     def __init__(self, store: Store, commands: CommandTable, public_url: str | None) -> None:
         self._public_url = public_url
+        self._easel = Easel()
         self._store = store
         self._commands = commands
 
@@ -114,7 +117,7 @@ class Wording:
             lines=[words.spans(line) for line in card.lines],
             title=() if card.title is None else words.spans(card.title),
             keys=keys,
-            picture=await asyncio.to_thread(card.picture, words) if card.picture else None,
+            picture=await self._easel.draw(card.picture, words) if card.picture else None,
             files=dict(card.files),
             data=named(card.data, words),
             match=card.match,
@@ -156,23 +159,22 @@ def _players(card: Card) -> set[str]:
     return {player for text in texts for player in players_in(text)} | {*_addresses(card.data), *card.names}
 
 
-def _addresses(data: Any) -> Iterator[str]:
-    if isinstance(data, dict):
-        if data.get("addr"):
-            yield data["addr"]
-        data = list(data.values())
-    if isinstance(data, list):
-        for item in data:
-            yield from _addresses(item)
+def _addresses(data: View) -> set[str]:
+    found, containers = set(), [data]
+    for each in containers:
+        if isinstance(each, dict) and each.get("addr"):
+            found.add(each["addr"])
+        containers += [
+            item for item in (each.values() if isinstance(each, dict) else each) if type(item) in NESTED
+        ]
+    return found
 
 
 def named(data: Any, words: Words) -> Any:
     """Views hold only ids; whatever has an `addr` gets its `name` on the way out."""
     if isinstance(data, list):
-        return [named(item, words) for item in data]
-    if not isinstance(data, dict):
-        return data
-    result = {key: named(value, words) for key, value in data.items()}
+        return [named(item, words) if type(item) in NESTED else item for item in data]
+    result = {key: named(value, words) if type(value) in NESTED else value for key, value in data.items()}
     if "addr" in data:
         result["name"] = data["addr"] and (words.names.get(data["addr"]) or words.plain(Who(data["addr"])))
     return result

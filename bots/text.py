@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from string import Formatter
 from typing import Literal, TypeAlias
@@ -146,7 +146,7 @@ def players_in(text: Text) -> Iterator[str]:
 def contained(text: str) -> str:
     """Users' text on one line, isolated if it could reorder the words around it."""
     text = UNRULY.sub(" ", text)
-    if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):
+    if not text.isascii() and any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):
         return f"\u2068{text}\u2069"
     return text
 
@@ -183,7 +183,7 @@ class Words:
             case str():
                 return [Span(contained(text), "literal")]
             case int():
-                return [Span(format_decimal(text, locale=locale))]
+                return [Span(_number(text, self.language))]
             case Sentence():
                 return list(self._sentence(text))
             case Who():
@@ -194,9 +194,7 @@ class Words:
             case RoleTag():
                 return [Span(text.id, "role_ping" if text.ping else "role", text.id)]
             case When():
-                moment = datetime.fromtimestamp(text.unix, ZoneInfo(self.timezone))
-                shown = f"{format_datetime(moment, 'd MMM HH:mm', locale=locale)} {moment.tzname()}"
-                return [Span(shown, "time", str(text.unix))]
+                return [Span(_moment(text.unix // 60, self.language, self.timezone), "time", str(text.unix))]
             case Lasting():
                 return [Span(_duration(text.seconds, locale))]
             case Percent():
@@ -217,7 +215,7 @@ class Words:
             template = catalogue.gettext(sentence.template)
         else:
             template = catalogue.ngettext(sentence.template, sentence.plural, sentence.count)
-        for words, name, _spec, _conversion in Formatter().parse(template):
+        for words, name, _spec, _conversion in _parsed(template):
             if words:
                 yield Span(words)
             if name:
@@ -228,6 +226,22 @@ class Words:
         if who.ping and who.player in self.accounts:
             return Span(name, "mention", self.accounts[who.player])
         return Span(name, "literal")
+
+
+@lru_cache(4096)
+def _parsed(template: str) -> list[tuple[str, str | None, str | None, str | None]]:
+    return list(Formatter().parse(template))
+
+
+@lru_cache(4096)
+def _number(number: int, language: str) -> str:
+    return format_decimal(number, locale=_language(language)[0])
+
+
+@lru_cache(1024)
+def _moment(minute: int, language: str, timezone: str) -> str:
+    moment = datetime.fromtimestamp(60 * minute, ZoneInfo(timezone))
+    return f"{format_datetime(moment, 'd MMM HH:mm', locale=_language(language)[0])} {moment.tzname()}"
 
 
 def _duration(seconds: int, locale: Locale) -> str:

@@ -11,7 +11,7 @@ from core.ports import JournalRow, Query, Stored
 
 @dataclass(frozen=True)
 class Recognise(Query[Visit | None]):
-    """None when the person or place is new, they have no wallet there yet, or what is held on them needs updating."""
+    """None when the person, the place or their wallet there is new, or what is held needs updating."""
 
     person: Person
     place: Place

@@ -12,7 +12,9 @@ from storage.records import journal_row, stored
 from storage.tables import accounts, journal, machines, postings, timers
 from storage.tallies import miscounts
 
-_BALANCES = select(accounts.c.id, accounts.c.balance).where(accounts.c.id.in_(bindparam("ids", expanding=True)))
+_BALANCES = select(accounts.c.id, accounts.c.balance).where(
+    accounts.c.id.in_(bindparam("ids", expanding=True))
+)
 
 
 def _posting(row: Row[Any]) -> queries.Posting:
@@ -21,7 +23,8 @@ def _posting(row: Row[Any]) -> queries.Posting:
 
 @gathers
 def read_balances(asked: Sequence[queries.Balance], connection: Connection) -> list[int]:
-    held = {account: balance for account, balance in connection.execute(_BALANCES, {"ids": [query.account for query in asked]}).all()}
+    rows = connection.execute(_BALANCES, {"ids": [query.account for query in asked]}).all()
+    held = {row.id: row.balance for row in rows}
     return [held.get(query.account, 0) for query in asked]
 
 

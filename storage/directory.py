@@ -39,9 +39,15 @@ _RECOGNISE = (
 _BY_HANDLE = (
     select(attendances.c.chat, attendances.c.handle, identities.c.player)
     .join(identities, _ITS_ACCOUNT)
-    .where(attendances.c.chat == bindparam("chat"), attendances.c.handle.in_(bindparam("keys", expanding=True)))
+    .where(
+        attendances.c.chat == bindparam("chat"), attendances.c.handle.in_(bindparam("keys", expanding=True))
+    )
 )
-_BY_NAME = select(presences.c.player).where(presences.c.hall == bindparam("hall"), presences.c.name_key == bindparam("key")).limit(2)
+_BY_NAME = (
+    select(presences.c.player)
+    .where(presences.c.hall == bindparam("hall"), presences.c.name_key == bindparam("key"))
+    .limit(2)
+)
 
 
 def _account(person: Person) -> dict[str, str]:
@@ -53,7 +59,9 @@ def recognise(asked: Sequence[queries.Recognise], connection: Connection) -> lis
     known = {}
     for platform in {query.person.platform for query in asked}:
         people = [query.person.id for query in asked if query.person.platform == platform]
-        for account, active_at, *held in connection.execute(_RECOGNISE, {"platform": platform, "people": people}).all():
+        for account, active_at, *held in connection.execute(
+            _RECOGNISE, {"platform": platform, "people": people}
+        ).all():
             known[platform, account, *held[:4]] = active_at, Visit(*held[4:])
     visits: list[Visit | None] = []
     for query in asked:
@@ -195,10 +203,16 @@ def read_names(asked: Sequence[queries.Names], connection: Connection) -> list[d
         shared = {"halls": list({query.hall for query in alike}), "platform": platform, "chat": chat}
         for first in range(0, len(players), MOST_VALUES):
             values = shared | {"players": players[first : first + MOST_VALUES]}
-            for hall, player, *named in connection.execute(_NAMES if chat is None else _NAMES_IN_CHAT, values).all():
-                found[platform, chat, hall, player] = queries.Named(*named)
+            for hall, player, *held in connection.execute(
+                _NAMES if chat is None else _NAMES_IN_CHAT, values
+            ).all():
+                found[platform, chat, hall, player] = queries.Named(*held)
     return [
-        {player: named for player in query.players if (named := found.get((query.platform, query.chat, query.hall, player)))}
+        {
+            player: named
+            for player in query.players
+            if (named := found.get((query.platform, query.chat, query.hall, player)))
+        }
         for query in asked
     ]
 
@@ -217,7 +231,9 @@ def find_players(asked: Sequence[queries.FindPlayers], connection: Connection) -
             return []
         return list(connection.scalars(_BY_NAME, {"hall": query.hall, "key": key}))
 
-    return [handled.get((query.chat, key)) or named(query, key) for query, key in zip(asked, keys, strict=True)]
+    return [
+        handled.get((query.chat, key)) or named(query, key) for query, key in zip(asked, keys, strict=True)
+    ]
 
 
 @handles

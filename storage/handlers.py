@@ -22,7 +22,7 @@ def handle(request: object, connection: Connection) -> Any:
 
 
 def gathers(function: Handler) -> Handler:
-    """Register a function that answers a sequence of one type of quick read, in order, with few statements."""
+    """Register a function that answers a sequence of one type of quick read, in order."""
     _GATHERERS[get_args(next(iter(get_type_hints(function).values())))[0]] = function
     return function
 

@@ -25,13 +25,16 @@ IDLE_STATE_SECONDS = 7 * 86400
 TIMEOUT_SECONDS = 0.5
 REST_SECONDS = 5  # After a failure, so that a dead server does not slow every move.
 PIPELINE_SIZE = 500
+REV_DIGITS = 12
 # Uses count by the caller's clock, which need not be Redis's, so expiry only clears away idle keys.
 IDLE_LIMIT_SECONDS = 600
 
-PUT_IF_NEWER = """
-if tonumber(redis.call('HGET', KEYS[1], 'rev') or 0) < tonumber(ARGV[1]) then
-  redis.call('HSET', KEYS[1], 'rev', ARGV[1], 'state', ARGV[2])
-  redis.call('EXPIRE', KEYS[1], ARGV[3])
+# A state is stored after its revision, in REV_DIGITS digits, so that comparing them as text will do.
+PUT_IF_NEWER = f"""
+for i, key in ipairs(KEYS) do
+  if redis.call('GETRANGE', key, 0, {REV_DIGITS - 1}) < string.sub(ARGV[i], 1, {REV_DIGITS}) then
+    redis.call('SET', key, ARGV[i], 'EX', {IDLE_STATE_SECONDS})
+  end
 end
 """
 # ARGV is now, a unique member, then each key's most and window. Times are in milliseconds.
@@ -64,24 +67,23 @@ class RedisLive:
         self._prefix = f"playhall:{store_id}:"
         self._resting_until = 0.0
         self._commands: Batcher[Command] = Batcher(self._pipeline, PIPELINE_SIZE)
+        self._gets: Batcher[Ref] = Batcher(self._get_all, PIPELINE_SIZE)
+        self._puts: Batcher[Stored] = Batcher(self._put_all, PIPELINE_SIZE)
 
     async def get(self, ref: Ref) -> Stored | None:
-        value = await self._ask("HGET", self._key("state", ref), "state")
+        value = await self._gets.submit(ref)
         if not value:
             return None
         header, _, blob = value.partition(b"\n")
         try:
-            hall, rules, version, rev, watched_since = json.loads(header)
+            hall, rules, version, watched_since = json.loads(header[REV_DIGITS:])
+            rev = int(header[:REV_DIGITS])
         except (ValueError, TypeError):
             return None
         return Stored(ref, hall, rules, version, rev, blob, watched_since)
 
     async def put(self, stored: Stored) -> None:
-        header = json.dumps([stored.hall, stored.rules, stored.version, stored.rev, stored.watched_since])
-        value = header.encode() + b"\n" + stored.blob
-        await self._ask(
-            "EVAL", PUT_IF_NEWER, 1, self._key("state", stored.ref), stored.rev, value, IDLE_STATE_SECONDS
-        )
+        await self._puts.submit(stored)
 
     async def drop(self, ref: Ref) -> None:
         await self._ask("DEL", self._key("state", ref))
@@ -120,9 +122,23 @@ class RedisLive:
             await self._ask("EXPIRE", key, IDLE_LIMIT_SECONDS, or_spare=True)
 
     async def close(self) -> None:
-        await self._commands.finish()
+        for batcher in (self._gets, self._puts, self._commands):
+            await batcher.finish()
         await self.client.aclose()
         await self._spare.aclose()
+
+    async def _get_all(self, refs: Sequence[Ref]) -> list[bytes | None]:
+        return await self._ask("MGET", *(self._key("state", ref) for ref in refs)) or [None] * len(refs)
+
+    async def _put_all(self, states: Sequence[Stored]) -> list[None]:
+        keys = [self._key("state", each.ref) for each in states]
+        headers = (json.dumps([each.hall, each.rules, each.version, each.watched_since]) for each in states)
+        values = [
+            f"{each.rev:0{REV_DIGITS}}{header}\n".encode() + each.blob
+            for each, header in zip(states, headers, strict=True)
+        ]
+        await self._ask("EVAL", PUT_IF_NEWER, len(keys), *keys, *values)
+        return [None] * len(states)
 
     def _key(self, kind: str, name: object) -> str:
         return f"{self._prefix}{kind}:{name}"

@@ -68,7 +68,9 @@ def read_moves_by(query: queries.MovesBy, connection: Connection) -> list[Journa
 def read_listed(asked: Sequence[queries.Listed], connection: Connection) -> list[list[Ref]]:
     found = []
     for query in asked:
-        statement = _listed(tuple(query.boards), query.tag is not None, query.channel is not None, bool(query.player))
+        statement = _listed(
+            tuple(query.boards), query.tag is not None, query.channel is not None, bool(query.player)
+        )
         found.append([Ref.parse(ref) for ref in connection.scalars(statement, vars(query))])
     return found
 
@@ -77,12 +79,16 @@ def read_listed(asked: Sequence[queries.Listed], connection: Connection) -> list
 def _listed(boards: tuple[str, ...], by_tag: bool, by_channel: bool, by_player: bool) -> Any:
     row = listings.c
     keys = ["hall", "player", *["tag"] * by_tag, *["channel"] * by_channel]
-    found = select(row.ref).where(*(row[key] == bindparam(key) for key in keys), or_(*(row.board == board for board in boards)))
+    found = select(row.ref).where(
+        *(row[key] == bindparam(key) for key in keys), or_(*(row.board == board for board in boards))
+    )
     if by_player:
         found = found.order_by(row.urgent.desc())
     if len(boards) > 1:
         found = found.order_by(case({board: index for index, board in enumerate(boards)}, value=row.board))
-    return found.order_by(row.rank.desc(), row.id.desc()).offset(bindparam("offset")).limit(bindparam("limit"))
+    return (
+        found.order_by(row.rank.desc(), row.id.desc()).offset(bindparam("offset")).limit(bindparam("limit"))
+    )
 
 
 @handles

@@ -53,7 +53,9 @@ def timer_values(row: TimerRow) -> dict[str, Any]:
     }
 
 
-def outages_since(watched: Sequence[tuple[str, int]], connection: Connection) -> dict[str, list[tuple[int, int]]]:
+def outages_since(
+    watched: Sequence[tuple[str, int]], connection: Connection
+) -> dict[str, list[tuple[int, int]]]:
     """By hall, at least those that ended after each hall's moment."""
     found: dict[str, list[tuple[int, int]]] = {}
     if watched:

@@ -70,8 +70,9 @@ class RedisServer(Server):
 
 
 class PostgresServer(Server):
-    def __init__(self):
+    def __init__(self, *, durable=False):
         super().__init__()
+        self._durable = durable
         initdb = program("initdb")
         self._postgres = initdb.with_name("postgres")
         self._folder = Path(tempfile.mkdtemp(prefix="playhall-postgres-"))
@@ -106,7 +107,8 @@ class PostgresServer(Server):
                 return False
             return True
 
-        command = [self._postgres, "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-F"]
+        command = [self._postgres, "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        command += [] if self._durable else ["-F"]
         self.launch(command, is_ready, **self._options)
 
     def stop(self):

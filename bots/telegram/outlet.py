@@ -1,10 +1,12 @@
 """Everything the bot posts or edits on Telegram, within its flood limits."""
 
-from collections.abc import AsyncIterator
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from datetime import timedelta
-from typing import Any
+from hashlib import blake2b
+from typing import Any, TypeVar
 
 import telegram
 from telegram import Bot, ForceReply, InputMediaPhoto, LinkPreviewOptions
@@ -19,6 +21,8 @@ from core.directory import Place
 from core.ports import Limit
 
 PLATFORM = "telegram"
+T = TypeVar("T")
+UPLOADS_KEPT = 2000
 NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 SEEN_SECONDS = 86400
 # How much longer our windows are than Telegram's, because a send comes some time after its turn.
@@ -61,6 +65,7 @@ class TelegramOutlet:
         self._services = services
         self._live = services.live
         self._clock = services.clock
+        self._uploaded: OrderedDict[bytes, str] = OrderedDict()
 
     async def admit(self, place: Place, *, is_reply: bool = False) -> None:
         if place.side_of is not None:
@@ -102,8 +107,13 @@ class TelegramOutlet:
         }
         async with self._translated(place):
             if message.picture:
-                photo = InputMediaPhoto(message.picture, html(message, CAPTION_LIMIT), ParseMode.HTML)
-                await self._bot.edit_message_media(photo, **shared)
+                caption = html(message, CAPTION_LIMIT)
+                await self._with_photo(
+                    message.picture,
+                    lambda photo: self._bot.edit_message_media(
+                        InputMediaPhoto(photo, caption, ParseMode.HTML), **shared
+                    ),
+                )
             elif had_picture:  # A photo cannot be taken off its message.
                 await self._bot.edit_message_caption(
                     caption=html(message, CAPTION_LIMIT), parse_mode=ParseMode.HTML, **shared
@@ -144,11 +154,30 @@ class TelegramOutlet:
             if message.files:
                 return posted
             if message.picture:
-                return await self._bot.send_photo(photo=message.picture, caption=caption, **shared)
+                return await self._with_photo(
+                    message.picture,
+                    lambda photo: self._bot.send_photo(photo=photo, caption=caption, **shared),
+                )
         except telegram.error.BadRequest as error:
             if not any(words in error.message.lower() for words in NO_MEDIA):
                 raise
         return None
+
+    async def _with_photo(self, picture: bytes, request: Callable[[bytes | str], Awaitable[T]]) -> T:
+        """A picture that Telegram has had before goes by its file id."""
+        key = blake2b(picture).digest()
+        known = self._uploaded.pop(key, None)
+        try:
+            posted = await request(known or picture)
+        except telegram.error.BadRequest as error:
+            if not known or "file" not in error.message.lower():
+                raise
+            posted = await request(picture)
+        if isinstance(posted, telegram.Message) and posted.photo:
+            self._uploaded[key] = posted.photo[-1].file_id
+            if len(self._uploaded) > UPLOADS_KEPT:
+                self._uploaded.popitem(last=False)
+        return posted
 
     @asynccontextmanager
     async def _translated(self, place: Place) -> AsyncIterator[None]:

@@ -1,6 +1,7 @@
 """Players who send real commands to the dispatcher. Replies are worded, but their pictures are not drawn."""
 
 import asyncio
+import os
 import time
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -13,26 +14,26 @@ from core.directory import Place
 
 PLATFORM = "bench"
 HALLS = 20
+KEYS = count(time.time_ns())
 
 
 class Crowd:
-    def __init__(self, app, prefix=""):
-        self.app, self.prefix, self._keys = app, prefix, count()
+    def __init__(self, app):
+        self.app = app
 
     async def says(self, name, line, hall=0):
         async def role_in(place):
             return Role.MANAGER
 
-        name = self.prefix + name
-        who, place = person(PLATFORM, name, name, name), Place(PLATFORM, f"{self.prefix}{hall}")
-        request = Request(f"{self.prefix}{next(self._keys)}", who, place, role_in)
+        who, place = person(PLATFORM, name, name, name), Place(PLATFORM, str(hall))
+        request = Request(f"{os.getpid()}:{next(KEYS)}", who, place, role_in)
         message = (await self.app.dispatcher.handle(request, Typed(line))).message
         assert message.refusal is None, (line, message.text)
         return message
 
-    async def table(self, number):
+    async def table(self, number, prefix):
         """Two players who go from game to game. Yields after each move."""
-        ana, ben, hall = f"a{number}", f"b{number}", number % HALLS
+        ana, ben, hall = f"{prefix}a{number}", f"{prefix}b{number}", number % HALLS
         games = (self._race, self._duel, self._fight)
         for played in count(number):
             script, answer = games[played % len(games)](ana, ben), None
@@ -43,12 +44,18 @@ class Crowd:
             except StopIteration:
                 pass
 
-    async def seat(self, tables):
+    async def seat(self, tables, prefix=""):
         """Opens everyone's wallet, which is no part of what is timed."""
         for number in range(0, tables, 100):
             batch = range(number, min(tables, number + 100))
-            await asyncio.gather(*(self.says(f"{side}{each}", "/balance", each % HALLS) for each in batch for side in "ab"))
-        return [self.table(number) for number in range(tables)]
+            await asyncio.gather(
+                *(
+                    self.says(f"{prefix}{side}{each}", "/balance", each % HALLS)
+                    for each in batch
+                    for side in "ab"
+                )
+            )
+        return [self.table(number, prefix) for number in range(tables)]
 
     @staticmethod
     def _race(ana, ben):
@@ -77,12 +84,12 @@ class Crowd:
 
 
 @asynccontextmanager
-async def crowd(settings, clock=None, prefix=""):
+async def crowd(settings, clock=None):
     async with open_app(settings, clock or SystemClock()) as app:
         wording = app.services.wording
         finish = wording.finish
         wording.finish = lambda card, *rest: finish(replace(card, picture=None), *rest)
-        yield Crowd(app, prefix)
+        yield Crowd(app)
 
 
 async def rate(players, moves_each):

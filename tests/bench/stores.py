@@ -6,14 +6,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from bots.settings import Settings
-from tests.servers import PostgresServer
+from tests.servers import PostgresServer, RedisServer
 
 
 @contextmanager
 def fresh_stores(kind):
     """Gives a function that makes the settings of a new "sqlite" or "postgres" store."""
     with ExitStack() as stack:
-        server = PostgresServer() if kind == "postgres" else None
+        server = PostgresServer(durable=True) if kind == "postgres" else None
         if server:
             server.start()
             stack.callback(server.remove)
@@ -25,3 +25,13 @@ def fresh_stores(kind):
             return Settings(_env_file=None, data=folder, database_url=url, redis_url=None, key="ab" * 32)
 
         yield fresh
+
+
+@contextmanager
+def redis_url():
+    server = RedisServer()
+    server.start()
+    try:
+        yield server.url
+    finally:
+        server.stop()

@@ -1,58 +1,59 @@
-"""Times gifts between wallets: `python -m tests.bench.transfers [sqlite|postgres]`."""
+"""`/give` among 10,000 wallets, beside Red-DiscordBot's bank."""
 
 import asyncio
 import random
-import statistics
+import subprocess
 import sys
-import time
-from itertools import count
+import tempfile
+from pathlib import Path
 
-from bots.app import open_app
-from core.clock import ManualClock
-from core.engine import Ticket
-from core.machine import Move
-from core.members import member_ref
+from tests.bench.load import crowd, rate
+from tests.bench.report import Row
 from tests.bench.stores import fresh_stores
-from tests.clubs.club import START
 
-PLAYERS = [f"p{number}" for number in range(2000)]
-ROUNDS = 7
-# Gifts in flight together, and how many such batches make a round.
-LOADS = {1: 300, 200: 8}
+WALLETS, PLAYERS, GIFTS_EACH = 10_000, 100, 100
+RED, RED_HOME = "Red-DiscordBot==3.5.24", Path(__file__).parents[2] / ".venv" / "red"
 
 
-async def measure(settings):
-    rng, keys = random.Random(1), count()
-    async with open_app(settings, ManualClock(START)) as app:
-        engine = app.services.engine
+async def ours(settings):
+    async with crowd(settings) as people:
+        await people.says("p0", "/admin set give_wait 0")
+        for first in range(0, WALLETS, 200):
+            await asyncio.gather(
+                *(people.says(f"p{number}", "/balance") for number in range(first, first + 200))
+            )
+        chance = random.Random(1)
 
-        def submit(player, name, args, **how):
-            move = Move(name, player, args, **how)
-            return engine.submit("h", member_ref("h", player), move, Ticket(f"key{next(keys)}"))
+        async def giver(number):
+            for own in range(number, WALLETS, PLAYERS):
+                other = (own + chance.randrange(1, WALLETS)) % WALLETS
+                yield await people.says(f"p{own}", f"/give @p{other} {chance.randint(1, 99)}")
 
-        def give(giver):
-            receiver = rng.choice([each for each in rng.sample(PLAYERS, 2) if each != giver])
-            args = {"player": receiver, "amount": rng.randint(1, 500), "wait": 0, "channel": "c"}
-            return submit(giver, "give", args)
-
-        wallets = [{"player": each, "amount": rng.randint(20_000, 100_000)} for each in PLAYERS]
-        await asyncio.gather(*(submit(each["player"], "open", each, creates="member") for each in wallets))
-        for together, batches in LOADS.items():
-            rates = []
-            for _ in range(ROUNDS):
-                began = time.perf_counter()
-                for _ in range(batches):
-                    await asyncio.gather(*map(give, rng.sample(PLAYERS, together)))
-                rates.append(together * batches / (time.perf_counter() - began))
-            print(f"{together:>3} at a time: {statistics.median(rates):,.0f} transfers a second", flush=True)
+        return await rate([giver(number) for number in range(PLAYERS)], GIFTS_EACH)
 
 
-def main(kinds):
-    for kind in kinds:
-        print(kind)
-        with fresh_stores(kind) as fresh:
-            asyncio.run(measure(fresh()))
+def reds():
+    """Red needs Python 3.11 or older."""
+    python = RED_HOME / "bin" / "python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", RED_HOME], check=True)
+    subprocess.run([python, "-m", "pip", "install", "--quiet", RED], check=True, capture_output=True)
+    with tempfile.TemporaryDirectory() as folder:
+        command = [python, "-I", Path(__file__).with_name("red_bank.py"), folder, str(WALLETS), str(PLAYERS)]
+        return float(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
-if __name__ == "__main__":
-    main(sys.argv[1:] or ["sqlite", "postgres"])
+def measure():
+    with fresh_stores("sqlite") as fresh:
+        own = asyncio.run(ours(fresh()))
+    red = reds()
+    return [
+        Row(
+            "Chip transfers",
+            f"{own:,.0f}/s",
+            f"Red's bank: {red:.2f}/s",
+            own / red,
+            "300x or more",
+            own >= 300 * red,
+        )
+    ]

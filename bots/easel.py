@@ -1,0 +1,31 @@
+"""Draws each picture once, however many replies, channels and chats show it."""
+
+import asyncio
+import pickle
+from collections import OrderedDict
+from collections.abc import Callable
+from hashlib import blake2b
+
+from bots.text import Words
+
+PICTURES_KEPT = 128
+
+
+class Easel:
+    def __init__(self) -> None:
+        self._drawings: OrderedDict[bytes, asyncio.Task[bytes]] = OrderedDict()
+
+    async def draw(self, picture: Callable[[Words], bytes], words: Words) -> bytes:
+        try:  # The pickle is only ever hashed: it tells a function and its arguments from any other.
+            key = blake2b(
+                pickle.dumps((picture, words.language, words.timezone, sorted(words.names.items())))
+            ).digest()
+        except (pickle.PicklingError, AttributeError, TypeError):
+            return await asyncio.to_thread(picture, words)
+        drawing = self._drawings.pop(key, None)
+        if drawing is None or (drawing.done() and (drawing.cancelled() or drawing.exception())):
+            drawing = asyncio.create_task(asyncio.to_thread(picture, words))
+        self._drawings[key] = drawing
+        if len(self._drawings) > PICTURES_KEPT:
+            self._drawings.popitem(last=False)
+        return await asyncio.shield(drawing)
