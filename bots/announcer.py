@@ -20,6 +20,7 @@ from core.queries import Backlog, Owed, PostedCard
 log = logging.getLogger(__name__)
 
 CHANNELS_AT_ONCE = 50
+FOR_ONE_HALL = 10  # Or a big tournament's threads would take every place, and other halls would wait.
 BACKLOG_READ = 100
 MAX_BACK_OFF_SECONDS = 300
 UNAVAILABLE_ATTEMPTS = 300  # About a day of backing off.
@@ -35,7 +36,7 @@ class Announcer:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._outlets: dict[str, Outlet] = {}
-        self._serving: set[asyncio.Task[None]] = set()
+        self._serving: dict[asyncio.Task[None], str] = {}  # With the channel's hall.
         self._wake = asyncio.Event()
         self._loop: asyncio.Task[None] | None = None
         self._stopping = False
@@ -99,17 +100,19 @@ class Announcer:
 
     async def _lease(self) -> bool:
         now, holder = self._services.clock.now(), secrets.token_hex(8)
-        room = CHANNELS_AT_ONCE - len(self._serving)
-        chore = LeaseChannels(list(self._outlets), holder, now, now + LEASE_SECONDS, room)
+        room, in_hand = CHANNELS_AT_ONCE - len(self._serving), list(self._serving.values())
+        chore = LeaseChannels(
+            list(self._outlets), holder, now, now + LEASE_SECONDS, room, FOR_ONE_HALL, in_hand
+        )
         channels = await self._services.store.run(chore)
         for channel in channels:
             task = asyncio.create_task(self._serve(channel, holder))
-            self._serving.add(task)
+            self._serving[task] = channel.hall
             task.add_done_callback(self._served)
         return bool(channels)
 
     def _served(self, task: asyncio.Task[None]) -> None:
-        self._serving.discard(task)
+        del self._serving[task]
         self._wake.set()  # A notice may have come between its last look and the release.
 
     async def _serve(self, channel: Channel, holder: str) -> None:

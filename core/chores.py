@@ -85,13 +85,18 @@ class LeaseTimers(Chore[list[TimerRow]]):
 
 @dataclass(frozen=True)
 class LeaseChannels(Chore[list[Channel]]):
-    """Channels on these platforms that are owed a notice and may be tried now."""
+    """Channels on these platforms that are owed a notice and may be tried now.
+
+    No hall gets more than `per_hall`, counting those that it has `in_hand`.
+    """
 
     platforms: Collection[str]
     holder: str
     now: float
     until: float
     limit: int
+    per_hall: int
+    in_hand: Sequence[str]  # The hall of each channel that is being served.
 
 
 @dataclass(frozen=True, slots=True)

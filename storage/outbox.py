@@ -1,7 +1,7 @@
 """Notices waiting for delivery, the leases on their channels, and where live cards are."""
 
 import secrets
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
@@ -105,10 +105,20 @@ def lease_channels(chore: chores.LeaseChannels, connection: Connection) -> list[
         .where(row.id.in_(select(notices.c.channel)), row.platform.in_(chore.platforms))
         .where(row.leased_until <= chore.now, row.retry_at <= chore.now)
         .order_by(row.retry_at)
-        .limit(chore.limit)
         .with_for_update(skip_locked=True)
     )
-    found = [channel_of(each) for each in connection.execute(ready)]
+    found: list[Channel] = []
+    shares, passed_over = Counter(chore.in_hand), True
+    while passed_over and len(found) < chore.limit:
+        full = [hall for hall, share in shares.items() if share >= chore.per_hall]
+        others = ready.where(row.hall.not_in(full), row.id.not_in([channel.id for channel in found]))
+        passed_over = False
+        for each in connection.execute(others.limit(chore.limit - len(found))).all():
+            shares[each.hall] += 1
+            if shares[each.hall] > chore.per_hall:
+                passed_over = True
+            else:
+                found.append(channel_of(each))
     if found:
         leased = update(channels).where(row.id.in_([channel.id for channel in found]))
         connection.execute(leased.values(holder=chore.holder, leased_until=chore.until))

@@ -105,6 +105,30 @@ async def test_a_broken_job_does_not_fail_the_rest_of_its_group(stored):
     assert stored.sql(select(tables.receipts.c.key)) == [("a",)]
 
 
+async def test_reads_that_arrive_together_share_one_trip_and_a_broken_one_fails_alone(stored):
+    for name in ("ana", "ben"):
+        await stored.member(name).says("/daily" if name == "ana" else "/balance")
+    store, trips = stored.app.services.store, []
+    wallets = stored.sql(
+        select(tables.accounts.c.id)
+        .where(tables.accounts.c.kind == "wallet")
+        .order_by(tables.accounts.c.balance)
+    )
+    asked = [Balance(wallet) for (wallet,) in wallets] + [Balance("nobody")]
+    event.listen(store.reader, "commit", trips.append)
+    assert await asyncio.gather(*map(store.read, asked), store.load(Ref("match", "none"))) == [
+        1000,
+        1100,
+        0,
+        None,
+    ]
+    assert len(trips) == 1
+    broken, *rest = await asyncio.gather(
+        *map(store.read, [Balance(object()), *asked]), return_exceptions=True
+    )
+    assert (isinstance(broken, Exception), rest) == (True, [1000, 1100, 0])
+
+
 async def test_old_receipts_are_pruned(stored):
     await stored.member("ana").says("/daily")
     for days, kept in ((2, 1), (2, 0)):
@@ -232,8 +256,8 @@ async def test_a_send_and_a_notices_move_are_each_made_once(stored):
 
     await engine.submit("h", ref, Move("call", creates="caller"))
     assert await heard() == 1
-    assert len(await store.run(LeaseChannels(["x"], "me", START, START + 60, 5))) == 1
-    assert await store.run(LeaseChannels(["x"], "you", START, START + 60, 5)) == []
+    assert len(await store.run(LeaseChannels(["x"], "me", START, START + 60, 5, 5, []))) == 1
+    assert await store.run(LeaseChannels(["x"], "you", START, START + 60, 5, 5, [])) == []
     owed = [notice.id for notice in await store.read(Backlog("c", 5))]
     assert [
         await store.run(Settle("c", holder, owed, START, START + 60)) for holder in ("you", "me", "me")

@@ -1,0 +1,82 @@
+"""Messages and pictures are the scarce things."""
+
+import asyncio
+from dataclasses import replace
+from functools import partial
+
+from bots.announcer import CHANNELS_AT_ONCE
+from bots.commands.requests import Typed
+from bots.easel import Easel
+from bots.text import Words
+from tests.waiting import eventually
+
+DRAWN = []
+
+
+def sketch(view, words):
+    DRAWN.append(view)
+    return repr((view, words.names)).encode()
+
+
+async def test_a_picture_is_drawn_once_for_the_same_view_and_names():
+    easel, words = Easel(), Words(names={"a": "Ana"})
+    DRAWN.clear()
+    asked = [(1, words), (1, words), (2, words), (1, Words(names={"a": "Anya"}))]
+    pictures = await asyncio.gather(*(easel.draw(partial(sketch, {"rev": rev}), each) for rev, each in asked))
+    assert (len(DRAWN), len(set(pictures)), pictures[0] == pictures[1]) == (3, 3, True)
+    assert await easel.draw(lambda words: b"not kept", words) == b"not kept"
+
+
+async def test_edits_that_are_overtaken_are_never_drawn(console, monkeypatch):
+    ana, ben = console.members("ana", "ben")
+    await ana.opens("/showdown new")
+    await ben.says("/showdown join")
+    for number, name in enumerate(("ana", "ben") * 2 + ("ana",)):
+        await console.ask(name, Typed("/showdown plan pass"), f"move {number}")
+    drawn, draw = [], Easel.draw
+    monkeypatch.setattr(Easel, "draw", lambda *given: drawn.append(given[1].func.__name__) or draw(*given))
+    await console.settle()
+    assert sorted(drawn) == ["draw_board", "draw_turn", "draw_turn"]
+
+
+async def test_telegram_is_sent_a_picture_once_and_then_its_id(group):
+    ana = group.member("Ana")
+    await ana.opens("/shootout new pot:100 fee:5")
+    first = group.card().picture
+    assert (await ana.says("/show")).picture == first
+    group.server.fail("sendPhoto", 400, "Bad Request: wrong file identifier/HTTP URL specified")
+    assert (await ana.says("/show")).picture == first
+    uploads = [
+        not isinstance(call.params["photo"], str) for call in group.server.calls if call.method == "sendPhoto"
+    ]
+    assert uploads == [True, False, False, True]
+
+
+async def test_a_hall_with_more_stuck_channels_than_there_are_places_delays_no_other(direct):
+    stuck, sent = asyncio.Event(), []
+
+    class Outlet:
+        platform, merges_news = "discord", False
+
+        async def admit(self, place):
+            if place.chat == "busy":
+                await stuck.wait()
+
+        async def send(self, place, message, nonce):
+            sent.append(place.chat)
+            return str(len(sent))
+
+    async def grant(chat, room):
+        request = direct.manager(chat).request()
+        request = replace(request, place=replace(request.place, room=str(room)))
+        await direct.app.dispatcher.handle(request, Typed(f'/admin grant "Mod of {chat}" 1'))
+
+    for room in range(CHANNELS_AT_ONCE + 5):
+        await grant("busy", room)
+    await grant("quiet", 0)
+    direct.app.announcer.add(Outlet())
+    draining = asyncio.create_task(direct.app.announcer.drain())
+    await eventually(lambda: sent == ["quiet"])
+    stuck.set()
+    await draining
+    assert sent.count("busy") == CHANNELS_AT_ONCE + 5
