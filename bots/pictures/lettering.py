@@ -47,7 +47,7 @@ def _widest(lines: tuple[str, ...], style: Style) -> int:
     return math.ceil(max(text_width(line, style) for line in lines))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def _render(lines: tuple[str, ...], style: Style) -> Image.Image:
     """A mask of centred lines, with the capitals in its middle and room for accents and tails."""
     step = round(style.size * LEADING)

@@ -17,7 +17,7 @@ from bots.games.shootout.pictures import draw_kicks
 from bots.games.shootout.words import sides
 from bots.games.showdown.pictures import draw_board, draw_plan, draw_turn
 from bots.games.showdown.pictures.camera import ZOOMS
-from bots.games.showdown.pictures.scenery import backdrop, bare_ground
+from bots.games.showdown.pictures.scenery import washed
 from bots.games.showdown.pictures.stage import SMALLEST_TOKEN_ZOOM
 from bots.games.showdown.pictures.tokens import token
 from bots.text import Words
@@ -34,7 +34,7 @@ from tests.bench.report import Row
 from tests.games.bench import PEOPLE, Bench
 from tests.games.showdown_opponents import colt, random_player, scripted_player
 
-WARM_UP, TIMED = range(3), range(3, 9)  # Different matches, so no timed picture was drawn before.
+WARM_UP, TIMED = range(-4, 0), range(3, 9)  # Different matches, so no timed picture was drawn before.
 MOST_TURNS, RACES = 6, 4
 MOST_BYTES = 100_000
 SYLLABLES = ("an", "bel", "cor", "da", "el", "fin", "gus", "hal", "io", "jo", "ka", "lu", "mar", "zoë")
@@ -140,9 +140,8 @@ def _row(kind, samples):
 
 def _warm_up():
     """Makes the backgrounds and sprites that a running bot has long since made."""
-    for zoom in ZOOMS:
-        backdrop(zoom)
-        bare_ground(zoom)
+    for zoom, seat in product(ZOOMS, range(4)):
+        washed(zoom, seat)
     for seat, facing, zoom in product(range(4), range(6), ZOOMS):
         for down, guns in product((False, True), ([], [colt()])):
             token(seat, Sheet("F6", facing, down=down, guns=guns), max(zoom, SMALLEST_TOKEN_ZOOM))

@@ -13,6 +13,7 @@ from core.games.shootout.kick import BALL_RADIUS, SPOT_DISTANCE, Ball
 
 STEPS = 28
 SHADES = 7  # Of the trail. The palette has no more between a kit and white.
+HALF_WIDTHS = [3 * nearness(SPOT_DISTANCE * (1 - step / STEPS)) for step in range(STEPS + 1)]
 EDGE = 32  # A ball that would be out of the picture stays this far inside, with room for an arrow.
 
 
@@ -41,10 +42,10 @@ def flight(ball: Ball, camera: Camera) -> Flight:
 def draw_trail(scene: Collage, path: list[Point], colour: Colour) -> None:
     """A ribbon that narrows with distance and brightens towards the ball."""
     places = [complex(x, y) for x, y in path]
+    behind, ahead = [places[0], *places[:-1]], [*places[1:], places[-1]]
     edges = []
-    for step, place in enumerate(places):
-        along = unit(places[min(step + 1, STEPS)] - places[max(step - 1, 0)])
-        half = along * 3j * nearness(SPOT_DISTANCE * (1 - step / STEPS))
+    for before, place, after, half_width in zip(behind, places, ahead, HALF_WIDTHS, strict=True):
+        half = unit(after - before) * 1j * half_width
         edges.append((place - half, place + half))
     length = STEPS // SHADES
     for shade in range(SHADES):

@@ -39,7 +39,7 @@ def draw_reach(scene: Collage, camera: Camera, keeper: Keeper, kit: Colour) -> N
 
 def draw_keeper(scene: Collage, camera: Camera, pose: Pose, kit: Colour) -> None:
     stripe = [pose.chest + pose.up * (-130 + 150j * out) for out in (-1, 1)]
-    body = _paint([*_outlined(_body(pose, kit)), (stripe, 60, WHITE)], detail=3)
+    body = _paint([*_outlined(_body(pose, kit)), (stripe, 60, WHITE)], detail=2)
     parts = [(body, 0j), (_turned_head(_angle(pose.up)), pose.head)]
     parts += [(_turned_glove(_angle(hand - elbow)), hand) for _, elbow, hand in pose.arms]
     for (sprite, left, top), place in parts:

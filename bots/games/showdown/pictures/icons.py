@@ -63,6 +63,15 @@ def icon(name: str, size: int) -> Image.Image:
 
 
 @cache
+def shells(loaded: int, capacity: int) -> Image.Image:
+    """A row with a place for each chamber."""
+    row = Image.new("RGBA", (30 + 12 * (capacity - 1), 30))
+    for slot in range(capacity):
+        row.alpha_composite(icon("shell" if slot < loaded else "spent", 30), (12 * slot, 0))
+    return row
+
+
+@cache
 def sights(size: int, colour: Colour) -> Image.Image:
     sketch = Sketch(40, 40, size / 40)
     sketch.disc(20, 20, 17, colour)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bots.games.showdown.pictures import captions
 from bots.games.showdown.pictures.camera import WIDTH
 from bots.games.showdown.pictures.colours import DIM, GOLD, PALE, PANEL, SALMON
-from bots.games.showdown.pictures.icons import icon
+from bots.games.showdown.pictures.icons import icon, shells
 from bots.games.showdown.pictures.page import EDGE, PANEL_TOP, Page
 from bots.games.showdown.pictures.tokens import seat_badge
 from bots.pictures.lettering import drawable_name
@@ -83,9 +83,7 @@ def _draw_condition(page: Page, sheet: Sheet, shift: int, y: int) -> None:
     page.sheet.stamp(icon("heart", 26), ENDURANCE + shift - 19, y)
     page.write(sheet.endurance, ENDURANCE + shift - 2, y, 44, 27, WHITE, align=-1)
     if gun:
-        for slot in range(gun.capacity):
-            x = SHELLS + shift + 12 * (slot - (gun.capacity - 1) / 2)
-            page.sheet.stamp(icon("shell" if slot < gun.shells else "spent", 30), x, y)
+        page.sheet.stamp(shells(gun.shells, gun.capacity), SHELLS + shift, y)
     if sheet.delay:
         page.sheet.stamp(icon("hourglass", 24), DELAY + shift - 14, y)
         page.write(sheet.delay, DELAY + shift, y, 40, 27, GOLD, align=-1)

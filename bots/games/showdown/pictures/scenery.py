@@ -4,10 +4,23 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from statistics import fmean
 
-from PIL import Image
+from PIL import Image, ImageChops
 
 from bots.games.showdown.pictures.camera import WORLD, corners, place
-from bots.games.showdown.pictures.colours import BARK, GRID, PINE, ROAD, ROW_NUMBER, SAND, SCRUB, TIMBER, WOOD
+from bots.games.showdown.pictures.colours import (
+    BARK,
+    GRID,
+    PINE,
+    ROAD,
+    ROW_NUMBER,
+    SAND,
+    SCRUB,
+    TIMBER,
+    WOOD,
+    ZONE_OPACITY,
+    wash,
+)
+from bots.games.showdown.pictures.encoding import palette
 from bots.games.showdown.pictures.props import prop
 from bots.pictures.lettering import Label, Style
 from bots.pictures.sketch import Point, Sketch, stamp
@@ -52,9 +65,17 @@ def backdrop(zoom: int) -> Image.Image:
 
 
 @cache
-def bare_ground(zoom: int) -> Image.Image:
+def washed(zoom: int, seat: int) -> Image.Image:
+    """The backdrop with its bare ground in the seat's colour. It is kept in the palette to save memory."""
+    street, bare = backdrop(zoom).copy(), _bare_ground(zoom)
+    street.paste(wash(seat), mask=bare.point(lambda level: min(level, ZONE_OPACITY)))
+    return palette().index(street)
+
+
+@cache
+def _bare_ground(zoom: int) -> Image.Image:
     """A mask of where nothing stands or is written."""
-    return _furniture(zoom).getchannel("A").point(lambda opacity: 255 * (opacity < 200), "1")
+    return ImageChops.invert(_furniture(zoom).getchannel("A"))
 
 
 def _furniture(zoom: int) -> Image.Image:

@@ -4,17 +4,16 @@ import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import permutations
 
-from PIL import Image, ImageChops, ImageDraw
+from PIL import Image, ImageDraw
 
 from bots.games.showdown.pictures import captions
-from bots.games.showdown.pictures.camera import Camera, bearing, corners, step
-from bots.games.showdown.pictures.colours import BARK, CREAM, NIGHT, ZONE_OPACITY, deep, wash
+from bots.games.showdown.pictures.camera import MAP_HEIGHT, WIDTH, Camera, bearing, corners, step
+from bots.games.showdown.pictures.colours import BARK, CREAM, NIGHT, deep
 from bots.games.showdown.pictures.icons import revolver, sights
 from bots.games.showdown.pictures.props import SIGN_RISE, SIGN_WIDTH
-from bots.games.showdown.pictures.scenery import FRONTS, backdrop, bare_ground
+from bots.games.showdown.pictures.scenery import FRONTS, backdrop, washed
 from bots.games.showdown.pictures.strokes import stroke
 from bots.games.showdown.pictures.tags import Tags
 from bots.games.showdown.pictures.tokens import RADIUS, limbs, token
@@ -53,13 +52,6 @@ def _back_to_back(facings: Sequence[int]) -> tuple[float, ...]:
     return max(permutations(places), key=outwardness)
 
 
-@cache
-def _tint(seat: int) -> list[int]:
-    """What each level of red, green and blue becomes under the seat's wash."""
-    share = ZONE_OPACITY / 255
-    return [round(level + (part - level) * share) for part in wash(seat) for level in range(256)]
-
-
 class Stage:
     """`sheets` are the fighters as the picture leaves them. A free seat's has no hex."""
 
@@ -87,14 +79,16 @@ class Stage:
         return Spot(step(self.camera.centre(name), degrees, reach * zoom), round(size * zoom))
 
     def shade(self, hexes: Collection[str], seat: int) -> None:
-        """Tints the map with a table and copies the hexes back, which is far quicker than blending them."""
+        """Comes before all else, since it copies the hexes from a backdrop that is shaded already."""
         mask, shape = Image.new("1", self.canvas.size), corners((0, 0), self.zoom * 0.96)
         draw = ImageDraw.Draw(mask)
         for x, y in map(self.camera.centre, hexes):
-            draw.polygon([(x + across, y + down) for across, down in shape], 255)
-        mask = ImageChops.logical_and(mask, bare_ground(self.zoom).crop(self.camera.window))
+            if -self.zoom < x < WIDTH + self.zoom and -self.zoom < y < MAP_HEIGHT + self.zoom:
+                draw.polygon([(x + across, y + down) for across, down in shape], 255)
         if box := mask.getbbox():
-            self.canvas.paste(self.canvas.crop(box).point(_tint(seat)), box, mask.crop(box))
+            left, top = self.camera.left, self.camera.top
+            shaded = washed(self.zoom, seat).crop((left + box[0], top + box[1], left + box[2], top + box[3]))
+            self.canvas.paste(shaded, box, mask.crop(box))
 
     def draw_ghost(self, seat: int, sheet: Sheet) -> None:
         at = self.camera.centre(sheet.hex)

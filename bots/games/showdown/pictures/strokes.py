@@ -9,6 +9,7 @@ from bots.games.showdown.pictures.camera import bearing, step
 from bots.pictures.sketch import Colour, Point, tint
 
 DETAIL = 2
+RUN = 8  # Dashes to a mask. One mask around a long slanting line would be nearly all empty.
 
 
 def stroke(
@@ -34,9 +35,10 @@ def stroke(
         period = dash + 2 * width
         pieces = [(n * period, min(length, n * period + dash)) for n in range(int(length / period) + 1)]
     lines = [(step(start, degrees, near), step(start, degrees, far)) for near, far in pieces]
-    if rim:
-        _ink(canvas, lines, head, rim, width, 2)
-    _ink(canvas, lines, head, colour, width, 0)
+    runs = [lines[first : first + RUN] for first in range(0, len(lines), RUN)]
+    for ink, grown in [(rim, 2), (colour, 0)] if rim else [(colour, 0)]:
+        for run in runs:
+            _ink(canvas, run, head if run is runs[-1] else [], ink, width, grown)
 
 
 def _ink(
@@ -58,8 +60,12 @@ def _ink(
         return [((x - left) * DETAIL, (y - top) * DETAIL) for x, y in points]
 
     def trace(points: Sequence[Point], thickness: float) -> None:
-        draw.line(scaled(points), 255, round(thickness * DETAIL))
-        for point in scaled(points):
+        places = scaled(points)
+        if len(places) == 2 and math.dist(*places) < 0.5:
+            places.pop()  # A dotted line has many of these, and one disc draws each.
+        else:
+            draw.line(places, 255, round(thickness * DETAIL))
+        for point in places:
             draw.circle(point, thickness * DETAIL / 2 - 0.5, 255)
 
     for line in lines:
