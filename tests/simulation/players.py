@@ -150,7 +150,8 @@ class Players:
 
     async def _press(self):
         player = self._anyone()
-        seen = self._pick([player.answers, self._chats.recent[player.place.platform, player.place.chat]])
+        chat = self._pick((player.place.chat, player.place.chat, player.person.id))
+        seen = self._pick([player.answers, self._chats.recent[player.place.platform, chat]])
         buttons = [key.id for row in self._pick(seen).keys for key in row] if seen else []
         if buttons := [each for each in buttons if not split_channel(each)[1].startswith(SLOW_BUTTONS)]:
             await self._push(player, self._pick(buttons))
@@ -187,7 +188,7 @@ class Players:
     async def _pair(self):
         host, guest = (self._manager(place) for place in self._random.sample(self.places, 2))
         if self._model.running and self._random.random() < 0.4:
-            await self._choose(guest, "Confirm", await self._say(guest, "/admin unpair"))
+            await self._choose(guest, "Unpair", await self._say(guest, "/admin unpair"))
         elif code := _code_in(await self._say(host, "/admin pair")):
             await self._choose(guest, "Confirm", await self._say(guest, f"/admin pair {code}"))
 
@@ -203,7 +204,7 @@ class Players:
         await self._choose(player, "Confirm", await self._say(player, "/forgetme"))
 
     async def _choose(self, player, label, message):
-        buttons = [key.id for row in message.keys for key in row if key.label == label] if message else []
+        buttons = [key.id for row in message.keys for key in row if label in key.label] if message else []
         return await self._push(player, buttons[0]) if buttons else None
 
     async def _say(self, player, text):

@@ -10,6 +10,7 @@ from contextlib import nullcontext
 from functools import partial
 from multiprocessing import Pool
 
+from .promises import Violation
 from .world import simulate
 
 TOTALS = (
@@ -65,8 +66,10 @@ def main():
 def _attempt(seed, moves):
     try:
         return simulate(seed, moves)
+    except Violation as violation:
+        return f"seed {seed} BROKE THE PROMISE: {violation}\n"
     except Exception:
-        return traceback.format_exc(limit=-3)
+        return traceback.format_exc()
 
 
 if __name__ == "__main__":

@@ -28,7 +28,15 @@ class Traffic:
             return player.role
 
         key, platform = f"request:{next(self._keys)}", player.place.platform
-        request = Request(key, player.person, player.place, role_in, Connection(platform), channel)
+        request = Request(
+            key,
+            player.person,
+            player.place,
+            role_in,
+            Connection(platform),
+            channel,
+            plays_in_private=platform == "telegram",
+        )
         expires = self._world.clock.now() + REDELIVERY_SECONDS
         self._world.model.note(f"{key} from {player.person.name}: {said}")
         self._world.model.tally["requests"] += 1

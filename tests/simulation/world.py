@@ -48,7 +48,7 @@ class Run:
 def simulate(seed, moves, *, rates=None, echo=None):
     """Play until `moves` journal rows are committed. Raises a `Violation` if the promise is broken."""
     with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="playhall-", dir=IN_MEMORY)))
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="simulation-", dir=IN_MEMORY)))
         world = World(seed, folder, stack, rates, echo)
         return stack.enter_context(asyncio.Runner(loop_factory=VirtualLoop)).run(world.run(moves))
 
@@ -139,9 +139,9 @@ class World:
             redis.flushall()
         if chaos.strikes("Redis put back"):
             for key, state in self._redis_copy.items():
-                redis.hset(key, mapping=state)
+                redis.set(key, state)
         elif random.random() < 0.02:
-            self._redis_copy = {key: redis.hgetall(key) for key in redis.keys("*:state:*")}
+            self._redis_copy = {key: redis.get(key) for key in redis.keys("*:state:*")}
         if chaos.strikes("Redis down"):
             chaos.begin("Redis down", 1, 20)
         if chaos.strikes("SQL down"):
