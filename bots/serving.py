@@ -12,6 +12,7 @@ from bots.discord.client import serve_discord
 from bots.reseeding import reseed_if_restored
 from bots.settings import Settings
 from bots.telegram.serving import serve_telegram
+from bots.tuning import tune_garbage_collection
 from bots.web import serve_web
 from bots.workers import check_share
 from core.chores import PutNotes
@@ -40,6 +41,7 @@ async def serve(settings: Settings) -> None:
     async with open_app(settings, SystemClock()) as app, serve_web(app, log.info):
         await app.services.store.run(PutNotes({SERVED_NOTE: b"yes"}))
         await reseed_if_restored(app.services)
+        tune_garbage_collection()
         platforms = ((serve_discord, settings.discord_token), (serve_telegram, settings.telegram_token))
         tasks = [asyncio.create_task(run(app, settings)) for run, token in platforms if token]
         stopping = asyncio.create_task(stop.wait())

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Column, Connection, Table, bindparam, delete, insert, select, update
+from sqlalchemy import Column, Connection, bindparam, delete, select, update
 
 from core import ledger
 from core.ports import Change, Conflict, Repeated, Spent, Write
 from core.refusals import Refusal
+from storage.bulk import insert_all, write_all
 from storage.outbox import add_notices
 from storage.tables import accounts, journal, listings, machines, postings, receipts, timers
 from storage.tallies import Recount
@@ -36,8 +37,10 @@ def commit_group(changes: Sequence[Change], connection: Connection) -> list[Exce
     _write_timers(survivors, writes, connection)
     _write_ledger(survivors, screen.opening_balances, connection)
     rows = [row for change in survivors for row, _ in change.journal]
-    _insert(journal, [_values(row) | {"ref": str(row.ref)} for row in rows], connection)
-    _insert(receipts, [_values(receipt) for change in survivors for receipt in change.receipts], connection)
+    insert_all(journal, [_values(row) | {"ref": str(row.ref)} for row in rows], connection)
+    insert_all(
+        receipts, [_values(receipt) for change in survivors for receipt in change.receipts], connection
+    )
     add_notices([notice for change in survivors for notice in change.notices], connection)
     # Last, because a whole hall shares these rows: they are held briefly, and no other lock is awaited.
     recount.write(connection)
@@ -92,18 +95,14 @@ def _lookup(
         return {}
     query = select(key, value).where(key.in_(keys))
     return {
-        row[0]: row[1] for row in connection.execute(query.order_by(key).with_for_update() if lock else query)
+        row[0]: row[1]
+        for row in connection.execute(query.order_by(key).with_for_update() if lock else query).all()
     }
 
 
 def _values(row: Any) -> dict[str, Any]:
     """`dataclasses.asdict` copies deeply, which would take longer than the insert."""
     return {name: getattr(row, name) for name in row.__slots__}
-
-
-def _insert(table: Table, rows: Sequence[dict[str, Any]], connection: Connection) -> None:
-    if rows:
-        connection.execute(insert(table), rows)
 
 
 def _write_machines(writes: Sequence[Write], connection: Connection) -> None:
@@ -126,21 +125,21 @@ def _write_machines(writes: Sequence[Write], connection: Connection) -> None:
                 "version": stored.version,
             }
             new.append(fixed | values)
-    _insert(machines, sorted(new, key=lambda row: str(row["ref"])), connection)
+    insert_all(machines, sorted(new, key=lambda row: str(row["ref"])), connection)
     if changed:
-        connection.execute(_UPDATE_MACHINE, changed)
+        write_all(_UPDATE_MACHINE, changed, connection)
 
 
 def _write_listings(writes: Sequence[Write], connection: Connection) -> None:
     gone = [{"ref": str(write.stored.ref), **_values(row)} for write in writes for row in write.unlisted]
     if gone:
-        connection.execute(_UNLIST, gone)
+        write_all(_UNLIST, gone, connection)
     rows = [
         {"ref": str(write.stored.ref), "hall": write.stored.hall, **_values(row)}
         for write in writes
         for row in write.listed
     ]
-    _insert(listings, rows, connection)
+    insert_all(listings, rows, connection)
 
 
 def _write_timers(changes: Sequence[Change], writes: Sequence[Write], connection: Connection) -> None:
@@ -151,7 +150,7 @@ def _write_timers(changes: Sequence[Change], writes: Sequence[Write], connection
     rows = [row for write in writes for row in write.timers] + [
         row for change in changes for row in change.sends
     ]
-    _insert(timers, [timer_values(row) for row in rows], connection)
+    insert_all(timers, [timer_values(row) for row in rows], connection)
 
 
 def _write_ledger(changes: Sequence[Change], opening: dict[str, int], connection: Connection) -> None:
@@ -169,7 +168,7 @@ def _write_ledger(changes: Sequence[Change], opening: dict[str, int], connection
         for account, balance in sorted(balances.items())
         if account not in opening
     ]
-    _insert(accounts, new, connection)
+    insert_all(accounts, new, connection)
     if changed := [{"key": key, "balance": balance} for key, balance in balances.items() if key in opening]:
-        connection.execute(_UPDATE_ACCOUNT, changed)
-    _insert(postings, rows, connection)
+        write_all(_UPDATE_ACCOUNT, changed, connection)
+    insert_all(postings, rows, connection)

@@ -12,6 +12,7 @@ from sqlalchemy.exc import ArgumentError
 
 READERS = 4
 WAIT_SECONDS = 10
+WRITER_CACHE_KIB, CHECKPOINT_PAGES = 12_000, 8000
 FROZEN_SECONDS = 20
 # Without these, a query to a server that has vanished from the network waits for many minutes.
 PATIENCE: dict[str, Any] = {
@@ -55,6 +56,9 @@ def connect(url: URL, *, writing: bool) -> Engine:
         connection.isolation_level = None  # The driver's own BEGIN comes too late to cover our reads.
         connection.execute("PRAGMA journal_mode=WAL")
         connection.execute("PRAGMA synchronous=FULL")
+        if writing:  # A group's pages must fit, or they are written to the log more than once.
+            connection.execute(f"PRAGMA cache_size=-{WRITER_CACHE_KIB}")
+            connection.execute(f"PRAGMA wal_autocheckpoint={CHECKPOINT_PAGES}")
         connection.execute("PRAGMA secure_delete=FAST")  # An erased name is not left in its page.
 
     @event.listens_for(engine, "begin")

@@ -13,6 +13,7 @@ from core.directory import SIDE_MARK, Channel, Place
 from core.journal import from_json, to_json
 from core.machine import Event, Ref
 from core.ports import NoticeRow, TimerRow
+from storage.bulk import insert_all
 from storage.handlers import handles
 from storage.mirrors import with_mirrors
 from storage.tables import cards, channels, notices, timers
@@ -45,7 +46,7 @@ def add_notices(owed: Sequence[NoticeRow], connection: Connection) -> None:
         for other in showing[str(ref)]
         if (ref, other) not in told
     ]
-    connection.execute(insert(notices), rows)
+    insert_all(notices, rows, connection)
 
 
 def _add_side_rooms(homes: dict[str, str], connection: Connection) -> None:

@@ -9,6 +9,7 @@ from itertools import count
 
 from bots.app import open_app
 from bots.commands.requests import Request, Role, Typed, person
+from bots.tuning import tune_garbage_collection
 from core.clock import SystemClock
 from core.directory import Place
 
@@ -89,6 +90,7 @@ async def crowd(settings, clock=None):
         wording = app.services.wording
         finish = wording.finish
         wording.finish = lambda card, *rest: finish(replace(card, picture=None), *rest)
+        tune_garbage_collection()
         yield Crowd(app)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 from core.fairness import Draws
@@ -49,7 +50,11 @@ class Choice:
 
     @classmethod
     def of(cls, seating: Seating, seat: int) -> "Choice":
-        text = seating.sealed[seat].choice if seat in seating.sealed else ";"
+        return cls._read(seating.sealed[seat].choice if seat in seating.sealed else ";")
+
+    @classmethod
+    @lru_cache(1024)
+    def _read(cls, text: str) -> "Choice":
         shot, plan = ([int(number) for number in part.split(",") if number] for part in text.split(";"))
         return cls(Shot(*shot) if shot else None, Plan(*plan) if plan else None)
 

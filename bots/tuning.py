@@ -1,0 +1,11 @@
+"""Settings of the interpreter for a process that serves for a long time."""
+
+import gc
+
+YOUNG_OBJECTS = 50_000
+
+
+def tune_garbage_collection() -> None:
+    """By default it takes a fifth of a busy process's time, mostly looking through the libraries again."""
+    gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
