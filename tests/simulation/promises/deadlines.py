@@ -1,6 +1,7 @@
 from collections import defaultdict
 
 from core.chores import OUTAGE_SECONDS, Beat
+from core.machine import EXTEND
 
 from .promise import Promise
 
@@ -14,6 +15,7 @@ class Deadlines(Promise):
         super().__init__(model)
         self._pending = {}
         self._owned = defaultdict(list)
+        self._clocks = {}
         self._beats = {}
         self._outages = []
 
@@ -36,7 +38,10 @@ class Deadlines(Promise):
         now = change.journal[0][0].at if change.journal else None
         if not change.fires and change.journal and change.journal[0][0].move == "claim":
             self._claimed(change.writes[0].stored, now)
+        extended = [row.ref for row, _ in change.journal if row.move == EXTEND]
         for write in change.writes:
+            if write.stored.ref.kind == "match":
+                self._clock_set(self.model.machines[write.stored.ref], write.stored.ref in extended)
             for replaced in self._owned.pop(write.stored.ref, ()):
                 self._pending.pop(replaced, None)
             self._owned[write.stored.ref] = [timer.id for timer in write.timers]
@@ -45,6 +50,15 @@ class Deadlines(Promise):
         for notice in change.notices:
             if notice.then:
                 self._pending[notice.then.id] = (None, now)
+
+    def _clock_set(self, match, is_extension):
+        countdown = match.state.seating.countdown
+        old, seen_at = self._clocks.get(match.ref, (None, None))
+        self._clocks[match.ref] = (countdown, int(self.model.latest_time))
+        for platform, start, end in self._outages if is_extension and old else ():
+            if start < old.deadline and self.sql(_OUTAGE_IN_HALL, match.hall, platform):
+                owed, given = end - max(start, seen_at), countdown.deadline - old.deadline
+                self.require(given >= owed, f"{match.ref} lost {owed} s to an outage, and got {given} back")
 
     def _claimed(self, match, now):
         """In a paired hall, a player can still claim while the one awaited is cut off."""
