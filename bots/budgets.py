@@ -1,7 +1,6 @@
 """What the bot may still send to a platform, counted across all workers."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from bots.services import Services
@@ -9,26 +8,31 @@ from core.chores import Spend
 from core.ports import Limit, StorageDown
 
 UNLIMITED = 1_000_000
+SQL_DOWN_SECONDS = 1
 
 
-async def spend(services: Services, limits: Sequence[Limit]) -> float:
+async def spend(services: Services, limits: Sequence[Limit], *, urgent: bool = False) -> float:
     """Count one use against every limit and return 0, or return the seconds to wait.
 
-    Workers count in both Redis and PostgreSQL, so that losing either renews no budget.
+    Workers count in PostgreSQL, as Redis may have been emptied. Without it, only an `urgent` use goes ahead.
     """
-    wait = await services.live.take(limits, services.clock.now())
-    if not wait and services.settings.database_url:
+    now = services.clock.now()
+    if services.settings.database_url:
         nameless = [replace(limit, key=services.vault.mark(limit.key)) for limit in limits]  # Chat ids.
-        with suppress(StorageDown):
-            return await services.store.run(Spend(nameless, services.clock.now()))
-    return wait
+        try:
+            if wait := await services.store.run(Spend(nameless, now)):
+                return wait
+        except StorageDown:
+            if not urgent:
+                return SQL_DOWN_SECONDS
+    return await services.live.take(limits, now)
 
 
 async def wait_to_spend(services: Services, limit: Limit) -> float:
-    """Returns when the turn began."""
+    """For a window so short that Redis alone will do while SQL is down. Returns when the turn began."""
     while True:
         asked_at = services.clock.now()
-        if not (wait := await spend(services, [limit])):
+        if not (wait := await spend(services, [limit], urgent=True)):
             return asked_at
         await services.clock.sleep(wait)
 
@@ -36,4 +40,4 @@ async def wait_to_spend(services: Services, limit: Limit) -> float:
 async def count_again(services: Services, limits: Sequence[Limit]) -> None:
     """For a use that came long after its turn: the platform counts it from when it arrived."""
     if limits:
-        await spend(services, [replace(limit, most=UNLIMITED) for limit in limits])
+        await spend(services, [replace(limit, most=UNLIMITED) for limit in limits], urgent=True)

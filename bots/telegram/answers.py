@@ -23,6 +23,7 @@ from bots.text import Span, Words, contained, msg
 from core.chores import MoveChat
 from core.directory import Person, Place
 from core.journal import from_json, to_json
+from core.ports import Limit
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -30,6 +31,7 @@ T = TypeVar("T")
 HELD_PREFIX = "held-"
 HELD_SECONDS = 3600
 PATIENCE_SECONDS = 90  # After that an answer is no longer news.
+WAITS_SECONDS = 300  # Between notes to one chat that its updates wait.
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +123,15 @@ class Answers:
 
     async def post(self, place: Place, message: Message, *, asks: bool = False) -> str:
         return await self._in_turn(place, lambda to: self._outlet.send(to, message, asks=asks))
+
+    async def say_it_waits(self, asker: Asker) -> None:
+        once = Limit(f"{PLATFORM}:{asker.place.chat}:waits", 1, WAITS_SECONDS)
+        if not await self._services.live.take([once], self._services.clock.now()):
+            note = msg(
+                "I can't reach my records just now. What you sent will be done once I can: don't repeat it."
+            )
+            await self._outlet.admit(asker.place, urgent=True)
+            await self._outlet.send(asker.place, say(note, asker.words))
 
     async def delete(self, place: Place, message_id: int) -> None:
         """Only a bot that is an admin may."""

@@ -67,18 +67,20 @@ class TelegramOutlet:
         self._clock = services.clock
         self._uploaded: OrderedDict[bytes, str] = OrderedDict()
 
-    async def admit(self, place: Place, *, is_reply: bool = False) -> None:
+    async def admit(self, place: Place, *, is_reply: bool = False, urgent: bool = False) -> None:
+        """An `urgent` message goes even while SQL is down and cannot count it, so others leave it room."""
         if place.side_of is not None:
             raise Unreachable("a tournament's tables are played in private chats")
         now, chat = self._clock.now(), f"{PLATFORM}:{place.chat}"
         banned_until = float(await self._live.recall(f"{chat}:banned") or 0)
         turn = {Limit(f"{chat}:burst", 3, 3 + BURST_SLACK_SECONDS): now + BURST_SLACK_SECONDS}
         if is_group(place):
-            turn[Limit(f"{chat}:minute", 20, 60 + MINUTE_SLACK_SECONDS)] = now + MINUTE_SLACK_SECONDS
+            most = 19 if self._services.settings.database_url and not urgent else 20
+            turn[Limit(f"{chat}:minute", most, 60 + MINUTE_SLACK_SECONDS)] = now + MINUTE_SLACK_SECONDS
         limits = [Limit(PLATFORM, 30, 1.5), *turn]
         if is_group(place) and is_reply:  # Someone who keeps asking for /help must not hold back results.
             limits.append(Limit(f"{chat}:replies", 12, 62))
-        if wait := max(0, banned_until - now) or await spend(self._services, limits):
+        if wait := max(0, banned_until - now) or await spend(self._services, limits, urgent=urgent):
             raise RetryLater(wait)
         _TURN.set(tuple(turn.items()))
 

@@ -13,14 +13,13 @@ from telegram import Bot, CallbackQuery, Chat, ChatMember, ChatMemberRestricted,
 from bots.app import App
 from bots.commands.buttons import split_channel
 from bots.commands.requests import Pressed, Reply, Request, Role, Said, Typed, person
-from bots.messages import say
 from bots.outlets import RetryLater, Unavailable, Unreachable
 from bots.telegram.answers import HELD_PREFIX, Answers, Asker, addressed
 from bots.telegram.outlet import PLATFORM, TelegramOutlet, is_group
-from bots.text import Words, msg
+from bots.text import Words
 from core.chores import MoveChat
 from core.directory import Connection, Person, Place
-from core.ports import Limit, StorageDown
+from core.ports import StorageDown
 from core.refusals import Refusal
 
 log = logging.getLogger(__name__)
@@ -28,7 +27,7 @@ log = logging.getLogger(__name__)
 CONNECTION = Connection(PLATFORM)
 COMMAND = re.compile(r"/(?P<word>\w+)(?:@(?P<bot>\w+))?(?P<rest>\s.*)?", re.DOTALL)
 REPLIED_TO = "@(reply)"
-WAITS_SECONDS = 300  # Between notes to one chat that its updates wait.
+BRIEF_SECONDS = 6  # A shorter outage of SQL is not worth a message. It also outlasts a chat's burst limit.
 
 
 class Updates:
@@ -40,6 +39,7 @@ class Updates:
         self._bot = bot
         self._outlet = outlet
         self._answers = Answers(app, bot, outlet)
+        self._down_since = 0.0
 
     async def handle(self, update: Update) -> bool:
         """False if storage is down, so that the update must come again. A refusal or a bug is handled."""
@@ -61,13 +61,10 @@ class Updates:
         message = update.callback_query.message if update.callback_query else update.message
         if message is None or update.effective_user is None:
             return
-        services, asker = self._app.services, _asker(update.effective_user, _place(message))
-        once = Limit(f"{PLATFORM}:{asker.place.chat}:waits", 1, WAITS_SECONDS)
-        if not await services.live.take([once], services.clock.now()):
-            note = msg(
-                "I can't reach my records just now. What you sent will be done once I can: don't repeat it."
-            )
-            self._later(self._answers.post(asker.place, say(note, asker.words)))
+        now = self._app.services.clock.now()
+        self._down_since = self._down_since or now
+        if now - self._down_since >= BRIEF_SECONDS:
+            self._later(self._answers.say_it_waits(_asker(update.effective_user, _place(message))))
 
     async def _press(self, key: str, press: CallbackQuery) -> None:
         if press.message is None or press.message.chat.type == Chat.CHANNEL:
@@ -151,6 +148,7 @@ class Updates:
         reply = await self._app.dispatcher.handle(request, said)
         if reply.storage_down:
             raise StorageDown
+        self._down_since = 0.0
         return reply
 
     def _request(self, key: str, asker: Asker) -> Request:

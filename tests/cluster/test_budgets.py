@@ -28,7 +28,7 @@ async def test_an_emptied_redis_does_not_renew_a_groups_budget(apps, clock):
         with suppress(RetryLater):
             await outlets[turn % 3].admit(Place("telegram", "-1"))
             admitted += 1
-    assert admitted == 20
+    assert admitted == 19
 
 
 async def test_a_send_that_comes_long_after_its_turn_counts_from_when_it_came(group):
@@ -60,13 +60,16 @@ async def test_workers_that_spend_at_once_share_one_budget(apps, clock):
         assert sorted(await asyncio.gather(*(app.services.store.run(chore) for app in apps))) == [0, 60, 60]
 
 
-async def test_while_sql_is_down_redis_keeps_the_count(apps, monkeypatch):
+async def test_while_sql_is_down_only_an_urgent_use_goes_ahead_and_redis_counts_it(apps, monkeypatch):
     async def down(chore):
         raise StorageDown
 
-    for app in apps:
-        monkeypatch.setattr(app.services.store, "run", down)
-    assert [await spend(app.services, [LIMIT]) for app in apps] == [0, 0, 60]
+    with monkeypatch.context() as patch:
+        for app in apps:
+            patch.setattr(app.services.store, "run", down)
+        assert await spend(apps[0].services, [LIMIT]) > 0
+        assert [await spend(app.services, [LIMIT], urgent=True) for app in apps] == [0, 0, 60]
+    assert await spend(apps[0].services, [LIMIT]) == 60
 
 
 async def test_sql_keeps_no_chat_id_and_no_use_past_its_window(apps, clock, server_settings):

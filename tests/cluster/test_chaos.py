@@ -104,7 +104,7 @@ class Cluster:
                 away.append(tasks.create_task(self.kill(worker)))
                 await asyncio.sleep(0)
             await asyncio.gather(*away)
-            faults = len(self.discord.violations + self.telegram.violations)
+            faults = self.discord.violations + self.telegram.violations
             print(f"{self.figures['kills']} of {kills} kills; violations so far: {faults}", flush=True)
             stop_postgres = self.postgres.stop if first % 24 else self.postgres.crash
             for server, stop in ((self.redis, self.redis.stop), (self.postgres, stop_postgres)):

@@ -43,7 +43,9 @@ async def test_a_process_outlives_a_full_disk_and_then_drains_on_sigterm(tmp_pat
             resource.prlimit(worker.process.pid, resource.RLIMIT_FSIZE, (0, room[1]))
             group.newcomer().say(group.group, "/rocket_new 1")
             await guild.give()
-            await eventually(lambda: any("don't repeat it" in each.text for each in group.messages))
+            polls = len(telegram.calls)
+            await eventually(lambda: len(telegram.calls) > polls)
+            assert len(telegram.unconfirmed) == 1
             resource.prlimit(worker.process.pid, resource.RLIMIT_FSIZE, room)
             await eventually(lambda: any("Commitment" in each.text for each in group.messages))
 

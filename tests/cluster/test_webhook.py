@@ -73,7 +73,9 @@ async def test_an_update_gets_200_only_after_its_commit_and_the_chat_is_told_onc
     update = hooked.ana.say(hooked.group, "/rocket_new 50")
     with monkeypatch.context() as patch:
         patch.setattr(hooked.app.services.store, "commit", down)
-        assert [await hooked.deliver(update) for _ in range(2)] == [503, 503]
+        for notes in (0, 1, 1):
+            assert (await hooked.deliver(update), len(hooked.group.bot_messages)) == (503, notes)
+            hooked.clock.advance(6)
     assert ["don't repeat it" in message.text for message in hooked.group.bot_messages] == [True]
     assert [(await hooked.deliver(update), hooked.stakes()) for _ in range(2)] == [(200, 1)] * 2
 

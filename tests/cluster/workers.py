@@ -57,7 +57,7 @@ class Worker:
     async def start(self):
         with self._log.open("a") as log:
             self.process = await asyncio.create_subprocess_exec(
-                PLAYHALL, env=os.environ | self._settings, stdout=log, stderr=log
+                PLAYHALL, env=os.environ | self._settings, stdout=log, stderr=log, start_new_session=True
             )
         async with asyncio.timeout(PATIENCE_SECONDS):
             while not await self._is_ready():
