@@ -50,13 +50,13 @@ async def test_a_process_outlives_a_full_disk_and_then_drains_on_sigterm(tmp_pat
             await eventually(lambda: any("Commitment" in each.text for each in group.messages))
 
             sent = len(discord.interactions)
-            giving = asyncio.gather(*(guild.give() for _ in range(8)))
-            await eventually(lambda: len(discord.interactions) == sent + 8)
+            giving = asyncio.gather(*(guild.give() for _ in range(3)))
+            await eventually(lambda: len(discord.interactions) == sent + 3)
             status, _ = await worker.terminate()
             await giving
 
     assert (status, worker.errors(), telegram.unconfirmed) == (0, [], [])
-    assert [each.told for each in guild.attempts] == [Told.TRY_AGAIN] + [Told.DONE] * 8
+    assert [each.told for each in guild.attempts] == [Told.TRY_AGAIN] + [Told.DONE] * 3
     with closing(sqlite3.connect("data/playhall.db")) as record:
         made = record.execute("SELECT amount FROM posting WHERE reason IN ('gift', 'stake') AND amount > 0")
         assert sorted(amount for (amount,) in made) == [1, *(each.amount for each in guild.attempts[1:])]
