@@ -35,9 +35,9 @@ class Deadlines(Promise):
     def committed(self, change, context):
         if change.fires:
             self._fired(change)
-        now = change.journal[0][0].at if change.journal else None
+        now = int(self.model.latest_time)  # This worker's clock may be behind the one that ended an outage.
         if not change.fires and change.journal and change.journal[0][0].move == "claim":
-            self._claimed(change.writes[0].stored, now)
+            self._claimed(change.writes[0].stored, change.journal[0][0].at)
         extended = [row.ref for row, _ in change.journal if row.move == EXTEND]
         for write in change.writes:
             if write.stored.ref.kind == "match":
