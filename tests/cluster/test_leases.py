@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from bots import leases
-from core.chores import LeaseChannels, ReleaseChannel
+from core.chores import LeaseChannels, Settle
 from tests.clubs import DirectClub
 from tests.waiting import eventually
 
@@ -62,6 +62,6 @@ async def test_a_slow_send_keeps_its_channel_but_a_dead_workers_is_free_in_15_s(
 
 async def test_a_send_is_cut_off_once_its_lease_is_lost(stuck):
     assert await rival_leases(stuck, stuck.clock.now() + 15)
-    renewals = len(stuck.chores)
-    await eventually(lambda: isinstance(stuck.chores[-1], ReleaseChannel))
-    assert (stuck.outlet.was_cut_off, len(stuck.chores) - renewals <= 3) == (True, True)
+    stuck.chores.clear()
+    await eventually(lambda: stuck.outlet.was_cut_off)
+    assert sum(isinstance(chore, Settle) for chore in stuck.chores) <= 2
