@@ -15,6 +15,7 @@ from .workers import PATIENCE_SECONDS
 LOBBY_SECONDS = 10
 SETTINGS = {"starting_chips": "1000000000", "give_wait": "0s", "lobby_expiry": f"{LOBBY_SECONDS}s"}
 AMOUNTS = count(2)
+JOINED = "sealed as"
 
 
 class Told(Enum):
@@ -32,11 +33,17 @@ class Attempt:
 
 
 def understood(text, done):
+    if done == JOINED and text.startswith(("🚀", "⌛")):  # The receipt, if the race is over by then.
+        print(f"Joined a race that then ended: {text!r}")
+        return Told.DONE
     if "may have gone through" in text:
         return Told.NOTHING
     if "can't reach my records" in text:
         return Told.TRY_AGAIN
-    return Told.DONE if done in text or text == "Done." else Told.NOT_DONE
+    if done in text or text == "Done.":
+        return Told.DONE
+    print(f"Refused: {text!r}")
+    return Told.NOT_DONE
 
 
 class Hall:
@@ -61,7 +68,7 @@ class Hall:
         for _ in range(LOBBY_SECONDS * 5):
             if card := self._card(bid):
                 attempt = self._attempt("stake", bid)
-                attempt.told = await self.press(self.newcomer(), card, "sealed as")
+                attempt.told = await self.press(self.newcomer(), card, JOINED)
                 if launch and (card := self._card(bid)):
                     await self.press(host, card, "")
                 return
@@ -69,7 +76,7 @@ class Hall:
 
     def _card(self, bid):
         cards = (each for each in reversed(self.messages[-30:]) if "Safe" in each.buttons)
-        return next((each for each in cards if f" {bid:,} chips" in each.text), None)
+        return next((each for each in cards if f"Bid {bid:,} chips" in each.text), None)
 
     def _attempt(self, reason, amount=None):
         self.attempts.append(Attempt(reason, amount or next(AMOUNTS)))
