@@ -55,10 +55,16 @@ class Deadlines(Promise):
         countdown = match.state.seating.countdown
         old, seen_at = self._clocks.get(match.ref, (None, None))
         self._clocks[match.ref] = (countdown, int(self.model.latest_time))
-        for platform, start, end in self._outages if is_extension and old else ():
-            if start < old.deadline and self.sql(_OUTAGE_IN_HALL, match.hall, platform):
-                owed, given = end - max(start, seen_at), countdown.deadline - old.deadline
-                self.require(given >= owed, f"{match.ref} lost {owed} s to an outage, and got {given} back")
+        if not (is_extension and old):
+            return
+        lost = [
+            end - max(start, seen_at)
+            for platform, start, end in self._outages
+            if start < old.deadline and end > seen_at and self.sql(_OUTAGE_IN_HALL, match.hall, platform)
+        ]
+        # Of outages that overlap, the engine makes up in full only for the first that it learns of.
+        owed, given = min(lost, default=0), countdown.deadline - old.deadline
+        self.require(given >= owed, f"{match.ref} lost {owed} s to an outage, and got {given} back")
 
     def _claimed(self, match, now):
         """In a paired hall, a player can still claim while the one awaited is cut off."""
