@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    FromClause,
     Select,
     Table,
     and_,
@@ -13,6 +14,7 @@ from sqlalchemy import (
     delete,
     func,
     insert,
+    or_,
     select,
     update,
 )
@@ -24,21 +26,34 @@ from storage.handlers import handles
 from storage.tables import chats, heartbeats, outages, timers
 
 
-def _serves_chat(table: Table) -> ColumnElement[bool]:
+def _serves_chat(table: Table, chat: FromClause = chats) -> ColumnElement[bool]:
     """Whether the connection that a heartbeat or outage is about serves a chat."""
-    return and_(chats.c.platform == table.c.platform, chats.c.route % table.c.shards == table.c.shard)
+    return and_(chat.c.platform == table.c.platform, chat.c.route % table.c.shards == table.c.shard)
 
 
+_PAIRED = chats.alias("paired")
+_STILL_DOWN = (
+    select(_PAIRED.c.hall)
+    .join(heartbeats, _serves_chat(heartbeats, _PAIRED))
+    .where(_PAIRED.c.hall == chats.c.hall, heartbeats.c.at < outages.c.ended - chores.HOLD_SECONDS)
+)
+# An outage waits for any that overlaps it in the same hall, since a clock can take the two only together.
 _OUTAGES = (
     select(chats.c.hall, outages.c.started, outages.c.ended)
     .join(outages, _serves_chat(outages))
     .where(chats.c.hall.in_(bindparam("halls", expanding=True)), outages.c.ended > bindparam("since"))
+    .where(~_STILL_DOWN.exists())
 )
+_LAST_OUTAGE = select(func.max(outages.c.ended)).scalar_subquery()
 
 
 def _silent(hall: ColumnElement[str] | str, now: float) -> Select[Any]:
-    served = select(chats.c.hall).join(heartbeats, _serves_chat(heartbeats))
-    return served.where(chats.c.hall == hall, heartbeats.c.at < int(now) - chores.HOLD_SECONDS)
+    """Also by the last outage's end, so a hall whose outage waits is held even if this clock is behind."""
+    served, due = (
+        select(chats.c.hall).join(heartbeats, _serves_chat(heartbeats)),
+        heartbeats.c.at + chores.HOLD_SECONDS,
+    )
+    return served.where(chats.c.hall == hall, or_(due < int(now), due < _LAST_OUTAGE))
 
 
 def timer_values(row: TimerRow) -> dict[str, Any]:

@@ -1,12 +1,13 @@
 """Faults that need an unlucky order of events."""
 
 import pytest
-from sqlalchemy import insert, select
+from sqlalchemy import insert, select, update
 
 from bots import scheduler
 from bots.announcer import Announcer
 from bots.commands.requests import Typed
 from bots.leases import LEASE_SECONDS
+from core.chores import Beat
 from core.directory import Connection
 from core.ports import StorageDown
 from storage.tables import cards, heartbeats
@@ -86,6 +87,22 @@ async def test_no_deadline_is_claimed_while_a_paired_chat_is_cut_off(hall, openi
     assert (await ana.says(f"{claim} match:{match}")).refusal == "too_early"
     hall.clock.advance(before["deadline"] - left_at)
     assert (await ana.says(f"{claim} match:{match}")).refusal is None
+
+
+async def test_outages_that_overlap_in_a_paired_hall_are_made_up_for_whole(direct):
+    await direct.pair(direct.manager("first"), direct.manager("second", "telegram"))
+    match = (await direct.member("Ana").says("/showdown new timeout:10m")).match
+    await direct.member("Ben", "second", "telegram").says("/showdown join")
+    store, noon = direct.app.services.store, int(direct.clock.now())
+    direct.clock.club = None  # Heartbeats no longer keep pace by themselves.
+    for minutes, platform in ((0, "telegram"), (20, "discord"), (30, "discord"), (60, "telegram")):
+        direct.clock.advance(noon + 60 * minutes - direct.clock.now())
+        if minutes == 60:
+            direct.sql(update(heartbeats).values(at=noon + 3600).where(heartbeats.c.platform == "discord"))
+        await store.run(Beat(Connection(platform), noon + 60 * minutes))
+        await direct.settle()
+        view = await direct.view(match)
+    assert (view["turn"], view["deadline"]) == (1, noon + 70 * 60)
 
 
 @pytest.mark.parametrize(("opening", "kept"), [("/shootout practice", []), ("/shootout duel", [("1",)])])

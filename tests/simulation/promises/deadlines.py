@@ -1,6 +1,6 @@
 from collections import defaultdict
 
-from core.chores import OUTAGE_SECONDS, Beat
+from core.chores import HOLD_SECONDS, OUTAGE_SECONDS, Beat
 from core.machine import EXTEND
 
 from .promise import Promise
@@ -62,8 +62,8 @@ class Deadlines(Promise):
             for platform, start, end in self._outages
             if start < old.deadline and end > seen_at and self.sql(_OUTAGE_IN_HALL, match.hall, platform)
         ]
-        # Of outages that overlap, the engine makes up in full only for the first that it learns of.
-        owed, given = min(lost, default=0), countdown.deadline - old.deadline
+        # A connection may fall silent just before another comes back, too briefly to be waited for.
+        owed, given = max(lost, default=0) - HOLD_SECONDS * (len(lost) > 1), countdown.deadline - old.deadline
         self.require(given >= owed, f"{match.ref} lost {owed} s to an outage, and got {given} back")
 
     def _claimed(self, match, now):
