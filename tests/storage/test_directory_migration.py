@@ -38,8 +38,8 @@ def test_players_from_before_pairing_keep_their_handles_mentions_and_halls(any_s
             connection.execute(insert(table(name, *map(column, rows[0]))), rows)
         migrate(connection)
 
-        assert find_players(FindPlayers("h", "h", "@an"), connection) == ["ana"]
-        named = read_names(Names("h", ["ana", "ben"], "telegram", "-100"), connection)
+        assert find_players([FindPlayers("h", "h", "@an")], connection) == [["ana"]]
+        [named] = read_names([Names("h", ["ana", "ben"], "telegram", "-100")], connection)
         assert {player: each.account for player, each in named.items()} == {"ana": "1", "ben": "2"}
         played, mentioned = (
             read_haunts(Haunts(Person("telegram", each, ""), 5), connection) for each in "12"
