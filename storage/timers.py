@@ -31,20 +31,20 @@ def _serves_chat(table: Table, chat: FromClause = chats) -> ColumnElement[bool]:
     return and_(chat.c.platform == table.c.platform, chat.c.route % table.c.shards == table.c.shard)
 
 
+_LAST_OUTAGE = select(func.max(outages.alias("every").c.ended)).scalar_subquery()
 _PAIRED = chats.alias("paired")
 _STILL_DOWN = (
     select(_PAIRED.c.hall)
     .join(heartbeats, _serves_chat(heartbeats, _PAIRED))
-    .where(_PAIRED.c.hall == chats.c.hall, heartbeats.c.at < outages.c.ended - chores.HOLD_SECONDS)
+    .where(_PAIRED.c.hall == chats.c.hall, heartbeats.c.at + chores.HOLD_SECONDS < _LAST_OUTAGE)
 )
-# An outage waits for any that overlaps it in the same hall, since a clock can take the two only together.
+# A hall's outages wait until all its connections are back, since a clock can take overlaps only together.
 _OUTAGES = (
     select(chats.c.hall, outages.c.started, outages.c.ended)
     .join(outages, _serves_chat(outages))
     .where(chats.c.hall.in_(bindparam("halls", expanding=True)), outages.c.ended > bindparam("since"))
     .where(~_STILL_DOWN.exists())
 )
-_LAST_OUTAGE = select(func.max(outages.c.ended)).scalar_subquery()
 
 
 def _silent(hall: ColumnElement[str] | str, now: float) -> Select[Any]:

@@ -78,7 +78,7 @@ class Worker:
         return await self.process.wait(), time.monotonic() - began
 
     def errors(self):
-        return re.findall(r"(?m)^.*(?:ERROR|Traceback).*$", self._log.read_text())
+        return re.findall(r"(?m)^.*\b(?:ERROR|Traceback)\b.*$", self._log.read_text())
 
     async def _is_ready(self):
         with suppress(aiohttp.ClientError):

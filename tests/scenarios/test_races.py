@@ -89,7 +89,8 @@ async def test_no_deadline_is_claimed_while_a_paired_chat_is_cut_off(hall, openi
     assert (await ana.says(f"{claim} match:{match}")).refusal is None
 
 
-async def test_outages_that_overlap_in_a_paired_hall_are_made_up_for_whole(direct):
+@pytest.mark.parametrize("looks_at", [30, 60], ids=["one is back", "both are, but one is silent again"])
+async def test_outages_that_overlap_in_a_paired_hall_are_made_up_for_whole(direct, looks_at):
     await direct.pair(direct.manager("first"), direct.manager("second", "telegram"))
     match = (await direct.member("Ana").says("/showdown new timeout:10m")).match
     await direct.member("Ben", "second", "telegram").says("/showdown join")
@@ -97,11 +98,13 @@ async def test_outages_that_overlap_in_a_paired_hall_are_made_up_for_whole(direc
     direct.clock.club = None  # Heartbeats no longer keep pace by themselves.
     for minutes, platform in ((0, "telegram"), (20, "discord"), (30, "discord"), (60, "telegram")):
         direct.clock.advance(noon + 60 * minutes - direct.clock.now())
-        if minutes == 60:
-            direct.sql(update(heartbeats).values(at=noon + 3600).where(heartbeats.c.platform == "discord"))
         await store.run(Beat(Connection(platform), noon + 60 * minutes))
         await direct.settle()
-        view = await direct.view(match)
+        if minutes == looks_at:
+            await direct.view(match)
+    direct.sql(update(heartbeats).values(at=noon + 3600))
+    await direct.settle()
+    view = await direct.view(match)
     assert (view["turn"], view["deadline"]) == (1, noon + 70 * 60)
 
 
