@@ -77,7 +77,7 @@ def say(text: Text, words: Words, refusal: str | None = None) -> Message:
 class Wording:
     def __init__(self, store: Store, commands: CommandTable, public_url: str | None) -> None:
         self._public_url = public_url
-        self._easel = Easel()
+        self.easel = Easel()
         self._store = store
         self._commands = commands
 
@@ -117,7 +117,7 @@ class Wording:
             lines=[words.spans(line) for line in card.lines],
             title=() if card.title is None else words.spans(card.title),
             keys=keys,
-            picture=await self._easel.draw(card.picture, words) if card.picture else None,
+            picture=await self.easel.draw(card.picture, words) if card.picture else None,
             files=dict(card.files),
             data=named(card.data, words),
             match=card.match,

@@ -8,6 +8,8 @@ from core.estates import Estate
 from core.machine import Data, Event, Ref
 from core.ports import JournalRow, Query, Stored
 
+OPEN_BOARDS = ("open", "live", "cups")  # Those that list what has not ended.
+
 
 @dataclass(frozen=True)
 class Recognise(Query[Visit | None]):

@@ -11,8 +11,7 @@ from core.refusals import Refusal
 from storage.estates import close_wallets
 from storage.handlers import handles
 from storage.outbox import FOR_GOOD, add_notices, channel_of
-from storage.records import OPEN_BOARDS
-from storage.rows import CHANNELS_CHAT, find_or_add, matching
+from storage.rows import CHANNELS_CHAT, CHANNELS_WITH_CHATS, find_or_add, matching
 from storage.tables import accounts, cards, channels, chats, listings, presences, tombstones
 
 
@@ -61,16 +60,14 @@ def announce_in(filing: filings.AnnounceIn, connection: Connection) -> None:
 
 @handles
 def pair_chat(filing: filings.PairChat, connection: Connection) -> None:
-    found = select(channels, chats.c.key, chats.c.announces, chats.c.hall.label("hall_now")).join(
-        chats, CHANNELS_CHAT
-    )
     guest, host = (
-        connection.execute(found.where(channels.c.id == each)).one() for each in (filing.guest, filing.host)
+        connection.execute(CHANNELS_WITH_CHATS.where(channels.c.id == each)).one()
+        for each in (filing.guest, filing.host)
     )
     if host.hall_now != host.hall:  # The chat that issued the code has left its hall.
         raise Refusal("no_such_code")
     still_open = select(listings.c.ref).where(
-        listings.c.hall == guest.hall, listings.c.board.in_(OPEN_BOARDS)
+        listings.c.hall == guest.hall, listings.c.board.in_(queries.OPEN_BOARDS)
     )
     if refs := connection.scalars(still_open.distinct().order_by(listings.c.ref).limit(5)).all():
         raise Refusal("wrong_phase", "hall_busy", open=[Ref.parse(ref).id for ref in refs])

@@ -9,7 +9,7 @@ from core import chores, queries
 from core.directory import NO_HALL, PRIVATE_ROOM, Channel, Person, Visit, name_key
 from storage.handlers import gathers, handles
 from storage.outbox import channel_of
-from storage.rows import CHANNELS_CHAT, find_or_add, matching
+from storage.rows import CHANNELS_CHAT, CHANNELS_WITH_CHATS, find_or_add, matching
 from storage.tables import attendances, channels, chats, identities, machines, presences
 
 # "Recently active" is only this exact, which spares most requests a write.
@@ -139,15 +139,8 @@ def open_private_channel(chore: chores.OpenPrivateChannel, connection: Connectio
     return channel
 
 
-def _with_chats() -> Any:
-    """Channels, with the hall that each one's chat is in now."""
-    return select(channels, chats.c.route, chats.c.key, chats.c.hall.label("hall_now")).join(
-        chats, CHANNELS_CHAT
-    )
-
-
 def _haunts(person: Person, connection: Connection) -> list[Row[Any]]:
-    attended = _with_chats().join(attendances, attendances.c.channel == channels.c.id)
+    attended = CHANNELS_WITH_CHATS.join(attendances, attendances.c.channel == channels.c.id)
     own = attended.where(attendances.c.platform == person.platform, attendances.c.account == person.id)
     return list(connection.execute(own.order_by(attendances.c.active_at.desc(), attendances.c.chat)))
 
@@ -162,7 +155,7 @@ def read_haunts(query: queries.Haunts, connection: Connection) -> list[Channel]:
 def read_home_channel(query: queries.HomeChannel, connection: Connection) -> Channel | None:
     latest = select(identities.c.channel).where(matching(identities, _account(query.person)))
     named = connection.execute(
-        _with_chats().where(channels.c.id == (query.channel or latest.scalar_subquery()))
+        CHANNELS_WITH_CHATS.where(channels.c.id == (query.channel or latest.scalar_subquery()))
     ).first()
     if named is None:
         return None

@@ -13,7 +13,6 @@ from storage.handlers import gathers, handles
 from storage.tables import PUBLIC, journal, listings, machines, notes, receipts
 from storage.timers import outages_since
 
-OPEN_BOARDS = ("open", "live", "cups")
 _LOAD = select(machines).where(machines.c.ref.in_(bindparam("refs", expanding=True)))
 
 
@@ -93,7 +92,9 @@ def _listed(boards: tuple[str, ...], by_tag: bool, by_channel: bool, by_player: 
 
 @handles
 def read_running(query: queries.Running, connection: Connection) -> list[tuple[str, Ref]]:
-    found = select(listings.c.hall, listings.c.ref).where(listings.c.board.in_(OPEN_BOARDS)).distinct()
+    found = (
+        select(listings.c.hall, listings.c.ref).where(listings.c.board.in_(queries.OPEN_BOARDS)).distinct()
+    )
     return [(row.hall, Ref.parse(row.ref)) for row in connection.execute(found.order_by(listings.c.ref))]
 
 

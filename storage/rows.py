@@ -7,6 +7,10 @@ from sqlalchemy import ColumnElement, Connection, Row, Table, and_, insert, sele
 from storage.tables import channels, chats
 
 CHANNELS_CHAT = and_(chats.c.platform == channels.c.platform, chats.c.id == channels.c.chat)
+# `hall_now` is the hall that the channel's chat is in now.
+CHANNELS_WITH_CHATS = select(
+    channels, chats.c.route, chats.c.key, chats.c.announces, chats.c.hall.label("hall_now")
+).join(chats, CHANNELS_CHAT)
 
 
 def matching(table: Table, key: dict[str, str]) -> ColumnElement[bool]:

@@ -14,7 +14,7 @@ from core.ids import CHANNEL_ID_LENGTH
 from core.journal import Outcome
 from core.machine import Data, Move, Ref
 from core.pairing import PAIRING
-from core.queries import HoldingsOf, Listed, Names
+from core.queries import OPEN_BOARDS, HoldingsOf, Listed, Names
 from core.refusals import Refusal
 
 OPEN_SHOWN = 5
@@ -76,7 +76,7 @@ async def _confirmation(call: Call, ref: Ref, view: Data) -> Card:
     ]
     if (await call.services.settings_of(view["hall"])).public:
         lines.append(Bold(msg("That hall is public: anyone can see its players and matches on the web.")))
-    if busy := await call.read(Listed(call.hall, ("open", "live", "cups"), limit=OPEN_SHOWN)):
+    if busy := await call.read(Listed(call.hall, OPEN_BOARDS, limit=OPEN_SHOWN)):
         lines.append(Bold(busy_line([each.id for each in busy])))
     confirm = Button(msg("Confirm"), "admin pair", {"confirm": ref.id}, style="danger")
     return Card(lines, msg("Join another hall?"), [[confirm]])

@@ -1,8 +1,6 @@
 """Pages, JSON and pictures on their way out."""
 
-import asyncio
 import json
-from collections import OrderedDict
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cache
@@ -17,10 +15,6 @@ from bots.cards import Card
 from bots.text import Span, Text, Who, Words, msg
 from bots.web.spectator import SERVICES, Problem, Spectator
 from core.games.seating import is_bot
-
-PICTURES_KEPT = 64
-# By path and tag, so that a crowd at one match has each picture drawn once.
-PICTURES = web.AppKey("pictures", OrderedDict[tuple[str, str], bytes])
 
 
 @cache
@@ -55,12 +49,9 @@ async def picture(request: web.Request, spectator: Spectator, card: Card, rev: i
     tag = _tag(
         repr((spectator.hall, words.language, words.timezone, sorted(words.names.items()))).encode(), rev
     )
-    key, kept = (request.path, tag), request.app[PICTURES]
     if _is_held(request, tag):
         return _tagged(web.Response(status=304), tag)
-    kept[key] = drawn = kept.pop(key, None) or await asyncio.to_thread(card.picture, words)
-    if len(kept) > PICTURES_KEPT:
-        kept.popitem(last=False)
+    drawn = await spectator.services.wording.easel.draw(card.picture, words)
     return _tagged(web.Response(body=drawn, content_type="image/png"), tag)
 
 

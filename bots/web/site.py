@@ -13,7 +13,7 @@ from aiohttp.typedefs import Handler
 from bots.services import Services
 from bots.text import msg
 from bots.web import hall_pages, json_views, match_pages, tournament_pages
-from bots.web.responses import PICTURES, error_response, revalidated
+from bots.web.responses import error_response, revalidated
 from bots.web.spectator import SERVICES, Problem
 from bots.web.throttle import Throttle, Throttled
 from core.ports import StorageDown
@@ -66,7 +66,7 @@ def make_site(services: Services, throttle: Throttle | None = None) -> web.Appli
         return revalidated(request, *files[request.match_info["name"]])
 
     site = web.Application(middlewares=[guard], client_max_size=1024)
-    site[SERVICES], site[PICTURES], site[match_pages.CHECKS] = services, OrderedDict(), OrderedDict()
+    site[SERVICES], site[match_pages.CHECKS] = services, OrderedDict()
     for module in (hall_pages, match_pages, tournament_pages, json_views):
         site.add_routes(module.routes)
     site.add_routes([web.get("/static/{name}", static)])
