@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint deploy/requirements.txt
 
-.PHONY: run test lint format docs odds chaos soak bench
+.PHONY: run test lint format docs words odds chaos soak bench
 
 run: $(VENV)/installed
 	@$(BIN)/playhall $(ARGS)
@@ -24,6 +24,9 @@ format: $(VENV)/installed-dev
 
 docs: $(VENV)/installed
 	$(BIN)/python -m bots.commands.reference > docs/commands.md
+
+words: $(VENV)/installed
+	$(BIN)/python -m bots.locales.update $(ARGS)
 
 bench: $(VENV)/installed-dev
 	$(BIN)/python -m tests.bench $(ARGS)

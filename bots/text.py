@@ -10,18 +10,18 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 from string import Formatter
 from typing import Literal, TypeAlias
 from zoneinfo import ZoneInfo
 
-from babel import Locale, UnknownLocaleError
+from babel import Locale
 from babel.dates import format_datetime
 from babel.numbers import format_decimal, format_percent
 from babel.units import format_unit
 
-CATALOGUES = Path(__file__).parent / "locales"
+from bots.locales import catalogue, spoken
+
 DURATION_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
 # Controls, line breaks and direction overrides would reach beyond the value that holds them.
 UNRULY = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -33,6 +33,7 @@ class Sentence:
     values: Mapping[str, "Text"]
     plural: str | None = None
     count: int = 1
+    context: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +112,11 @@ def nmsg(singular: str, plural: str, n: int, /, **values: Text) -> Sentence:
     return Sentence(singular, {"n": n, **values}, plural, n)
 
 
+def cmsg(context: str, template: str, /, **values: Text) -> Sentence:
+    """For English that has two meanings, such as "Kick": each `context` is translated apart."""
+    return Sentence(template, values, context=context)
+
+
 def chips(amount: int) -> Sentence:
     return nmsg("{n} chip", "{n} chips", amount)
 
@@ -151,18 +157,10 @@ def contained(text: str) -> str:
     return text
 
 
-def languages() -> list[str]:
-    return ["en", *sorted(path.parts[-3] for path in CATALOGUES.glob("*/LC_MESSAGES/playhall.mo"))]
-
-
-@cache
+@lru_cache(256)
 def _language(tag: str) -> tuple[Locale, gettext.NullTranslations]:
     """A language without a catalogue reads English, numbers and dates included."""
-    try:
-        locale = Locale.parse(tag.replace("-", "_"))
-        return locale, gettext.translation("playhall", CATALOGUES, [str(locale)])
-    except (OSError, ValueError, UnknownLocaleError):
-        return Locale("en"), gettext.NullTranslations()
+    return Locale.parse(spoken(tag)), catalogue(spoken(tag))
 
 
 @dataclass(frozen=True, slots=True)
@@ -210,11 +208,13 @@ class Words:
                 return [span for run in runs for span in run][1:]
 
     def _sentence(self, sentence: Sentence) -> Iterator[Span]:
-        _, catalogue = _language(self.language)
-        if sentence.plural is None:
-            template = catalogue.gettext(sentence.template)
+        _, translations = _language(self.language)
+        if sentence.context:
+            template = translations.pgettext(sentence.context, sentence.template)
+        elif sentence.plural is None:
+            template = translations.gettext(sentence.template)
         else:
-            template = catalogue.ngettext(sentence.template, sentence.plural, sentence.count)
+            template = translations.ngettext(sentence.template, sentence.plural, sentence.count)
         for words, name, _spec, _conversion in _parsed(template):
             if words:
                 yield Span(words)

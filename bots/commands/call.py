@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from bots.commands.requests import Request, Role
-from bots.commands.table import Command
+from bots.commands.table import Audience, Command
+from bots.locales import spoken
 from bots.plugins import Plugin
 from bots.services import Services
 from core import ledger
@@ -68,6 +69,12 @@ class Call:
     @property
     def games_on(self) -> list[Plugin]:
         return [game for name, game in self.services.games.items() if name not in self.settings.games_off]
+
+    def language_for(self, audience: Audience) -> str:
+        """The hall's for what a whole chat sees. Otherwise the player's own, if we speak it."""
+        request = self.request
+        is_shared = audience is Audience.PUBLIC or (audience is Audience.ASIDE and request.in_public)
+        return spoken("" if is_shared and request.place else request.language, self.settings.language)
 
     def given(self, *options: str) -> Data:
         """Those of these options that have a value."""

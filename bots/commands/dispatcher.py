@@ -75,7 +75,7 @@ class Dispatcher:
             return []
         choices = await self._services.commands[command].option(option).suggestions(call)
         players = {player for label, _ in choices for player in players_in(label)}
-        reader = Words(request.language, call.settings.timezone)
+        reader = Words(call.language_for(Audience.PRIVATE), call.settings.timezone)
         words = await self._services.wording.words(players, call.hall, request.person.platform, reader)
         return [(words.plain(label), value) for label, value in choices]
 
@@ -118,13 +118,20 @@ class Dispatcher:
             replaces = invocation.replaces
         except Refusal as refusal:
             card = await self._refused(call, refusal)
-        request = call.request
-        message = await self._services.wording.finish(
-            card, call.hall, call.settings, request.person.platform, request.language
-        )
         audience = Audience.PRIVATE if card.private or call.command is None else call.command.audience
+        language = call.language_for(audience)
+        message = await self._services.wording.finish(
+            card, call.hall, call.settings, call.request.person.platform, language
+        )
         return Reply(
-            message, audience, call.visit.channel, replaces, card.quiet, card.live, call.exposed_secret
+            message,
+            audience,
+            call.visit.channel,
+            replaces,
+            card.quiet,
+            card.live,
+            call.exposed_secret,
+            language=language,
         )
 
     async def _understand(self, call: Call, said: Said) -> Invocation:

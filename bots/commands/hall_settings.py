@@ -8,8 +8,9 @@ from bots.cards import Button, Card, rows
 from bots.commands.call import Call
 from bots.commands.options import Amount, Choice, Duration, Number, Option, Phrase, RoleId, Switch, TimeZone
 from bots.commands.table import Access, Command
+from bots.locales import languages
 from bots.plugins import Plugin
-from bots.text import Bold, Code, Joined, Lasting, Link, RoleTag, Room, Text, languages, msg
+from bots.text import Bold, Code, Joined, Lasting, Link, RoleTag, Room, Text, msg
 from core import ledger
 from core.halls import HallSettings
 from core.journal import Outcome

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import TypeAlias
 
 from bots.commands.table import Audience
+from bots.locales import ENGLISH
 from bots.messages import Message
 from bots.text import contained
 from core.directory import Connection, Person, Place
@@ -42,7 +43,7 @@ class Request:
     people: Mapping[str, Person | None] = field(default_factory=dict)
     replying_to: str | None = None
     in_public: bool = False  # Everyone in the chat saw what was typed.
-    language: str = "en"
+    language: str = ""  # The player's own, as the platform tells it.
     roles: Collection[str] = ()
     plays_in_private: bool = (
         False  # The platform has no threads, so a tournament's tables go to private chats.
@@ -100,6 +101,7 @@ class Reply:
     live: bool = False
     exposed_secret: bool = False  # What was typed should be deleted.
     storage_down: bool = False  # The request may not have been recorded, and can safely be made again.
+    language: str = ENGLISH
 
     @property
     def is_typo(self) -> bool:

@@ -46,6 +46,7 @@ class Session:
         self._printer = printer
         self._run = run
         self._number = 0
+        self._words = Words()  # In the hall's language, as of the last reply.
         self._asked: dict[str, _Asked] = {}
 
     @classmethod
@@ -115,7 +116,7 @@ class Session:
             return await self._refuse(name, "no_such_button", text)
         message_id, key = found
         _, button = split_channel(key.id)
-        if form := self.app.dispatcher.form(button):
+        if form := self.app.dispatcher.form(button, self._words.language):
             self._asked[name_key(name)] = _Asked(button, message_id)
             await self.screen.post(form.prompt, name)
             return None
@@ -130,6 +131,7 @@ class Session:
         key = f"console:{self._run}:{self._number}"
         request = Request(key, _person(name), CHANNEL, role_in, people=_mentioned(text))
         reply = await self.app.dispatcher.handle(request, said)
+        self._words = Words(reply.language)
         if isinstance(said, Pressed) and said.answer is not None and pressed and reply.is_typo:
             self._asked[name_key(name)] = _Asked(said.button, pressed)
         if reply.audience is Audience.PUBLIC:
@@ -156,7 +158,7 @@ class Session:
         return None
 
     async def _refuse(self, name: str, code: str, text: Text) -> None:
-        await self.screen.post(say(text, Words(), code), name)
+        await self.screen.post(say(text, self._words, code), name)
 
 
 def _person(name: str) -> Person:

@@ -99,7 +99,9 @@ def wording(words: Words, text: Text) -> str:
     if isinstance(text, int):
         return _numeral(words.language, text)
     if isinstance(text, Sentence) and all(isinstance(value, int) for value in text.values.values()):
-        return _stock_phrase(words.language, text.template, text.plural, text.count, **text.values)
+        return _stock_phrase(
+            words.language, text.template, text.plural, text.count, text.context, **text.values
+        )
     return _drawable(words, text)
 
 
@@ -109,8 +111,10 @@ def _numeral(language: str, number: int) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _stock_phrase(language: str, template: str, plural: str | None, count: int, /, **values: int) -> str:
-    return _drawable(Words(language), Sentence(template, values, plural, count))
+def _stock_phrase(
+    language: str, template: str, plural: str | None, count: int, context: str, /, **values: int
+) -> str:
+    return _drawable(Words(language), Sentence(template, values, plural, count, context))
 
 
 def _drawable(words: Words, text: Text) -> str:

@@ -49,7 +49,8 @@ async def film(call: Call) -> Card:
     if not stories:
         raise Refusal("turn_not_resolved", "none")
     players = {player["addr"] for player in view["players"]}
-    words = await call.services.wording.words(players, call.hall, "", Words(call.request.language))
+    reader = Words(call.language_for(Audience.PRIVATE))
+    words = await call.services.wording.words(players, call.hall, "", reader)
     return Card(
         [cards.fight_card(view).summary],
         files={f"showdown-{view['id']}.gif": await asyncio.to_thread(animate, stories, view, words)},

@@ -1,0 +1,34 @@
+"""The translations: one gettext `.po` file for each language beside English."""
+
+import gettext
+import io
+from functools import cache
+from pathlib import Path
+
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+
+FOLDER = Path(__file__).parent
+ENGLISH = "en"
+
+
+@cache
+def languages() -> tuple[str, ...]:
+    return (ENGLISH, *sorted(path.stem for path in FOLDER.glob("*.po")))
+
+
+def spoken(tag: str | None, otherwise: str = ENGLISH) -> str:
+    """Our language for a platform's tag, such as `es` for `es-419`."""
+    language = (tag or "").replace("_", "-").partition("-")[0].lower()
+    return language if language in languages() else otherwise
+
+
+@cache
+def catalogue(language: str) -> gettext.NullTranslations:
+    """Compiled on first use, so that no built file can fall behind its source."""
+    if language == ENGLISH:
+        return gettext.NullTranslations()
+    compiled = io.BytesIO()
+    with (FOLDER / f"{language}.po").open("rb") as source:
+        write_mo(compiled, read_po(source))
+    return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
