@@ -34,7 +34,7 @@ _SHARED = [
     Duration("lobby_expiry", msg("How long a table waits for players"), least=10),
     Number("max_matches", msg("Matches that a player may have running"), 1, 1000),
     TimeZone("timezone", msg("The time zone of tournaments, and of times that cannot be shown as local")),
-    Choice("language", msg("The language of cards and announcements"), languages()),
+    Choice("language", msg("The language of cards and announcements"), list(languages())),
     Switch("public", msg("Whether anyone may watch this hall on the web")),
     Phrase("title", msg("The name of this hall on the web"), longest=48),
     ANNOUNCEMENTS,

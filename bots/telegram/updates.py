@@ -221,7 +221,7 @@ def _person(user: User) -> Person:
 
 
 def _asker(user: User, place: Place, press: CallbackQuery | None = None) -> Asker:
-    return Asker(_person(user), place, Words(user.language_code or "en"), press)
+    return Asker(_person(user), place, Words(user.language_code or ""), press)
 
 
 def _mentions(message: telegram.Message) -> tuple[str, dict[str, Person | None]]:

@@ -51,7 +51,8 @@ async def new(call: Call) -> Card | Outcome:
     if call["game"] is None:
         raise Refusal("bad_option", "choice", option="game", choices=list(call.services.games))
     call.require_game_on(call["game"])
-    default_name = Words().plain(msg("{game} cup", game=call.services.games[call["game"]].title))
+    title = call.services.games[call["game"]].title
+    default_name = Words(call.settings.language).plain(msg("{game} cup", game=title))
     args = {
         "terms": {"name": default_name} | _terms(call, None),
         "channel": call.visit.channel,

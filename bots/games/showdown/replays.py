@@ -49,7 +49,7 @@ async def film(call: Call) -> Card:
     if not stories:
         raise Refusal("turn_not_resolved", "none")
     players = {player["addr"] for player in view["players"]}
-    reader = Words(call.language_for(Audience.PRIVATE))
+    reader = Words(call.language_for(Audience.PUBLIC))
     words = await call.services.wording.words(players, call.hall, "", reader)
     return Card(
         [cards.fight_card(view).summary],
