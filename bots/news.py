@@ -6,6 +6,7 @@ from dataclasses import replace
 from bots.cards import Button, Card, rows
 from bots.plugins import Plugin
 from bots.text import Code, Joined, Lasting, Text, When, Who, chips, msg
+from bots.welcome import welcome_card
 from core.machine import Event, View
 
 MOST_BUTTONS = 20
@@ -16,6 +17,8 @@ def platform_name(platform: str) -> str:
 
 
 def hall_news(event: Event, *, ping: bool = True) -> Card:
+    if event.name == "welcomed":
+        return welcome_card(event)
     facts, platform = event.data, platform_name(event.data.get("platform", ""))
     pairings = {
         "paired": msg(

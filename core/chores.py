@@ -29,6 +29,14 @@ class Enrol(Chore[Visit]):
 
 
 @dataclass(frozen=True)
+class EnrolPlace(Chore[Visit]):
+    """Record a place that the bot has just been let into, before anyone acts there."""
+
+    place: Place
+    fresh: Visit
+
+
+@dataclass(frozen=True)
 class KnowPerson(Chore[str]):
     """The player behind a chat account, or `fresh`, with their name kept outside any hall."""
 

@@ -70,6 +70,8 @@ class HallMachine(Machine[Hall]):
         match move.name:
             case "set":
                 return _set(hall, move.args)
+            case "welcome":
+                return _welcome(state, move.args)
             case "grant":
                 return _grant(hall, move, context)
             case "withdraw":
@@ -128,6 +130,13 @@ def _set(hall: Hall, args: Data) -> Step[Hall]:
         own = {**hall.chats.get(chat, {}), setting: value}
         return Step(replace(hall, chats={**hall.chats, chat: own}), events)
     return Step(replace(hall, settings={**hall.settings, setting: value}), events)
+
+
+def _welcome(hall: Hall | None, args: Data) -> Step[Hall]:
+    """Only a new hall takes its language from the chat."""
+    event = Event("welcomed", {"lacks": args["lacks"]})
+    hall = hall or Hall(settings={"language": args["language"]})
+    return Step(hall, notices=[Notice(args["channel"], event)])
 
 
 def _join(hall: Hall, move: Move) -> Step[Hall]:

@@ -44,6 +44,7 @@ class Places(Query[dict[str, Place]]):
 @dataclass(frozen=True, slots=True)
 class ChatFacts:
     key: str
+    hall: str
     announces: str | None
 
 

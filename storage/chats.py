@@ -47,7 +47,7 @@ def read_places(query: queries.Places, connection: Connection) -> dict[str, Plac
 def read_chat_at(query: queries.ChatAt, connection: Connection) -> queries.ChatFacts | None:
     key = {"platform": query.place.platform, "id": query.place.chat}
     row = connection.execute(select(chats).where(matching(chats, key))).first()
-    return queries.ChatFacts(row.key, row.announces) if row else None
+    return queries.ChatFacts(row.key, row.hall, row.announces) if row else None
 
 
 @handles

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, literal, select, update
 
 from core import chores, queries
-from core.directory import NO_HALL, PRIVATE_ROOM, Channel, Person, Visit, name_key
+from core.directory import NO_HALL, PRIVATE_ROOM, Channel, Person, Place, Visit, name_key
 from storage.handlers import gathers, handles
 from storage.outbox import channel_of
 from storage.rows import CHANNELS_CHAT, CHANNELS_WITH_CHATS, find_or_add, matching
@@ -73,8 +73,13 @@ def recognise(asked: Sequence[queries.Recognise], connection: Connection) -> lis
 
 
 @handles
-def enrol(chore: chores.Enrol, connection: Connection) -> Visit:
-    person, place, fresh = chore.person, chore.place, chore.fresh
+def enrol_place(chore: chores.EnrolPlace, connection: Connection) -> Visit:
+    chat, channel = _chat_and_channel(chore.place, chore.fresh, connection)
+    _reopen(channel, connection)
+    return Visit("", chat.hall, channel.id, chat.key)
+
+
+def _chat_and_channel(place: Place, fresh: Visit, connection: Connection) -> tuple[Row[Any], Row[Any]]:
     new_chat = {"hall": fresh.hall, "key": fresh.hall, "route": place.route}
     chat = find_or_add(chats, {"platform": place.platform, "id": place.chat}, new_chat, connection)
     where = {
@@ -83,8 +88,19 @@ def enrol(chore: chores.Enrol, connection: Connection) -> Visit:
         "room": place.room,
         "hall": chat.hall,
     }
-    channel = find_or_add(channels, where, {"id": fresh.channel}, connection)
-    player = find_or_add(identities, _account(person), {"player": fresh.player}, connection).player
+    return chat, find_or_add(channels, where, {"id": fresh.channel}, connection)
+
+
+def _reopen(channel: Row[Any], connection: Connection) -> None:
+    if channel.closed_until:
+        connection.execute(update(channels).where(channels.c.id == channel.id).values(closed_until=0))
+
+
+@handles
+def enrol(chore: chores.Enrol, connection: Connection) -> Visit:
+    person = chore.person
+    chat, channel = _chat_and_channel(chore.place, chore.fresh, connection)
+    player = find_or_add(identities, _account(person), {"player": chore.fresh.player}, connection).player
     active = {"active_at": chore.now} if chore.acting else {}
     _name(person, chat.hall, player, active, connection)
     _attend(person, chat.key, active | ({"channel": channel.id} if chore.acting else {}), connection)
@@ -92,8 +108,7 @@ def enrol(chore: chores.Enrol, connection: Connection) -> Visit:
         connection.execute(
             update(identities).where(matching(identities, _account(person))).values(channel=channel.id)
         )
-        if channel.closed_until:
-            connection.execute(update(channels).where(channels.c.id == channel.id).values(closed_until=0))
+        _reopen(channel, connection)
     return Visit(player, chat.hall, channel.id, chat.key)
 
 

@@ -16,7 +16,7 @@ from core.queries import Latest
 async def admin_log(call: Call) -> Card:
     found = await call.read(Latest(hall_ref(call.hall), **page_window(call)))
     entries = [call.services.codec.entry(row) for row in found[:PAGE_SIZE]]
-    entries = [entry for entry in entries if entry.events]  # A bar that follows its player is nobody's act.
+    entries = [entry for entry in entries if entry.events]  # A welcome or a returning bar is nobody's act.
     lines = [msg("{when} · {act}", when=When(entry.at), act=_act(entry)) for entry in entries]
     return Card(
         lines or [msg("There is nothing on this page.")],

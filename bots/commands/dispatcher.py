@@ -13,17 +13,19 @@ from bots.commands.buttons import button_id, fits, parse_button
 from bots.commands.call import Call, once_token
 from bots.commands.options import Amount
 from bots.commands.pacing import Pacing
-from bots.commands.parser import MAX_COMMAND_LENGTH, find_command, parse_options
+from bots.commands.parser import MAX_COMMAND_LENGTH, cleaned, find_command, parse_options
 from bots.commands.refusals import refusal_card, refusal_text
 from bots.commands.requests import Form, Pressed, Reply, Request, Said, Slash, Typed
 from bots.commands.table import Audience, Command, Invocation
 from bots.heartbeats import Heartbeats
 from bots.messages import Key, Message, say
 from bots.services import Services
-from bots.text import UNRULY, Code, Words, msg, players_in
+from bots.text import Code, Words, msg, players_in
+from core.directory import Place
 from core.engine import Ticket
 from core.journal import Outcome
 from core.ports import InDoubt, StorageDown
+from core.queries import ChatAt
 from core.refusals import Refusal
 
 log = logging.getLogger(__name__)
@@ -79,12 +81,13 @@ class Dispatcher:
         words = await self._services.wording.words(players, call.hall, request.person.platform, reader)
         return [(words.plain(label), value) for label, value in choices]
 
-    def ask_to_press(self, key: str, text: str) -> tuple[Message, bool]:
+    async def ask_to_press(self, key: str, place: Place, text: str) -> tuple[Message, bool]:
         """For a sender with no account of their own: their command as a button, and if it held a secret."""
-        commands, words = self._services.commands, Words()
+        commands, chat = self._services.commands, await self._services.store.read(ChatAt(place))
+        words = Words((await self._services.settings_of(chat.hall)).language) if chat else Words()
         command, options, had_secret = commands["play"], {}, False
         with suppress(Refusal):
-            command, rest = find_command(_cleaned(text), commands)
+            command, rest = find_command(cleaned(text), commands)
             had_secret = _shows_secret(command, rest)
             options = {} if had_secret else parse_options(rest, command.typed_options)
         # Anyone can press it, so an amount to pay is asked for again, in private.
@@ -103,7 +106,7 @@ class Dispatcher:
         with suppress(Refusal):
             match said:
                 case Typed():
-                    return find_command(_cleaned(said.text), commands)[0].personal
+                    return find_command(cleaned(said.text), commands)[0].personal
                 case Slash():
                     return commands[said.name].personal
                 case Pressed():
@@ -138,7 +141,7 @@ class Dispatcher:
         commands = self._services.commands
         match said:
             case Typed():
-                call.command, rest = find_command(_cleaned(said.text), commands)
+                call.command, rest = find_command(cleaned(said.text), commands)
                 if call.request.in_public and _shows_secret(call.command, rest):
                     await _keep_match(call, rest)
                     call.exposed_secret = True
@@ -152,7 +155,7 @@ class Dispatcher:
                 call.command, call.once = invocation.command, invocation.once
                 answer = said.answer or {}
                 if isinstance(answer, str):
-                    answer = parse_options(_cleaned(answer), invocation.asks)
+                    answer = parse_options(cleaned(answer), invocation.asks)
                 asked = {
                     option.name: answer[option.name] for option in invocation.asks if option.name in answer
                 }
@@ -161,7 +164,7 @@ class Dispatcher:
     async def _run(self, call: Call, invocation: Invocation) -> Card:
         command = invocation.command
         await check_access(call, command)
-        texts = {name: _cleaned(text) for name, text in invocation.options.items()}
+        texts = {name: cleaned(text) for name, text in invocation.options.items()}
         if sum(map(len, texts.values())) > MAX_COMMAND_LENGTH:
             raise Refusal("too_long", most=MAX_COMMAND_LENGTH)
         # What was given is checked before anything is looked up or asked for.
@@ -193,10 +196,6 @@ async def _receipt(call: Call, outcome: Outcome) -> Card:
     if outcome.repeat:
         return replace(card, lines=[*card.lines, msg("That was done already, so I have not done it again.")])
     return card
-
-
-def _cleaned(text: str) -> str:
-    return UNRULY.sub(" ", text).strip()
 
 
 def _shows_secret(command: Command, rest: str) -> bool:

@@ -54,7 +54,7 @@ class Player(Option):
         return [(Who(each), self.carry(each)) for each in recent if not (self.others and each == call.player)]
 
     def fits(self, word: str) -> bool:
-        return parse_amount(word) is None  # `/give 50`, in reply to someone.
+        return parse_amount(word, dot_groups=True) is None  # `/give 50`, in reply to someone.
 
     def carry(self, value: str) -> str:
         return f"#{value}"

@@ -7,7 +7,10 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar
 from zoneinfo import available_timezones
 
+from babel.numbers import get_group_symbol
+
 from bots.commands.values import parse_amount, parse_duration, parse_whole
+from bots.locales import spoken
 from bots.text import Sentence, Text
 from core.fairness import digest
 from core.ids import looks_like_match_id
@@ -83,9 +86,11 @@ class Amount(Option):
     most: int | None = None
 
     async def read(self, text: str, call: "Call") -> int:
-        amount = parse_amount(text)
+        language = spoken(call.request.language, call.settings.language)
+        amount = parse_amount(text, dot_groups=get_group_symbol(language) == ".")
         if amount is None:
-            raise Refusal("bad_option", "amount", option=self.name, given=text)
+            why = "amount" if parse_amount(text, dot_groups=True) is None else "dotted_amount"
+            raise Refusal("bad_option", why, option=self.name, given=text)
         most = min(MAX_AMOUNT, call.settings.max_amount if self.most is None else self.most)
         return whole_number(self.name, amount, -most if self.least < 0 else self.least, most)
 
@@ -118,7 +123,7 @@ class Choice(Option):
     choices: Sequence[str] = ()
 
     async def read(self, text: str, call: "Call") -> str:
-        wanted = text.lower().replace("-", "_")
+        wanted = text.lower().removesuffix(".").replace("-", "_")
         for choice in self.choices:
             if choice.replace("-", "_") == wanted:
                 return choice

@@ -8,11 +8,13 @@ from bots.commands.call import Call
 from bots.commands.options import Choice, Number, Option
 from bots.commands.requests import Field, Form
 from bots.commands.table import Invocation
+from bots.locales import ENGLISH, spoken
 from bots.messages import Message
 from bots.text import Bold, Text, Words, msg
 from core.machine import Data
 from core.refusals import Refusal
 
+LONGEST_LABEL = 45  # In a Discord form.
 PAGE_SIZE = 10
 PAGE = Number("page", msg("The page to show"), 1, 100_000, default=1)
 
@@ -40,15 +42,20 @@ def picker(call: Call, option: Option, choices: Sequence[tuple[Text, str]]) -> C
 
 def form(button: str, invocation: Invocation, words: Words) -> Form:
     asked = invocation.asks
-    fields = [
-        Field(option.name, option.name.capitalize(), words.plain(option.description)) for option in asked
-    ]
+    fields = [_field(option, words) for option in asked]
     lead = (
         msg("Type these in one line, with a space between:") if len(asked) > 1 else msg("Type your answer:")
     )
     lines: list[Text] = [lead, *(Bold(option.description) for option in asked)]
     prompt = Message([words.spans(line) for line in lines])
     return Form(button, words.plain(invocation.command.description), fields, prompt)
+
+
+def _field(option: Option, words: Words) -> Field:
+    """An option's name is English, so other languages get its meaning as the label, where that fits."""
+    meaning = words.plain(option.description)
+    is_named = spoken(words.language) == ENGLISH or len(meaning) > LONGEST_LABEL
+    return Field(option.name, option.name.capitalize() if is_named else meaning, meaning)
 
 
 def page_window(call: Call) -> Data:

@@ -38,6 +38,15 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
     "bad_option.amount": lambda d: msg(
         "{given} is not an amount. Write whole chips, like 1000, 1,000 or 1k.", given=quoted(d["given"])
     ),
+    "bad_option.dotted_amount": lambda d: msg(
+        "The dot in {given} could mark thousands or decimals. Write whole chips without it, like 1000.",
+        given=quoted(d["given"]),
+    ),
+    "bad_option.spaced_amount": lambda d: msg(
+        "{given} could be one amount or two. Leave out the space, or put {option} before the last number.",
+        given=quoted(d["given"]),
+        option=Code(f"{d['option']}:"),
+    ),
     "bad_option.duration": lambda d: msg(
         "{given} is not a length of time. Write it like 90s, 5m, 2h or 1d12h.", given=quoted(d["given"])
     ),

@@ -12,17 +12,16 @@ from discord.gateway import DiscordWebSocket
 
 from bots.app import App
 from bots.discord.interactions import Interactions
+from bots.discord.joining import PERMISSIONS, greet_if_new
 from bots.discord.outlet import PLATFORM, DiscordOutlet
 from bots.discord.pacing import IdentifyTurns, paced_requests
-from bots.discord.tree import build_tree
+from bots.discord.tree import Translations, build_tree
 from bots.settings import BadSettings, Settings, revealed
 from bots.workers import own_shards
 from core.directory import Connection
 
 log = logging.getLogger(__name__)
 
-# View, send, embed, attach, read history, create public threads and send in threads.
-PERMISSIONS = discord.Permissions(309237763072)
 MAX_WAIT_SECONDS = 30.0  # Longer rate limits go back to the outbox instead of holding a lease.
 STOP_SECONDS = 3
 TOO_FEW_SHARDS = (4010, 4011)  # The gateway's close codes for an invalid shard, and for one too large.
@@ -48,6 +47,7 @@ class PlayhallClient(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         if 0 in (self.shard_ids or [0]):  # The commands are the whole bot's, so one worker sets them.
+            await self.tree.set_translator(Translations())
             await self.tree.sync()
         self._app.announcer.add(DiscordOutlet(self))
         self._app.heartbeats.watch(PLATFORM, self._working, self._has_every_shard)
@@ -70,6 +70,12 @@ class PlayhallClient(discord.AutoShardedClient):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
             await self._interactions.component(interaction)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await greet_if_new(self._app.services, guild)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        await greet_if_new(self._app.services, guild)
 
     async def on_shard_connect(self, shard: int) -> None:
         self._shards_up.add(shard)

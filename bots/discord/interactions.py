@@ -15,7 +15,7 @@ from bots.commands.buttons import split_channel
 from bots.commands.requests import Pressed, Reply, Request, Role, Said, Slash, person
 from bots.commands.table import Audience
 from bots.discord.markup import body, edit_body, modal
-from bots.discord.outlet import PLATFORM
+from bots.discord.outlet import PLATFORM, place_of
 from bots.discord.tree import MAX_CHOICES
 from bots.messages import Message
 from bots.text import Words, msg
@@ -29,7 +29,6 @@ log = logging.getLogger(__name__)
 DEFER_AFTER_SECONDS = 1.0
 COMPLETE_SECONDS = 2.0
 CHOICE_LIMIT = 100
-SHARD_SHIFT = 22
 
 
 class Interactions:
@@ -114,9 +113,7 @@ async def _send(interaction: discord.Interaction, reply: Reply, *, on_private: b
         await interaction.edit_original_response(**edit_body(message))
         return None
     if not on_private:  # The first follow-up would take the private placeholder's place, and its privacy.
-        await interaction.edit_original_response(
-            content=Words(interaction.locale.value).plain(msg("Here it is."))
-        )
+        await interaction.edit_original_response(content=Words(reply.language).plain(msg("Here it is.")))
     followup = await interaction.followup.send(**body(message), ephemeral=not public, wait=True)
     return followup.id if public else None
 
@@ -134,7 +131,7 @@ def _with_permission_warning(interaction: discord.Interaction, reply: Reply) -> 
         "⚠️ I may not post in this channel. "
         "Ask a manager to let me view it and send messages; until then, use /show."
     )
-    return replace(message, lines=[*message.lines, Words(interaction.locale.value).spans(warning)])
+    return replace(message, lines=[*message.lines, Words(reply.language).spans(warning)])
 
 
 def _request(interaction: discord.Interaction, people: Mapping[str, Person | None]) -> Request:
@@ -146,7 +143,7 @@ def _request(interaction: discord.Interaction, people: Mapping[str, Person | Non
 
     place = connection = None
     if guild := interaction.guild_id:
-        place = Place(PLATFORM, str(guild), str(interaction.channel_id), route=guild >> SHARD_SHIFT)
+        place = place_of(guild, interaction.channel_id)
         shards = interaction.client.shard_count or 1
         connection = Connection(PLATFORM, place.route % shards, shards)
     who, language = _person(interaction.user), interaction.locale.value

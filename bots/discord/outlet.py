@@ -11,7 +11,6 @@ import discord
 from bots.discord.markup import body, edit_body
 from bots.messages import Message
 from bots.outlets import BURIED_UNDER, MessageGone, RetryLater, RoomFound, Unavailable, Unreachable
-from bots.text import Words, msg
 from core.directory import SIDE_MARK, Place
 
 T = TypeVar("T")
@@ -23,6 +22,11 @@ POST_AGAIN = (10008, 30046, 50083)
 CLOSED = (160005, 50007, 50278)  # A locked thread, and two ways of being unable to DM.
 DMS_TOO_FAST = 40003
 UNHEADED_LIMIT_SECONDS = 60
+SHARD_SHIFT = 22
+
+
+def place_of(guild: int, channel: int | None) -> Place:
+    return Place(PLATFORM, str(guild), str(channel), route=guild >> SHARD_SHIFT)
 
 
 class DiscordOutlet:
@@ -41,7 +45,7 @@ class DiscordOutlet:
             with _translated():
                 thread = await self._connected().http.start_thread_without_message(
                     _room_id(place),
-                    name=Words().plain(msg("Table {match}", match=name)),
+                    name=f"🎲 {name}",
                     auto_archive_duration=60,
                     type=PUBLIC_THREAD,
                 )

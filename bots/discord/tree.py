@@ -9,9 +9,11 @@ from discord import app_commands
 
 from bots.commands.options import Choice, Number, Option
 from bots.commands.table import Command, CommandTable
-from bots.text import Words
+from bots.locales import ENGLISH, spoken
+from bots.text import Sentence, Words
 
 MAX_CHOICES = 25
+DESCRIPTION_LIMIT = 100
 Completer = Callable[[discord.Interaction, str], Awaitable[list[app_commands.Choice[str]]]]
 
 
@@ -25,6 +27,25 @@ class Handlers(Protocol):
     ) -> list[app_commands.Choice[str]]: ...
 
 
+class Translations(app_commands.Translator):
+    """Descriptions only. Names stay as they are, so that help and habits hold in every language."""
+
+    async def translate(
+        self,
+        string: app_commands.locale_str,
+        locale: discord.Locale,
+        context: app_commands.TranslationContextTypes,
+    ) -> str | None:
+        language = spoken(locale.value)
+        if language == ENGLISH or "sentence" not in string.extras:
+            return None
+        return Words(language).plain(string.extras["sentence"])[:DESCRIPTION_LIMIT]
+
+
+def _described(sentence: Sentence) -> app_commands.locale_str:
+    return app_commands.locale_str(Words().plain(sentence), sentence=sentence)
+
+
 def build_tree(
     client: discord.Client, commands: CommandTable, handlers: Handlers
 ) -> app_commands.CommandTree:
@@ -34,7 +55,7 @@ def build_tree(
         allowed_installs=app_commands.AppInstallationType(guild=True),
     )
     groups = {
-        name: app_commands.Group(name=name, description=Words().plain(about))
+        name: app_commands.Group(name=name, description=_described(about))
         for name, about in commands.groups.items()
     }
     for command in commands:
@@ -56,13 +77,12 @@ def _slash_command(command: Command, handlers: Handlers) -> app_commands.Command
     first = inspect.Parameter("interaction", inspect.Parameter.POSITIONAL_OR_KEYWORD)
     callback.__signature__ = inspect.Signature([first, *parameters])  # type: ignore[attr-defined]
 
-    words = Words()
     slash: app_commands.Command[Any, ..., None] = app_commands.Command(
-        name=command.name.split()[-1], description=words.plain(command.description), callback=callback
+        name=command.name.split()[-1], description=_described(command.description), callback=callback
     )
     if command.personal or not command.needs_hall:
         slash.allowed_contexts = app_commands.AppCommandContext(guild=True, dm_channel=True)
-    app_commands.describe(**{option.name: words.plain(option.description) for option in options})(slash)
+    app_commands.describe(**{option.name: _described(option.description) for option in options})(slash)
     for option in options:
         if isinstance(option, Choice) and len(option.choices) <= MAX_CHOICES:
             choices = [app_commands.Choice(name=choice, value=choice) for choice in option.choices]

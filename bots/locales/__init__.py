@@ -5,6 +5,7 @@ import io
 from functools import cache
 from pathlib import Path
 
+from babel import Locale
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
@@ -32,3 +33,7 @@ def catalogue(language: str) -> gettext.NullTranslations:
     with (FOLDER / f"{language}.po").open("rb") as source:
         write_mo(compiled, read_po(source))
     return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
+
+
+def native_name(language: str) -> str:
+    return (Locale.parse(language).display_name or language).capitalize()

@@ -72,7 +72,7 @@ class Answers:
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def reply(self, asker: Asker, reply: Reply) -> None:
-        in_group = is_group(asker.place)
+        in_group, asker = is_group(asker.place), replace(asker, words=Words(reply.language))
         if (
             reply.replaces
             and _is_on_its_message(asker.press)

@@ -11,6 +11,7 @@ import telegram
 from telegram import Bot, BotCommand, BotCommandScopeAllChatAdministrators, Update
 
 from bots.app import App
+from bots.locales import ENGLISH, languages
 from bots.settings import BadSettings
 from bots.telegram.outlet import PLATFORM, TelegramOutlet, retry_seconds
 from bots.telegram.updates import CONNECTION, Updates
@@ -18,7 +19,7 @@ from bots.text import Words
 
 log = logging.getLogger(__name__)
 
-ALLOWED_UPDATES = (Update.MESSAGE, Update.CALLBACK_QUERY)
+ALLOWED_UPDATES = (Update.MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER)
 MAX_BACK_OFF_SECONDS = 8
 STOP_SECONDS = 2
 
@@ -36,10 +37,8 @@ class Receiver(ABC):
 
     async def connect(self) -> None:
         await self._bot.initialize()
-        commands = list(self._app.services.commands)
-        menu = [BotCommand(each.name.replace(" ", "_"), Words().plain(each.description)) for each in commands]
-        await self._bot.set_my_commands([entry for entry in menu if not entry.command.startswith("admin_")])
-        await self._bot.set_my_commands(menu, BotCommandScopeAllChatAdministrators())
+        for language in languages():
+            await self._set_menus(language)
         self._app.announcer.add(self._outlet)
         self._app.heartbeats.watch(
             PLATFORM, lambda: [CONNECTION] if self._hears_players() else [], lambda: self._is_working
@@ -84,6 +83,17 @@ class Receiver(ABC):
     @abstractmethod
     async def _attend(self) -> bool:
         """One exchange with Telegram. False to back off before the next."""
+
+    async def _set_menus(self, language: str) -> None:
+        """English is also the menu for every language that has none."""
+        words, code = Words(language), None if language == ENGLISH else language
+        menu = [
+            BotCommand(each.name.replace(" ", "_"), words.plain(each.description))
+            for each in self._app.services.commands
+        ]
+        for_players = [entry for entry in menu if not entry.command.startswith("admin_")]
+        await self._bot.set_my_commands(for_players, language_code=code)
+        await self._bot.set_my_commands(menu, BotCommandScopeAllChatAdministrators(), code)
 
     async def _sign_off(self) -> None:
         return None

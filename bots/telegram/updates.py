@@ -8,13 +8,14 @@ from dataclasses import replace
 from typing import Any
 
 import telegram
-from telegram import Bot, CallbackQuery, Chat, ChatMember, ChatMemberRestricted, MessageEntity, Update, User
+from telegram import Bot, CallbackQuery, Chat, ChatMember, MessageEntity, Update, User
 
 from bots.app import App
 from bots.commands.buttons import split_channel
 from bots.commands.requests import Pressed, Reply, Request, Role, Said, Typed, person
 from bots.outlets import RetryLater, Unavailable, Unreachable
 from bots.telegram.answers import HELD_PREFIX, Answers, Asker, addressed
+from bots.telegram.joining import count_as_greeted, greet_if_new, has_just_greeted, is_in
 from bots.telegram.outlet import PLATFORM, TelegramOutlet, is_group
 from bots.text import Words
 from core.chores import MoveChat
@@ -25,7 +26,7 @@ from core.refusals import Refusal
 log = logging.getLogger(__name__)
 
 CONNECTION = Connection(PLATFORM)
-COMMAND = re.compile(r"/(?P<word>\w+)(?:@(?P<bot>\w+))?(?P<rest>\s.*)?", re.DOTALL)
+COMMAND = re.compile(r"/(?P<word>\w+)(?:@(?P<bot>\w+))?\.?(?P<rest>\s.*)?", re.DOTALL)
 REPLIED_TO = "@(reply)"
 BRIEF_SECONDS = 6  # A shorter outage of SQL is not worth a message. It also outlasts a chat's burst limit.
 
@@ -49,6 +50,8 @@ class Updates:
                 await self._press(key, update.callback_query)
             elif update.message:
                 await self._message(key, update.message)
+            elif update.my_chat_member:
+                await greet_if_new(self._app.services, self._bot, key, update.my_chat_member)
         except StorageDown:
             await self._say_it_waits(update)
             return False
@@ -88,6 +91,7 @@ class Updates:
             await self._app.services.store.run(
                 MoveChat(PLATFORM, old, new, int(self._app.services.clock.now()))
             )
+            await count_as_greeted(self._app.services, Place(PLATFORM, new))  # It is the same group.
             return
         await self._outlet.saw(place, message.message_id)
         # A forwarded command is somebody else's words.
@@ -103,7 +107,7 @@ class Updates:
             word, rest = command["word"].lower(), (command["rest"] or "").strip()
             if word == "start" and rest.startswith(HELD_PREFIX) and not is_group(place):
                 self._later(self._answers.open_held(asker, rest))
-            else:
+            elif not (word == "start" and rest and await has_just_greeted(self._app.services, place)):
                 await self._command(
                     key, asker, message, "/play" if word == "start" else f"/{word} {rest}", people
                 )
@@ -113,7 +117,7 @@ class Updates:
     ) -> None:
         place = asker.place
         if message.sender_chat:  # Its sender is one account shared by every anonymous admin.
-            invitation, had_secret = self._app.dispatcher.ask_to_press(key, text)
+            invitation, had_secret = await self._app.dispatcher.ask_to_press(key, place, text)
             if had_secret:
                 self._later(self._answers.delete(place, message.message_id))
             self._later(self._answers.post(place, invitation))
@@ -175,12 +179,7 @@ class Updates:
             raise Refusal("try_again", "platform") from None
         if member.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR):
             return Role.MANAGER
-        is_in = (
-            member.is_member
-            if isinstance(member, ChatMemberRestricted)
-            else member.status == ChatMember.MEMBER
-        )
-        return Role.MEMBER if is_in else Role.OUTSIDER
+        return Role.MEMBER if is_in(member) else Role.OUTSIDER
 
     def _is_for_us(self, command: re.Match[str], place: Place) -> bool:
         """In a group, a bare command that we do not know may well be another bot's."""

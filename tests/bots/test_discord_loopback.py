@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from datetime import UTC, datetime
 
 import discord
 import pytest
@@ -13,6 +14,7 @@ from bots.commands.requests import Request, Typed, person
 from bots.discord import interactions
 from bots.discord.client import serve_discord
 from bots.settings import BadSettings, Settings
+from bots.text import Words, msg
 from core.audit import audit
 from core.chores import BreakLeases, Settle
 from core.clock import SystemClock
@@ -153,3 +155,44 @@ async def test_a_refused_token_is_named_and_not_shown(server, settings):
     async with open_app(settings, SystemClock()) as opened:
         with pytest.raises(BadSettings, match=r"^Discord refused DISCORD_TOKEN"):
             await serve_discord(opened, pointed_at(server, settings, "not-the-token"))
+
+
+async def welcomed(app, channel):
+    async def is_posted():
+        await app.settle()
+        return channel.messages
+
+    async with asyncio.timeout(30):
+        while not await is_posted():  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+    return channel.messages
+
+
+async def test_a_new_server_is_welcomed_where_the_bot_may_post_and_told_what_it_lacks(server, app):
+    guild = server.guild("New")
+    rules, chat = guild.channel("rules"), guild.channel("chat")
+    rules.denied = discord.Permissions(send_messages=True).value
+    chat.denied = discord.Permissions(create_public_threads=True).value
+    await server.add_bot_to(guild)
+    [card] = await welcomed(app, chat)
+    assert ("Create Public Threads" in card.text, "Attach Files" in card.text) == (True, False)
+
+    ana = guild.member("Ana")
+    await ana.press((await ana.press(card, "Play")).message, "Race bots")
+    await app.settle()
+    assert "Rocket" in chat.messages[-1].text
+    assert (rules.messages, server.room.messages) == ([], [])
+
+
+async def test_a_server_that_added_the_bot_before_it_ran_is_welcomed_once_in_its_language(server, settings):
+    server.hall.joined_at, server.hall.locale = datetime.now(UTC).isoformat(), "es-ES"
+    async with open_app(settings, SystemClock()) as app:
+        serving = asyncio.create_task(serve_discord(app, pointed_at(server, settings, server.token)))
+        await welcomed(app, server.room)
+        await server.reconnect(server.hall)
+        await server.hall.member("Ana").slash(server.room, "balance")
+        await app.settle()
+        [card] = server.room.messages
+        serving.cancel()
+        await asyncio.wait([serving])
+    assert card.buttons[0] == Words("es").plain(msg("Play")) != "Play"

@@ -56,6 +56,16 @@ def parse(text):
             "admin set",
             {"setting": "timezone", "value": "America/New York"},
         ),
+        ("/give „Ana María“ 50", "give", {"player": "Ana María", "amount": "50"}),
+        ("/give «Ana María» 50", "give", {"player": "Ana María", "amount": "50"}),
+        ("/Rocket New.", "rocket new", {}),
+        ("/give ben 1 500", "give", {"player": "ben", "amount": "1 500"}),
+        ("/give amount:12 500 000 ben", "give", {"player": "ben", "amount": "12 500 000"}),
+        ("/rocket new 1 500", "rocket new", {"bid": "1 500"}),
+        ("/showdown new 2 1 000 10", "showdown new", {"seats": "2", "stake": "1 000", "turns": "10"}),
+        ("/shootout new 1 000 50", "shootout new", {"pot": "1 000", "fee": "50"}),
+        ("/shootout new 500 100", "shootout new", {"pot": "500", "fee": "100"}),
+        ("/shootout new 1 500 fee:5", "shootout new", {"pot": "1 500", "fee": "5"}),
         ("/rocket", "help", {"topic": "rocket"}),
     ],
 )
@@ -72,6 +82,7 @@ def test_commands_are_read_as_people_type_them(text, name, options):
         ("/xyzzy", "unknown_command", {"nearest": []}),
         ("/rocket join fuel:1 fuel:2", "bad_option", {"option": "fuel"}),
         ("/rocket join fuel: payload:2", "bad_option", {"option": "fuel"}),
+        ("/shootout new 1 500", "bad_option", {"given": "1 500", "option": "fee"}),
         ("/balance now", "bad_option", {"given": "now"}),
         ("/give " + "x" * 3000, "too_long", {"most": 2000}),
     ],
@@ -91,10 +102,18 @@ def test_commands_that_only_buttons_reach_cannot_be_typed():
     ("text", "amount"),
     [("1000", 1000), ("1,000", 1000), ("1k", 1000), ("1.5K", 1500), ("2m", 2_000_000), ("-5", -5), ("0", 0)]
     + [
+        (each, 1000)
+        for each in ("1 000", "1\u00a0000", "1\u202f000", "1’000", "1000.", "1 k", "1к", "１０００")
+    ]
+    + [("1.000.000", 10**6), ("1,5k", 1500), ("1.250k", 1250), ("−5", -5)]
+    + [
         (bad, None)
         for bad in (
             "1.000",
             "1,00",
+            "1,250k",
+            "0,500",
+            "1,000 000",
             "1.5",
             "1.0005k",
             "k",
@@ -113,7 +132,7 @@ def test_amounts(text, amount):
 
 @pytest.mark.parametrize(
     ("text", "seconds"),
-    [("90s", 90), ("5m", 300), ("2H", 7200), ("1d12h", 129600), ("1d 12h", 129600), ("0", 0)]
+    [("90s", 90), ("5m", 300), ("2H", 7200), ("1d12h", 129600), ("1d 12h", 129600), ("2ч.", 7200), ("0", 0)]
     + [(bad, None) for bad in ("5", "", "m", "-5m", "1h1d", "1.5h")],
 )
 def test_durations(text, seconds):
@@ -142,3 +161,21 @@ def test_a_button_gives_back_what_was_put_in_it(luck, replaces):
             "abc",
         )
         assert [option.name for option in read.asks] == ["fuel", "payload"]
+
+
+@pytest.mark.parametrize(
+    "typed", ["/Give Ben 1 000", "/give\u00a0“Ben”\u00a01\u202f000", "\u200e/GIVE Amount: 1,000. ben\u200b"]
+)
+async def test_what_a_phone_makes_of_a_command_does_the_same(console, typed):
+    ana, ben = console.members("Ana", "Ben")
+    await console.manager().says("/admin set give_wait 0s")
+    await ben.balance()
+    await ana.says(typed)
+    assert (await ana.balance(), await ben.balance()) == (0, 2000)
+
+
+async def test_a_dot_marks_thousands_only_in_a_language_that_writes_them_so(console):
+    ana = console.member("Ana")
+    assert "could mark thousands or decimals" in (await ana.says("/rocket new 1.000")).text
+    await console.manager().says("/admin set language es")
+    assert (await console.view(await ana.opens("/rocket new 1.000")))["stake"] == 1000

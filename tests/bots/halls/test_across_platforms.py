@@ -122,7 +122,7 @@ async def test_a_mirrored_table_has_a_thread_named_after_its_match(both):
     for person in guild.members("Ana", "Cy"):
         await person.says("/tournament join")
     await mod.says("/tournament start")
-    assert thread_names(guild) == [f"Table {open_tables(await cup(guild))[0]['match']}"]
+    assert thread_names(guild) == [f"🎲 {open_tables(await cup(guild))[0]['match']}"]
 
 
 async def test_a_cup_opens_no_table_in_its_home_chat_once_that_is_unpaired(both):

@@ -10,6 +10,7 @@ class Channel:
         self.id = snowflake()
         self.guild = guild
         self.name = name
+        self.denied = 0
         self._posted = []
         self._by_nonce = {}
 
@@ -57,5 +58,7 @@ class Channel:
             "guild_id": str(self.guild.id),
             "name": self.name,
             "position": 0,
-            "permission_overwrites": [],
+            "permission_overwrites": [
+                {"id": str(self.guild.id), "type": 0, "allow": "0", "deny": str(self.denied)}
+            ],
         }

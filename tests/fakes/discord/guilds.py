@@ -12,6 +12,9 @@ class Guild:
         self.name = name
         self.channels = []
         self.members = []
+        self.locale = "en-US"
+        self.joined_at = "2024-01-01T00:00:00+00:00"
+        self.permissions = APP_PERMISSIONS
         self._owner_id = snowflake()  # Nobody's, as an owner would pass every permission check.
 
     def channel(self, name):
@@ -28,10 +31,10 @@ class Guild:
             "name": self.name,
             "unavailable": False,
             "owner_id": str(self._owner_id),
-            "preferred_locale": "en-US",
+            "preferred_locale": self.locale,
             "member_count": len(self.members) + 1,
             # Without the members intent, Discord lists only the bot itself.
-            "members": [self.server.bot.member_payload()],
-            "roles": [{"id": str(self.id), "name": "@everyone", "permissions": str(APP_PERMISSIONS)}],
+            "members": [self.server.bot.member_payload(self.joined_at)],
+            "roles": [{"id": str(self.id), "name": "@everyone", "permissions": str(self.permissions)}],
             "channels": [channel.payload() for channel in self.channels],
         }

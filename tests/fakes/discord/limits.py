@@ -43,6 +43,19 @@ def command_problems(commands):
     yield from _size("commands", commands, 100)
     # Context menu entries have free-form names and no description.
     yield from _option_problems([command for command in commands if command.get("type", 1) == 1])
+    for command in commands:
+        yield from _size(f"/{command['name']} in all", _all_text(command), 8000)
+
+
+def _descriptions(option):
+    return [option.get("description"), *(option.get("description_localizations") or {}).values()]
+
+
+def _all_text(option):
+    """Of each description, only the longest translation counts."""
+    choices = [f"{each['name']}{each['value']}" for each in option.get("choices") or []]
+    longest = max(filter(None, _descriptions(option)), key=len, default="")
+    return "".join([option["name"], longest, *choices, *map(_all_text, option.get("options") or [])])
 
 
 def _option_problems(options):
@@ -54,7 +67,8 @@ def _option_problems(options):
         name, children = option["name"], option.get("options") or []
         if not re.fullmatch(r"[-\w]{1,32}", name) or name != name.lower():
             yield f"name {name!r} is not 1-32 lowercase word characters"
-        yield from _size(f"description of {name}", option.get("description"), 100, least=1)
+        for description in _descriptions(option):
+            yield from _size(f"description of {name}", description, 100, least=1)
         yield from _size(f"options of {name}", children, 25)
         yield from choice_problems(option.get("choices") or [])
         yield from _option_problems(children)

@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 import time
+from datetime import UTC, datetime
 
 from aiohttp import web
 
@@ -63,6 +64,16 @@ class DiscordServer:
         guild_id = snowflake_on_shard(len(self.guilds) % self.shards, self.shards)
         self.guilds.append(Guild(self, guild_id, name))
         return self.guilds[-1]
+
+    async def add_bot_to(self, guild):
+        """As when someone follows the invite link while the bot runs."""
+        guild.joined_at = datetime.now(UTC).isoformat()
+        joined = {key: value for key, value in guild.payload().items() if key != "unavailable"}
+        await self._gateway.stream_for(guild).dispatch("GUILD_CREATE", joined)
+
+    async def reconnect(self, guild):
+        """As when a guild comes back after an outage of Discord's."""
+        await self._gateway.stream_for(guild).dispatch("GUILD_CREATE", guild.payload())
 
     def limit_rates(self, now=time.time, leeway=0):
         self.rates = Rates(now, leeway)

@@ -21,11 +21,11 @@ class User:
             "bot": self.bot,
         }
 
-    def member_payload(self):
+    def member_payload(self, joined_at="2024-01-01T00:00:00+00:00"):
         return {
             "user": self.payload(),
             "roles": [],
-            "joined_at": "2024-01-01T00:00:00+00:00",
+            "joined_at": joined_at,
             "deaf": False,
             "mute": False,
             "flags": 0,

@@ -42,6 +42,7 @@ class Chat:
         self.id = chat_id
         self.type = chat_type
         self.topics = {}
+        self.permissions = dict.fromkeys(("can_send_messages", "can_send_photos", "can_send_documents"), True)
         self.statuses = {world.bot["id"]: bot_status}
         self._history = []
         self._reachable = {}
@@ -161,6 +162,10 @@ class Group(Chat):
         extra = {"sender_chat": self.to_json()}
         message = self.post(ANONYMOUS_ADMIN, typed_content(text), topic=topic, extra=extra)
         return self.tell_bot("message", message.to_json())
+
+    def add_bot(self, by, status="member"):
+        self.statuses[self.world.bot["id"]] = "left"
+        return self.change_bot_status(status, by.to_json())
 
     def kick_bot(self):
         return self.change_bot_status("kicked", OWNER)

@@ -26,7 +26,7 @@ NOT_MODIFIED = (
 
 class Methods:
     def __init__(self, world, leeway):
-        self.commands = []
+        self.menus = {}
         self._world = world
         self._files = Files()
         self._flood = FloodControl(world.now, leeway)
@@ -38,6 +38,7 @@ class Methods:
             "editMessageMedia": self.edit_message_media,
             "editMessageReplyMarkup": self.edit_message_reply_markup,
             "editMessageText": self.edit_message_text,
+            "getChat": self.get_chat,
             "getChatMember": self.get_chat_member,
             "getMe": self.get_me,
             "getUpdates": self.get_updates,
@@ -95,8 +96,24 @@ class Methods:
             chat = self._world.reach(scope["chat_id"])
             if chat.type == "private" and scope["type"] != "chat":
                 raise violation("can't use specified scope in private chats")
-        self.commands = commands
+        self.menus[call.params.get("language_code", "")] = commands
         return True
+
+    async def get_chat(self, call):
+        chat = self._world.reach(call.params["chat_id"])
+        gifts = (
+            "unlimited_gifts",
+            "limited_gifts",
+            "unique_gifts",
+            "premium_subscription",
+            "gifts_from_channels",
+        )
+        return chat.to_json() | {
+            "accent_color_id": 0,
+            "max_reaction_count": 11,
+            "accepted_gift_types": dict.fromkeys(gifts, False),
+            "permissions": chat.permissions,
+        }
 
     async def get_chat_member(self, call):
         world, user_id = self._world, call.params["user_id"]

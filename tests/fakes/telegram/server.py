@@ -60,7 +60,12 @@ class TelegramServer:
 
     @property
     def commands(self):
-        return self._methods.commands
+        return self.menus.get("", [])
+
+    @property
+    def menus(self):
+        """The last one set in each language."""
+        return self._methods.menus
 
     @property
     def unconfirmed(self):
