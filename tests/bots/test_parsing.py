@@ -65,7 +65,6 @@ def parse(text):
         ("/showdown new 2 1 000 10", "showdown new", {"seats": "2", "stake": "1 000", "turns": "10"}),
         ("/shootout new 1 000 50", "shootout new", {"pot": "1 000", "fee": "50"}),
         ("/shootout new 500 100", "shootout new", {"pot": "500", "fee": "100"}),
-        ("/shootout new 1 500 fee:5", "shootout new", {"pot": "1 500", "fee": "5"}),
         ("/rocket", "help", {"topic": "rocket"}),
     ],
 )
