@@ -11,7 +11,19 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from sqlalchemy import Connection, Integer, MetaData, Table, delete, func, insert, inspect, select, update
+from sqlalchemy import (
+    URL,
+    Connection,
+    Integer,
+    MetaData,
+    Table,
+    delete,
+    func,
+    insert,
+    inspect,
+    select,
+    update,
+)
 from sqlalchemy.exc import DataError, IntegrityError
 
 from core.ports import RESTORED_NOTE
@@ -93,8 +105,20 @@ def _tables(connection: Connection) -> dict[str, Table]:
     return dict(sorted(found.tables.items()))
 
 
+def _own_tables(version: str) -> set[str]:
+    """Those that a restore will make. An operator or a replication tool may have added others."""
+    scratch = connect(URL.create("sqlite"), writing=True)
+    try:
+        with scratch.begin() as connection:
+            migrate(connection, version)
+            return set(inspect(connection).get_table_names())
+    finally:
+        scratch.dispose()
+
+
 def _lines(connection: Connection, version: str) -> Iterator[tuple[object, int, int]]:
-    tables, done = _tables(connection), 0
+    own, done = _own_tables(version), 0
+    tables = {name: table for name, table in _tables(connection).items() if name in own}
     counts = {
         name: connection.execute(select(func.count()).select_from(table)).scalar_one()
         for name, table in tables.items()

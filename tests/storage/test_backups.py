@@ -155,6 +155,16 @@ async def test_a_tournament_keeps_its_published_seeding_and_runs_on(console, els
     assert list(map(record.commitment_to, after["secrets"])) == after["commitments"]
 
 
+async def test_a_table_that_is_not_ours_is_left_out(stored, elsewhere, copy):
+    await stored.member("ana").says("/daily")
+    with stored.app.services.store.writer.begin() as connection:
+        connection.exec_driver_sql("CREATE TABLE replication AS SELECT 1 AS id, CURRENT_TIMESTAMP AS seen")
+    back_up(stored.settings, copy, unwatched)
+    restore(elsewhere, copy, unwatched)
+    async with ConsoleClub(elsewhere) as club:
+        assert await club.member("ana").balance() == 1100
+
+
 def edited(change):
     def damage(packed):
         lines = [json.loads(line) for line in gzip.decompress(packed).splitlines()]
