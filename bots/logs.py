@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+import sys
 import traceback
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
@@ -17,7 +18,7 @@ QUIET_LIBRARIES = {
     "alembic": logging.WARNING,
     "apscheduler": logging.ERROR,
 }
-QUOTED_EXCEPTION = re.compile(r" exception=.*")  # As asyncio describes a task that failed.
+QUOTED_EXCEPTION = re.compile(r" exception=.*", re.DOTALL)  # As asyncio describes a task that failed.
 MOST_CAUSES = 5
 
 
@@ -64,3 +65,9 @@ def start_logging(level: str, secrets: Sequence[str], *, as_json: bool = False) 
     for name, least in QUIET_LIBRARIES.items():
         logging.getLogger(name).setLevel(least)
     logging.captureWarnings(True)
+    sys.excepthook = _log_crash
+
+
+def _log_crash(_kind: object, error: BaseException, _frames: object) -> None:
+    """Python's own report would quote the error's message."""
+    logging.getLogger(__name__).critical("Stopped by an error", exc_info=error)

@@ -2,8 +2,10 @@ import asyncio
 import gc
 import json
 import logging
+import sys
 
 import pytest
+from pydantic import TypeAdapter
 
 from bots.logs import GuardedFormatter, start_logging
 from bots.settings import Settings
@@ -13,10 +15,11 @@ PLAN, TOKEN, PASSWORD = "1f:ahead", "123456:ABCdefGHIjkl", "hunter2hunter2"
 
 
 @pytest.fixture
-def logged(capfd):
+def logged(capfd, monkeypatch):
     """The log as the bot would write it, at its most talkative."""
     root = logging.getLogger()
     handlers, level = list(root.handlers), root.level
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
 
     def start(secrets=()):
         start_logging("DEBUG", secrets, as_json=True)
@@ -58,13 +61,20 @@ async def test_a_task_that_nobody_awaited_is_logged_without_its_values(logged):
     read = logged()
 
     async def fail():
-        raise ValueError(PLAN)
+        TypeAdapter(int).validate_python(PLAN)  # Its error quotes the value on a later line.
 
     await asyncio.wait([asyncio.create_task(fail())])
     await asyncio.sleep(0)
     gc.collect()
     [entry] = [each for each in read() if each["level"] == "ERROR"]
     assert ("never retrieved" in entry["message"], PLAN in str(entry)) == (True, False)
+
+
+def test_an_error_that_ends_the_process_is_logged_like_any_other(logged):
+    read = logged()
+    sys.excepthook(ValueError, ValueError(PLAN), None)
+    [entry] = read()
+    assert ("ValueError" in entry["traceback"], PLAN in str(entry)) == (True, False)
 
 
 @pytest.mark.parametrize("as_json", [True, False])
