@@ -68,9 +68,10 @@ class Hall:
         for _ in range(LOBBY_SECONDS * 5):
             if card := self._card(bid):
                 attempt = self._attempt("stake", bid)
-                attempt.told = await self.press(self.newcomer(), card, JOINED)
-                if launch and (card := self._card(bid)):
-                    await self.press(host, card, "")
+                attempt.told = await self.press(self.newcomer(), card, "Safe", JOINED)
+                for label in ("Safe", "Launch") if launch else ():
+                    if card := self._card(bid):
+                        await self.press(host, card, label, "")
                 return
             await asyncio.sleep(0.2)
 
@@ -107,10 +108,10 @@ class DiscordHall(Hall):
         await self.worker.is_up.wait()
         return await self._told(member.slash(self.room, name, **options), done)
 
-    async def press(self, member, card, done):
+    async def press(self, member, card, label, done):
         await self.worker.is_up.wait()
         try:
-            return await self._told(member.press(card, "Safe"), done)
+            return await self._told(member.press(card, label), done)
         except ValueError:  # The card has lost its buttons in the meantime.
             return Told.NOT_DONE
 
@@ -154,8 +155,8 @@ class TelegramHall(Hall):
         await self._taken(user.say(self.group, " ".join(words), mentions=named))
         return Told.DONE
 
-    async def press(self, user, card, done):
-        press = user.press(card, "Safe")
+    async def press(self, user, card, label, done):
+        press = user.press(card, label)
         await self._taken(press.update)
         for _ in range(10):  # The answer follows the 200, and dies with its worker.
             if not press.answered:

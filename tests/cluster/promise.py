@@ -27,6 +27,9 @@ def broken_promises(url, halls, figures):
     for hall in halls:
         yield from _gift_notices(made, hall, figures)
         yield from _endings(url, made, hall, figures)
+    [(figures["prizes paid"],)] = rows(
+        url, "SELECT count(*) FROM posting WHERE reason = 'prize' AND amount > 0"
+    )
     if left := rows(url, "SELECT id, balance FROM account WHERE kind = 'escrow' AND balance <> 0"):
         yield f"chips are left in escrow: {left}"
 

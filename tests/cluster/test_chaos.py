@@ -184,3 +184,5 @@ async def test_the_promise_holds_while_workers_and_stores_are_killed(
     assert faults == []
     assert (status, [status for status, _ in stops]) == (0, [0, 0, 0])
     assert figures[f"moves {Told.TRY_AGAIN.value}"] >= SHARD_COUNT
+    if FULL_KILLS:  # In the short run, every lobby may expire while its worker is away.
+        assert figures["races launched"] and figures["prizes paid"] and figures["deadlines fired"]
