@@ -2,6 +2,8 @@
 
 import asyncio
 import gzip
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from bots.cards import Button, Card, rows
@@ -16,7 +18,7 @@ from bots.news import match_card
 from bots.text import Code, Joined, Text, Who, msg
 from core.games.match import match_ref
 from core.journal import Outcome
-from core.machine import View
+from core.machine import Ref, UnknownRules, View
 from core.queries import Listed
 from core.refusals import Refusal
 
@@ -27,7 +29,16 @@ TURN = Number("turn", msg("One turn or round to look at"))
 
 
 async def listed(call: Call, query: Listed) -> list[View]:
-    return [await call.match_view(ref.id) for ref in await call.read(query)]
+    return await _views(call, await call.read(query))
+
+
+async def _views(call: Call, refs: Sequence[Ref]) -> list[View]:
+    """A match whose rules are no longer installed is left out."""
+    views = []
+    for ref in refs:
+        with suppress(UnknownRules):
+            views.append(await call.match_view(ref.id))
+    return views
 
 
 def listing(call: Call, views: list[View]) -> tuple[list[Text], list[Button]]:
@@ -47,10 +58,10 @@ async def games(call: Call) -> Card:
         raise Refusal("not_allowed", "no_hall")
     which = call["which"] or ("mine" if call["player"] else None)
     player = call["player"] or (call.player if which == "mine" else "")
-    found = await listed(
-        call, Listed(call.hall, LISTS[which] if which else RUNNING, player, **page_window(call))
+    found = await call.read(
+        Listed(call.hall, LISTS[which] if which else RUNNING, player, **page_window(call))
     )
-    views = found[:PAGE_SIZE]
+    views = await _views(call, found[:PAGE_SIZE])
     lines, buttons = listing(call, views)
     for index, view in enumerate(views):
         if player and player in view["awaited"]:

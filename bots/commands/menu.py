@@ -12,7 +12,8 @@ from bots.text import Bold, Code, Text, msg
 from core.queries import Listed
 
 TABLES_SHOWN = 4
-MOST_ROWS = 5  # On Discord.
+MOST_ROWS = ROW_LENGTH = 5  # On Discord.
+OTHER_TOPICS = ("tournament", "fairness", "admin")
 
 
 async def play(call: Call) -> Card:
@@ -23,15 +24,16 @@ async def play(call: Call) -> Card:
     if tables:
         lines += ["", Bold(msg("Open tables")), *tables]
     menus = [game.menu for game in games]
-    if len(menus) >= MOST_ROWS:
-        menus = rows([Button(game.title, "help", {"topic": game.name}) for game in games], 5)[: MOST_ROWS - 2]
+    room = MOST_ROWS - 1 - bool(table_buttons)
+    if len(menus) > room:  # A game's help has its menu.
+        menus = rows([Button(game.title, "help", {"topic": game.name}) for game in games], ROW_LENGTH)[:room]
     extras = [
         Button(msg("Balance"), "balance"),
         Button(msg("Daily chips"), "daily"),
         Button(msg("Cups"), "tournament list"),
         Button(msg("Help"), "help"),
     ]
-    buttons = [row for row in (*menus, table_buttons, extras) if row][:MOST_ROWS]
+    buttons = [row for row in (*menus, table_buttons, extras) if row]
     return Card(
         lines, msg("🎲 Playhall"), buttons, data={"items": summaries(call, views)}, page=f"/hall/{call.hall}"
     )
@@ -99,7 +101,7 @@ def _fairness() -> list[Text]:
 
 
 def commands(games: Sequence[str]) -> list[Command]:
-    topic = Choice("topic", msg("A game, or another subject"), [*games, "tournament", "fairness", "admin"])
+    topic = Choice("topic", msg("A game, or another subject"), [*games, *OTHER_TOPICS])
     return [
         Command("play", msg("Pick a game or join an open table"), play, audience=Audience.ASIDE),
         Command(
