@@ -3,13 +3,13 @@
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from typing import TYPE_CHECKING, Any
 
 from bots.cards import Button, Card
 from bots.commands.table import Command
 from bots.games import rematches
-from bots.settings import Settings
+from bots.settings import BadSettings, Settings
 from bots.text import Sentence, Text, msg
 from core.erasure import ErasureMachine
 from core.games.game import Game
@@ -26,7 +26,7 @@ from core.tournaments.machine import TournamentMachine
 if TYPE_CHECKING:
     from bots.commands.call import Call
 
-ENTRY_POINT = "playhall.games"
+PACKAGE, ENTRY_POINT = "playhall", "playhall.games"
 
 
 @dataclass(frozen=True)
@@ -86,11 +86,50 @@ class Plugin:
         return self.rules[0].name
 
 
+class BadPlugin(BadSettings):
+    def __init__(self, point: EntryPoint, fault: str) -> None:
+        super().__init__(
+            f"Cannot load the game {point.value} from the package {_package(point)}: {fault}. "
+            "Mend or uninstall that package."
+        )
+
+
 def installed_plugins() -> list[Plugin]:
-    return [point.load() for point in sorted(entry_points(group=ENTRY_POINT), key=lambda point: point.name)]
+    """Playhall's own come first, so that a clash is blamed on the newcomer."""
+    points = sorted(entry_points(group=ENTRY_POINT), key=lambda each: (_package(each) != PACKAGE, each.name))
+    plugins: list[Plugin] = []
+    packages: dict[str, str] = {}
+    for point in points:
+        plugin = _load(point)
+        if plugin.name in packages:
+            raise BadPlugin(point, f"{packages[plugin.name]} already has a game named {plugin.name!r}")
+        packages[plugin.name] = _package(point)
+        plugins.append(plugin)
+    return plugins
+
+
+def _load(point: EntryPoint) -> Plugin:
+    from bots.plugin_checks import first_fault  # It needs every command, and they need this module.
+
+    try:
+        plugin: Plugin = point.load()
+        fault = first_fault(plugin) if isinstance(plugin, Plugin) else "it is not a bots.api.Plugin"
+    except Exception as error:  # Another package's code can fail in any way.
+        raise BadPlugin(point, f"{type(error).__name__}: {error}") from error
+    if fault:
+        raise BadPlugin(point, fault)
+    return plugin
+
+
+def _package(point: EntryPoint) -> str:
+    return point.dist.name if point.dist else point.module
+
+
+def hall_machines() -> list[Machine[Any]]:
+    halls: list[Machine[Any]] = [HallMachine(), MemberMachine(), LeadersMachine(), TournamentMachine()]
+    return [*halls, PairingMachine(), LinkMachine(), ErasureMachine()]
 
 
 def registry_of(plugins: Sequence[Plugin]) -> Registry:
     games = [RematchableMachine(rules) for plugin in plugins for rules in plugin.rules]
-    halls: list[Machine[Any]] = [HallMachine(), MemberMachine(), LeadersMachine(), TournamentMachine()]
-    return Registry([*halls, PairingMachine(), LinkMachine(), ErasureMachine(), *games])
+    return Registry([*hall_machines(), *games])
