@@ -2,7 +2,7 @@
 
 from bots.cards import Button, Card, rows
 from bots.commands.call import Call
-from bots.commands.lookups import Match, Player
+from bots.commands.lookups import JOINABLE, Match, Player
 from bots.commands.matches import table_receipt
 from bots.commands.options import Number
 from bots.commands.table import Command
@@ -12,6 +12,16 @@ from core.journal import Outcome
 from core.refusals import Refusal
 
 ROUND = Number("round", msg("The round that a button was made for"), hidden=True)
+
+
+def join_command(game: str) -> Command:
+    return Command(
+        f"{game} join",
+        msg("Join"),
+        lambda call: call.play("join"),
+        [Match(game=game, scopes=JOINABLE)],
+        receipt=table_receipt,
+    )
 
 
 def leave_command(game: str) -> Command:

@@ -1,0 +1,78 @@
+"""Ready-made cards for a game that fills its seats and then plays in rounds."""
+
+from collections.abc import Sequence
+
+from bots.cards import Button, Card, rows
+from bots.games.rematches import rematch_buttons
+from bots.news import call_to_act, cancellation, pinged
+from bots.text import Code, Joined, Text, When, Who, chips, msg
+from core.machine import View
+
+ROW_LENGTH = 5
+SEAL_SHOWN = 8
+
+
+def table_card(view: View, title: Text, lines: Sequence[Text], moves: Sequence[Button]) -> Card:
+    """The lobby, round or result around a game's own `lines`. `moves` are offered while it is played.
+
+    The lobby's buttons need the game to have `join_command` and `leave_command`.
+    """
+    if view["status"] == "cancelled":
+        return Card([cancellation(view, title)])
+    name, match = Joined([title, Code(view["id"])], " "), {"match": view["id"]}
+    state = _state(view)
+    pot = [msg("Pot: {chips}", chips=chips(view["pot"]))] if view["pot"] else []
+    brief = Joined([name, state], " · ")
+    if view["status"] == "finished":
+        after = [*rematch_buttons(view), Button(msg("Verify"), "verify", match)]
+        return Card([state, *lines], name, [after], brief=brief)
+    when = When(view["deadline"])
+    if view["status"] == "waiting":
+        seated = Joined([Who(seat["addr"]) for seat in view["players"]])
+        closes = msg("It starts when every seat is taken. Closes: {when}", when=when)
+        return Card([state, seated, *pot, closes], name, [_lobby_buttons(view)], brief=brief)
+    seals = [
+        msg("{who}: 🔒 sealed {hash}", who=Who(seat["addr"]), hash=Code(seat["commit"][:SEAL_SHOWN]))
+        for seat in view["players"]
+        if seat["commit"]
+    ]
+    deadline = msg("Deadline: {when}", when=when)
+    commitment = msg("Commitment: {hash}", hash=Code(view["commitment"]))
+    shown = [state, *lines, *seals, *pot, deadline, commitment]
+    return Card(shown, name, rows(moves, ROW_LENGTH), brief=brief, call_buttons=moves[:ROW_LENGTH])
+
+
+def turn_call(view: View, title: Text, card: Card) -> Card | None:
+    """News that pings whoever is awaited, with the buttons of the match's `card`."""
+    people = [seat["addr"] for seat in view["players"] if seat["addr"] in view["awaited"] and not seat["bot"]]
+    if not people:
+        return None
+    line = msg(
+        "{players}: it is your move in {match}. The deadline: {when}.",
+        players=pinged(people),
+        match=Joined([title, Code(view["id"])], " "),
+        when=When(view["deadline"]),
+    )
+    return call_to_act(line, view, card)
+
+
+def _state(view: View) -> Text:
+    if view["status"] == "waiting":
+        return msg("Waiting for players")
+    if view["status"] == "playing":
+        return msg("Round {number}", number=view["round"])
+    best = view["placings"][0]
+    if len(best) > 1:
+        return msg("{players} draw.", players=Joined([Who(player) for player in best]))
+    paid = dict(zip((seat["addr"] for seat in view["players"]), view["payouts"], strict=False))
+    if prize := paid.get(best[0]):
+        return msg("🏆 {who} wins {chips}!", who=Who(best[0]), chips=chips(prize))
+    return msg("🏆 {who} wins!", who=Who(best[0]))
+
+
+def _lobby_buttons(view: View) -> list[Button]:
+    match, stake = {"match": view["id"]}, view["stake"]
+    label = msg("Join for {stake}", stake=stake) if stake else msg("Join")
+    bot = [] if stake else [Button(msg("Add bot"), "bot", match)]
+    join = Button(label, f"{view['game']} join", match, style="primary")
+    return [join, *bot, Button(msg("Leave"), f"{view['game']} leave", match)]
