@@ -1,4 +1,7 @@
-"""What every game must do. Subclass `Conformance` as `TestYourGame`, and fill in its top part."""
+"""What every game must do. By default it is played with its house bot's moves.
+
+For other moves, subclass `Conformance` as `TestYourGame`, and fill in its top part.
+"""
 
 import json
 import re
@@ -47,7 +50,7 @@ class Conformance:
 
     def other_secret(self, move):
         """The arguments of a move that sealed something, with another choice in them."""
-        raise NotImplementedError
+        return {}  # Then one is sought among the moves of `own_move`.
 
     # Random play
 
@@ -57,7 +60,11 @@ class Conformance:
             ["own"] * 24 + ["join"] * 12 + ["bot", "leave", "remove", "claim", EXTEND] * 2 + ["rare"]
         )
         if kind == "own":
-            return replace(self.own_move(bench.view(actor), draws), actor=actor)
+            view = bench.view(actor)
+            # A house bot is only ever asked when it is awaited.
+            if type(self).own_move is Conformance.own_move and actor not in view["awaited"]:
+                return Move("nonsense", actor)
+            return replace(self.own_move(view, draws), actor=actor)
         if kind == "rare":
             return Move(draws.choice(["cancel", "void", "nonsense"]), actor)
         args = {
@@ -166,12 +173,13 @@ class Conformance:
                 continue
             twin = before.fork()
             twin.now = after.now
-            twin.apply(replace(move, args=self.other_secret(move)))
+            twin.apply(replace(move, args=self.other_secret(move) or self.another_choice(before, move)))
             assert twin.state != after.state
             one, other = (self.shown_to_others(bench, move.actor).split(", ") for bench in (twin, after))
             assert one == other
             compared += 1
-        assert compared >= self.matches // 2 if self.seals_choices else compared == 0
+        enough = compared >= self.matches // 2 if self.seals_choices else compared == 0
+        assert enough, f"{compared} sealed choices were compared: is seals_choices right?"
 
     def test_nothing_shown_gives_away_a_round_secret(self):
         for _, _, bench in self.steps()[:: self.stride]:
@@ -192,6 +200,14 @@ class Conformance:
                 assert all(len(row) <= 5 for row in card.buttons)
                 assert Words().plain(card.summary)
                 assert len("\n".join(map(Words().plain, card.lines))) <= 1024
+
+    def another_choice(self, bench, move):
+        draws = Draws(digest("another", bench.now))
+        for _ in range(MAX_TRIES):
+            other = self.own_move(bench.view(move.actor), draws)
+            if other.name == move.name and move.args | other.args != move.args:
+                return move.args | other.args
+        raise AssertionError(f"own_move has no other choice for {move.name}: define other_secret")
 
     def announced(self, bench):
         return [notice.event for notice in bench.last_step.notices if notice.event]

@@ -1,76 +1,37 @@
-"""A second game, built on `bots.api` alone, for what Rocket does not use: many rounds and a house cut.
+"""A fourth game for every club. It is the example's rules with what they lack: a third seat and a house cut.
 
-Three players secretly call a die, twice. The closest calls share the pot, less a tenth.
+Three players secretly call a five-sided die, twice. The closest calls share the pot, less a tenth.
 """
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 from bots import api
-from bots.api import Button, Card, Code, Command, Match, Move, Number, Refusal, Who, msg
+from bots.api import Button, Card, Code, Command, Match, Number, Who, msg
+from docs.example.pearls import DEEPEST as FACES
+from docs.example.pearls import Pearls
 
-ROUNDS, SEATS, TURN_SECONDS, WORST = 2, 3, 300, 6
-
-
-@dataclass(frozen=True)
-class Misses:
-    by_seat: tuple[int, ...] = (0,) * SEATS
+ROUNDS, WORST = 2, 6
 
 
-class Dice(api.Game[Misses]):
+class Dice(Pearls):
     name = "dice"
-    state_type = Misses
-
-    def open(self, table, options):
-        table.set_size(SEATS)
-        return Misses()
-
-    def seated(self, game, table, seat, options):
-        if table.seating.is_full:
-            table.start()
-            self._begin(table, 1)
-        return game
-
-    def play(self, game, table, move):
-        seat = table.seat_of(move.actor)
-        if move.name != "call" or table.seating.status != "playing":
-            raise Refusal("wrong_phase")
-        table.seal(seat, str(move.args["face"]))
-        return game if self.awaited(game, table.seating) else self.timeout(game, table)
+    seats = 3
 
     def timeout(self, game, table):
-        seating, roll = table.seating, table.draws().between(1, 6)
-        calls = {number: int(sealed.choice) for number, sealed in seating.sealed.items()}
-        game = Misses(
-            tuple(old + (abs(calls[n] - roll) if n in calls else WORST) for n, old in enumerate(game.by_seat))
-        )
+        seating, roll = table.seating, table.draws().between(1, FACES)
+        misses = {number: abs(int(sealed.choice) - roll) for number, sealed in seating.sealed.items()}
+        game = replace(game, scores=tuple(old - misses.get(n, WORST) for n, old in enumerate(game.scores)))
         table.record("rolled", roll=roll)
         table.close_round()
         if seating.round.number < ROUNDS:
-            self._begin(table, seating.round.number + 1)
+            self.begin(game, table, seating.round.number + 1)
         else:
             winners = self.placings(game, seating)[0]
             table.finish("won", dict.fromkeys(winners, seating.pot * 9 // 10 // len(winners)))
         return game
 
-    def awaited(self, game, seating):
-        return [seat.player for seat in seating.seats if seating.round and seat.number not in seating.sealed]
-
     def view(self, game, seating, viewer, shared):
-        return shared | {"misses": list(game.by_seat)}
-
-    def placings(self, game, seating):
-        totals = sorted({game.by_seat[seat.number] for seat in seating.seats})
-        return [
-            [seat.player for seat in seating.seats if game.by_seat[seat.number] == total] for total in totals
-        ]
-
-    def bot(self, view, draws):
-        return Move("call", args={"face": draws.between(1, 6)})
-
-    def _begin(self, table, number):
-        table.open_round(number)
-        table.set_clock(TURN_SECONDS)
-        table.call("turn", self.awaited(None, table.seating))
+        return shared | {"misses": [-score for score in game.scores]}
 
 
 def card(view):
@@ -116,8 +77,8 @@ plugin = api.Plugin(
         command("join", lambda call: call.play("join"), Match(game="dice")),
         command(
             "call",
-            lambda call: call.play("call", face=call["face"]),
-            Number("face", msg("Face"), 1, 6, required=True, secret=True),
+            lambda call: call.play("dive", depth=call["face"]),
+            Number("face", msg("Face"), 1, FACES, required=True, secret=True),
             Match(game="dice"),
             api.ROUND,
         ),

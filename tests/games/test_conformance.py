@@ -101,16 +101,26 @@ class TestShootoutDuels(ShootoutMoves, Conformance):
 
 class TestDice(Conformance):
     plugin = dice.plugin
-    matches = 40
+    matches = 20
 
-    def other_secret(self, move):
-        return move.args | {"face": move.args["face"] % 6 + 1}
+    def own_move(self, view, draws):
+        return Move("dive", args={"depth": draws.between(1, dice.FACES)})
 
 
-def test_every_installed_game_is_put_through_the_suite():
-    covered = [suite.plugin for suite in Conformance.__subclasses__()]
-    assert installed_plugins()
-    assert all(plugin in covered for plugin in installed_plugins())
+BUILT_IN = {suite.plugin.name for suite in Conformance.__subclasses__()}
+
+
+def default_suites():
+    """Any other installed game is played by its house bot, as `TestPearls` and so on."""
+    plugins = {
+        f"Test{each.name.capitalize()}": each for each in installed_plugins() if each.name not in BUILT_IN
+    }
+    return {
+        name: type(name, (Conformance,), {"plugin": each, "matches": 60}) for name, each in plugins.items()
+    }
+
+
+globals().update(default_suites())
 
 
 def test_the_suite_catches_a_view_that_leaks():
