@@ -24,6 +24,7 @@ format: $(VENV)/installed-dev
 
 docs: $(VENV)/installed
 	$(BIN)/python -m bots.commands.reference > docs/commands.md
+	$(BIN)/python -m bots.settings_reference > docs/settings.md
 
 words: $(VENV)/installed
 	$(BIN)/python -m bots.locales.update $(ARGS)

@@ -5,6 +5,7 @@ import pytest
 
 from bots.commands.reference import reference
 from bots.settings import Settings
+from bots.settings_reference import settings_reference
 from tests.command import run_script
 
 ROOT = Path(__file__).parents[1]
@@ -19,11 +20,8 @@ def test_the_command_reference_is_current():
     assert page("commands.md") == reference(), "run `make docs`"
 
 
-def test_every_setting_is_documented():
-    names = [
-        field.validation_alias or f"PLAYHALL_{name.upper()}" for name, field in Settings.model_fields.items()
-    ]
-    assert [name for name in names if f"`{name}`" not in page("running.md")] == []
+def test_the_settings_reference_is_current():
+    assert page("settings.md") == settings_reference(), "run `make docs`"
 
 
 def test_the_deployment_names_only_real_settings():
