@@ -115,19 +115,22 @@ def verify(data: object, registry: Registry) -> Verified:
             raise Mismatch(f"{word} {each.round}: the secret does not hash to the commitment")
 
     state, published = None, _Published({each.round: each for each in record.rounds}, word)
+    # An editor may write 1 for 1.0, so the digest is of the numbers as the rules write them.
+    exported = record.model_dump(exclude_unset=True)
     for rev, move in enumerate(record.moves, start=1):
         current = state.seating.round if state else None
         where = (f"{word} {current.number}, " if current else "") + f"move {rev} ({move.name})"
         if move.name == RESEED and (number := _open_round(state)) is not None:
             published.replaced[number] += 1
         step = _rerun(machine, state, move, record, published, where)
-        _compare(
-            where, {"rev": rev, **_effects(step)}, move.model_dump(include={"rev", "events", "transfers"})
-        )
+        replayed = {"rev": rev, **_effects(step)}
+        _compare(where, replayed, move.model_dump(include=set(replayed)))
+        exported["moves"][rev - 1] |= replayed
         state = step.state
     assert state is not None
-    _compare("the result", {"view": machine.view(state, None)}, {"view": record.view})
-    if _digest(record.model_dump(exclude_unset=True)) != record.digest:
+    result = {"view": machine.view(state, None)}
+    _compare("the result", result, {"view": record.view})
+    if _digest(exported | result) != record.digest:
         raise Mismatch("the digest: the file was changed after it was exported")
     return Verified(
         record.id,
@@ -245,5 +248,10 @@ def _differences(path: str, replayed: Any, recorded: Any) -> Iterator[str]:
             yield from _differences(f"{path}[{index}]", *pair)
         if len(replayed) != len(recorded):
             yield f"{path} has {len(recorded)} entries in the file, but the rules give {len(replayed)}"
-    elif replayed != recorded or type(replayed) is not type(recorded):
+    elif replayed != recorded or not _is_same_kind(replayed, recorded):
         yield f"{path} is {json.dumps(recorded)} in the file, but the rules give {json.dumps(replayed)}"
+
+
+def _is_same_kind(replayed: Any, recorded: Any) -> bool:
+    """Python holds True equal to 1."""
+    return type(replayed) is type(recorded) or (type(replayed), type(recorded)) == (float, int)
