@@ -1,12 +1,12 @@
 """Checks the books, and replays every journal against what is stored."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from core.journal import Codec, replay
 from core.ports import Store
-from core.queries import BookFaults, Histories, History
+from core.queries import BookFaults, Histories, History, MachineCount
 
 PAGE = 200
 
@@ -18,14 +18,18 @@ class Audit:
     faults: list[str] = field(default_factory=list)
 
 
-async def audit(store: Store, codec: Codec) -> Audit:
+async def audit(store: Store, codec: Codec, progress: Callable[[int, int], None] | None = None) -> Audit:
+    """`progress` is told how many machines are done, and how many there are."""
     report = Audit(faults=await store.read(BookFaults()))
+    total = await store.read(MachineCount()) if progress else 0
     after = None
     while page := await store.read(Histories(after, PAGE)):
         report.faults += await asyncio.to_thread(_page_faults, page, codec)
         report.machines += len(page)
         report.moves += sum(len(history.journal) for history in page)
         after = page[-1].stored.ref
+        if progress:
+            progress(report.machines, max(total, report.machines))  # A running bot makes more.
     return report
 
 

@@ -334,6 +334,11 @@ class History:
 
 
 @dataclass(frozen=True)
+class MachineCount(Query[int]):
+    """How many machines `Histories` pages through."""
+
+
+@dataclass(frozen=True)
 class Histories(Query[list[History]]):
     """A page of machines with all that is held on each, as of one moment."""
 

@@ -61,6 +61,11 @@ def read_book_faults(query: queries.BookFaults, connection: Connection) -> list[
 
 
 @handles
+def count_machines(query: queries.MachineCount, connection: Connection) -> int:
+    return connection.execute(select(func.count()).select_from(machines)).scalar_one()
+
+
+@handles
 def read_histories(query: queries.Histories, connection: Connection) -> list[queries.History]:
     page = select(machines).order_by(machines.c.ref).limit(query.limit)
     if query.after:
