@@ -21,12 +21,13 @@ from bots.settings import BadSettings, Settings, revealed
 from core.chores import BreakLeases, PutNotes
 from core.clock import Clock
 from core.engine import Engine
+from core.findings import Finding
 from core.ids import Entropy
 from core.journal import Codec
 from core.ports import StorageDown, Store
 from core.queries import Notes
 from core.vault import Vault
-from storage import backups
+from storage import backups, inspection
 from storage.database import StoreUnusable
 from storage.live import RedisLive
 from storage.opening import open_store
@@ -132,6 +133,14 @@ def restore(settings: Settings, path: Path, progress: backups.Progress) -> int:
     url = revealed(settings.database_url)
     with _as_bad_settings(settings), nullcontext() if url else _folder_lock(settings):
         return backups.restore(settings.folder, url, revealed(settings.key), path, progress)
+
+
+def inspect_store(settings: Settings) -> Iterator[Finding]:
+    return inspection.inspect_store(settings.folder, revealed(settings.database_url), revealed(settings.key))
+
+
+def inspect_redis(settings: Settings) -> Finding:
+    return asyncio.run(inspection.inspect_redis(revealed(settings.redis_url)))
 
 
 def _folder_lock(settings: Settings) -> FileLock:

@@ -145,7 +145,7 @@ def _as_text(value: bytes) -> str:
 
 
 def _fill(connection: Connection, header: dict[str, Any], lines: Iterator[Any], progress: Progress) -> int:
-    require_known(header["schema"], connection, "backup")
+    require_known(header["schema"], "backup")
     migrate(connection, header["schema"])
     tables, total, done = _tables(connection), sum(header["rows"].values()), 0
     for line in lines:

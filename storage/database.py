@@ -1,5 +1,7 @@
 """Connections to SQLite or PostgreSQL, and the migrations."""
 
+import sqlite3
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,7 @@ PATIENCE: dict[str, Any] = {
     "keepalives_interval": 2,
     "tcp_user_timeout": 2000 * WAIT_SECONDS,
 }
+MIGRATIONS = Path(__file__).parent / "migrations"
 MIGRATION_LOCK = int.from_bytes(b"playhall")
 
 
@@ -37,7 +40,16 @@ def database_url(given: str | None, folder: Path) -> URL:
         url = None
     if url is None or url.get_backend_name() not in ("postgres", "postgresql"):
         raise StoreUnusable("PLAYHALL_DATABASE_URL must look like postgresql://user:password@host/database.")
+    if "@" in (url.host or ""):  # The rest of the password, which an error would then show as the host.
+        raise StoreUnusable("In PLAYHALL_DATABASE_URL, write an @ in the password as %40.")
     return url.set(drivername="postgresql+psycopg")
+
+
+def shown(url: URL) -> str:
+    """With no password, which may also be in the query."""
+    if url.get_backend_name() == "sqlite":
+        return url.database or ""
+    return url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
 
 
 def connect(url: URL, *, writing: bool) -> Engine:
@@ -68,6 +80,17 @@ def connect(url: URL, *, writing: bool) -> Engine:
     return engine
 
 
+def connect_read_only(url: URL) -> Engine:
+    """For a quick look that leaves no trace."""
+    if url.get_backend_name() != "sqlite":
+        return connect(url, writing=False).execution_options(postgresql_readonly=True)
+    path = Path(url.database or "").resolve()
+    # Where no log is open, even a reader would make one, and leave it behind.
+    mode = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "immutable=1"
+    opened = partial(sqlite3.connect, f"{path.as_uri()}?{mode}", uri=True, timeout=WAIT_SECONDS)
+    return create_engine(url, creator=opened)
+
+
 def _limit_idleness(connection: Any, _record: object) -> None:
     """PostgreSQL takes back the locks of a worker that has frozen or vanished in mid-transaction."""
     connection.execute(f"SET idle_in_transaction_session_timeout = {round(FROZEN_SECONDS * 1000)}")
@@ -76,8 +99,7 @@ def _limit_idleness(connection: Any, _record: object) -> None:
 
 def alembic_config(connection: Connection) -> Config:
     config = Config(attributes={"connection": connection})
-    folder = Path(__file__).parent / "migrations"
-    config.set_main_option("script_location", str(folder).replace("%", "%%"))
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     return config
 
 
@@ -87,13 +109,17 @@ def schema_version(connection: Connection, *, lock: bool = True) -> str | None:
         connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
     version = MigrationContext.configure(connection).get_current_revision()
     if version is not None:
-        require_known(version, connection, "store")
+        require_known(version, "store")
     return version
 
 
-def require_known(version: str, connection: Connection, what: str) -> None:
-    scripts = ScriptDirectory.from_config(alembic_config(connection)).walk_revisions()
-    if version not in {script.revision for script in scripts}:
+def known_versions() -> list[str]:
+    """Newest first."""
+    return [script.revision for script in ScriptDirectory(MIGRATIONS).walk_revisions()]
+
+
+def require_known(version: str, what: str) -> None:
+    if version not in known_versions():
         raise StoreUnusable(
             f"The {what} was written by a newer Playhall (schema {version}). Upgrade Playhall."
         )

@@ -1,5 +1,6 @@
 """Opens a store: the key, the migrations and the store's own id."""
 
+import json
 import os
 import secrets
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from sqlalchemy import URL, Connection, insert, select
 from sqlalchemy.exc import DBAPIError
 
 from core.vault import KEY_BYTES, Vault
-from storage.database import StoreUnusable, connect, database_url, migrate, schema_version
+from storage.database import StoreUnusable, connect, database_url, migrate, schema_version, shown
 from storage.sql import SqlStore
 from storage.tables import notes
 
@@ -68,9 +69,7 @@ def explained(location: URL) -> Iterator[None]:
     try:
         yield
     except DBAPIError as error:
-        is_file = location.get_backend_name() == "sqlite"
-        where = location.database if is_file else location.render_as_string(hide_password=True)
-        raise StoreUnusable(f"Cannot open the database {where}: {error.orig}") from None
+        raise StoreUnusable(f"Cannot open the database {shown(location)}: {error.orig}") from None
 
 
 def fitting_vault(folder: Path, key: str | None, fingerprint: str | None) -> Vault:
@@ -88,8 +87,11 @@ def note(connection: Connection, key: str) -> str:
 def _key(path: Path, given: str | None) -> bytes:
     if not given and not path.exists():
         raise StoreUnusable(f"{path} is missing. Put it back, or set PLAYHALL_KEY to what it held.")
+    content = b"" if given else path.read_bytes()
     try:
-        key = bytes.fromhex(given or path.read_text(encoding="utf-8-sig"))
+        key = bytes.fromhex(
+            given or content.decode(json.detect_encoding(content))
+        )  # PowerShell saves UTF-16.
     except ValueError:
         key = b""
     if len(key) != KEY_BYTES:
