@@ -1,11 +1,8 @@
 """The `playhall` command. Exit status: 0 fine, 1 a check failed, 2 bad usage or settings."""
 
 import asyncio
-import gzip
-import json
 import sys
 import tempfile
-import zlib
 from datetime import UTC, datetime
 from functools import partial
 from importlib.metadata import version
@@ -17,16 +14,18 @@ import typer
 from bots.logs import start_logging
 from bots.plugins import installed_plugins, registry_of
 from bots.progress import progress_bar
-from bots.settings import BadSettings, Settings, load_settings, practice_folder
+from bots.record_files import verify_file
+from bots.settings import BadSettings, Settings, load_settings, practice_folder, read_settings, revealed
+from bots.tokens import why_not_a_token
 from core.fairness import commitment_to
 from core.games import record
 from core.ports import StorageDown
 
 CHECK_FAILED, BAD_USAGE = 1, 2
 NO_TOKEN = """\
-No chat token is set, so this is a practice hall in your terminal. To serve a community, put
-DISCORD_TOKEN (https://discord.com/developers/applications: New Application, then Bot) or
-TELEGRAM_TOKEN (send /newbot to @BotFather) in the environment or in a .env file here.
+No chat token is set, so this is a practice hall in your terminal. To serve a community, run
+`playhall setup` (in a checkout, `make run ARGS=setup`). It helps you get a DISCORD_TOKEN from
+Discord's developer portal or a TELEGRAM_TOKEN from @BotFather, and gives you the invite links.
 """
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -59,13 +58,34 @@ def playhall(
 
 
 @cli.command()
+def setup() -> None:
+    """Ask for the tokens, and print the invite links. Each is checked, and saved in .env."""
+    from bots.owner.setup import set_up
+
+    if not set_up(read_settings()):
+        raise typer.Exit(CHECK_FAILED)
+
+
+@cli.command()
+def doctor(context: typer.Context, data: DataOption = None) -> None:
+    """Check the settings, stores and tokens, and say how to fix them. Safe while the bot runs."""
+    from bots.owner.doctor import examine
+
+    diagnosis = examine(data or context.obj)
+    if diagnosis.has_failures:
+        raise typer.Exit(BAD_USAGE if diagnosis.has_bad_settings else CHECK_FAILED)
+
+
+@cli.command()
 def serve(context: typer.Context, data: DataOption = None) -> None:
     """Serve the platforms that have a token, or fail if none has. For services and containers."""
     from bots import serving
 
     settings = load_settings(data or context.obj)
     if not (settings.discord_token or settings.telegram_token):
-        _stop("Set DISCORD_TOKEN, TELEGRAM_TOKEN or both, in the environment or in .env.")
+        _stop("Set DISCORD_TOKEN, TELEGRAM_TOKEN or both, in the environment or with `playhall setup`.")
+    if (token := revealed(settings.discord_token)) and (reason := why_not_a_token("Discord", token)):
+        _stop(f"DISCORD_TOKEN {reason}. `playhall setup` says where to find the right one.")
     as_json = settings.log_format == "json" or (settings.log_format is None and not sys.stderr.isatty())
     start_logging(settings.log_level, settings.secrets, as_json=as_json)
     asyncio.run(serving.serve(settings))
@@ -97,11 +117,7 @@ def console(
 def verify(file: Annotated[Path, typer.Argument(help="A record from /verify.")]) -> None:
     """Re-run an exported match, offline, and name the first thing that differs."""
     try:
-        with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as opened:
-            content = opened.read(record.MOST_BYTES + 1)
-        if len(content) > record.MOST_BYTES:
-            raise record.NotARecord(f"it is over {record.MOST_BYTES // 2**20} MiB")
-        checked = record.verify(json.loads(content), registry_of(installed_plugins()))
+        checked = verify_file(file, registry_of(installed_plugins()))
     except record.Mismatch as mismatch:
         typer.echo(f"FAILED at {mismatch}")
         raise typer.Exit(CHECK_FAILED) from None
@@ -109,10 +125,6 @@ def verify(file: Annotated[Path, typer.Argument(help="A record from /verify.")])
         _stop(f"Cannot read {file}: {error.strerror or error}.")
     except record.NotARecord as error:
         _stop(f"Cannot check {file}: {error}.")
-    except RecursionError:
-        _stop(f"Cannot check {file}: it is nested more than {record.MOST_NESTING} deep.")
-    except (ValueError, EOFError, zlib.error) as error:
-        _stop(f"Cannot check {file}: it is not JSON ({error}).")
     typer.echo(f"OK: {checked.game} match {checked.id} replays exactly (moves: {checked.moves}).")
     for each in checked.rounds:
         state = "matches its secret" if each["secret"] else "is for a round not yet played"
@@ -131,7 +143,8 @@ def audit(context: typer.Context, data: DataOption = None) -> None:
 
     async def run() -> auditing.Audit:
         async with open_app(_settings(context, data), SystemClock(), onlooker=True) as app:
-            return await auditing.audit(app.services.store, app.services.codec)
+            with progress_bar("Auditing") as progress:
+                return await auditing.audit(app.services.store, app.services.codec, progress)
 
     report = asyncio.run(run())
     for fault in report.faults:

@@ -3,6 +3,7 @@
 from . import limits
 from .errors import ApiError, Violation, reject_body
 from .ids import snowflake
+from .members import APP_PERMISSIONS
 from .users import User
 
 # Routes are spelled as in the spec, which is searched by them.
@@ -19,6 +20,7 @@ class Routes:
     def table(self):
         return [
             ("GET", "/users/@me", self.current_user),
+            ("GET", "/users/@me/guilds", self.own_guilds),
             ("GET", "/oauth2/applications/@me", self.application),
             ("GET", "/gateway/bot", self.gateway),
             ("PUT", "/applications/{application_id}/commands", self.sync_commands),
@@ -37,6 +39,16 @@ class Routes:
     def current_user(self, call):
         return self._server.bot.payload()
 
+    def own_guilds(self, call):
+        limit, after = int(call.query.get("limit", 200)), int(call.query.get("after", 0))
+        if not 1 <= limit <= 200:
+            reject_body(["limit is outside 1-200"])
+        guilds = sorted((each for each in self._server.guilds if each.id > after), key=lambda each: each.id)
+        rest = {"icon": None, "banner": None, "owner": False, "features": []}
+        # A test may set `bot_permissions` on a guild.
+        held = {each: str(getattr(each, "bot_permissions", APP_PERMISSIONS)) for each in guilds[:limit]}
+        return [{"id": str(each.id), "name": each.name, "permissions": held[each], **rest} for each in held]
+
     def application(self, call):
         return {
             "id": str(self._server.bot.id),
@@ -48,6 +60,8 @@ class Routes:
             "owner": self._owner.payload(),
             "verify_key": "",
             "flags": 0,
+            "interactions_endpoint_url": None,
+            **getattr(self._server, "portal_settings", {}),  # What a test has set in the developer portal.
         }
 
     def gateway(self, call):

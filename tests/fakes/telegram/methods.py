@@ -52,7 +52,7 @@ class Methods:
         }
 
     async def get_me(self, call):
-        return {**self._world.bot, "can_join_groups": True}
+        return {"can_join_groups": True, **self._world.bot}
 
     async def get_updates(self, call):
         if self._world.webhook.url:

@@ -1,0 +1,1 @@
+"""`playhall setup` and `playhall doctor`: for whoever runs the bot."""

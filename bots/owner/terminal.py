@@ -1,0 +1,46 @@
+"""How setup and doctor talk."""
+
+import getpass
+import os
+import shutil
+import sys
+import textwrap
+
+import typer
+
+MOST_COLUMNS = 100
+
+
+def command(name: str = "") -> str:
+    """As its reader would type it: `make run` does not put `playhall` on the PATH."""
+    if "MAKELEVEL" in os.environ:
+        return f"`make run ARGS={name}`" if name else "`make run`"
+    return f"`playhall {name}`" if name else "`playhall`"
+
+
+def say(text: str = "", *, label: str = "", colour: str | None = None) -> None:
+    """One paragraph, beside its label. It is wrapped only at a terminal, and never inside a link."""
+    # Names and errors come from other people's servers.
+    lines = ["".join(each if each.isprintable() else " " for each in text)]
+    if sys.stdout.isatty():
+        width = max(min(shutil.get_terminal_size().columns, MOST_COLUMNS) - len(label), 20)
+        lines = textwrap.wrap(lines[0], width, break_long_words=False, break_on_hyphens=False)
+    beside = ("\n" + " " * len(label)).join(lines)
+    encoding = sys.stdout.encoding or "utf-8"
+    typer.echo(typer.style(label, fg=colour) + beside.encode(encoding, "replace").decode(encoding))
+
+
+def ask_secret(prompt: str) -> str:
+    """Empty at the end of input, as for Enter."""
+    if sys.stdin.isatty():
+        try:
+            return getpass.getpass(prompt)
+        except EOFError:
+            typer.echo()
+            return ""
+        except KeyboardInterrupt:
+            typer.echo()
+            raise
+    typer.echo(prompt)
+    # A token is ASCII, so this also reads a file that PowerShell saved as UTF-16.
+    return sys.stdin.buffer.readline().decode(errors="ignore").replace("\0", "")
