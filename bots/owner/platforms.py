@@ -10,7 +10,7 @@ import discord
 import httpx
 from pydantic import BaseModel, TypeAdapter
 
-from bots.discord.client import PERMISSIONS
+from bots.discord.joining import PERMISSIONS
 from bots.settings import Settings
 from bots.tokens import Platform
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bots.discord.client import PERMISSIONS
+from bots.discord.joining import PERMISSIONS
 from bots.envfile import ENV_FILE, EnvFileUnusable, require_writable, write_setting
 from bots.owner import platforms
 from bots.owner.platform_checks import obstacles

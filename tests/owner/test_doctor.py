@@ -9,7 +9,7 @@ import psycopg
 import pytest
 
 from bots.app import open_app
-from bots.discord.client import PERMISSIONS
+from bots.discord.joining import PERMISSIONS
 from bots.settings import load_settings
 from core.clock import SystemClock
 from storage.database import known_versions
@@ -214,10 +214,10 @@ async def test_a_webhook_fails_only_if_it_keeps_updates_away(
 async def test_what_keeps_players_from_the_bot_is_found(playhall, discord, monkeypatch):
     discord.portal_settings = {"interactions_endpoint_url": HOOK, "bot_require_code_grant": True}
     monkeypatch.setitem(BOT, "can_join_groups", False)
-    discord.guild("Trusting").bot_permissions = 8
+    discord.guild("Trusting").permissions = 8
     for number in range(200):
         discord.guild(f"Filler {number}")
-    discord.guild("Tight\x1b[2J").bot_permissions = PERMISSIONS.value & ~(1 << 15)
+    discord.guild("Tight\x1b[2J").permissions = PERMISSIONS.value & ~(1 << 15)
     status, output = await playhall("doctor")
     assert (status, "\x1b" in output) == (1, False)
     assert_found(output, "FAIL", "Clear Interactions Endpoint URL", "Code Grant", "/setjoingroups")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from bots.discord.client import PERMISSIONS
+from bots.discord.joining import PERMISSIONS
 from bots.settings import load_settings, revealed
 from bots.tokens import bare_token
 from tests.command import PLAYHALL

@@ -3,7 +3,6 @@
 from . import limits
 from .errors import ApiError, Violation, reject_body
 from .ids import snowflake
-from .members import APP_PERMISSIONS
 from .users import User
 
 # Routes are spelled as in the spec, which is searched by them.
@@ -45,9 +44,10 @@ class Routes:
             reject_body(["limit is outside 1-200"])
         guilds = sorted((each for each in self._server.guilds if each.id > after), key=lambda each: each.id)
         rest = {"icon": None, "banner": None, "owner": False, "features": []}
-        # A test may set `bot_permissions` on a guild.
-        held = {each: str(getattr(each, "bot_permissions", APP_PERMISSIONS)) for each in guilds[:limit]}
-        return [{"id": str(each.id), "name": each.name, "permissions": held[each], **rest} for each in held]
+        return [
+            {"id": str(each.id), "name": each.name, "permissions": str(each.permissions), **rest}
+            for each in guilds[:limit]
+        ]
 
     def application(self, call):
         return {
