@@ -36,7 +36,7 @@ class Announcer:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._outlets: dict[str, Outlet] = {}
-        self._serving: dict[asyncio.Task[None], str] = {}  # With the channel's hall.
+        self._serving: dict[asyncio.Task[None], Channel] = {}
         self._wake = asyncio.Event()
         self._loop: asyncio.Task[None] | None = None
         self._stopping = False
@@ -99,15 +99,18 @@ class Announcer:
                 await asyncio.sleep(GATHER_SECONDS)
 
     async def _lease(self) -> bool:
+        return any([await self._lease_on(platform) for platform in list(self._outlets)])
+
+    async def _lease_on(self, platform: str) -> bool:
+        """Each platform has places of its own, so that one's rate limit holds up no other."""
         now, holder = self._services.clock.now(), secrets.token_hex(8)
-        room, in_hand = CHANNELS_AT_ONCE - len(self._serving), list(self._serving.values())
-        chore = LeaseChannels(
-            list(self._outlets), holder, now, now + LEASE_SECONDS, room, FOR_ONE_HALL, in_hand
-        )
+        in_hand = [each.hall for each in self._serving.values() if each.place.platform == platform]
+        room = CHANNELS_AT_ONCE - len(in_hand)
+        chore = LeaseChannels([platform], holder, now, now + LEASE_SECONDS, room, FOR_ONE_HALL, in_hand)
         channels = await self._services.store.run(chore)
         for channel in channels:
             task = asyncio.create_task(self._serve(channel, holder))
-            self._serving[task] = channel.hall
+            self._serving[task] = channel
             task.add_done_callback(self._served)
         return bool(channels)
 
@@ -119,9 +122,11 @@ class Announcer:
         store = self._services.store
         try:
             release = None
-            while not (release or self._stopping) and (
-                backlog := await store.read(Backlog(channel.id, BACKLOG_READ))
-            ):
+            while not (release or self._stopping):
+                if self._loop:
+                    await self._services.rush.lull()
+                if not (backlog := await store.read(Backlog(channel.id, BACKLOG_READ))):
+                    break
                 release = await self._attempt(channel, holder, backlog)
             await store.run(release or ReleaseChannel(channel.id, holder))
         except StorageDown as error:
@@ -163,7 +168,9 @@ class Announcer:
         except Exception:
             log.exception("A notice about %s failed", backlog[0].ref)
             return await self._failed(channel, holder, backlog[0], FAULT_ATTEMPTS)
-        return await self._settle(channel, holder, done, shown)
+        lost = await self._settle(channel, holder, done, shown)
+        # What has come since can wait for the next lease, and gather meanwhile.
+        return ReleaseChannel(channel.id, holder) if len(done) == len(backlog) else lost
 
     async def _failed(
         self, channel: Channel, holder: str, notice: Owed, allowed: int

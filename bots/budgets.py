@@ -1,5 +1,6 @@
 """What the bot may still send to a platform, counted across all workers."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -28,13 +29,26 @@ async def spend(services: Services, limits: Sequence[Limit], *, urgent: bool = F
     return await services.live.take(limits, now)
 
 
-async def wait_to_spend(services: Services, limit: Limit) -> float:
-    """For a window so short that Redis alone will do while SQL is down. Returns when the turn began."""
-    while True:
-        asked_at = services.clock.now()
-        if not (wait := await spend(services, [limit], urgent=True)):
+class Queue:
+    """Waits for turns under one limit, first come first served. Only the first in line asks the store."""
+
+    def __init__(self, services: Services, limit: Limit) -> None:
+        self._limit = limit
+        self._services = services
+        self._front = asyncio.Lock()
+
+    async def take_turn(self) -> float:
+        """Returns when it began. The window must be so short that Redis alone will do while SQL is down."""
+        clock = self._services.clock
+        asked_at = clock.now()
+        if not (self._front.locked() or await spend(self._services, [self._limit], urgent=True)):
             return asked_at
-        await services.clock.sleep(wait)
+        async with self._front:
+            while True:
+                asked_at = clock.now()
+                if not (wait := await spend(self._services, [self._limit], urgent=True)):
+                    return asked_at
+                await clock.sleep(wait)
 
 
 async def count_again(services: Services, limits: Sequence[Limit]) -> None:

@@ -1,5 +1,6 @@
 """Delivers the oldest of a channel's notices: a card posted or edited, news, or a digest of news."""
 
+import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -156,7 +157,9 @@ class Delivery:
         return notices
 
     async def _not_called_here(self, players: Sequence[str]) -> list[str]:
-        members = [await self._view(member_ref(self._channel.hall, player)) for player in players]
+        members = await asyncio.gather(
+            *(self._view(member_ref(self._channel.hall, each)) for each in players)
+        )
         return [member["addr"] for member in members if member["notify"] != "channel"]
 
     async def _view(self, ref: Ref) -> View:

@@ -1,12 +1,13 @@
 """What commands and adapters work with. `bots.app` puts it together."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bots.commands.table import CommandTable
 from bots.messages import Wording
 from bots.metrics import Metrics
 from bots.plugins import Plugin
+from bots.rush import Rush
 from bots.settings import Settings
 from core.clock import Clock
 from core.engine import Engine
@@ -33,6 +34,7 @@ class Services:
     commands: CommandTable
     wording: Wording
     metrics: Metrics
+    rush: Rush = field(default_factory=Rush)
 
     async def settings_of(self, hall: str, chat: str = "") -> HallSettings:
         return HallSettings.of(await self.engine.view(hall, hall_ref(hall)), chat)

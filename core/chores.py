@@ -93,7 +93,7 @@ class LeaseTimers(Chore[list[TimerRow]]):
 
 @dataclass(frozen=True)
 class LeaseChannels(Chore[list[Channel]]):
-    """Channels on these platforms that are owed a notice and may be tried now.
+    """Channels on these platforms that are owed a notice and may be tried now, longest owed first.
 
     No hall gets more than `per_hall`, counting those that it has `in_hand`.
     """

@@ -1,6 +1,7 @@
 """Group commit: lock, screen every change against what the earlier ones leave, write the survivors."""
 
 from collections.abc import Collection, Sequence
+from functools import cache
 from typing import Any
 
 from sqlalchemy import Column, Connection, bindparam, delete, select, update
@@ -16,6 +17,8 @@ from storage.timers import latest_outages, timer_values
 
 _UPDATE_MACHINE = update(machines).where(machines.c.ref == bindparam("key"))
 _UPDATE_ACCOUNT = update(accounts).where(accounts.c.id == bindparam("key"))
+_UNSET = delete(timers).where(timers.c.owner.in_(bindparam("owners", expanding=True)))
+_SPEND = delete(timers).where(timers.c.id.in_(bindparam("fired", expanding=True)))
 _UNLIST = delete(listings).where(
     *(listings.c[name] == bindparam(name) for name in ("ref", "board", "tag", "player"))
 )
@@ -93,11 +96,14 @@ def _lookup(
 ) -> dict[str, Any]:
     if not keys:
         return {}
-    query = select(key, value).where(key.in_(keys))
-    return {
-        row[0]: row[1]
-        for row in connection.execute(query.order_by(key).with_for_update() if lock else query).all()
-    }
+    rows = connection.execute(_finding(key, value, lock), {"keys": list(keys)}).all()
+    return {row[0]: row[1] for row in rows}
+
+
+@cache
+def _finding(key: Column[str], value: Column[Any], lock: bool) -> Any:
+    query = select(key, value).where(key.in_(bindparam("keys", expanding=True)))
+    return query.order_by(key).with_for_update() if lock else query
 
 
 def _values(row: Any) -> dict[str, Any]:
@@ -144,9 +150,9 @@ def _write_listings(writes: Sequence[Write], connection: Connection) -> None:
 
 def _write_timers(changes: Sequence[Change], writes: Sequence[Write], connection: Connection) -> None:
     if owners := [str(write.stored.ref) for write in writes if write.outages_known_until is not None]:
-        connection.execute(delete(timers).where(timers.c.owner.in_(owners)))
+        connection.execute(_UNSET, {"owners": owners})
     if fired := [change.fires for change in changes if change.fires]:
-        connection.execute(delete(timers).where(timers.c.id.in_(fired)))
+        connection.execute(_SPEND, {"fired": fired})
     rows = [row for write in writes for row in write.timers] + [
         row for change in changes for row in change.sends
     ]

@@ -75,7 +75,10 @@ def connect(url: URL, *, writing: bool) -> Engine:
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+        if writing:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:  # This cannot fail, so it need not pay for SQLAlchemy's handling of errors.
+            connection.connection.cursor().execute("BEGIN")
 
     return engine
 

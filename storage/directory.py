@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, literal, select, update
+from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, literal, select
 
 from core import chores, queries
 from core.directory import NO_HALL, PRIVATE_ROOM, Channel, Person, Place, Visit, name_key
 from storage.handlers import gathers, handles
 from storage.outbox import channel_of
-from storage.rows import CHANNELS_CHAT, CHANNELS_WITH_CHATS, find_or_add, matching
+from storage.rows import CHANNELS_CHAT, CHANNELS_WITH_CHATS, change, change_or_add, find_or_add, matching
 from storage.tables import attendances, channels, chats, identities, machines, presences
 
 # "Recently active" is only this exact, which spares most requests a write.
@@ -93,38 +93,35 @@ def _chat_and_channel(place: Place, fresh: Visit, connection: Connection) -> tup
 
 def _reopen(channel: Row[Any], connection: Connection) -> None:
     if channel.closed_until:
-        connection.execute(update(channels).where(channels.c.id == channel.id).values(closed_until=0))
+        change(channels, {"id": channel.id}, {"closed_until": 0}, connection)
 
 
 @handles
 def enrol(chore: chores.Enrol, connection: Connection) -> Visit:
     person = chore.person
     chat, channel = _chat_and_channel(chore.place, chore.fresh, connection)
-    player = find_or_add(identities, _account(person), {"player": chore.fresh.player}, connection).player
+    here = {"channel": channel.id} if chore.acting else {}
+    known = find_or_add(identities, _account(person), {"player": chore.fresh.player, **here}, connection)
     active = {"active_at": chore.now} if chore.acting else {}
-    _name(person, chat.hall, player, active, connection)
-    _attend(person, chat.key, active | ({"channel": channel.id} if chore.acting else {}), connection)
+    _name(person, chat.hall, known.player, active, connection)
+    _attend(person, chat.key, active | here, connection)
     if chore.acting:
-        connection.execute(
-            update(identities).where(matching(identities, _account(person))).values(channel=channel.id)
-        )
+        if known.channel != channel.id:
+            change(identities, _account(person), here, connection)
         _reopen(channel, connection)
-    return Visit(player, chat.hall, channel.id, chat.key)
+    return Visit(known.player, chat.hall, channel.id, chat.key)
 
 
 def _name(person: Person, hall: str, player: str, active: dict[str, int], connection: Connection) -> None:
     key, known = {"hall": hall, "player": player}, {"name": person.name, "name_key": name_key(person.name)}
-    find_or_add(presences, key, known | {"active_at": 0}, connection)
-    connection.execute(update(presences).where(matching(presences, key)).values(known | active))
+    change_or_add(presences, key, known | active, {"active_at": 0}, connection)
 
 
 def _attend(person: Person, chat: str, active: dict[str, Any], connection: Connection) -> None:
     key, handle = {"platform": person.platform, "account": person.id, "chat": chat}, name_key(person.handle)
     if handle:  # Handles change hands, and chips must not go to the last holder.
-        holder = matching(attendances, {"chat": chat, "handle": handle})
-        connection.execute(update(attendances).where(holder).values(handle=""))
-    find_or_add(attendances, key, {"handle": handle, "active_at": 0}, connection)
-    connection.execute(update(attendances).where(matching(attendances, key)).values(handle=handle, **active))
+        change(attendances, {"chat": chat, "handle": handle}, {"handle": ""}, connection)
+    change_or_add(attendances, key, {"handle": handle, **active}, {"active_at": 0}, connection)
 
 
 @handles
@@ -149,9 +146,9 @@ def open_private_channel(chore: chores.OpenPrivateChannel, connection: Connectio
         "room": PRIVATE_ROOM,
         "hall": chore.hall,
     }
-    channel: str = find_or_add(channels, where, {"id": chore.fresh}, connection).id
-    connection.execute(update(channels).where(channels.c.id == channel).values(closed_until=0))
-    return channel
+    channel = find_or_add(channels, where, {"id": chore.fresh}, connection)
+    _reopen(channel, connection)
+    return str(channel.id)
 
 
 def _haunts(person: Person, connection: Connection) -> list[Row[Any]]:

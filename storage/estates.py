@@ -10,6 +10,8 @@ from storage.tables import UNSETTLED, accounts, presences
 WALLET = (
     literal("wallet:", String) + presences.c.hall + ":" + presences.c.player
 )  # As `ledger.wallet` has it.
+_OWED = select(accounts).where(UNSETTLED).limit(bindparam("limit"))
+_OWED_TO = _OWED.where(accounts.c.heir == bindparam("heir"))
 
 
 def close_wallets(whose: ColumnElement[bool], heir: ColumnElement[str], connection: Connection) -> None:
@@ -32,7 +34,5 @@ def handed_over(filing: filings.HandedOver, connection: Connection) -> None:
 
 @handles
 def read_estates(query: queries.Estates, connection: Connection) -> list[Estate]:
-    found = select(accounts).where(UNSETTLED).limit(query.limit)
-    if query.heir:
-        found = found.where(accounts.c.heir == query.heir)
-    return [Estate(row.id, row.heir, row.balance) for row in connection.execute(found)]
+    rows = connection.execute(_OWED_TO if query.heir else _OWED, vars(query))
+    return [Estate(row.id, row.heir, row.balance) for row in rows]

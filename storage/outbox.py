@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
 from core import chores, queries
 from core.directory import SIDE_MARK, Channel, Place
@@ -14,13 +14,43 @@ from core.journal import from_json, to_json
 from core.machine import Event, Ref
 from core.ports import NoticeRow, TimerRow
 from storage.bulk import insert_all
-from storage.handlers import handles
+from storage.handlers import gathers, handles
 from storage.mirrors import with_mirrors
+from storage.rows import change, find, matching, remove
 from storage.tables import cards, channels, notices, timers
 from storage.timers import timer_values
 
 NONCE_BYTES = 12  # 24 hex digits; Discord allows 25 characters.
 FOR_GOOD = 1e12  # As a channel's `closed_until`.
+
+_SHOWING = select(cards.c.ref, cards.c.channel).where(cards.c.ref.in_(bindparam("refs", expanding=True)))
+_READY = (
+    select(channels)
+    .where(
+        channels.c.id.in_(select(notices.c.channel)),
+        channels.c.platform.in_(bindparam("platforms", expanding=True)),
+        channels.c.leased_until <= bindparam("now"),
+        channels.c.retry_at <= bindparam("now"),
+        channels.c.hall.not_in(bindparam("full", expanding=True)),
+        channels.c.id.not_in(bindparam("found", expanding=True)),
+    )
+    .order_by(select(func.min(notices.c.id)).where(notices.c.channel == channels.c.id).scalar_subquery())
+    .limit(bindparam("limit"))
+    .with_for_update(skip_locked=True)
+)
+_LEASE = update(channels).where(channels.c.id.in_(bindparam("found", expanding=True)))
+_OLDEST = (
+    select(notices)
+    .where(notices.c.channel == bindparam("channel"))
+    .order_by(notices.c.id)
+    .limit(bindparam("limit"))
+)
+_RENEW = (
+    update(channels)
+    .where(channels.c.id == bindparam("channel"), channels.c.holder == bindparam("by"))
+    .returning(channels.c.hall)
+)
+_SETTLED = delete(notices).where(notices.c.id.in_(bindparam("ids", expanding=True))).returning(notices)
 
 
 def channel_of(row: Row[Any], route: int = 0) -> Channel:
@@ -35,7 +65,7 @@ def add_notices(owed: Sequence[NoticeRow], connection: Connection) -> None:
     _add_side_rooms({notice.channel: notice.beside for notice in owed if notice.beside}, connection)
     showing = defaultdict(list)
     if refs := {str(notice.ref) for notice in owed if notice.event is None}:
-        for row in connection.execute(select(cards.c.ref, cards.c.channel).where(cards.c.ref.in_(refs))):
+        for row in connection.execute(_SHOWING, {"refs": list(refs)}):
             showing[row.ref].append(row.channel)
     rows = [_values(notice) for notice in owed]
     redrawn = {notice.ref: notice.at for notice in owed if notice.event is None}
@@ -88,49 +118,47 @@ def _values(notice: NoticeRow) -> dict[str, Any]:
     }
 
 
-def _card(ref: Ref, channel: str) -> ColumnElement[bool]:
-    return and_(cards.c.ref == str(ref), cards.c.channel == channel)
+def _card(ref: Ref, channel: str) -> dict[str, str]:
+    return {"ref": str(ref), "channel": channel}
 
 
 def _place_card(ref: Ref, channel: str, card: queries.PostedCard | None, connection: Connection) -> None:
-    connection.execute(delete(cards).where(_card(ref, channel)))
+    remove(cards, _card(ref, channel), connection)
     if card:
-        connection.execute(insert(cards).values(ref=str(ref), channel=channel, **asdict(card)))
+        insert_all(cards, [_card(ref, channel) | asdict(card)], connection)
 
 
 @handles
 def lease_channels(chore: chores.LeaseChannels, connection: Connection) -> list[Channel]:
-    row = channels.c
-    ready = (
-        select(channels)
-        .where(row.id.in_(select(notices.c.channel)), row.platform.in_(chore.platforms))
-        .where(row.leased_until <= chore.now, row.retry_at <= chore.now)
-        .order_by(row.retry_at)
-        .with_for_update(skip_locked=True)
-    )
     found: list[Channel] = []
     shares, passed_over = Counter(chore.in_hand), True
     while passed_over and len(found) < chore.limit:
-        full = [hall for hall, share in shares.items() if share >= chore.per_hall]
-        others = ready.where(row.hall.not_in(full), row.id.not_in([channel.id for channel in found]))
+        asked = {
+            "platforms": list(chore.platforms),
+            "now": chore.now,
+            "full": [hall for hall, share in shares.items() if share >= chore.per_hall],
+            "found": [channel.id for channel in found],
+            "limit": chore.limit - len(found),
+        }
         passed_over = False
-        for each in connection.execute(others.limit(chore.limit - len(found))).all():
+        for each in connection.execute(_READY, asked).all():
             shares[each.hall] += 1
             if shares[each.hall] > chore.per_hall:
                 passed_over = True
             else:
                 found.append(channel_of(each))
     if found:
-        leased = update(channels).where(row.id.in_([channel.id for channel in found]))
-        connection.execute(leased.values(holder=chore.holder, leased_until=chore.until))
+        lease = {"holder": chore.holder, "leased_until": chore.until}
+        connection.execute(_LEASE, {"found": [channel.id for channel in found], **lease})
     return found
 
 
-@handles
-def read_backlog(query: queries.Backlog, connection: Connection) -> list[queries.Owed]:
-    oldest = (
-        select(notices).where(notices.c.channel == query.channel).order_by(notices.c.id).limit(query.limit)
-    )
+@gathers
+def read_backlogs(asked: Sequence[queries.Backlog], connection: Connection) -> list[list[queries.Owed]]:
+    return [_backlog(query, connection) for query in asked]
+
+
+def _backlog(query: queries.Backlog, connection: Connection) -> list[queries.Owed]:
     return [
         queries.Owed(
             row.id,
@@ -141,7 +169,7 @@ def read_backlog(query: queries.Backlog, connection: Connection) -> list[queries
             row.attempts,
             row.at,
         )
-        for row in connection.execute(oldest)
+        for row in connection.execute(_OLDEST, vars(query)).all()
     ]
 
 
@@ -151,23 +179,27 @@ def read_outbox_size(query: queries.OutboxSize, connection: Connection) -> tuple
     return count, oldest
 
 
-@handles
-def read_live_card(query: queries.LiveCard, connection: Connection) -> queries.PostedCard | None:
-    row = connection.execute(select(cards).where(_card(query.ref, query.channel))).first()
+@gathers
+def read_live_cards(
+    asked: Sequence[queries.LiveCard], connection: Connection
+) -> list[queries.PostedCard | None]:
+    return [_live_card(query.ref, query.channel, connection) for query in asked]
+
+
+def _live_card(ref: Ref, channel: str, connection: Connection) -> queries.PostedCard | None:
+    row = find(cards, _card(ref, channel), connection)
     return queries.PostedCard(row.message, row.rev, row.has_picture) if row else None
 
 
 @handles
 def settle(chore: chores.Settle, connection: Connection) -> bool:
-    mine = update(channels).where(channels.c.id == chore.channel, channels.c.holder == chore.holder)
-    hall = connection.scalar(mine.values(leased_until=chore.until).returning(channels.c.hall))
+    renewal = {"channel": chore.channel, "by": chore.holder, "leased_until": chore.until}
+    hall = connection.scalar(_RENEW, renewal)
     if hall is None:
         if chore.shown and chore.shown.card and not chore.shown.posted:
             _redraw(chore.shown.ref, chore.channel, chore.shown.card, chore.now, connection)
         return False
-    for row in connection.execute(
-        delete(notices).where(notices.c.id.in_(chore.notices)).returning(notices)
-    ).all():
+    for row in connection.execute(_SETTLED, {"ids": list(chore.notices)}).all():
         then = row.then_id and TimerRow(
             row.then_id, hall, Ref.parse(row.then_target), chore.now, row.then_blob
         )
@@ -182,16 +214,14 @@ def settle(chore: chores.Settle, connection: Connection) -> bool:
         if shown.card is None or shown.posted:
             _place_card(shown.ref, chore.channel, shown.card, connection)
         else:  # A reply may have become the live card during the edit.
-            edited = update(cards).where(
-                _card(shown.ref, chore.channel), cards.c.message == shown.card.message
-            )
-            connection.execute(edited.values(asdict(shown.card)))
+            edited = _card(shown.ref, chore.channel) | {"message": shown.card.message}
+            change(cards, edited, asdict(shown.card), connection)
     return True
 
 
 def _redraw(ref: Ref, channel: str, edited: queries.PostedCard, now: int, connection: Connection) -> None:
     """An edit that outlasted its lease may have landed on top of a newer one, even the match's last."""
-    live = read_live_card(queries.LiveCard(ref, channel), connection)
+    live = _live_card(ref, channel, connection)
     if live is None or live.message == edited.message:
         _place_card(ref, channel, edited, connection)
         connection.execute(insert(notices), _values(NoticeRow(channel, ref, now)))
@@ -205,11 +235,11 @@ def _is_still_owed(then: TimerRow, connection: Connection) -> bool:
 
 @handles
 def release_channel(chore: chores.ReleaseChannel, connection: Connection) -> None:
-    mine = update(channels).where(channels.c.id == chore.channel, channels.c.holder == chore.holder)
+    mine = {"id": chore.channel, "holder": chore.holder}
     if chore.closed_until is not None:
-        closing = mine.where(channels.c.closed_until < FOR_GOOD)
+        closing = update(channels).where(matching(channels, mine), channels.c.closed_until < FOR_GOOD)
         connection.execute(closing.values(closed_until=chore.closed_until))
-    connection.execute(mine.values(holder="", leased_until=0, retry_at=chore.retry_at))
+    change(channels, mine, {"holder": "", "leased_until": 0, "retry_at": chore.retry_at}, connection)
     if chore.failed:
         failed = update(notices).where(notices.c.id.in_(chore.failed))
         connection.execute(failed.values(attempts=notices.c.attempts + 1))
@@ -217,7 +247,7 @@ def release_channel(chore: chores.ReleaseChannel, connection: Connection) -> Non
 
 @handles
 def adopt_card(chore: chores.AdoptCard, connection: Connection) -> queries.PostedCard | None:
-    replaced = read_live_card(queries.LiveCard(chore.ref, chore.channel), connection)
+    replaced = _live_card(chore.ref, chore.channel, connection)
     _place_card(chore.ref, chore.channel, chore.card, connection)
     # The match may have moved on since the reply was drawn.
     connection.execute(insert(notices), _values(NoticeRow(chore.channel, chore.ref, chore.now)))

@@ -11,9 +11,11 @@ from core.machine import Ref
 from core.ports import JournalRow, Stored
 from storage.handlers import gathers, handles
 from storage.tables import PUBLIC, journal, listings, machines, notes, receipts
-from storage.timers import outages_since
+from storage.timers import LAST_OUTAGE, outages_since
 
-_LOAD = select(machines).where(machines.c.ref.in_(bindparam("refs", expanding=True)))
+_LOAD = select(machines, LAST_OUTAGE.label("last_outage")).where(
+    machines.c.ref.in_(bindparam("refs", expanding=True))
+)
 
 
 def stored(row: Row[Any], outages: tuple[tuple[int, int], ...] = ()) -> Stored:
@@ -30,7 +32,8 @@ def journal_row(row: Row[Any]) -> JournalRow:
 def load(refs: Sequence[Ref], connection: Connection) -> list[Stored | None]:
     names = list(map(str, refs))
     rows = connection.execute(_LOAD, {"refs": list(set(names))}).all()
-    watched = [(row.hall, row.watched_since) for row in rows if row.watched_since is not None]
+    timed = (row for row in rows if row.watched_since is not None)
+    watched = [(row.hall, row.watched_since) for row in timed if (row.last_outage or 0) > row.watched_since]
     outages = outages_since(watched, connection)
     found = {}
     for row in rows:

@@ -31,12 +31,12 @@ def _serves_chat(table: Table, chat: FromClause = chats) -> ColumnElement[bool]:
     return and_(chat.c.platform == table.c.platform, chat.c.route % table.c.shards == table.c.shard)
 
 
-_LAST_OUTAGE = select(func.max(outages.alias("every").c.ended)).scalar_subquery()
+LAST_OUTAGE = select(func.max(outages.alias("every").c.ended)).scalar_subquery()
 _PAIRED = chats.alias("paired")
 _STILL_DOWN = (
     select(_PAIRED.c.hall)
     .join(heartbeats, _serves_chat(heartbeats, _PAIRED))
-    .where(_PAIRED.c.hall == chats.c.hall, heartbeats.c.at + chores.HOLD_SECONDS < _LAST_OUTAGE)
+    .where(_PAIRED.c.hall == chats.c.hall, heartbeats.c.at + chores.HOLD_SECONDS < LAST_OUTAGE)
 )
 # A hall's outages wait until all its connections are back, since a clock can take overlaps only together.
 _OUTAGES = (
@@ -47,13 +47,25 @@ _OUTAGES = (
 )
 
 
-def _silent(hall: ColumnElement[str] | str, now: float) -> Select[Any]:
+def _silent(hall: ColumnElement[str]) -> Select[Any]:
     """Also by the last outage's end, so a hall whose outage waits is held even if this clock is behind."""
     served, due = (
         select(chats.c.hall).join(heartbeats, _serves_chat(heartbeats)),
         heartbeats.c.at + chores.HOLD_SECONDS,
     )
-    return served.where(chats.c.hall == hall, or_(due < int(now), due < _LAST_OUTAGE))
+    return served.where(chats.c.hall == hall, or_(due < bindparam("second"), due < LAST_OUTAGE))
+
+
+_IS_CUT_OFF = _silent(bindparam("hall")).limit(1)
+_DUE = (
+    select(timers)
+    .where(timers.c.at <= bindparam("second"), timers.c.leased_until <= bindparam("now"))
+    .where(~_silent(timers.c.hall).exists())
+    .order_by(timers.c.at, timers.c.id)
+    .limit(bindparam("limit"))
+    .with_for_update(skip_locked=True, of=timers)
+)
+_LEASE = update(timers).where(timers.c.id.in_(bindparam("ids", expanding=True)))
 
 
 def timer_values(row: TimerRow) -> dict[str, Any]:
@@ -106,24 +118,15 @@ def beat(chore: chores.Beat, connection: Connection) -> None:
 
 @handles
 def lease_timers(chore: chores.LeaseTimers, connection: Connection) -> list[TimerRow]:
-    silent = _silent(timers.c.hall, chore.now)
-    due = (
-        select(timers)
-        .where(timers.c.at <= int(chore.now), timers.c.leased_until <= chore.now, ~silent.exists())
-        .order_by(timers.c.at, timers.c.id)
-        .limit(chore.limit)
-        .with_for_update(skip_locked=True, of=timers)
-    )
-    rows = connection.execute(due).all()
+    rows = connection.execute(_DUE, {"second": int(chore.now), "now": chore.now, "limit": chore.limit}).all()
     if rows:
-        leased = timers.c.id.in_([row.id for row in rows])
-        connection.execute(update(timers).where(leased).values(leased_until=chore.until))
+        connection.execute(_LEASE, {"ids": [row.id for row in rows], "leased_until": chore.until})
     return [TimerRow(row.id, row.hall, Ref.parse(row.target), row.at, row.blob) for row in rows]
 
 
 @handles
 def read_is_cut_off(query: queries.IsCutOff, connection: Connection) -> bool:
-    return connection.scalar(_silent(query.hall, query.now).limit(1)) is not None
+    return connection.scalar(_IS_CUT_OFF, {"hall": query.hall, "second": int(query.now)}) is not None
 
 
 @handles

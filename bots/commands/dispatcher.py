@@ -39,7 +39,7 @@ class Dispatcher:
 
     async def handle(self, request: Request, said: Said) -> Reply:
         metrics = self._services.metrics
-        with metrics.answer_time.time():
+        with metrics.answer_time.time(), self._services.rush.request():
             reply = await self._answer(request, said)
         if reply.message.refusal:
             metrics.refusals.labels(reply.message.refusal).inc()

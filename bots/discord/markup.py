@@ -53,16 +53,21 @@ def _span(span: Span) -> str:
         case "code" if span.text.strip() and "`" not in span.text:
             return f"`{span.text}`"
         case "words":
-            return OUR_MARKUP.sub(r"\\\g<0>", span.text)
-    return discord.utils.escape_mentions(MARKUP.sub(r"\\\g<0>", span.text))
+            return OUR_MARKUP.sub(_escaped, span.text)
+    return discord.utils.escape_mentions(MARKUP.sub(_escaped, span.text))
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return "\\" + found[0]
 
 
 def body(message: Message, *, bare: bool = False) -> dict[str, Any]:
     """Arguments for sending. A `bare` message does without the permissions to embed and attach."""
     files = {} if bare else ({PICTURE: message.picture} if message.picture else {}) | message.files
-    content, embeds = _fitted(message.all_lines, CONTENT_LIMIT), []
-    if not bare and (message.title or message.picture):
-        embed = discord.Embed(description=_fitted(message.lines, DESCRIPTION_LIMIT), colour=COLOUR)
+    if bare or not (message.title or message.picture):
+        content, embeds = _fitted(message.all_lines, CONTENT_LIMIT), []
+    else:
+        embed = discord.Embed(description=description(message), colour=COLOUR)
         embed.title = _fitted([message.title], TITLE_LIMIT) or None
         if message.picture:
             embed.set_image(url=f"attachment://{PICTURE}")
@@ -80,6 +85,10 @@ def body(message: Message, *, bare: bool = False) -> dict[str, Any]:
             everyone=False, roles=roles or False, replied_user=False, users=pinged
         ),
     }
+
+
+def description(message: Message) -> str:
+    return _fitted(message.lines, DESCRIPTION_LIMIT)
 
 
 def edit_body(message: Message, *, bare: bool = False) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Final, TypeVar
 import aiohttp
 import discord
 
-from bots.discord.markup import body, edit_body
+from bots.discord.markup import body, description, edit_body
 from bots.messages import Message
 from bots.outlets import BURIED_UNDER, MessageGone, RetryLater, RoomFound, Unavailable, Unreachable
 from core.directory import SIDE_MARK, Place
@@ -57,12 +57,11 @@ class DiscordOutlet:
         channel = await self._private_chat(place) if place.is_private else self._channel(place)
         posted = await _permitted(lambda bare: channel.send(**body(message, bare=bare), nonce=nonce))
         # After a crash the nonce brings back the first post, which may show an earlier revision.
-        wanted = [embed.description for embed in body(message)["embeds"]]
+        embeds = [] if place.is_private else posted.embeds
         if (
-            posted.embeds
-            and wanted
-            and not place.is_private
-            and [embed.description for embed in posted.embeds] != wanted
+            embeds
+            and (message.title or message.picture)
+            and (embeds[0].description or "") != description(message)
         ):
             await self.edit(place, str(posted.id), message)
         return str(posted.id)

@@ -1,6 +1,7 @@
-"""The real process behind the loopback platforms, at a steady 50 presses a second, with pictures.
+"""The real process behind the loopback platforms, at a steady 50 presses a second and at 15, with pictures.
 
 Races go on in many chats at once. Each takes five presses: one opens it, and the fourth load launches it.
+Everyone has a wallet beforehand.
 """
 
 import asyncio
@@ -18,7 +19,7 @@ from tests.cluster.workers import Worker, platform_settings
 from tests.fakes.discord import DiscordServer
 from tests.fakes.telegram import TelegramServer
 
-PRESSES_A_SECOND, PRESSES_A_RACE, SECONDS = 50, 5, 20
+RATES, PRESSES_A_RACE, SECONDS = (50, 15), 5, 20
 THINKING_SECONDS, LOBBY_SECONDS = 2, 10
 POLL_SECONDS = 0.005
 
@@ -62,6 +63,8 @@ class Guild(Chat):
 
     async def gather(self):
         players = [self.guild.member(f"Player{number}") for number in range(4)]
+        for player in players[1:]:
+            await player.slash(self.room, "balance")
         return players[0], players[1:], (await players[0].slash(self.room, "play")).message
 
     async def press(self, player, card, label):
@@ -85,7 +88,10 @@ class Group(Chat):
         for player in players:
             self.group.add(player)
         players[0].say(self.group, "/play")
-        return players[0], players[1:], await soon(lambda: self.card("Free race"))
+        menu = await soon(lambda: self.card("Free race"))
+        for player in players[1:]:
+            await self.press(player, menu, "Balance")
+        return players[0], players[1:], menu
 
     async def press(self, player, card, label):
         press = player.press(card, label)
@@ -117,8 +123,14 @@ def bounds(before, after):
     return "p50 up to {:,.0f} ms, p99 up to {:,.0f} ms".format(*(1000 * each for each in below))
 
 
-async def run(folder, telegram_share):
-    races = PRESSES_A_SECOND * SECONDS // PRESSES_A_RACE
+def cpu_seconds(worker):
+    """Of each of its threads, the event loop's first."""
+    threads = sorted(Path(f"/proc/{worker.process.pid}/task").iterdir(), key=lambda path: int(path.name))
+    return [int((each / "schedstat").read_text().split()[0]) / 1e9 for each in threads]
+
+
+async def run(folder, rate, telegram_share):
+    races = rate * SECONDS // PRESSES_A_RACE
     figures = {name: {"acknowledged": [], "result shown": []} for name in ("Discord", "Telegram")}
     async with DiscordServer() as discord, TelegramServer() as telegram:
         chats = [
@@ -134,6 +146,7 @@ async def run(folder, telegram_share):
             await discord.connected()
             gathered = [await chat.gather() for chat in chats]
             before, began = await histograms(worker), time.perf_counter()
+            used, own_used = cpu_seconds(worker), time.process_time()
 
             async def later(seconds, act, *given):
                 await asyncio.sleep(began + seconds - time.perf_counter())
@@ -146,21 +159,30 @@ async def run(folder, telegram_share):
                 ),
                 *(later(number / 2, chat.leave_a_lobby_to_expire) for number, chat in enumerate(idle)),
             )
-            after = await histograms(worker)
+            after, now_used = await histograms(worker), cpu_seconds(worker)
+    spent = (sum(now_used) - sum(used), now_used[0] - used[0], time.process_time() - own_used)
+    each_press = (1000 * seconds / (races * PRESSES_A_RACE) for seconds in spent)
     own = {
         "Deadline lateness": "playhall_deadline_lateness_seconds",
         "Event-loop lag": "playhall_event_loop_lag_seconds",
     }
     return [
         *(
-            Row(f"{platform}, 50 presses a second in all: {what}", percentiles(seconds))
+            Row(f"{platform}, {rate} presses a second in all: {what}", percentiles(seconds))
             for platform, kinds in figures.items()
             for what, seconds in kinds.items()
         ),
         *(Row(f"{what} meanwhile", bounds(before[name], after[name])) for what, name in own.items()),
+        Row(
+            "CPU time for a press and all that follows from it",
+            "{:.0f} ms, {:.0f} of them in the event loop; the stand-ins {:.0f} more".format(*each_press),
+        ),
     ]
 
 
 def measure():
-    with tempfile.TemporaryDirectory() as folder:
-        return asyncio.run(run(Path(folder), telegram_share=5))
+    rows = []
+    for rate in RATES:
+        with tempfile.TemporaryDirectory() as folder:
+            rows += asyncio.run(run(Path(folder), rate, telegram_share=5))
+    return rows
