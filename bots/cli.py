@@ -183,10 +183,10 @@ def restore(
 
 
 def main() -> None:
-    for plugin in installed_plugins():
-        for name, tool in plugin.tools.items():
-            cli.command(name)(tool)
     try:
+        for plugin in installed_plugins():
+            for name, tool in plugin.tools.items():
+                cli.command(name)(tool)
         cli(prog_name="playhall")
     except BadSettings as error:
         _stop(str(error))

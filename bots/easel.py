@@ -2,9 +2,10 @@
 
 import asyncio
 import pickle
-from collections import OrderedDict
 from collections.abc import Callable
 from hashlib import blake2b
+
+from cachetools import LRUCache
 
 from bots.text import Words
 
@@ -13,7 +14,7 @@ PICTURES_KEPT = 128
 
 class Easel:
     def __init__(self) -> None:
-        self._drawings: OrderedDict[bytes, asyncio.Task[bytes]] = OrderedDict()
+        self._drawings: LRUCache[bytes, asyncio.Task[bytes]] = LRUCache(PICTURES_KEPT)
 
     async def draw(self, picture: Callable[[Words], bytes], words: Words) -> bytes:
         try:  # The pickle is only ever hashed: it tells a function and its arguments from any other.
@@ -22,10 +23,7 @@ class Easel:
             ).digest()
         except (pickle.PicklingError, AttributeError, TypeError):
             return await asyncio.to_thread(picture, words)
-        drawing = self._drawings.pop(key, None)
+        drawing = self._drawings.get(key)
         if drawing is None or (drawing.done() and (drawing.cancelled() or drawing.exception())):
-            drawing = asyncio.create_task(asyncio.to_thread(picture, words))
-        self._drawings[key] = drawing
-        if len(self._drawings) > PICTURES_KEPT:
-            self._drawings.popitem(last=False)
+            drawing = self._drawings[key] = asyncio.create_task(asyncio.to_thread(picture, words))
         return await asyncio.shield(drawing)

@@ -4,18 +4,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bots.commands.table import CommandTable
+from bots.locales import ENGLISH
 from bots.messages import Wording
 from bots.metrics import Metrics
 from bots.plugins import Plugin
 from bots.rush import Rush
 from bots.settings import Settings
 from core.clock import Clock
+from core.directory import Place
 from core.engine import Engine
 from core.halls import HallSettings, hall_ref
 from core.ids import Entropy
 from core.journal import Codec
 from core.machine import Registry
 from core.ports import Live, Store
+from core.queries import ChatAt
 from core.vault import Vault
 
 
@@ -38,3 +41,8 @@ class Services:
 
     async def settings_of(self, hall: str, chat: str = "") -> HallSettings:
         return HallSettings.of(await self.engine.view(hall, hall_ref(hall)), chat)
+
+    async def language_at(self, place: Place | None) -> str:
+        """That of the chat's hall, without making one."""
+        chat = await self.store.read(ChatAt(place)) if place else None
+        return (await self.settings_of(chat.hall)).language if chat else ENGLISH

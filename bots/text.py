@@ -214,7 +214,7 @@ class Words:
         elif sentence.plural is None:
             template = translations.gettext(sentence.template)
         else:
-            template = translations.ngettext(sentence.template, sentence.plural, sentence.count)
+            template = translations.ngettext(sentence.template, sentence.plural, abs(sentence.count))
         for words, name, _spec, _conversion in _parsed(template):
             if words:
                 yield Span(words)

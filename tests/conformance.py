@@ -11,6 +11,7 @@ from functools import cache
 
 from bots.commands.buttons import button_id
 from bots.commands.catalogue import command_table
+from bots.locales import languages
 from bots.news import match_news
 from bots.plugins import registry_of
 from bots.text import Words
@@ -199,7 +200,9 @@ class Conformance:
                 assert len(card.buttons) <= 5
                 assert all(len(row) <= 5 for row in card.buttons)
                 assert Words().plain(card.summary)
-                assert len("\n".join(map(Words().plain, card.lines))) <= 1024
+                for words in map(Words, languages()):
+                    assert len("\n".join(map(words.plain, [card.title or "", *card.lines]))) <= 1024
+                    assert all(len(words.plain(each.label)) <= 80 for row in card.buttons for each in row)
 
     def another_choice(self, bench, move):
         draws = Draws(digest("another", bench.now))

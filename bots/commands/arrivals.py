@@ -38,7 +38,8 @@ async def arrive(services: Services, request: Request) -> Call:
 async def arrive_unrecorded(services: Services, request: Request) -> Call:
     """A call in no hall that stores nothing. Its player is "" if the account is not known."""
     player = await services.store.read(PlayerOf(request.person))
-    return Call(services, request, Visit(player or "", NO_HALL, ""), None, HallSettings())
+    settings = HallSettings(language=await services.language_at(request.place))
+    return Call(services, request, Visit(player or "", NO_HALL, ""), None, settings)
 
 
 async def introduce(call: Call, person: Person) -> str:

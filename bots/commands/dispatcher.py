@@ -25,7 +25,6 @@ from core.directory import Place
 from core.engine import Ticket
 from core.journal import Outcome
 from core.ports import InDoubt, StorageDown
-from core.queries import ChatAt
 from core.refusals import Refusal
 
 log = logging.getLogger(__name__)
@@ -83,8 +82,7 @@ class Dispatcher:
 
     async def ask_to_press(self, key: str, place: Place, text: str) -> tuple[Message, bool]:
         """For a sender with no account of their own: their command as a button, and if it held a secret."""
-        commands, chat = self._services.commands, await self._services.store.read(ChatAt(place))
-        words = Words((await self._services.settings_of(chat.hall)).language) if chat else Words()
+        commands, words = self._services.commands, Words(await self._services.language_at(place))
         command, options, had_secret = commands["play"], {}, False
         with suppress(Refusal):
             command, rest = find_command(cleaned(text), commands)

@@ -1,6 +1,7 @@
 """Seeing and changing a hall's settings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -130,6 +131,8 @@ async def _settings_card(call: Call, shown: Sequence[Option]) -> Card:
 
 async def receipt(call: Call, outcome: Outcome) -> Card:
     name, value = (outcome.events[0].data[key] for key in ("setting", "value"))
+    if name == "language":
+        call.settings = replace(call.settings, language=value)
     if name in OF_CHANNELS:
         value = await call.rooms([value] if name == ANNOUNCEMENTS.name else value)
     line = msg("{name} is now {value}.", name=Code(name), value=Bold(setting_value(name, value)))

@@ -17,7 +17,7 @@ ROUND = Number("round", msg("The round that a button was made for"), hidden=True
 def join_command(game: str) -> Command:
     return Command(
         f"{game} join",
-        msg("Join"),
+        msg("Join a table"),
         lambda call: call.play("join"),
         [Match(game=game, scopes=JOINABLE)],
         receipt=table_receipt,

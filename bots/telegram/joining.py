@@ -29,12 +29,14 @@ async def greet_if_new(services: Services, bot: Bot, key: str, change: ChatMembe
 
 
 async def count_as_greeted(services: Services, place: Place) -> None:
-    await services.live.remember(_just_joined(place), b"yes", JUST_JOINED_SECONDS)
+    await services.live.remember(_just_joined(place), b"%d" % services.clock.now(), JUST_JOINED_SECONDS)
 
 
 async def has_just_greeted(services: Services, place: Place) -> bool:
     """An invite link also sends /start, which the welcome has answered."""
-    return await services.live.recall(_just_joined(place)) is not None
+    return (
+        services.clock.now() - int(await services.live.recall(_just_joined(place)) or 0) < JUST_JOINED_SECONDS
+    )
 
 
 def _just_joined(place: Place) -> str:

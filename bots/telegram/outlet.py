@@ -1,6 +1,5 @@
 """Everything the bot posts or edits on Telegram, within its flood limits."""
 
-from collections import OrderedDict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
@@ -9,6 +8,7 @@ from hashlib import blake2b
 from typing import Any, TypeVar
 
 import telegram
+from cachetools import LRUCache
 from telegram import Bot, ForceReply, InputMediaPhoto, LinkPreviewOptions
 from telegram.constants import ParseMode
 
@@ -65,7 +65,7 @@ class TelegramOutlet:
         self._services = services
         self._live = services.live
         self._clock = services.clock
-        self._uploaded: OrderedDict[bytes, str] = OrderedDict()
+        self._uploaded: LRUCache[bytes, str] = LRUCache(UPLOADS_KEPT)
 
     async def admit(self, place: Place, *, is_reply: bool = False, urgent: bool = False) -> None:
         """An `urgent` message goes even while SQL is down and cannot count it, so others leave it room."""
@@ -177,8 +177,6 @@ class TelegramOutlet:
             posted = await request(picture)
         if isinstance(posted, telegram.Message) and posted.photo:
             self._uploaded[key] = posted.photo[-1].file_id
-            if len(self._uploaded) > UPLOADS_KEPT:
-                self._uploaded.popitem(last=False)
         return posted
 
     @asynccontextmanager

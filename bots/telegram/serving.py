@@ -9,9 +9,8 @@ from bots.telegram.webhook import Webhook
 
 async def serve_telegram(app: App, settings: Settings) -> None:
     """Runs until cancelled."""
-    api = settings.telegram_api_url
-    api_url = f"{str(api).rstrip('/').removesuffix('/bot')}/bot" if api else None
-    bot, url = make_bot(revealed(settings.telegram_token) or "", api_url), settings.telegram_webhook_url
+    bot = make_bot(revealed(settings.telegram_token) or "", settings.telegram_base_url)
+    url = settings.telegram_webhook_url
     receiver = Webhook(app, bot, str(url)) if url else Poller(app, bot)
     try:
         if isinstance(receiver, Webhook):

@@ -8,7 +8,7 @@ from bots.cards import Button, Card, rows
 from bots.commands.call import Call
 from bots.commands.lookups import Player
 from bots.commands.options import Amount, Choice, Duration, Number, Option, Phrase
-from bots.commands.table import Access, Command
+from bots.commands.table import Access, Audience, Command
 from bots.plugins import Plugin
 from bots.text import Code, Sentence, Text, When, Words, chips, msg
 from bots.tournaments import cards
@@ -137,7 +137,7 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
         cards.start_line(view),
     ]
     if view["startAt"]:  # In the hall's own zone, to show how the time was read.
-        read = Words(timezone=call.settings.timezone).plain(When(view["startAt"]))
+        read = Words(call.language_for(Audience.PRIVATE), call.settings.timezone).plain(When(view["startAt"]))
         lines.append(
             msg("In the hall's time zone, {zone}, that is {time}.", zone=call.settings.timezone, time=read)
         )

@@ -4,10 +4,14 @@ import asyncio
 from dataclasses import replace
 from functools import partial
 
+import pytest
+
+from bots import rush
 from bots.announcer import CHANNELS_AT_ONCE
 from bots.commands.requests import Typed
 from bots.easel import Easel
 from bots.text import Words
+from tests.simulation.loop import VirtualLoop
 from tests.waiting import eventually
 
 DRAWN = []
@@ -52,31 +56,56 @@ async def test_telegram_is_sent_a_picture_once_and_then_its_id(group):
     assert uploads == [True, False, False, True]
 
 
-async def test_a_hall_with_more_stuck_channels_than_there_are_places_delays_no_other(direct):
+@pytest.mark.parametrize(("halls", "other"), [(1, "discord"), (CHANNELS_AT_ONCE // 5, "telegram")])
+async def test_more_stuck_channels_than_there_are_places_delay_no_other_hall_or_platform(
+    direct, halls, other
+):
     stuck, sent = asyncio.Event(), []
 
     class Outlet:
-        platform, merges_news = "discord", False
+        merges_news = False
+
+        def __init__(self, platform):
+            self.platform = platform
 
         async def admit(self, place):
-            if place.chat == "busy":
+            if place.chat != "quiet":
                 await stuck.wait()
 
         async def send(self, place, message, nonce):
             sent.append(place.chat)
             return str(len(sent))
 
-    async def grant(chat, room):
+    async def grant(chat, room, platform):
         request = direct.manager(chat).request()
-        request = replace(request, place=replace(request.place, room=str(room)))
+        request = replace(request, place=replace(request.place, room=str(room), platform=platform))
         await direct.app.dispatcher.handle(request, Typed(f'/admin grant "Mod of {chat}" 1'))
 
     for room in range(CHANNELS_AT_ONCE + 5):
-        await grant("busy", room)
-    await grant("quiet", 0)
-    direct.app.announcer.add(Outlet())
+        await grant(f"busy{room % halls}", room, "discord")
+    await grant("quiet", 0, other)
+    for platform in ("discord", "telegram"):
+        direct.app.announcer.add(Outlet(platform))
     draining = asyncio.create_task(direct.app.announcer.drain())
     await eventually(lambda: sent == ["quiet"])
     stuck.set()
     await draining
-    assert sent.count("busy") == CHANNELS_AT_ONCE + 5
+    assert len(sent) == CHANNELS_AT_ONCE + 6
+
+
+@pytest.mark.parametrize(("request_takes", "waited"), [(0.01, 0.01), (60, rush.LONGEST_WAIT_SECONDS)])
+def test_a_delivery_lets_a_request_finish_first_but_not_for_long(request_takes, waited):
+    async def story():
+        line = rush.Rush()
+
+        async def request():
+            with line.request():
+                await asyncio.sleep(request_takes)
+
+        answering = asyncio.create_task(request())
+        await line.lull()
+        answering.cancel()
+        return asyncio.get_running_loop().time()
+
+    with asyncio.Runner(loop_factory=VirtualLoop) as runner:
+        assert runner.run(story()) == pytest.approx(waited)

@@ -35,6 +35,7 @@ class DiscordMember(Member):
         self.actor = club.guild.add_member(self.user, roles=roles)
         self.account, self.mention = str(self.actor.id), self.actor.mention
         self.result = None
+        self.locale = "en-US"
         club.actors[self.mention] = self.actor
 
     async def says(self, text, channel=None):
@@ -63,7 +64,11 @@ class DiscordMember(Member):
         return [self.club.seen(message) for message in self.club.room.history(viewer=self.actor)]
 
     async def _answer(self, action):
-        self.result = await action
+        read = discord.Interaction._from_data  # simcord gives everyone the same language.
+        with patch(
+            "discord.Interaction._from_data", lambda it, data: read(it, data | {"locale": self.locale})
+        ):
+            self.result = await action
         answers = [self.result.response, *self.result.followups]
         answer = self.club.seen(answers[-1].message) if answers[-1] else None
         await self.club.settle()
@@ -92,6 +97,9 @@ class DiscordClub(Club):
 
     def member(self, name):
         return DiscordMember(self, name)
+
+    def speak(self, member, language):
+        member.locale = language
 
     def manager(self):
         role = self.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))

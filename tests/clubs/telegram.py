@@ -109,6 +109,9 @@ class TelegramClub(Club):
     def member(self, name):
         return TelegramMember(self, name)
 
+    def speak(self, member, language):
+        member.user.language_code = language
+
     def manager(self):
         return TelegramMember(self, "Mod", admin=True)
 

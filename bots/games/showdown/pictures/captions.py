@@ -1,6 +1,6 @@
 """The few words that pictures use, each short enough for a tag or a time slot."""
 
-from bots.text import Text, msg
+from bots.text import Text, cmsg, msg
 from core.games.showdown.plans import Action
 from core.games.showdown.sheets import Sheet
 
@@ -45,7 +45,7 @@ _ACTIONS = {
     "turn": msg("Turn"),
     "spin_around": msg("Spin"),
     "draw_and_cock": msg("Draw"),
-    "load": msg("Load"),
+    "load": cmsg("a gun", "Load"),
     "cock": msg("Cock"),
     "uncock": msg("Uncock"),
     "aim": msg("Aim"),

@@ -7,7 +7,7 @@ from bots.games.showdown.pictures.icons import icon, plate
 from bots.games.showdown.pictures.page import EDGE, PANEL_TOP, Page
 from bots.pictures.seats import seat_colour
 from bots.pictures.sketch import INK, WHITE, Colour
-from bots.text import Joined, Percent, Text, msg
+from bots.text import Joined, Percent, Text, cmsg, msg
 from core.games.showdown.rehearsal import Beat, Rehearsal
 from core.games.showdown.turn import SEGMENTS
 
@@ -39,7 +39,7 @@ def draw_strip(page: Page, seat: int, rehearsal: Rehearsal, *, starts_down: bool
             page.write(msg("Delay"), x, SLOT_Y + 20, SLOT - 20, 24, GOLD)
         elif not any(slot in slots_of(beat) for beat in rehearsal.beats):
             page.sheet.stamp(plate(SLOT - GAP, SLOT_HEIGHT, NIGHT, DIM), x, SLOT_Y)
-            page.write(msg("Free"), x, SLOT_Y, SLOT - 20, 24, DIM)
+            page.write(cmsg("a slot of time", "Free"), x, SLOT_Y, SLOT - 20, 24, DIM)
 
     late: list[Text] = []
     down = starts_down
