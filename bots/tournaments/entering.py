@@ -130,9 +130,8 @@ async def export(call: Call) -> Card:
     )
     files = {
         f"tournament-{view['id']}.json": json.dumps(shown, indent=1, ensure_ascii=False).encode(),
-        f"standings-{view['id']}.csv": sheet.getvalue().encode(
-            "utf-8-sig"
-        ),  # The mark tells Excel it is UTF-8.
+        # The byte-order mark tells Excel that it is UTF-8.
+        f"standings-{view['id']}.csv": sheet.getvalue().encode("utf-8-sig"),
     }
     return Card([cards.tournament_card(view, call.services.games).summary], files=files, data=view)
 

@@ -118,7 +118,7 @@ def _plan(double: bool, size: int) -> tuple[_Slot, ...]:
         slots.extend(added)
         return [_From(slot.key, True) for slot in added], [_From(slot.key, False) for slot in added]
 
-    upper: Sequence[_Seat] = _seeding(size)
+    upper: Sequence[_Seat] = seeding(size)
     drops: list[Sequence[_Seat]] = []
     while len(upper) > 1:
         upper, losers = add_round("upper" if double else "main", len(drops) + 1, upper[::2], upper[1::2])
@@ -133,7 +133,7 @@ def _plan(double: bool, size: int) -> tuple[_Slot, ...]:
     return tuple(slots)
 
 
-def _seeding(size: int) -> list[int]:
+def seeding(size: int) -> list[int]:
     """Seeds from the top of the bracket down. Those from `size` up are the padding."""
     order = [0]
     while len(order) < size:

@@ -6,6 +6,7 @@ from core.machine import Data, Ref
 from core.tournaments.fixtures import Drawn, Fixture, Places
 
 SIGNING = ("signup", "checkin")
+UNDER_WAY = ("running", "paused")
 ENDED = ("finished", "cancelled")
 
 

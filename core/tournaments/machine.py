@@ -1,16 +1,16 @@
-"""The tournament machine: which move is allowed when, its timers, and its view."""
+"""The tournament machine: which move is allowed when, and its timers."""
 
 from dataclasses import asdict, replace
 
 from core.ledger import MAX_AMOUNT
 from core.machine import EXTEND, RESEED, Context, Due, Event, Listing, Machine, Move, Notice, Step, View
 from core.refusals import Refusal, whole_number
-from core.tournaments import formats, play, prizes, signup, terms
-from core.tournaments.cup import ENDED, SIGNING, Cup, Entrant, Tie
+from core.tournaments import play, signup, terms
+from core.tournaments.cup import ENDED, SIGNING, UNDER_WAY, Cup
 from core.tournaments.desk import SEEDING_ROUND, TIES_ROUND, Desk
 from core.tournaments.fixtures import Fixture
+from core.tournaments.view import knocked_out, public_view
 
-UNDER_WAY = ("running", "paused")
 PHASES = {
     **dict.fromkeys(("join", "checkin", "start", "edit", "skip", "remind", "open_checkin"), SIGNING),
     **dict.fromkeys(("result", "called", "award"), UNDER_WAY),
@@ -40,9 +40,11 @@ class TournamentMachine(Machine[Cup]):
         if state.phase not in PHASES.get(move.name, ()):
             raise Refusal("wrong_phase", f"cup_{state.phase}")
         desk = Desk(state, context)
-        if move.name in ("called", EXTEND):  # A scheduled start does not shift with an outage.
+        if move.name == "called":
             for match in move.args.get("matches", ()):
                 desk.tell_table(match, "start_clock")
+            return desk.step(shown=False)
+        if move.name == EXTEND:  # A scheduled start does not shift with an outage.
             if state.phase == "checkin":
                 lost = sum(end - max(start, state.checkin_from) for start, end in move.args.get("gaps", ()))
                 desk.change(checkin_from=state.checkin_from + lost)
@@ -90,64 +92,13 @@ class TournamentMachine(Machine[Cup]):
         return 0 if state.phase in ENDED else state.pot
 
     def view(self, state: Cup, viewer: str | None) -> View:
-        chosen, entrants = state.terms, state.entrants
-        shown = {
-            name: getattr(chosen, name)
-            for name in (
-                "name",
-                "game",
-                "format",
-                "fee",
-                "size",
-                "checkin",
-                "repeat",
-                "bestof",
-                "rounds",
-                "timeout",
-            )
-        }
-        table = (
-            formats.standings(chosen.format, len(entrants), state.tables, state.gone)
-            if state.has_started
-            else []
-        )
-        knocked_out = play.knocked_out(state)
-        return shown | {
-            "phase": state.phase,
-            "endReason": state.end_reason,
-            "organiser": state.organiser,
-            "startAt": chosen.start or 0,
-            "pot": state.pot,
-            "bonus": state.bonus,
-            "prizes": list(chosen.prizes or prizes.default_percents(min(len(entrants), chosen.size))),
-            "commitments": list(state.commitments),
-            "secrets": list(state.secrets),
-            "entrants": [
-                {
-                    "addr": each.player,
-                    "seed": index + 1 if state.has_started else None,
-                    "status": _status(state, index, each),
-                    "knockedOut": index in knocked_out,
-                }
-                for index, each in enumerate(entrants)
-            ],
-            "tables": [_table(state, tie) for tie in state.ties],
-            "standings": [
-                {
-                    "place": row.place,
-                    "addr": entrants[row.seed].player,
-                    "points": row.points,
-                    "prize": state.paid.get(entrants[row.seed].player, 0),
-                }
-                for row in table
-            ],
-        }
+        return public_view(state)
 
 
 def _open(move: Move, context: Context) -> Step[Cup]:
     assert move.actor is not None
     edition = move.args.get("edition")
-    chosen = terms.from_args(edition) if edition else terms.checked(move.args["terms"], context.now)
+    chosen = terms.from_text(edition) if edition else terms.checked(move.args["terms"], context.now)
     commitments = (context.secrets.commitment(SEEDING_ROUND), context.secrets.commitment(TIES_ROUND))
     desk = Desk(Cup(chosen, move.actor, move.args["channel"], context.now, context.now, commitments), context)
     _schedule(desk, move)
@@ -213,7 +164,7 @@ def _under_way(desk: Desk, move: Move) -> None:
             play.take_result(desk, move.args)
         case "leave" | "drop":
             player = move.args.get("player", move.actor)
-            if move.name == "leave" and _entrant(cup, player, move) in play.knocked_out(cup):
+            if move.name == "leave" and _entrant(cup, player, move) in knocked_out(cup):
                 raise Refusal("not_seated", "knocked_out")  # Leaving would only cost them their place.
             play.drop(desk, _entrant(cup, player, move))
             if move.name == "drop":
@@ -247,22 +198,3 @@ def _entrant(cup: Cup, player: str | None, move: Move) -> int:
             "not_seated", "not_entered" if player == move.actor else "other_not_entered", player=player
         )
     return index
-
-
-def _status(cup: Cup, index: int, entrant: Entrant) -> str:
-    if cup.has_started:
-        return entrant.out or "playing"
-    return "waiting" if index >= cup.terms.size else "checked_in" if entrant.checked_in else "entered"
-
-
-def _table(cup: Cup, tie: Tie) -> View:
-    fixture = tie.fixture
-    return {
-        "key": fixture.key,
-        "round": fixture.round,
-        "bracket": fixture.bracket,
-        "match": tie.match,
-        "players": cup.players(fixture.players),
-        "winners": cup.players(play.going_on(cup, tie)),
-        "open": tie.places is None and cup.phase in UNDER_WAY,
-    }

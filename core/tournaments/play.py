@@ -1,6 +1,5 @@
 """A running tournament: opening tables, taking their results, corrections and prizes."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ from core.ids import table_id
 from core.machine import Data, Due, Move
 from core.refusals import Refusal
 from core.tournaments import formats, prizes
-from core.tournaments.cup import Cup, Tie
+from core.tournaments.cup import Tie
 from core.tournaments.desk import TIES_ROUND, Desk
 from core.tournaments.fixtures import Fixture, Places
 
@@ -120,13 +119,12 @@ def finish(desk: Desk) -> None:
     cup = desk.cup
     table = formats.standings(cup.terms.format, len(cup.entrants), cup.tables, cup.gone)
     shares = prizes.prizes(cup.pot, cup.terms.prizes or prizes.default_percents(len(cup.entrants)), table)
-    paid = {cup.entrants[seed].player: amount for seed, amount in shares.items() if amount}
+    paid = {cup.entrants[seed].player: amount for seed, amount in shares.items()}
     for player, amount in paid.items():
         desk.pay(player, amount, "prize")
     desk.pay(None, cup.pot - sum(paid.values()), "unclaimed")
     for row in table:
-        if row.seed not in cup.gone:
-            desk.tell_place(cup.entrants[row.seed].player, row.place)
+        desk.tell_place(cup.entrants[row.seed].player, row.place)
     _tell(desk, [])
     desk.change(phase="finished", paid=paid, needs_pairing=False)
     desk.publish(TIES_ROUND + 1)
@@ -172,7 +170,7 @@ def _game_over(desk: Desk, index: int, places: Places, scores: Data | None = Non
 def _tied_at_the_cut(desk: Desk, tie: Tie, places: Places) -> tuple[int, ...]:
     """Those whose tie would decide who goes on."""
     cut, ahead = formats.advancing(desk.cup.terms.format, tie.fixture, desk.cup.tables), 0
-    for place in places if cut else ():
+    for place in places:
         if cut and ahead < cut < ahead + len(place):
             return place
         ahead += len(place)
@@ -190,10 +188,7 @@ def _settle(desk: Desk, index: int, places: Places, scores: Data | None = None) 
     tie = replace(cup.ties[index], places=places, provisional=None)
     desk.set_tie(index, tie)
     if sum(map(len, places)) > 1:
-        told = {
-            "places": [cup.players(place) for place in places],
-            "scores": scores,
-        }
+        told = {"places": [cup.players(place) for place in places], "scores": scores}
         desk.change(results=(*cup.results, told))
 
 
@@ -251,23 +246,3 @@ def weight(line: Data) -> int:
     """How much of a message a line of news takes: one for every two players that it names."""
     names = len(line.get("players", ())) + sum(map(len, line.get("places", ())))
     return max(1, (names + 1) // 2)
-
-
-def knocked_out(cup: Cup) -> set[int]:
-    lives = {"knockout": 1, "heats": 1, "double": 2}.get(cup.terms.format)
-    losses = Counter(
-        seed
-        for tie in cup.ties
-        if lives and tie.places is not None
-        for seed in set(tie.fixture.players) - set(going_on(cup, tie))
-    )
-    return {seed for seed, count in losses.items() if lives and count >= lives}
-
-
-def going_on(cup: Cup, tie: Tie) -> tuple[int, ...]:
-    """A finished table's winners. A draw has none."""
-    places, is_heat = tie.places or (), cup.terms.format == "heats"
-    if places and len(places[0]) > 1 and not is_heat:
-        return ()
-    cut = formats.advancing(cup.terms.format, tie.fixture, cup.tables) if is_heat else 1
-    return tuple(seed for place in places for seed in place)[:cut]

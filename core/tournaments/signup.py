@@ -97,6 +97,6 @@ def open_next_edition(desk: Desk) -> None:
     if cup.terms.repeat:
         secret = keyed(desk.context.secrets.secret(TIES_ROUND + 1), "next edition")
         name = spell(desk.draws(TIES_ROUND + 1, "next edition"), MATCH_ID_LENGTH)
-        args = {"channel": cup.channel, "edition": terms.as_args(terms.next_edition(cup.terms, desk.now))}
+        args = {"channel": cup.channel, "edition": terms.as_text(terms.next_edition(cup.terms, desk.now))}
         move = Move("open", cup.organiser, args, creates="tournament", secret=secret)
         desk.sends.append(Due(move, at=desk.now, to=tournament_ref(name)))

@@ -51,9 +51,9 @@ def next_edition(terms: Terms, now: int) -> Terms:
     return replace(terms, start=start)
 
 
-def as_args(terms: Terms) -> str:
+def as_text(terms: Terms) -> str:
     return to_json(Terms, terms).decode()
 
 
-def from_args(text: str) -> Terms:
+def from_text(text: str) -> Terms:
     return from_json(Terms, text)

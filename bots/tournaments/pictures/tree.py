@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from bots.tournaments.pictures.event import Entrant, Event, Table
+from core.tournaments.brackets import seeding
 
 
 @dataclass(slots=True)
@@ -20,10 +21,7 @@ Tree = list[list[Slot]]  # Each round's slots, from the top.
 
 def seed_lines(entrants: int) -> dict[int, int]:
     """Each seed's line in the first round: 1 meets the last, and 1 and 2 are in opposite halves."""
-    order = [1, 2]
-    while len(order) < entrants:
-        order = [seed for better in order for seed in (better, 2 * len(order) + 1 - better)]
-    return {seed: line for line, seed in enumerate(order)}
+    return {seed + 1: line for line, seed in enumerate(seeding(entrants))}
 
 
 def onward(tree: Tree, depth: int, index: int) -> int:

@@ -1,0 +1,93 @@
+"""What anyone may see of a tournament."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from core.machine import View
+from core.tournaments import formats, prizes
+from core.tournaments.cup import UNDER_WAY, Cup, Entrant, Tie
+
+TERMS_SHOWN = ("name", "game", "format", "fee", "size", "checkin", "repeat", "bestof", "rounds", "timeout")
+LIVES = {"knockout": 1, "heats": 1, "double": 2}
+
+
+def public_view(cup: Cup) -> View:
+    chosen, entrants = cup.terms, cup.entrants
+    standings = (
+        formats.standings(chosen.format, len(entrants), cup.tables, cup.gone) if cup.has_started else []
+    )
+    out = knocked_out(cup)
+    return {name: getattr(chosen, name) for name in TERMS_SHOWN} | {
+        "phase": cup.phase,
+        "endReason": cup.end_reason,
+        "organiser": cup.organiser,
+        "startAt": chosen.start or 0,
+        "pot": cup.pot,
+        "bonus": cup.bonus,
+        "prizes": list(chosen.prizes or prizes.default_percents(min(len(entrants), chosen.size))),
+        "commitments": list(cup.commitments),
+        "secrets": list(cup.secrets),
+        "entrants": [
+            {
+                "addr": each.player,
+                "seed": index + 1 if cup.has_started else None,
+                "status": _status(cup, index, each),
+                "knockedOut": index in out,
+            }
+            for index, each in enumerate(entrants)
+        ],
+        "tables": [_table(cup, tie, winners) for tie, winners in _with_winners(cup)],
+        "standings": [
+            {
+                "place": row.place,
+                "addr": entrants[row.seed].player,
+                "points": row.points,
+                "prize": cup.paid.get(entrants[row.seed].player, 0),
+            }
+            for row in standings
+        ],
+    }
+
+
+def knocked_out(cup: Cup) -> set[int]:
+    if cup.terms.format not in LIVES:
+        return set()
+    losses = Counter(
+        seed
+        for tie, winners in _with_winners(cup)
+        if tie.places is not None
+        for seed in set(tie.fixture.players) - set(winners)
+    )
+    return {seed for seed, count in losses.items() if count >= LIVES[cup.terms.format]}
+
+
+def _with_winners(cup: Cup) -> Iterator[tuple[Tie, tuple[int, ...]]]:
+    """A heat's winners are all who go on. An open table has none, and nor has a draw."""
+    tables = cup.tables
+    for tie in cup.ties:
+        if not tie.places:
+            yield tie, ()
+        elif cup.terms.format == "heats":
+            cut = formats.advancing("heats", tie.fixture, tables)
+            yield tie, tuple(seed for place in tie.places for seed in place)[:cut]
+        else:
+            yield tie, tie.places[0] if len(tie.places[0]) == 1 else ()
+
+
+def _status(cup: Cup, index: int, entrant: Entrant) -> str:
+    if cup.has_started:
+        return entrant.out or "playing"
+    return "waiting" if index >= cup.terms.size else "checked_in" if entrant.checked_in else "entered"
+
+
+def _table(cup: Cup, tie: Tie, winners: tuple[int, ...]) -> View:
+    fixture = tie.fixture
+    return {
+        "key": fixture.key,
+        "round": fixture.round,
+        "bracket": fixture.bracket,
+        "match": tie.match,
+        "players": cup.players(fixture.players),
+        "winners": cup.players(winners),
+        "open": tie.places is None and cup.phase in UNDER_WAY,
+    }
