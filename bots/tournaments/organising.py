@@ -50,7 +50,6 @@ async def new(call: Call) -> Card | Outcome:
         return await wizard(call)
     if call["game"] is None:
         raise Refusal("bad_option", "choice", option="game", choices=list(call.services.games))
-    call.require_game_on(call["game"])
     title = call.services.games[call["game"]].title
     default_name = Words(call.settings.language).plain(msg("{game} cup", game=title))
     args = {
@@ -151,6 +150,7 @@ def _terms(call: Call, before: View | None) -> Data:
     game = chosen.get("game") or (before or {})["game"]
     rules = call.services.games[game].rules[-1]
     if "game" in chosen:
+        call.require_game_on(game)
         chosen.setdefault("timeout", rules.event_timeout)
         chosen["options"] = dict(rules.event_options)
     if chosen.get("timeout", rules.least_timeout) < rules.least_timeout:

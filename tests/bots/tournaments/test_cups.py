@@ -267,6 +267,14 @@ async def test_a_series_name_means_the_edition_that_fits_and_its_zone_outlives_t
     assert second - first == third - second == 7 * DAY
 
 
+async def test_an_edit_cannot_switch_to_a_game_that_the_hall_has_turned_off(console):
+    await console.line("/admin set shootout off")
+    await console.line("/tournament new game:rocket")
+    for command in ("new", "edit"):
+        assert (await console.line(f"/tournament {command} game:shootout")).refusal == "not_allowed"
+    assert (await cup(console))["game"] == "rocket"
+
+
 async def test_an_organiser_cannot_start_before_two_have_checked_in_and_can_reinstate_a_no_show(console):
     await console.line("/tournament new game:rocket start:in 20m checkin:15m")
     for name in "abcd":
