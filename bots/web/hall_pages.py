@@ -9,10 +9,10 @@ from bots.commands.lookups import RUNNING
 from bots.commands.menu import help_card, help_topics
 from bots.commands.profile import profile_card
 from bots.news import match_card
-from bots.text import Joined, Text, Who, Words, msg
+from bots.text import Joined, Text, Who, msg
 from bots.tournaments.cards import tournament_card
 from bots.tournaments.options import BOARDS
-from bots.web.responses import hall_title, page, picture
+from bots.web.responses import browser_words, hall_title, page, picture
 from bots.web.spectator import ID, SERVICES, Spectator, number
 from core.machine import View
 from core.members import member_ref
@@ -37,7 +37,7 @@ async def front(request: web.Request) -> web.Response:
         for hall in found[:ON_A_PAGE]
     }
     values = {"halls": halls, "games": services.games, "at": at, "more": len(found) > ON_A_PAGE}
-    return page(request, "front.html", None, Words(), title=msg("Playhall"), **values)
+    return page(request, "front.html", None, browser_words(request), title=msg("Playhall"), **values)
 
 
 @routes.get("/help")
@@ -52,7 +52,7 @@ async def help_page(request: web.Request) -> web.Response:
         request,
         "help.html",
         None,
-        Words(),
+        browser_words(request),
         title=card.title,
         about=card.summary,
         card=card,

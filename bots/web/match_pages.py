@@ -1,9 +1,10 @@
 """A match as it stands, its replay, and the check that it was fair."""
 
-from collections import OrderedDict
 from dataclasses import replace
+from typing import Any
 
 from aiohttp import web
+from cachetools import LRUCache
 
 from bots.cards import Card
 from bots.fairness import Checked, check_record, fairness_lines
@@ -15,7 +16,7 @@ from bots.web.spectator import ID, Watched
 ROUNDS_LISTED = 60
 CHECKS_KEPT = 64
 # By match and revision. A check replays every move, which for an old pot takes seconds.
-CHECKS = web.AppKey("checks", OrderedDict[tuple[str, int], Checked])
+CHECKS = web.AppKey("checks", LRUCache[tuple[str, int], Checked])
 MATCH = f"/game/{{id:{ID}}}"
 STEP = f"{MATCH}/replay/{{turn:[0-9]{{1,9}}}}/{{step:[0-9]{{1,9}}}}"
 routes = web.RouteTableDef()
@@ -92,12 +93,9 @@ async def record(request: web.Request) -> web.Response:
 async def _checked(request: web.Request, match: Watched) -> Checked:
     """Without the record's text, which is large and holds names."""
     key, kept = (match.view["id"], match.view["rev"]), request.app[CHECKS]
-    kept[key] = checked = kept.pop(key, None) or replace(
-        await check_record(match.spectator.services, match.snapshot), text=""
-    )
-    if len(kept) > CHECKS_KEPT:
-        kept.popitem(last=False)
-    return checked
+    if key not in kept:
+        kept[key] = replace(await check_record(match.spectator.services, match.snapshot), text="")
+    return kept[key]
 
 
 async def _step(request: web.Request) -> tuple[Watched, int, int, list[Card]]:
@@ -110,10 +108,10 @@ async def _step(request: web.Request) -> tuple[Watched, int, int, list[Card]]:
 
 
 async def _page(
-    request: web.Request, template: str, match: Watched, card: Card, about: Text, **values: object
+    request: web.Request, template: str, match: Watched, card: Card, about: Text, turn: int = 0, **values: Any
 ) -> web.Response:
-    view, around = match.view, values.get("turn", match.rounds)
-    assert isinstance(around, int)
+    """It links to the turns around `turn`, or else to the latest."""
+    view, around = match.view, turn or match.rounds
     first = max(1, min(around - ROUNDS_LISTED // 2, match.rounds - ROUNDS_LISTED + 1))
     return page(
         request,
@@ -126,6 +124,7 @@ async def _page(
         view=view,
         rev=view["rev"],
         game=match.game,
+        turn=turn,
         turns=range(first, min(match.rounds + 1, first + ROUNDS_LISTED)),
         **values,
     )

@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from bots.cards import Card
+from bots.locales import ENGLISH, spoken
 from bots.text import Span, Text, Who, Words, msg
 from bots.web.spectator import SERVICES, Problem, Spectator
 from core.games.seating import is_bot
@@ -36,6 +37,12 @@ def page(
     return revalidated(
         request, _rendered(request, template, spectator, words, values), "text/html", values.get("rev")
     )
+
+
+def browser_words(request: web.Request) -> Words:
+    """For a page that belongs to no hall. A browser lists its languages best first."""
+    tags = (each.partition(";")[0].strip() for each in request.headers.get("Accept-Language", "").split(","))
+    return Words(next(filter(None, (spoken(tag, "") for tag in tags)), ENGLISH))
 
 
 def json_response(request: web.Request, data: object, rev: int | None = None) -> web.Response:
@@ -63,12 +70,11 @@ def revalidated(request: web.Request, body: bytes, content_type: str, rev: int |
 
 
 def error_response(request: web.Request, problem: Problem) -> web.Response:
-    words = Words()
     if request.path.startswith("/json/"):
         return web.json_response(
-            {"refusal": problem.code, "message": words.plain(problem.text)}, status=problem.status
+            {"refusal": problem.code, "message": Words().plain(problem.text)}, status=problem.status
         )
-    body = _rendered(request, "error.html", None, words, {"title": problem.text})
+    body = _rendered(request, "error.html", None, browser_words(request), {"title": problem.text})
     return web.Response(body=body, status=problem.status, content_type="text/html", charset="utf-8")
 
 

@@ -4,11 +4,11 @@ import asyncio
 import logging
 import math
 import secrets
-from collections import OrderedDict
 from pathlib import Path
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
+from cachetools import LRUCache
 
 from bots.services import Services
 from bots.text import msg
@@ -33,6 +33,7 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Robots-Tag": "noindex",  # So that an erased name does not live on in a search engine.
     "Cache-Control": "no-cache",  # So that a hall that turns private is gone at once.
+    "Vary": "Accept-Language",
     "Access-Control-Allow-Origin": "*",
     "Access-Control-Allow-Headers": "If-None-Match",
     "Access-Control-Max-Age": "7200",
@@ -66,7 +67,7 @@ def make_site(services: Services, throttle: Throttle | None = None) -> web.Appli
         return revalidated(request, *files[request.match_info["name"]])
 
     site = web.Application(middlewares=[guard], client_max_size=1024)
-    site[SERVICES], site[match_pages.CHECKS] = services, OrderedDict()
+    site[SERVICES], site[match_pages.CHECKS] = services, LRUCache(match_pages.CHECKS_KEPT)
     for module in (hall_pages, match_pages, tournament_pages, json_views):
         site.add_routes(module.routes)
     site.add_routes([web.get("/static/{name}", static)])

@@ -32,8 +32,8 @@ class Problem(Exception):
 
 
 def number(request: web.Request, name: str, most: int = MOST_PAGES) -> int:
-    """From the path or the query; 1 if it is left out."""
-    text = request.match_info.get(name) or request.query.get(name, "1")
+    """From the query; 1 if it is left out."""
+    text = request.query.get(name, "1")
     if not re.fullmatch("[0-9]{1,9}", text) or not 1 <= int(text) <= most:
         raise Problem(
             400, "out_of_range", msg("{name} must be a whole number from 1 to {most}.", name=name, most=most)
@@ -81,9 +81,8 @@ class Spectator:
         query = Listed(self.hall, boards, player, game, offset=(page - 1) * size, limit=size + 1)
         refs = await self.services.store.read(query)
         views = [(ref, await self.view(ref)) for ref in refs[:size]]
-        return [view for ref, view in views if view and (ref.kind != "match" or match_page(view))], len(
-            refs
-        ) > size
+        shown = [view for ref, view in views if view and (ref.kind != "match" or match_page(view))]
+        return shown, len(refs) > size
 
     async def words(self, *cards: Card) -> Words:
         """Knowing the names of everyone on these cards."""

@@ -7,10 +7,11 @@ bot is busy, so the site gives way by itself.
 import asyncio
 import ipaddress
 import time
-from collections import OrderedDict
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+
+from cachetools import LRUCache
 
 SITE_SHARE, SITE_BURST = 0.2, 4.0
 CLIENT_SHARE, CLIENT_BURST = 0.08, 3.0
@@ -47,12 +48,12 @@ class Throttle:
     def __init__(self, timer: Callable[[], float] = time.monotonic) -> None:
         self._timer = timer
         self._site = _Budget(SITE_SHARE, SITE_BURST)
-        self._clients: OrderedDict[str, _Budget] = OrderedDict()
+        self._clients: LRUCache[str, _Budget] = LRUCache(MOST_CLIENTS)
         self._turn = asyncio.Lock()
 
     @asynccontextmanager
     async def turn(self, address: str) -> AsyncIterator[None]:
-        client = self._client(address)
+        client = self._clients.setdefault(_network(address), _Budget(CLIENT_SHARE, CLIENT_BURST))
         self._require(client)
         if self._site.in_line >= MOST_IN_LINE or client.in_line >= CLIENT_IN_LINE:
             raise Throttled(1)
@@ -75,13 +76,6 @@ class Throttle:
     def _require(self, client: _Budget) -> None:
         for budget in (client, self._site):
             budget.require(self._timer())
-
-    def _client(self, address: str) -> _Budget:
-        key = _network(address)
-        self._clients[key] = self._clients.pop(key, _Budget(CLIENT_SHARE, CLIENT_BURST))
-        if len(self._clients) > MOST_CLIENTS:
-            self._clients.popitem(last=False)
-        return self._clients[key]
 
 
 def _network(address: str) -> str:

@@ -1,6 +1,7 @@
 """In real Chromium. PLAYHALL_TEST_SCREENSHOTS names a folder for a picture of each page."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -144,3 +145,17 @@ async def test_the_other_formats_have_their_pages(console, page, kind, heading):
     await page.goto(f"/tournament/{name}")
     await expect(page.get_by_role("heading", name=heading, exact=True)).to_be_visible()
     await look(page, kind)
+
+
+async def test_a_russian_halls_pages_fit_a_phone_with_no_english_left(console, site, page):
+    ana, ben = console.members("Аня", "Боря")
+    await console.manager().says("/admin set language ru")
+    hall, match = f"/hall/{site.hall}", await fight(ana, ben)
+    player = (await console.view(match))["host"]
+    name = await tournament(console, "format:swiss fee:10", [ana, ben])
+    paths = [hall, f"{hall}/leaders", f"{hall}/player/{player}", f"/tournament/{name}"]
+    paths += [f"/game/{match}{part}" for part in ("", "/replay/1/1", "/fairness")]
+    for number, path in enumerate(paths):
+        await page.goto(path)
+        await look(page, f"russian-{number}")
+        assert not re.search(r"\b(the|of|to|and)\b", await page.locator("body").inner_text()), path

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.bots.tournaments.test_cups import cup, open_tables
 
 from .site import tournament
@@ -24,3 +26,16 @@ async def test_a_cancelled_tournament_gives_nobody_a_place(console, site):
     await console.manager().presses("Confirm")
     shown = await text(site, page)
     assert ("It was cancelled" in shown, "Standings" in shown, "Ana" in shown) == (True, False, True)
+
+
+@pytest.mark.parametrize(
+    ("accepted", "language"), [("uk-UA, es-419;q=0.9, ru;q=0.8", "es"), ("en-GB,es", "en"), ("*;;,", "en")]
+)
+async def test_a_halls_pages_are_in_its_language_and_others_in_the_browsers(
+    console, site, accepted, language
+):
+    await console.manager().says("/admin set language ru")
+    expected = {f"/hall/{site.hall}": "ru"} | dict.fromkeys(("/", "/help/rocket", "/game/nosuch"), language)
+    for path, wanted in expected.items():
+        response = await site.get(path, headers={"Accept-Language": accepted})
+        assert f'<html lang="{wanted}">' in await response.text(), path
