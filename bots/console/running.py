@@ -18,13 +18,13 @@ from bots.app import App, open_app
 from bots.console.printers import JsonPrinter, PanelPrinter
 from bots.console.session import SPEAKER, YOU, Session
 from bots.settings import Settings
-from bots.text import Words
+from bots.text import msg
 from core.clock import ManualClock
 
 WELCOME = """\
 Type a button's label to press it, or a command such as /help. Tab completes, Ctrl-D leaves.
 Play as someone else with `bob: /rocket join`, and skip ahead with `wait 1h`.
-New here? Type: Race bots
+New here? Type: {button}
 """
 
 
@@ -80,7 +80,7 @@ async def _piped(pipe: io.FileIO) -> str:
 async def _converse(session: Session) -> None:
     prompt: PromptSession[str] = PromptSession(completer=_Completer(session))
     await session.line("/play")
-    print(WELCOME)
+    print(WELCOME.format(button=session.words.plain(msg("Race bots"))))
     with patch_stdout(raw=True):
         while (line := await _typed(prompt, "you> ")) and line.strip().lower() not in ("quit", "exit"):
             await session.line(line)
@@ -101,12 +101,12 @@ class _Completer(Completer):
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         spoken = SPEAKER.fullmatch(document.text_before_cursor)
         name, typed = (spoken[1], spoken[2]) if spoken else (YOU, document.text_before_cursor)
-        offers = {key.label: "button" for _, key in self._session.screen.visible(name)}
+        offers = {key.label: "" for _, key in self._session.screen.visible(name)}
         if typed.lower().startswith("press "):
             typed = typed[len("press ") :]
         else:
-            commands = self._session.app.services.commands
-            offers |= {f"/{command.name}": Words().plain(command.description) for command in commands}
+            commands, words = self._session.app.services.commands, self._session.words
+            offers |= {f"/{command.name}": words.plain(command.description) for command in commands}
         for offer, meaning in offers.items():
             if offer.lower().startswith(typed.lower()):
                 yield Completion(offer, -len(typed), display_meta=meaning)

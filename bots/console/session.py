@@ -42,11 +42,11 @@ class Session:
     def __init__(self, app: App, clock: ManualClock, printer: Printer, screen: Screen, run: int) -> None:
         self.app = app
         self.screen = screen
+        self.words = Words()  # In the hall's language, as of the start or the last reply.
         self._clock = clock
         self._printer = printer
         self._run = run
         self._number = 0
-        self._words = Words()  # In the hall's language, as of the last reply.
         self._asked: dict[str, _Asked] = {}
 
     @classmethod
@@ -71,6 +71,7 @@ class Session:
         session = cls(app, clock, printer, screen, run)
         await session.save()
         await reseed_if_restored(services)
+        session.words = Words(await services.language_at(CHANNEL))
         return session
 
     async def save(self) -> None:
@@ -116,7 +117,7 @@ class Session:
             return await self._refuse(name, "no_such_button", text)
         message_id, key = found
         _, button = split_channel(key.id)
-        if form := self.app.dispatcher.form(button, self._words.language):
+        if form := self.app.dispatcher.form(button, self.words.language):
             self._asked[name_key(name)] = _Asked(button, message_id)
             await self.screen.post(form.prompt, name)
             return None
@@ -131,7 +132,7 @@ class Session:
         key = f"console:{self._run}:{self._number}"
         request = Request(key, _person(name), CHANNEL, role_in, people=_mentioned(text))
         reply = await self.app.dispatcher.handle(request, said)
-        self._words = Words(reply.language)
+        self.words = Words(reply.language)
         if isinstance(said, Pressed) and said.answer is not None and pressed and reply.is_typo:
             self._asked[name_key(name)] = _Asked(said.button, pressed)
         if reply.audience is Audience.PUBLIC:
@@ -158,7 +159,7 @@ class Session:
         return None
 
     async def _refuse(self, name: str, code: str, text: Text) -> None:
-        await self.screen.post(say(text, self._words, code), name)
+        await self.screen.post(say(text, self.words, code), name)
 
 
 def _person(name: str) -> Person:
