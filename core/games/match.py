@@ -178,12 +178,9 @@ class MatchMachine(Machine[Match[G]]):
             case "cancel":
                 _require_lobby(table)
                 table.require_host()
-                table.cancel("cancelled", self.rules.refunds(game, seating))
+                self._cancel(game, table, "cancelled")
             case "void":
-                table.cancel(
-                    "called_off" if move.args.get("by_tournament") else "voided",
-                    self.rules.refunds(game, seating),
-                )
+                self._cancel(game, table, "called_off" if move.args.get("by_tournament") else "voided")
             case "remind":
                 table.remind(self._awaited(Match(seating, game)) or ([seating.host] if seating.host else []))
             case "claim":
@@ -225,7 +222,7 @@ class MatchMachine(Machine[Match[G]]):
                 raise Refusal("not_allowed", "remove_host")
         seat = table.seat_of(move.args["player"] if move.name == "remove" else move.actor)
         if seat.player == table.seating.host:
-            table.cancel("cancelled")
+            self._cancel(game, table, "cancelled")
             return game
         table.stand(seat, refund=True)
         if move.name == "remove" and not is_bot(seat.player):
@@ -241,12 +238,15 @@ class MatchMachine(Machine[Match[G]]):
         if table.now < countdown.deadline:
             raise Refusal("too_early", at=countdown.deadline)
         if table.seating.status == "waiting":
-            table.cancel("expired")
+            self._cancel(game, table, "expired")
             return game
         if bookings.lapse(table, self.rules):
-            table.cancel("no_show")
+            self._cancel(game, table, "no_show")
             return game
         return self.rules.timeout(game, table)
+
+    def _cancel(self, game: G, table: Table, reason: str) -> None:
+        table.cancel(reason, self.rules.refunds(game, table.seating))
 
     def _awaited(self, state: Match[G]) -> list[str]:
         return [] if state.seating.is_over else list(self.rules.awaited(state.game, state.seating))
