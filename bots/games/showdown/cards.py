@@ -9,6 +9,7 @@ from bots.games.showdown.names import FATES, PRESETS, TITLE, fighter, mark
 from bots.games.showdown.pictures import draw_board
 from bots.news import cancellation
 from bots.text import Joined, Lasting
+from core.games.showdown import views
 from core.games.showdown.tables import GAME
 
 SEAL_SHOWN = 12
@@ -73,7 +74,7 @@ def headline(view: View) -> Text:
             else msg("Everyone left the fight.")
         )
     leaders = Joined([Who(player) for player in view["placings"][0]])
-    if view["winner"] < 0:
+    if views.victor(view) < 0:
         shared = msg("{players} draw, and get {chips} each.", players=leaders, chips=chips(paid))
         return shared if paid else msg("{players} draw.", players=leaders)
     return (

@@ -65,6 +65,12 @@ def plan(view: View, seat: int) -> View:
     return {"id": view["id"], "turn": view["turn"], "seat": seat, **own}
 
 
+def victor(view: View) -> int:
+    """The seat that is placed first alone, or -1. Unlike `winner`, it heeds a tournament's tie-break."""
+    best = [player["seat"] for player in view["players"] if player["addr"] in view["placings"][0]]
+    return best[0] if len(best) == 1 else -1
+
+
 def summary(view: View) -> View:
     players = [{name: player[name] for name in SUMMARY_OF_PLAYER} for player in view["players"]]
     return {name: value for name, value in view.items() if name not in NOT_IN_SUMMARY} | {"players": players}

@@ -40,10 +40,17 @@ def armed(where, facing, **fields):
 
 def view_of(street, **fields):
     players = [
-        sheet.view() | {"addr": f"p{seat}" if sheet.hex else "", "committed": seat == 1}
+        sheet.view() | {"addr": f"p{seat}" if sheet.hex else "", "seat": seat, "committed": seat == 1}
         for seat, sheet in enumerate(street.sheets)
     ]
-    game = {"phase": "planning", "turn": 1, "maxTurns": 30, "winner": -1, "vp": [0] * len(players), "pot": 0}
+    game = {
+        "phase": "planning",
+        "turn": 1,
+        "maxTurns": 30,
+        "placings": [[]],
+        "vp": [0] * len(players),
+        "pot": 0,
+    }
     return game | {"players": players, "ground": [gun.view() for gun in street.ground]} | fields
 
 
@@ -88,7 +95,7 @@ def fight(seed, turns=30):
         texts = [some_plan(street, seat, dice) for seat in range(4)]
         story, street = play(street, texts, deck.deal(f"{seed} {len(stories)}"), len(stories) + 1)
         stories.append(story)
-    return stories, view_of(street, phase="finished", winner=0, vp=[6, -8, -2, 2], pot=200)
+    return stories, view_of(street, phase="finished", placings=[["p0"]], vp=[6, -8, -2, 2], pot=200)
 
 
 def opened(data):
@@ -150,7 +157,7 @@ def test_sealing_changes_the_roster_and_not_the_map():
 
 @pytest.mark.parametrize("name", ["名前", "🤠", "a\u202eb", "x" + "\u0301" * 30, " \n"])
 def test_a_name_that_cannot_be_drawn_is_left_out(name):
-    view = view_of(DUEL, phase="finished", winner=0)
+    view = view_of(DUEL, phase="finished", placings=[["p0"]])
     assert draw_board(view, Words(names={"p0": name})) == draw_board(view, Words())
 
 
@@ -233,7 +240,7 @@ def test_playing_back_events_arrives_where_the_rules_did():
 
 def test_the_animation_has_a_frame_for_each_busy_segment_and_holds_the_result():
     story, street = play(DUEL, ["5f:aim:@1,6f:aim:@1,7f:shoot:@1", ""], [18])
-    view = view_of(street, phase="finished", winner=0, vp=[6, -8])
+    view = view_of(street, phase="finished", placings=[["p0"]], vp=[6, -8])
     reel = Image.open(io.BytesIO(animate([story], view, WORDS)))
     assert reel.info["loop"] == 0
     durations = [frame.info["duration"] for frame in ImageSequence.Iterator(reel)]

@@ -192,6 +192,8 @@ async def test_a_showdown_tie_goes_to_whoever_held_the_middle(console):
         await hider.says("/showdown plan " + ("1b:back" if turn == 0 else "pass"))
         await holder.says("/showdown plan pass")
     assert (await cup(console))["tables"][0]["winners"] == table["players"][1:]
+    assert console.said(f"{holder.name} wins!")
+    assert not console.said(f"{holder.name} draw.")
 
 
 async def test_a_duellist_is_a_no_show_at_the_second_deadline(console):

@@ -10,6 +10,7 @@ from bots.games.showdown.pictures.tokens import seat_badge
 from bots.pictures.lettering import NARROWEST, Style, shorten, wording
 from bots.text import Words, msg, nmsg
 from core.games.showdown.sheets import Street
+from core.games.showdown.views import victor
 from core.machine import View
 
 
@@ -43,7 +44,7 @@ def paint_board(view: View, camera: Camera, words: Words) -> Page:
         page.head(captions.turn_count(view["turn"], view["maxTurns"]), pot)
         roster.draw_seals(page, street.sheets, [player["committed"] for player in view["players"]])
     else:
-        roster.draw_points(page, view["vp"], winner := view["winner"])
+        roster.draw_points(page, view["vp"], winner := victor(view))
         if winner < 0:
             page.head(msg("It's a draw"), pot)
         else:
