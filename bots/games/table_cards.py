@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bots.cards import Button, Card, rows
+from bots.games.pieces import commitment_line, deadline_line, join_button, verify_button
 from bots.games.rematches import rematch_buttons
 from bots.news import call_to_act, cancellation, pinged
 from bots.text import Code, Joined, Text, When, Who, chips, msg
@@ -19,26 +20,23 @@ def table_card(view: View, title: Text, lines: Sequence[Text], moves: Sequence[B
     """
     if view["status"] == "cancelled":
         return Card([cancellation(view, title)])
-    name, match = Joined([title, Code(view["id"])], " "), {"match": view["id"]}
+    name = Joined([title, Code(view["id"])], " ")
     state = _state(view)
     pot = [msg("Pot: {chips}", chips=chips(view["pot"]))] if view["pot"] else []
     brief = Joined([name, state], " · ")
     if view["status"] == "finished":
-        after = [*rematch_buttons(view), Button(msg("Verify"), "verify", match)]
+        after = [*rematch_buttons(view), verify_button(view)]
         return Card([state, *lines], name, [after], brief=brief)
-    when = When(view["deadline"])
     if view["status"] == "waiting":
         seated = Joined([Who(seat["addr"]) for seat in view["players"]])
-        closes = msg("It starts when every seat is taken. Closes: {when}", when=when)
+        closes = msg("It starts when every seat is taken. Closes: {when}", when=When(view["deadline"]))
         return Card([state, seated, *pot, closes], name, [_lobby_buttons(view)], brief=brief)
     seals = [
         msg("{who}: 🔒 sealed {hash}", who=Who(seat["addr"]), hash=Code(seat["commit"][:SEAL_SHOWN]))
         for seat in view["players"]
         if seat["commit"]
     ]
-    deadline = msg("Deadline: {when}", when=when)
-    commitment = msg("Commitment: {hash}", hash=Code(view["commitment"]))
-    shown = [state, *lines, *seals, *pot, deadline, commitment]
+    shown = [state, *lines, *seals, *pot, deadline_line(view), commitment_line(view)]
     return Card(shown, name, rows(moves, ROW_LENGTH), brief=brief, call_buttons=moves[:ROW_LENGTH])
 
 
@@ -71,8 +69,6 @@ def _state(view: View) -> Text:
 
 
 def _lobby_buttons(view: View) -> list[Button]:
-    match, stake = {"match": view["id"]}, view["stake"]
-    label = msg("Join for {stake}", stake=stake) if stake else msg("Join")
-    bot = [] if stake else [Button(msg("Add bot"), "bot", match)]
-    join = Button(label, f"{view['game']} join", match, style="primary")
-    return [join, *bot, Button(msg("Leave"), f"{view['game']} leave", match)]
+    match = {"match": view["id"]}
+    bot = [] if view["stake"] else [Button(msg("Add bot"), "bot", match)]
+    return [join_button(view), *bot, Button(msg("Leave"), f"{view['game']} leave", match)]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from bots.api import Bold, Button, Card, Code, Event, Text, View, When, Who, chips, msg, nmsg
+from bots.games.pieces import commitment_line, rules_button, verify_button
 from bots.games.rematches import rematch_buttons
 from bots.games.rocket.names import HAZARDS, PRESETS, TITLE, WEATHER
 from bots.games.rocket.picture import draw_flight
@@ -122,7 +123,7 @@ def _lobby(view: View) -> Card:
         *_preset_lines(mission),
         "",
         msg("Closes: {when}", when=when) if view["host"] else msg("Launches: {when}", when=when),
-        msg("Commitment: {hash}", hash=Code(view["commitment"])),
+        commitment_line(view),
     ]
     this_round = {**match, "round": view["round"]}
     has_room = len(view["players"]) < view["seats"]
@@ -146,7 +147,7 @@ def _lobby(view: View) -> Card:
         seats=view["seats"],
         stake=msg("bid {chips}", chips=chips(view["stake"])) if view["stake"] else msg("free"),
     )
-    buttons = [_load_buttons(view, {}, launching=False, replaces=False), acts, [*table, _rules_button()]]
+    buttons = [_load_buttons(view, {}, launching=False, replaces=False), acts, [*table, rules_button(view)]]
     return Card(lines, _title(view), buttons, brief=brief, call_buttons=calls)
 
 
@@ -166,7 +167,7 @@ def _result(view: View) -> Card:
     return Card(
         lines,
         _title(view),
-        [[*rematch_buttons(view), Button(msg("Verify"), "verify", {"match": view["id"]})]],
+        [[*rematch_buttons(view), verify_button(view)]],
         picture=partial(draw_flight, view),
         brief=msg("🚀 {match}: {headline}", match=Code(view["id"]), headline=headline),
     )
@@ -209,10 +210,6 @@ def _flight_line(flight: View) -> Text:
 
 def _title(view: View) -> Text:
     return msg("🚀 Rocket race {match}", match=view["id"])
-
-
-def _rules_button() -> Button:
-    return Button(msg("Rules"), "help", {"topic": "rocket"})
 
 
 def _mission_line(mission: Mission) -> Text:
@@ -283,7 +280,7 @@ def _terms(view: View, pilot: str) -> list[Text]:
     """What a pilot should know before acting."""
     pays = view["stake"] and not is_seated(view, pilot)
     cost = [msg("Joining costs {bid}.", bid=chips(view["stake"]))] if pays else []
-    return [*cost, msg("Commitment: {hash}", hash=Code(view["commitment"]))]
+    return [*cost, commitment_line(view)]
 
 
 def _load_buttons(view: View, carried: Mapping[str, str], *, launching: bool, replaces: bool) -> list[Button]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from bots.api import Bold, Button, Card, Code, Event, Text, View, When, Who, chips, msg
+from bots.games.pieces import commitment_line, deadline_line, rules_button, verify_button
 from bots.games.rematches import rematch_buttons
 from bots.games.shootout import words
 from bots.games.shootout.keys import goal_keys
@@ -48,7 +49,10 @@ def picker(view: View, player: str, move: str | None = None) -> Card:
     }
     buttons = goal_keys(move, this_round) if move else [_choice_buttons(view, replaces=True)]
     return replace(
-        card, lines=[*card.lines, Bold(asks[move]), *_deadline(view)], buttons=buttons, private=True
+        card,
+        lines=[*card.lines, Bold(asks[move]), deadline_line(view), commitment_line(view)],
+        buttons=buttons,
+        private=True,
     ).about(view)
 
 
@@ -102,11 +106,11 @@ def _lobby(view: View) -> Card:
         wanted,
         msg("{stakes} · {time} a round", stakes=_stakes(view), time=Lasting(view["timeout"])),
         msg("Closes: {when}", when=When(view["deadline"])),
-        msg("Commitment: {hash}", hash=Code(view["commitment"])),
+        commitment_line(view),
     ]
     others = [
         Button(msg("Cancel"), "shootout cancel", match, style="danger"),
-        Button(msg("Rules"), "help", {"topic": "shootout"}),
+        rules_button(view),
     ]
     brief = msg("⚽ {match}: {wanted} {stakes}", match=Code(view["id"]), wanted=wanted, stakes=_stakes(view))
     return Card(lines, _title(view), [[*accept, *bot], others], brief=brief, call_buttons=accept)
@@ -132,7 +136,8 @@ def _round(view: View) -> Card:
     lines = [
         *words.score_lines(words.sides(first["addr"], second["addr"], _goals(view))),
         *states,
-        *_deadline(view),
+        deadline_line(view),
+        commitment_line(view),
     ]
     return Card(
         lines,
@@ -158,8 +163,7 @@ def _result(view: View) -> Card:
     why = {"forfeited": [msg("The other gave up.")], "timeout": [msg("The other missed two rounds running.")]}
     lines = [*card.lines, Bold(said), *(why.get(view["endReason"], []) if view["winner"] else [])]
     brief = msg("⚽ {match}: {ending}", match=Code(view["id"]), ending=said)
-    verify = Button(msg("Verify"), "verify", {"match": view["id"]})
-    return replace(card, lines=lines, buttons=[[*rematch_buttons(view), verify]], brief=brief)
+    return replace(card, lines=lines, buttons=[[*rematch_buttons(view), verify_button(view)]], brief=brief)
 
 
 def _latest(view: View) -> Card:
@@ -191,13 +195,6 @@ def _call(players: Sequence[str], view: View) -> Text:
         round=view["round"],
         when=When(view["timeoutAt"]),
     )
-
-
-def _deadline(view: View) -> list[Text]:
-    return [
-        msg("Deadline: {when}", when=When(view["timeoutAt"])),
-        msg("Commitment: {hash}", hash=Code(view["commitment"])),
-    ]
 
 
 def _stakes(view: View) -> Text:

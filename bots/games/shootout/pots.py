@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from bots.api import Bold, Button, Card, Code, Event, Text, View, When, Who, chips, msg, nmsg
+from bots.games.pieces import commitment_line, rules_button, verify_button
 from bots.games.rematches import rematch_buttons
 from bots.games.shootout import words
 from bots.games.shootout.keys import goal_keys
@@ -100,7 +101,7 @@ def free_news(event: Event, view: View) -> Card | None:
         match=Code(view["id"]),
         chips=chips(view["pot"]),
     )
-    return Card([line, _commitment(view)], buttons=[[join_button(view)]])
+    return Card([line, commitment_line(view)], buttons=[[join_button(view)]])
 
 
 def largest_news(event: Event, view: View) -> Card | None:
@@ -138,7 +139,7 @@ def side_buttons(view: View) -> list[Button]:
 
 
 def afterwards(view: View) -> list[list[Button]]:
-    verify = Button(msg("Verify"), "verify", {"match": view["id"]})
+    verify = verify_button(view)
     if view["status"] == "finished":
         return [[*rematch_buttons(view, replaces=view["mode"] == "practice"), verify]]
     return [[join_button(view), verify] if view["phase"] == "open" else [verify]]
@@ -161,11 +162,11 @@ def _open(view: View) -> Card:
         lines[-1] = Joined([lines[-1], ending(view["lastAttempt"], view)], " ")
     lines += [
         msg("The winner takes 80%, and {creator}, who made it, the rest.", creator=Who(view["host"])),
-        _commitment(view),
+        commitment_line(view),
     ]
     others = [
         Button(msg("Top up"), "shootout topup", match),
-        Button(msg("Rules"), "help", {"topic": "shootout"}),
+        rules_button(view),
     ]
     if not view["attempts"]:
         others.append(Button(msg("Cancel"), "shootout cancel", match, style="danger"))
@@ -204,7 +205,7 @@ def _playing(view: View) -> Card:
         buttons.append(side_buttons(view))
     return replace(
         card,
-        lines=[*card.lines, Bold(prompt(view)), _terms(view), _commitment(view)],
+        lines=[*card.lines, Bold(prompt(view)), _terms(view), commitment_line(view)],
         buttons=buttons,
         brief=msg(
             "⚽ {match}: {who} against the house, {mine}–{theirs}",
@@ -279,7 +280,3 @@ def _after_a_win(view: View) -> list[Text]:
             chips=chips(view["creatorCut"]),
         ),
     ]
-
-
-def _commitment(view: View) -> Text:
-    return msg("Commitment: {hash}", hash=Code(view["commitment"]))

@@ -5,6 +5,7 @@ from functools import partial
 
 from bots.api import Bold, Button, Card, Code, Text, View, When, msg, nmsg
 from bots.cards import rows
+from bots.games.pieces import commitment_line, deadline_line
 from bots.games.showdown import cards, offers, story
 from bots.games.showdown.drafts import Draft
 from bots.games.showdown.names import ARROWS, PRESETS, SETBACKS, fighter, mark
@@ -66,10 +67,7 @@ def builder_card(view: View, draft: Draft, menu: str | None, page: int, note: Te
     else:
         buttons = _main_buttons(draft, here, with_presets=not view["tutorial"])
     if not view["tutorial"]:
-        lines += [
-            msg("Deadline: {when}", when=When(view["timeoutAt"])),
-            msg("Commitment: {hash}", hash=Code(view["commitment"])),
-        ]
+        lines += [deadline_line(view), commitment_line(view)]
     return _card(view, draft, lines, buttons)
 
 

@@ -4,6 +4,7 @@ from functools import partial
 
 from bots.api import Bold, Button, Card, Code, Text, View, When, Who, chips, msg, nmsg
 from bots.cards import rows
+from bots.games.pieces import commitment_line, join_button, rules_button, verify_button
 from bots.games.rematches import rematch_buttons
 from bots.games.showdown.names import FATES, PRESETS, TITLE, fighter, mark
 from bots.games.showdown.pictures import draw_board
@@ -112,17 +113,12 @@ def _lobby(view: View) -> Card:
         fighter(view, player["seat"]) if player["addr"] else msg("{seat} is free", seat=mark(player["seat"]))
         for player in view["players"]
     ]
-    join = Button(
-        msg("Join for {stake}", stake=view["stake"]) if view["stake"] else msg("Join"),
-        "showdown join",
-        match,
-        style="primary",
-    )
+    join = join_button(view)
     bot = [] if view["stake"] else [Button(msg("Add bot"), "bot", match, once=f"{view['id']}{view['rev']}")]
     others = [
         Button(msg("Leave"), "showdown leave", match),
         Button(msg("Cancel"), "showdown cancel", match, style="danger"),
-        Button(msg("Rules"), "help", {"topic": "showdown"}),
+        rules_button(view),
     ]
     brief = msg(
         "🤠 {match}: {players} ({taken} of {seats}), {stake}",
@@ -155,12 +151,12 @@ def _turn(view: View) -> Card:
         msg("Seal a plan. The deadline: {when}", when=when)
         if is_planning
         else msg("Plans are being revealed. The deadline: {when}", when=when),
-        msg("Commitment: {hash}", hash=Code(view["commitment"])),
+        commitment_line(view),
     ]
     if view["pot"]:
         lines.insert(0, msg("Pot: {chips}", chips=Bold(chips(view["pot"]))))
     others = [Button(msg("Replay"), "replay", {"match": view["id"]})] if view["lastTurn"] else []
-    others.append(Button(msg("Rules"), "help", {"topic": "showdown"}))
+    others.append(rules_button(view))
     if is_planning:
         others.append(Button(msg("Surrender"), "showdown give_up", {"match": view["id"]}, style="danger"))
     brief = msg(
@@ -217,7 +213,7 @@ def _result(view: View) -> Card:
     return Card(
         lines,
         title(view),
-        [[*looks, Button(msg("Verify"), "verify", match)], _what_next(view)],
+        [[*looks, verify_button(view)], _what_next(view)],
         partial(draw_board, view),
         brief=msg("🤠 {match}: {headline}", match=Code(view["id"]), headline=headline(view)),
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from bots.api import Card, Code, Event, Text, View, When, Who, msg, nmsg
+from bots.games.pieces import commitment_line
 from bots.games.showdown import cards, story
 from bots.games.showdown.pictures import draw_turn
 from bots.news import pinged
@@ -25,15 +26,11 @@ def _your_turn(players: list[str], view: View) -> Text:
     )
 
 
-def _commitment(view: View) -> Text:
-    return msg("Commitment: {hash}", hash=Code(view["commitment"]))
-
-
 def began(event: Event, view: View) -> Card | None:
     players = _still_awaited(event, view, event.data["turn"])
     if not players or view["phase"] != "planning":
         return None
-    lines = [_your_turn(players, view), _commitment(view)]
+    lines = [_your_turn(players, view), commitment_line(view)]
     return Card(
         lines,
         msg("🤠 Showdown {match} begins", match=view["id"]),
@@ -49,7 +46,7 @@ def resolved(event: Event, view: View) -> Card:
     players = _still_awaited(event, view, record["turn"] + 1) if view["phase"] == "planning" else []
     call = [_your_turn(players, view)] if players else []
     return Card(
-        [story.paragraph(record, view), *call, *([_commitment(view)] if players else [])],
+        [story.paragraph(record, view), *call, *([commitment_line(view)] if players else [])],
         title,
         cards.turn_buttons(view) if players else [],
         partial(draw_turn, event.data | {"record": record}, view),
