@@ -1,7 +1,7 @@
 """Shootout's plug-in."""
 
 from bots.api import Card, Event, Plugin, View, msg
-from bots.games.shootout import commands, duels, kicking, pots, words
+from bots.games.shootout import commands, duels, kicking, pots, replays, words
 from core.games.shootout.rules import Shootout
 from core.leaders import NOW_LARGEST
 
@@ -39,8 +39,8 @@ plugin = Plugin(
     remedies={"table_full.busy": (msg("Tell me when free"), "shootout watch")},
     rematch_options=commands.rematch_options,
     rematch_receipt=commands.rematch_receipt,
-    replay=kicking.past_round,
-    replay_steps=kicking.kick_by_kick,
+    replay=replays.past_round,
+    replay_steps=replays.kick_by_kick,
     is_pot=lambda view: view["mode"] == "pot",
-    rounds_played=kicking.rounds_played,
+    rounds_played=replays.rounds_played,
 )

@@ -1,6 +1,6 @@
 """Kicking, keeping and forfeiting, in a pot, a practice or a duel."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from bots.api import (
@@ -10,7 +10,6 @@ from bots.api import (
     Card,
     Choice,
     Command,
-    Event,
     Match,
     Number,
     Outcome,
@@ -27,7 +26,6 @@ from bots.text import Joined
 from core.games.shootout.config import Config
 from core.games.shootout.kick import PLAN_RANGES, SHOT_RANGES
 from core.games.shootout.presets import PLANS, SHOTS, preset_shot
-from core.games.shootout.records import HOUSE, goals
 
 MEANINGS = {
     "aimX": msg("Where it crosses the line, in mm right of the middle"),
@@ -41,7 +39,6 @@ MEANINGS = {
     "reaction": msg("Later is more accurate, but gets less far"),
 }
 RANGES = {"kick": SHOT_RANGES, "keep": PLAN_RANGES}
-KICKS_LISTED = 6
 
 
 @dataclass(frozen=True)
@@ -96,12 +93,9 @@ async def more(call: Call) -> Card:
             msg("Yes, forfeit"), "shootout forfeit", {"match": view["id"]}, replaces=True, style="danger"
         )
         return Card([msg("Forfeit? Your opponent wins the duel.")], buttons=[[sure]])
-    own = (
-        [replace(each, replaces=True) for each in pots.pot_card(view).call_buttons]
-        if is_seated(view, call.player)
-        else []
-    )
-    return Card([pots.pot_card(view).summary], buttons=[own, pots.side_buttons(view)]).about(view)
+    card = pots.pot_card(view)
+    own = [replace(each, replaces=True) for each in card.call_buttons] if is_seated(view, call.player) else []
+    return Card([card.summary], buttons=[own, pots.side_buttons(view)]).about(view)
 
 
 async def receipt(call: Call, outcome: Outcome) -> Card:
@@ -125,52 +119,12 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
         then = msg("Now shoot.") if outcome.move != "kick" else msg("Now go in goal.")
     said: list[Text] = [then]
     if kicked := events.get("kicked"):
-        goals = kicked.data["goals"]
-        kick = kicked.data["kick"]
+        kick, goals = kicked.data["kick"], kicked.data["goals"]
         outcome_of = msg(
             "{who}: {outcome}", who=words.side(kick["by"]), outcome=words.OUTCOMES[kick["result"]["outcome"]]
         )
-        said[:0] = [
-            outcome_of,
-            f"{sum(goals[::2])}–{sum(goals[1::2])}.",
-        ]
+        said[:0] = [outcome_of, f"{sum(goals[::2])}–{sum(goals[1::2])}."]
     return replace(card, quiet=view["mode"] == "pot", alert=Joined(said, " ")).about(view)
-
-
-def past_round(events: Sequence[Event], view: View, number: int) -> Card:
-    """A settled attempt or a duel's round, from the journal."""
-    event = next(each for each in events if each.name in ("settled", "round_played"))
-    kicks = event.data["kicks"]
-    if view["mode"] == "duel":
-        card, data = duels.kicks_card(view, kicks, event.data["goals"]), {"round": number, "kicks": kicks}
-    else:
-        card, data = pots.settled_card(event, view), event.data["attempt"] | {"kicks": kicks}
-        player, config = event.data["attempt"]["addr"], Config.seen_in(view["config"])
-        earlier = [
-            words.commentary(kick, player if kick["by"] == HOUSE else HOUSE, config) for kick in kicks[:-1]
-        ]
-        card = replace(card, lines=[*earlier[-KICKS_LISTED:], *card.lines])
-    return replace(card, data=data)
-
-
-def kick_by_kick(events: Sequence[Event], view: View, number: int) -> list[Card]:
-    event = next(each for each in events if each.name in ("settled", "round_played"))
-    kicks = event.data["kicks"]
-    if view["mode"] == "duel":
-        before = len(event.data["goals"]) - len(kicks)
-        return [
-            duels.kicks_card(view, [kick], event.data["goals"][: before + taken])
-            for taken, kick in enumerate(kicks, 1)
-        ]
-    player, scored = event.data["attempt"]["addr"], goals(kicks)
-    earlier = [pots.kick_card(view, player, kick, scored[:taken]) for taken, kick in enumerate(kicks[:-1], 1)]
-    return [*earlier, pots.settled_card(event, view)]
-
-
-def rounds_played(view: View) -> int:
-    if view["mode"] == "duel":
-        return max(len(seat["goals"]) for seat in view["players"])
-    return int(view["lastAttempt"]["number"]) if view["lastAttempt"] else 0
 
 
 def _own_card(view: View, player: str, move: str) -> Card:

@@ -10,7 +10,7 @@ from bots.games.rematches import rematch_buttons
 from bots.games.shootout import words
 from bots.games.shootout.keys import goal_keys
 from bots.games.shootout.pictures import draw_goal, draw_kicks
-from bots.news import pinged
+from bots.news import is_running, pinged
 from bots.text import Joined, Lasting, Percent
 from core.games.shootout.config import Config
 from core.games.shootout.records import HOUSE, goals
@@ -81,8 +81,8 @@ def settled_news(event: Event, view: View) -> Card:
     card = settled_card(event, view)
     if event.data["attempt"]["status"] == "won":
         return replace(card, lines=[*card.lines, *_after_a_win(view)], buttons=afterwards(view))
-    grown = msg("The pot stays at {chips}.", chips=chips(event.data["pot"]))
-    return replace(card, lines=[*card.lines[:-1], Joined([card.lines[-1], grown], " ")])
+    stays = msg("The pot stays at {chips}.", chips=chips(event.data["pot"]))
+    return replace(card, lines=[*card.lines[:-1], Joined([card.lines[-1], stays], " ")])
 
 
 def free_news(event: Event, view: View) -> Card | None:
@@ -110,11 +110,8 @@ def largest_news(event: Event, view: View) -> Card | None:
         match=Code(view["id"]),
         chips=chips(event.data["pot"]),
     )
-    return (
-        Card([line], buttons=[[Button(msg("Show"), "show", {"match": view["id"]})]])
-        if view["status"] in ("waiting", "playing")
-        else None
-    )
+    show = Button(msg("Show"), "show", {"match": view["id"]})
+    return Card([line], buttons=[[show]]) if is_running(view) else None
 
 
 def join_button(view: View) -> Button:

@@ -1,8 +1,9 @@
-"""A pot's config string: the margin to win by, and the few constants that a creator may change."""
+"""What a creator may set: the time for a kick, and a config string of the margin and a few constants."""
 
 import re
 from dataclasses import dataclass
 
+from core.machine import Data
 from core.refusals import Refusal
 
 # Each key's field, least and most.
@@ -15,6 +16,7 @@ KEYS = {
     "ballMaxSpeed": ("ball_max_speed", 34000, 37400),
 }
 PAIR = re.compile(r"\s*(\S+?)\s*=\s*([+-]?[0-9]{1,18})\s*")
+DEFAULT_TIMEOUT, MIN_TIMEOUT, MAX_TIMEOUT = 120, 30, 200_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,3 +53,10 @@ class Config:
     @classmethod
     def seen_in(cls, view: dict[str, int]) -> "Config":
         return cls(**{name: view[key] for key, (name, _, _) in KEYS.items()})
+
+
+def timeout_of(options: Data) -> int:
+    timeout: int = options.get("timeout") or DEFAULT_TIMEOUT
+    if not MIN_TIMEOUT <= timeout <= MAX_TIMEOUT:
+        raise Refusal("out_of_range", "duration", option="timeout", least=MIN_TIMEOUT, most=MAX_TIMEOUT)
+    return timeout

@@ -9,7 +9,7 @@ from core.fairness import Draws
 from core.games.game import Game
 from core.games.seating import Seat, Seating
 from core.games.shootout import records
-from core.games.shootout.config import Config
+from core.games.shootout.config import Config, timeout_of
 from core.games.shootout.house import house_plan, house_shot
 from core.games.shootout.kick import Plan, Shot
 from core.games.shootout.score import verdict
@@ -71,7 +71,7 @@ class DuelRules(Game[Duel]):
         table.open_round(TOSS_ROUND)
         if invited:
             table.call("challenged", [invited])
-        return Duel("duel", records.timeout_of(options), invited)
+        return Duel("duel", timeout_of(options), invited)
 
     def seated(self, game: Duel, table: Table, seat: Seat, options: Data) -> Duel:
         if game.invited not in (None, seat.player) and seat.player != table.seating.host:
@@ -138,7 +138,7 @@ class DuelRules(Game[Duel]):
         players = [
             player
             | _chosen(seating, seat)
-            | {"idle": game.idle[seat.number], "goals": list(game.goals[(seat.number - game.first) % 2 :: 2])}
+            | {"idle": game.idle[seat.number], "goals": list(game.goals_of(seat.number))}
             for player, seat in zip(shared["players"], seating.seats, strict=True)
         ]
         ended = "drawn" if game.winner is None else "won"

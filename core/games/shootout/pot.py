@@ -8,7 +8,7 @@ from core.fairness import Draws, digest
 from core.games.game import Game
 from core.games.seating import Seat, Seating
 from core.games.shootout import records
-from core.games.shootout.config import Config
+from core.games.shootout.config import Config, timeout_of
 from core.games.shootout.house import HOUSES, house_plan, house_shot
 from core.games.shootout.kick import Plan, Shot
 from core.games.shootout.score import verdict
@@ -63,10 +63,10 @@ class PotRules(Game[Pot]):
         table.set_size(1)
         table.open_round(1)
         if options["mode"] == "practice":
-            return Pot("practice", config, records.timeout_of(options), house, options.get("chance", 0))
+            return Pot("practice", config, timeout_of(options), house, options.get("chance", 0))
         seed_pot = whole_number("pot", options.get("pot"), MIN_POT, MAX_AMOUNT)
         whole_number("fee", table.seating.stake, MIN_FEE, MAX_AMOUNT)
-        pot = Pot("pot", config, records.timeout_of(options), "pro", options.get("chance", 0), seed_pot)
+        pot = Pot("pot", config, timeout_of(options), "pro", options.get("chance", 0), seed_pot)
         table.make_standing()
         table.collect(_creator(table.seating), seed_pot)
         table.rank_by_pot()
@@ -168,11 +168,8 @@ class PotRules(Game[Pot]):
         # Hashed, so that a seed that has been shown says nothing of the secret or of the next.
         seed = digest("kick", table.id, table.round_secret(), index, attempt.luck, move.args.get("nonce", ""))
         if move.name == "kick":
-            by, shot, plan = (
-                attempt.player,
-                Shot.checked(move.args["shot"]),
-                house_plan(bytes.fromhex(seed), pot.house),
-            )
+            by, shot = attempt.player, Shot.checked(move.args["shot"])
+            plan = house_plan(bytes.fromhex(seed), pot.house)
         else:
             by, plan = records.HOUSE, Plan.checked(move.args["plan"])
             shot = house_shot(bytes.fromhex(seed), pot.config, pot.house)

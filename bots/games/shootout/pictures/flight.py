@@ -1,4 +1,4 @@
-"""The ball's way from the spot, by the rule book's drawing formula."""
+"""The ball's way from the spot. It is only drawn: the rules know just where it crosses the line."""
 
 import math
 from typing import NamedTuple

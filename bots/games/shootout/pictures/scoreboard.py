@@ -10,6 +10,7 @@ from bots.pictures.lettering import drawable_name, fit, wording
 from bots.pictures.sheet import Sheet
 from bots.pictures.sketch import INK, WHITE
 from bots.text import Words, msg
+from core.games.shootout.records import HOUSE
 
 ROW = 60
 HEIGHT = 2 * ROW + 16
@@ -21,7 +22,7 @@ GOALS_WIDTH = 84
 
 def side_name(sides: Sequence[Mapping[str, Any]], side: int, words: Words) -> str:
     addr = sides[side]["addr"]
-    if addr == "house":
+    if addr == HOUSE:
         return wording(words, msg("The house"))
     return drawable_name(words.names.get(addr) or "") or wording(words, msg("Player {n}", n=side + 1))
 
