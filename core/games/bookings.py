@@ -86,16 +86,11 @@ def report(table: Table, placings: list[list[str]], scores: Sequence[int] | None
     """Sent by the move that ends the table, so it reaches the tournament exactly once."""
     seating = table.seating
     assert seating.booking is not None
-    decided = (
-        placings
-        if seating.status == "finished"
-        else [list(seating.booking.acted)]
-        if seating.booking.absent
-        else None
-    )
-    by_player = (
-        dict(zip(seating.people, scores, strict=True)) if scores and seating.status == "finished" else None
-    )
+    decided, by_player = None, None
+    if seating.status == "finished":
+        decided, by_player = placings, dict(zip(seating.people, scores, strict=True)) if scores else None
+    elif seating.booking.absent:
+        decided = [list(seating.booking.acted)]
     args = {
         "match": table.id,
         "scores": by_player,

@@ -173,7 +173,7 @@ class Table:
 
     def seal(self, seat: Seat, choice: str) -> None:
         """Keep a seat's secret choice for this round, replacing an earlier one."""
-        current = self._open_round()
+        current = self._current_round()
         luck, nonce = self._move.args.get("luck", ""), self._move.args.get("nonce", "")
         commit = digest("seal", self.id, current.number, seat.number, self.salt(seat), choice, luck, nonce)
         sealed = {**current.sealed, seat.number: Sealed(choice, luck, nonce, commit)}
@@ -186,17 +186,17 @@ class Table:
 
     def round_secret(self) -> str:
         """For rules that mix their own seed. Nothing public may depend on it until the round is closed."""
-        return self._context.secrets.secret(self._open_round().number)
+        return self._context.secrets.secret(self._current_round().number)
 
     def draws(self) -> Draws:
         """This round's chance, mixed with everything sealed so far."""
-        current = self._open_round()
+        current = self._current_round()
         commits = [current.sealed[number].commit for number in sorted(current.sealed)]
         return Draws(digest("draws", self.id, self.round_secret(), *commits))
 
     def close_round(self) -> None:
         """Publish the round's secret, so that anyone can check it."""
-        current, secret = self._open_round(), self.round_secret()
+        current, secret = self._current_round(), self.round_secret()
         self.last_closed = current.number
         self._change(round=replace(current, secret=secret))
         self.record("round_closed", round=current.number, secret=secret)
@@ -212,9 +212,6 @@ class Table:
         countdown = self.seating.countdown
         assert countdown is not None
         self._change(countdown=Countdown(countdown.started, countdown.deadline + seconds, None))
-
-    def stop_clock(self) -> None:
-        self._change(countdown=None)
 
     def remind(self, players: Sequence[str]) -> None:
         countdown = self.seating.countdown
@@ -283,7 +280,7 @@ class Table:
             move = Move(name, args={"match": self.id, **args})
             self.sends.append(Due(move, to=member_ref(self._context.hall, player)))
 
-    def _open_round(self) -> Round:
+    def _current_round(self) -> Round:
         current = self.seating.round
         assert current is not None and current.secret is None, "the rules have no round open"
         return current

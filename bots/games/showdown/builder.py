@@ -1,6 +1,7 @@
 """The plan builder's one private card, and the card that shows a sealed plan."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from bots.api import Bold, Button, Card, Code, Text, View, When, msg, nmsg
@@ -206,13 +207,7 @@ def _main_buttons(
     if not draft.steps:
         fitting = presets(draft.street, draft.seat) if with_presets else {}
         ready = [
-            Button(
-                PRESETS[name],
-                "showdown build",
-                {**here, "step": PRESET_STEP + name},
-                replaces=True,
-                style="primary",
-            )
+            replace(_build(PRESETS[name], here, step=PRESET_STEP + name), style="primary")
             for name in fitting
             if name != "pass"
         ]

@@ -11,6 +11,7 @@ from bots.games.showdown.pictures import draw_board
 from bots.news import cancellation
 from bots.text import Joined, Lasting
 from core.games.showdown import views
+from core.games.showdown.sheets import READY
 from core.games.showdown.tables import GAME
 
 SEAL_SHOWN = 12
@@ -88,9 +89,7 @@ def headline(view: View) -> Text:
 def _offered(view: View) -> list[str]:
     """Those that could fit someone still fighting. What each does for a player is worked out on the press."""
     guns = [player["guns"] for player in view["players"] if player["status"] == "alive"]
-    ready = [
-        next((gun for gun in held if gun["location"] in ("gun_hand", "both_hands")), None) for held in guns
-    ]
+    ready = [next((gun for gun in held if gun["location"] in READY), None) for held in guns]
     unwanted = {
         "draw_and_aim": all(gun and not gun["exploded"] for gun in ready),
         "aim_and_fire": not any(ready),

@@ -63,8 +63,8 @@ class Draft:
     @property
     def loose_moves(self) -> list[plans.GunMove]:
         """The gun moves at its end, which still wait for their action."""
-        found = list(takewhile(bool, map(plans.GUN_MOVE.fullmatch, reversed(self.steps))))
-        return [plans.GunMove(int(move[1]), move[2] == "g") for move in reversed(found) if move]
+        last_first = takewhile(bool, map(plans.GunMove.read, reversed(self.steps)))
+        return [move for move in last_first if move][::-1]
 
     @property
     def slots_free(self) -> int:

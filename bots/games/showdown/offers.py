@@ -111,8 +111,8 @@ def describe_gun_move(move: GunMove) -> Text:
 
 
 def _offer(draft: Draft, step: str, before: Sheet) -> Offer:
-    if moved := plans.GUN_MOVE.fullmatch(step):
-        move, gun = GunMove(int(moved[1]), moved[2] == "g"), before.gun(int(moved[1]))
+    if move := GunMove.read(step):
+        gun = before.gun(move.gun_id)
         works = gun is not None and (
             gun.location != "holstered" if move.drops else gun.location == "both_hands"
         )

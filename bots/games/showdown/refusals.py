@@ -6,7 +6,7 @@ from bots.api import Code, Text, msg
 from bots.commands.refusals import quoted
 from bots.games.showdown.names import PRESETS
 from bots.text import Joined
-from core.games.showdown.plans import SIDES
+from core.games.showdown.plans import SIDES, TARGETED
 from core.games.showdown.tables import CARDS
 from core.machine import Data
 
@@ -19,10 +19,7 @@ def _entry(details: Data) -> Code:
 
 def _forms(name: str) -> Text:
     side = SIDES[name]
-    options = [
-        f"{option}:@1" if option in ("aim", "shoot", "throw") else option
-        for option in side.get("options", ())
-    ]
+    options = [f"{option}:@1" if option in TARGETED else option for option in side.get("options", ())]
     choices = {"gun": ["1:0", "1:2", "g1:0"], "option": options}.get(
         side["choice"], CARDS.get(side["choice"], ())
     )

@@ -86,15 +86,15 @@ def after_extension(fight: Fight, table: Table) -> Fight:
     """A copy's round cannot move, so one that would open while others may still commit is dropped."""
     if fight.phase != "planning" or table.seating.countdown is None:
         return fight
-    commit_until = table.seating.countdown.deadline
+    deadline = table.seating.countdown.deadline
     copies = [number for number, hand in enumerate(fight.hands) if hand.locked and not hand.is_stuck]
-    if copies and sealing.round_time(fight.lock_round) >= commit_until:
+    if copies and sealing.round_time(fight.lock_round) >= deadline:
         return fight
     for number in copies:
         fight = fight.with_hand(number, fight.hands[number].emptied())
     if copies:
         table.call("seal_again", players(table, copies), turn=fight.turn)
-    return replace(fight, lock_round=sealing.lock_round(commit_until))
+    return replace(fight, lock_round=sealing.lock_round(deadline))
 
 
 def locked_seats(fight: Fight) -> list[int]:

@@ -56,3 +56,11 @@ def marked(card: int, result: str, *, moved: bool, ran: bool, down: bool) -> tup
             result = location(card) if result == BULLSEYE else MISS
             changed += mark
     return result, changed
+
+
+def results(aim_time: int, distance: int, *, moved: bool, ran: bool, down: bool) -> list[str]:
+    """What an attack would come to on each card that is not a misfire."""
+    cards = (card for card in CARDS if not misfires(card))
+    return [
+        marked(card, chart(card, aim_time, distance), moved=moved, ran=ran, down=down)[0] for card in cards
+    ]

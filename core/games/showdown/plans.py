@@ -29,6 +29,11 @@ class GunMove:
     def __str__(self) -> str:
         return f"h{self.gun_id}:{'g' if self.drops else '0'}"
 
+    @classmethod
+    def read(cls, entry: str) -> "GunMove | None":
+        found = GUN_MOVE.fullmatch(entry)
+        return cls(int(found[1]), found[2] == "g") if found else None
+
 
 @dataclass(frozen=True, slots=True)
 class Action:
@@ -60,8 +65,8 @@ def parse(text: str) -> Plan:
     actions: list[Action] = []
     moves: list[GunMove] = []
     for entry in text.split(",") if text else ():
-        if move := GUN_MOVE.fullmatch(entry):
-            moves.append(GunMove(int(move[1]), move[2] == "g"))
+        if move := GunMove.read(entry):
+            moves.append(move)
             if len(moves) > PLAN["max_gun_moves_per_action"]:
                 raise Refusal("bad_syntax", "gun_moves", entry=entry, most=PLAN["max_gun_moves_per_action"])
             continue

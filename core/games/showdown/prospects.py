@@ -169,11 +169,7 @@ def _best_shot(aim: int, wounds: int, distance: int, down: bool, step_time: int)
 def _worth(
     aim_time: int, distance: int, down: bool, wound_worth: float, moved: bool = False, ran: bool = False
 ) -> float:
-    results = [
-        deck.marked(card, deck.chart(card, aim_time, distance), moved=moved, ran=ran, down=down)[0]
-        for card in deck.CARDS
-        if not deck.misfires(card)
-    ]
+    results = deck.results(aim_time, distance, moved=moved, ran=ran, down=down)
     hits = (1 if result in KILLING else wound_worth for result in results if result != deck.MISS)
     return sum(hits) / len(deck.CARDS)
 

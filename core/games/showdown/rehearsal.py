@@ -58,13 +58,9 @@ def rehearse(street: Street, seat: int, plan: Plan) -> Rehearsal:
 def hit_chance(
     weapon: str, aim_time: int, distance: int, *, down: bool, moved: bool = False, ran: bool = False
 ) -> float:
-    cards = [card for card in deck.CARDS if not deck.misfires(card)]
-    results = (
-        deck.marked(card, deck.chart(card, aim_time, distance), moved=moved, ran=ran, down=down)[0]
-        for card in cards
-    )
+    results = deck.results(aim_time, distance, moved=moved, ran=ran, down=down)
     # A throw draws again after a misfire's card, where a shot has missed.
-    return sum(result != deck.MISS for result in results) / len(deck.CARDS if weapon == "shot" else cards)
+    return sum(result != deck.MISS for result in results) / len(deck.CARDS if weapon == "shot" else results)
 
 
 def _percent(event: Data, street: Street) -> int | None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from core.games.seating import Seating
+from core.games.seating import Seating, is_bot
 from core.games.showdown import plans, scoring
 from core.games.showdown.commits import commit_until
 from core.games.showdown.fight import Fight
@@ -83,7 +83,7 @@ def _player(fight: Fight, seating: Seating, number: int) -> View:
     return {
         "addr": player,
         "seat": number,
-        "bot": bool(player) and player not in seating.people,
+        "bot": is_bot(player),
         "char": MAP["setups"][number]["char"] if player else "",
         "committed": hand.committed,
         "commit": hand.commit,
