@@ -7,7 +7,7 @@ from typing import Any
 from bots.commands.arrivals import introduce
 from bots.commands.call import Call
 from bots.commands.options import Option
-from bots.commands.values import parse_amount
+from bots.commands.values import looks_like_amount
 from bots.news import is_seated
 from bots.text import Sentence, Text, Who, msg
 from core.games.seating import is_bot
@@ -54,7 +54,7 @@ class Player(Option):
         return [(Who(each), self.carry(each)) for each in recent if not (self.others and each == call.player)]
 
     def fits(self, word: str) -> bool:
-        return parse_amount(word, dot_groups=True) is None  # `/give 50`, in reply to someone.
+        return not looks_like_amount(word)  # `/give 50`, in reply to someone.
 
     def carry(self, value: str) -> str:
         return f"#{value}"

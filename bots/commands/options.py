@@ -9,7 +9,7 @@ from zoneinfo import available_timezones
 
 from babel.numbers import get_group_symbol
 
-from bots.commands.values import parse_amount, parse_duration, parse_whole
+from bots.commands.values import looks_like_amount, parse_amount, parse_duration, parse_whole
 from bots.locales import spoken
 from bots.text import Sentence, Text
 from core.fairness import digest
@@ -89,7 +89,7 @@ class Amount(Option):
         language = spoken(call.request.language, call.settings.language)
         amount = parse_amount(text, dot_groups=get_group_symbol(language) == ".")
         if amount is None:
-            why = "amount" if parse_amount(text, dot_groups=True) is None else "dotted_amount"
+            why = "dotted_amount" if looks_like_amount(text) else "amount"
             raise Refusal("bad_option", why, option=self.name, given=text)
         most = min(MAX_AMOUNT, call.settings.max_amount if self.most is None else self.most)
         return whole_number(self.name, amount, -most if self.least < 0 else self.least, most)

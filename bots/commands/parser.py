@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import takewhile
 
-from bots.commands.options import Amount, Duration, Number, Option
+from bots.commands.options import Amount, Choice, Option, Phrase
 from bots.commands.table import Command, CommandTable
 from bots.text import UNRULY
 from core.ids import looks_like_match_id
@@ -77,7 +77,7 @@ def parse_options(text: str, options: Sequence[Option]) -> dict[str, str]:
         values = [word.text for word in takewhile(lambda word: not word.is_name, words)]
         if not values:
             raise Refusal("bad_option", "empty", option=option.name)
-        count = len(values) if option.runs_on else _figure(option, values, free)
+        count = len(values) if option.runs_on else _figure(option, values, free[len(unnamed) :])
         named[option.name], words = " ".join(values[:count]), words[count:]
     return named | _in_order(unnamed, free)
 
@@ -87,12 +87,13 @@ def _figure(option: Option, words: Sequence[str], later: Sequence[Option]) -> in
     groups = list(takewhile(THOUSANDS.fullmatch, words[1:]))
     if not (isinstance(option, Amount) and groups and LEADING.fullmatch(words[0])):
         return 1
-    # No number of its own starts with a zero.
-    if groups[-1].startswith("0") or not (later and isinstance(later[0], Amount | Number | Duration)):
+    rival = next((each for each in later if each.fits(groups[-1].removesuffix("."))), None)
+    # No number of its own starts with a zero, and none is meant for an option that takes words.
+    if groups[-1].startswith("0") or rival is None or isinstance(rival, Choice | Phrase):
         return 1 + len(groups)
     if len(groups) == 1 and len(words[0]) == 3:  # A pot and a fee of `500 100`, rather than half a million.
         return 1
-    raise Refusal("bad_option", "spaced_amount", given=" ".join([words[0], *groups]), option=later[0].name)
+    raise Refusal("bad_option", "spaced_amount", given=" ".join([words[0], *groups]), option=rival.name)
 
 
 def _split(text: str) -> tuple[str, str]:

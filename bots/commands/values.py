@@ -4,11 +4,13 @@ import re
 import unicodedata
 from fractions import Fraction
 
+NO_LEADING_ZERO = r"(?![+-]?0\d)"  # That is the tail of a spaced amount, whose head went to another option.
 AMOUNT = re.compile(
-    r"(?P<sign>[+-]?)(?P<digits>[1-9]\d{0,2}(?P<mark>[,. '])\d{3}(?:(?P=mark)\d{3})*|\d+)", re.ASCII
+    NO_LEADING_ZERO + r"(?P<sign>[+-]?)(?P<digits>[1-9]\d{0,2}(?P<mark>[,. '])\d{3}(?:(?P=mark)\d{3})*|\d+)",
+    re.ASCII,
 )
 # A comma before three digits might be for thousands, so `1,250k` is left out.
-ROUNDED = re.compile(r"(?P<number>[+-]?\d+(?:\.\d+|,\d{1,2})?) ?(?P<suffix>[km])", re.ASCII)
+ROUNDED = re.compile(NO_LEADING_ZERO + r"(?P<number>[+-]?\d+(?:\.\d+|,\d{1,2})?) ?(?P<suffix>[km])", re.ASCII)
 MULTIPLIERS = {"k": 1000, "m": 1_000_000}
 DURATION = re.compile(r"(?:(\d+)d)?(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?", re.ASCII)
 UNIT_SECONDS = (86400, 3600, 60, 1)
@@ -23,14 +25,21 @@ def parse_whole(text: str) -> int | None:
 
 
 def parse_amount(text: str, *, dot_groups: bool = False) -> int | None:
-    """`1000`, `1,000`, `1 000`, `1k` or `1.5k`. `1.000` is one to some people, so it needs `dot_groups`."""
+    """`1000`, `1,000`, `1 000`, `1k` or `1.5k`. With `dot_groups`, also `1.000`, but not `1.250k`."""
     if found := ROUNDED.fullmatch(_plain(text)):
+        if dot_groups and len(found["number"].partition(".")[2]) == 3:
+            return None
         amount = Fraction(found["number"].replace(",", ".")) * MULTIPLIERS[found["suffix"]]
         return int(amount) if amount.denominator == 1 else None
     found = AMOUNT.fullmatch(_plain(text))
     if found is None or (found["digits"].count(".") == 1 and not dot_groups):
         return None
     return int(found["sign"] + found["digits"].replace(found["mark"] or "", ""))
+
+
+def looks_like_amount(text: str) -> bool:
+    """In any language."""
+    return any(parse_amount(text, dot_groups=each) is not None for each in (False, True))
 
 
 def parse_duration(text: str) -> int | None:

@@ -65,6 +65,13 @@ def parse(text):
         ("/showdown new 2 1 000 10", "showdown new", {"seats": "2", "stake": "1 000", "turns": "10"}),
         ("/shootout new 1 000 50", "shootout new", {"pot": "1 000", "fee": "50"}),
         ("/shootout new 500 100", "shootout new", {"pot": "500", "fee": "100"}),
+        ("/shootout topup 1 500.", "shootout topup", {"amount": "1 500."}),
+        ("/tournament new fee:100 500", "tournament new", {"fee": "100 500"}),
+        (
+            "/tournament new Cup rocket swiss 250 100",
+            "tournament new",
+            {"name": "Cup", "game": "rocket", "format": "swiss", "fee": "250", "prizes": "100"},
+        ),
         ("/rocket", "help", {"topic": "rocket"}),
     ],
 )
@@ -82,6 +89,9 @@ def test_commands_are_read_as_people_type_them(text, name, options):
         ("/rocket join fuel:1 fuel:2", "bad_option", {"option": "fuel"}),
         ("/rocket join fuel: payload:2", "bad_option", {"option": "fuel"}),
         ("/shootout new 1 500", "bad_option", {"given": "1 500", "option": "fee"}),
+        ("/shootout duel ben stake:10 120", "bad_option", {"given": "10 120", "option": "timeout"}),
+        ("/tournament new Cup rocket swiss 50 100", "bad_option", {"given": "50 100", "option": "prizes"}),
+        ("/tournament new Cup rocket swiss fee:5 100", "bad_option", {"given": "5 100", "option": "prizes"}),
         ("/balance now", "bad_option", {"given": "now"}),
         ("/give " + "x" * 3000, "too_long", {"most": 2000}),
     ],
@@ -112,6 +122,8 @@ def test_commands_that_only_buttons_reach_cannot_be_typed():
             "1,00",
             "1,250k",
             "0,500",
+            "050",
+            "000k",
             "1,000 000",
             "1.5",
             "1.0005k",
@@ -178,3 +190,10 @@ async def test_a_dot_marks_thousands_only_in_a_language_that_writes_them_so(cons
     assert "could mark thousands or decimals" in (await ana.says("/rocket new 1.000")).text
     await console.manager().says("/admin set language es")
     assert (await console.view(await ana.opens("/rocket new 1.000")))["stake"] == 1000
+    assert (await ana.says("/rocket new 1.250k")).refusal == "bad_option"
+
+
+async def test_the_tail_of_a_spaced_amount_is_never_a_stake_of_its_own(console):
+    """The first number goes to the seats, and the rest would open a free table."""
+    assert "000 is not an amount" in (await console.member("Ana").says("/showdown new 2 000")).text
+    assert console.matches() == []
