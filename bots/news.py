@@ -7,6 +7,7 @@ from bots.cards import Button, Card, rows
 from bots.plugins import Plugin
 from bots.text import Code, Joined, Lasting, Text, When, Who, chips, msg
 from bots.welcome import welcome_card
+from core.halls import WELCOMED
 from core.machine import Event, View
 
 MOST_BUTTONS = 20
@@ -17,7 +18,7 @@ def platform_name(platform: str) -> str:
 
 
 def hall_news(event: Event, *, ping: bool = True) -> Card:
-    if event.name == "welcomed":
+    if event.name == WELCOMED:
         return welcome_card(event)
     facts, platform = event.data, platform_name(event.data.get("platform", ""))
     pairings = {

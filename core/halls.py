@@ -10,6 +10,7 @@ from core.refusals import Refusal, whole_number
 
 DAY = 86400
 MOST_GUESTS = 9
+WELCOMED = "welcomed"
 OF_ONE_CHAT = ("organiser_role", "cup_role", "table_channels")
 
 
@@ -134,7 +135,7 @@ def _set(hall: Hall, args: Data) -> Step[Hall]:
 
 def _welcome(hall: Hall | None, args: Data) -> Step[Hall]:
     """Only a new hall takes its language from the chat."""
-    event = Event("welcomed", {"lacks": args["lacks"]})
+    event = Event(WELCOMED, {"lacks": args["lacks"]})
     hall = hall or Hall(settings={"language": args["language"]})
     return Step(hall, notices=[Notice(args["channel"], event)])
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from sqlalchemy import Connection, and_, bindparam, or_, select
 
 from core.directory import PRIVATE_ROOM
+from core.halls import WELCOMED
 from core.ports import NoticeRow
 from storage.tables import channels, chats
 
@@ -36,6 +37,8 @@ def with_mirrors(owed: Sequence[NoticeRow], connection: Connection) -> list[Noti
     copies = []
     for notice in owed:
         copies.append(notice)
+        if notice.event and notice.event.name == WELCOMED:  # It is about one chat and its permissions.
+            continue
         for other in others[notice.beside or notice.channel]:
             side = notice.channel + other
             if notice.beside or (notice.ref.kind == "member" and side in side_rooms):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.bots.halls.test_across_platforms import pair
+
 
 async def added(group, by="en", status="member"):
     owner = group.manager()
@@ -53,6 +55,14 @@ async def test_a_hall_starts_in_the_language_of_whoever_added_the_bot_and_keeps_
     await group.wait(120)
     await added(group, by="es")
     assert "Welcome to Playhall" in group.channel[-1].text
+
+
+async def test_a_paired_chat_is_not_welcomed_when_the_bot_returns_to_the_other(both):
+    guild, group = both
+    await pair(guild, group)
+    group.group.kick_bot()
+    await added(group)
+    assert [len(club.news("Welcome to Playhall")) for club in (group, guild)] == [1, 0]
 
 
 async def test_the_welcome_is_nobodys_act_in_the_admin_log(group):
