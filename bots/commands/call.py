@@ -70,10 +70,11 @@ class Call:
     def games_on(self) -> list[Plugin]:
         return [game for name, game in self.services.games.items() if name not in self.settings.games_off]
 
-    def language_for(self, audience: Audience) -> str:
+    def language_for(self, audience: Audience, *, replaces: bool = False) -> str:
         """The hall's for what a whole chat sees. Otherwise the player's own, if we speak it."""
         request = self.request
-        is_shared = audience is Audience.PUBLIC or (audience is Audience.ASIDE and request.in_public)
+        in_chat = request.in_public or (replaces and request.on_shared_message)
+        is_shared = audience is Audience.PUBLIC or (audience is Audience.ASIDE and in_chat)
         return spoken("" if is_shared and request.place else request.language, self.settings.language)
 
     def given(self, *options: str) -> Data:

@@ -120,7 +120,7 @@ class Dispatcher:
         except Refusal as refusal:
             card = await self._refused(call, refusal)
         audience = Audience.PRIVATE if card.private or call.command is None else call.command.audience
-        language = call.language_for(audience)
+        language = call.language_for(audience, replaces=replaces)
         message = await self._services.wording.finish(
             card, call.hall, call.settings, call.request.person.platform, language
         )

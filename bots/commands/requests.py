@@ -43,6 +43,7 @@ class Request:
     people: Mapping[str, Person | None] = field(default_factory=dict)
     replying_to: str | None = None
     in_public: bool = False  # Everyone in the chat saw what was typed.
+    on_shared_message: bool = False  # The pressed message is the whole chat's, even if it is an aside.
     language: str = ""  # The player's own, as the platform tells it.
     roles: Collection[str] = ()
     plays_in_private: bool = (

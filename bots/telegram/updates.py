@@ -79,8 +79,10 @@ class Updates:
         elif form := self._app.dispatcher.form(button, asker.words.language):
             self._later(self._answers.ask(asker, form, channel))
         else:
-            reply = await self._dispatch(replace(self._request(key, asker), channel=channel), Pressed(button))
-            self._later(self._answers.reply(asker, reply))
+            request = replace(
+                self._request(key, asker), channel=channel, on_shared_message=is_group(asker.place)
+            )
+            self._later(self._answers.reply(asker, await self._dispatch(request, Pressed(button))))
 
     async def _message(self, key: str, message: telegram.Message) -> None:
         place = _place(message)

@@ -94,6 +94,14 @@ async def test_cards_follow_the_hall_and_private_answers_the_player(chat):
     assert "50 фишек" in (await ben.says("/show")).text
 
 
+async def test_a_list_in_the_group_stays_in_the_halls_language_whoever_turns_it(group):
+    manager, ana = group.manager(), group.member("Ana")
+    await manager.says("/admin set language ru")
+    group.speak(ana, "es")
+    await ana.presses(say("ru", "Ended"), await ana.says("/games"))
+    assert say("ru", "Ended matches") in group.channel[-1].text
+
+
 async def test_the_console_follows_its_hall_at_once_even_for_personal_commands(console):
     manager = console.manager()
     answer = await manager.says("/admin set language es")
