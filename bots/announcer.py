@@ -19,7 +19,7 @@ from core.queries import Backlog, Owed, PostedCard
 
 log = logging.getLogger(__name__)
 
-CHANNELS_AT_ONCE = 50
+CHANNELS_AT_ONCE = 50  # On each platform.
 FOR_ONE_HALL = 10  # Or a big tournament's threads would take every place, and other halls would wait.
 BACKLOG_READ = 100
 MAX_BACK_OFF_SECONDS = 300
@@ -106,7 +106,7 @@ class Announcer:
         now, holder = self._services.clock.now(), secrets.token_hex(8)
         in_hand = [each.hall for each in self._serving.values() if each.place.platform == platform]
         room = CHANNELS_AT_ONCE - len(in_hand)
-        chore = LeaseChannels([platform], holder, now, now + LEASE_SECONDS, room, FOR_ONE_HALL, in_hand)
+        chore = LeaseChannels(platform, holder, now, now + LEASE_SECONDS, room, FOR_ONE_HALL, in_hand)
         channels = await self._services.store.run(chore)
         for channel in channels:
             task = asyncio.create_task(self._serve(channel, holder))
@@ -123,8 +123,8 @@ class Announcer:
         try:
             release = None
             while not (release or self._stopping):
-                if self._loop:
-                    await self._services.rush.lull()
+                if self._loop:  # Without `start`, `drain` delivers at once.
+                    await self._services.right_of_way.give_way()
                 if not (backlog := await store.read(Backlog(channel.id, BACKLOG_READ))):
                     break
                 release = await self._attempt(channel, holder, backlog)

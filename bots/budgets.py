@@ -29,7 +29,7 @@ async def spend(services: Services, limits: Sequence[Limit], *, urgent: bool = F
     return await services.live.take(limits, now)
 
 
-class Queue:
+class Turnstile:
     """Waits for turns under one limit, first come first served. Only the first in line asks the store."""
 
     def __init__(self, services: Services, limit: Limit) -> None:

@@ -8,15 +8,15 @@ from bots.locales import ENGLISH
 from bots.messages import Wording
 from bots.metrics import Metrics
 from bots.plugins import Plugin
-from bots.rush import Rush
+from bots.right_of_way import RightOfWay
 from bots.settings import Settings
 from core.clock import Clock
 from core.directory import Place
 from core.engine import Engine
-from core.halls import HallSettings, hall_ref
+from core.halls import Hall, HallMachine, HallSettings, hall_ref
 from core.ids import Entropy
 from core.journal import Codec
-from core.machine import Registry
+from core.machine import Registry, View
 from core.ports import Live, Store
 from core.queries import ChatAt
 from core.vault import Vault
@@ -37,10 +37,14 @@ class Services:
     commands: CommandTable
     wording: Wording
     metrics: Metrics
-    rush: Rush = field(default_factory=Rush)
+    right_of_way: RightOfWay = field(default_factory=RightOfWay)
+
+    async def hall_view(self, hall: str) -> View:
+        """A hall has no machine until its welcome or its first admin act."""
+        return await self.engine.view(hall, hall_ref(hall)) or HallMachine().view(Hall(), None)
 
     async def settings_of(self, hall: str, chat: str = "") -> HallSettings:
-        return HallSettings.of(await self.engine.view(hall, hall_ref(hall)), chat)
+        return HallSettings.of(await self.hall_view(hall), chat)
 
     async def language_at(self, place: Place | None) -> str:
         """That of the chat's hall, without making one."""

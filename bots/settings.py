@@ -129,8 +129,8 @@ class Settings(BaseSettings):
 
     @field_validator("log_level", mode="before")
     @classmethod
-    def _any_case(cls, level: Any) -> Any:
-        return level.strip().upper() if isinstance(level, str) else level
+    def _upper_case(cls, level: Any) -> Any:
+        return level.upper() if isinstance(level, str) else level
 
     @field_validator("log_format", mode="before")
     @classmethod

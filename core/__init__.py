@@ -1,1 +1,1 @@
-"""Rules and decisions. Nothing here knows a database, a chat service or a display word."""
+"""Rules and decisions. Nothing here knows a database, a chat service or a word that players read."""

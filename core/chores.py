@@ -1,6 +1,6 @@
 """Every write outside the journal: the directory, leases, heartbeats and delivery."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from core.directory import Channel, Connection, Person, Place, Visit
@@ -93,12 +93,12 @@ class LeaseTimers(Chore[list[TimerRow]]):
 
 @dataclass(frozen=True)
 class LeaseChannels(Chore[list[Channel]]):
-    """Channels on these platforms that are owed a notice and may be tried now, longest owed first.
+    """Channels on this platform that are owed a notice and may be tried now, longest owed first.
 
     No hall gets more than `per_hall`, counting those that it has `in_hand`.
     """
 
-    platforms: Collection[str]
+    platform: str
     holder: str
     now: float
     until: float

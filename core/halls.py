@@ -37,8 +37,8 @@ class HallSettings:
     table_channels: Sequence[str] = ()  # None means any.
 
     @classmethod
-    def of(cls, hall: View | None, chat: str = "") -> "HallSettings":
-        return cls(**hall["settings"] | hall["chats"].get(chat, {})) if hall else cls()
+    def of(cls, hall: View, chat: str = "") -> "HallSettings":
+        return cls(**hall["settings"] | hall["chats"].get(chat, {}))
 
 
 @dataclass(frozen=True, slots=True)

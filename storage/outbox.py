@@ -28,7 +28,7 @@ _READY = (
     select(channels)
     .where(
         channels.c.id.in_(select(notices.c.channel)),
-        channels.c.platform.in_(bindparam("platforms", expanding=True)),
+        channels.c.platform == bindparam("platform"),
         channels.c.leased_until <= bindparam("now"),
         channels.c.retry_at <= bindparam("now"),
         channels.c.hall.not_in(bindparam("full", expanding=True)),
@@ -134,7 +134,7 @@ def lease_channels(chore: chores.LeaseChannels, connection: Connection) -> list[
     shares, passed_over = Counter(chore.in_hand), True
     while passed_over and len(found) < chore.limit:
         asked = {
-            "platforms": list(chore.platforms),
+            "platform": chore.platform,
             "now": chore.now,
             "full": [hall for hall, share in shares.items() if share >= chore.per_hall],
             "found": [channel.id for channel in found],

@@ -29,9 +29,9 @@ async def arrive(services: Services, request: Request) -> Call:
     call.visit = known or await _enrol(services, request.person, call.place, acting=True)
     if known is None:
         await _open_wallet(call, call.player)
-    if hall := await _hall_knowing(call, call.player):
-        call.settings = HallSettings.of(hall, call.visit.chat)
-        call.treasurer, call.barred = hall["treasurer"], hall["barred"]
+    hall = await _hall_knowing(call, call.player)
+    call.settings = HallSettings.of(hall, call.visit.chat)
+    call.treasurer, call.barred = hall["treasurer"], hall["barred"]
     return call
 
 
@@ -65,15 +65,15 @@ async def _marks(call: Call, player: str) -> list[str]:
     return [call.services.vault.mark(each.account) for each in await call.read(AccountsOf(player))]
 
 
-async def _hall_knowing(call: Call, player: str) -> View | None:
+async def _hall_knowing(call: Call, player: str) -> View:
     """The hall, once any bar that has waited for this player since an erasure is back on them."""
-    engine, ref = call.services.engine, hall_ref(call.hall)
-    hall = await engine.view(call.hall, ref)
-    if not (hall and hall["barredMarks"]):
+    hall = await call.services.hall_view(call.hall)
+    if not hall["barredMarks"]:
         return hall
     if marks := [each for each in await _marks(call, player) if each in hall["barredMarks"]]:
-        await engine.submit(call.hall, ref, Move("returned", args={"player": player, "marks": marks}))
-        return await engine.view(call.hall, ref)
+        returned = Move("returned", args={"player": player, "marks": marks})
+        await call.services.engine.submit(call.hall, hall_ref(call.hall), returned)
+        return await call.services.hall_view(call.hall)
     return hall
 
 

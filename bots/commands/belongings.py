@@ -1,7 +1,6 @@
 """What a player has going in each of their halls, which linking and erasing must both see to."""
 
 from bots.commands.call import Call
-from core.halls import hall_ref
 from core.machine import Data
 from core.members import HOSTING, member_ref
 from core.queries import DossierOf, Listed
@@ -19,7 +18,7 @@ async def _in_hall(call: Call, hall: str, player: str) -> Data:
     engine = call.services.engine
     # The member comes first, so that its count of entries is never newer than the tournaments.
     member = await engine.view(hall, member_ref(hall, player), player) or {}
-    standing = await engine.view(hall, hall_ref(hall)) or {"barred": (), "treasurer": None}
+    standing = await call.services.hall_view(hall)
     entered, organised = [], []
     for ref in await call.read(Listed(hall, ["cups"], limit=MOST_CUPS)):
         cup = await engine.view(hall, tournament_ref(ref.id)) or {}

@@ -16,7 +16,7 @@ from bots.commands.pacing import Pacing
 from bots.commands.parser import MAX_COMMAND_LENGTH, cleaned, find_command, parse_options
 from bots.commands.refusals import refusal_card, refusal_text
 from bots.commands.requests import Form, Pressed, Reply, Request, Said, Slash, Typed
-from bots.commands.table import Audience, Command, Invocation
+from bots.commands.table import Audience, Command, CommandTable, Invocation
 from bots.heartbeats import Heartbeats
 from bots.messages import Key, Message, say
 from bots.services import Services
@@ -38,7 +38,7 @@ class Dispatcher:
 
     async def handle(self, request: Request, said: Said) -> Reply:
         metrics = self._services.metrics
-        with metrics.answer_time.time(), self._services.rush.request():
+        with metrics.answer_time.time(), self._services.right_of_way.request():
             reply = await self._answer(request, said)
         if reply.message.refusal:
             metrics.refusals.labels(reply.message.refusal).inc()
@@ -52,8 +52,19 @@ class Dispatcher:
                 raise Refusal("slow_down")
             if request.connection:  # An outage that has just ended must be on record before any move.
                 await self._heartbeats.beat(request.connection)
-            call = await (arrive_unrecorded if self._is_personal(said) else arrive)(self._services, request)
-            return await self._reply(call, said)
+            try:
+                invocation = _invocation(said, self._services.commands)
+            except Refusal as unknown:
+                call = await arrive(self._services, request)
+                return await _reply(call, await _refused(call, unknown))
+            command = invocation.command
+            call = await (arrive_unrecorded if command.personal else arrive)(self._services, request)
+            call.command, call.once = command, invocation.once
+            try:
+                card = await _run(call, invocation)
+            except Refusal as refusal:
+                return await _reply(call, await _refused(call, refusal))
+            return await _reply(call, card, replaces=invocation.replaces)
         except Exception as error:
             return _failure(error, Words(request.language), accepted=call is not None and call.accepted)
 
@@ -99,89 +110,69 @@ class Dispatcher:
             message, keys=[[Key(" ".join([f"/{command.name}", *options.values()]), button)]]
         ), had_secret
 
-    def _is_personal(self, said: Said) -> bool:
-        commands = self._services.commands
-        with suppress(Refusal):
-            match said:
-                case Typed():
-                    return find_command(cleaned(said.text), commands)[0].personal
-                case Slash():
-                    return commands[said.name].personal
-                case Pressed():
-                    return parse_button(said.button, commands).command.personal
-        return False
 
-    async def _reply(self, call: Call, said: Said) -> Reply:
-        replaces = False
-        try:
-            invocation = await self._understand(call, said)
-            card = await self._run(call, invocation)
-            replaces = invocation.replaces
-        except Refusal as refusal:
-            card = await self._refused(call, refusal)
-        audience = Audience.PRIVATE if card.private or call.command is None else call.command.audience
-        language = call.language_for(audience, replaces=replaces)
-        message = await self._services.wording.finish(
-            card, call.hall, call.settings, call.request.person.platform, language
-        )
-        return Reply(
-            message,
-            audience,
-            call.visit.channel,
-            replaces,
-            card.quiet,
-            card.live,
-            call.exposed_secret,
-            language=language,
-        )
+def _invocation(said: Said, commands: CommandTable) -> Invocation:
+    match said:
+        case Typed():
+            command, rest = find_command(cleaned(said.text), commands)
+            return Invocation(command, {}, asks=command.typed_options, line=rest)
+        case Slash():
+            return Invocation(commands[said.name], dict(said.options))
+        case Pressed():
+            button, answer = parse_button(said.button, commands), said.answer or {}
+            if isinstance(answer, str):
+                return replace(button, line=cleaned(answer))
+            asked = {option.name: answer[option.name] for option in button.asks if option.name in answer}
+            return replace(button, options=button.options | asked)
 
-    async def _understand(self, call: Call, said: Said) -> Invocation:
-        commands = self._services.commands
-        match said:
-            case Typed():
-                call.command, rest = find_command(cleaned(said.text), commands)
-                if call.request.in_public and _shows_secret(call.command, rest):
-                    await _keep_match(call, rest)
-                    call.exposed_secret = True
-                    raise Refusal("not_allowed", "secret")
-                return Invocation(call.command, parse_options(rest, call.command.typed_options))
-            case Slash():
-                call.command = commands[said.name]
-                return Invocation(call.command, dict(said.options))
-            case Pressed():
-                invocation = parse_button(said.button, commands)
-                call.command, call.once = invocation.command, invocation.once
-                answer = said.answer or {}
-                if isinstance(answer, str):
-                    answer = parse_options(cleaned(answer), invocation.asks)
-                asked = {
-                    option.name: answer[option.name] for option in invocation.asks if option.name in answer
-                }
-                return replace(invocation, options=invocation.options | asked)
 
-    async def _run(self, call: Call, invocation: Invocation) -> Card:
-        command = invocation.command
-        await check_access(call, command)
-        texts = {name: cleaned(text) for name, text in invocation.options.items()}
-        if sum(map(len, texts.values())) > MAX_COMMAND_LENGTH:
-            raise Refusal("too_long", most=MAX_COMMAND_LENGTH)
-        # What was given is checked before anything is looked up or asked for.
-        for option in sorted(command.options, key=lambda each: not texts.get(each.name)):
-            text = texts.get(option.name)
-            call.values[option.name] = await (option.read(text, call) if text else option.missing(call))
-        for option in command.options:
-            if option.required and call[option.name] is None:
-                return pickers.picker(call, option, await option.suggestions(call))
-        result = await command.run(call)
-        return await _receipt(call, result) if isinstance(result, Outcome) else result
+async def _run(call: Call, invocation: Invocation) -> Card:
+    command, line = invocation.command, invocation.line
+    if call.request.in_public and _shows_secret(command, line):
+        await _keep_match(call, line)
+        call.exposed_secret = True
+        raise Refusal("not_allowed", "secret")
+    given = invocation.options | parse_options(line, invocation.asks)
+    await check_access(call, command)
+    texts = {name: cleaned(text) for name, text in given.items()}
+    if sum(map(len, texts.values())) > MAX_COMMAND_LENGTH:
+        raise Refusal("too_long", most=MAX_COMMAND_LENGTH)
+    # What was given is checked before anything is looked up or asked for.
+    for option in sorted(command.options, key=lambda each: not texts.get(each.name)):
+        text = texts.get(option.name)
+        call.values[option.name] = await (option.read(text, call) if text else option.missing(call))
+    for option in command.options:
+        if option.required and call[option.name] is None:
+            return pickers.picker(call, option, await option.suggestions(call))
+    result = await command.run(call)
+    return await _receipt(call, result) if isinstance(result, Outcome) else result
 
-    async def _refused(self, call: Call, refusal: Refusal) -> Card:
-        """A repeated request gets its first answer, even if the hall has moved on since."""
-        try:
-            outcome = await self._services.engine.refuse(Ticket(call.request.key), refusal)
-            return await _receipt(call, outcome.accepted())
-        except Refusal as first:
-            return refusal_card(first, call)
+
+async def _refused(call: Call, refusal: Refusal) -> Card:
+    """A repeated request gets its first answer, even if the hall has moved on since."""
+    try:
+        outcome = await call.services.engine.refuse(Ticket(call.request.key), refusal)
+        return await _receipt(call, outcome.accepted())
+    except Refusal as first:
+        return refusal_card(first, call)
+
+
+async def _reply(call: Call, card: Card, *, replaces: bool = False) -> Reply:
+    audience = Audience.PRIVATE if card.private or call.command is None else call.command.audience
+    language = call.language_for(audience, replaces=replaces)
+    message = await call.services.wording.finish(
+        card, call.hall, call.settings, call.request.person.platform, language
+    )
+    return Reply(
+        message,
+        audience,
+        call.visit.channel,
+        replaces,
+        card.quiet,
+        card.live,
+        call.exposed_secret,
+        language=language,
+    )
 
 
 async def _receipt(call: Call, outcome: Outcome) -> Card:

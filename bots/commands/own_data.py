@@ -15,7 +15,6 @@ from core import ledger
 from core.chores import KeepTombstones
 from core.directory import NO_HALL
 from core.erasure import ERASURE, erasure_ref
-from core.halls import hall_ref
 from core.journal import Outcome
 from core.machine import Data, Move
 from core.members import member_ref
@@ -50,7 +49,7 @@ async def mydata(call: Call) -> Card:
         "names": dossier.names,
         "chats": dossier.chats,
         "halls": [
-            await _in_hall(call, each["hall"], each["player"])
+            await _held_in(call, each["hall"], each["player"])
             for each in dossier.names
             if each["hall"] != NO_HALL
         ],
@@ -67,13 +66,13 @@ async def mydata(call: Call) -> Card:
 
 
 async def _kept(call: Call, tombstone: Tombstone) -> Data:
-    hall = await call.services.engine.view(tombstone.hall, hall_ref(tombstone.hall))
-    return asdict(tombstone) | {"barred": hall is not None and tombstone.mark in hall["barredMarks"]}
+    hall = await call.services.hall_view(tombstone.hall)
+    return asdict(tombstone) | {"barred": tombstone.mark in hall["barredMarks"]}
 
 
-async def _in_hall(call: Call, hall: str, player: str) -> Data:
+async def _held_in(call: Call, hall: str, player: str) -> Data:
     engine, wallet = call.services.engine, ledger.wallet(hall, player)
-    standing = await engine.view(hall, hall_ref(hall)) or {"barred": (), "treasurer": None}
+    standing = await call.services.hall_view(hall)
     return {
         "hall": hall,
         "addr": player,

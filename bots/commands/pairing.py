@@ -9,7 +9,6 @@ from bots.commands.table import Access, Command
 from bots.news import platform_name
 from bots.text import Bold, Code, Text, When, chips, msg, nmsg
 from core.directory import NO_HALL
-from core.halls import hall_ref
 from core.ids import CHANNEL_ID_LENGTH
 from core.journal import Outcome
 from core.machine import Data, Move, Ref
@@ -118,8 +117,7 @@ async def unpair_receipt(call: Call, outcome: Outcome) -> Card:
 
 
 async def _guests(call: Call) -> Data:
-    hall = await call.services.engine.view(call.hall, hall_ref(call.hall))
-    return dict(hall["guests"]) if hall else {}
+    return dict((await call.services.hall_view(call.hall))["guests"])
 
 
 def _fresh_channel(call: Call) -> str:

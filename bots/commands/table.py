@@ -95,10 +95,11 @@ class CommandTable:
 
 @dataclass(frozen=True)
 class Invocation:
-    """A command with its options still as text."""
+    """A command with its options still as text. A typed `line` gives those that it `asks` for."""
 
     command: Command
     options: dict[str, str]
     replaces: bool = False
     once: str = ""
     asks: Sequence[Option] = ()
+    line: str = ""

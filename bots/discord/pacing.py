@@ -4,7 +4,7 @@ import re
 
 import aiohttp
 
-from bots.budgets import Queue, count_again
+from bots.budgets import Turnstile, count_again
 from bots.services import Services
 from core.ports import Limit
 
@@ -16,11 +16,11 @@ EXEMPT = re.compile("/(interactions|webhooks)/")
 
 def paced_requests(services: Services) -> aiohttp.TraceConfig:
     """aiohttp awaits this hook before each request, so it covers the library's own too."""
-    queue = Queue(services, REQUESTS)
+    turnstile = Turnstile(services, REQUESTS)
 
     async def take_turn(_session: object, _context: object, request: aiohttp.TraceRequestStartParams) -> None:
         if "Authorization" in request.headers and not EXEMPT.search(request.url.path):
-            await queue.take_turn()
+            await turnstile.take_turn()
 
     trace = aiohttp.TraceConfig()
     trace.on_request_start.append(take_turn)
@@ -34,7 +34,7 @@ class IdentifyTurns:
 
     async def take(self, shard: int, concurrency: int) -> None:
         limit = Limit(f"discord:identify:{shard % concurrency}", 1, IDENTIFY_SECONDS + SLACK_SECONDS)
-        self._taken[shard] = limit, await Queue(self._services, limit).take_turn()
+        self._taken[shard] = limit, await Turnstile(self._services, limit).take_turn()
 
     async def used(self, shard: int) -> None:
         if shard in self._taken:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from yarl import URL
 
 from bots.owner import platforms
-from bots.owner.platforms import PORTAL, DiscordBot, TelegramBot, TokenRefused, Unreachable, WebhookInfo
+from bots.owner.platforms import PORTAL, DiscordBot, NoVerdict, TelegramBot, TokenRefused, WebhookInfo
 from bots.owner.terminal import command
 from bots.settings import Settings
 from bots.tokens import Platform
@@ -24,7 +24,7 @@ def check_platform(platform: Platform, settings: Settings, token: str) -> Iterat
             source = "send /token to @BotFather"
         fix = f"For one that works, {source}. Then give it to {command('setup')}."
         yield Finding(Verdict.FAILED, platform, f"{platform} refuses {platform.upper()}_TOKEN.", fix)
-    except Unreachable as error:
+    except NoVerdict as error:
         yield Finding(Verdict.FAILED, platform, f"Cannot reach {platform} ({error.reason}).", error.fix)
 
 

@@ -29,8 +29,8 @@ class TokenRefused(Exception):
 
 
 @dataclass
-class Unreachable(Exception):
-    """The platform gave no verdict on the token."""
+class NoVerdict(Exception):
+    """The platform could not be reached, or did not say whether the token works."""
 
     reason: str
     fix: str
@@ -143,18 +143,18 @@ def _ask(
     try:
         response = _client(platform).get(url, headers=headers)
     except httpx.TimeoutException:
-        raise Unreachable(f"no answer in {TIMEOUT_SECONDS} seconds", fix) from None
+        raise NoVerdict(f"no answer in {TIMEOUT_SECONDS} seconds", fix) from None
     except httpx.ConnectError as error:
-        raise Unreachable(str(error).rpartition("] ")[2], fix) from None
+        raise NoVerdict(str(error).rpartition("] ")[2], fix) from None
     except (httpx.HTTPError, httpx.InvalidURL) as error:  # Their messages may quote the token.
-        raise Unreachable(f"the request failed with {type(error).__name__}", fix) from None
+        raise NoVerdict(f"the request failed with {type(error).__name__}", fix) from None
     status = response.status_code
     if status == httpx.codes.TOO_MANY_REQUESTS or response.is_server_error:
-        raise Unreachable(f"it is busy or down, HTTP {status}", "Try again in a few minutes.")
+        raise NoVerdict(f"it is busy or down, HTTP {status}", "Try again in a few minutes.")
     try:
         body = response.json()  # First, as a proxy's own 401 says nothing about the token.
         if status == httpx.codes.UNAUTHORIZED:
             raise TokenRefused
         return TypeAdapter(kind).validate_python(body["result"] if platform == "Telegram" else body or [])
     except (ValueError, LookupError, TypeError):
-        raise Unreachable(f"the answer is not what its API gives, HTTP {status}", fix) from None
+        raise NoVerdict(f"the answer is not what its API gives, HTTP {status}", fix) from None

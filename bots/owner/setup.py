@@ -7,7 +7,7 @@ from bots.discord.joining import PERMISSIONS
 from bots.envfile import ENV_FILE, EnvFileUnusable, require_writable, write_setting
 from bots.owner import platforms
 from bots.owner.platform_checks import obstacles
-from bots.owner.platforms import PORTAL, DiscordBot, TelegramBot, TokenRefused, Unreachable
+from bots.owner.platforms import PORTAL, DiscordBot, NoVerdict, TelegramBot, TokenRefused
 from bots.owner.terminal import ask_secret, command, say
 from bots.settings import TOKENS, BadSettings, Reading, Settings
 from bots.tokens import Platform, bare_token, platform_of, why_not_a_token
@@ -119,7 +119,7 @@ class _Setup:
             why = "It may be cut short, or a newer one may have replaced it."
             say(f"{subject} was refused by {token.platform}. {why}", label=INDENT)
             return False
-        except Unreachable as error:
+        except NoVerdict as error:
             token.bot = None
             say(f"{subject} is unchecked: cannot reach {token.platform} ({error.reason}).", label=INDENT)
             say(error.fix, label=INDENT)

@@ -6,10 +6,10 @@ from functools import partial
 
 import pytest
 
-from bots import rush
 from bots.announcer import CHANNELS_AT_ONCE
 from bots.commands.requests import Typed
 from bots.easel import Easel
+from bots.right_of_way import LONGEST_WAIT_SECONDS, RightOfWay
 from bots.text import Words
 from tests.simulation.loop import VirtualLoop
 from tests.waiting import eventually
@@ -93,17 +93,17 @@ async def test_more_stuck_channels_than_there_are_places_delay_no_other_hall_or_
     assert len(sent) == CHANNELS_AT_ONCE + 6
 
 
-@pytest.mark.parametrize(("request_takes", "waited"), [(0.01, 0.01), (60, rush.LONGEST_WAIT_SECONDS)])
+@pytest.mark.parametrize(("request_takes", "waited"), [(0.01, 0.01), (60, LONGEST_WAIT_SECONDS)])
 def test_a_delivery_lets_a_request_finish_first_but_not_for_long(request_takes, waited):
     async def story():
-        line = rush.Rush()
+        line = RightOfWay()
 
         async def request():
             with line.request():
                 await asyncio.sleep(request_takes)
 
         answering = asyncio.create_task(request())
-        await line.lull()
+        await line.give_way()
         answering.cancel()
         return asyncio.get_running_loop().time()
 

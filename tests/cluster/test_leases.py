@@ -50,7 +50,7 @@ async def stuck(settings, monkeypatch):
 
 
 async def rival_leases(club, at):
-    return await club.app.services.store.run(LeaseChannels(["discord"], "rival", at, at + 15, 5, 5, []))
+    return await club.app.services.store.run(LeaseChannels("discord", "rival", at, at + 15, 5, 5, []))
 
 
 async def test_a_slow_send_keeps_its_channel_but_a_dead_workers_is_free_in_15_s(stuck):

@@ -256,8 +256,8 @@ async def test_a_send_and_a_notices_move_are_each_made_once(stored):
 
     await engine.submit("h", ref, Move("call", creates="caller"))
     assert await heard() == 1
-    assert len(await store.run(LeaseChannels(["x"], "me", START, START + 60, 5, 5, []))) == 1
-    assert await store.run(LeaseChannels(["x"], "you", START, START + 60, 5, 5, [])) == []
+    assert len(await store.run(LeaseChannels("x", "me", START, START + 60, 5, 5, []))) == 1
+    assert await store.run(LeaseChannels("x", "you", START, START + 60, 5, 5, [])) == []
     owed = [notice.id for notice in await store.read(Backlog("c", 5))]
     assert [
         await store.run(Settle("c", holder, owed, START, START + 60)) for holder in ("you", "me", "me")

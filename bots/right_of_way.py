@@ -9,7 +9,7 @@ LONGEST_WAIT_SECONDS = 0.025
 SPACING_SECONDS = 0.005  # About what one takes to word, so that a press never queues behind many.
 
 
-class Rush:
+class RightOfWay:
     def __init__(self) -> None:
         self._requests = 0
         self._calm = asyncio.Event()
@@ -27,7 +27,7 @@ class Rush:
             if not self._requests:
                 self._calm.set()
 
-    async def lull(self) -> None:
+    async def give_way(self) -> None:
         """Callers pass one at a time, each when no request is under way or it has waited long enough."""
         async with self._line:
             with suppress(TimeoutError):
