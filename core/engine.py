@@ -94,7 +94,7 @@ class Engine:
                 draft = Draft(self._codec, max(int(self._clock.now()), due.at or 0))
                 try:
                     events = await self._decide(draft, hall, due, cached)
-                    outcome = Outcome(due.to, due.move.name, tuple(events))
+                    outcome = Outcome(due.to, due.move.name, tuple(events), actor=due.move.actor)
                     await self._commit(draft, self._receipts(ticket, outcome), fires)
                     return outcome
                 except Conflict:

@@ -74,6 +74,7 @@ class Outcome:
     events: tuple[Event, ...] = ()
     refusal: tuple[str, str, Data] | None = None
     repeat: bool = False
+    actor: str | None = None
 
     @classmethod
     def refused(cls, refusal: Refusal) -> "Outcome":

@@ -179,7 +179,9 @@ async def _receipt(call: Call, outcome: Outcome) -> Card:
     call.accepted = True
     card = Card([] if outcome.repeat else [msg("Done.")])
     # A form's answer can be repeated after the form has been forgotten.
-    if call.command and call.command.receipt:
+    # And a request can, after its player has been linked or erased and has another id.
+    is_theirs = not outcome.repeat or outcome.actor in (None, call.player)
+    if call.command and call.command.receipt and is_theirs:
         with suppress(Refusal):  # The move stands, though there may be no more to show of it.
             card = await call.command.receipt(call, outcome)
     if outcome.repeat:

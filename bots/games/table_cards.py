@@ -70,5 +70,5 @@ def _state(view: View) -> Text:
 
 def _lobby_buttons(view: View) -> list[Button]:
     match = {"match": view["id"]}
-    bot = [] if view["stake"] else [Button(msg("Add bot"), "bot", match)]
+    bot = [] if view["stake"] else [Button(msg("Add bot"), "bot", match, once=f"{view['id']}{view['rev']}")]
     return [join_button(view), *bot, Button(msg("Leave"), f"{view['game']} leave", match)]

@@ -3,7 +3,8 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
-from sqlalchemy import select
+import pytest
+from sqlalchemy import select, update
 
 from bots.commands.requests import Typed
 from core.games import record
@@ -174,3 +175,21 @@ async def test_pairing_keeps_the_bar_and_the_wait_of_someone_erased_from_both_ha
     assert await is_barred(second)
     await direct.manager().says("/admin unban Zelda")
     assert (await second.says("/daily")).refusal == "too_early"
+
+
+@pytest.mark.parametrize(
+    ("game", "opening", "move"),
+    [("shootout", "duel", "kick curler-left"), ("showdown", "new seats:3", "plan 1f:ahead")],
+)
+async def test_a_move_that_comes_again_after_its_player_has_a_new_id_is_only_acknowledged(
+    direct, game, opening, move
+):
+    ana, ben, eva = direct.members("Ana", "Ben", "Eva")
+    await ben.says(f"/{game} {opening}")
+    for player in (ana, eva):
+        await player.says(f"/{game} join")
+    await ana.asks(Typed(f"/{game} {move}"), key="twice")
+    # As an erasure does, but without ending the match.
+    direct.sql(update(tables.identities).filter_by(id="id-of-Ana").values(player="someoneelse"))
+    again = (await ana.asks(Typed(f"/{game} {move}"), key="twice")).message
+    assert again.text == "That was done already, so I have not done it again."
