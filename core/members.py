@@ -68,7 +68,9 @@ class MemberMachine(Machine[Member]):
             return _inherit(state, move.args)
         if state is None:
             return _open(move, context)
-        if state.heir and move.name in ("daily", "give", "sit", "enter", "notify"):
+        # A tournament's seat has no limit, and is never refused: that would undo the result that led to it.
+        is_own_seat = move.name == "sit" and move.args["limit"] is not None
+        if state.heir and (is_own_seat or move.name in ("daily", "give", "enter", "notify")):
             raise Refusal("try_again", "retired")
         match move.name:
             case "enter":

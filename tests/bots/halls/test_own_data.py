@@ -193,3 +193,19 @@ async def test_a_move_that_comes_again_after_its_player_has_a_new_id_is_only_ack
     direct.sql(update(tables.identities).filter_by(id="id-of-Ana").values(player="someoneelse"))
     again = (await ana.asks(Typed(f"/{game} {move}"), key="twice")).message
     assert again.text == "That was done already, so I have not done it again."
+
+
+async def test_a_cup_goes_on_when_it_seats_someone_whose_erasure_it_has_yet_to_hear_of(direct):
+    mod, players = direct.manager(), direct.members("Ana", "Ben", "Cy", "Dee")
+    await mod.says("/tournament new game:rocket fee:10")
+    for player in players:
+        await player.says("/tournament join")
+    await players[0].presses("Confirm", await players[0].says("/forgetme"))
+    started = await mod.says("/tournament start")  # Or a table's result, which nobody would send again.
+    assert started.refusal is None
+    await direct.settle()
+    await direct.wait(86400)
+    assert (await mod.says(f"/tournament show {started.data['id']}")).data["phase"] in (
+        "finished",
+        "cancelled",
+    )
