@@ -138,7 +138,7 @@ class Announcer:
         if place.platform not in self._outlets:
             return ReleaseChannel(channel.id, holder)
         if channel.closed_until > services.clock.now():
-            return await self._settle(channel, holder, backlog, given_up=True)
+            return await self._settle(channel, holder, backlog, given_up=True, as_closed=True)
         if stale := [
             each for each in backlog if each.event and each.at < services.clock.now() - NEWS_SECONDS
         ]:
@@ -189,6 +189,7 @@ class Announcer:
         shown: Shown | None = None,
         *,
         given_up: bool = False,
+        as_closed: bool = False,
     ) -> ReleaseChannel | None:
         now = self._services.clock.now()
         chore = Settle(
@@ -199,5 +200,6 @@ class Announcer:
             now + LEASE_SECONDS,
             shown,
             given_up,
+            as_closed,
         )
         return None if await self._services.store.run(chore) else ReleaseChannel(channel.id, holder)

@@ -118,7 +118,10 @@ class Shown:
 
 @dataclass(frozen=True)
 class Settle(Chore[bool]):
-    """These notices are delivered or given up. Renews the lease, and says whether it was still held."""
+    """These notices are delivered or given up. Renews the lease, and says whether it was still held.
+
+    Notices given up `as_closed` stay owed if the channel has opened since it was leased.
+    """
 
     channel: str
     holder: str
@@ -127,6 +130,7 @@ class Settle(Chore[bool]):
     until: float
     shown: Shown | None = None
     given_up: bool = False
+    as_closed: bool = False
 
 
 @dataclass(frozen=True)

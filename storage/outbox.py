@@ -48,7 +48,7 @@ _OLDEST = (
 _RENEW = (
     update(channels)
     .where(channels.c.id == bindparam("channel"), channels.c.holder == bindparam("by"))
-    .returning(channels.c.hall)
+    .returning(channels.c.hall, channels.c.closed_until)
 )
 _SETTLED = delete(notices).where(notices.c.id.in_(bindparam("ids", expanding=True))).returning(notices)
 
@@ -194,8 +194,8 @@ def _live_card(ref: Ref, channel: str, connection: Connection) -> queries.Posted
 @handles
 def settle(chore: chores.Settle, connection: Connection) -> bool:
     renewal = {"channel": chore.channel, "by": chore.holder, "leased_until": chore.until}
-    hall = connection.scalar(_RENEW, renewal)
-    if hall is None:
+    hall, closed_until = connection.execute(_RENEW, renewal).first() or (None, 0)
+    if hall is None or (chore.as_closed and closed_until <= chore.now):
         if chore.shown and chore.shown.card and not chore.shown.posted:
             _redraw(chore.shown.ref, chore.channel, chore.shown.card, chore.now, connection)
         return False

@@ -5,12 +5,15 @@ from dataclasses import replace
 from functools import partial
 
 import pytest
+from sqlalchemy import update
 
 from bots.announcer import CHANNELS_AT_ONCE
 from bots.commands.requests import Typed
 from bots.easel import Easel
 from bots.right_of_way import LONGEST_WAIT_SECONDS, RightOfWay
 from bots.text import Words
+from core.queries import Backlog
+from storage import tables
 from tests.simulation.loop import VirtualLoop
 from tests.waiting import eventually
 
@@ -109,3 +112,25 @@ def test_a_delivery_lets_a_request_finish_first_but_not_for_long(request_takes, 
 
     with asyncio.Runner(loop_factory=VirtualLoop) as runner:
         assert runner.run(story()) == pytest.approx(waited)
+
+
+async def test_news_is_kept_for_a_channel_that_opens_again_just_after_it_was_leased_as_closed(
+    console, monkeypatch
+):
+    store, manager = console.app.services.store, console.manager()
+    await console.member("Ana").balance()
+    commit, read = store.commit, store.read
+
+    async def close_it(change):
+        await commit(change)
+        console.sql(update(tables.channels).values(closed_until=console.clock.now() + 600))
+
+    async def open_it(query):
+        if isinstance(query, Backlog):
+            console.sql(update(tables.channels).values(closed_until=0))
+        return await read(query)
+
+    monkeypatch.setattr(store, "commit", close_it)
+    monkeypatch.setattr(store, "read", open_it)
+    await manager.says("/admin grant Ana 5")
+    assert len(console.said("granted")) == 1
