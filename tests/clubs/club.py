@@ -13,6 +13,7 @@ from core.queries import NextDue
 from storage import tables
 from tests.games import dice
 
+PLUGINS = [*installed_plugins(), dice.plugin]
 START = 1_800_000_000
 MINUTE, HOUR, DAY = 60, 3600, 86400
 
@@ -79,7 +80,7 @@ class Club:
         self.settings = settings
         self.clock = AttendedClock(start)
         self.clock.club = self
-        self.plugins = [*installed_plugins(), dice.plugin]
+        self.plugins = list(PLUGINS)
         self.app = None
         self._running = AsyncExitStack()
         self._world = AsyncExitStack()
