@@ -15,21 +15,23 @@ WALLETS, PLAYERS, GIFTS_EACH = 10_000, 100, 100
 RED, RED_HOME = "Red-DiscordBot==3.5.24", Path(__file__).parents[2] / ".venv" / "red"
 
 
+async def givers(people):
+    await people.says("p0", "/admin set give_wait 0")
+    for first in range(0, WALLETS, 200):
+        await asyncio.gather(*(people.says(f"p{number}", "/balance") for number in range(first, first + 200)))
+    chance = random.Random(1)
+
+    async def giver(number):
+        for own in range(number, WALLETS, PLAYERS):
+            other = (own + chance.randrange(1, WALLETS)) % WALLETS
+            yield await people.says(f"p{own}", f"/give @p{other} {chance.randint(1, 99)}")
+
+    return [giver(number) for number in range(PLAYERS)]
+
+
 async def ours(settings):
     async with crowd(settings) as people:
-        await people.says("p0", "/admin set give_wait 0")
-        for first in range(0, WALLETS, 200):
-            await asyncio.gather(
-                *(people.says(f"p{number}", "/balance") for number in range(first, first + 200))
-            )
-        chance = random.Random(1)
-
-        async def giver(number):
-            for own in range(number, WALLETS, PLAYERS):
-                other = (own + chance.randrange(1, WALLETS)) % WALLETS
-                yield await people.says(f"p{own}", f"/give @p{other} {chance.randint(1, 99)}")
-
-        return await rate([giver(number) for number in range(PLAYERS)], GIFTS_EACH)
+        return await rate(await givers(people), GIFTS_EACH)
 
 
 def reds():

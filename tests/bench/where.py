@@ -1,12 +1,14 @@
-"""Where a mixed move's processor time goes, by sampling: `python -m tests.bench.where`. Unix only."""
+"""Where a move's processor time goes, by sampling: `python -m tests.bench.where [transfers]`. Unix only."""
 
 import asyncio
 import signal
+import sys
 import time
 from collections import Counter
 
 from tests.bench.load import crowd, rate
 from tests.bench.stores import fresh_stores
+from tests.bench.transfers import givers
 
 PLAYERS, MOVES_EACH = 200, 25
 # A sample goes to the part that is nearest the top of its stack.
@@ -38,7 +40,8 @@ def part_of(frame):
 
 async def main(settings):
     async with crowd(settings) as people:
-        players, samples = await people.seat(PLAYERS), Counter()
+        players = await (givers(people) if "transfers" in sys.argv else people.seat(PLAYERS))
+        samples = Counter()
         await rate(players, 3)
         last = [time.thread_time()]
 
@@ -55,7 +58,7 @@ async def main(settings):
     samples["SQL's threads: SQLAlchemy and SQLite"] = total - samples.total()
     for part, seconds in samples.most_common():
         print(f"{seconds / total:4.0%} {part}")
-    print(f"{total / PLAYERS / MOVES_EACH * 1000:.2f} ms a move")
+    print(f"{total / len(players) / MOVES_EACH * 1000:.2f} ms a move")
 
 
 if __name__ == "__main__":
