@@ -13,7 +13,6 @@ from core.queries import NextDue
 from storage import tables
 from tests.games import dice
 
-PLUGINS = [*installed_plugins(), dice.plugin]
 START = 1_800_000_000
 MINUTE, HOUR, DAY = 60, 3600, 86400
 
@@ -80,7 +79,7 @@ class Club:
         self.settings = settings
         self.clock = AttendedClock(start)
         self.clock.club = self
-        self.plugins = list(PLUGINS)
+        self.plugins = [*installed_plugins(), dice.plugin]
         self.app = None
         self._running = AsyncExitStack()
         self._world = AsyncExitStack()
