@@ -11,7 +11,7 @@ from core.refusals import Refusal
 from storage.estates import close_wallets
 from storage.handlers import handles
 from storage.outbox import FOR_GOOD, add_notices, channel_of
-from storage.rows import CHANNELS_CHAT, CHANNELS_WITH_CHATS, find_or_add, matching
+from storage.rows import CHANNELS_CHAT, CHANNELS_WITH_CHATS, find, find_or_add, matching
 from storage.tables import accounts, cards, channels, chats, listings, presences, tombstones
 
 
@@ -46,7 +46,7 @@ def read_places(query: queries.Places, connection: Connection) -> dict[str, Plac
 @handles
 def read_chat_at(query: queries.ChatAt, connection: Connection) -> queries.ChatFacts | None:
     key = {"platform": query.place.platform, "id": query.place.chat}
-    row = connection.execute(select(chats).where(matching(chats, key))).first()
+    row = find(chats, key, connection)
     return queries.ChatFacts(row.key, row.hall, row.announces) if row else None
 
 

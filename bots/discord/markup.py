@@ -64,7 +64,7 @@ def _escaped(found: re.Match[str]) -> str:
 def body(message: Message, *, bare: bool = False) -> dict[str, Any]:
     """Arguments for sending. A `bare` message does without the permissions to embed and attach."""
     files = {} if bare else ({PICTURE: message.picture} if message.picture else {}) | message.files
-    if bare or not (message.title or message.picture):
+    if bare or not has_embed(message):
         content, embeds = _fitted(message.all_lines, CONTENT_LIMIT), []
     else:
         embed = discord.Embed(description=description(message), colour=COLOUR)
@@ -85,6 +85,10 @@ def body(message: Message, *, bare: bool = False) -> dict[str, Any]:
             everyone=False, roles=roles or False, replied_user=False, users=pinged
         ),
     }
+
+
+def has_embed(message: Message) -> bool:
+    return bool(message.title or message.picture)
 
 
 def description(message: Message) -> str:

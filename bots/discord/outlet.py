@@ -8,7 +8,7 @@ from typing import Final, TypeVar
 import aiohttp
 import discord
 
-from bots.discord.markup import body, description, edit_body
+from bots.discord.markup import body, description, edit_body, has_embed
 from bots.messages import Message
 from bots.outlets import BURIED_UNDER, MessageGone, RetryLater, RoomFound, Unavailable, Unreachable
 from core.directory import SIDE_MARK, Place
@@ -58,11 +58,7 @@ class DiscordOutlet:
         posted = await _permitted(lambda bare: channel.send(**body(message, bare=bare), nonce=nonce))
         # After a crash the nonce brings back the first post, which may show an earlier revision.
         embeds = [] if place.is_private else posted.embeds
-        if (
-            embeds
-            and (message.title or message.picture)
-            and (embeds[0].description or "") != description(message)
-        ):
+        if embeds and has_embed(message) and (embeds[0].description or "") != description(message):
             await self.edit(place, str(posted.id), message)
         return str(posted.id)
 
