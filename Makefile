@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint deploy/requirements.txt
 
-.PHONY: run test lint format docs words odds chaos soak bench
+.PHONY: run test lint format docs words odds chaos soak bench first-day wheels
 
 run: $(VENV)/installed
 	@$(BIN)/playhall $(ARGS)
@@ -37,6 +37,12 @@ odds: $(VENV)/installed-dev
 
 chaos: $(VENV)/installed-dev
 	PLAYHALL_TEST_KILLS=100 PLAYHALL_TEST_REQUIRE_SERVERS=1 $(BIN)/pytest --capture no --timeout 0 tests/cluster/test_chaos.py
+
+first-day: $(VENV)/installed-dev
+	PLAYHALL_TEST_FIRST_DAY=1 $(BIN)/pytest --timeout 1200 --numprocesses 2 tests/platforms/test_first_day.py
+
+wheels: $(VENV)/installed-dev
+	$(BIN)/python deploy/check_wheels.py
 
 soak: $(VENV)/installed-dev
 	$(BIN)/python -m tests.simulation.soak $(ARGS)

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from bots.commands.requests import Reply
-from bots.delivery import Delivery
+from bots.delivery import Delivered, Delivery
 from bots.leases import LEASE_SECONDS, lease_kept
-from bots.outlets import ChatMoved, Outlet, RetryLater, RoomFound, Unavailable, Unreachable
+from bots.outlets import ChatMoved, Outlet, Posted, Rejected, RetryLater, RoomFound, Unavailable, Unreachable
 from bots.services import Services
-from core.chores import AdoptCard, LeaseChannels, MoveChat, MoveRoom, ReleaseChannel, Settle, Shown
+from core.chores import AdoptCard, LeaseChannels, MoveChat, MoveRoom, ReleaseChannel, Settle
 from core.directory import Channel, Place
 from core.games.match import match_ref
 from core.ports import StorageDown
@@ -29,6 +29,7 @@ NEWS_SECONDS = 7 * 86400  # A card never gets too old, since it is drawn afresh.
 # Refused requests count towards a ban on Discord, so a closed channel is left alone for a while.
 CLOSED_SECONDS = 600
 STOP_SECONDS = 3
+NOTHING = Delivered()
 GATHER_SECONDS = 0.15  # Long enough for house bots to answer a move, so that one edit shows it all.
 
 
@@ -68,22 +69,20 @@ class Announcer:
         while await self._lease() or self._serving:
             await asyncio.wait(self._serving)
 
-    async def adopt(self, reply: Reply, place: Place, message_id: str) -> None:
+    async def adopt(self, reply: Reply, place: Place, posted: Posted) -> None:
         """Make a reply that was posted in a channel the match's live card there."""
         message = reply.message
         # A private table tells no channel of its moves, so its card would never be kept up.
         if not (reply.live and message.match and message.data["channel"]):
             return
-        card = PostedCard(message_id, message.data["rev"], message.picture is not None)
+        card = PostedCard(posted.id, message.data["rev"], posted.has_picture)
         chore = AdoptCard(match_ref(message.match), reply.channel, card, int(self._services.clock.now()))
         try:
             replaced = await self._services.store.run(chore)
         except StorageDown:
             return  # The reply stays a copy, and its buttons work all the same.
-        if replaced and replaced.message != message_id and place.platform in self._outlets:
-            await Delivery(self._services, self._outlets[place.platform], Channel("", "", place)).discard(
-                replaced
-            )
+        if replaced and replaced.message != posted.id and place.platform in self._outlets:
+            await self._outlets[place.platform].remove(place, replaced.message)
 
     async def _run(self) -> None:
         while not self._stopping:
@@ -144,9 +143,10 @@ class Announcer:
         ]:
             log.warning("Giving up on %s notices for channel %s, as too old", len(stale), channel.id)
             return await self._settle(channel, holder, stale, given_up=True)
+        delivery = Delivery(services, self._outlets[place.platform], channel)
         try:
             async with lease_kept(services, channel.id, holder):
-                done, shown = await Delivery(services, self._outlets[place.platform], channel).oldest(backlog)
+                delivered = await delivery.oldest(backlog)
         except RetryLater as limit:
             return ReleaseChannel(channel.id, holder, retry_at=services.clock.now() + limit.seconds)
         except ChatMoved as moved:
@@ -164,29 +164,34 @@ class Announcer:
             raise
         except (Unavailable, TimeoutError) as error:
             log.warning("A notice for channel %s must wait: %r", channel.id, error)
-            return await self._failed(channel, holder, backlog[0], UNAVAILABLE_ATTEMPTS)
+            return await self._failed(channel, holder, delivery.notices, UNAVAILABLE_ATTEMPTS)
+        except Rejected as error:  # Alone next time, so that a bad notice cannot take others down with it.
+            log.warning("A notice about %s was refused: %s", backlog[0].ref, error)
+            return await self._failed(channel, holder, backlog[:1], FAULT_ATTEMPTS)
         except Exception:
             log.exception("A notice about %s failed", backlog[0].ref)
-            return await self._failed(channel, holder, backlog[0], FAULT_ATTEMPTS)
-        lost = await self._settle(channel, holder, done, shown)
+            return await self._failed(channel, holder, backlog[:1], FAULT_ATTEMPTS)
+        lost = await self._settle(channel, holder, delivery.notices, delivered)
         # What has come since can wait for the next lease, and gather meanwhile.
-        return ReleaseChannel(channel.id, holder) if len(done) == len(backlog) else lost
+        is_done = len(delivery.notices) == len(backlog) and not delivered.rest
+        return ReleaseChannel(channel.id, holder) if is_done else lost
 
     async def _failed(
-        self, channel: Channel, holder: str, notice: Owed, allowed: int
+        self, channel: Channel, holder: str, notices: Sequence[Owed], allowed: int
     ) -> ReleaseChannel | None:
+        notice = notices[0]
         if notice.attempts + 1 >= allowed:
             log.error("Giving up on a notice about %s", notice.ref)
             return await self._settle(channel, holder, [notice], given_up=True)
         retry_at = self._services.clock.now() + min(2**notice.attempts, MAX_BACK_OFF_SECONDS)
-        return ReleaseChannel(channel.id, holder, retry_at, failed=[notice.id])
+        return ReleaseChannel(channel.id, holder, retry_at, failed=[each.id for each in notices])
 
     async def _settle(
         self,
         channel: Channel,
         holder: str,
         notices: Sequence[Owed],
-        shown: Shown | None = None,
+        delivered: Delivered = NOTHING,
         *,
         given_up: bool = False,
         as_closed: bool = False,
@@ -198,8 +203,9 @@ class Announcer:
             [notice.id for notice in notices],
             int(now),
             now + LEASE_SECONDS,
-            shown,
+            delivered.shown,
             given_up,
             as_closed,
+            delivered.rest,
         )
         return None if await self._services.store.run(chore) else ReleaseChannel(channel.id, holder)

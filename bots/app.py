@@ -15,11 +15,13 @@ from bots.heartbeats import Heartbeats
 from bots.messages import Wording
 from bots.metrics import Metrics
 from bots.plugins import Plugin, installed_plugins, registry_of
+from bots.problems import Problems
 from bots.scheduler import Scheduler
 from bots.services import Services
 from bots.settings import BadSettings, Settings, revealed
 from core.chores import BreakLeases, PutNotes
-from core.clock import Clock
+from core.clock import Clock, SystemClock
+from core.directory import Problem
 from core.engine import Engine
 from core.findings import Finding
 from core.ids import Entropy
@@ -95,7 +97,9 @@ async def open_app(
             commands=commands,
             wording=Wording(store, commands, settings.public_url),
             metrics=Metrics(),
+            problems=Problems(store, clock),
         )
+        await services.problems.load()
         services.engine.on_commit.append(services.metrics.count_moves)
         heartbeats = Heartbeats(store, clock)
         app = App(
@@ -137,6 +141,12 @@ def restore(settings: Settings, path: Path, progress: backups.Progress) -> int:
 
 def inspect_store(settings: Settings) -> Iterator[Finding]:
     return inspection.inspect_store(settings.folder, revealed(settings.database_url), revealed(settings.key))
+
+
+def known_problems(settings: Settings) -> list[Problem]:
+    return inspection.known_problems(
+        settings.folder, revealed(settings.database_url), int(SystemClock().now())
+    )
 
 
 def inspect_redis(settings: Settings) -> Finding:

@@ -15,8 +15,7 @@ from bots.logs import start_logging
 from bots.plugins import installed_plugins, registry_of
 from bots.progress import progress_bar
 from bots.record_files import verify_file
-from bots.settings import BadSettings, Settings, load_settings, practice_folder, read_settings, revealed
-from bots.tokens import why_not_a_token
+from bots.settings import BadSettings, Settings, load_settings, practice_folder, read_settings
 from core.fairness import commitment_to
 from core.games import record
 from core.ports import StorageDown
@@ -49,8 +48,8 @@ def playhall(
         raise typer.Exit
     if context.invoked_subcommand:
         return
-    settings = load_settings(data)
-    if settings.discord_token or settings.telegram_token:
+    reading = read_settings(data)
+    if reading.faults or reading.settings.discord_token or reading.settings.telegram_token:
         serve(context)
     else:
         typer.echo(NO_TOKEN, err=True)
@@ -79,16 +78,15 @@ def doctor(context: typer.Context, data: DataOption = None) -> None:
 @cli.command()
 def serve(context: typer.Context, data: DataOption = None) -> None:
     """Serve the platforms that have a token, or fail if none has. For services and containers."""
-    from bots import serving
+    from bots import parking, serving
 
-    settings = load_settings(data or context.obj)
-    if not (settings.discord_token or settings.telegram_token):
+    plan = parking.plan_serving(read_settings(data or context.obj))
+    settings = plan.settings
+    if not plan.served:
         _stop("Set DISCORD_TOKEN, TELEGRAM_TOKEN or both, in the environment or with `playhall setup`.")
-    if (token := revealed(settings.discord_token)) and (reason := why_not_a_token("Discord", token)):
-        _stop(f"DISCORD_TOKEN {reason}. `playhall setup` says where to find the right one.")
     as_json = settings.log_format == "json" or (settings.log_format is None and not sys.stderr.isatty())
     start_logging(settings.log_level, settings.secrets, as_json=as_json)
-    asyncio.run(serving.serve(settings))
+    asyncio.run(serving.serve(plan))
 
 
 @cli.command()

@@ -10,6 +10,7 @@ from core.ports import Store
 
 class Heartbeats:
     def __init__(self, store: Store, clock: Clock) -> None:
+        self.parked: dict[str, str] = {}  # Each platform that cannot be served, and why.
         self._store = store
         self._clock = clock
         self._sources: dict[str, Callable[[], Iterable[Connection]]] = {}

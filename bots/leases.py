@@ -10,7 +10,7 @@ from core.ports import StorageDown
 
 LEASE_SECONDS = 15
 RENEW_SECONDS = 3
-SEND_SECONDS = 45
+SEND_SECONDS = 60  # Longer than an outlet waits for a platform's answer.
 
 
 @asynccontextmanager

@@ -1,6 +1,6 @@
 """Cards worded for one reader, ready for an adapter to mark up and send."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,7 +10,8 @@ from bots.cards import Card, Style
 from bots.commands.buttons import button_id, with_channel
 from bots.commands.table import CommandTable
 from bots.easel import Easel
-from bots.text import Link, Span, Text, Who, Words, msg, plain, players_in
+from bots.locales import ENGLISH
+from bots.text import Link, Span, Text, Who, Words, msg, pinged_in, plain, players_in
 from core.games.seating import BOT_PREFIX, is_bot
 from core.halls import HallSettings
 from core.machine import View
@@ -18,6 +19,7 @@ from core.ports import Store
 from core.queries import Names
 
 NESTED = (dict, list)
+PINGS = ("mention", "role_ping")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,8 @@ class Message:
     match: str | None = None
     refusal: str | None = None
     alert: str = ""
+    unmentioned: Sequence[str] = ()  # Players whom it calls, beyond as many as it can notify.
+    language: str = ENGLISH
 
     @property
     def all_lines(self) -> list[Sequence[Span]]:
@@ -69,6 +73,34 @@ class Message:
         return list(dict.fromkeys(span.value for line in self.lines for span in line if span.kind == kind))
 
 
+def fitted(
+    lines: Sequence[Sequence[Span]], limit: int, size: Callable[[Sequence[Span]], int]
+) -> list[Sequence[Span]]:
+    """As many whole lines as fit within `limit`.
+
+    Those who are mentioned in the rest still are, at the end.
+    """
+    sizes = [size(line) + 1 for line in lines]
+    if sum(sizes) - 1 <= limit:
+        return list(lines)
+    mentions: dict[str, Span] = {}
+    for count in reversed(range(len(lines))):
+        mentions = {span.value: span for span in lines[count] if span.kind in PINGS} | mentions
+        last = [Span("…"), *(each for span in mentions.values() for each in (Span(" "), span))]
+        if sum(sizes[:count]) + size(last) <= limit:
+            break
+    # With no whole line, the start of the first. Escaping can at most double it.
+    start = Span(plain(lines[0])[: max(0, limit - size(last)) // 3], "literal")
+    return [*lines[:count], last] if count else [[start, *last]]
+
+
+def without_files(message: Message) -> Message:
+    """For a chat that refuses them. A picture only illustrates, but a missing file needs explaining."""
+    note = msg("📎 I could not attach the file here. Ask a manager to allow it, or try in another chat.")
+    lines = [*message.lines, Words(message.language).spans(note)] if message.files else message.lines
+    return replace(message, lines=lines, picture=None, files={})
+
+
 def say(text: Text, words: Words, refusal: str | None = None) -> Message:
     """A message of one line, which needs no storage to word."""
     return Message([words.spans(text)], refusal=refusal)
@@ -89,18 +121,16 @@ class Wording:
         platform: str,
         language: str = "en",
         chat: str | None = None,
+        most_mentions: int | None = None,
     ) -> Message:
         """With `chat`, only those who have been seen in it are mentioned."""
         words = await self.words_for(card, hall, platform, Words(language, settings.timezone), chat)
         if card.page and settings.public and self._public_url:
             link = msg("On the web: {link}", link=Link(self._public_url + card.page))
             card = replace(card, lines=[*card.lines, link])
-        words = replace(
-            words,
-            accounts={
-                player: account for player, account in words.accounts.items() if player not in card.muted
-            },
-        )
+        called = [each for each in pinged_in(card.lines) if each in words.accounts and each not in card.muted]
+        mentioned = called[:most_mentions]
+        words = replace(words, accounts={player: words.accounts[player] for player in mentioned})
         keys = [
             [
                 Key(
@@ -123,6 +153,8 @@ class Wording:
             match=card.match,
             refusal=card.refusal,
             alert="" if card.alert is None else words.plain(card.alert),
+            unmentioned=called[len(mentioned) :],
+            language=language,
         )
 
     async def words_for(

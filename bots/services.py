@@ -8,6 +8,7 @@ from bots.locales import ENGLISH
 from bots.messages import Wording
 from bots.metrics import Metrics
 from bots.plugins import Plugin
+from bots.problems import Problems
 from bots.right_of_way import RightOfWay
 from bots.settings import Settings
 from core.clock import Clock
@@ -37,6 +38,7 @@ class Services:
     commands: CommandTable
     wording: Wording
     metrics: Metrics
+    problems: Problems
     right_of_way: RightOfWay = field(default_factory=RightOfWay)
 
     async def hall_view(self, hall: str) -> View:

@@ -8,13 +8,12 @@ import threading
 from contextlib import suppress
 
 from bots.app import SERVED_NOTE, open_app
-from bots.discord.client import serve_discord
+from bots.discord.serving import serve_discord
+from bots.parking import Plan, serve_platforms
 from bots.reseeding import reseed_if_restored
-from bots.settings import Settings
 from bots.telegram.serving import serve_telegram
 from bots.tuning import tune_garbage_collection
 from bots.web import serve_web
-from bots.workers import check_share
 from core.chores import PutNotes
 from core.clock import SystemClock
 
@@ -23,8 +22,7 @@ log = logging.getLogger(__name__)
 STOP_SECONDS = 9  # Container engines kill a process 10 s after asking it to stop.
 
 
-async def serve(settings: Settings) -> None:
-    check_share(settings)
+async def serve(plan: Plan) -> None:
     stop = asyncio.Event()
 
     def begin_to_stop() -> None:
@@ -38,22 +36,22 @@ async def serve(settings: Settings) -> None:
         with suppress(NotImplementedError):  # On Windows, Ctrl-C cancels this task instead.
             asyncio.get_running_loop().add_signal_handler(number, begin_to_stop)
 
-    async with open_app(settings, SystemClock()) as app, serve_web(app, log.info):
+    async with open_app(plan.settings, SystemClock()) as app, serve_web(app, log.info):
         await app.services.store.run(PutNotes({SERVED_NOTE: b"yes"}))
         await reseed_if_restored(app.services)
         tune_garbage_collection()
-        platforms = ((serve_discord, settings.discord_token), (serve_telegram, settings.telegram_token))
-        tasks = [asyncio.create_task(run(app, settings)) for run, token in platforms if token]
+        adapters = {"discord": serve_discord, "telegram": serve_telegram}
+        serving = asyncio.create_task(serve_platforms(app, plan, adapters))
         stopping = asyncio.create_task(stop.wait())
         app.start()
         try:
-            finished, _ = await asyncio.wait([*tasks, stopping], return_when=asyncio.FIRST_COMPLETED)
+            finished, _ = await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
         finally:
             # While the platforms are still connected, so that a send under way is not cut off.
             await asyncio.gather(app.scheduler.stop(), app.announcer.stop())
-            for task in (*tasks, stopping):
-                task.cancel()
-            await asyncio.wait(tasks)
+            serving.cancel()
+            stopping.cancel()
+            await asyncio.wait([serving])
         for task in finished:
             task.result()
 

@@ -7,7 +7,7 @@ value can ever be read as markup.
 import gettext
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import lru_cache
@@ -137,16 +137,25 @@ def plain(spans: Sequence[Span]) -> str:
     return "".join(span.text for span in spans)
 
 
-def players_in(text: Text) -> Iterator[str]:
-    """The players whose names are needed to word `text`."""
+def whos_in(text: Text) -> Iterator[Who]:
     match text:
         case Who():
-            yield text.player
+            yield text
         case Bold():
-            yield from players_in(text.text)
+            yield from whos_in(text.text)
         case Sentence() | Joined():
             for part in text.parts if isinstance(text, Joined) else text.values.values():
-                yield from players_in(part)
+                yield from whos_in(part)
+
+
+def players_in(text: Text) -> Iterator[str]:
+    """The players whose names are needed to word `text`."""
+    return (who.player for who in whos_in(text))
+
+
+def pinged_in(lines: Iterable[Text]) -> list[str]:
+    """The players whom these lines would notify, in order, each once."""
+    return list(dict.fromkeys(who.player for line in lines for who in whos_in(line) if who.ping))
 
 
 def contained(text: str) -> str:

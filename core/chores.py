@@ -3,15 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from core.directory import Channel, Connection, Person, Place, Visit
-from core.machine import Ref
+from core.directory import Channel, Connection, Person, Place, Problem, Visit
+from core.machine import Event, Ref
 from core.ports import Chore, Limit, TimerRow
 from core.queries import PostedCard, Tombstone
 
 HEARTBEAT_SECONDS = 2
-# A hall's timers wait once its connection has been silent this long: it may be the start of an outage.
+# Timers wait once their players' connection has been silent this long: it may be the start of an outage.
 HOLD_SECONDS = 3 * HEARTBEAT_SECONDS
 OUTAGE_SECONDS = 30
+PROBLEM_SECONDS = 7 * 86400  # One that has not been met for so long is forgotten.
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,8 @@ class Shown:
 class Settle(Chore[bool]):
     """These notices are delivered or given up. Renews the lease, and says whether it was still held.
 
-    Notices given up `as_closed` stay owed if the channel has opened since it was leased.
+    Notices given up `as_closed` stay owed if the channel has opened since it was leased. With `rest`,
+    they are only partly delivered: each stays owed, in its place, as that event.
     """
 
     channel: str
@@ -131,6 +133,7 @@ class Settle(Chore[bool]):
     shown: Shown | None = None
     given_up: bool = False
     as_closed: bool = False
+    rest: Event | None = None
 
 
 @dataclass(frozen=True)
@@ -160,6 +163,21 @@ class Spend(Chore[float]):
 
     limits: Sequence[Limit]
     now: float
+
+
+@dataclass(frozen=True)
+class RecordProblem(Chore[bool]):
+    """Keep a problem for `playhall doctor`, and say whether it is new."""
+
+    problem: Problem
+
+
+@dataclass(frozen=True)
+class ClearProblem(Chore[None]):
+    platform: str
+    chat: str
+    room: str
+    kind: str
 
 
 @dataclass(frozen=True)

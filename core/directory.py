@@ -23,13 +23,15 @@ class Person:
 class Place:
     """A server or group (`chat`) and a channel or topic in it (`room`).
 
-    `route` modulo the platform's shard count is the connection that serves it.
+    `route` modulo the platform's shard count is the connection that serves it. A side room's `home` is the
+    room that it was opened beside.
     """
 
     platform: str
     chat: str
     room: str = ""
     route: int = 0
+    home: str | None = None
 
     @property
     def side_of(self) -> str | None:
@@ -65,6 +67,19 @@ class Connection:
     platform: str
     shard: int = 0
     shards: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something that a platform refuses, in words for an operator. With no `chat`, it is the whole bot's."""
+
+    platform: str
+    chat: str
+    room: str
+    kind: str
+    text: str
+    fix: str
+    at: int  # When it was last met, to within an hour.
 
 
 def name_key(name: str) -> str:

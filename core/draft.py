@@ -70,12 +70,13 @@ class Draft:
         watched_since = (before.watched_since or self._now) if timers else None
         old = machine.listings(before.state) if before.rev else ()
         new = machine.listings(after.state)
+        had, has = set(old), set(new)
         return Write(
             stored=self._codec.stored(replace(after, watched_since=watched_since)),
             after=before.stamp,
             timers=timers,
-            listed=[row for row in new if row not in old],
-            unlisted=[row for row in old if row not in new],
+            listed=[row for row in new if row not in had],
+            unlisted=[row for row in old if row not in has],
             outages_known_until=before.watched_since,
         )
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from core.directory import Channel, Person, Place, Visit
+from core.directory import Channel, Person, Place, Problem, Visit
 from core.estates import Estate
 from core.machine import Data, Event, Ref
 from core.ports import JournalRow, Query, Stored
@@ -265,9 +265,10 @@ class Marked(Query[list[JournalRow]]):
 
 @dataclass(frozen=True)
 class IsCutOff(Query[bool]):
-    """Whether a connection that serves this hall is silent, so that its timers wait."""
+    """Whether a connection that one of a machine's players uses is silent, so that its timers wait."""
 
     hall: str
+    ref: Ref
     now: float
 
 
@@ -317,6 +318,13 @@ class Notes(Query[dict[str, bytes]]):
     """The store's small named values whose keys start with `prefix`."""
 
     prefix: str
+
+
+@dataclass(frozen=True)
+class KnownProblems(Query[list[Problem]]):
+    """Those met lately, newest first."""
+
+    now: int
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from storage.bulk import insert_all, write_all
 from storage.outbox import add_notices
 from storage.tables import accounts, journal, listings, machines, postings, receipts, timers
 from storage.tallies import Recount
-from storage.timers import latest_outages, timer_values
+from storage.timers import outages_since, timer_values
 
 _UPDATE_MACHINE = update(machines).where(machines.c.ref == bindparam("key"))
 _UPDATE_ACCOUNT = update(accounts).where(accounts.c.id == bindparam("key"))
@@ -63,7 +63,11 @@ class _Screen:
         self.opening_balances = _lookup(accounts.c.id, accounts.c.balance, touched, connection, lock=True)
         self._timers = _lookup(timers.c.id, timers.c.at, fired, connection, lock=True)
         self._answers = _lookup(receipts.c.key, receipts.c.outcome, keys, connection)
-        self._outages = latest_outages(writes, connection)
+        watched: dict[str, int] = {}
+        for write in writes:
+            if known := write.outages_known_until:
+                watched[str(write.stored.ref)] = min(known, watched.get(str(write.stored.ref), known))
+        self._outages = outages_since(watched, connection)
         self.balances = dict(self.opening_balances)
         self._moved: set[str] = set()
 
@@ -86,7 +90,7 @@ class _Screen:
 
     def _is_current(self, write: Write) -> bool:
         ref, known = str(write.stored.ref), write.outages_known_until
-        if known is not None and self._outages.get(write.stored.hall, 0) > known:
+        if known is not None and any(ended > known for _, ended in self._outages.get(ref, ())):
             return False
         return ref not in self._moved and self._stamps.get(ref) == write.after
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,11 +12,14 @@ from redis.exceptions import AuthenticationError, RedisError, ResponseError
 from sqlalchemy import URL, Connection, func, inspect, select
 from sqlalchemy.exc import DBAPIError
 
+from core.directory import Problem
 from core.findings import Finding, Verdict, exposure
+from core.queries import KnownProblems
 from storage.database import StoreUnusable, connect_read_only, database_url, known_versions, shown
 from storage.live import RedisLive
 from storage.opening import FINGERPRINT, KEY_FILE, MAKE_A_KEY, fitting_vault, note
-from storage.tables import notes
+from storage.problems import read_problems
+from storage.tables import notes, problems
 
 LOW_DISK_MIB = 200
 AS_THE_BOT = "Run Playhall as the user who owns it, or give it to this user with chown."
@@ -46,6 +50,14 @@ def inspect_store(folder: Path, url: str | None, key: str | None) -> Iterator[Fi
         yield _database(location, contents)
         yield from _migrations(contents)
     yield from _key(folder, url, key, contents)
+
+
+def known_problems(folder: Path, url: str | None, now: int) -> list[Problem]:
+    """What the platforms have refused the bot lately. Empty where `inspect_store` finds no usable store."""
+    with suppress(StoreUnusable, DBAPIError, OSError), _looking_at(database_url(url, folder)) as connection:
+        if connection and inspect(connection).has_table(problems.name):
+            return read_problems(KnownProblems(now), connection)
+    return []
 
 
 async def inspect_redis(url: str | None) -> Finding:
@@ -89,19 +101,27 @@ def _folder(folder: Path) -> Iterator[Finding]:
         yield Finding(Verdict.WARNING, subject, f"Its disk has only {free} MiB free.", fix)
 
 
-def _contents(location: URL) -> _Contents:
+@contextmanager
+def _looking_at(location: URL) -> Iterator[Connection | None]:
+    """None where SQLite has no file yet."""
     if location.get_backend_name() == "sqlite" and not Path(location.database or "").exists():
-        return _Contents()
+        yield None
+        return
     engine = connect_read_only(location)
     try:
         with engine.connect() as connection:
-            version = MigrationContext.configure(connection).get_current_revision()
-            has_notes = version and inspect(connection).has_table(notes.name)
-            return _Contents(
-                version, note(connection, FINGERPRINT) if has_notes else None, *_rights(connection)
-            )
+            yield connection
     finally:
         engine.dispose()
+
+
+def _contents(location: URL) -> _Contents:
+    with _looking_at(location) as connection:
+        if connection is None:
+            return _Contents()
+        version = MigrationContext.configure(connection).get_current_revision()
+        has_notes = version and inspect(connection).has_table(notes.name)
+        return _Contents(version, note(connection, FINGERPRINT) if has_notes else None, *_rights(connection))
 
 
 def _rights(connection: Connection) -> tuple[bool, bool]:

@@ -54,7 +54,9 @@ _SETTLED = delete(notices).where(notices.c.id.in_(bindparam("ids", expanding=Tru
 
 
 def channel_of(row: Row[Any], route: int = 0) -> Channel:
-    return Channel(row.id, row.hall, Place(row.platform, row.chat, row.room, route), row.closed_until)
+    return Channel(
+        row.id, row.hall, Place(row.platform, row.chat, row.room, route, row.home), row.closed_until
+    )
 
 
 def add_notices(owed: Sequence[NoticeRow], connection: Connection) -> None:
@@ -93,6 +95,7 @@ def _add_side_rooms(homes: dict[str, str], connection: Connection) -> None:
             "platform": home.platform,
             "chat": home.chat,
             "room": f"{home.room}{SIDE_MARK}{side.removesuffix(name)}",  # A mirror's id ends in its home's.
+            "home": home.room,
             "closed_until": FOR_GOOD if home.closed_until == FOR_GOOD else 0,
         }
         for side, name in homes.items()
@@ -199,6 +202,10 @@ def settle(chore: chores.Settle, connection: Connection) -> bool:
         if chore.shown and chore.shown.card and not chore.shown.posted:
             _redraw(chore.shown.ref, chore.channel, chore.shown.card, chore.now, connection)
         return False
+    if chore.rest:
+        rest = {"event": to_json(Event, chore.rest), "nonce": secrets.token_hex(NONCE_BYTES), "attempts": 0}
+        connection.execute(update(notices).where(notices.c.id.in_(chore.notices)).values(rest))
+        return True
     for row in connection.execute(_SETTLED, {"ids": list(chore.notices)}).all():
         then = row.then_id and TimerRow(
             row.then_id, hall, Ref.parse(row.then_target), chore.now, row.then_blob

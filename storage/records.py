@@ -33,12 +33,9 @@ def load(refs: Sequence[Ref], connection: Connection) -> list[Stored | None]:
     names = list(map(str, refs))
     rows = connection.execute(_LOAD, {"refs": list(set(names))}).all()
     timed = (row for row in rows if row.watched_since is not None)
-    watched = [(row.hall, row.watched_since) for row in timed if (row.last_outage or 0) > row.watched_since]
+    watched = {row.ref: row.watched_since for row in timed if (row.last_outage or 0) > row.watched_since}
     outages = outages_since(watched, connection)
-    found = {}
-    for row in rows:
-        gaps = () if row.watched_since is None else outages.get(row.hall, ())
-        found[row.ref] = stored(row, tuple(gap for gap in gaps if gap[1] > row.watched_since))
+    found = {row.ref: stored(row, tuple(outages.get(row.ref, ()))) for row in rows}
     return [found.get(name) for name in names]
 
 

@@ -20,6 +20,7 @@ from storage import (  # noqa: F401 (they register handlers)
     estates,
     outbox,
     people,
+    problems,
     rankings,
     records,
     timers,

@@ -207,6 +207,19 @@ class Channel(Row, table=True):
     leased_until: float = _moment()
     retry_at: float = _moment()
     closed_until: float = _moment()
+    home: str | None = None  # For a side room, the room that it was opened beside.
+
+
+class Problem(Row, table=True):
+    """Something that a platform refuses, kept for `playhall doctor`. Private chats have none."""
+
+    platform: str = Field(primary_key=True)
+    chat: str = Field(primary_key=True)
+    room: str = Field(primary_key=True)
+    kind: str = Field(primary_key=True)
+    text: str
+    fix: str
+    at: int = _big()
 
 
 class Identity(Row, table=True):
@@ -312,6 +325,7 @@ heartbeats = _core(Heartbeat)
 outages = _core(Outage)
 chats = _core(Chat)
 channels = _core(Channel)
+problems = _core(Problem)
 identities = _core(Identity)
 presences = _core(Presence)
 attendances = _core(Attendance)

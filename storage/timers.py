@@ -1,6 +1,6 @@
 """Timer rows, and the heartbeats and outages that hold and extend them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from sqlalchemy import (
@@ -21,9 +21,9 @@ from sqlalchemy import (
 
 from core import chores, queries
 from core.machine import Ref
-from core.ports import TimerRow, Write
+from core.ports import TimerRow
 from storage.handlers import handles
-from storage.tables import chats, heartbeats, outages, timers
+from storage.tables import attendances, chats, heartbeats, identities, listings, machines, outages, timers
 
 
 def _serves_chat(table: Table, chat: FromClause = chats) -> ColumnElement[bool]:
@@ -31,36 +31,51 @@ def _serves_chat(table: Table, chat: FromClause = chats) -> ColumnElement[bool]:
     return and_(chat.c.platform == table.c.platform, chat.c.route % table.c.shards == table.c.shard)
 
 
-LAST_OUTAGE = select(func.max(outages.alias("every").c.ended)).scalar_subquery()
-_PAIRED = chats.alias("paired")
-_STILL_DOWN = (
-    select(_PAIRED.c.hall)
-    .join(heartbeats, _serves_chat(heartbeats, _PAIRED))
-    .where(_PAIRED.c.hall == chats.c.hall, heartbeats.c.at + chores.HOLD_SECONDS < LAST_OUTAGE)
-)
-# A hall's outages wait until all its connections are back, since a clock can take overlaps only together.
-_OUTAGES = (
-    select(chats.c.hall, outages.c.started, outages.c.ended)
-    .join(outages, _serves_chat(outages))
-    .where(chats.c.hall.in_(bindparam("halls", expanding=True)), outages.c.ended > bindparam("since"))
-    .where(~_STILL_DOWN.exists())
-)
-
-
-def _silent(hall: ColumnElement[str]) -> Select[Any]:
-    """Also by the last outage's end, so a hall whose outage waits is held even if this clock is behind."""
-    served, due = (
-        select(chats.c.hall).join(heartbeats, _serves_chat(heartbeats)),
-        heartbeats.c.at + chores.HOLD_SECONDS,
+def _is_used_by(ref: ColumnElement[str], chat: FromClause) -> ColumnElement[bool]:
+    """Whether a machine depends on a chat: it is its hall's only one, or one of its players plays there."""
+    other = chats.alias()
+    others = select(other.c.key).where(other.c.hall == chat.c.hall, other.c.key != chat.c.key)
+    account = and_(attendances.c.platform == identities.c.platform, attendances.c.account == identities.c.id)
+    players = (
+        select(listings.c.player)
+        .join(identities, identities.c.player == listings.c.player)
+        .join(attendances, account)
+        .where(listings.c.ref == ref, attendances.c.chat == chat.c.key, attendances.c.channel.is_not(None))
     )
-    return served.where(chats.c.hall == hall, or_(due < bindparam("second"), due < LAST_OUTAGE))
+    return or_(
+        ~others.correlate_except(other).exists(),
+        players.correlate_except(listings, identities, attendances).exists(),
+    )
 
 
-_IS_CUT_OFF = _silent(bindparam("hall")).limit(1)
+def _silent(hall: ColumnElement[str], ref: ColumnElement[str], before: ColumnElement[bool]) -> Select[Any]:
+    """The chats that a machine depends on, and whose connection last beat `before` some moment."""
+    chat = chats.alias()
+    served = select(chat.c.key).join(heartbeats, _serves_chat(heartbeats, chat))
+    return served.where(chat.c.hall == hall, before, _is_used_by(ref, chat)).correlate_except(
+        chat, heartbeats
+    )
+
+
+LAST_OUTAGE = select(func.max(outages.alias("every").c.ended)).scalar_subquery()
+_BEAT_DUE = heartbeats.c.at + chores.HOLD_SECONDS
+# A machine's outages wait until all its connections are back, since a clock can take overlaps only together.
+_OUTAGES = (
+    select(machines.c.ref, outages.c.started, outages.c.ended)
+    .select_from(machines)
+    .join(chats, chats.c.hall == machines.c.hall)
+    .join(outages, _serves_chat(outages))
+    .where(machines.c.ref.in_(bindparam("refs", expanding=True)), outages.c.ended > bindparam("since"))
+    .where(_is_used_by(machines.c.ref, chats))
+    .where(~_silent(machines.c.hall, machines.c.ref, _BEAT_DUE < LAST_OUTAGE).exists())
+)
+# Also by the last outage's end, so a machine whose outage waits is held even if this clock is behind.
+_IS_LATE = or_(bindparam("second") > _BEAT_DUE, LAST_OUTAGE > _BEAT_DUE)
+_IS_CUT_OFF = _silent(bindparam("hall"), bindparam("ref"), _IS_LATE).limit(1)
 _DUE = (
     select(timers)
     .where(timers.c.at <= bindparam("second"), timers.c.leased_until <= bindparam("now"))
-    .where(~_silent(timers.c.hall).exists())
+    .where(~_silent(timers.c.hall, timers.c.target, _IS_LATE).exists())
     .order_by(timers.c.at, timers.c.id)
     .limit(bindparam("limit"))
     .with_for_update(skip_locked=True, of=timers)
@@ -80,22 +95,15 @@ def timer_values(row: TimerRow) -> dict[str, Any]:
     }
 
 
-def outages_since(
-    watched: Sequence[tuple[str, int]], connection: Connection
-) -> dict[str, list[tuple[int, int]]]:
-    """By hall, at least those that ended after each hall's moment."""
+def outages_since(watched: Mapping[str, int], connection: Connection) -> dict[str, list[tuple[int, int]]]:
+    """By machine, the outages of its players' connections that ended after its moment in `watched`."""
     found: dict[str, list[tuple[int, int]]] = {}
     if watched:
-        asked = {"halls": list({hall for hall, _ in watched}), "since": min(since for _, since in watched)}
-        for hall, started, ended in connection.execute(_OUTAGES, asked).all():
-            found.setdefault(hall, []).append((started, ended))
+        asked = {"refs": list(watched), "since": min(watched.values())}
+        for ref, started, ended in connection.execute(_OUTAGES, asked).all():
+            if ended > watched[ref]:
+                found.setdefault(ref, []).append((started, ended))
     return found
-
-
-def latest_outages(writes: Sequence[Write], connection: Connection) -> dict[str, int]:
-    """When each hall's last outage ended, where that could matter to these writes."""
-    watched = [(each.stored.hall, each.outages_known_until) for each in writes if each.outages_known_until]
-    return {hall: max(end for _, end in gaps) for hall, gaps in outages_since(watched, connection).items()}
 
 
 @handles
@@ -126,7 +134,8 @@ def lease_timers(chore: chores.LeaseTimers, connection: Connection) -> list[Time
 
 @handles
 def read_is_cut_off(query: queries.IsCutOff, connection: Connection) -> bool:
-    return connection.scalar(_IS_CUT_OFF, {"hall": query.hall, "second": int(query.now)}) is not None
+    asked = {"hall": query.hall, "ref": str(query.ref), "second": int(query.now)}
+    return connection.scalar(_IS_CUT_OFF, asked) is not None
 
 
 @handles

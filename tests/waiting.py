@@ -1,10 +1,10 @@
 import asyncio
 
 
-async def eventually(holds):
+async def eventually(holds, pause=0.02):
     """For work that runs by itself. The bound only stops a broken test from hanging."""
-    for _ in range(3000):
+    for _ in range(int(60 / pause)):
         if found := holds():
             return found
-        await asyncio.sleep(0.02)
+        await asyncio.sleep(pause)
     raise AssertionError("it never happened")

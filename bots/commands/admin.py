@@ -69,7 +69,13 @@ COMMANDS = [
         receipt=void_receipt,
         access=Access.MANAGER,
     ),
-    Command("admin house", msg("See the house's balance"), house, access=Access.MANAGER_OR_TREASURER),
+    Command(
+        "admin house",
+        msg("See the house's balance"),
+        house,
+        access=Access.MANAGER_OR_TREASURER,
+        in_menu=False,
+    ),
     Command(
         "admin withdraw",
         msg("Pay chips from the house"),
@@ -80,6 +86,7 @@ COMMANDS = [
         ],
         receipt=announced_receipt,
         access=Access.TREASURER,
+        in_menu=False,
     ),
     Command(
         "admin treasurer",
@@ -88,5 +95,6 @@ COMMANDS = [
         [Player("player", msg("The new treasurer"), required=True)],
         receipt=announced_receipt,
         access=Access.TREASURER,
+        in_menu=False,
     ),
 ]

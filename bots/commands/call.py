@@ -135,7 +135,7 @@ class Call:
 
     async def claim(self, name: str = "claim") -> Outcome:
         """Play a move that holds others to a deadline. Like a timer, it waits while they may be cut off."""
-        if await self.read(IsCutOff(self.hall, self.services.clock.now())):
+        if await self.read(IsCutOff(self.hall, match_ref(self["match"]), self.services.clock.now())):
             raise Refusal("try_again", "cut_off")
         return await self.play(name)
 

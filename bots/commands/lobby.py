@@ -21,6 +21,7 @@ def join_command(game: str) -> Command:
         lambda call: call.play("join"),
         [Match(game=game, scopes=JOINABLE)],
         receipt=table_receipt,
+        in_menu=False,
     )
 
 
@@ -32,6 +33,7 @@ def leave_command(game: str) -> Command:
         lambda call: call.play("leave"),
         [Match(game=game)],
         receipt=table_receipt,
+        in_menu=False,
     )
 
 
@@ -43,13 +45,19 @@ def cancel_command(game: str) -> Command:
         lambda call: call.play("cancel"),
         [Match(game=game)],
         receipt=table_receipt,
+        in_menu=False,
     )
 
 
 def kick_command(game: str) -> Command:
     options = [Player("player", msg("Who to remove"), bots=True), Match(game=game)]
     return Command(
-        f"{game} kick", msg("Remove someone from your table"), _kick, options, receipt=table_receipt
+        f"{game} kick",
+        msg("Remove someone from your table"),
+        _kick,
+        options,
+        receipt=table_receipt,
+        in_menu=False,
     )
 
 

@@ -142,5 +142,6 @@ COMMANDS = [
         [CONFIRM],
         receipt=unpair_receipt,
         access=Access.MANAGER,
+        in_menu=False,
     ),
 ]

@@ -46,6 +46,7 @@ class Command:
     access: Access = Access.EVERYONE
     audience: Audience = Audience.PRIVATE
     hidden: bool = False  # Reached only by buttons.
+    in_menu: bool = True  # False for one that few people type, where a platform's menu is short.
     needs_hall: bool = True
     personal: bool = False  # About the caller in every hall, so using it enrols them in none.
 

@@ -1,11 +1,13 @@
 """The console's one channel: what is shown, and which buttons can still be pressed."""
 
 import asyncio
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from bots.messages import Key, Message
+from bots.outlets import Posted
 from core.directory import Place, name_key
 from core.journal import from_json, to_json
 from core.vault import Vault
@@ -38,6 +40,7 @@ class Screen:
 
     platform = PLATFORM
     merges_news = False
+    mentions_at_once = sys.maxsize
 
     def __init__(self, run: int, folder: Path, vault: Vault, show: Callable[[Printed], None]) -> None:
         self._run = run
@@ -99,13 +102,15 @@ class Screen:
     async def admit(self, place: Place) -> None:
         """A terminal has no budget."""
 
-    async def send(self, place: Place, message: Message, nonce: str) -> str:
-        return await self.post(message, place.chat if place.is_private else None)
+    async def send(self, place: Place, message: Message, nonce: str) -> Posted:
+        return Posted(
+            await self.post(message, place.chat if place.is_private else None), bool(message.picture)
+        )
 
     async def edit(
         self, place: Place, message_id: str, message: Message, *, had_picture: bool = False
-    ) -> None:
-        await self.post(message, replacing=message_id)
+    ) -> Posted:
+        return Posted(await self.post(message, replacing=message_id), had_picture or bool(message.picture))
 
     async def remove(self, place: Place, message_id: str) -> None:
         self._drop(message_id)

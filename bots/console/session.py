@@ -136,7 +136,7 @@ class Session:
         if isinstance(said, Pressed) and said.answer is not None and pressed and reply.is_typo:
             self._asked[name_key(name)] = _Asked(said.button, pressed)
         if reply.audience is Audience.PUBLIC:
-            await self.app.announcer.adopt(reply, CHANNEL, await self.screen.post(reply.message))
+            await self.app.announcer.adopt(reply, CHANNEL, await self.screen.send(CHANNEL, reply.message, ""))
         else:
             in_place = pressed is not None and reply.replaces and self.screen.is_private(pressed)
             await self.screen.post(reply.message, name, pressed if in_place else None)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 from weakref import WeakSet
@@ -14,10 +15,12 @@ from bots.app import App
 from bots.commands.buttons import split_channel
 from bots.commands.requests import Pressed, Reply, Request, Role, Said, Slash, person
 from bots.commands.table import Audience
-from bots.discord.markup import body, edit_body, modal
+from bots.discord.failures import FAILURES, NotPermitted, translated
+from bots.discord.markup import Layout, body, edit_body, modal
 from bots.discord.outlet import PLATFORM, place_of
 from bots.discord.tree import MAX_CHOICES
-from bots.messages import Message
+from bots.messages import Message, without_files
+from bots.outlets import MessageGone, PlatformError, Posted, Rejected
 from bots.text import Words, msg
 from core.directory import Connection, Person, Place
 from core.ports import StorageDown
@@ -28,6 +31,7 @@ log = logging.getLogger(__name__)
 # An answer that is ready by then goes out directly, which saves a request and may be public.
 DEFER_AFTER_SECONDS = 1.0
 COMPLETE_SECONDS = 2.0
+MEMBER_SECONDS = 10
 CHOICE_LIMIT = 100
 
 
@@ -54,7 +58,8 @@ class Interactions:
         if interaction.type is discord.InteractionType.modal_submit:
             await self._answer(interaction, Pressed(button, dict(_fields(data))), {})
         elif form := self._app.dispatcher.form(button, interaction.locale.value):
-            await interaction.response.send_modal(modal(replace(form, button=data["custom_id"])))
+            with _answering(interaction):
+                await interaction.response.send_modal(modal(replace(form, button=data["custom_id"])))
         else:
             await self._answer(interaction, Pressed(button), {})
 
@@ -72,6 +77,19 @@ class Interactions:
             for label, value in fitting[:MAX_CHOICES]
         ]
 
+    async def outdated(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
+        """Answer a command that Discord still offers as an earlier release registered it."""
+        if isinstance(error, app_commands.CommandInvokeError):
+            log.error("Interaction %s failed", interaction.id, exc_info=error)
+            return
+        note = msg(
+            "That command has changed, and Discord has yet to hear of it. {play} does it all.", play="/play"
+        )
+        with _answering(interaction):
+            await interaction.response.send_message(
+                Words(interaction.locale.value).plain(note), ephemeral=True
+            )
+
     async def _answer(
         self, interaction: discord.Interaction, said: Said, people: Mapping[str, Person | None]
     ) -> None:
@@ -82,40 +100,57 @@ class Interactions:
         on_private = interaction.message is not None and (
             interaction.message.flags.ephemeral or not request.place
         )
-        try:
-            done, _ = await asyncio.wait([work], timeout=DEFER_AFTER_SECONDS)
-            if not done:
-                # Private, as the answer may be a refusal. A private message is changed where it is.
+        done, _ = await asyncio.wait([work], timeout=DEFER_AFTER_SECONDS)
+        if not done:
+            # Private, as the answer may be a refusal. A private message is changed where it is.
+            with _answering(interaction):
                 await interaction.response.defer(ephemeral=True, thinking=not on_private)
-            reply = await work
-            posted = await _send(interaction, reply, on_private=on_private)
-        except discord.HTTPException as error:
-            log.warning("Could not answer interaction %s: %s", interaction.id, error)
-            await work
-            return
-        if posted and request.place:
-            await self._app.announcer.adopt(reply, request.place, str(posted))
+        reply = await work
+        with _answering(interaction):
+            posted = await _send_somehow(interaction, reply, on_private=on_private)
+            if posted and request.place:
+                await self._app.announcer.adopt(reply, request.place, posted)
 
 
-async def _send(interaction: discord.Interaction, reply: Reply, *, on_private: bool) -> int | None:
-    """Returns the id of a public answer."""
+@contextmanager
+def _answering(interaction: discord.Interaction) -> Iterator[None]:
+    """A move stands though its answer is lost, and the channel is told of it all the same."""
+    try:
+        with translated():
+            yield
+    except PlatformError as error:
+        log.warning("Could not answer interaction %s: %r", interaction.id, error)
+
+
+async def _send_somehow(interaction: discord.Interaction, reply: Reply, *, on_private: bool) -> Posted | None:
+    """An answer that Discord refuses goes again as a new message of plain words."""
+    with suppress(Rejected, NotPermitted, MessageGone), translated():
+        return await _send(interaction, reply, Layout.of(reply.message), on_private=on_private)
+    plain = replace(reply, replaces=False, message=without_files(reply.message))
+    return await _send(interaction, plain, Layout(embed=False, files=False), on_private=on_private)
+
+
+async def _send(
+    interaction: discord.Interaction, reply: Reply, layout: Layout, *, on_private: bool
+) -> Posted | None:
+    """Returns a public answer."""
     message, public = _with_permission_warning(interaction, reply), reply.audience is Audience.PUBLIC
     if interaction.guild_id is None:
         message, public = message.from_channel(reply.channel), False
     in_place = on_private and reply.replaces and not public
     if not interaction.response.is_done():
         if in_place:
-            await interaction.response.edit_message(**edit_body(message))
+            await interaction.response.edit_message(**edit_body(message, layout))
             return None
-        answered = await interaction.response.send_message(**body(message), ephemeral=not public)
-        return answered.message_id if public else None
+        answered = await interaction.response.send_message(**body(message, layout), ephemeral=not public)
+        return Posted(str(answered.message_id), bool(message.picture)) if public else None
     if in_place or not (on_private or public):
-        await interaction.edit_original_response(**edit_body(message))
+        await interaction.edit_original_response(**edit_body(message, layout))
         return None
     if not on_private:  # The first follow-up would take the private placeholder's place, and its privacy.
         await interaction.edit_original_response(content=Words(reply.language).plain(msg("Here it is.")))
-    followup = await interaction.followup.send(**body(message), ephemeral=not public, wait=True)
-    return followup.id if public else None
+    followup = await interaction.followup.send(**body(message, layout), ephemeral=not public, wait=True)
+    return Posted(str(followup.id), bool(message.picture)) if public else None
 
 
 def _with_permission_warning(interaction: discord.Interaction, reply: Reply) -> Message:
@@ -166,10 +201,11 @@ def _request(interaction: discord.Interaction, people: Mapping[str, Person | Non
 async def _role_from_afar(interaction: discord.Interaction, place: Place) -> Role:
     """A button in a DM is good only while its player is still in the server."""
     try:
-        await interaction.client.http.get_member(place.chat, interaction.user.id)
+        async with asyncio.timeout(MEMBER_SECONDS):
+            await interaction.client.http.get_member(place.chat, interaction.user.id)
     except (discord.NotFound, discord.Forbidden):
         return Role.OUTSIDER
-    except discord.HTTPException:
+    except FAILURES:
         raise Refusal("try_again", "platform") from None
     return Role.MEMBER
 

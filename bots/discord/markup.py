@@ -3,13 +3,14 @@
 import io
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import discord
 
 from bots.commands.requests import Form
-from bots.messages import Message
-from bots.text import Span, plain
+from bots.messages import Message, fitted
+from bots.text import Span
 
 CONTENT_LIMIT = 2000
 DESCRIPTION_LIMIT = 4096
@@ -61,19 +62,36 @@ def _escaped(found: re.Match[str]) -> str:
     return "\\" + found[0]
 
 
-def body(message: Message, *, bare: bool = False) -> dict[str, Any]:
-    """Arguments for sending. A `bare` message does without the permissions to embed and attach."""
-    files = {} if bare else ({PICTURE: message.picture} if message.picture else {}) | message.files
-    if bare or not has_embed(message):
-        content, embeds = _fitted(message.all_lines, CONTENT_LIMIT), []
-    else:
-        embed = discord.Embed(description=description(message), colour=COLOUR)
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """The parts of a message that need a permission of their own."""
+
+    embed: bool
+    files: bool
+
+    @classmethod
+    def of(cls, message: Message) -> "Layout":
+        return cls(bool(message.title or message.picture), bool(message.picture or message.files))
+
+    def and_plainer(self) -> list["Layout"]:
+        """This layout, and then each that does without more of it."""
+        steps = (self, Layout(self.embed, False), Layout(False, self.files), Layout(False, False))
+        return list(dict.fromkeys(steps))
+
+
+def body(message: Message, layout: Layout) -> dict[str, Any]:
+    """Arguments for sending."""
+    files = ({PICTURE: message.picture} if message.picture else {}) | message.files if layout.files else {}
+    if layout.embed:
+        embed = discord.Embed(description=words(message, layout), colour=COLOUR)
         embed.title = _fitted([message.title], TITLE_LIMIT) or None
-        if message.picture:
+        if PICTURE in files:
             embed.set_image(url=f"attachment://{PICTURE}")
         # A mention inside an embed notifies nobody.
         called = [*message.mentions, *(f"&{role}" for role in message.role_mentions)]
         content, embeds = " ".join(f"<@{each}>" for each in called), [embed]
+    else:
+        content, embeds = words(message, layout), []
     roles = [discord.Object(int(role)) for role in message.role_mentions]
     pinged = [discord.Object(int(account)) for account in message.mentions]
     return {
@@ -87,16 +105,17 @@ def body(message: Message, *, bare: bool = False) -> dict[str, Any]:
     }
 
 
-def has_embed(message: Message) -> bool:
-    return bool(message.title or message.picture)
+def words(message: Message, layout: Layout) -> str:
+    """The embed's description, or with no embed the whole content."""
+    return (
+        _fitted(message.lines, DESCRIPTION_LIMIT)
+        if layout.embed
+        else _fitted(message.all_lines, CONTENT_LIMIT)
+    )
 
 
-def description(message: Message) -> str:
-    return _fitted(message.lines, DESCRIPTION_LIMIT)
-
-
-def edit_body(message: Message, *, bare: bool = False) -> dict[str, Any]:
-    arguments = body(message, bare=bare)
+def edit_body(message: Message, layout: Layout) -> dict[str, Any]:
+    arguments = body(message, layout)
     arguments["attachments"] = arguments.pop("files")
     return arguments
 
@@ -127,9 +146,4 @@ def _view(message: Message) -> discord.ui.View:
 
 def _fitted(lines: Sequence[Sequence[Span]], limit: int) -> str:
     """Whole lines only, so that no markup is left open."""
-    kept = [markdown(line) for line in lines]
-    if len("\n".join(kept)) <= limit:
-        return "\n".join(kept)
-    while kept and len("\n".join([*kept, "…"])) > limit:
-        kept.pop()
-    return "\n".join([*kept, "…"]) if kept else markdown([Span(plain(lines[0])[: limit // 3], "literal")])
+    return "\n".join(map(markdown, fitted(lines, limit, lambda line: len(markdown(line)))))

@@ -9,11 +9,13 @@ from discord import app_commands
 
 from bots.commands.options import Choice, Number, Option
 from bots.commands.table import Command, CommandTable
+from bots.discord.failures import translated
 from bots.locales import ENGLISH, spoken
 from bots.text import Sentence, Words
 
 MAX_CHOICES = 25
 DESCRIPTION_LIMIT = 100
+ENTRY_POINT = 4  # The type of the command that Discord gives an app with Activities.
 Completer = Callable[[discord.Interaction, str], Awaitable[list[app_commands.Choice[str]]]]
 
 
@@ -25,6 +27,10 @@ class Handlers(Protocol):
     async def complete(
         self, interaction: discord.Interaction, command: str, option: str, typed: str
     ) -> list[app_commands.Choice[str]]: ...
+
+    async def outdated(
+        self, interaction: discord.Interaction, error: app_commands.AppCommandError
+    ) -> None: ...
 
 
 class Translations(app_commands.Translator):
@@ -62,7 +68,20 @@ def build_tree(
         (groups.get(command.group) or tree).add_command(_slash_command(command, handlers))
     for group in groups.values():
         tree.add_command(group)
+    tree.error(handlers.outdated)
     return tree
+
+
+async def register_commands(tree: app_commands.CommandTree) -> None:
+    """Replace the bot's commands with the tree's. `tree.sync` would drop an Entry Point, and be refused."""
+    http, application = tree.client.http, tree.client.application_id or 0
+    ours: list[Any] = [
+        await each.get_translated_payload(tree, Translations()) for each in tree.get_commands()
+    ]
+    with translated():
+        registered: list[Any] = await http.get_global_commands(application)
+        kept = [each for each in registered if each.get("type") == ENTRY_POINT]
+        await http.bulk_upsert_global_commands(application, [*ours, *kept])
 
 
 def _slash_command(command: Command, handlers: Handlers) -> app_commands.Command[Any, ..., None]:

@@ -3,19 +3,23 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
 from bots import app
 from bots.owner.platform_checks import check_platform
-from bots.owner.settings_checks import bad_settings, check_env_file, check_settings
+from bots.owner.settings_checks import check_env_file, check_settings
 from bots.owner.terminal import say
-from bots.settings import BadSettings, Reading, read_settings, revealed
+from bots.problems import location
+from bots.settings import BadSettings, Reading, Settings, read_settings, revealed
 from bots.tokens import Platform
+from bots.workers import bad_settings
 from core.findings import Finding, Verdict
 
 COLOURS = {Verdict.OK: "green", Verdict.WARNING: "yellow", Verdict.FAILED: "red"}
 LABEL = "{:<5}{:<13}"
+MOST_PROBLEMS_NAMED = 20
 SHORTEST_SECRET = 8  # Hiding a shorter one would blot out ordinary words.
 
 
@@ -68,6 +72,21 @@ def _checks(reading: Reading, faults: dict[str, str]) -> Iterator[_Check]:
             yield _Check(platform, run, (name, f"PLAYHALL_{platform.upper()}_API_URL"))
         else:
             yield _Check(platform, partial(list, [Finding(Verdict.SKIPPED, platform, f"{name} is not set.")]))
+    yield _Check("In play", partial(_refusals, settings), needs)
+
+
+def _refusals(settings: Settings) -> Iterator[Finding]:
+    """What the platforms have refused the running bot. Play goes on without it, so each is a warning."""
+    found = app.known_problems(settings)
+    for each in found[:MOST_PROBLEMS_NAMED]:
+        when = datetime.fromtimestamp(each.at, UTC)
+        yield Finding(
+            Verdict.WARNING, "In play", f"{location(each)}, {when:%Y-%m-%d %H:%M} UTC: {each.text}", each.fix
+        )
+    if more := len(found[MOST_PROBLEMS_NAMED:]):
+        yield Finding(Verdict.WARNING, "In play", f"There are {more:,} older ones. The log has each.")
+    if not found:
+        yield Finding(Verdict.OK, "In play", "The platforms have refused nothing in the last week.")
 
 
 def _findings(check: _Check, faults: dict[str, str]) -> Iterator[Finding]:

@@ -7,28 +7,12 @@ from difflib import get_close_matches
 
 from bots.envfile import ENV_FILE, unwrapped
 from bots.owner.terminal import command
-from bots.settings import FIELDS, TOKENS, BadSettings, Reading, revealed
-from bots.tokens import why_not_a_token
-from bots.workers import check_share
+from bots.settings import FIELDS, TOKENS, Reading
 from core.findings import Finding, Verdict, exposure
 
 PREFIX = "PLAYHALL_"
 SECRET_WORDS = re.compile("TOKEN|KEY|PASSWORD|DATABASE_URL|REDIS_URL")
 WITHOUT_PREFIX = {name.removeprefix(PREFIX): name for name in FIELDS}
-
-
-def bad_settings(reading: Reading) -> dict[str, str]:
-    """All that would stop `playhall serve` before it opened anything, by variable."""
-    faults, token = dict(reading.faults), revealed(reading.settings.discord_token)
-    if token and (reason := why_not_a_token("Discord", token)):
-        faults["DISCORD_TOKEN"] = f"DISCORD_TOKEN {reason}."
-    # One that is bad counts as unset, which its partner would only complain of again.
-    if not any("SHARD" in name or "WEBHOOK" in name for name in faults):
-        try:
-            check_share(reading.settings)
-        except BadSettings as error:
-            faults[str(error).split()[0]] = str(error)
-    return faults
 
 
 def check_settings(reading: Reading, faults: dict[str, str]) -> Iterator[Finding]:

@@ -4,8 +4,8 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
@@ -16,9 +16,10 @@ from bots.app import App
 from bots.commands.requests import Form, Reply
 from bots.commands.table import Audience
 from bots.messages import Key, Message, say
-from bots.outlets import ChatMoved, MessageGone, RetryLater, Unavailable, Unreachable
+from bots.outlets import ChatMoved, MessageGone, Posted, RetryLater, Unavailable, Unreachable
+from bots.telegram.flood import is_group
 from bots.telegram.markup import fits_alert
-from bots.telegram.outlet import PLATFORM, TelegramOutlet, is_group
+from bots.telegram.outlet import PLATFORM, TelegramOutlet
 from bots.text import Span, Words, contained, msg
 from core.chores import MoveChat
 from core.directory import Person, Place
@@ -31,6 +32,7 @@ T = TypeVar("T")
 HELD_PREFIX = "held-"
 HELD_SECONDS = 3600
 PATIENCE_SECONDS = 90  # After that an answer is no longer news.
+RETRY_SECONDS = (1, 4)  # Before each new try at an answer that did not go out.
 WAITS_SECONDS = 300  # Between notes to one chat that its updates wait.
 
 
@@ -84,8 +86,7 @@ class Answers:
             reply.audience is Audience.PUBLIC or (reply.audience is Audience.ASIDE and not asker.press)
         ):
             await self._acknowledge(asker.press)
-            message_id = await self.post(asker.place, reply.message)
-            await self._app.announcer.adopt(reply, asker.place, message_id)
+            await self._app.announcer.adopt(reply, asker.place, await self.post(asker.place, reply.message))
         elif in_group and reply.quiet:
             whole = reply.message.text if fits_alert(reply.message) else None
             await self._acknowledge(asker.press, reply.message.alert or whole)
@@ -121,8 +122,17 @@ class Answers:
                 note = say(msg("I have a private answer for you."), asker.words)
                 await self.post(asker.place, addressed(replace(note, keys=[[key]]), asker.person))
 
-    async def post(self, place: Place, message: Message, *, asks: bool = False) -> str:
-        return await self._in_turn(place, lambda to: self._outlet.send(to, message, asks=asks))
+    async def post(self, place: Place, message: Message, *, asks: bool = False) -> Posted:
+        """Each file after the first is a message of its own, and takes its own turn."""
+        files = [{name: data} for name, data in message.files.items()] or [{}]
+        parts = [
+            replace(message, files=files[0]),
+            *(replace(message, title=(), lines=(), files=each) for each in files[1:]),
+        ]
+        posted = [
+            await self._in_turn(place, partial(self._outlet.send, message=each, asks=asks)) for each in parts
+        ]
+        return posted[0]
 
     async def say_it_waits(self, asker: Asker) -> None:
         once = Limit(f"{PLATFORM}:{asker.place.chat}:waits", 1, WAITS_SECONDS)
@@ -135,10 +145,7 @@ class Answers:
 
     async def delete(self, place: Place, message_id: int) -> None:
         """Only a bot that is an admin may."""
-        with suppress(
-            MessageGone, Unreachable, Unavailable, RetryLater, ChatMoved, telegram.error.BadRequest
-        ):
-            await self._outlet.remove(place, str(message_id))
+        await self._outlet.remove(place, str(message_id))
 
     async def _answer_press(self, asker: Asker, answer: Private) -> bool:
         """Whether the answer to the press itself has taken care of it."""
@@ -166,7 +173,7 @@ class Answers:
     async def _in_turn(self, place: Place, request: Callable[[Place], Awaitable[T]]) -> T:
         """Answers to one chat go out in order, each waiting for the chat's budget."""
         clock = self._services.clock
-        give_up_at = clock.now() + PATIENCE_SECONDS
+        give_up_at, pauses = clock.now() + PATIENCE_SECONDS, iter(RETRY_SECONDS)
         async with self._turns.setdefault(place.chat, asyncio.Lock()):
             while True:
                 try:
@@ -181,6 +188,10 @@ class Answers:
                     if clock.now() + limit.seconds > give_up_at:
                         raise
                     await clock.sleep(limit.seconds)
+                except Unavailable:
+                    if (pause := next(pauses, None)) is None:
+                        raise
+                    await clock.sleep(pause)
 
     async def _acknowledge(
         self,

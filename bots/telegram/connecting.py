@@ -8,14 +8,15 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 import telegram
-from telegram import Bot, BotCommand, BotCommandScopeAllChatAdministrators, Update
+from telegram import Bot, Update
 
 from bots.app import App
-from bots.locales import ENGLISH, languages
 from bots.settings import BadSettings
-from bots.telegram.outlet import PLATFORM, TelegramOutlet, retry_seconds
+from bots.telegram import problems
+from bots.telegram.failures import retry_seconds
+from bots.telegram.menus import set_menus
+from bots.telegram.outlet import PLATFORM, TelegramOutlet
 from bots.telegram.updates import CONNECTION, Updates
-from bots.text import Words
 
 log = logging.getLogger(__name__)
 
@@ -32,13 +33,12 @@ class Receiver(ABC):
         self._bot = bot
         self._outlet = TelegramOutlet(bot, app.services)
         self.updates = Updates(app, bot, self._outlet)
+        self._menus: asyncio.Task[None] | None = None
         self._is_set_up = False
         self._is_working = False
 
     async def connect(self) -> None:
         await self._bot.initialize()
-        for language in languages():
-            await self._set_menus(language)
         self._app.announcer.add(self._outlet)
         self._app.heartbeats.watch(
             PLATFORM, lambda: [CONNECTION] if self._hears_players() else [], lambda: self._is_working
@@ -49,6 +49,12 @@ class Receiver(ABC):
             self._bot.username,
         )
 
+    async def set_menus(self) -> None:
+        services = self._app.services
+        await services.problems.keep_trying(
+            problems.MENU, PLATFORM, lambda: set_menus(self._bot, services.commands)
+        )
+
     async def run(self) -> None:
         failures = 0
         while True:
@@ -56,7 +62,9 @@ class Receiver(ABC):
             try:
                 if not self._is_set_up:
                     await self.connect()
+                    self._menus = asyncio.create_task(self.set_menus())
                 if await self._attend():
+                    await self._app.services.problems.solved(problems.CONFLICT, PLATFORM)
                     failures = 0
                     continue
             except telegram.error.InvalidToken:
@@ -64,7 +72,7 @@ class Receiver(ABC):
             except telegram.error.RetryAfter as limit:
                 wait = retry_seconds(limit)
             except telegram.error.Conflict:
-                log.error("Another program polls with TELEGRAM_TOKEN, or it has a webhook. Stop that first.")
+                await self._app.services.problems.met(problems.CONFLICT, PLATFORM)
             except telegram.error.TelegramError as error:
                 log.warning("Cannot reach Telegram, and will try again: %r", error)
             except BadSettings:
@@ -77,23 +85,15 @@ class Receiver(ABC):
 
     async def close(self) -> None:
         self._is_working = False
+        self._app.announcer.remove(PLATFORM)
+        if self._menus:
+            self._menus.cancel()
         await asyncio.gather(self._finish_answers(), self._sign_off())
         await self._bot.shutdown()
 
     @abstractmethod
     async def _attend(self) -> bool:
         """One exchange with Telegram. False to back off before the next."""
-
-    async def _set_menus(self, language: str) -> None:
-        """English is also the menu for every language that has none."""
-        words, code = Words(language), None if language == ENGLISH else language
-        menu = [
-            BotCommand(each.name.replace(" ", "_"), words.plain(each.description))
-            for each in self._app.services.commands
-        ]
-        for_players = [entry for entry in menu if not entry.command.startswith("admin_")]
-        await self._bot.set_my_commands(for_players, language_code=code)
-        await self._bot.set_my_commands(menu, BotCommandScopeAllChatAdministrators(), code)
 
     async def _sign_off(self) -> None:
         return None

@@ -1,11 +1,12 @@
 """Messages in Telegram's terms: HTML, keyboards and lengths."""
 
 import re
+from dataclasses import replace
 from html import escape
 
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup
 
-from bots.messages import Message
+from bots.messages import Message, fitted
 from bots.text import Span, plain
 
 TEXT_LIMIT = 4096
@@ -20,11 +21,28 @@ def length(text: str) -> int:
 
 
 def html(message: Message, limit: int) -> str:
-    """As many whole lines as fit."""
-    lines = message.all_lines
-    while lines and length("\n".join(map(plain, lines))) > limit:
-        lines = [*lines[:-2], [Span("…")]]
-    return "\n".join("".join(map(_span, line)) for line in lines)
+    """As many whole lines as fit. Only so many mentions notify, so nobody is mentioned twice."""
+    mentioned: set[str] = set()
+
+    def once(span: Span) -> Span:
+        if span.kind == "mention" and span.value in mentioned:
+            return replace(span, kind="literal")
+        mentioned.add(span.value)
+        return span
+
+    lines = [list(map(once, line)) for line in message.all_lines]
+    return "\n".join(
+        "".join(map(_span, line)) for line in fitted(lines, limit, lambda line: length(plain(line)))
+    )
+
+
+def unformatted(message: Message) -> Message:
+    """The same words, with no link, time or mention that Telegram could refuse."""
+    lines = [
+        [span if span.kind in ("words", "code") else Span(span.text, "literal") for span in line]
+        for line in message.lines
+    ]
+    return replace(message, lines=lines)
 
 
 def _span(span: Span) -> str:

@@ -1,7 +1,6 @@
 """Polls for updates, and confirms each only after its commit. The library's own updater does it before."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -13,35 +12,45 @@ from bots.telegram.connecting import ALLOWED_UPDATES, STOP_SECONDS, Receiver
 
 POLL_SECONDS = 10  # Also how long a dead network can pass for a quiet one.
 SLACK_SECONDS = 5
+PATIENCE_SECONDS = 0.25  # The longest that a slow update keeps other chats' from being fetched.
 
 
 class Poller(Receiver):
     def __init__(self, app: App, bot: Bot) -> None:
         super().__init__(app, bot)
         self._offset: int | None = None
-        self._handled: set[int] = set()
+        self._handling: dict[int, asyncio.Task[bool]] = {}  # By update id, until it is confirmed.
 
-    async def poll(self, seconds: int = POLL_SECONDS) -> bool:
-        """Fetch and handle one batch. False if some of it must wait for storage."""
+    async def poll(self, seconds: int = POLL_SECONDS, patience: float | None = None) -> bool:
+        """Fetch and handle one batch. False if some of it must wait for storage.
+
+        What is not done within `patience` goes on, and comes again unconfirmed with whatever is new.
+        """
         # Until one poll has succeeded, a long one would leave the heartbeat silent for no reason.
-        wait = seconds if self._is_working else 0
-        updates = await self._fetch(timeout=wait)
+        updates = await self._fetch(timeout=seconds if self._is_working else 0)
         self._is_working = True
         # All before the offset is confirmed now. Keeping it would lose updates when their ids start afresh.
         self._offset = None
-        chats: dict[int, list[Update]] = defaultdict(list)
-        for update in updates:
-            chats[update.effective_chat.id if update.effective_chat else 0].append(update)
-        await asyncio.gather(*map(self._in_order, chats.values()))
-        for update in updates:
-            if update.update_id not in self._handled:
-                return False
-            self._handled.remove(update.update_id)
-            self._offset = update.update_id + 1
-        return True
+        self._start(updates)
+        if self._handling:
+            await asyncio.wait(self._handling.values(), timeout=patience)
+        for number, task in list(self._handling.items()):
+            if not (task.done() and task.result()):
+                break
+            del self._handling[number]
+            self._offset = number + 1
+        failed = [number for number, task in self._handling.items() if task.done() and not task.result()]
+        for number in failed:
+            del self._handling[number]
+        return not failed
+
+    async def close(self) -> None:
+        for task in self._handling.values():
+            task.cancel()
+        await super().close()
 
     async def _attend(self) -> bool:
-        return await self.poll()
+        return await self.poll(patience=PATIENCE_SECONDS)
 
     async def _sign_off(self) -> None:
         """Confirm what was handled, so that it is not answered twice."""
@@ -56,8 +65,14 @@ class Poller(Receiver):
         found = await self._bot.do_api_request("getUpdates", asked, read_timeout=POLL_SECONDS + SLACK_SECONDS)
         return [self._parsed(raw) for raw in found]
 
-    async def _in_order(self, updates: Sequence[Update]) -> None:
+    def _start(self, updates: Sequence[Update]) -> None:
+        """A chat's updates are handled in order, and no chat waits for another."""
+        started, self._handling = self._handling, {}
+        latest: dict[int, asyncio.Task[bool]] = {}
         for update in updates:
-            if update.update_id not in self._handled and not await self.updates.handle(update):
-                return
-            self._handled.add(update.update_id)
+            chat = update.effective_chat.id if update.effective_chat else 0
+            task = started.get(update.update_id) or asyncio.create_task(self._after(latest.get(chat), update))
+            latest[chat] = self._handling[update.update_id] = task
+
+    async def _after(self, earlier: asyncio.Task[bool] | None, update: Update) -> bool:
+        return (earlier is None or await earlier) and await self.updates.handle(update)

@@ -13,10 +13,11 @@ from telegram import Bot, CallbackQuery, Chat, ChatMember, MessageEntity, Update
 from bots.app import App
 from bots.commands.buttons import split_channel
 from bots.commands.requests import Pressed, Reply, Request, Role, Said, Typed, person
-from bots.outlets import RetryLater, Unavailable, Unreachable
+from bots.outlets import PlatformError
 from bots.telegram.answers import HELD_PREFIX, Answers, Asker, addressed
+from bots.telegram.flood import is_group
 from bots.telegram.joining import count_as_greeted, greet_if_new, has_just_greeted, is_in
-from bots.telegram.outlet import PLATFORM, TelegramOutlet, is_group
+from bots.telegram.outlet import PLATFORM, TelegramOutlet
 from bots.text import Words
 from core.chores import MoveChat
 from core.directory import Connection, Person, Place
@@ -95,7 +96,7 @@ class Updates:
             )
             await count_as_greeted(self._app.services, Place(PLATFORM, new))  # It is the same group.
             return
-        await self._outlet.saw(place, message.message_id)
+        await self._outlet.saw(place, message)
         # A forwarded command is somebody else's words.
         if not message.text or not message.from_user or message.forward_origin:
             return
@@ -199,7 +200,7 @@ class Updates:
         async def deliver() -> None:
             try:
                 await answer
-            except (RetryLater, Unavailable, Unreachable, StorageDown) as error:
+            except (PlatformError, StorageDown) as error:
                 log.warning("An answer was not delivered: %r", error)
             except Exception:
                 log.exception("An answer failed")

@@ -11,7 +11,9 @@ from telegram import Bot
 
 from bots.app import App
 from bots.settings import BadSettings, host_and_port
+from bots.telegram import problems
 from bots.telegram.connecting import ALLOWED_UPDATES, Receiver
+from bots.telegram.outlet import PLATFORM
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +50,7 @@ class Webhook(Receiver):
         if not (self._is_registered and info.url):
             await self._register()
         elif info.url != self._url:
-            log.error("Another program has given Telegram its own webhook for TELEGRAM_TOKEN. Stop it.")
+            await self._app.services.problems.met(problems.CONFLICT, PLATFORM)
             self._is_working = False
             return False
         if self._had_delivery or not info.pending_update_count:

@@ -82,6 +82,11 @@ def tournament_news(events: Sequence[Event], view: View, games: Mapping[str, Plu
     return Card([_act(event.name, event.data, view)], _title(view), data=view)
 
 
+def headed(line: Text, view: View) -> Card:
+    """One line under the tournament's name, with its buttons."""
+    return Card([line], _title(view), [_buttons(view)], data=view)
+
+
 def invitation(view: View, role: str, games: Mapping[str, Plugin]) -> Card | None:
     if role == "none" or view["phase"] not in SIGNING:
         return None

@@ -190,6 +190,7 @@ COMMANDS = [
             )
         ],
         receipt=receipt,
+        in_menu=False,
     ),
     Command(
         "tournament leave",
@@ -200,11 +201,17 @@ COMMANDS = [
             Number("before_start", msg("Only if it has not begun"), hidden=True),
         ],
         receipt=receipt,
+        in_menu=False,
     ),
     Command("tournament next", msg("Find the table that you play at"), where_next, [MINE]),
     Command("tournament show", msg("Show a bracket or standings"), show, [MINE], audience=Audience.PUBLIC),
     Command("tournament list", msg("List tournaments"), listing, [PAGE], audience=Audience.ASIDE),
     Command(
-        "tournament export", msg("Get a tournament as JSON and CSV"), export, [MINE], audience=Audience.ASIDE
+        "tournament export",
+        msg("Get a tournament as JSON and CSV"),
+        export,
+        [MINE],
+        audience=Audience.ASIDE,
+        in_menu=False,
     ),
 ]

@@ -198,6 +198,7 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
             lambda call: steer(call, name, **call.given("player")),
             options,
             receipt=receipt,
+            in_menu=name == "start",
         )
 
     wizard_options = [
@@ -234,6 +235,7 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
             edit,
             [*terms, signing],
             receipt=receipt,
+            in_menu=False,
         ),
         plain("skip", msg("Call off one edition of a series, with refunds"), signing),
         plain("drop", msg("Remove an entrant"), player, Tournament()),
@@ -247,6 +249,7 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
                 running,
             ],
             receipt=receipt,
+            in_menu=False,
         ),
         plain("pause", msg("Stop every clock of a tournament"), running),
         plain("resume", msg("Start a paused tournament's clocks again"), running),

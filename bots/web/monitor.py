@@ -26,14 +26,18 @@ def make_monitor(app: App) -> web.Application:
     async def readyz(request: web.Request) -> web.Response:
         """Redis is not asked, because play goes on without it."""
         tokens = {"discord": services.settings.discord_token, "telegram": services.settings.telegram_token}
+        parked = app.heartbeats.parked
         checks = {name: app.heartbeats.is_connected(name) for name, token in tokens.items() if token}
+        checks |= dict.fromkeys(parked, False)
         try:
             checks["sql"] = bool(
                 await asyncio.wait_for(services.store.read(Notes("store.id")), STORE_SECONDS)
             )
         except (StorageDown, TimeoutError):
             checks["sql"] = False
-        return web.json_response(checks, status=200 if all(checks.values()) else 503)
+        return web.json_response(
+            checks | ({"parked": parked} if parked else {}), status=200 if all(checks.values()) else 503
+        )
 
     async def scrape(request: web.Request) -> web.Response:
         try:

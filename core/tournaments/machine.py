@@ -46,7 +46,8 @@ class TournamentMachine(Machine[Cup]):
             return desk.step(shown=False)
         if move.name == EXTEND:  # A scheduled start does not shift with an outage.
             if state.phase == "checkin":
-                lost = sum(end - max(start, state.checkin_from) for start, end in move.args.get("gaps", ()))
+                gaps = move.args.get("gaps", ())
+                lost = sum(max(0, end - max(start, state.checkin_from)) for start, end in gaps)
                 desk.change(checkin_from=state.checkin_from + lost)
             return desk.step(shown=False)
         if move.name == RESEED:
@@ -83,7 +84,10 @@ class TournamentMachine(Machine[Cup]):
         if state.phase == "cancelled":
             return []
         board = "past_cups" if state.phase == "finished" else "cups"
-        return [Listing(board, state.terms.game, state.created_at, channel=state.channel)]
+        row = Listing(board, state.terms.game, state.created_at, channel=state.channel)
+        # These hold the start while an entrant's platform is away. Later, each table waits for its own.
+        entrants = state.entrants if state.phase in SIGNING else ()
+        return [row, *(Listing("entered", row.tag, row.rank, each.player) for each in entrants)]
 
     def is_live(self, state: Cup) -> bool:
         return state.phase not in ENDED

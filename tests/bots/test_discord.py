@@ -1,7 +1,7 @@
 import discord
 import pytest
 
-from bots.discord.markup import body, markdown
+from bots.discord.markup import Layout, body, markdown
 from bots.messages import Message
 from bots.text import Span
 from tests.clubs.club import DAY, HOUR
@@ -112,7 +112,7 @@ async def test_a_host_is_told_when_the_bot_may_not_post(guild):
 async def test_a_failed_post_is_retried_with_the_same_nonce(guild):
     guild.env.inject_error("POST", "/channels/*/messages", status=503, times=2)
     await guild.member("Ana").says("/rocket new")
-    posts = [each.json for each in guild.env.http_requests if each.path.endswith("/messages")]
+    posts = [each.json for each in guild.env.http_requests if each.path.endswith("/messages") and each.json]
     assert len(posts) == 3
     assert len({post["nonce"] for post in posts}) == 1
     assert all(post["enforce_nonce"] for post in posts)
@@ -142,5 +142,5 @@ def test_users_text_is_escaped(text, escaped):
 
 
 async def test_a_long_message_is_cut_between_lines():
-    content = body(Message([[Span("x" * 300, "code")]] * 10))["content"]
+    content = body(Message([[Span("x" * 300, "code")]] * 10), Layout(False, False))["content"]
     assert (len(content) <= 2000, content.count("`"), content[-1]) == (True, 12, "…")

@@ -12,7 +12,7 @@ from sqlalchemy import select
 from bots.app import open_app
 from bots.commands.requests import Request, Typed, person
 from bots.discord import interactions
-from bots.discord.client import serve_discord
+from bots.discord.serving import serve_discord
 from bots.settings import BadSettings, Settings
 from bots.text import Words, msg
 from core.audit import audit

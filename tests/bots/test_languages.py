@@ -5,6 +5,7 @@ from babel.messages.pofile import read_po
 
 from bots.commands.catalogue import command_table
 from bots.commands.menu import help_topics
+from bots.discord.tree import Translations
 from bots.locales import FOLDER, languages
 from bots.locales.update import in_source
 from bots.plugins import installed_plugins
@@ -110,14 +111,15 @@ async def test_the_console_follows_its_hall_at_once_even_for_personal_commands(c
 
 
 async def test_telegram_has_a_menu_in_each_language(group):
-    first = {code: menu[0]["description"] for code, menu in group.server.menus.items()}
+    await group.poller.set_menus()
+    first = {code: menu[0]["description"] for (_, code), menu in group.server.menus.items()}
     pitch = "Pick a game or join an open table"
     assert first == {"": pitch} | {each: say(each, pitch) for each in TRANSLATED}
 
 
 async def test_discord_has_descriptions_in_each_language_and_english_names(guild):
     tree = guild.client.tree
-    give = await tree.get_command("give").get_translated_payload(tree, tree.translator)
+    give = await tree.get_command("give").get_translated_payload(tree, Translations())
     for each, meaning in ((give, COMMANDS["give"]), (give["options"][1], COMMANDS["give"].option("amount"))):
         es, ru = (Words(language).plain(meaning.description) for language in ("es", "ru"))
         assert each["description_localizations"].items() >= {"es-ES": es, "es-419": es, "ru": ru}.items()

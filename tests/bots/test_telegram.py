@@ -9,12 +9,6 @@ from storage.tables import identities
 from tests.clubs.club import DAY, HOUR, MINUTE, START
 
 
-async def test_the_menu_is_made_from_the_command_table(group):
-    menu = [entry["command"] for entry in group.server.commands]
-    assert menu == [command.name.replace(" ", "_") for command in group.app.services.commands]
-    assert {"play", "rocket_new", "admin_grant"} <= set(menu)
-
-
 @pytest.mark.parametrize("text", ["/rocket_new 50", "/rocket@{bot} new bid=50", "/ROCKET_NEW@{bot} Bid:50"])
 async def test_every_spelling_of_a_command_works(group, text):
     await group.member("Ana").says(text.format(bot=group.server.username))
@@ -326,9 +320,10 @@ async def test_a_notice_is_retried_until_telegram_is_back(group):
 
 @pytest.mark.logs_errors
 async def test_a_notice_that_telegram_will_never_take_holds_up_nothing(group):
-    group.server.fail("sendPhoto", 400, "Bad Request: IMAGE_PROCESS_FAILED", times=None)
     ana = group.member("Ana")
     await ana.says("/rocket practice")
+    for method in ("sendPhoto", "sendMessage"):
+        group.server.fail(method, 400, "Bad Request: REPLY_MARKUP_INVALID", times=None)
     await ana.presses("Safe", group.card())
     [card] = group.channel
     assert card.buttons == []

@@ -10,6 +10,7 @@ from sqlalchemy import update
 from bots.announcer import CHANNELS_AT_ONCE
 from bots.commands.requests import Typed
 from bots.easel import Easel
+from bots.outlets import Posted
 from bots.right_of_way import LONGEST_WAIT_SECONDS, RightOfWay
 from bots.text import Words
 from core.queries import Backlog
@@ -66,7 +67,7 @@ async def test_more_stuck_channels_than_there_are_places_delay_no_other_hall_or_
     stuck, sent = asyncio.Event(), []
 
     class Outlet:
-        merges_news = False
+        merges_news, mentions_at_once = False, 50
 
         def __init__(self, platform):
             self.platform = platform
@@ -77,7 +78,7 @@ async def test_more_stuck_channels_than_there_are_places_delay_no_other_hall_or_
 
         async def send(self, place, message, nonce):
             sent.append(place.chat)
-            return str(len(sent))
+            return Posted(str(len(sent)))
 
     async def grant(chat, room, platform):
         request = direct.manager(chat).request()

@@ -8,6 +8,7 @@ import simcord
 from bots.commands.options import Number
 from bots.commands.parser import find_command, parse_options
 from bots.discord.client import PlayhallClient
+from bots.discord.tree import register_commands
 
 from .club import Club, Member, Seen
 
@@ -87,6 +88,7 @@ class DiscordClub(Club):
         self.env = simcord.Env(self.client, settle_timeout=60)
         number_interactions(self.env.backend)
         await self.env.start()
+        await register_commands(self.client.tree)
         self._world.push_async_callback(self.env.shutdown)
         self.actors = {}
         self.guild = self.env.create_guild()

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from bots.budgets import spend
-from bots.discord.pacing import IdentifyTurns
+from bots.discord.identifying import IdentifyTurns
 from bots.messages import say
 from bots.outlets import RetryLater
 from bots.settings import revealed

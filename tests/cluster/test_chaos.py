@@ -145,6 +145,7 @@ async def test_the_promise_holds_while_workers_and_stores_are_killed(
         discord = await stack.enter_async_context(
             DiscordServer(SHARD_COUNT, answer_within=PATIENCE_SECONDS, max_concurrency=concurrency)
         )
+        discord.daily_identifies = 100_000  # With the usual 1,000, these restarts would be made to wait.
         telegram = await stack.enter_async_context(TelegramServer(leeway=LEEWAY_SECONDS))
         cluster = Cluster(discord, telegram, postgres, redis_server, server_settings, tmp_path)
         for worker in cluster.workers:

@@ -9,7 +9,7 @@ from tests.waiting import eventually
 
 
 class SlowOutlet:
-    platform, merges_news = "discord", False
+    platform, merges_news, mentions_at_once = "discord", False, 50
 
     def __init__(self):
         self.sending, self.was_cut_off = asyncio.Event(), False

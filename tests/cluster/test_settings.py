@@ -1,21 +1,24 @@
+import re
+
 import pytest
 
-from bots.serving import serve
-from bots.settings import BadSettings, load_settings
-from bots.workers import check_share, own_shards
+from bots.parking import plan_serving
+from bots.settings import BadSettings, read_settings
+from bots.workers import own_shards
 
 SHARED = {"DATABASE_URL": "postgresql://127.0.0.1:1/x", "REDIS_URL": "redis://127.0.0.1:1"}
+TOKENS = {"DISCORD_TOKEN": "a.b.c", "TELEGRAM_TOKEN": "1:token"}
 HOOK = {"TELEGRAM_WEBHOOK_URL": "https://games.example.org/in", "TELEGRAM_WEBHOOK": "127.0.0.1:0"}
 
 
 @pytest.fixture
 def configured(monkeypatch):
-    def load(given, tokens=("DISCORD_TOKEN", "TELEGRAM_TOKEN")):
+    def load(given, tokens=TOKENS):
         for name in tokens:
-            monkeypatch.setenv(name, "1:token")
+            monkeypatch.setenv(name, TOKENS[name])
         for name, value in given.items():
             monkeypatch.setenv(f"PLAYHALL_{name}", value)
-        return load_settings()
+        return plan_serving(read_settings())
 
     return load
 
@@ -38,19 +41,25 @@ def configured(monkeypatch):
         ({**HOOK, "TELEGRAM_WEBHOOK_URL": "http://games.example.org"}, "must start with https"),
     ],
 )
-def test_settings_that_do_not_fit_say_what_to_do(configured, given, words):
+def test_a_platforms_bad_setting_parks_it_and_stops_a_bot_that_has_no_other(
+    configured, monkeypatch, given, words
+):
+    bad, good = ("telegram", "discord") if "TELEGRAM_WEBHOOK" in given else ("discord", "telegram")
+    plan = configured(given)
+    assert (plan.served, list(plan.parked)) == ([good], [bad])
+    assert re.search(words, plan.parked[bad])
+
+    monkeypatch.delenv(f"{good.upper()}_TOKEN")
     with pytest.raises(BadSettings, match=words):
-        check_share(configured(given))
+        configured(given, tokens=[])
 
 
-async def test_they_are_checked_before_anything_is_opened(configured):
-    settings = configured({"DISCORD_SHARDS": "0", **SHARED})
-    with pytest.raises(BadSettings, match="needs PLAYHALL_DISCORD_SHARD_COUNT"):
-        await serve(settings)
+def test_a_bad_setting_of_the_whole_bot_stops_it(configured):
+    with pytest.raises(BadSettings, match="PLAYHALL_WEB: it must be HOST:PORT"):
+        configured({"WEB": "8080"})
 
 
 def test_a_lone_worker_may_name_every_shard_and_a_platform_with_no_token_is_not_checked(configured):
     given = {"DISCORD_SHARDS": "1, 0", "DISCORD_SHARD_COUNT": "2", "TELEGRAM_WEBHOOK": "127.0.0.1:0"}
-    settings = configured(given, tokens=["DISCORD_TOKEN"])
-    check_share(settings)
-    assert own_shards(settings) == [0, 1]
+    plan = configured(given, tokens=["DISCORD_TOKEN"])
+    assert (plan.served, plan.parked, own_shards(plan.settings)) == (["discord"], {}, [0, 1])

@@ -8,7 +8,8 @@ import pytest
 from discord.gateway import DiscordWebSocket
 
 from bots.discord import client
-from bots.discord.client import PlayhallClient, serve_discord
+from bots.discord.client import PlayhallClient
+from bots.discord.serving import serve_discord
 from bots.settings import BadSettings, Settings
 from tests.fakes.discord import DiscordServer
 from tests.waiting import eventually

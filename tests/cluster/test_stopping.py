@@ -26,7 +26,7 @@ async def hang(app, settings):
     os.kill(os.getpid(), signal.SIGTERM)
 
 serving.STOP_SECONDS, serving.serve_telegram = 0.1, hang
-asyncio.run(serving.serve(Settings(data="data", TELEGRAM_TOKEN="1:token")))
+asyncio.run(serving.serve(serving.Plan(Settings(data="data", TELEGRAM_TOKEN="1:token"), ["telegram"], {})))
 """
 
 

@@ -40,6 +40,12 @@ class Clock:
         return self.time
 
 
+@pytest.fixture(autouse=True)
+def waits_as_timedeltas(monkeypatch):
+    """As the bot has them, whether or not an earlier test has made one."""
+    monkeypatch.setenv("PTB_TIMEDELTA", "1")
+
+
 @pytest.fixture
 def clock():
     return Clock()
@@ -191,7 +197,11 @@ async def test_commands(tg, bot, group):
         await bot.set_my_commands([("play", "Play")], scope=scope)
     for commands in ([("Play", "x")], [("p" * 33, "x")], [("p", "")], [("p", "x" * 257)], [("p", "x")] * 101):
         await refused(tg, bot.set_my_commands(commands), BadRequest, "BOT_COMMAND", violation=True)
-    assert tg.commands == [{"command": "play", "description": "Play"}]
+    wordy = [(f"p{number}", "я" * 100) for number in range(40)]
+    await refused(tg, bot.set_my_commands(wordy), BadRequest, "BOT_COMMANDS_TOO_MUCH", violation=True)
+    assert tg.menus == {
+        (scope, ""): [{"command": "play", "description": "Play"}] for scope in ("all_group_chats", "chat")
+    }
 
 
 async def test_html_becomes_text_and_entities(bot, group):
@@ -370,7 +380,7 @@ async def test_chat_flood_counts_edits(tg, bot, group, clock):
     sent = await bot.send_message(group.id, "1")
     await sent.edit_text("2")
     await sent.edit_text("3")
-    await refused(tg, sent.edit_text("4"), RetryAfter, "in 3 seconds", violation=True)
+    await refused(tg, sent.edit_text("4"), RetryAfter, "in 0:00:03", violation=True)
     clock.time += 3
     await sent.edit_text("4")
 
@@ -382,13 +392,13 @@ async def test_group_flood_spares_private_chats(tg, bot, group, ann, clock):
         await bot.send_message(ann.id, "Hi")
         clock.time += 1
     await bot.send_message(ann.id, "Hi")
-    await refused(tg, bot.send_message(group.id, "Hi"), RetryAfter, "in 40 seconds", violation=True)
+    await refused(tg, bot.send_message(group.id, "Hi"), RetryAfter, "in 0:00:40", violation=True)
 
 
 async def test_overall_flood(tg, bot, group):
     for number in range(30):
         await bot.send_message(tg.group(f"Group {number}").id, "Hi")
-    await refused(tg, bot.send_message(group.id, "Hi"), RetryAfter, "in 1 second", violation=True)
+    await refused(tg, bot.send_message(group.id, "Hi"), RetryAfter, "in 0:00:01", violation=True)
 
 
 async def test_injected_faults(tg, bot, group):
@@ -405,9 +415,9 @@ async def test_injected_faults(tg, bot, group):
 
 async def test_injected_retry_after_is_a_real_ban(tg, bot, group, clock):
     tg.fail("sendMessage", 429, "Too Many Requests", retry_after=10)
-    await refused(tg, bot.send_message(group.id, "Hi"), RetryAfter, "in 10 seconds", violation=False)
+    await refused(tg, bot.send_message(group.id, "Hi"), RetryAfter, "in 0:00:10", violation=False)
     await bot.send_message(tg.group("Other").id, "Hi")
     clock.time += 6
-    await refused(tg, bot.send_photo(group.id, png()), RetryAfter, "in 4 seconds", violation=True)
+    await refused(tg, bot.send_photo(group.id, png()), RetryAfter, "in 0:00:04", violation=True)
     clock.time += 4
     await bot.send_message(group.id, "Hi")

@@ -7,6 +7,7 @@ from bots import scheduler
 from bots.announcer import Announcer
 from bots.commands.requests import Typed
 from bots.leases import LEASE_SECONDS
+from bots.outlets import Posted
 from core.chores import Beat
 from core.directory import Connection
 from core.ports import StorageDown
@@ -25,7 +26,7 @@ async def hall(settings):
 class Board:
     """An outlet whose next edit can be held up on its way."""
 
-    platform, merges_news = "discord", False
+    platform, merges_news, mentions_at_once = "discord", False, 50
 
     def __init__(self):
         self.shown = []
@@ -39,13 +40,14 @@ class Board:
 
     async def send(self, place, message, nonce):
         self.shown.append(message)
-        return str(len(self.shown) - 1)
+        return Posted(str(len(self.shown) - 1))
 
     async def edit(self, place, message_id, message, *, had_picture=False):
         meanwhile, self.hold = self.hold, None
         if meanwhile:
             await meanwhile()
         self.shown[int(message_id)] = message
+        return Posted(message_id)
 
 
 @pytest.mark.parametrize("later", ["/rocket join 50 50", "/admin void"])
@@ -112,7 +114,7 @@ async def test_outages_that_overlap_in_a_paired_hall_are_made_up_for_whole(direc
 async def test_only_a_card_that_will_be_kept_up_becomes_the_live_one(hall, opening, kept):
     ana = hall.member("Ana")
     reply = await ana.asks(Typed(f"/show {(await ana.says(opening)).match}"))
-    await hall.app.announcer.adopt(reply, ana.request().place, "1")
+    await hall.app.announcer.adopt(reply, ana.request().place, Posted("1"))
     assert hall.sql(select(cards.c.message)) == kept
 
 

@@ -67,12 +67,12 @@ def firing_without_the_timers_row(monkeypatch):
 def failed_send_counted_as_delivered(monkeypatch):
     send = Delivery._send
 
-    async def hopeful(delivery, card, nonce):
+    async def hopeful(delivery, card, *rest):
         try:
-            return await send(delivery, card, nonce)
+            return await send(delivery, card, *rest)
         except Unavailable:
             if card.live:
                 raise
-            return ""
+            return None
 
     monkeypatch.setattr(Delivery, "_send", hopeful)

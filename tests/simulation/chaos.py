@@ -24,6 +24,7 @@ PER_CALL = {
     "rate limit": 0.01,
     "platform fails before send": 0.01,
     "platform fails after send": 0.01,
+    "send unanswered": 0.01,
     "platform slow": 0.01,
     "platform hangs": 0.001,
     "card deleted": 0.01,

@@ -2,13 +2,14 @@
 
 import asyncio
 from collections import defaultdict, deque
+from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from itertools import count
 
 from bots.leases import SEND_SECONDS
 from bots.messages import Message
-from bots.outlets import MessageGone, RetryLater, RoomFound, Unavailable, Unreachable
+from bots.outlets import MessageGone, Posted, RetryLater, RoomFound, Unavailable, Unconfirmed, Unreachable
 
 PLATFORMS = ("discord", "telegram")
 # What the platform has said to this task since it last settled a notice: messages, or errors.
@@ -46,6 +47,7 @@ class Chats:
 
 class FaultyOutlet:
     merges_news = True
+    mentions_at_once = 3  # So few that many a call needs several messages.
 
     def __init__(self, platform, worker):
         self.platform = platform
@@ -62,7 +64,9 @@ class FaultyOutlet:
         await self._before(place)
         message_id = self._chats.post(place, message, nonce)
         await self._after(message)
-        return message_id
+        if self.platform == "telegram" and self._chaos.strikes("send unanswered"):
+            raise Unconfirmed
+        return Posted(message_id)
 
     async def edit(self, place, message_id, message, *, had_picture=False):
         await self._before(place)
@@ -74,10 +78,12 @@ class FaultyOutlet:
         post.is_known = False
         self._chats.show(place, message)
         await self._after(message)
+        return Posted(message_id)
 
     async def remove(self, place, message_id):
-        await self._before(place)
-        self._chats.posts[message_id].is_deleted = True
+        with suppress(Unavailable, Unreachable):
+            await self._before(place)
+            self._chats.posts[message_id].is_deleted = True
 
     async def is_buried(self, place, message_id):
         return self._chaos.strikes("card buried")

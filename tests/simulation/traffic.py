@@ -5,6 +5,7 @@ from itertools import count
 
 from bots.commands.requests import Pressed, Request
 from bots.commands.table import Audience
+from bots.outlets import Posted
 from core.directory import Connection
 
 from .promises import ASKING
@@ -71,5 +72,5 @@ class Traffic:
         if reply.audience is Audience.PUBLIC and not reply.quiet and not reply.message.refusal:
             await self._chaos.lag(0.05)
             posted = self._world.chats.post(request.place, reply.message)
-            await app.announcer.adopt(reply, request.place, posted)
+            await app.announcer.adopt(reply, request.place, Posted(posted))
         return reply

@@ -100,6 +100,7 @@ COMMANDS = [
         join,
         [FUEL, PAYLOAD, LUCK, replace(RACE, scopes=JOINABLE), ROUND],
         receipt=load_receipt,
+        in_menu=False,
     ),
     Command(
         "rocket load",
@@ -107,6 +108,7 @@ COMMANDS = [
         lambda call: _with_load(call, "load"),
         LOAD_OPTIONS,
         receipt=load_receipt,
+        in_menu=False,
     ),
     Command(
         "rocket start",
@@ -114,6 +116,7 @@ COMMANDS = [
         lambda call: _with_load(call, "start"),
         LOAD_OPTIONS,
         receipt=load_receipt,
+        in_menu=False,
     ),
     leave_command("rocket"),
     kick_command("rocket"),

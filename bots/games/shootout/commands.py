@@ -176,6 +176,7 @@ COMMANDS = [
             ROUND,
         ],
         receipt=kicking.receipt,
+        in_menu=False,
     ),
     Command(
         "shootout topup",
@@ -183,6 +184,7 @@ COMMANDS = [
         lambda call: call.play("topup", amount=call["amount"]),
         [Amount("amount", msg("How many chips to add"), least=1, required=True), A_POT],
         receipt=receipt,
+        in_menu=False,
     ),
     Command(
         "shootout watch",
@@ -190,6 +192,7 @@ COMMANDS = [
         lambda call: call.play("watch"),
         [replace(SHOOTOUT, scopes=[*_scopes(_is_pot, "live"), *_scopes(_is_pot)])],
         receipt=receipt,
+        in_menu=False,
     ),
     Command(
         "shootout cancel",
@@ -205,5 +208,6 @@ COMMANDS = [
             )
         ],
         receipt=receipt,
+        in_menu=False,
     ),
 ]

@@ -158,6 +158,7 @@ COMMANDS = [
         lambda call: act(call, "kick"),
         [Preset("preset", msg("A ready-made shot"), list(SHOTS)), *_inputs(SHOT_RANGES), PLAYING],
         receipt=receipt,
+        in_menu=False,
     ),
     Command(
         "shootout keep",
@@ -165,6 +166,7 @@ COMMANDS = [
         lambda call: act(call, "keep"),
         [Preset("preset", msg("A ready-made plan"), list(PLANS)), *_inputs(PLAN_RANGES), PLAYING],
         receipt=receipt,
+        in_menu=False,
     ),
     Command(
         "shootout forfeit",
@@ -172,6 +174,7 @@ COMMANDS = [
         forfeit,
         [PLAYING, ROUND],
         receipt=receipt,
+        in_menu=False,
     ),
     Command(
         "shootout tap",

@@ -157,6 +157,7 @@ COMMANDS = [
         lambda call: call.play("join", **call.given("hex", "facing")),
         [*START, replace(FIGHT, scopes=JOINABLE)],
         receipt=table_receipt,
+        in_menu=False,
     ),
     Command(
         "showdown surrender",
@@ -164,6 +165,7 @@ COMMANDS = [
         lambda call: call.play("surrender"),
         [FIGHT],
         receipt=surrender_receipt,
+        in_menu=False,
     ),
     leave_command("showdown"),
     cancel_command("showdown"),
@@ -173,6 +175,7 @@ COMMANDS = [
         games,
         [Player("player", msg("Whose to put first")), PAGE],
         audience=Audience.ASIDE,
+        in_menu=False,
     ),
     Command(
         "showdown setup",

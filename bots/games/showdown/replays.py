@@ -74,5 +74,6 @@ COMMANDS = [
         film,
         [replace(FIGHT, scopes=RECENT)],
         audience=Audience.PUBLIC,
+        in_menu=False,
     )
 ]

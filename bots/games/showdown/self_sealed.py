@@ -75,6 +75,7 @@ COMMANDS = [
             FIGHT,
         ],
         receipt=receipt,
+        in_menu=False,
     ),
     Command(
         "showdown reveal",
@@ -88,5 +89,6 @@ COMMANDS = [
             FIGHT,
         ],
         receipt=receipt,
+        in_menu=False,
     ),
 ]

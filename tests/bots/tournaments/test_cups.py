@@ -3,6 +3,7 @@ import io
 import json
 import re
 from datetime import datetime
+from itertools import takewhile
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -58,6 +59,17 @@ async def play_out(club, players, game="rocket"):
     return await cup(club)
 
 
+def notified(club, *calls):
+    """By these messages, and by those that follow each to mention the rest."""
+    channel, found = club.channel, set()
+    for call in calls:
+        later = channel[[seen.source.id for seen in channel].index(call.source.id) + 1 :]
+        found = found.union(
+            call.pinged, *(seen.pinged for seen in takewhile(lambda seen: "🔔" in seen.text, later))
+        )
+    return found
+
+
 async def test_a_sixteen_player_cup_with_fees_check_in_and_two_no_shows_runs_itself(chat):
     mod, people = chat.manager(), chat.members(*(f"Player{number}" for number in range(17)))
     await mod.says("/tournament new name:Friday Cup game:rocket fee:50 size:16 start:in 2h checkin:15m")
@@ -66,7 +78,7 @@ async def test_a_sixteen_player_cup_with_fees_check_in_and_two_no_shows_runs_its
     await chat.restart()
     await chat.wait((await cup(chat))["startAt"] - 15 * MINUTE - chat.clock.now())
     [reminder], [checkin] = chat.news("⏰ It starts"), chat.news("Press Check in")
-    assert reminder.pinged == checkin.pinged == {person.account for person in people}
+    assert notified(chat, reminder) == notified(chat, checkin) == {person.account for person in people}
     for person in people[1:]:  # The first forgets, so the reserve gets in.
         await person.presses("Check in", checkin)
     players = dict(zip((each["addr"] for each in (await cup(chat))["entrants"]), people, strict=True))
@@ -80,9 +92,7 @@ async def test_a_sixteen_player_cup_with_fees_check_in_and_two_no_shows_runs_its
         8,
         1000,
     )
-    assert set().union(*(seen.pinged for seen in chat.news("Round 1"))) == {
-        person.account for person in people[1:]
-    }
+    assert notified(chat, *chat.news("Round 1")) == {person.account for person in people[1:]}
     absent = [table["players"][0] for table in open_tables(view)[:2]]
     restarted = False
     while (view := await cup(chat))["phase"] == "running":
@@ -126,7 +136,7 @@ async def test_a_telegram_round_of_32_reaches_everyone_in_few_messages_and_clock
     await mod.says("/tournament start")
 
     posted = group.channel[before:]
-    assert len(posted) <= 3
+    assert len(posted) <= 2 + 32 / 5  # One message notifies only five.
     assert set().union(*(seen.pinged for seen in posted)) == {person.account for person in people}
     for table in open_tables(await cup(group)):
         assert begun + 200 + 299 <= (await group.view(table["match"]))["timeoutAt"] <= group.clock.now() + 300
@@ -138,7 +148,7 @@ async def test_a_discord_table_gets_a_thread_or_else_the_channel(guild):
     await mod.says("/tournament new game:rocket")
     for player in guild.members("Ana", "Ben", "Cy", "Dee"):
         await player.says("/tournament join")
-    guild.env.inject_error("POST", "/channels/*/threads", status=403, code=50013, times=1)
+    guild.env.inject_error("POST", "/channels/*/threads", status=503, times=1)
     await mod.says("/tournament start")
     [thread] = guild.room.threads
     assert ("Rocket race" in thread.last_message.embeds[0].title, len(guild.said("Rocket race"))) == (True, 1)

@@ -2,6 +2,8 @@
 
 
 class ApiError(Exception):
+    retry_after, is_global = 0.01, False  # For a 429.
+
     def __init__(self, status, code, message):
         super().__init__(message)
         self.status = status

@@ -69,9 +69,12 @@ class Gateway:
             raise ConnectionError(f"shard {shard} has never connected")
         return self._streams[shard]
 
-    async def drop(self):
+    async def drop(self, code=4000):
         for connection in list(self._connections):
-            await connection.socket.close(code=4000)
+            await connection.socket.close(code=code)
+
+    def forget_sessions(self):
+        self._streams.clear()
 
     async def serve(self, request):
         socket = web.WebSocketResponse(autoping=False, compress=False, timeout=1)
@@ -105,13 +108,18 @@ class Gateway:
     async def _identify(self, connection, data):
         server = self._server
         shard, shards = data.get("shard", (0, 1))
+        server.identifies += 1
+        if server.identifies > server.daily_identifies:
+            server.reset_token()
+            await self._refuse(connection, 4004, "too many in a day, so the token is reset")
+            return
         if shards != server.shards or not 0 <= shard < shards:
             await self._refuse(connection, 4010, f"shard {shard} of {shards}, but there are {server.shards}")
             return
         if data["intents"] & _PRIVILEGED_INTENTS:
             await self._refuse(connection, 4014, "privileged intents")
             return
-        if server.rates and not server.rates.may_identify(shard % server.max_concurrency):
+        if not server.rates.may_identify(shard % server.max_concurrency):
             server.violations.append(f"IDENTIFY: shard {shard} came too soon after another")
             await connection.send({"op": INVALID_SESSION, "d": False})
             return

@@ -2,7 +2,8 @@
 
 from .channels import Channel
 from .ids import snowflake
-from .members import APP_PERMISSIONS, Member
+from .members import Member
+from .permissions import APP_PERMISSIONS
 
 
 class Guild:
@@ -12,6 +13,7 @@ class Guild:
         self.name = name
         self.channels = []
         self.members = []
+        self.mentionable_roles = set()
         self.locale = "en-US"
         self.joined_at = "2024-01-01T00:00:00+00:00"
         self.permissions = APP_PERMISSIONS

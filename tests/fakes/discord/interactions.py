@@ -42,6 +42,7 @@ class Interaction:
         self.message = None
         self.choices = None
         self.redelivered = False
+        self.has_failed = False  # A planned failure has struck one of its answers.
         self._reachable = {}  # Messages this token may touch, by id or "@original".
         self._deadline = None
         self._acknowledged = False

@@ -18,6 +18,7 @@ def message_problems(body, uploads):
         yield from _size(f"file {upload.filename}", upload.data, FILE_BYTES)
     mentions = body.get("allowed_mentions") or {}
     for kind in ("users", "roles"):
+        yield from _size(f"allowed {kind}", mentions.get(kind), 100)
         if mentions.get(kind) and kind in (mentions.get("parse") or []):
             yield f"allowed_mentions both parses and lists {kind}"
 

@@ -1,14 +1,12 @@
 """A person in a guild. What Discord's app would not let them do raises ValueError."""
 
 from . import forms
+from .channels import PrivateChannel
 from .components import BUTTON, of_type
 from .interactions import Interaction, Kind
 from .limits import FILE_BYTES
+from .permissions import APP_PERMISSIONS, MANAGE_GUILD, USE_COMMANDS
 from .users import User
-
-APP_PERMISSIONS = 309237763072
-_USE_APPLICATION_COMMANDS = 1 << 31
-_MANAGE_GUILD = 1 << 5
 
 
 class Member:
@@ -18,7 +16,8 @@ class Member:
         self.user = User(name)
         self.id = self.user.id
         self.locale = "en-US"
-        self.permissions = APP_PERMISSIONS | _USE_APPLICATION_COMMANDS | _MANAGE_GUILD * manager
+        self.permissions = APP_PERMISSIONS | USE_COMMANDS | MANAGE_GUILD * manager
+        self.private = PrivateChannel(self)
 
     async def slash(self, channel, command, /, **options):
         # Default permissions are not applied: guilds can override them, so the bot must check too.
@@ -59,7 +58,7 @@ class Member:
             "channel_id": str(channel.id),
             "channel": channel.payload(),
             "member": self.payload(),
-            "app_permissions": str(APP_PERMISSIONS),
+            "app_permissions": str(channel.permissions),
             "locale": self.locale,
             "guild_locale": "en-US",
             "context": 0,
@@ -67,6 +66,10 @@ class Member:
             "entitlements": [],
             "attachment_size_limit": FILE_BYTES,
         }
+        if channel is self.private:
+            outside = ("guild_id", "guild", "guild_locale", "member")
+            fields = {key: value for key, value in fields.items() if key not in outside}
+            fields |= {"user": self.user.payload(), "context": 1}
         if source:
             fields["message"] = source.payload()
         return await server.deliver(Interaction(kind, self, channel, source, fields))

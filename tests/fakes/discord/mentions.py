@@ -15,3 +15,9 @@ def notified(content, allowed):
     if "everyone" in parse and re.search("@(everyone|here)", content):
         pinged.append("everyone")
     return pinged
+
+
+def notified_roles(content, allowed, mentionable):
+    """The bot lacks Mention Everyone, so it reaches only roles that anyone may mention."""
+    listed = set(map(str, allowed.get("roles") or []))
+    return [role for role in re.findall(r"<@&(\d+)>", content) if role in listed & mentionable]

@@ -27,6 +27,7 @@ class Message:
         self.embeds = []
         self.components = []
         self.pinged = []
+        self.pinged_roles = []
         self.edits = 0
         self.loading = True  # Until first written: a deferred answer shows as "thinking".
         self.deleted = False
@@ -73,7 +74,11 @@ class Message:
             self._edited_at = datetime.now(UTC).isoformat()
         elif not self.ephemeral:
             allowed = body.get("allowed_mentions")
-            self.pinged = mentions.notified(content, self._default_mentions if allowed is None else allowed)
+            allowed = self._default_mentions if allowed is None else allowed
+            self.pinged = mentions.notified(content, allowed)
+            self.pinged_roles = mentions.notified_roles(
+                content, allowed, self.channel.guild.mentionable_roles
+            )
         self.loading = False
 
     def _attachments_after(self, listed, uploads):
@@ -110,7 +115,7 @@ class Message:
             "edited_timestamp": self._edited_at,
             "mention_everyone": "everyone" in self.pinged,
             "mentions": [],
-            "mention_roles": [],
+            "mention_roles": self.pinged_roles,
             "pinned": False,
             "tts": False,
         }

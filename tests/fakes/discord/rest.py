@@ -1,6 +1,7 @@
 """What every REST request goes through: parsing, the token, planned failures, the spec and the record."""
 
 import json
+import math
 import re
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -31,9 +32,17 @@ class Call:
 class Failure:
     method: str
     path_glob: str
-    status: int
+    status: int | None
     code: int
     times: int
+    retry_after: float = 0.01
+    is_global: bool = False
+    after: bool = False
+
+    def error(self):
+        error = ApiError(self.status, self.code, "Planned failure")
+        error.retry_after, error.is_global = self.retry_after, self.is_global
+        return error
 
 
 class Rest:
@@ -54,6 +63,9 @@ class Rest:
         except ConnectionError:  # The bot died while sending, so the request never happened.
             return web.Response(status=400)
         except ApiError as error:
+            if error.status is None:
+                request.transport.abort()
+                return web.Response()
             response = self._refuse(call, error)
         except Exception as error:
             # Not a 500, which discord.py would retry for half a minute.
@@ -71,27 +83,37 @@ class Rest:
         token_in_path = route.startswith(("/interactions/", "/webhooks/"))
         if not token_in_path and request.headers.get("Authorization") != f"Bot {self._server.token}":
             raise ApiError(401, 0, "401: Unauthorized")
-        if self._server.rates and not token_in_path:
+        if not token_in_path:
             channel = request.match_info.get("channel_id")
             call.limit_headers = self._server.rates.spend(f"{call.method} {route}", channel)
-        for failure in self.failures:
-            if (
-                failure.times > 0
-                and failure.method == call.method
-                and fnmatchcase(call.path, failure.path_glob)
-            ):
-                failure.times -= 1
-                raise ApiError(failure.status, failure.code, "Planned failure")
+        failure = self._next_failure(call)
+        token = request.match_info.get("interaction_token") or request.match_info.get("webhook_token")
+        if failure and token:
+            self._server.interactions[token].has_failed = True
+        if failure and not failure.after:
+            raise failure.error()
         if call.method in ("POST", "PUT", "PATCH"):
             reject_body(spec.problems(call.method, route, call.body))
-        return endpoint(call, **request.match_info)
+        answer = endpoint(call, **request.match_info)
+        if failure:
+            raise failure.error()
+        return answer
+
+    def _next_failure(self, call):
+        for each in self.failures:
+            if each.times > 0 and each.method == call.method and fnmatchcase(call.path, each.path_glob):
+                each.times -= 1
+                return each
+        return None
 
     def _refuse(self, call, error):
         if isinstance(error, Violation):
             self._server.violations.append(f"{call.method} {call.path}: {error.code} {error}")
         answer = {"code": error.code, "message": str(error)}
         if error.status == 429:
-            answer |= {"retry_after": getattr(error, "retry_after", 0.01), "global": False}
+            answer |= {"retry_after": error.retry_after, "global": error.is_global}
+            call.limit_headers = {"Retry-After": str(math.ceil(error.retry_after))}
+            call.limit_headers |= {"X-RateLimit-Global": "true"} if error.is_global else {}
         return _json_response(error.status, answer)
 
 

@@ -3,11 +3,13 @@
 from . import limits
 from .errors import ApiError, Violation, reject_body
 from .ids import snowflake
+from .rates import THREADS
 from .users import User
 
 # Routes are spelled as in the spec, which is searched by them.
 _MESSAGES = "/channels/{channel_id}/messages"
 _WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
+ENTRY_POINT = 4
 
 
 class Routes:
@@ -22,7 +24,11 @@ class Routes:
             ("GET", "/users/@me/guilds", self.own_guilds),
             ("GET", "/oauth2/applications/@me", self.application),
             ("GET", "/gateway/bot", self.gateway),
+            ("GET", "/applications/{application_id}/commands", self.list_commands),
             ("PUT", "/applications/{application_id}/commands", self.sync_commands),
+            ("POST", "/users/@me/channels", self.open_private_channel),
+            ("GET", "/guilds/{guild_id}/members/{user_id}", self.get_member),
+            ("POST", THREADS, self.start_thread),
             ("POST", "/interactions/{interaction_id}/{interaction_token}/callback", self.callback),
             ("POST", _WEBHOOK, self.follow_up),
             ("GET", _WEBHOOK + "/messages/{message_id}", self.get_answer),
@@ -65,14 +71,24 @@ class Routes:
         }
 
     def gateway(self, call):
-        limit = {"total": 1000, "remaining": 1000, "reset_after": 0}
+        total, used = self._server.daily_identifies, self._server.identifies
+        limit = {"total": total, "remaining": max(0, total - used), "reset_after": 86_400_000}
         limit["max_concurrency"] = self._server.max_concurrency
         return {"url": self._server.gateway_url, "shards": self._server.shards, "session_start_limit": limit}
+
+    def list_commands(self, call, application_id):
+        return self._server.commands
 
     def sync_commands(self, call, application_id):
         if application_id != str(self._server.bot.id):
             raise Violation(404, 10002, "Unknown Application")
         reject_body(limits.command_problems(call.body))
+        had, has = (
+            any(each.get("type") == ENTRY_POINT for each in commands)
+            for commands in (self._server.commands, call.body)
+        )
+        if had and not has:
+            raise ApiError(400, 50240, "You cannot remove this app's Entry Point command in a bulk update")
         self._server.commands = [
             {
                 "description": "",
@@ -119,13 +135,28 @@ class Routes:
         return self._channel(channel_id).find(int(message_id)).payload()
 
     def edit_message(self, call, channel_id, message_id):
-        message = self._channel(channel_id).find(int(message_id))
-        message.write(call.body, call.uploads)
-        return message.payload()
+        return self._channel(channel_id).edit(int(message_id), call.body, call.uploads).payload()
 
     def delete_message(self, call, channel_id, message_id):
         channel = self._channel(channel_id)
         channel.delete(channel.find(int(message_id)))
+
+    def start_thread(self, call, channel_id):
+        return self._channel(channel_id).start_thread(call.body["name"]).payload()
+
+    def open_private_channel(self, call):
+        return self._member(call.body["recipient_id"], self._server.guilds).private.payload()
+
+    def get_member(self, call, guild_id, user_id):
+        return self._member(
+            user_id, [each for each in self._server.guilds if str(each.id) == guild_id]
+        ).payload()
+
+    def _member(self, user_id, guilds):
+        for member in (member for guild in guilds for member in guild.members):
+            if member.id == int(user_id):
+                return member
+        raise ApiError(404, 10007, "Unknown Member")
 
     def _interaction(self, webhook_id, webhook_token):
         if webhook_id != str(self._server.bot.id) or webhook_token not in self._server.interactions:
@@ -133,8 +164,6 @@ class Routes:
         return self._server.interactions[webhook_token]
 
     def _channel(self, channel_id):
-        for guild in self._server.guilds:
-            for channel in guild.channels:
-                if str(channel.id) == channel_id:
-                    return channel
-        raise ApiError(404, 10003, "Unknown Channel")
+        if channel_id not in self._server.channels:
+            raise ApiError(404, 10003, "Unknown Channel")
+        return self._server.channels[channel_id]

@@ -9,32 +9,35 @@ from aiohttp import web
 
 from .gateway import Gateway
 from .guilds import Guild
-from .ids import snowflake_on_shard
+from .ids import snowflake, snowflake_on_shard
 from .limits import FILE_BYTES
 from .rates import Rates
 from .rest import PREFIX, Failure, Rest
+from .routes import ENTRY_POINT
 from .users import User
 
 
 class DiscordServer:
     """`answer_within` is Discord's limit for a first response; `timeout` bounds every other wait.
 
-    Rate limits are enforced once `limit_rates` is called.
+    Rate limits, but for that on new threads, are enforced once `limit_rates` is called.
     """
 
     def __init__(self, shards=1, *, answer_within=3.0, timeout=60.0, max_concurrency=16):
         self.max_concurrency = max_concurrency
-        self.rates = None
+        self.rates = Rates(time.time)
+        self.daily_identifies, self.identifies = 1000, 0
         self.shards = shards
         self.answer_within = answer_within
         self.timeout = timeout
         self.bot = User("Playhall", bot=True)
-        self.token = f"loopback.{secrets.token_hex(3)}.{secrets.token_hex(16)}"
+        self.reset_token()
         self.calls = []
         self.violations = []
         self.commands = []
         self.synced = False
         self.guilds = []
+        self.channels = {}
         self.interactions = {}
         self._gateway = Gateway(self)
         self._rest = Rest(self)
@@ -76,7 +79,15 @@ class DiscordServer:
         await self._gateway.stream_for(guild).dispatch("GUILD_CREATE", guild.payload())
 
     def limit_rates(self, now=time.time, leeway=0):
-        self.rates = Rates(now, leeway)
+        self.rates.now, self.rates.leeway, self.rates.is_strict = now, leeway, True
+
+    def reset_token(self):
+        self.token = f"loopback.{secrets.token_hex(3)}.{secrets.token_hex(16)}"
+
+    def enable_activities(self):
+        """Discord then gives the app an Entry Point command of its own."""
+        launch = {"name": "launch", "description": "Launch an activity", "type": ENTRY_POINT, "handler": 2}
+        self.commands.append(launch | {"id": str(snowflake()), "application_id": str(self.bot.id)})
 
     async def connected(self):
         """Wait for every shard and for commands, which outlive a restart as they do on Discord."""
@@ -89,13 +100,19 @@ class DiscordServer:
         except TimeoutError:
             raise self._gave_up(f"the bot did not connect (commands synced: {self.synced})") from None
 
-    async def disconnect(self):
-        """Close every gateway socket in a way that invites a RESUME."""
-        await self._gateway.drop()
+    async def disconnect(self, code=4000, *, resumable=True):
+        """Close every gateway socket, by default in a way that invites a RESUME."""
+        if not resumable:
+            self._gateway.forget_sessions()
+        await self._gateway.drop(code)
 
-    def fail(self, method, path_glob, status, code, times=1):
-        """Refuse the next matching calls, such as `"/channels/*/messages"`, without carrying them out."""
-        self._rest.failures.append(Failure(method.upper(), path_glob, status, code, times))
+    def fail(self, method, path_glob, status, code, times=1, **how):
+        """Refuse the next matching calls, such as `"/channels/*/messages"`.
+
+        With no status, the connection drops. They are carried out first only if it fails `after`.
+        """
+        self._rest.failures.append(Failure(method.upper(), path_glob, status, code, times, **how))
+        return self._rest.failures[-1]
 
     async def deliver(self, interaction):
         stream = self._gateway.stream_for(interaction.channel.guild)

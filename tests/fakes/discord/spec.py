@@ -12,7 +12,7 @@ SPEC_FILE = Path(__file__).resolve().parents[4] / "shared" / "specs" / "discord-
 
 # The spec wants string snowflakes. Discord also takes integers, which discord.py always sends here.
 _INTEGER_SNOWFLAKES = re.compile(
-    r"(\.data)?\.(attachments\.id|allowed_mentions\.(users|roles)|message_reference\.\w+_id)|.*\.emoji\.id"
+    r"(\.data)?\.(attachments\.id|allowed_mentions\.(users|roles)|message_reference\.\w+_id|recipient_id)|.*\.emoji\.id"
 )
 
 

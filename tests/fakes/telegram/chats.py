@@ -10,6 +10,12 @@ ANONYMOUS_ADMIN = {"id": 1087968824, "is_bot": True, "first_name": "Group", "use
 # Creates topics, upgrades groups and removes the bot, so that tests need not say who did.
 OWNER = {"id": 4_999_999_999, "is_bot": False, "first_name": "Owner"}
 
+RIGHTS = {
+    "text messages": "can_send_messages",
+    "photos": "can_send_photos",
+    "documents": "can_send_documents",
+    "animations": "can_send_other_messages",
+}
 ADMIN_RIGHTS = {
     "can_be_edited": False,
     "is_anonymous": False,
@@ -42,11 +48,12 @@ class Chat:
         self.id = chat_id
         self.type = chat_type
         self.topics = {}
-        self.permissions = dict.fromkeys(("can_send_messages", "can_send_photos", "can_send_documents"), True)
+        self.permissions = dict.fromkeys(RIGHTS.values(), True)
         self.statuses = {world.bot["id"]: bot_status}
         self._history = []
         self._reachable = {}
-        self._message_ids = count(1)
+        # Only a supergroup numbers its own messages, in one sequence for all its topics.
+        self._message_ids = count(1) if chat_type == "supergroup" else world.message_ids
         world.chats[chat_id] = self
 
     @property
@@ -61,6 +68,11 @@ class Chat:
     @property
     def bot_status(self):
         return self.statuses[self.world.bot["id"]]
+
+    def require_right(self, content):
+        what = f"{content.file.kind}s" if content.file else "text messages"
+        if self.bot_status != "administrator" and not self.permissions[RIGHTS[what]]:
+            raise bad_request(f"not enough rights to send {what} to the chat")
 
     def find(self, message_id):
         return self._reachable.get(message_id)

@@ -9,11 +9,12 @@ from .flood import seconds_until
 @dataclass
 class Fault:
     method: str
-    status: int
+    status: int | None
     description: str
     chat_id: int | None
     retry_after: int | None
     times: int | None
+    after: bool = False
 
     def matches(self, method, chat_id):
         return self.times != 0 and self.method in ("*", method) and self.chat_id in (None, chat_id)
@@ -33,7 +34,7 @@ class Faults:
         self._banned_until.clear()
 
     def check(self, method, chat_id):
-        """Raise if this call comes during a ban or is due to fail."""
+        """Raise if this call comes during a ban or is due to fail. Returns an error that is to follow it."""
         # Sends and edits share their chat's ban; any other method is banned on its own.
         ban = ("post" if method.startswith(("send", "edit")) else method, chat_id)
         if ban in self._banned_until and (wait := seconds_until(self._banned_until[ban], self._now())):
@@ -41,9 +42,11 @@ class Faults:
 
         fault = next((fault for fault in self._faults if fault.matches(method, chat_id)), None)
         if fault is None:
-            return
+            return None
         if fault.times is not None:
             fault.times -= 1
+        if fault.after:
+            return ApiError(fault.status, fault.description)
         if fault.retry_after is None:
             raise ApiError(fault.status, fault.description)
         self._banned_until[ban] = self._now() + fault.retry_after

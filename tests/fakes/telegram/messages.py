@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from .entities import covered_text
 from .files import File
 
+MENTIONS_NOTIFIED = 5
+
 
 @dataclass(frozen=True)
 class Content:
@@ -28,7 +30,7 @@ class Message:
         self.date = chat.world.now()
         self.edits = 0
         # Only sending notifies; an edit that adds a mention shows in `mentioned` alone.
-        self.pinged = self.mentioned
+        self.pinged = set(self._mentions()[:MENTIONS_NOTIFIED])
         self._edit_date = None
         # A message from before a migration stays in the old chat.
         self._chat_json = chat.to_json()
@@ -78,14 +80,18 @@ class Message:
     @property
     def mentioned(self):
         """Ids of the users that the text mentions now."""
-        linked = {entity["user"]["id"] for entity in self.entities if entity["type"] == "text_mention"}
-        handles = {
-            covered_text(self.text, entity).removeprefix("@").lower()
-            for entity in self.entities
-            if entity["type"] == "mention"
-        }
+        return set(self._mentions())
+
+    def _mentions(self):
         users = self.chat.world.users.values()
-        return linked | {user.id for user in users if user.username and user.username.lower() in handles}
+        found = []
+        for entity in self.entities:
+            if entity["type"] == "text_mention":
+                found.append(entity["user"]["id"])
+            elif entity["type"] == "mention":
+                handle = covered_text(self.text, entity).removeprefix("@").lower()
+                found += [user.id for user in users if (user.username or "").lower() == handle]
+        return found
 
     def revise(self, content):
         self.content = content

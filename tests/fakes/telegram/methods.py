@@ -1,5 +1,6 @@
 """The Bot API methods."""
 
+import json
 import re
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ ANSWER_LENGTH = 200
 ANSWER_SECONDS = 15
 DELETE_SECONDS = 48 * 3600
 COMMAND_COUNT = 100
+MENU_BYTES, MENU_CHARACTERS = 7800, 5000  # Unpublished: refusals are reported from about here.
 COMMAND_DESCRIPTION_LENGTH = 256
 
 QUERY_TOO_OLD = "query is too old and response timeout expired or query ID is invalid"
@@ -83,7 +85,9 @@ class Methods:
 
     async def set_my_commands(self, call):
         commands, scope = call.params["commands"], call.params.get("scope", {})
-        if len(commands) > COMMAND_COUNT:
+        size = len(json.dumps(commands, ensure_ascii=False).encode())
+        described = sum(len(command["description"]) for command in commands)
+        if len(commands) > COMMAND_COUNT or size > MENU_BYTES or described > MENU_CHARACTERS:
             raise violation("BOT_COMMANDS_TOO_MUCH")
         for command in commands:
             if not re.fullmatch(r"[a-z0-9_]{1,32}", command["command"]):
@@ -96,7 +100,7 @@ class Methods:
             chat = self._world.reach(scope["chat_id"])
             if chat.type == "private" and scope["type"] != "chat":
                 raise violation("can't use specified scope in private chats")
-        self.menus[call.params.get("language_code", "")] = commands
+        self.menus[scope.get("type", "default"), call.params.get("language_code", "")] = commands
         return True
 
     async def get_chat(self, call):
@@ -156,7 +160,9 @@ class Methods:
         file = self._file(call, media["type"], media["media"])
         fields = {**media, "reply_markup": call.params.get("reply_markup")}
         content = media_content(file, fields, self._world.users)
-        return self._edit(self._editable(call.params), content)
+        message = self._editable(call.params)
+        message.chat.require_right(content)
+        return self._edit(message, content)
 
     async def edit_message_reply_markup(self, call):
         markup = checked_markup(call.params.get("reply_markup"))
@@ -210,6 +216,7 @@ class Methods:
         reply_to = chat.find(reply["message_id"]) if reply else None
         if reply and reply_to is None and not reply.get("allow_sending_without_reply"):
             raise bad_request("message to be replied not found")
+        chat.require_right(content)
         self._flood.spend(chat)
         return chat.post(self._world.bot, content, topic=topic, reply_to=reply_to).to_json()
 

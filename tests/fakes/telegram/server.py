@@ -1,5 +1,6 @@
 """The HTTP server, and the handle that tests hold."""
 
+import asyncio
 import time
 from dataclasses import dataclass, field
 
@@ -35,6 +36,7 @@ class TelegramServer:
         self.webhook = self._world.webhook
         self._faults = Faults(now)
         self._spec = load_spec()
+        self._holds = {}
         self._runner = None
         self.username = self._world.bot["username"]
         self.token = f"{self._world.bot['id']}:loopback-test-token_not-a-real-one0"
@@ -59,12 +61,8 @@ class TelegramServer:
         await self._runner.cleanup()
 
     @property
-    def commands(self):
-        return self.menus.get("", [])
-
-    @property
     def menus(self):
-        """The last one set in each language."""
+        """By scope and language."""
         return self._methods.menus
 
     @property
@@ -81,14 +79,21 @@ class TelegramServer:
         """Have the next getUpdates return this update again, whatever its offset."""
         self._world.updates.redeliver(update)
 
-    def fail(self, method, status, description, *, chat=None, retry_after=None, times=1):
+    def fail(self, method, status, description, *, chat=None, retry_after=None, times=1, after=False):
         """Refuse the next `times` calls (None: all) of a method or of "*", in one chat or in any.
 
         `chat` is a chat or its id. With `retry_after`, each refusal starts a ban of that length.
+        With no status, the connection drops. The call is carried out first only if it fails `after`.
         """
         if method != "*" and method not in self._methods.handlers:
             raise ValueError(f"{method!r} is not served, so this fault would never fire")
-        self._faults.add(Fault(method, status, description, getattr(chat, "id", chat), retry_after, times))
+        fault = Fault(method, status, description, getattr(chat, "id", chat), retry_after, times, after)
+        self._faults.add(fault)
+        return fault
+
+    def hold(self, method, chat=None):
+        """Carry out such calls, but answer only once the returned event is set."""
+        return self._holds.setdefault((method, getattr(chat, "id", chat)), asyncio.Event())
 
     def clear_faults(self):
         """Forget the injected faults and lift the bans they started."""
@@ -100,6 +105,9 @@ class TelegramServer:
         try:
             result = await self._serve(request.match_info["token"], call)
         except ApiError as error:
+            if error.status is None:
+                request.transport.abort()
+                return web.Response()
             if isinstance(error, Violation):
                 self.violations.append(f"{call.method}: {error}")
             call.status, body = error.status, error.to_json()
@@ -120,5 +128,11 @@ class TelegramServer:
             raise Violation(404, "Not Found", "an unknown method, or one that this server does not serve")
         if self._spec and (problems := self._spec.check_request(call.method, call.params)):
             raise violation("; ".join(problems))
-        self._faults.check(call.method, call.params.get("chat_id"))
-        return await handler(call)
+        chat = call.params.get("chat_id")
+        late_error = self._faults.check(call.method, chat)
+        result = await handler(call)
+        if held := self._holds.get((call.method, chat)) or self._holds.get((call.method, None)):
+            await held.wait()
+        if late_error:
+            raise late_error
+        return result

@@ -20,6 +20,7 @@ class World:
         self.users = {}
         self.chats = {}
         self.presses = {}
+        self.message_ids = count(1)  # One sequence for all the bot's private chats and basic groups.
         self._serials = count(1)
 
     def new_id(self, chat_type):

@@ -5,7 +5,11 @@ from core.machine import EXTEND
 
 from .promise import Promise
 
-_OUTAGE_IN_HALL = "SELECT 1 FROM chat WHERE hall = ? AND platform = ?"
+_CHATS = "SELECT key, platform FROM chat WHERE hall = ?"
+_PLAYS_IN = """
+    SELECT chat FROM attendance JOIN identity ON identity.platform = attendance.platform AND id = account
+    WHERE player = ? AND attendance.channel IS NOT NULL
+"""
 
 
 class Deadlines(Promise):
@@ -16,6 +20,7 @@ class Deadlines(Promise):
         self._pending = {}
         self._owned = defaultdict(list)
         self._clocks = {}
+        self._people = {}
         self._beats = {}
         self._outages = []
 
@@ -45,11 +50,20 @@ class Deadlines(Promise):
             for replaced in self._owned.pop(write.stored.ref, ()):
                 self._pending.pop(replaced, None)
             self._owned[write.stored.ref] = [timer.id for timer in write.timers]
+            if write.stored.ref.kind == "match":
+                seating = self.model.machines[write.stored.ref].state.seating
+                self._people[write.stored.ref] = [*seating.people, *[seating.host] * seating.is_standing]
         for timer in (*change.sends, *(each for write in change.writes for each in write.timers)):
             self._pending[timer.id] = (timer, now)
         for notice in change.notices:
             if notice.then:
                 self._pending[notice.then.id] = (None, now)
+
+    def _platforms_of(self, hall, match):
+        """Those that its players used before this move. A hall of one chat has only that one."""
+        chats = dict(self.sql(_CHATS, hall))
+        used = {chat for player in self._people.get(match, ()) for (chat,) in self.sql(_PLAYS_IN, player)}
+        return {platform for chat, platform in chats.items() if chat in used or len(chats) == 1}
 
     def _clock_set(self, match, is_extension):
         countdown = match.state.seating.countdown
@@ -57,10 +71,12 @@ class Deadlines(Promise):
         self._clocks[match.ref] = (countdown, int(self.model.latest_time))
         if not (is_extension and old):
             return
+        platforms = self._platforms_of(match.hall, match.ref)
+        self.require(platforms, f"{match.ref} was extended for an outage that none of its players had")
         lost = [
             end - max(start, seen_at)
             for platform, start, end in self._outages
-            if start < old.deadline and end > seen_at and self.sql(_OUTAGE_IN_HALL, match.hall, platform)
+            if start < old.deadline and end > seen_at and platform in platforms
         ]
         # A connection may fall silent just before another comes back, too briefly to be waited for.
         owed, given = max(lost, default=0) - HOLD_SECONDS * (len(lost) > 1), countdown.deadline - old.deadline
@@ -71,7 +87,7 @@ class Deadlines(Promise):
         deadline = max(self._pending[each][0].at for each in self._owned[match.ref] if each in self._pending)
         for platform, last in self._beats.items():
             if last < deadline and now - last > OUTAGE_SECONDS:
-                is_hit = self.sql(_OUTAGE_IN_HALL, match.hall, platform)
+                is_hit = platform in self._platforms_of(match.hall, match.ref)
                 self.require(not is_hit, f"{match.ref} was claimed while {platform} was down")
 
     def _fired(self, change):
@@ -90,7 +106,7 @@ class Deadlines(Promise):
         elif change.journal[0][0].move == "claim":
             for platform, start, end in self._outages:
                 if set_at < end and start < timer.at:
-                    is_hit = self.sql(_OUTAGE_IN_HALL, timer.hall, platform)
+                    is_hit = platform in self._platforms_of(timer.hall, timer.target)
                     self.require(not is_hit, f"{name} took no account of the outage from {start} to {end}")
 
     def finish(self):
