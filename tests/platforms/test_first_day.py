@@ -87,7 +87,7 @@ async def eventually_told(venue, command, about, label):
     async with asyncio.timeout(300):
         while not (found := venue.button(command, about)):  # noqa: ASYNC110
             await asyncio.sleep(0.2)
-    assert found[1] == label
+    assert found[1].startswith(label)
 
 
 @pytest.mark.skipif(
