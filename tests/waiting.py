@@ -1,9 +1,9 @@
 import asyncio
 
 
-async def eventually(holds, pause=0.02):
+async def eventually(holds, pause=0.02, seconds=60):
     """For work that runs by itself. The bound only stops a broken test from hanging."""
-    for _ in range(int(60 / pause)):
+    for _ in range(int(seconds / pause)):
         if found := holds():
             return found
         await asyncio.sleep(pause)

@@ -66,22 +66,22 @@ class Players:
             await venue.whisper(name, "showdown plan", match=match, plan=await self._plan(view, player))
 
     async def views(self, *boards):
-        hall = await self._hall()
+        hall = await self.hall()
         refs = await self._services.store.read(Listed(hall, boards, limit=100))
         views = [await self._services.engine.view(hall, ref) for ref in refs]
         return [view for view in views if "ended" in boards or view.get("status") != "finished"]
 
     async def _plan(self, view, player):
-        own = await self._services.engine.view(await self._hall(), match_ref(view["id"]), player)
+        own = await self._services.engine.view(await self.hall(), match_ref(view["id"]), player)
         rules = self._services.games["showdown"].rules[-1]
         return (await asyncio.to_thread(rules.bot, own, Draws(str(self.random.random())))).args[
             "plan"
         ] or "pass"
 
     async def _name(self, player):
-        return (await self._services.store.read(Names(await self._hall(), [player], "")))[player].name
+        return (await self._services.store.read(Names(await self.hall(), [player], "")))[player].name
 
-    async def _hall(self):
+    async def hall(self):
         chat = await self._services.store.read(ChatAt(Place(self.venue.platform, self.venue.chat)))
         return chat.hall if chat else ""
 

@@ -10,7 +10,7 @@ import pytest
 
 from bots.app import open_app
 from bots.settings import Settings
-from bots.text import Words, msg
+from bots.text import Words, players_in
 from core.clock import SystemClock
 from tests.command import PLAYHALL, playhall
 from tests.fakes.discord import DiscordServer
@@ -72,22 +72,26 @@ async def evening(venue, services, language):
     for game, options in (("rocket", {"bid": 10}), ("showdown", {"turns": 10}), ("shootout", {"stake": 10})):
         match = await players.open_match(game, **options)
         await players.play_out()
-        await eventually_told(venue, f"{game} rematch", match, words.plain(msg("Rematch")))
+        await result_told(players, services, match, words)
     cup = await players.open_cup()
-    while venue.pinged() != set(venue.people):  # noqa: ASYNC110
-        await asyncio.sleep(0.2)
+    await patiently(lambda: venue.pinged() == set(venue.people))
     await players.play_out()
-    await eventually_told(venue, "tournament export", cup, words.plain(msg("Export")))
+    await patiently(lambda: venue.button("tournament export", cup))
     [ended] = await players.views("past_cups")
     assert [each["status"] for each in ended["entrants"]] == ["playing"] * ENTRANTS
     assert all(message.text.strip() for message in venue.messages)
 
 
-async def eventually_told(venue, command, about, label):
-    async with asyncio.timeout(300):
-        while not (found := venue.button(command, about)):  # noqa: ASYNC110
-            await asyncio.sleep(0.2)
-    assert found[1].startswith(label)
+async def result_told(players, services, match, words):
+    """In the hall's language: alone, in a digest, or in place of the card."""
+    [view] = [each for each in await players.views("ended") if each["id"] == match]
+    summary = services.games[view["game"]].card(view).summary
+    words = await services.wording.words(set(players_in(summary)), await players.hall(), "", words)
+    await patiently(lambda: players.venue.said(words.plain(summary)))
+
+
+async def patiently(holds):
+    await eventually(holds, pause=0.2, seconds=300)
 
 
 @pytest.mark.skipif(
@@ -142,7 +146,7 @@ async def test_a_bad_token_parks_its_platform_and_the_other_plays_on(servers, tm
             players = Players(venue, app.services, lambda: asyncio.sleep(0.1))
             match = await players.open_match("rocket")
             await players.play_out()
-        await eventually_told(venue, "rocket rematch", match, "Rematch")
+            await result_told(players, app.services, match, Words())
         status, checks = await readiness(port)
         _, findings, _ = await asyncio.to_thread(playhall, "doctor", **settings)
     assert (status, checks[bad], checks[venue.platform], reason in checks["parked"][bad]) == (
