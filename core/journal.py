@@ -87,6 +87,10 @@ class Outcome:
         return self
 
 
+# Stored blobs are sealed under these labels, so they stay as they are if the classes are ever renamed.
+LABELS: dict[type, str] = {Outcome: "Outcome", Due: "Due"}
+
+
 class Codec:
     def __init__(self, registry: Registry, vault: Vault) -> None:
         self._registry = registry
@@ -130,10 +134,10 @@ class Codec:
 
     def pack(self, value: Outcome | Due) -> bytes:
         """Always sealed: a refusal may quote a secret choice, and a send may carry a match secret."""
-        return self._vault.pack(to_json(type(value), value), type(value).__name__)
+        return self._vault.pack(to_json(type(value), value), LABELS[type(value)])
 
     def unpack(self, kind: type[T], blob: bytes) -> T:
-        return from_json(kind, self._vault.unpack(blob, kind.__name__))
+        return from_json(kind, self._vault.unpack(blob, LABELS[kind]))
 
 
 def replay(snapshot: Snapshot, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Step[Any]]]:

@@ -1,7 +1,6 @@
 """Brings the catalogues into step with the source, and starts any that are named: `make words ARGS=de`."""
 
 import sys
-from pathlib import Path
 
 from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_dir
@@ -13,15 +12,15 @@ SOURCES = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
 
 
 def in_source() -> Catalog:
-    """Every sentence, with the files that use it. Line numbers would change with every edit."""
+    """Every sentence in the source."""
     found = Catalog()
-    for path, _line, sentence, _comments, context in extract_from_dir(
+    for _path, _line, sentence, _comments, context in extract_from_dir(
         FOLDER.parent,
         SOURCES,
         {"**.html": {"silent": "false"}},
         {"msg": None, "nmsg": (1, 2), "cmsg": ((1, "c"), 2), "_": None},
     ):
-        found.add(sentence, locations=[(Path(path).as_posix(), 0)], context=context)
+        found.add(sentence, context=context)
     return found
 
 
@@ -35,7 +34,7 @@ def update(language: str) -> int:
     for message in catalogue:
         message.flags.discard("python-format")  # A guess, wherever there is a per cent sign.
     with path.open("wb") as target:
-        write_po(target, catalogue, width=0, ignore_obsolete=True, include_lineno=False)
+        write_po(target, catalogue, width=0, ignore_obsolete=True, no_location=True, sort_output=True)
     return sum(not (all(each.string or [""]) if each.pluralizable else each.string) for each in catalogue)
 
 
