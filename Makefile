@@ -23,11 +23,11 @@ format: $(VENV)/installed-dev
 	$(BIN)/ruff format .
 
 docs: $(VENV)/installed
-	$(BIN)/python -m bots.commands.reference > docs/commands.md
-	$(BIN)/python -m bots.settings_reference > docs/settings.md
+	$(BIN)/python -m bots.cli.command_reference > docs/commands.md
+	$(BIN)/python -m bots.cli.settings_reference > docs/settings.md
 
 words: $(VENV)/installed
-	$(BIN)/python -m bots.locales.update $(ARGS)
+	$(BIN)/python -m bots.presentation.locales.update $(ARGS)
 
 bench: $(VENV)/installed-dev
 	$(BIN)/python -m tests.bench $(ARGS)
@@ -39,7 +39,7 @@ chaos: $(VENV)/installed-dev
 	PLAYHALL_TEST_KILLS=100 PLAYHALL_TEST_REQUIRE_SERVERS=1 $(BIN)/pytest --capture no --timeout 0 tests/cluster/test_chaos.py
 
 first-day: $(VENV)/installed-dev
-	PLAYHALL_TEST_FIRST_DAY=1 $(BIN)/pytest --timeout 1200 --numprocesses 2 tests/platforms/test_first_day.py
+	PLAYHALL_TEST_FIRST_DAY=1 $(BIN)/pytest --timeout 1200 --numprocesses 2 tests/bots/platforms/test_first_day.py
 
 wheels: $(VENV)/installed-dev
 	$(BIN)/python deploy/check_wheels.py

@@ -8,31 +8,31 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from bots.announcer import Announcer
-from bots.commands.catalogue import command_table
-from bots.commands.dispatcher import Dispatcher
-from bots.heartbeats import Heartbeats
-from bots.messages import Wording
-from bots.metrics import Metrics
-from bots.plugins import Plugin, installed_plugins, registry_of
-from bots.problems import Problems
-from bots.scheduler import Scheduler
-from bots.services import Services
-from bots.settings import BadSettings, Settings, revealed
-from core.chores import BreakLeases, PutNotes
-from core.clock import Clock, SystemClock
-from core.directory import Problem
-from core.engine import Engine
-from core.findings import Finding
-from core.ids import Entropy
-from core.journal import Codec
-from core.ports import StorageDown, Store
-from core.queries import Notes
-from core.vault import Vault
-from storage import backups, inspection
-from storage.database import StoreUnusable
-from storage.live import RedisLive
+from bots.background.announcer import Announcer
+from bots.background.scheduler import Scheduler
+from bots.dispatch.dispatcher import Dispatcher
+from bots.dispatch.heartbeats import Heartbeats
+from bots.dispatch.metrics import Metrics
+from bots.dispatch.problems import Problems
+from bots.dispatch.services import Services
+from bots.gamekit.plugin import Plugin, installed_plugins, registry_of
+from bots.presentation.messages import Wording
+from bots.settings.model import BadSettings, Settings, revealed
+from bots.wiring import command_table
+from core.engine.clock import Clock, SystemClock
+from core.engine.engine import Engine
+from core.engine.journal import Codec
+from core.engine.vault import Vault
+from core.machines.ids import Entropy
+from core.store.directory import Problem
+from core.store.findings import Finding
+from core.store.port import StorageDown, Store
+from core.store.reads import Notes
+from core.store.writes import BreakLeases, PutNotes
+from storage.admin import backups, inspection
 from storage.opening import open_store
+from storage.redis import RedisLive
+from storage.sql.connections import StoreUnusable
 
 SERVED_NOTE = "store.served"  # Set once a store has served a real platform.
 LIMITS_NOTE = "live.limits"

@@ -1,1 +1,1 @@
-"""Implements `core.ports` on SQL and Redis."""
+"""Implements `core.store.port` on SQL and Redis."""

@@ -11,10 +11,10 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, insert, select
 from sqlalchemy.exc import DBAPIError
 
-from core.vault import KEY_BYTES, Vault
-from storage.database import StoreUnusable, connect, database_url, migrate, schema_version, shown
-from storage.sql import SqlStore
-from storage.tables import notes
+from core.engine.vault import KEY_BYTES, Vault
+from storage.sql.connections import StoreUnusable, connect, database_url, migrate, schema_version, shown
+from storage.sql.tables import notes
+from storage.store import SqlStore
 
 KEY_FILE = "secret.key"
 FINGERPRINT, STORE_ID = "store.fingerprint", "store.id"

@@ -9,19 +9,19 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache
 
-from bots.commands.buttons import button_id
-from bots.commands.catalogue import command_table
-from bots.locales import languages
-from bots.news import match_news
-from bots.plugins import registry_of
-from bots.text import Words
-from core import ledger
-from core.fairness import Draws, MatchSecret, digest
-from core.games import record
-from core.games.seating import is_bot
-from core.journal import Entry, from_json, replay, to_json
-from core.machine import EXTEND, Move
-from core.refusals import Refusal
+from bots.dispatch.buttons import button_id
+from bots.gamekit.news import match_news
+from bots.gamekit.plugin import registry_of
+from bots.presentation.locales import languages
+from bots.presentation.text import Words
+from bots.wiring import command_table
+from core.engine.journal import Entry, from_json, replay, to_json
+from core.machines import ledger
+from core.machines.chance import Draws, MatchSecret, digest
+from core.machines.machine import EXTEND, Move
+from core.machines.refusals import Refusal
+from core.matches import record
+from core.matches.seating import is_bot
 from tests.games.bench import HALL, PEOPLE, PURSE, Bench
 
 MAX_TRIES = 2000

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from bots.settings import Settings
+from bots.settings.model import Settings
 from tests.clubs import ConsoleClub, DirectClub, DiscordClub, TelegramClub
 from tests.command import isolate
 from tests.servers import PostgresServer, RedisServer
@@ -118,3 +118,13 @@ async def both(settings):
 async def direct(any_settings):
     async with DirectClub(any_settings) as opened:
         yield opened
+
+
+@pytest.fixture
+async def sides(direct):
+    """One person's two accounts in a paired hall, not yet linked."""
+    await direct.pair(direct.manager("first"), direct.manager("second", "telegram"))
+    sides = direct.member("Ana"), direct.member("Anya", "second", "telegram")
+    for side in sides:
+        await side.balance()
+    return sides

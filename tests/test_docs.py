@@ -1,14 +1,13 @@
 import re
-from pathlib import Path
 
 import pytest
 
-from bots.commands.reference import reference
-from bots.settings import Settings
-from bots.settings_reference import settings_reference
+from bots.cli.command_reference import reference
+from bots.cli.settings_reference import settings_reference
+from bots.settings.model import Settings
 from tests.command import run_script
+from tests.paths import ROOT
 
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 

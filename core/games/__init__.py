@@ -1,1 +1,1 @@
-"""The game interface, the table that all games share, and the games' rules."""
+"""The rules of our three games. They use only `core.matches.api`."""

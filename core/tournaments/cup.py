@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from core.machine import Data, Ref
+from core.machines.machine import Data, Ref
 from core.tournaments.fixtures import Drawn, Fixture, Places
 
 SIGNING = ("signup", "checkin")
@@ -50,7 +50,7 @@ class Entrant:
 
 
 @dataclass(frozen=True, slots=True)
-class Tie:
+class Contest:
     """A fixture with the games played for it. `games` holds each one's winner, or -1 for a draw.
 
     During a play-off, `provisional` is the result that it refines, and `seats` are only the tied.
@@ -87,7 +87,7 @@ class Cup:
     reminded: bool = False
     checkin_from: int = 0  # When check-in opened, moved on by any outage since.
     entrants: tuple[Entrant, ...] = ()
-    ties: tuple[Tie, ...] = ()
+    ties: tuple[Contest, ...] = ()
     tables_opened: int = 0
     pauses: int = 0
     needs_pairing: bool = False

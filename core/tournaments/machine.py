@@ -2,13 +2,25 @@
 
 from dataclasses import asdict, replace
 
-from core.ledger import MAX_AMOUNT
-from core.machine import EXTEND, RESEED, Context, Due, Event, Listing, Machine, Move, Notice, Step, View
-from core.refusals import Refusal, whole_number
+from core.machines.ledger import MAX_AMOUNT
+from core.machines.machine import (
+    EXTEND,
+    RESEED,
+    Context,
+    Due,
+    Event,
+    Listing,
+    Machine,
+    Move,
+    Notice,
+    Step,
+    View,
+)
+from core.machines.refusals import Refusal, whole_number
 from core.tournaments import play, signup, terms
 from core.tournaments.cup import ENDED, SIGNING, UNDER_WAY, Cup
-from core.tournaments.desk import SEEDING_ROUND, TIES_ROUND, Desk
 from core.tournaments.fixtures import Fixture
+from core.tournaments.update import SEEDING_ROUND, TIES_ROUND, CupUpdate
 from core.tournaments.view import knocked_out, public_view
 
 PHASES = {
@@ -39,27 +51,27 @@ class TournamentMachine(Machine[Cup]):
             raise Refusal("not_allowed", "organiser", player=state.organiser)
         if state.phase not in PHASES.get(move.name, ()):
             raise Refusal("wrong_phase", f"cup_{state.phase}")
-        desk = Desk(state, context)
+        update = CupUpdate(state, context)
         if move.name == "called":
             for match in move.args.get("matches", ()):
-                desk.tell_table(match, "start_clock")
-            return desk.step(shown=False)
+                update.tell_table(match, "start_clock")
+            return update.step(shown=False)
         if move.name == EXTEND:  # A scheduled start does not shift with an outage.
             if state.phase == "checkin":
                 gaps = move.args.get("gaps", ())
                 lost = sum(max(0, end - max(start, state.checkin_from)) for start, end in gaps)
-                desk.change(checkin_from=state.checkin_from + lost)
-            return desk.step(shown=False)
+                update.change(checkin_from=state.checkin_from + lost)
+            return update.step(shown=False)
         if move.name == RESEED:
-            desk.recommit()
-            desk.announce("restored")
+            update.recommit()
+            update.announce("restored")
         elif move.name == "cancel":
-            signup.cancel(desk, "cancelled")
+            signup.cancel(update, "cancelled")
         elif move.name == "succeed":  # Its organiser has linked their accounts.
-            desk.change(organiser=move.args["heir"])
+            update.change(organiser=move.args["heir"])
         else:
-            (_before_the_start if state.phase in SIGNING else _under_way)(desk, move)
-        return desk.step()
+            (_before_the_start if state.phase in SIGNING else _under_way)(update, move)
+        return update.step()
 
     def timers(self, state: Cup) -> list[Due]:
         if state.phase == "running" and state.needs_pairing:
@@ -75,7 +87,7 @@ class TournamentMachine(Machine[Cup]):
         return timers
 
     def think(self, state: Cup, move: Move, context: Context) -> Move:
-        fixtures = play.next_fixtures(Desk(state, context)) if state.needs_pairing else []
+        fixtures = play.next_fixtures(CupUpdate(state, context)) if state.needs_pairing else []
         return Move(
             "pair", args={"fixtures": [asdict(each) | {"players": list(each.players)} for each in fixtures]}
         )
@@ -104,95 +116,99 @@ def _open(move: Move, context: Context) -> Step[Cup]:
     edition = move.args.get("edition")
     chosen = terms.from_text(edition) if edition else terms.checked(move.args["terms"], context.now)
     commitments = (context.secrets.commitment(SEEDING_ROUND), context.secrets.commitment(TIES_ROUND))
-    desk = Desk(Cup(chosen, move.actor, move.args["channel"], context.now, context.now, commitments), context)
-    _schedule(desk, move)
-    step = desk.step()
-    return replace(step, notices=[*step.notices, Notice(desk.cup.channel, Event("opened"))])
+    update = CupUpdate(
+        Cup(chosen, move.actor, move.args["channel"], context.now, context.now, commitments), context
+    )
+    _schedule(update, move)
+    step = update.step()
+    return replace(step, notices=[*step.notices, Notice(update.cup.channel, Event("opened"))])
 
 
-def _schedule(desk: Desk, move: Move) -> None:
+def _schedule(update: CupUpdate, move: Move) -> None:
     """After the terms are set or changed."""
-    chosen, bonus = desk.cup.terms, whole_number("bonus", move.args.get("bonus", 0), 0, MAX_AMOUNT)
-    desk.collect(None, bonus, "bonus")
-    left = None if chosen.start is None else chosen.start - desk.now
+    chosen, bonus = update.cup.terms, whole_number("bonus", move.args.get("bonus", 0), 0, MAX_AMOUNT)
+    update.collect(None, bonus, "bonus")
+    left = None if chosen.start is None else chosen.start - update.now
     phase = (
-        "checkin" if desk.cup.phase == "checkin" and left is not None and left <= chosen.checkin else "signup"
+        "checkin"
+        if update.cup.phase == "checkin" and left is not None and left <= chosen.checkin
+        else "signup"
     )
-    desk.change(
-        bonus=desk.cup.bonus + bonus, phase=phase, reminded=left is None or left <= signup.REMINDER_SECONDS
+    update.change(
+        bonus=update.cup.bonus + bonus, phase=phase, reminded=left is None or left <= signup.REMINDER_SECONDS
     )
 
 
-def _before_the_start(desk: Desk, move: Move) -> None:
-    cup = desk.cup
+def _before_the_start(update: CupUpdate, move: Move) -> None:
+    cup = update.cup
     match move.name:
         case "join":
             assert move.actor is not None
-            signup.join(desk, move.actor, move.args.get("private", ""), move.args.get("ratings", {}))
+            signup.join(update, move.actor, move.args.get("private", ""), move.args.get("ratings", {}))
         case "leave":
-            signup.leave(desk, _entrant(cup, move.actor, move))
+            signup.leave(update, _entrant(cup, move.actor, move))
         case "drop":
-            signup.leave(desk, _entrant(cup, move.args["player"], move))
-            desk.announce("dropped", player=move.args["player"], by=move.actor)
+            signup.leave(update, _entrant(cup, move.args["player"], move))
+            update.announce("dropped", player=move.args["player"], by=move.actor)
         case "checkin":
-            signup.check_in(desk, _entrant(cup, move.actor, move), move.args.get("ratings", {}))
+            signup.check_in(update, _entrant(cup, move.actor, move), move.args.get("ratings", {}))
         case "remind":
-            desk.change(reminded=True)
+            update.change(reminded=True)
             if cup.entrants and cup.phase == "signup":
-                signup.call_entrants(desk, "reminded")
+                signup.call_entrants(update, "reminded")
         case "open_checkin":
-            desk.change(phase="checkin", checkin_from=desk.now)
-            signup.call_entrants(desk, "checkin_opened")
+            update.change(phase="checkin", checkin_from=update.now)
+            signup.call_entrants(update, "checkin_opened")
         case "start":
-            if move.actor and len(signup.present(cup, desk.now)) < 2:
+            if move.actor and len(signup.present(cup, update.now)) < 2:
                 raise Refusal("not_enough_players", "entrants")
-            signup.start(desk)
+            signup.start(update)
         case "edit":
-            changed = terms.checked(move.args["terms"], desk.now, cup.terms)
+            changed = terms.checked(move.args["terms"], update.now, cup.terms)
             if changed.fee != cup.terms.fee and cup.entrants:
                 raise Refusal("wrong_phase", "fee_paid")
-            desk.change(terms=changed)
-            _schedule(desk, move)
-            desk.announce("edited", by=move.actor)
+            update.change(terms=changed)
+            _schedule(update, move)
+            update.announce("edited", by=move.actor)
         case "skip":
             if not cup.terms.repeat:
                 raise Refusal("wrong_phase", "no_series")
-            signup.open_next_edition(desk)
-            signup.cancel(desk, "skipped")
+            signup.open_next_edition(update)
+            signup.cancel(update, "skipped")
 
 
-def _under_way(desk: Desk, move: Move) -> None:
-    cup = desk.cup
+def _under_way(update: CupUpdate, move: Move) -> None:
+    cup = update.cup
     match move.name:
         case "result":
-            play.take_result(desk, move.args)
+            play.take_result(update, move.args)
         case "leave" | "drop":
             player = move.args.get("player", move.actor)
             if move.name == "leave" and _entrant(cup, player, move) in knocked_out(cup):
                 raise Refusal("not_seated", "knocked_out")  # Leaving would only cost them their place.
-            play.drop(desk, _entrant(cup, player, move))
+            play.drop(update, _entrant(cup, player, move))
             if move.name == "drop":
-                desk.announce("dropped", player=player, by=move.actor)
+                update.announce("dropped", player=player, by=move.actor)
         case "award":
             play.award(
-                desk, _entrant(cup, move.args["player"], move), move.args.get("match"), move.args["begun"]
+                update, _entrant(cup, move.args["player"], move), move.args.get("match"), move.args["begun"]
             )
         case "pause" | "resume":
-            desk.change(phase="paused" if move.name == "pause" else "running", pauses=cup.pauses + 1)
+            update.change(phase="paused" if move.name == "pause" else "running", pauses=cup.pauses + 1)
             for tie in cup.ties:
                 if tie.is_running and tie.match:
-                    desk.tell_table(tie.match, "hold", paused=move.name == "pause", count=cup.pauses + 1)
-            desk.announce("paused" if move.name == "pause" else "resumed", by=move.actor)
+                    update.tell_table(tie.match, "hold", paused=move.name == "pause", count=cup.pauses + 1)
+            update.announce("paused" if move.name == "pause" else "resumed", by=move.actor)
         case "pair":
             if not cup.needs_pairing:
                 raise Refusal("wrong_phase")
             if not move.args["fixtures"]:
-                play.finish(desk)
+                play.finish(update)
             play.add_fixtures(
-                desk,
+                update,
                 [Fixture(**each | {"players": tuple(each["players"])}) for each in move.args["fixtures"]],
             )
-    play.advance(desk)
+    play.advance(update)
 
 
 def _entrant(cup: Cup, player: str | None, move: Move) -> int:

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from core.fairness import keyed
-from core.ids import MATCH_ID_LENGTH, spell
-from core.machine import Due, Move
-from core.members import member_ref
-from core.ratings import Rating
-from core.refusals import Refusal
+from core.machines.chance import keyed
+from core.machines.ids import MATCH_ID_LENGTH, spell
+from core.machines.machine import Due, Move
+from core.machines.refusals import Refusal
+from core.players.member import member_ref
+from core.players.ratings import Rating
 from core.tournaments import play, terms
 from core.tournaments.cup import Cup, Entrant, tournament_ref
-from core.tournaments.desk import SEEDING_ROUND, TIES_ROUND, Desk
+from core.tournaments.update import SEEDING_ROUND, TIES_ROUND, CupUpdate
 
 REMINDER_SECONDS = 3600
 FAIR_CHECKIN_SECONDS = 300
@@ -18,39 +18,39 @@ MOST_WAITING = 1024
 MENTIONS_PER_MESSAGE = 32
 
 
-def join(desk: Desk, player: str, private: str, ratings: dict[str, int]) -> None:
-    cup = desk.cup
+def join(update: CupUpdate, player: str, private: str, ratings: dict[str, int]) -> None:
+    cup = update.cup
     if cup.index_of(player) is not None:
         raise Refusal("already_seated", "entered")
     if len(cup.entrants) >= cup.terms.size + MOST_WAITING:
         raise Refusal("table_full", "waiting_list")
-    desk.collect(player, cup.terms.fee, "fee")
-    desk.sends.append(Due(Move("enter"), to=member_ref(desk.context.hall, player)))
-    desk.change(
+    update.collect(player, cup.terms.fee, "fee")
+    update.sends.append(Due(Move("enter"), to=member_ref(update.context.hall, player)))
+    update.change(
         entrants=(*cup.entrants, Entrant(player, private, checked_in=cup.phase == "checkin", ratings=ratings))
     )
-    desk.record("entered", player=player, waiting=max(0, len(cup.entrants) + 1 - cup.terms.size))
+    update.record("entered", player=player, waiting=max(0, len(cup.entrants) + 1 - cup.terms.size))
 
 
-def leave(desk: Desk, index: int) -> None:
-    entrants = desk.cup.entrants
-    desk.pay(entrants[index].player, desk.cup.terms.fee, "refund")
-    desk.change(entrants=(*entrants[:index], *entrants[index + 1 :]))
+def leave(update: CupUpdate, index: int) -> None:
+    entrants = update.cup.entrants
+    update.pay(entrants[index].player, update.cup.terms.fee, "refund")
+    update.change(entrants=(*entrants[:index], *entrants[index + 1 :]))
 
 
-def check_in(desk: Desk, index: int, ratings: dict[str, int]) -> None:
-    cup = desk.cup
+def check_in(update: CupUpdate, index: int, ratings: dict[str, int]) -> None:
+    cup = update.cup
     if cup.phase != "checkin":
         if not (cup.terms.checkin and cup.terms.start):
             raise Refusal("wrong_phase", "no_checkin")
         raise Refusal("too_early", "checkin", at=cup.terms.start - cup.terms.checkin)
-    desk.set_entrant(index, replace(cup.entrants[index], checked_in=True, ratings=ratings))
+    update.set_entrant(index, replace(cup.entrants[index], checked_in=True, ratings=ratings))
 
 
-def call_entrants(desk: Desk, name: str) -> None:
-    players = [entrant.player for entrant in desk.cup.entrants]
+def call_entrants(update: CupUpdate, name: str) -> None:
+    players = [entrant.player for entrant in update.cup.entrants]
     for first in range(0, max(1, len(players)), MENTIONS_PER_MESSAGE):
-        desk.announce(name, entrants=players[first : first + MENTIONS_PER_MESSAGE])
+        update.announce(name, entrants=players[first : first + MENTIONS_PER_MESSAGE])
 
 
 def present(cup: Cup, now: int) -> list[Entrant]:
@@ -61,42 +61,42 @@ def present(cup: Cup, now: int) -> list[Entrant]:
     return [each for each in cup.entrants if each.checked_in or not counts][: cup.terms.size]
 
 
-def start(desk: Desk) -> None:
-    cup = desk.cup
-    starters = present(cup, desk.now)
-    open_next_edition(desk)
+def start(update: CupUpdate) -> None:
+    cup = update.cup
+    starters = present(cup, update.now)
+    open_next_edition(update)
     if len(starters) < 2:
-        cancel(desk, "too_few")
+        cancel(update, "too_few")
         return
     playing = {each.player for each in starters}
     left_out = [each.player for each in cup.entrants if each.player not in playing]
     for player in left_out:
-        desk.pay(player, cup.terms.fee, "refund")
-    seeded = desk.draws(SEEDING_ROUND, *(each.player for each in starters)).shuffled(starters)
+        update.pay(player, cup.terms.fee, "refund")
+    seeded = update.draws(SEEDING_ROUND, *(each.player for each in starters)).shuffled(starters)
     seeded.sort(key=lambda entrant: -entrant.ratings.get(cup.terms.game, Rating().shown))
-    desk.change(entrants=tuple(seeded), phase="running", has_started=True)
-    desk.publish(SEEDING_ROUND + 1)
-    desk.announce("started", entrants=len(starters), refunded=len(left_out))
-    play.advance(desk)
+    update.change(entrants=tuple(seeded), phase="running", has_started=True)
+    update.publish(SEEDING_ROUND + 1)
+    update.announce("started", entrants=len(starters), refunded=len(left_out))
+    play.advance(update)
 
 
-def cancel(desk: Desk, reason: str) -> None:
-    cup = desk.cup
+def cancel(update: CupUpdate, reason: str) -> None:
+    cup = update.cup
     for index in range(len(cup.ties)):
-        play.void_table(desk, index)
+        play.void_table(update, index)
     for entrant in cup.entrants:
-        desk.pay(entrant.player, cup.terms.fee, "refund")
-    desk.pay(None, cup.bonus, "refund")
-    desk.change(phase="cancelled", end_reason=reason)
-    desk.announce("cancelled", reason=reason)
+        update.pay(entrant.player, cup.terms.fee, "refund")
+    update.pay(None, cup.bonus, "refund")
+    update.change(phase="cancelled", end_reason=reason)
+    update.announce("cancelled", reason=reason)
 
 
-def open_next_edition(desk: Desk) -> None:
+def open_next_edition(update: CupUpdate) -> None:
     """Without this one's bonus: that was the treasurer's gift to one edition."""
-    cup = desk.cup
+    cup = update.cup
     if cup.terms.repeat:
-        secret = keyed(desk.context.secrets.secret(TIES_ROUND + 1), "next edition")
-        name = spell(desk.draws(TIES_ROUND + 1, "next edition"), MATCH_ID_LENGTH)
-        args = {"channel": cup.channel, "edition": terms.as_text(terms.next_edition(cup.terms, desk.now))}
+        secret = keyed(update.context.secrets.secret(TIES_ROUND + 1), "next edition")
+        name = spell(update.draws(TIES_ROUND + 1, "next edition"), MATCH_ID_LENGTH)
+        args = {"channel": cup.channel, "edition": terms.as_text(terms.next_edition(cup.terms, update.now))}
         move = Move("open", cup.organiser, args, creates="tournament", secret=secret)
-        desk.sends.append(Due(move, at=desk.now, to=tournament_ref(name)))
+        update.sends.append(Due(move, at=update.now, to=tournament_ref(name)))

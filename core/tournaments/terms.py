@@ -4,10 +4,10 @@ from dataclasses import replace
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from core.journal import from_json, to_json
-from core.ledger import MAX_AMOUNT
-from core.machine import Data
-from core.refusals import Refusal, whole_number
+from core.engine.journal import from_json, to_json
+from core.machines.ledger import MAX_AMOUNT
+from core.machines.machine import Data
+from core.machines.refusals import Refusal, whole_number
 from core.tournaments.cup import Terms
 
 MAX_SIZE, MAX_ROUND_ROBIN, MAX_ROUNDS = 1024, 32, 20

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from core.machine import View
+from core.machines.machine import View
 from core.tournaments import formats, prizes
-from core.tournaments.cup import UNDER_WAY, Cup, Entrant, Tie
+from core.tournaments.cup import UNDER_WAY, Contest, Cup, Entrant
 
 TERMS_SHOWN = ("name", "game", "format", "fee", "size", "checkin", "repeat", "bestof", "rounds", "timeout")
 LIVES = {"knockout": 1, "heats": 1, "double": 2}
@@ -61,7 +61,7 @@ def knocked_out(cup: Cup) -> set[int]:
     return {seed for seed, count in losses.items() if count >= LIVES[cup.terms.format]}
 
 
-def _with_winners(cup: Cup) -> Iterator[tuple[Tie, tuple[int, ...]]]:
+def _with_winners(cup: Cup) -> Iterator[tuple[Contest, tuple[int, ...]]]:
     """A heat's winners are all who go on. An open table has none, and nor has a draw."""
     tables = cup.tables
     for tie in cup.ties:
@@ -80,7 +80,7 @@ def _status(cup: Cup, index: int, entrant: Entrant) -> str:
     return "waiting" if index >= cup.terms.size else "checked_in" if entrant.checked_in else "entered"
 
 
-def _table(cup: Cup, tie: Tie, winners: tuple[int, ...]) -> View:
+def _table(cup: Cup, tie: Contest, winners: tuple[int, ...]) -> View:
     fixture = tie.fixture
     return {
         "key": fixture.key,

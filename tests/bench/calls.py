@@ -5,7 +5,7 @@ from collections import Counter
 
 from tests.bench.report import Row
 from tests.bench.stores import fresh_stores
-from tests.bots.tournaments.test_cups import cup, open_tables
+from tests.bots.features.tournaments.test_cups import cup, open_tables
 from tests.clubs import DiscordClub, TelegramClub
 
 
@@ -60,17 +60,17 @@ async def round_of_32(club):
 def counting(club):
     """Counts what the announcer asks of the outlet. Private answers to commands are not notices."""
     club.counted, announcer = Counter(), club.app.announcer
-    [(platform, outlet)] = announcer._outlets.items()
+    [(platform, sender)] = announcer._senders.items()
 
     class Counted:
         def __getattr__(self, name):
-            return getattr(outlet, name)
+            return getattr(sender, name)
 
         async def send(self, place, message, nonce):
-            return await self._count("messages", place, message, outlet.send(place, message, nonce))
+            return await self._count("messages", place, message, sender.send(place, message, nonce))
 
         async def edit(self, place, message_id, message, **how):
-            return await self._count("edits", place, message, outlet.edit(place, message_id, message, **how))
+            return await self._count("edits", place, message, sender.edit(place, message_id, message, **how))
 
         async def _count(self, kind, place, message, request):
             result = await request

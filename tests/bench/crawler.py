@@ -12,11 +12,11 @@ from itertools import count
 
 import aiohttp
 
-from bots.commands.requests import Typed
-from bots.web.serving import serve_web
+from bots.dispatch.requests import Typed
+from bots.platforms.web.serving import serve_web
 from tests.bench.stores import fresh_stores
+from tests.bots.platforms.web.site import duel, fight, paths_of, pot, publish, race, tournament, visiting
 from tests.clubs import ConsoleClub
-from tests.web.site import duel, fight, paths_of, pot, publish, race, tournament, visiting
 
 ROUNDS, SECONDS, PAUSE = 3, 12, 0.03
 CONNECTIONS = 32

@@ -3,8 +3,8 @@
 import asyncio
 import time
 
-from core.clock import ManualClock
-from core.halls import DAY
+from core.engine.clock import ManualClock
+from core.halls.hall import DAY
 from tests.bench.load import HALLS, crowd, rate
 from tests.bench.report import Row
 from tests.bench.stores import fresh_stores

@@ -14,17 +14,17 @@ from itertools import count
 from sqlalchemy import insert, text
 
 from bots.app import open_app
-from bots.commands.requests import Request, Role, Typed, person
-from core import ledger
-from core.careers import Career
-from core.chores import Enrol
-from core.clock import ManualClock
-from core.directory import Place, Visit
-from core.journal import Snapshot
-from core.members import Member, MemberMachine, member_ref
-from core.ports import Change, JournalRow, Write
-from core.ratings import Rating
-from storage import tables
+from bots.dispatch.requests import Request, Role, Typed, person
+from core.engine.clock import ManualClock
+from core.engine.journal import Snapshot
+from core.machines import ledger
+from core.players.careers import Career
+from core.players.member import Member, MemberMachine, member_ref
+from core.players.ratings import Rating
+from core.store.directory import Place, Visit
+from core.store.port import Change, JournalRow, StateWrite
+from core.store.writes import Enrol
+from storage.sql import tables
 from tests.bench.stores import fresh_stores
 from tests.clubs.club import DAY, START
 
@@ -85,7 +85,7 @@ async def fill(services, size):
         for _, chips, state in everyone[start : start + BATCH]:
             ref = member_ref(HALL, state.player)
             stored = services.codec.stored(Snapshot(ref, HALL, machine, 1, state))
-            writes.append(Write(stored, None, [], machine.listings(state), [], None))
+            writes.append(StateWrite(stored, None, [], machine.listings(state), [], None))
             minted = ledger.transfer(ledger.mint(HALL), ledger.wallet(HALL, state.player), chips, "start")
             journal.append((JournalRow(ref, 1, START, "open", state.player, b""), minted))
         await store.commit(Change(writes=writes, journal=journal))

@@ -8,10 +8,10 @@ from dataclasses import replace
 from itertools import count
 
 from bots.app import open_app
-from bots.commands.requests import Request, Role, Typed, person
-from bots.tuning import tune_garbage_collection
-from core.clock import SystemClock
-from core.directory import Place
+from bots.cli.tuning import tune_garbage_collection
+from bots.dispatch.requests import Request, Role, Typed, person
+from core.engine.clock import SystemClock
+from core.store.directory import Place
 
 PLATFORM = "bench"
 HALLS = 20

@@ -9,12 +9,12 @@ from sqlalchemy import URL, delete, event
 from sqlalchemy.ext.asyncio import create_async_engine
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from core import ledger
-from storage import tables
-from storage.commits import _values, commit_group
-from storage.database import connect
-from storage.outbox import _values as notice_values
-from storage.timers import timer_values
+from core.machines import ledger
+from storage.repos.commits import _values, commit_group
+from storage.repos.outbox import _values as notice_values
+from storage.repos.timers import timer_values
+from storage.sql import tables
+from storage.sql.connections import connect
 from tests.bench.load import crowd, rate
 from tests.bench.report import Row
 from tests.bench.stores import fresh_stores

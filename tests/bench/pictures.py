@@ -20,8 +20,7 @@ from bots.games.showdown.pictures.camera import ZOOMS
 from bots.games.showdown.pictures.scenery import washed
 from bots.games.showdown.pictures.stage import SMALLEST_TOKEN_ZOOM
 from bots.games.showdown.pictures.tokens import token
-from bots.text import Words
-from core.fairness import Draws, digest
+from bots.presentation.text import Words
 from core.games.rocket.rules import Rocket
 from core.games.shootout.config import Config
 from core.games.shootout.presets import PLANS, SHOTS
@@ -30,6 +29,7 @@ from core.games.showdown import plans, views
 from core.games.showdown.rehearsal import rehearse
 from core.games.showdown.rules import Showdown
 from core.games.showdown.sheets import Sheet, Street
+from core.machines.chance import Draws, digest
 from tests.bench.report import Row
 from tests.games.bench import PEOPLE, Bench
 from tests.games.showdown_opponents import colt, random_player, scripted_player

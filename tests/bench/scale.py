@@ -11,11 +11,11 @@ from pathlib import Path
 
 from pydantic import SecretStr
 
-from bots.settings import Settings
-from core.draft import Draft
-from core.games.match import match_ref
-from core.journal import Snapshot
-from core.machine import Move
+from bots.settings.model import Settings
+from core.engine.journal import Snapshot
+from core.engine.transaction import Draft
+from core.machines.machine import Move
+from core.matches.match import match_ref
 from tests.bench.load import HALLS, crowd
 from tests.bench.report import Row
 from tests.bench.stores import fresh_stores, redis_url

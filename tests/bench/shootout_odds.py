@@ -8,7 +8,7 @@ from scipy.optimize import linprog
 from core.games.shootout.house import PLAN_MIX, SHOT_MIX
 from core.games.shootout.kick import take
 from core.games.shootout.presets import PLANS, SHOTS
-from tests.core.shootout.sampling import (
+from tests.core.games.shootout.sampling import (
     DEFAULT,
     LEAST_CONCEDED,
     MOST_SCORED,

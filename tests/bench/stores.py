@@ -5,7 +5,7 @@ import tempfile
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from bots.settings import Settings
+from bots.settings.model import Settings
 from tests.servers import PostgresServer, RedisServer
 
 

@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from bots.settings import Settings, revealed
+from bots.settings.model import Settings, revealed
 from tests.bench.load import crowd, rate
 from tests.bench.report import Row
 from tests.bench.stores import fresh_stores, redis_url

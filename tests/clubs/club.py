@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from sqlalchemy import func, select, update
 
 from bots.app import open_app
-from bots.plugins import installed_plugins
-from core.audit import audit
-from core.clock import ManualClock
-from core.games.match import match_ref
-from core.queries import NextDue
-from storage import tables
+from bots.gamekit.plugin import installed_plugins
+from core.engine.audit import audit
+from core.engine.clock import ManualClock
+from core.matches.match import match_ref
+from core.store.reads import NextDue
+from storage.sql import tables
 from tests.games import dice
 
 START = 1_800_000_000

@@ -1,5 +1,5 @@
-from bots.commands.requests import Pressed, Request, Role, person
-from bots.console.session import CHANNEL, Session
+from bots.dispatch.requests import Pressed, Request, Role, person
+from bots.platforms.console.session import CHANNEL, Session
 
 from .club import START, Club, Member, Seen
 

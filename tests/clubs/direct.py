@@ -2,10 +2,10 @@ import re
 from dataclasses import dataclass
 from itertools import count
 
-from bots.commands.buttons import split_channel
-from bots.commands.requests import Pressed, Request, Role, Typed, person
-from core.directory import Place
-from core.ports import StorageDown
+from bots.dispatch.buttons import split_channel
+from bots.dispatch.requests import Pressed, Request, Role, Typed, person
+from core.store.directory import Place
+from core.store.port import StorageDown
 
 from .club import Club
 

@@ -5,10 +5,10 @@ from unittest.mock import patch
 import discord
 import simcord
 
-from bots.commands.options import Number
-from bots.commands.parser import find_command, parse_options
-from bots.discord.client import PlayhallClient
-from bots.discord.tree import register_commands
+from bots.dispatch.options import Number
+from bots.dispatch.parser import find_command, parse_options
+from bots.platforms.discord.client import PlayhallClient
+from bots.platforms.discord.tree import register_commands
 
 from .club import Club, Member, Seen
 

@@ -1,8 +1,8 @@
 import asyncio
 from copy import copy
 
-from bots.telegram.connecting import make_bot
-from bots.telegram.poller import Poller
+from bots.platforms.telegram.connecting import make_bot
+from bots.platforms.telegram.poller import Poller
 from tests.fakes.telegram import TelegramServer
 
 from .club import Club, Member, Seen

@@ -3,7 +3,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from bots.app import open_app
-from core.clock import ManualClock
+from core.engine.clock import ManualClock
 from tests.clubs.club import START
 
 

@@ -3,17 +3,17 @@
 import asyncio
 from contextlib import suppress
 
-from bots.budgets import spend
-from bots.discord.identifying import IdentifyTurns
-from bots.messages import say
-from bots.outlets import RetryLater
-from bots.settings import revealed
-from bots.telegram.connecting import make_bot
-from bots.telegram.outlet import TelegramOutlet
-from bots.text import Words, msg
-from core.chores import Spend
-from core.directory import Place
-from core.ports import Limit, StorageDown
+from bots.dispatch.budgets import spend
+from bots.dispatch.platform import RetryLater
+from bots.platforms.discord.identifying import IdentifyTurns
+from bots.platforms.telegram.connecting import make_bot
+from bots.platforms.telegram.sender import TelegramSender
+from bots.presentation.messages import say
+from bots.presentation.text import Words, msg
+from bots.settings.model import revealed
+from core.store.directory import Place
+from core.store.port import Limit, StorageDown
+from core.store.writes import Spend
 
 from .promise import rows
 
@@ -21,26 +21,26 @@ LIMIT = Limit("telegram:-1001234", 2, 60)
 
 
 async def test_an_emptied_redis_does_not_renew_a_groups_budget(apps, clock):
-    outlets, admitted = [TelegramOutlet(None, app.services) for app in apps], 0
+    senders, admitted = [TelegramSender(None, app.services) for app in apps], 0
     for turn in range(25):
         await apps[0].services.live.client.flushall()
         clock.advance(2)
         with suppress(RetryLater):
-            await outlets[turn % 3].admit(Place("telegram", "-1"))
+            await senders[turn % 3].admit(Place("telegram", "-1"))
             admitted += 1
     assert admitted == 19
 
 
 async def test_a_send_that_comes_long_after_its_turn_counts_from_when_it_came(group):
-    outlet = TelegramOutlet(make_bot(group.server.token, group.server.base_url), group.app.services)
+    sender = TelegramSender(make_bot(group.server.token, group.server.base_url), group.app.services)
     place, message = Place("telegram", str(group.group.id)), say(msg("Play"), Words())
     for before_turn, after_turn in ((0, 3.5), (0, 0), (0, 0), (0.6, 0)):
         with suppress(RetryLater):
             group.clock.advance(before_turn)
-            await outlet.admit(place)
+            await sender.admit(place)
             group.clock.advance(after_turn)
-            await outlet.send(place, message)
-    await outlet._bot.shutdown()
+            await sender.send(place, message)
+    await sender._bot.shutdown()
     assert (len(group.channel) >= 2, group.server.violations) == (True, [])
 
 
@@ -56,12 +56,12 @@ async def test_a_shard_that_connects_long_after_its_turn_delays_the_next(apps, c
 
 async def test_workers_that_spend_at_once_share_one_budget(apps, clock):
     for turn in range(10):
-        chore = Spend([Limit(f"{turn}", 1, 60)], clock.now())
-        assert sorted(await asyncio.gather(*(app.services.store.run(chore) for app in apps))) == [0, 60, 60]
+        write = Spend([Limit(f"{turn}", 1, 60)], clock.now())
+        assert sorted(await asyncio.gather(*(app.services.store.run(write) for app in apps))) == [0, 60, 60]
 
 
 async def test_while_sql_is_down_only_an_urgent_use_goes_ahead_and_redis_counts_it(apps, monkeypatch):
-    async def down(chore):
+    async def down(write):
         raise StorageDown
 
     with monkeypatch.context() as patch:

@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from contextlib import AsyncExitStack
 
-from bots.settings import revealed
+from bots.settings.model import revealed
 from tests.command import playhall
 from tests.fakes.discord import DiscordServer
 from tests.fakes.telegram import TelegramServer

@@ -2,13 +2,13 @@ import asyncio
 
 import pytest
 
-from bots import leases
-from core.chores import LeaseChannels, Settle
+from bots.background import leases
+from core.store.writes import LeaseChannels, Settle
 from tests.clubs import DirectClub
 from tests.waiting import eventually
 
 
-class SlowOutlet:
+class SlowSender:
     platform, merges_news, mentions_at_once = "discord", False, 50
 
     def __init__(self):
@@ -31,17 +31,17 @@ async def stuck(settings, monkeypatch):
     monkeypatch.setattr(leases, "RENEW_SECONDS", 0.01)
     async with DirectClub(settings) as club:
         await club.member("Ana").says("/rocket new")
-        club.outlet, club.chores, run = SlowOutlet(), [], club.app.services.store.run
+        club.sender, club.writes, run = SlowSender(), [], club.app.services.store.run
 
-        async def noted(chore):
-            result = await run(chore)
-            club.chores.append(chore)
+        async def noted(write):
+            result = await run(write)
+            club.writes.append(write)
             return result
 
         monkeypatch.setattr(club.app.services.store, "run", noted)
-        club.app.announcer.add(club.outlet)
+        club.app.announcer.add(club.sender)
         delivering = asyncio.create_task(club.app.announcer.drain())
-        await club.outlet.sending.wait()
+        await club.sender.sending.wait()
         yield club
         tasks = [delivering, *club.app.announcer._serving]
         for task in tasks:
@@ -56,12 +56,12 @@ async def rival_leases(club, at):
 async def test_a_slow_send_keeps_its_channel_but_a_dead_workers_is_free_in_15_s(stuck):
     stuck.clock.advance(14)
     now = stuck.clock.now()
-    await eventually(lambda: stuck.chores[-1].now == now)
+    await eventually(lambda: stuck.writes[-1].now == now)
     assert [len(await rival_leases(stuck, now + seconds)) for seconds in (14, 15)] == [0, 1]
 
 
 async def test_a_send_is_cut_off_once_its_lease_is_lost(stuck):
     assert await rival_leases(stuck, stuck.clock.now() + 15)
-    stuck.chores.clear()
-    await eventually(lambda: stuck.outlet.was_cut_off)
-    assert sum(isinstance(chore, Settle) for chore in stuck.chores) <= 2
+    stuck.writes.clear()
+    await eventually(lambda: stuck.sender.was_cut_off)
+    assert sum(isinstance(write, Settle) for write in stuck.writes) <= 2

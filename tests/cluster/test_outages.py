@@ -2,10 +2,10 @@
 
 import pytest
 
-from bots.commands.requests import Request, Role, Typed, person
-from core.audit import audit
-from core.directory import Connection, Place
-from core.games.match import match_ref
+from bots.dispatch.requests import Request, Role, Typed, person
+from core.engine.audit import audit
+from core.matches.match import match_ref
+from core.store.directory import Connection, Place
 from tests.clubs.club import START
 
 TELEGRAM = Connection("telegram")

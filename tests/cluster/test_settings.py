@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from bots.parking import plan_serving
-from bots.settings import BadSettings, read_settings
-from bots.workers import own_shards
+from bots.cli.parking import plan_serving
+from bots.settings.faults import own_shards
+from bots.settings.model import BadSettings, read_settings
 
 SHARED = {"DATABASE_URL": "postgresql://127.0.0.1:1/x", "REDIS_URL": "redis://127.0.0.1:1"}
 TOKENS = {"DISCORD_TOKEN": "a.b.c", "TELEGRAM_TOKEN": "1:token"}

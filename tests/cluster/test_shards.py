@@ -7,10 +7,10 @@ import discord
 import pytest
 from discord.gateway import DiscordWebSocket
 
-from bots.discord import client
-from bots.discord.client import PlayhallClient
-from bots.discord.serving import serve_discord
-from bots.settings import BadSettings, Settings
+from bots.platforms.discord import client
+from bots.platforms.discord.client import PlayhallClient
+from bots.platforms.discord.serving import serve_discord
+from bots.settings.model import BadSettings, Settings
 from tests.fakes.discord import DiscordServer
 from tests.waiting import eventually
 

@@ -6,12 +6,13 @@ import psycopg
 import pytest
 from sqlalchemy import func, select, text
 
-from bots.commands.requests import Typed
-from bots.settings import revealed
-from core.chores import Beat
-from core.directory import Connection
-from core.ports import Change, Receipt
-from storage import database, tables
+from bots.dispatch.requests import Typed
+from bots.settings.model import revealed
+from core.store.directory import Connection
+from core.store.port import Change, Receipt
+from core.store.writes import Beat
+from storage.sql import connections as database
+from storage.sql import tables
 from tests.clubs import DirectClub
 from tests.waiting import eventually
 

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from bots.serving import STOP_SECONDS
+from bots.cli.serving import STOP_SECONDS
 from tests.fakes.discord import DiscordServer
 from tests.fakes.telegram import TelegramServer
 from tests.waiting import eventually

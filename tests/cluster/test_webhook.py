@@ -6,12 +6,12 @@ import pytest
 from sqlalchemy import select
 
 from bots.app import open_app
-from bots.settings import BadSettings
-from bots.telegram.connecting import make_bot
-from bots.telegram.webhook import SECRET_HEADER, Webhook
-from core.clock import ManualClock
-from core.ports import StorageDown
-from storage import tables
+from bots.platforms.telegram.connecting import make_bot
+from bots.platforms.telegram.webhook import SECRET_HEADER, Webhook
+from bots.settings.model import BadSettings
+from core.engine.clock import ManualClock
+from core.store.port import StorageDown
+from storage.sql import tables
 from tests.clubs.club import START
 from tests.fakes.telegram import TelegramServer
 

@@ -86,7 +86,7 @@ async def bot(dc, channel):
 
 
 @pytest.fixture
-def outlet(bot, channel):
+def sender(bot, channel):
     return bot.get_partial_messageable(channel.id)
 
 
@@ -152,7 +152,7 @@ async def test_each_guild_reaches_its_own_shard_with_permissions(dc, channel, an
         assert (await boss.slash(other, "run")).message.text == "Other 1 True"
 
 
-async def test_a_button_opens_a_modal_that_updates_its_message(dc, bot, channel, ann, outlet):
+async def test_a_button_opens_a_modal_that_updates_its_message(dc, bot, channel, ann, sender):
     class Bid(ui.Modal, title="Bid"):
         amount = ui.Label(text="Amount", component=ui.TextInput(custom_id="amount", max_length=3))
         note = ui.TextInput(label="Note", custom_id="note", default="none")
@@ -162,7 +162,7 @@ async def test_a_button_opens_a_modal_that_updates_its_message(dc, bot, channel,
             await interaction.response.edit_message(content=text, attachments=[picture(b"new")], view=None)
 
     view = view_with("Bid", lambda interaction: interaction.response.send_modal(Bid()))
-    await outlet.send("Open", view=view, file=picture(b"old"))
+    await sender.send("Open", view=view, file=picture(b"old"))
     [board] = channel.messages
     assert (board.buttons, board.files) == (["Bid"], {"board.png": b"old"})
     opened = await ann.press(board, "Bid")
@@ -184,7 +184,7 @@ async def test_a_defer_decides_who_sees_the_first_followup(bot, channel, ann):
     assert channel.messages == [result.message]
 
 
-async def test_an_ephemeral_message_is_only_for_its_member(bot, channel, ann, outlet):
+async def test_an_ephemeral_message_is_only_for_its_member(bot, channel, ann, sender):
     async def pressed(interaction):
         await interaction.response.defer()
         await interaction.edit_original_response(content="after")
@@ -193,15 +193,15 @@ async def test_an_ephemeral_message_is_only_for_its_member(bot, channel, ann, ou
     bot.script = lambda interaction: interaction.response.send_message("before", view=view, ephemeral=True)
     message = (await ann.slash(channel, "run")).message
     assert message.ephemeral and channel.messages == []
-    assert await refusal(outlet.fetch_message(message.id)) == (404, 10008)
+    assert await refusal(sender.fetch_message(message.id)) == (404, 10008)
     with pytest.raises(ValueError, match="cannot see"):
         await channel.guild.member("Bob").press(message, "More")
     result = await ann.press(message, "More")
     assert (result.deferred, result.message, message.text) == (True, message, "after")
 
 
-async def test_a_disabled_button_cannot_be_pressed(channel, ann, outlet):
-    await outlet.send(view=view_with("Go", None, disabled=True))
+async def test_a_disabled_button_cannot_be_pressed(channel, ann, sender):
+    await sender.send(view=view_with("Go", None, disabled=True))
     with pytest.raises(ValueError, match="no enabled button"):
         await ann.press(channel.messages[0], "Go")
 
@@ -304,8 +304,8 @@ async def test_a_message_at_the_limits_is_accepted(dc, bot, channel):
 
 
 @pytest.mark.skipif(not spec.SPEC_FILE.exists(), reason="no copy of Discord's OpenAPI description")
-async def test_the_spec_is_enforced(dc, outlet):
-    assert await refusal(outlet.send(embed=discord.Embed(title="x", colour=1 << 24))) == (400, 50035)
+async def test_the_spec_is_enforced(dc, sender):
+    assert await refusal(sender.send(embed=discord.Embed(title="x", colour=1 << 24))) == (400, 50035)
     assert "spec: $.embeds[0].color" in dc.violations[0]
 
 
@@ -315,23 +315,23 @@ async def test_bad_commands_leave_the_synced_ones(dc, bot):
     assert [command["name"] for command in dc.commands] == ["rocket", "run"]
 
 
-async def test_a_nonce_returns_the_earlier_message_until_forgotten(channel, outlet):
-    first = await outlet.send("one", nonce="7")
-    assert (await outlet.send("two", nonce="7")).id == first.id
+async def test_a_nonce_returns_the_earlier_message_until_forgotten(channel, sender):
+    first = await sender.send("one", nonce="7")
+    assert (await sender.send("two", nonce="7")).id == first.id
     channel.forget_nonces()
-    await outlet.send("three", nonce="7")
+    await sender.send("three", nonce="7")
     assert [message.text for message in channel.messages] == ["one", "three"]
 
 
-async def test_history_pages_from_either_end(outlet):
-    sent = [await outlet.send(text) for text in "abcd"]
-    assert [message.content async for message in outlet.history(after=sent[0], limit=2)] == ["b", "c"]
-    assert [message.content async for message in outlet.history(limit=2)] == ["d", "c"]
+async def test_history_pages_from_either_end(sender):
+    sent = [await sender.send(text) for text in "abcd"]
+    assert [message.content async for message in sender.history(after=sent[0], limit=2)] == ["b", "c"]
+    assert [message.content async for message in sender.history(limit=2)] == ["d", "c"]
 
 
-async def test_an_edit_keeps_what_it_leaves_out(channel, outlet):
+async def test_an_edit_keeps_what_it_leaves_out(channel, sender):
     embed = discord.Embed(title="T", description="D").set_footer(text="F")
-    sent = await outlet.send("old", embed=embed, file=picture(b"png"))
+    sent = await sender.send("old", embed=embed, file=picture(b"png"))
     await sent.edit(content="new")
     [message] = channel.messages
     assert (message.text, message.files, message.edits) == ("new\nT\nD\nF", {"board.png": b"png"}, 1)
@@ -339,16 +339,16 @@ async def test_an_edit_keeps_what_it_leaves_out(channel, outlet):
     assert channel.messages == []
 
 
-async def test_pings_honour_allowed_mentions(channel, outlet):
+async def test_pings_honour_allowed_mentions(channel, sender):
     for allowed in (None, discord.AllowedMentions.none()):
-        await outlet.send("<@1> <@2> @everyone", allowed_mentions=allowed)
+        await sender.send("<@1> <@2> @everyone", allowed_mentions=allowed)
     only_two = discord.AllowedMentions(everyone=False, users=[discord.Object(2)])
-    await outlet.send("<@1> <@2> @everyone", allowed_mentions=only_two)
+    await sender.send("<@1> <@2> @everyone", allowed_mentions=only_two)
     assert [message.pinged for message in channel.messages] == [[1, 2, "everyone"], [], [2]]
 
 
-async def test_missing_things_are_errors_but_only_unknown_routes_are_violations(dc, bot, channel, outlet):
-    sent = await outlet.send("soon gone")
+async def test_missing_things_are_errors_but_only_unknown_routes_are_violations(dc, bot, channel, sender):
+    sent = await sender.send("soon gone")
     channel.delete(channel.messages[0])
     assert await refusal(sent.edit(content="x")) == (404, 10008)
     assert await refusal(bot.get_partial_messageable(1).send("x")) == (404, 10003)
@@ -357,11 +357,11 @@ async def test_missing_things_are_errors_but_only_unknown_routes_are_violations(
     assert dc.violations == ["GET /users/1: 0 Unknown route"]
 
 
-async def test_planned_failures_run_out(dc, channel, outlet):
+async def test_planned_failures_run_out(dc, channel, sender):
     dc.fail("POST", "/channels/*/messages", 403, 50013)
     dc.fail("POST", "/channels/*/messages", 429, 0, times=2)
-    assert await refusal(outlet.send("refused")) == (403, 50013)
-    await outlet.send("retried")
+    assert await refusal(sender.send("refused")) == (403, 50013)
+    await sender.send("retried")
     assert [call.status for call in dc.calls if call.method == "POST"] == [403, 429, 429, 200]
     assert len(channel.messages) == 1 and dc.violations == []
 

@@ -3,12 +3,12 @@
 import copy
 from dataclasses import replace
 
-from core import ledger
-from core.fairness import digest
-from core.games import record
-from core.games.match import MatchMachine, match_ref
-from core.journal import Entry, Snapshot
-from core.machine import Move
+from core.engine.journal import Entry, Snapshot
+from core.machines import ledger
+from core.machines.chance import digest
+from core.machines.machine import Move
+from core.matches import record
+from core.matches.match import MatchMachine, match_ref
 
 HALL, PURSE, DAY = "hall", 1000, 86400
 PEOPLE = ("ana", "ben", "cy", "dee", "eli")

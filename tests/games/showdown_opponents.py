@@ -5,10 +5,10 @@ A player is called like the bot: `player(street, seat, turns_left, points, draws
 
 from dataclasses import dataclass
 
-from core.fairness import Draws, digest
 from core.games.showdown import board, deck, plans, scoring, turn
 from core.games.showdown.sheets import GroundGun, Gun, Sheet, Street
 from core.games.showdown.tables import CARDS, GUNS, PLAN
+from core.machines.chance import Draws, digest
 
 TURNS = 20
 SET_UPS = {

@@ -11,8 +11,8 @@ from pathlib import Path
 import aiohttp
 import pytest
 
-from bots.web.monitor import make_monitor
-from bots.web.site import make_site
+from bots.platforms.web.monitor import make_monitor
+from bots.platforms.web.site import make_site
 from tests.command import PLAYHALL, playhall
 
 PAGE = (Path(__file__).parents[2] / "docs" / "web.md").read_text(encoding="utf-8")

@@ -9,10 +9,10 @@ import pytest
 from pydantic import SecretStr
 
 from bots.app import restore
-from bots.commands.catalogue import command_table
-from bots.plugins import installed_plugins, registry_of
-from bots.settings import Settings
-from core.games import record
+from bots.gamekit.plugin import installed_plugins, registry_of
+from bots.settings.model import Settings
+from bots.wiring import command_table
+from core.matches import record
 from tests.clubs import ConsoleClub
 from tests.clubs.club import DAY
 

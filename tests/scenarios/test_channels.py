@@ -6,8 +6,8 @@ import re
 import pytest
 from sqlalchemy import select
 
-from core.games.match import match_ref
-from storage.tables import Row
+from core.matches.match import match_ref
+from storage.sql.tables import Row
 from tests.clubs import ConsoleClub
 from tests.clubs.club import DAY, HOUR
 

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bots.commands.requests import Typed
+from bots.dispatch.requests import Typed
 from tests.clubs.club import DAY
 
 

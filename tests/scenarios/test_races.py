@@ -3,15 +3,15 @@
 import pytest
 from sqlalchemy import insert, select, update
 
-from bots import scheduler
-from bots.announcer import Announcer
-from bots.commands.requests import Typed
-from bots.leases import LEASE_SECONDS
-from bots.outlets import Posted
-from core.chores import Beat
-from core.directory import Connection
-from core.ports import StorageDown
-from storage.tables import cards, heartbeats
+from bots.background import scheduler
+from bots.background.announcer import Announcer
+from bots.background.leases import LEASE_SECONDS
+from bots.dispatch.platform import Posted
+from bots.dispatch.requests import Typed
+from core.store.directory import Connection
+from core.store.port import StorageDown
+from core.store.writes import Beat
+from storage.sql.tables import cards, heartbeats
 from tests.clubs import DirectClub
 from tests.clubs.club import DAY
 from tests.clubs.direct import code_in

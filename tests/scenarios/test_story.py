@@ -3,7 +3,7 @@ import json
 
 from PIL import Image
 
-from core.games import record
+from core.matches import record
 from tests.clubs.club import DAY, HOUR
 
 

@@ -2,27 +2,27 @@
 
 from dataclasses import replace
 
-from bots.delivery import Delivery
-from bots.outlets import Unavailable
-from core.engine import Engine
-from core.refusals import Refusal
-from storage import commits
-from storage.tables import accounts
+from bots.background.delivery import Delivery
+from bots.dispatch.platform import Unavailable
+from core.engine.engine import Engine
+from core.machines.refusals import Refusal
+from storage.repos import commits
+from storage.sql.tables import accounts
 
 
 def no_idempotency_key(monkeypatch):
-    monkeypatch.setattr(Engine, "_receipts", lambda engine, ticket, outcome: [])
+    monkeypatch.setattr(Engine, "_receipts", lambda engine, keys, outcome: [])
 
 
 def trusting_stale_redis(monkeypatch):
     """A refusal that was decided from Redis is not checked against SQL."""
     decide = Engine._decide
 
-    async def trusting(engine, draft, hall, first, cached):
+    async def trusting(engine, transaction, hall, first, cached):
         if refusal := refusals.pop(id(first), None):
             raise refusal
         try:
-            return await decide(engine, draft, hall, first, cached)
+            return await decide(engine, transaction, hall, first, cached)
         except Refusal as refusal:
             if cached:
                 refusals[id(first)] = refusal

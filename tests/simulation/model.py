@@ -4,8 +4,8 @@ import asyncio
 import hashlib
 from collections import Counter
 
-from core.chores import AdoptCard, ReleaseChannel, Settle
-from core.ports import Change
+from core.store.port import Change
+from core.store.writes import AdoptCard, ReleaseChannel, Settle
 
 from .promises import Books, Deadlines, Notices, Requests, Violation
 
@@ -69,7 +69,7 @@ class Model:
             elif isinstance(job, Settle | AdoptCard):
                 self.note(job)
             for promise, context in zip(self._promises, contexts, strict=True):
-                (promise.committed if isinstance(job, Change) else promise.chore_done)(job, context)
+                (promise.committed if isinstance(job, Change) else promise.write_done)(job, context)
         for promise in self._promises:
             promise.compare()
 

@@ -7,9 +7,17 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from itertools import count
 
-from bots.leases import SEND_SECONDS
-from bots.messages import Message
-from bots.outlets import MessageGone, Posted, RetryLater, RoomFound, Unavailable, Unconfirmed, Unreachable
+from bots.background.leases import SEND_SECONDS
+from bots.dispatch.platform import (
+    MessageGone,
+    Posted,
+    RetryLater,
+    RoomFound,
+    Unavailable,
+    Unconfirmed,
+    Unreachable,
+)
+from bots.presentation.messages import Message
 
 PLATFORMS = ("discord", "telegram")
 # What the platform has said to this task since it last settled a notice: messages, or errors.
@@ -45,7 +53,7 @@ class Chats:
             self.recent[place.platform, place.chat].append(message)
 
 
-class FaultyOutlet:
+class FaultySender:
     merges_news = True
     mentions_at_once = 3  # So few that many a call needs several messages.
 

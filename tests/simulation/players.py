@@ -4,9 +4,9 @@ import re
 from collections import Counter, deque
 from dataclasses import dataclass, field
 
-from bots.commands.buttons import split_channel
-from bots.commands.requests import Pressed, Role, Typed, person
-from core.directory import Person, Place
+from bots.dispatch.buttons import split_channel
+from bots.dispatch.requests import Pressed, Role, Typed, person
+from core.store.directory import Person, Place
 
 from .platforms import PLATFORMS
 

@@ -3,10 +3,10 @@
 import asyncio
 from itertools import count
 
-from bots.commands.requests import Pressed, Request
-from bots.commands.table import Audience
-from bots.outlets import Posted
-from core.directory import Connection
+from bots.dispatch.commands import Audience
+from bots.dispatch.platform import Posted
+from bots.dispatch.requests import Pressed, Request
+from core.store.directory import Connection
 
 from .promises import ASKING
 

@@ -8,12 +8,12 @@ from fakeredis import FakeAsyncRedis
 from redis.exceptions import ConnectionError as RedisDown
 
 from bots.app import open_app
-from core.directory import Connection
-from core.ports import Change, InDoubt, StorageDown
-from storage.live import RedisLive
-from storage.sql import SqlStore
+from core.store.directory import Connection
+from core.store.port import Change, InDoubt, StorageDown
+from storage.redis import RedisLive
+from storage.store import SqlStore
 
-from .platforms import PLATFORMS, FaultyOutlet
+from .platforms import PLATFORMS, FaultySender
 
 WORKER = ContextVar("worker", default=None)
 MOST_SKEW = 2
@@ -46,7 +46,7 @@ class Worker:
         async with open_app(world.settings, self, world.plugins) as app:
             world.requests.watch(app.services.engine)
             for platform in PLATFORMS:
-                app.announcer.add(FaultyOutlet(platform, self))
+                app.announcer.add(FaultySender(platform, self))
                 app.heartbeats.watch(platform, lambda platform=platform: self._connections(platform))
             app.announcer.start()
             self.app = app
@@ -87,10 +87,10 @@ class FaultyStore(SqlStore):
         self._world.model.asked(change)
         await super().commit(change)
 
-    async def run(self, chore):
+    async def run(self, write):
         self._worker.require_alive()
-        self._world.model.asked(chore)
-        return await super().run(chore)
+        self._world.model.asked(write)
+        return await super().run(write)
 
     async def close(self):
         """The connections are the world's."""

@@ -15,13 +15,13 @@ from unittest.mock import patch
 from fakeredis import FakeRedis, FakeServer
 from sqlalchemy import NullPool, create_engine
 
-from bots.messages import Wording
-from bots.plugins import installed_plugins, registry_of
-from bots.settings import Settings
-from core.audit import audit
-from core.draft import Draft
-from core.journal import Codec
-from core.refusals import Refusal
+from bots.gamekit.plugin import installed_plugins, registry_of
+from bots.presentation.messages import Wording
+from bots.settings.model import Settings
+from core.engine.audit import audit
+from core.engine.journal import Codec
+from core.engine.transaction import Transaction
+from core.machines.refusals import Refusal
 from storage.opening import open_store
 
 from .chaos import Chaos
@@ -174,8 +174,8 @@ class World:
         for _ in range(MOST_CALM_STEPS):
             await asyncio.sleep(1)
             [(notices, due)] = self.model.sql("SELECT (SELECT count(*) FROM notice), min(at) FROM timer")
-            [(estates,)] = self.model.sql("SELECT count(*) FROM account WHERE handing_over")
-            if not notices and not estates and due is None:
+            [(closed_accounts,)] = self.model.sql("SELECT count(*) FROM account WHERE handing_over")
+            if not notices and not closed_accounts and due is None:
                 await asyncio.sleep(5)
                 return
             if not notices and due and due > self.clock.now():
@@ -187,7 +187,7 @@ class World:
             self.model.fail("errors", repr(context["exception"]))
 
     def _stand_in(self, stack):
-        opened, finish, apply = self._opened, Wording.finish, Draft.apply
+        opened, finish, apply = self._opened, Wording.finish, Transaction.apply
 
         def open_shared(*args, **options):
             return replace(opened, store=FaultyStore(opened.store.writer, opened.store.reader))
@@ -195,9 +195,9 @@ class World:
         def undrawn(wording, card, *args):
             return finish(wording, replace(card, picture=card.picture and (lambda words: b"")), *args)
 
-        def noting_revisions(draft, snapshot, move):
+        def noting_revisions(transaction, snapshot, move):
             try:
-                return apply(draft, snapshot, move)
+                return apply(transaction, snapshot, move)
             except Refusal as refusal:
                 refusal.revisions = {snapshot.ref: snapshot.rev}
                 raise
@@ -208,9 +208,9 @@ class World:
         for name, value in {
             "bots.app.open_store": open_shared,
             "bots.app.RedisLive": FaultyLive,
-            "bots.messages.Wording.finish": undrawn,
-            "core.draft.Draft.apply": noting_revisions,
-            "storage.live.time": loop_time,
+            "bots.presentation.messages.Wording.finish": undrawn,
+            "core.engine.transaction.Transaction.apply": noting_revisions,
+            "storage.redis.time": loop_time,
             "logging.root.handlers": [errors],
         }.items():
             stack.enter_context(patch(name, value))
@@ -218,7 +218,7 @@ class World:
 
 def _pin_entropy(random, stack):
     stack.enter_context(patch("secrets.token_bytes", random.randbytes))
-    stack.enter_context(patch("core.vault.os", SimpleNamespace(urandom=random.randbytes)))
+    stack.enter_context(patch("core.engine.vault.os", SimpleNamespace(urandom=random.randbytes)))
 
 
 def _owned_task(loop, work, context=None):

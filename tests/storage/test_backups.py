@@ -7,15 +7,15 @@ import pytest
 from sqlalchemy import select
 
 from bots.app import back_up, open_app, restore
-from bots.commands.requests import Typed
-from bots.reseeding import reseed_if_restored
-from bots.settings import BadSettings, Settings
-from core.games import record
-from storage import tables
-from tests.bots.tournaments.test_cups import cup, open_tables
+from bots.background.reseeding import reseed_if_restored
+from bots.dispatch.requests import Typed
+from bots.settings.model import BadSettings, Settings
+from core.matches import record
+from storage.sql import tables
+from tests.bots.features.tournaments.test_cups import cup, open_tables
+from tests.bots.platforms.web.site import duel, fight, plan, tournament
 from tests.clubs import ConsoleClub
 from tests.clubs.club import DAY
-from tests.web.site import duel, fight, plan, tournament
 
 KEY = "ab" * 32
 

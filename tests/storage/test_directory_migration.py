@@ -1,11 +1,11 @@
 from alembic import command
 from sqlalchemy import column, insert, table
 
-from bots.settings import revealed
-from core.directory import Person, Place
-from core.queries import FindPlayers, Haunts, Names
-from storage.database import alembic_config, connect, database_url, migrate
-from storage.directory import find_players, read_haunts, read_names
+from bots.settings.model import revealed
+from core.store.directory import Person, Place
+from core.store.reads import FindPlayers, Names, RecentChannels
+from storage.repos.directory import find_players, read_names, read_recent_channels
+from storage.sql.connections import alembic_config, connect, database_url, migrate
 
 WHERE = {"platform": "telegram", "hall": "h"}
 UNLEASED = {"holder": "", "leased_until": 0, "retry_at": 0, "closed_until": 0}
@@ -42,7 +42,7 @@ def test_players_from_before_pairing_keep_their_handles_mentions_and_halls(any_s
         [named] = read_names([Names("h", ["ana", "ben"], "telegram", "-100")], connection)
         assert {player: each.account for player, each in named.items()} == {"ana": "1", "ben": "2"}
         played, mentioned = (
-            read_haunts(Haunts(Person("telegram", each, ""), 5), connection) for each in "12"
+            read_recent_channels(RecentChannels(Person("telegram", each, ""), 5), connection) for each in "12"
         )
         assert ([each.place for each in played], mentioned) == ([Place("telegram", "-100")], [])
     writer.dispose()

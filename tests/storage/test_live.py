@@ -3,11 +3,11 @@ import shutil
 
 import pytest
 
-from bots.settings import Settings
-from core.games.match import match_ref
-from core.machine import Move, Ref
-from core.ports import Limit, Stored
-from storage.live import RedisLive
+from bots.settings.model import Settings
+from core.machines.machine import Move, Ref
+from core.matches.match import match_ref
+from core.store.port import Limit, Stored
+from storage.redis import RedisLive
 from tests.clubs import ConsoleClub
 from tests.servers import RedisServer
 

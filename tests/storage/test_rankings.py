@@ -7,17 +7,17 @@ from alembic import command
 from sqlalchemy import event, insert, select, text
 
 from bots.app import open_app
-from bots.settings import revealed
-from core import ledger
-from core.engine import Engine
-from core.journal import Codec
-from core.machine import Listing, Machine, Move, Registry, Step
-from core.members import member_ref
-from core.queries import Best, BookFaults, Ranked, Richest
-from storage import tables
-from storage.database import alembic_config, connect, database_url, migrate
-from storage.rankings import read_best, read_richest
-from storage.tallies import miscounts
+from bots.settings.model import revealed
+from core.engine.engine import Engine
+from core.engine.journal import Codec
+from core.machines import ledger
+from core.machines.machine import Listing, Machine, Move, Registry, Step
+from core.players.member import member_ref
+from core.store.reads import Best, BookFaults, Ranked, Richest
+from storage.repos.rankings import read_best, read_richest
+from storage.repos.tallies import miscounts
+from storage.sql import tables
+from storage.sql.connections import alembic_config, connect, database_url, migrate
 from tests.clubs import ConsoleClub
 
 PLAYERS = [f"p{number}" for number in range(24)]

@@ -9,21 +9,21 @@ from sqlalchemy import delete, event, select, text, update
 from sqlalchemy.exc import DBAPIError
 
 from bots.app import open_app
-from bots.commands.requests import Typed
-from bots.settings import BadSettings, Settings
-from core import ledger
-from core.chores import Beat, Enrol, LeaseChannels, LeaseTimers, Settle
-from core.directory import Connection, Person, Place, Visit
-from core.engine import Engine, Ticket
-from core.games.match import match_ref
-from core.halls import hall_ref
-from core.journal import Codec
-from core.machine import Due, Event, Machine, Move, Notice, Ref, Registry, Step
-from core.members import member_ref
-from core.ports import Change, Chore, Receipt
-from core.queries import Backlog, Balance
-from core.refusals import Refusal
-from storage import tables
+from bots.dispatch.requests import Typed
+from bots.settings.model import BadSettings, Settings
+from core.engine.engine import Engine, RequestKeys
+from core.engine.journal import Codec
+from core.halls.hall import hall_ref
+from core.machines import ledger
+from core.machines.machine import Due, Event, Machine, Move, Notice, Ref, Registry, Step
+from core.machines.refusals import Refusal
+from core.matches.match import match_ref
+from core.players.member import member_ref
+from core.store.directory import Connection, Person, Place, Visit
+from core.store.port import Change, Receipt, Write
+from core.store.reads import Backlog, Balance
+from core.store.writes import Beat, Enrol, LeaseChannels, LeaseTimers, Settle
+from storage.sql import tables
 from tests.clubs import ConsoleClub
 from tests.clubs.club import DAY, START
 
@@ -32,7 +32,7 @@ PLAYERS = [f"p{number}" for number in range(10)]
 
 def give(engine, giver, receiver, amount, key=None):
     move = Move("give", giver, {"player": receiver, "amount": amount, "wait": 0, "channel": "c"})
-    return engine.submit("h", member_ref("h", giver), move, Ticket(key) if key else None)
+    return engine.submit("h", member_ref("h", giver), move, RequestKeys(key) if key else None)
 
 
 async def open_wallets(engine, amount=100):
@@ -96,7 +96,7 @@ async def test_moves_that_arrive_together_share_one_commit_and_a_refused_one_fai
 
 async def test_a_broken_job_does_not_fail_the_rest_of_its_group(stored):
     store = stored.app.services.store
-    jobs = [store.commit(Change(receipts=[Receipt("a", b"", 1)])), store.run(Chore()), store.commit(Change())]
+    jobs = [store.commit(Change(receipts=[Receipt("a", b"", 1)])), store.run(Write()), store.commit(Change())]
     assert [type(each) for each in await asyncio.gather(*jobs, return_exceptions=True)] == [
         type(None),
         KeyError,
@@ -311,7 +311,7 @@ async def test_the_audit_finds_damage(any_settings, damage, fault):
 async def test_the_audit_finds_rules_that_were_changed_without_a_new_version(console, monkeypatch):
     await console.member("ana").says("/daily")
     with monkeypatch.context() as patch:
-        patch.setattr("core.members.DAY", 1)
+        patch.setattr("core.players.member.DAY", 1)
         assert "the stored state is not what the journal leads to" in "\n".join(await console.audit())
 
 

@@ -21,9 +21,9 @@ from bots.api import (
     msg,
     table_receipt,
 )
-from bots.commands.lookups import JOINABLE
+from bots.gamekit.lookups import JOINABLE
+from bots.gamekit.news import is_running, is_seated
 from bots.games.rocket import cards
-from bots.news import is_running, is_seated
 from core.games.rocket.flight import MAX_LOAD, PAYLOAD_WEIGHT, Load
 from core.games.rocket.rules import SEATS
 

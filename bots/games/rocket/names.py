@@ -1,6 +1,6 @@
 """What the game, its presets, weathers and hazards are called."""
 
-from bots.text import Sentence, msg
+from bots.presentation.text import Sentence, msg
 
 TITLE = msg("Rocket")
 

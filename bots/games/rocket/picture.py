@@ -12,11 +12,11 @@ from bots.games.rocket import scenery, sprites
 from bots.games.rocket.names import HAZARDS, WEATHER
 from bots.games.rocket.scenery import GROUND, HEADER, ORBIT, SPACE, STAGE_HEIGHT, WIDTH, stage_top
 from bots.games.rocket.sprites import AQUA, CREAM, GOLD, ORANGE, PALE, RED, SLATE, STEEL, icon, plate
-from bots.pictures.lettering import NARROW, Label, Style, drawable_name, fit, shorten, wording
-from bots.pictures.png import Palette, main_colours
-from bots.pictures.seats import SEAT_COLOURS, badge, seat_colour
-from bots.pictures.sketch import CLEAR, INK, WHITE, Colour, mix, stamp
-from bots.text import Text, Words, msg, nmsg
+from bots.presentation.drawing.lettering import NARROW, Label, Style, drawable_name, fit, shorten, wording
+from bots.presentation.drawing.png import Palette, main_colours
+from bots.presentation.drawing.seats import SEAT_COLOURS, badge, seat_colour
+from bots.presentation.drawing.sketch import CLEAR, INK, WHITE, Colour, mix, stamp
+from bots.presentation.text import Text, Words, msg, nmsg
 
 LANES_LEFT, LANES_WIDTH = 42, 672
 NAME_Y, SCORE_Y, ROCKET_Y = 163, 217, 310

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from bots.games.rocket.sprites import CREAM, PALE, STEEL
-from bots.pictures.sketch import CLEAR, INK, WHITE, Colour, Sketch, mix, ring, stamp
+from bots.presentation.drawing.sketch import CLEAR, INK, WHITE, Colour, Sketch, mix, ring, stamp
 
 WIDTH, HEIGHT = 720, 1000
 HEADER = 124

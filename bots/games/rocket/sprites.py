@@ -4,8 +4,8 @@ from functools import cache, lru_cache
 
 from PIL import Image, ImageChops
 
-from bots.pictures.seats import seat_colour
-from bots.pictures.sketch import CLEAR, INK, WHITE, Colour, Point, Sketch, mix, ring, stamp
+from bots.presentation.drawing.seats import seat_colour
+from bots.presentation.drawing.sketch import CLEAR, INK, WHITE, Colour, Point, Sketch, mix, ring, stamp
 
 GOLD: Colour = (255, 208, 72)
 ORANGE: Colour = (255, 146, 48)

@@ -3,7 +3,7 @@
 from bots.api import Card, Event, Plugin, View, msg
 from bots.games.shootout import commands, duels, kicking, pots, replays, words
 from core.games.shootout.rules import Shootout
-from core.leaders import NOW_LARGEST
+from core.matches.largest_pots import NOW_LARGEST
 
 
 def _card(view: View) -> Card:

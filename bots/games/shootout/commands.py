@@ -23,15 +23,15 @@ from bots.api import (
     msg,
     table_receipt,
 )
-from bots.commands.lookups import ANY, MINE, RUNNING, Player, Scope, has_room
-from bots.commands.options import Duration, Phrase
-from bots.games.rematches import require_within_limit
+from bots.dispatch.options import Duration, Phrase
+from bots.gamekit.lookups import ANY, MINE, RUNNING, Player, Scope, has_room
+from bots.gamekit.rematches import require_within_limit
 from bots.games.shootout import kicking, words
 from core.games.shootout.config import Config
 from core.games.shootout.house import HOUSES
 from core.games.shootout.odds import honest_chance
 from core.games.shootout.pot import MIN_FEE, MIN_POT
-from core.machine import Data
+from core.machines.machine import Data
 
 PRACTICE_SECONDS = 600
 MENU = [

@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import partial
 
 from bots.api import Bold, Button, Card, Code, Event, Text, View, When, Who, chips, msg
-from bots.games.pieces import commitment_line, deadline_line, rules_button, verify_button
-from bots.games.rematches import rematch_buttons
+from bots.gamekit.news import cancellation, pinged
+from bots.gamekit.pieces import commitment_line, deadline_line, rules_button, verify_button
+from bots.gamekit.rematches import rematch_buttons
 from bots.games.shootout import words
 from bots.games.shootout.keys import goal_keys
 from bots.games.shootout.pictures import draw_goal, draw_kicks
-from bots.news import cancellation, pinged
-from bots.text import Joined, Lasting
+from bots.presentation.text import Joined, Lasting
 from core.games.shootout.duel import CONFIG
-from core.machine import Data
+from core.machines.machine import Data
 
 
 def duel_card(view: View) -> Card:

@@ -18,11 +18,11 @@ from bots.api import (
     View,
     msg,
 )
-from bots.commands.lookups import ANY, Scope
-from bots.commands.values import parse_whole
+from bots.dispatch.values import parse_whole
+from bots.gamekit.lookups import ANY, Scope
+from bots.gamekit.news import is_running, is_seated
 from bots.games.shootout import duels, pots, words
-from bots.news import is_running, is_seated
-from bots.text import Joined
+from bots.presentation.text import Joined
 from core.games.shootout.config import Config
 from core.games.shootout.kick import PLAN_RANGES, SHOT_RANGES
 from core.games.shootout.presets import PLANS, SHOTS, preset_shot

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from bots.api import Bold, Code, Text, Who, msg
-from bots.commands.refusals import quoted
-from bots.text import Joined, Lasting
+from bots.dispatch.refusals import quoted
+from bots.presentation.text import Joined, Lasting
 from core.games.shootout.config import Config
 from core.games.shootout.kick import past_frame
 from core.games.shootout.records import HOUSE
 from core.games.shootout.score import ROUNDS
-from core.machine import Data
+from core.machines.machine import Data
 
 TITLE = msg("Shootout")
 MARKS_SHOWN = 10

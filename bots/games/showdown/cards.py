@@ -3,13 +3,13 @@
 from functools import partial
 
 from bots.api import Bold, Button, Card, Code, Text, View, When, Who, chips, msg, nmsg
-from bots.cards import rows
-from bots.games.pieces import commitment_line, join_button, rules_button, verify_button
-from bots.games.rematches import rematch_buttons
+from bots.gamekit.news import cancellation
+from bots.gamekit.pieces import commitment_line, join_button, rules_button, verify_button
+from bots.gamekit.rematches import rematch_buttons
 from bots.games.showdown.names import FATES, PRESETS, TITLE, fighter, mark
 from bots.games.showdown.pictures import draw_board
-from bots.news import cancellation
-from bots.text import Joined, Lasting
+from bots.presentation.cards import rows
+from bots.presentation.text import Joined, Lasting
 from core.games.showdown import views
 from core.games.showdown.sheets import READY
 from core.games.showdown.tables import GAME

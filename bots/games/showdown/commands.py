@@ -20,19 +20,19 @@ from bots.api import (
     msg,
     table_receipt,
 )
-from bots.cards import rows
-from bots.commands.lookups import JOINABLE, RUNNING, Player
-from bots.commands.matches import listed, listing
-from bots.commands.options import Duration
-from bots.commands.pickers import PAGE
+from bots.dispatch.options import Duration
+from bots.dispatch.pickers import PAGE
+from bots.features.matches.commands import listed, listing
+from bots.gamekit.lookups import JOINABLE, RUNNING, Player
 from bots.games.showdown import cards
 from bots.games.showdown.names import TITLE
 from bots.games.showdown.options import FIGHT, Facing, Hex
 from bots.games.showdown.planning import builder_receipt
+from bots.presentation.cards import rows
 from core.games.showdown import views
 from core.games.showdown.tables import GAME, LISTS
-from core.machine import Data
-from core.queries import Listed
+from core.machines.machine import Data
+from core.store.reads import Listed
 
 STAKES = (10, 50, 100, 500)
 TUTORIAL_SECONDS = 1800

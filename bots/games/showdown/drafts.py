@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import product, takewhile
 
 from bots.api import Call, Refusal, View
-from core.fairness import digest
 from core.games.showdown import plans
 from core.games.showdown.rehearsal import Rehearsal, rehearse
 from core.games.showdown.sheets import Street
+from core.machines.chance import digest
 
 # Sides that do the same thing, on cards whose other sides a plan may also want.
 TWINS = {"5f": ("5f", "6f"), "6f": ("5f", "6f"), "3f": ("3f", "4f"), "4f": ("3f", "4f")}

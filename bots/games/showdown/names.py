@@ -1,7 +1,7 @@
 """What seats, directions, presets and outcomes are called."""
 
 from bots.api import Text, View, Who, msg
-from bots.text import Joined, Sentence
+from bots.presentation.text import Joined, Sentence
 from core.games.showdown.plans import Target
 
 TITLE = msg("Showdown")

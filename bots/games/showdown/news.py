@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from bots.api import Card, Code, Event, Text, View, When, Who, msg, nmsg
-from bots.games.pieces import commitment_line
+from bots.gamekit.news import pinged
+from bots.gamekit.pieces import commitment_line
 from bots.games.showdown import cards, story
 from bots.games.showdown.pictures import draw_turn
-from bots.news import pinged
-from bots.text import Joined
+from bots.presentation.text import Joined
 from core.games.showdown import views
 from core.games.showdown.sealing import NO_COPY, round_time
 

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 
 from bots.api import Call, Match, Number, msg
-from bots.commands.lookups import MINE, Scope
-from bots.commands.options import Option, Phrase
-from bots.commands.values import parse_whole
+from bots.dispatch.options import Option, Phrase
+from bots.dispatch.values import parse_whole
+from bots.gamekit.lookups import MINE, Scope
 from core.games.showdown.board import DIRECTIONS
-from core.ids import looks_like_match_id
+from core.machines.ids import looks_like_match_id
 
 FIGHT = Match(game="showdown")
 _AWAITING_ME = Scope(mine=True, where=lambda view, player: player in view["awaited"])

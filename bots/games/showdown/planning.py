@@ -4,19 +4,19 @@ import asyncio
 from dataclasses import replace
 
 from bots.api import Button, Call, Card, Choice, Code, Command, Number, Outcome, Refusal, Text, View, msg
-from bots.commands.lookups import RUNNING
-from bots.commands.options import Option
-from bots.commands.pickers import PAGE
+from bots.dispatch.options import Option
+from bots.dispatch.pickers import PAGE
+from bots.gamekit.lookups import RUNNING
 from bots.games.showdown import builder, cards, story
 from bots.games.showdown.drafts import Draft, load_steps, save_steps, steps_of
 from bots.games.showdown.names import PRESETS
 from bots.games.showdown.offers import MENUS
 from bots.games.showdown.options import BUTTON_TURN, FIGHT_TO_PLAY, Hex, PlanText, tidy
 from bots.games.showdown.tutorial import farewell
-from bots.text import Joined
+from bots.presentation.text import Joined
 from core.games.showdown.presets import presets
 from core.games.showdown.sheets import Street
-from core.queries import Listed
+from core.store.reads import Listed
 
 MOST_STEPS = 20
 OUTDATED = msg("That button was for an earlier turn, so nothing changed. This is the current one.")

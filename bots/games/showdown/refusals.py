@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping
 
 from bots.api import Code, Text, msg
-from bots.commands.refusals import quoted
+from bots.dispatch.refusals import quoted
 from bots.games.showdown.names import PRESETS
-from bots.text import Joined
+from bots.presentation.text import Joined
 from core.games.showdown.plans import SIDES, TARGETED
 from core.games.showdown.tables import CARDS
-from core.machine import Data
+from core.machines.machine import Data
 
 EXAMPLE = Code("9f:1:0,5f:aim:@1")
 

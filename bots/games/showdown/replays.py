@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import partial
 
 from bots.api import Audience, Button, Call, Card, Code, Command, Event, Refusal, Text, View, msg
-from bots.commands.lookups import RECENT
+from bots.gamekit.lookups import RECENT
 from bots.games.showdown import cards, story
 from bots.games.showdown.names import PRESETS, fighter
 from bots.games.showdown.options import FIGHT
 from bots.games.showdown.pictures import animate, draw_turn
-from bots.text import Words
+from bots.presentation.text import Words
 from core.games.showdown import views
 from core.games.showdown.tables import GAME
 

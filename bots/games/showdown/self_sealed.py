@@ -1,8 +1,8 @@
 """Commands for plans that a player seals on their own machine."""
 
 from bots.api import Call, Card, Code, Command, Outcome, Refusal, Text, msg, nmsg
-from bots.commands.options import Option
-from bots.commands.values import parse_whole
+from bots.dispatch.options import Option
+from bots.dispatch.values import parse_whole
 from bots.games.showdown import timelock
 from bots.games.showdown.options import FIGHT, TURN
 

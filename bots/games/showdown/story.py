@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from bots.api import Bold, Text, View, msg
 from bots.games.showdown.names import ARROWS, SETBACKS, fighter
-from bots.text import Joined
-from core.machine import Data
+from bots.presentation.text import Joined
+from core.machines.machine import Data
 
 MOST_SENTENCES = 7
 VITAL, NOTABLE, ROUTINE, SLIGHT = range(4)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from core.fairness import Draws
-from core.games.game import Game
 from core.games.rocket.flight import MAX_LOAD, PAYLOAD_WEIGHT, Flight, Load, Mission, fly
 from core.games.rocket.presets import presets
-from core.games.seating import Seat, Seating, is_bot
-from core.games.table import Table
-from core.machine import Data, Move, View
-from core.refusals import Refusal, whole_number
+from core.machines.chance import Draws
+from core.machines.machine import Data, Move, View
+from core.machines.refusals import Refusal, whole_number
+from core.matches.game import Game
+from core.matches.seating import Seat, Seating, is_bot
+from core.matches.table import Table
 
 SEATS = 4
 MISSION_ROUND, LAUNCH_ROUND = 0, 1

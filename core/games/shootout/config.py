@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from core.machine import Data
-from core.refusals import Refusal
+from core.machines.machine import Data
+from core.machines.refusals import Refusal
 
 # Each key's field, least and most.
 KEYS = {

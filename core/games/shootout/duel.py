@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
-from core.fairness import Draws
-from core.games.game import Game
-from core.games.seating import Seat, Seating
 from core.games.shootout import records
 from core.games.shootout.config import Config, timeout_of
 from core.games.shootout.house import house_plan, house_shot
 from core.games.shootout.kick import Plan, Shot
 from core.games.shootout.score import verdict
-from core.games.table import Table
-from core.machine import Data, Move, View
-from core.refusals import Refusal
+from core.machines.chance import Draws
+from core.machines.machine import Data, Move, View
+from core.machines.refusals import Refusal
+from core.matches.game import Game
+from core.matches.seating import Seat, Seating
+from core.matches.table import Table
 
 CONFIG = Config(win_by=1)
 TOSS_ROUND = 0

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from core.games.shootout.config import Config
-from core.refusals import Refusal, whole_number
+from core.machines.refusals import Refusal, whole_number
 
 BALL_RADIUS = 110
 BAR_HEIGHT = 2424

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.games.shootout.config import Config
 from core.games.shootout.kick import Plan, Shot, take
-from core.machine import Data
+from core.machines.machine import Data
 
 HOUSE = "house"
 

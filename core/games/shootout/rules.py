@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
-from core.fairness import Draws
-from core.games.game import Game
-from core.games.seating import Seat, Seating
 from core.games.shootout.duel import Duel, DuelRules
 from core.games.shootout.pot import Pot, PotRules
-from core.games.table import Table
-from core.machine import Data, Move, View
+from core.machines.chance import Draws
+from core.machines.machine import Data, Move, View
+from core.matches.game import Game
+from core.matches.seating import Seat, Seating
+from core.matches.table import Table
 
 State: TypeAlias = Pot | Duel
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from core.games.showdown.scoring import Award, totals
 from core.games.showdown.sheets import Street
-from core.machine import Data
+from core.machines.machine import Data
 
 
 @dataclass(frozen=True, slots=True, repr=False)

@@ -8,8 +8,8 @@ from core.games.showdown.fight import Fight, Hand
 from core.games.showdown.scoring import Award
 from core.games.showdown.tables import GAME, PLAN
 from core.games.showdown.turn import resolve
-from core.games.table import Table
-from core.machine import Data
+from core.machines.machine import Data
+from core.matches.table import Table
 
 MIDDLE, MIDDLE_RANGE = "F6", 2
 

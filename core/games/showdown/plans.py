@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from core.games.showdown import board
 from core.games.showdown.sheets import READY, Sheet, Street
 from core.games.showdown.tables import CARDS, GUNS, PLAN
-from core.refusals import Refusal
+from core.machines.refusals import Refusal
 
 Target: TypeAlias = int | str  # A seat or a hex.
 SIDES: dict[str, dict[str, Any]] = CARDS["sides"]

@@ -11,7 +11,7 @@ from core.games.showdown.rehearsal import Rehearsal, rehearse
 from core.games.showdown.sheets import GroundGun, Gun, Sheet, Street
 from core.games.showdown.tables import CHARACTER
 from core.games.showdown.turn import SEGMENTS
-from core.machine import Data
+from core.machines.machine import Data
 
 KILLING = (deck.BULLSEYE, "VITAL", "CRIT")
 WOUND_WORTH, LAST_TURN_WOUND_WORTH = 0.7, 0.15

@@ -7,7 +7,7 @@ from typing import Any
 from core.games.showdown import board
 from core.games.showdown.plans import Action, Plan, Target, merged, plays_foot, plays_run
 from core.games.showdown.sheets import GroundGun, Gun, Street
-from core.machine import Data
+from core.machines.machine import Data
 
 # A view shows every field of an event. The rules log only those that its kind uses.
 BLANK_EVENT: Data = {

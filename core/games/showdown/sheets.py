@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from core.games.showdown.tables import CHARACTER, GUNS
-from core.machine import View
+from core.machines.machine import View
 
 READY: list[str] = GUNS["ready"]
 

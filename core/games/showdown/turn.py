@@ -11,7 +11,7 @@ from core.games.showdown.scene import Scene
 from core.games.showdown.scoring import Award
 from core.games.showdown.sheets import Street
 from core.games.showdown.tables import CHARACTER, PLAN
-from core.machine import Data
+from core.machines.machine import Data
 
 SEGMENTS = PLAN["segments"]
 ATTACK_STEP, CLOSING_STEP, FIRST_SEAT_STEP = 1, 2, 3

@@ -4,11 +4,11 @@ from contextlib import suppress
 
 import pytest
 
-from core import ledger
-from core.fairness import Draws, MatchSecret, digest
-from core.journal import from_json, to_json
-from core.machine import Context, Move
-from core.refusals import Refusal
+from core.engine.journal import from_json, to_json
+from core.machines import ledger
+from core.machines.chance import Draws, MatchSecret, digest
+from core.machines.machine import Context, Move
+from core.machines.refusals import Refusal
 from core.tournaments.cup import Cup, tournament_ref
 from core.tournaments.formats import FORMATS
 from core.tournaments.machine import TournamentMachine

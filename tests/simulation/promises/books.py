@@ -1,6 +1,6 @@
 from collections import Counter
 
-from core import ledger
+from core.machines import ledger
 
 from .promise import Promise
 

@@ -1,7 +1,7 @@
 from collections import defaultdict
 
-from core.chores import HOLD_SECONDS, OUTAGE_SECONDS, Beat
-from core.machine import EXTEND
+from core.machines.machine import EXTEND
+from core.store.writes import HOLD_SECONDS, OUTAGE_SECONDS, Beat
 
 from .promise import Promise
 
@@ -28,14 +28,14 @@ class Deadlines(Promise):
         """Time passes with every connection up."""
         self._beats = {platform: at + seconds for platform, at in self._beats.items()}
 
-    def chore_done(self, chore, context):
-        if isinstance(chore, Beat):
-            platform = chore.connection.platform
-            last = self._beats.get(platform, chore.now)
-            if chore.now - last > OUTAGE_SECONDS:
-                self._outages.append((platform, last, chore.now))
+    def write_done(self, write, context):
+        if isinstance(write, Beat):
+            platform = write.connection.platform
+            last = self._beats.get(platform, write.now)
+            if write.now - last > OUTAGE_SECONDS:
+                self._outages.append((platform, last, write.now))
                 self.model.tally["outages"] += 1
-            self._beats[platform] = max(last, chore.now)
+            self._beats[platform] = max(last, write.now)
 
     def committed(self, change, context):
         if change.fires:

@@ -2,12 +2,12 @@ import json
 from collections import Counter
 from dataclasses import dataclass
 
-from bots.announcer import CLOSED_SECONDS, NEWS_SECONDS
-from bots.messages import Message
-from bots.outlets import Unreachable
-from core.chores import ReleaseChannel, Settle
-from core.machine import Ref
-from storage.outbox import FOR_GOOD
+from bots.background.announcer import CLOSED_SECONDS, NEWS_SECONDS
+from bots.dispatch.platform import Unreachable
+from bots.presentation.messages import Message
+from core.machines.machine import Ref
+from core.store.writes import ReleaseChannel, Settle
+from storage.repos.outbox import FOR_GOOD
 
 from ..platforms import HEARD
 from .promise import Promise
@@ -48,21 +48,21 @@ class Notices(Promise):
     def committed(self, change, context):
         self._expected.update((notice.channel, notice.ref) for notice in change.notices)
 
-    def chore_done(self, chore, heard):
-        if isinstance(chore, ReleaseChannel) and any(isinstance(each, Unreachable) for each in heard):
-            self._closed_until[chore.channel] = self.model.latest_time + CLOSED_SECONDS
-        if not isinstance(chore, Settle):
+    def write_done(self, write, heard):
+        if isinstance(write, ReleaseChannel) and any(isinstance(each, Unreachable) for each in heard):
+            self._closed_until[write.channel] = self.model.latest_time + CLOSED_SECONDS
+        if not isinstance(write, Settle):
             return
-        for notice in filter(None, [self._owed.pop(each, None) for each in chore.notices]):
-            if chore.given_up:
-                self._given_up(notice, chore.now)
+        for notice in filter(None, [self._owed.pop(each, None) for each in write.notices]):
+            if write.given_up:
+                self._given_up(notice, write.now)
             else:
                 self._delivered(notice, [each for each in heard if isinstance(each, Message)])
 
-    def lease_lost(self, chore):
-        if chore.shown and chore.shown.card and not chore.shown.posted:
-            post = self._chats.posts[chore.shown.card.message]
-            post.is_known = post.message.data["rev"] == chore.shown.card.rev
+    def lease_lost(self, write):
+        if write.shown and write.shown.card and not write.shown.posted:
+            post = self._chats.posts[write.shown.card.message]
+            post.is_known = post.message.data["rev"] == write.shown.card.rev
 
     def compare(self):
         new = "SELECT id, channel, ref, event, fallback, at FROM notice WHERE id > ? ORDER BY id"

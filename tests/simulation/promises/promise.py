@@ -24,7 +24,7 @@ class Promise:
     def committed(self, change, context):
         pass
 
-    def chore_done(self, chore, context):
+    def write_done(self, write, context):
         pass
 
     def compare(self):

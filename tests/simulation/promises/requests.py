@@ -1,6 +1,6 @@
 from contextvars import ContextVar
 
-from core.refusals import Refusal
+from core.machines.refusals import Refusal
 
 from .promise import Promise
 
@@ -21,17 +21,17 @@ class Requests(Promise):
     def watch(self, engine):
         submit, view = engine.submit, engine.view
 
-        async def watched_submit(hall, ref, move, ticket=None):
+        async def watched_submit(hall, ref, move, keys=None):
             known = self.model.rev(ref)
             try:
-                outcome = await submit(hall, ref, move, ticket)
+                outcome = await submit(hall, ref, move, keys)
             except Refusal as refusal:
                 seen = getattr(refusal, "revisions", {}).get(ref, known)
                 self.require(seen >= known, f"{ref} refused {move.name} on revision {seen}, after {known}")
                 raise
             if _is_players(ref, move.name, move.actor):
                 key = ASKING.get().key
-                is_made = key in self._made or (outcome.repeat and ticket.once in self._spent)
+                is_made = key in self._made or (outcome.repeat and keys.once in self._spent)
                 self.require(is_made, f"{key} was confirmed, but is not in the journal")
                 self.model.tally["repeats" if outcome.repeat else "confirmed"] += 1
             return outcome

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from bots.games.shootout.pictures.colours import palette
-from bots.pictures.sketch import Colour
+from bots.presentation.drawing.sketch import Colour
 
 BAND = 16  # Bare rows are counted in these, so that there are few different runs to keep compressed.
 

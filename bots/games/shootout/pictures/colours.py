@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from bots.pictures.png import Palette
-from bots.pictures.seats import seat_colour
-from bots.pictures.sketch import INK, WHITE, Colour, mix
+from bots.presentation.drawing.png import Palette
+from bots.presentation.drawing.seats import seat_colour
+from bots.presentation.drawing.sketch import INK, WHITE, Colour, mix
 
 GOLD: Colour = (255, 208, 72)
 ORANGE: Colour = (255, 146, 48)

@@ -7,10 +7,10 @@ from bots.games.shootout.pictures import scoreboard
 from bots.games.shootout.pictures.camera import SHORT, TALL, WIDTH
 from bots.games.shootout.pictures.colours import GOLD, KITS, PALE, palette
 from bots.games.shootout.pictures.scene import OUTCOME_COLOURS, is_off_the_frame, kick_scene, waiting_scene
-from bots.pictures.lettering import fit, wording
-from bots.pictures.sheet import Sheet
-from bots.pictures.sketch import INK
-from bots.text import Text, Words, msg
+from bots.presentation.drawing.lettering import fit, wording
+from bots.presentation.drawing.sheet import Sheet
+from bots.presentation.drawing.sketch import INK
+from bots.presentation.text import Text, Words, msg
 from core.games.shootout.config import Config
 from core.games.shootout.kick import Result
 

@@ -12,7 +12,7 @@ from bots.games.shootout.pictures.flight import Flight, draw_trail, flight
 from bots.games.shootout.pictures.keeper import draw_ghost, draw_keeper, draw_reach
 from bots.games.shootout.pictures.pose import pose
 from bots.games.shootout.pictures.stadium import mouth, stadium
-from bots.pictures.sketch import Point
+from bots.presentation.drawing.sketch import Point
 from core.games.shootout.config import Config
 from core.games.shootout.kick import (
     BALL_RADIUS,

@@ -6,10 +6,10 @@ from typing import Any
 from bots.games.shootout.pictures.camera import WIDTH
 from bots.games.shootout.pictures.colours import KITS, MUTED, PANEL
 from bots.games.shootout.pictures.sprites import mark
-from bots.pictures.lettering import drawable_name, fit, wording
-from bots.pictures.sheet import Sheet
-from bots.pictures.sketch import INK, WHITE
-from bots.text import Words, msg
+from bots.presentation.drawing.lettering import drawable_name, fit, wording
+from bots.presentation.drawing.sheet import Sheet
+from bots.presentation.drawing.sketch import INK, WHITE
+from bots.presentation.text import Words, msg
 from core.games.shootout.records import HOUSE
 
 ROW = 60

@@ -7,7 +7,7 @@ from functools import cache
 from PIL import Image, ImageChops, ImageDraw
 
 from bots.games.shootout.pictures.colours import GOLD, GREEN, MUTED, RED
-from bots.pictures.sketch import CLEAR, INK, WHITE, Colour, Sketch, mix, ring
+from bots.presentation.drawing.sketch import CLEAR, INK, WHITE, Colour, Sketch, mix, ring
 
 BULGE = 66
 

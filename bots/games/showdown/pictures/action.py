@@ -9,10 +9,10 @@ from bots.games.showdown.pictures.icons import icon, revolver
 from bots.games.showdown.pictures.replay import Moment
 from bots.games.showdown.pictures.stage import Spot, Stage
 from bots.games.showdown.pictures.strokes import stroke
-from bots.pictures.sketch import WHITE, Point, stamp
-from bots.text import Text, Words, msg
+from bots.presentation.drawing.sketch import WHITE, Point, stamp
+from bots.presentation.text import Text, Words, msg
 from core.games.showdown.deck import MISS
-from core.machine import Data
+from core.machines.machine import Data
 
 ATTACKS = ("shot", "throw")
 _DEEDS = {

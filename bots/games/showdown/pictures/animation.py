@@ -14,10 +14,10 @@ from bots.games.showdown.pictures.icons import plate
 from bots.games.showdown.pictures.page import EDGE, HEADING
 from bots.games.showdown.pictures.replay import Moment, segments, whole_turn
 from bots.games.showdown.pictures.turn import paint_moment
-from bots.text import Words
+from bots.presentation.text import Words
 from core.games.showdown.sheets import Street
 from core.games.showdown.turn import SEGMENTS
-from core.machine import View
+from core.machines.machine import View
 
 # How long frames are shown, in milliseconds.
 OPENING, QUIET, LOUD, ENDING = 1000, 600, 1400, 4000

@@ -7,11 +7,11 @@ from bots.games.showdown.pictures.icons import icon
 from bots.games.showdown.pictures.page import Page
 from bots.games.showdown.pictures.stage import Stage
 from bots.games.showdown.pictures.tokens import seat_badge
-from bots.pictures.lettering import NARROWEST, Style, shorten, wording
-from bots.text import Words, msg, nmsg
+from bots.presentation.drawing.lettering import NARROWEST, Style, shorten, wording
+from bots.presentation.text import Words, msg, nmsg
 from core.games.showdown.sheets import Street
 from core.games.showdown.views import victor
-from core.machine import View
+from core.machines.machine import View
 
 
 def draw_board(view: View, words: Words) -> bytes:

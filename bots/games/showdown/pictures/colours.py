@@ -1,7 +1,7 @@
 """The street's colours. It is pale and quiet, so that fighters and shots stand out."""
 
-from bots.pictures.seats import seat_colour
-from bots.pictures.sketch import INK, WHITE, Colour, mix
+from bots.presentation.drawing.seats import seat_colour
+from bots.presentation.drawing.sketch import INK, WHITE, Colour, mix
 
 SAND: Colour = (236, 212, 166)
 ROAD: Colour = (244, 226, 188)

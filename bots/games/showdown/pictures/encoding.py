@@ -6,9 +6,9 @@ from functools import cache
 from PIL import GifImagePlugin, Image, ImageChops
 
 from bots.games.showdown.pictures import colours as c
-from bots.pictures.png import Palette
-from bots.pictures.seats import SEAT_COLOURS
-from bots.pictures.sketch import INK, WHITE, Colour, mix
+from bots.presentation.drawing.png import Palette
+from bots.presentation.drawing.seats import SEAT_COLOURS
+from bots.presentation.drawing.sketch import INK, WHITE, Colour, mix
 
 UNCHANGED = 255  # The one index that the palette leaves free. It is a GIF's transparent colour.
 _WHERE_EQUAL = [255] + [0] * 255

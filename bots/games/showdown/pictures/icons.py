@@ -17,7 +17,7 @@ from bots.games.showdown.pictures.colours import (
     STONE,
     WOOD,
 )
-from bots.pictures.sketch import CLEAR, INK, WHITE, Colour, Sketch, ring
+from bots.presentation.drawing.sketch import CLEAR, INK, WHITE, Colour, Sketch, ring
 
 
 @cache

@@ -6,10 +6,10 @@ from bots.games.showdown.pictures.camera import MAP_HEIGHT, WIDTH
 from bots.games.showdown.pictures.colours import GOLD, NIGHT, PALE, PANEL
 from bots.games.showdown.pictures.encoding import palette
 from bots.games.showdown.pictures.stage import Stage
-from bots.pictures.lettering import Label, Style, fit, wording
-from bots.pictures.sheet import Sheet
-from bots.pictures.sketch import WHITE, Colour
-from bots.text import Text, Words
+from bots.presentation.drawing.lettering import Label, Style, fit, wording
+from bots.presentation.drawing.sheet import Sheet
+from bots.presentation.drawing.sketch import WHITE, Colour
+from bots.presentation.text import Text, Words
 from core.games.showdown.board import POINTS
 
 HEADING, LETTERS, EDGE = 64, 32, 16

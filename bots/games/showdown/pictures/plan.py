@@ -12,12 +12,12 @@ from bots.games.showdown.pictures.page import Page
 from bots.games.showdown.pictures.stage import Spot, Stage
 from bots.games.showdown.pictures.strokes import stroke
 from bots.games.showdown.pictures.tokens import seat_badge
-from bots.pictures.sketch import WHITE, stamp
-from bots.text import Percent, Words, msg
+from bots.presentation.drawing.sketch import WHITE, stamp
+from bots.presentation.text import Percent, Words, msg
 from core.games.showdown import board
 from core.games.showdown.rehearsal import Beat, Rehearsal
 from core.games.showdown.sheets import Sheet, Street
-from core.machine import View
+from core.machines.machine import View
 
 
 def draw_plan(view: View, seat: int, rehearsal: Rehearsal, words: Words) -> bytes:

@@ -21,7 +21,7 @@ from bots.games.showdown.pictures.colours import (
     WATER,
     WOOD,
 )
-from bots.pictures.sketch import Box, Colour, Sketch
+from bots.presentation.drawing.sketch import Box, Colour, Sketch
 
 # A front's signboard, in hex sides: how wide its words may be, and how far above the centre they stand.
 SIGN_WIDTH, SIGN_RISE = 1.85, 0.5

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from core.games.showdown.sheets import GroundGun, Sheet, Street
-from core.machine import Data, View
+from core.machines.machine import Data, View
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,11 +8,11 @@ from bots.games.showdown.pictures.colours import DIM, GOLD, PALE, PANEL, SALMON
 from bots.games.showdown.pictures.icons import icon, shells
 from bots.games.showdown.pictures.page import EDGE, PANEL_TOP, Page
 from bots.games.showdown.pictures.tokens import seat_badge
-from bots.pictures.lettering import drawable_name
-from bots.pictures.sketch import WHITE
-from bots.text import Text, Words, msg
+from bots.presentation.drawing.lettering import drawable_name
+from bots.presentation.drawing.sketch import WHITE
+from bots.presentation.text import Text, Words, msg
 from core.games.showdown.sheets import Sheet
-from core.machine import View
+from core.machines.machine import View
 
 CAPTIONS, ROW = 34, 50
 # The left edge of the names, then the middle of each column.

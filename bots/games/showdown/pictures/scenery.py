@@ -22,8 +22,8 @@ from bots.games.showdown.pictures.colours import (
 )
 from bots.games.showdown.pictures.encoding import palette
 from bots.games.showdown.pictures.props import prop
-from bots.pictures.lettering import Label, Style
-from bots.pictures.sketch import Point, Sketch, stamp
+from bots.presentation.drawing.lettering import Label, Style
+from bots.presentation.drawing.sketch import Point, Sketch, stamp
 from core.games.showdown.board import FENCES, OBSTACLES, POINTS, WALLS, neighbour
 
 BUILDINGS = {building: [name for name in WALLS if WALLS[name] == building] for building in WALLS.values()}

@@ -17,10 +17,10 @@ from bots.games.showdown.pictures.scenery import FRONTS, backdrop, washed
 from bots.games.showdown.pictures.strokes import stroke
 from bots.games.showdown.pictures.tags import Tags
 from bots.games.showdown.pictures.tokens import RADIUS, limbs, token
-from bots.pictures.lettering import fit, wording
-from bots.pictures.seats import seat_colour
-from bots.pictures.sketch import INK, Point, stamp
-from bots.text import Words, msg
+from bots.presentation.drawing.lettering import fit, wording
+from bots.presentation.drawing.seats import seat_colour
+from bots.presentation.drawing.sketch import INK, Point, stamp
+from bots.presentation.text import Words, msg
 from core.games.showdown.sheets import GroundGun, Sheet
 
 # For each number of fighters in a hex: their size, and how far from its centre they stand.

@@ -5,9 +5,9 @@ from bots.games.showdown.pictures.camera import WIDTH
 from bots.games.showdown.pictures.colours import DIM, GOLD, NIGHT, PALE, PANEL, RED, SALMON
 from bots.games.showdown.pictures.icons import icon, plate
 from bots.games.showdown.pictures.page import EDGE, PANEL_TOP, Page
-from bots.pictures.seats import seat_colour
-from bots.pictures.sketch import INK, WHITE, Colour
-from bots.text import Joined, Percent, Text, cmsg, msg
+from bots.presentation.drawing.seats import seat_colour
+from bots.presentation.drawing.sketch import INK, WHITE, Colour
+from bots.presentation.text import Joined, Percent, Text, cmsg, msg
 from core.games.showdown.rehearsal import Beat, Rehearsal
 from core.games.showdown.turn import SEGMENTS
 

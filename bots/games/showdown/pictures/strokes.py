@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from PIL import Image, ImageDraw
 
 from bots.games.showdown.pictures.camera import bearing, step
-from bots.pictures.sketch import Colour, Point, tint
+from bots.presentation.drawing.sketch import Colour, Point, tint
 
 DETAIL = 2
 RUN = 8  # Dashes to a mask. One mask around a long slanting line would be nearly all empty.

@@ -10,9 +10,9 @@ from bots.games.showdown.pictures.colours import CREAM
 from bots.games.showdown.pictures.icons import plate
 from bots.games.showdown.pictures.strokes import stroke
 from bots.games.showdown.pictures.tokens import seat_badge
-from bots.pictures.lettering import Label, fit, wording
-from bots.pictures.sketch import INK, Box, Colour, Point, stamp
-from bots.text import Text, Words
+from bots.presentation.drawing.lettering import Label, fit, wording
+from bots.presentation.drawing.sketch import INK, Box, Colour, Point, stamp
+from bots.presentation.text import Text, Words
 
 HEIGHT, BADGE, PADDING = 36, 28, 9
 # In order of preference.

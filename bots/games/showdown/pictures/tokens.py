@@ -7,9 +7,9 @@ from PIL import Image
 from bots.games.showdown.pictures.camera import step
 from bots.games.showdown.pictures.colours import CREAM, DIM, GHOST_FADE, SAGE, SAND, STONE
 from bots.games.showdown.pictures.icons import icon, revolver
-from bots.pictures.lettering import Label, Style
-from bots.pictures.seats import badge
-from bots.pictures.sketch import INK, WHITE, Point, Sketch, stamp
+from bots.presentation.drawing.lettering import Label, Style
+from bots.presentation.drawing.seats import badge
+from bots.presentation.drawing.sketch import INK, WHITE, Point, Sketch, stamp
 from core.games.showdown.sheets import Sheet
 
 RADIUS = 0.62  # Of the disc, in hex sides.

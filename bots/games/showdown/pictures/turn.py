@@ -5,8 +5,8 @@ from bots.games.showdown.pictures.action import hexes_touched, stage_moment
 from bots.games.showdown.pictures.camera import Camera
 from bots.games.showdown.pictures.page import Page
 from bots.games.showdown.pictures.replay import Moment, whole_turn
-from bots.text import Words, msg
-from core.machine import View
+from bots.presentation.text import Words, msg
+from core.machines.machine import View
 
 
 def draw_turn(story: View, view: View, words: Words) -> bytes:

@@ -1,0 +1,62 @@
+"""Serves every platform that has a token, in one process, until it is told to stop."""
+
+import asyncio
+import logging
+import os
+import signal
+import threading
+from contextlib import suppress
+
+from bots.app import SERVED_NOTE, open_app
+from bots.background.reseeding import reseed_if_restored
+from bots.cli.parking import Plan, serve_platforms
+from bots.cli.tuning import tune_garbage_collection
+from bots.platforms.discord.serving import serve_discord
+from bots.platforms.telegram.serving import serve_telegram
+from bots.platforms.web import serve_web
+from core.engine.clock import SystemClock
+from core.store.writes import PutNotes
+
+log = logging.getLogger(__name__)
+
+STOP_SECONDS = 9  # Container engines kill a process 10 s after asking it to stop.
+
+
+async def serve(plan: Plan) -> None:
+    stop = asyncio.Event()
+
+    def begin_to_stop() -> None:
+        stop.set()
+        # A thread, because the event loop may be gone, or waiting for another thread that hangs in SQL.
+        last_call = threading.Timer(STOP_SECONDS, _give_up)
+        last_call.daemon = True
+        last_call.start()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        with suppress(NotImplementedError):  # On Windows, Ctrl-C cancels this task instead.
+            asyncio.get_running_loop().add_signal_handler(number, begin_to_stop)
+
+    async with open_app(plan.settings, SystemClock()) as app, serve_web(app, log.info):
+        await app.services.store.run(PutNotes({SERVED_NOTE: b"yes"}))
+        await reseed_if_restored(app.services)
+        tune_garbage_collection()
+        adapters = {"discord": serve_discord, "telegram": serve_telegram}
+        serving = asyncio.create_task(serve_platforms(app, plan, adapters))
+        stopping = asyncio.create_task(stop.wait())
+        app.start()
+        try:
+            finished, _ = await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            # While the platforms are still connected, so that a send under way is not cut off.
+            await asyncio.gather(app.scheduler.stop(), app.announcer.stop())
+            serving.cancel()
+            stopping.cancel()
+            await asyncio.wait([serving])
+        for task in finished:
+            task.result()
+
+
+def _give_up() -> None:
+    """As safe as any crash: what was confirmed is committed."""
+    log.warning("Could not finish within %s s, so stopping now", STOP_SECONDS)
+    os._exit(1)

@@ -1,0 +1,26 @@
+"""Who may use a command."""
+
+from bots.dispatch.call import Call
+from bots.dispatch.commands import Access, Command
+from bots.features.moderation.bars import stays_open
+from core.halls.hall import is_treasurer
+from core.machines.refusals import Refusal
+
+
+async def check_access(call: Call, command: Command) -> None:
+    if not call.hall and command.needs_hall and not command.personal:
+        raise Refusal("not_allowed", "no_hall")
+    if call.player in call.barred and not stays_open(command, call.services.games):
+        raise Refusal("not_allowed", "barred")
+    if command.access is Access.EVERYONE:
+        return
+    manager = await call.is_manager()
+    if command.access is Access.ORGANISER:
+        if not manager and call.settings.organiser_role not in call.request.roles:
+            raise Refusal("not_allowed", "organisers")
+        return
+    treasurer = is_treasurer(call.treasurer, call.player, manager=manager)
+    if command.access is Access.TREASURER and not treasurer:
+        raise Refusal("not_allowed", "treasurer")
+    if not (manager or (treasurer and command.access is not Access.MANAGER)):
+        raise Refusal("not_allowed")

@@ -1,0 +1,57 @@
+"""What the bot may still send to a platform, counted across all workers."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bots.dispatch.services import Services
+from core.store.port import Limit, StorageDown
+from core.store.writes import Spend
+
+UNLIMITED = 1_000_000
+SQL_DOWN_SECONDS = 1
+
+
+async def spend(services: Services, limits: Sequence[Limit], *, urgent: bool = False) -> float:
+    """Count one use against every limit and return 0, or return the seconds to wait.
+
+    Workers count in PostgreSQL, as Redis may have been emptied. Without it, only an `urgent` use goes ahead.
+    """
+    now = services.clock.now()
+    if services.settings.database_url:
+        nameless = [replace(limit, key=services.vault.mark(limit.key)) for limit in limits]  # Chat ids.
+        try:
+            if wait := await services.store.run(Spend(nameless, now)):
+                return wait
+        except StorageDown:
+            if not urgent:
+                return SQL_DOWN_SECONDS
+    return await services.live.take(limits, now)
+
+
+class RateQueue:
+    """Waits for turns under one limit, first come first served. Only the first in line asks the store."""
+
+    def __init__(self, services: Services, limit: Limit) -> None:
+        self._limit = limit
+        self._services = services
+        self._front = asyncio.Lock()
+
+    async def take_turn(self) -> float:
+        """Returns when it began. The window must be so short that Redis alone will do while SQL is down."""
+        clock = self._services.clock
+        asked_at = clock.now()
+        if not (self._front.locked() or await spend(self._services, [self._limit], urgent=True)):
+            return asked_at
+        async with self._front:
+            while True:
+                asked_at = clock.now()
+                if not (wait := await spend(self._services, [self._limit], urgent=True)):
+                    return asked_at
+                await clock.sleep(wait)
+
+
+async def count_again(services: Services, limits: Sequence[Limit]) -> None:
+    """For a use that came long after its turn: the platform counts it from when it arrived."""
+    if limits:
+        await spend(services, [replace(limit, most=UNLIMITED) for limit in limits], urgent=True)

@@ -1,0 +1,74 @@
+"""Button ids. They outlive restarts and releases, so this format never changes.
+
+`rocket.pick!?01~token|70|40||k3f9q2` is the command, `!` if it replaces its message, `?` and the
+positions (base 36) of the options to ask for, `~` and a once token, then the options in order.
+In a private chat it comes after `@channel `, since the player may be in many halls.
+"""
+
+import re
+import string
+from urllib.parse import unquote
+
+from bots.dispatch.commands import Commands, Invocation
+from bots.presentation.cards import Button
+from core.machines.refusals import Refusal
+
+# Telegram allows 64 bytes, and in a private chat 10 of them name the channel.
+MAX_ID_BYTES = 54
+POSITIONS = string.digits + string.ascii_lowercase
+HEAD = re.compile(
+    r"(?P<command>[a-z][a-z0-9._]*)(?P<replaces>!)?(?:\?(?P<asks>[0-9a-z]+))?(?:~(?P<once>[0-9a-z]+))?"
+)
+
+
+class ButtonTooLong(ValueError):
+    pass
+
+
+def button_id(button: Button, commands: Commands) -> str:
+    names = [option.name for option in commands[button.command].options]
+    if unknown := set(button.options) - set(names):
+        raise ValueError(f"/{button.command} has no option {unknown.pop()}")
+    head = button.command.replace(" ", ".") + "!" * button.replaces
+    if button.asks:
+        head += "?" + "".join(POSITIONS[names.index(name)] for name in button.asks)
+    if button.once:
+        head += f"~{button.once}"
+    values = [str(button.options.get(name, "")).replace("%", "%25").replace("|", "%7C") for name in names]
+    text = "|".join([head, *values]).rstrip("|")
+    if len(text.encode()) > MAX_ID_BYTES:
+        raise ButtonTooLong(f"a button for /{button.command} needs more than {MAX_ID_BYTES} bytes")
+    return text
+
+
+def fits(button: Button, commands: Commands) -> bool:
+    try:
+        return bool(button_id(button, commands))
+    except ButtonTooLong:
+        return False
+
+
+def with_channel(button: str, channel: str) -> str:
+    return f"@{channel} {button}" if channel and not button.startswith("@") else button
+
+
+def split_channel(text: str) -> tuple[str | None, str]:
+    named = re.fullmatch(r"@([a-z0-9]+) (.*)", text, re.DOTALL)
+    return (named[1], named[2]) if named else (None, text)
+
+
+def parse_button(text: str, commands: Commands) -> Invocation:
+    """Anyone can send any id, so this grants nothing that typing the command would not."""
+    first, *values = text.split("|")
+    head = HEAD.fullmatch(first)
+    command = commands.get(head["command"].replace(".", " ")) if head else None
+    if head is None or command is None:
+        raise Refusal("unknown_command", "button")
+    asks = [POSITIONS.index(position) for position in dict.fromkeys(head["asks"] or "")]
+    if max([len(values) - 1, *asks]) >= len(command.options):
+        raise Refusal("unknown_command", "button")
+    options = {
+        option.name: unquote(value) for option, value in zip(command.options, values, strict=False) if value
+    }
+    asked = [command.options[position] for position in asks]
+    return Invocation(command, options, bool(head["replaces"]), head["once"] or "", asked)

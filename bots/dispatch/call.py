@@ -1,0 +1,207 @@
+"""One command being carried out: what a handler knows and can do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from bots.dispatch.commands import Audience, Command
+from bots.dispatch.requests import Request, Role
+from bots.dispatch.services import Services
+from bots.gamekit.plugin import Plugin
+from bots.presentation.locales import spoken
+from core.engine.engine import RequestKeys
+from core.engine.journal import Outcome
+from core.halls.hall import HallSettings, hall_ref
+from core.machines import ledger
+from core.machines.chance import Draws, digest
+from core.machines.ids import CHANNEL_ID_LENGTH, MATCH_ID_LENGTH, spell
+from core.machines.machine import Data, Event, Move, Ref, View
+from core.machines.refusals import Refusal
+from core.matches.match import match_ref
+from core.players.member import member_ref
+from core.store.directory import Place, Visit
+from core.store.port import Query
+from core.store.reads import Balance, IsCutOff, Marked, Places
+from core.store.writes import OpenPrivateChannel
+
+R = TypeVar("R")
+TOKEN_LENGTH = 6
+
+
+def once_token(request_key: str) -> str:
+    return spell(Draws(request_key), TOKEN_LENGTH)
+
+
+@dataclass
+class Call:
+    """`call["name"]` is an option's value."""
+
+    services: Services
+    request: Request
+    visit: Visit
+    place: Place | None
+    settings: HallSettings
+    treasurer: str | None = None
+    barred: Sequence[str] = ()
+    command: Command | None = None
+    once: str = ""
+    values: dict[str, Any] = field(default_factory=dict)
+    accepted: bool = False  # A move of this call has been committed.
+    exposed_secret: bool = False
+    _role: Role | None = None
+
+    def __getitem__(self, option: str) -> Any:
+        return self.values[option]
+
+    @property
+    def player(self) -> str:
+        return self.visit.player
+
+    @property
+    def hall(self) -> str:
+        return self.visit.hall
+
+    @property
+    def token(self) -> str:
+        """A `once` token for the buttons of this call's answer."""
+        return once_token(self.request.key)
+
+    @property
+    def games_on(self) -> list[Plugin]:
+        return [game for name, game in self.services.games.items() if name not in self.settings.games_off]
+
+    def language_for(self, audience: Audience, *, replaces: bool = False) -> str:
+        """The hall's for what a whole chat sees. Otherwise the player's own, if we speak it."""
+        request = self.request
+        in_chat = request.in_public or (replaces and request.on_shared_message)
+        is_shared = audience is Audience.PUBLIC or (audience is Audience.ASIDE and in_chat)
+        return spoken("" if is_shared and request.place else request.language, self.settings.language)
+
+    def given(self, *options: str) -> Data:
+        """Those of these options that have a value."""
+        return {name: self.values[name] for name in options if self.values.get(name) is not None}
+
+    def carried(self, *options: str) -> dict[str, str]:
+        """These options, or all with a value, as a button would hold them."""
+        assert self.command is not None
+        given = self.given(*(options or self.values))
+        return {name: self.command.option(name).carry(value) for name, value in given.items()}
+
+    async def role(self) -> Role:
+        if self._role is None:
+            self._role = await self.request.role_in(self.place) if self.place else Role.OUTSIDER
+        return self._role
+
+    async def is_manager(self) -> bool:
+        return await self.role() is Role.MANAGER
+
+    async def read(self, query: Query[R]) -> R:
+        return await self.services.store.read(query)
+
+    async def balance(self) -> int:
+        return await self.read(Balance(ledger.wallet(self.hall, self.player)))
+
+    async def member(self) -> View:
+        view = await self.services.engine.view(self.hall, member_ref(self.hall, self.player))
+        assert view is not None
+        return view
+
+    async def match_view(self, match: str, *, as_player: bool = False) -> View:
+        """A spectator's view, or the caller's own, which belongs only in private answers."""
+        view = await self.services.engine.view(
+            self.hall, match_ref(match), self.player if as_player else None
+        )
+        if view is None:
+            raise Refusal("no_such_match", id=match)
+        return view
+
+    async def past_events(self, match: str, since: int, moves: int) -> list[Event]:
+        """The events of the moves that ended round `since` and later ones. Check the match's hall first."""
+        rows = await self.read(Marked(match_ref(match), since, moves))
+        return [event for row in rows for event in self.services.codec.entry(row).events]
+
+    async def submit(self, ref: Ref, move: Move, hall: str | None = None) -> Outcome:
+        """Make this call's one move, as the caller. A code's machine is in no hall, and says so."""
+        once = f"once:{self.player}:{self.once}" if self.once else None
+        keys = RequestKeys(self.request.key, once)
+        home = self.hall if hall is None else hall
+        outcome = await self.services.engine.submit(home, ref, replace(move, actor=self.player), keys)
+        self.accepted = True
+        return outcome
+
+    async def play(self, name: str, **args: Any) -> Outcome:
+        """Make a move in the match named by the `match` option, with the `round` and `luck` options."""
+        return await self.submit(match_ref(self["match"]), Move(name, args=self._table_args() | args))
+
+    async def claim(self, name: str = "claim") -> Outcome:
+        """Play a move that holds others to a deadline. Like a timer, it waits while they may be cut off."""
+        if await self.read(IsCutOff(self.hall, match_ref(self["match"]), self.services.clock.now())):
+            raise Refusal("try_again", "cut_off")
+        return await self.play(name)
+
+    async def open_table(
+        self, game: str, stake: int = 0, bots: int = 0, *, private: bool = False, **options: Any
+    ) -> Outcome:
+        """Open a table in this channel, or one that no channel hears of, with the caller as its host."""
+        self.require_game_on(game)
+        if not private:
+            await self._require_table_channel()
+        if bots:
+            self.require_house_bots()
+        ref = await self.unused_ref("match")
+        table = {
+            "channel": "" if private else self.visit.channel,
+            "stake": stake,
+            "seconds": self.settings.lobby_expiry,
+            "bots": bots,
+        }
+        args = self._table_args() | table | {"options": options}
+        return await self.submit(
+            ref, Move("open", args=args, creates=game, secret=self.services.entropy.secret())
+        )
+
+    async def unused_ref(self, kind: str) -> Ref:
+        while await self.services.store.load(ref := Ref(kind, self.services.entropy.id(MATCH_ID_LENGTH))):
+            pass
+        return ref
+
+    async def private_channel(self) -> str:
+        """The caller's private chat, as a channel that notices can go to."""
+        fresh = self.services.entropy.id(CHANNEL_ID_LENGTH)
+        return await self.services.store.run(OpenPrivateChannel(self.request.person, self.hall, fresh))
+
+    async def administer(self, name: str, **args: Any) -> Outcome:
+        shared = {"channel": self.visit.channel, "chat": self.visit.chat, "manager": await self.is_manager()}
+        return await self.submit(hall_ref(self.hall), Move(name, args=shared | args, creates="hall"))
+
+    def refuse_if_overheard(self) -> None:
+        """For options that are secret in some matches only. The refusal's button keeps just the match."""
+        if self.request.in_public:
+            self.values, self.exposed_secret = self.given("match"), True
+            raise Refusal("not_allowed", "secret")
+
+    def require_game_on(self, game: str) -> None:
+        if game in self.settings.games_off:
+            raise Refusal("not_allowed", "game_off")
+
+    def require_house_bots(self) -> None:
+        if not self.settings.house_bots:
+            raise Refusal("not_allowed", "bots_off")
+
+    async def rooms(self, channels: Sequence[str]) -> list[str]:
+        places = await self.read(Places(channels))
+        return [places[channel].room for channel in channels]
+
+    async def _require_table_channel(self) -> None:
+        allowed = self.settings.table_channels
+        if allowed and self.visit.channel not in allowed:
+            raise Refusal("not_allowed", "table_channels", rooms=await self.rooms(allowed))
+
+    def _table_args(self) -> Data:
+        luck = {"luck": digest(self["luck"])} if self.given("luck") else {}
+        return {
+            "nonce": digest(self.request.key),
+            "max_matches": self.settings.max_matches,
+            **self.given("round"),
+            **luck,
+        }

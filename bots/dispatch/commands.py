@@ -1,0 +1,106 @@
+"""Commands are declared once. Menus, help, the reference and every adapter are made from this table."""
+
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+from enum import Enum
+from typing import TYPE_CHECKING
+
+from bots.dispatch.options import Option
+from bots.presentation.cards import Card
+from bots.presentation.text import Sentence
+from core.engine.journal import Outcome
+
+if TYPE_CHECKING:
+    from bots.dispatch.call import Call
+
+
+class Access(Enum):
+    EVERYONE = "everyone"
+    MANAGER = "managers"
+    ORGANISER = "managers and organisers"
+    TREASURER = "the treasurer"
+    MANAGER_OR_TREASURER = "managers and the treasurer"
+
+
+class Audience(Enum):
+    PRIVATE = "private"
+    # Nothing secret, but of use only to the caller: private where that is free, else in the chat.
+    ASIDE = "aside"
+    PUBLIC = "public"
+
+
+@dataclass(frozen=True)
+class Command:
+    """`run` returns a card, or the outcome of a move for `receipt` to describe.
+
+    A repeated request reaches `receipt` with the first outcome, so that is all it may rely on.
+    Posted buttons hold options by position: add new ones at the end.
+    """
+
+    name: str
+    description: Sentence
+    run: Callable[["Call"], Awaitable[Card | Outcome]]
+    options: Sequence[Option] = ()
+    _: KW_ONLY
+    receipt: Callable[["Call", Outcome], Awaitable[Card]] | None = None
+    access: Access = Access.EVERYONE
+    audience: Audience = Audience.PRIVATE
+    hidden: bool = False  # Reached only by buttons.
+    in_menu: bool = True  # False for one that few people type, where a platform's menu is short.
+    needs_hall: bool = True
+    personal: bool = False  # About the caller in every hall, so using it enrols them in none.
+
+    @property
+    def group(self) -> str:
+        return self.name.rpartition(" ")[0]
+
+    @property
+    def typed_options(self) -> list[Option]:
+        return [option for option in self.options if not option.hidden]
+
+    @property
+    def usage(self) -> str:
+        names = (option.name if option.required else f"[{option.name}]" for option in self.typed_options)
+        return " ".join([f"/{self.name}", *names])
+
+    def option(self, name: str) -> Option:
+        return next(option for option in self.options if option.name == name)
+
+
+class Commands:
+    """Iterates over the commands that can be typed. `groups` describes each first word of two."""
+
+    def __init__(self, commands: Iterable[Command], groups: dict[str, Sentence]) -> None:
+        self.groups = groups
+        self._commands: dict[str, Command] = {}
+        for command in commands:
+            if command.name in self._commands or command.name in groups:
+                raise ValueError(f"/{command.name} is declared twice")
+            self._commands[command.name] = command
+
+    def __iter__(self) -> Iterator[Command]:
+        return (command for command in self._commands.values() if not command.hidden)
+
+    def __getitem__(self, name: str) -> Command:
+        return self._commands[name]
+
+    def get(self, name: str) -> Command | None:
+        return self._commands.get(name)
+
+    def in_group(self, group: str) -> list[Command]:
+        return [command for command in self if command.group == group]
+
+    def with_hidden(self) -> list[Command]:
+        return list(self._commands.values())
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """A command with its options still as text. A typed `line` gives those that it `asks` for."""
+
+    command: Command
+    options: dict[str, str]
+    replaces: bool = False
+    once: str = ""
+    asks: Sequence[Option] = ()
+    line: str = ""

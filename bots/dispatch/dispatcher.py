@@ -1,0 +1,227 @@
+"""Carries a request from any adapter to its command, and always comes back with a reply."""
+
+import logging
+import secrets
+from contextlib import suppress
+from dataclasses import replace
+
+from bots.dispatch import pickers
+from bots.dispatch.access import check_access
+from bots.dispatch.arrivals import arrive, arrive_unrecorded
+from bots.dispatch.buttons import button_id, fits, parse_button
+from bots.dispatch.call import Call, once_token
+from bots.dispatch.commands import Audience, Command, Commands, Invocation
+from bots.dispatch.heartbeats import Heartbeats
+from bots.dispatch.options import Amount
+from bots.dispatch.parser import MAX_COMMAND_LENGTH, cleaned, find_command, parse_options
+from bots.dispatch.rate_limit import RequestLimit
+from bots.dispatch.refusals import refusal_card, refusal_text
+from bots.dispatch.requests import Form, Pressed, Reply, Request, Said, Slash, Typed
+from bots.dispatch.services import Services
+from bots.presentation.cards import Button, Card
+from bots.presentation.messages import Key, Message, say
+from bots.presentation.text import Code, Words, msg, players_in
+from core.engine.engine import RequestKeys
+from core.engine.journal import Outcome
+from core.machines.refusals import Refusal
+from core.store.directory import Place
+from core.store.port import InDoubt, StorageDown
+
+log = logging.getLogger(__name__)
+
+
+class Dispatcher:
+    def __init__(self, services: Services, heartbeats: Heartbeats) -> None:
+        self._services = services
+        self._heartbeats = heartbeats
+        self._limit = RequestLimit(services.settings.request_limit, services.clock)
+
+    async def handle(self, request: Request, said: Said) -> Reply:
+        metrics = self._services.metrics
+        with metrics.answer_time.time(), self._services.priority.request():
+            reply = await self._answer(request, said)
+        if reply.message.refusal:
+            metrics.refusals.labels(reply.message.refusal).inc()
+        return reply
+
+    async def _answer(self, request: Request, said: Said) -> Reply:
+        call = None
+        try:
+            # The console is its operator's own, and its clock may stand still.
+            if request.connection and not self._limit.allows(request.person.account, request.key):
+                raise Refusal("slow_down")
+            if request.connection:  # An outage that has just ended must be on record before any move.
+                await self._heartbeats.beat(request.connection)
+            try:
+                invocation = _invocation(said, self._services.commands)
+            except Refusal as unknown:
+                call = await arrive(self._services, request)
+                return await _reply(call, await _refused(call, unknown))
+            command = invocation.command
+            call = await (arrive_unrecorded if command.personal else arrive)(self._services, request)
+            call.command, call.once = command, invocation.once
+            try:
+                card = await _run(call, invocation)
+            except Refusal as refusal:
+                return await _reply(call, await _refused(call, refusal))
+            return await _reply(call, card, replaces=invocation.replaces)
+        except Exception as error:
+            return _failure(error, Words(request.language), accepted=call is not None and call.accepted)
+
+    def form(self, button: str, language: str = "en") -> Form | None:
+        """What a button asks for before it acts. Needs no storage, because a modal cannot be deferred."""
+        try:
+            invocation = parse_button(button, self._services.commands)
+        except Refusal:
+            return None
+        return pickers.form(button, invocation, Words(language)) if invocation.asks else None
+
+    async def complete(self, request: Request, command: str, option: str) -> list[tuple[str, str]]:
+        """Labels and values to offer while an option is being typed."""
+        if request.connection and not self._limit.allows(f"typing:{request.person.account}", request.key):
+            return []
+        call = await arrive(self._services, request)
+        try:
+            await check_access(call, self._services.commands[command])
+        except Refusal:
+            return []
+        choices = await self._services.commands[command].option(option).suggestions(call)
+        players = {player for label, _ in choices for player in players_in(label)}
+        reader = Words(call.language_for(Audience.PRIVATE), call.settings.timezone)
+        words = await self._services.wording.words(players, call.hall, request.person.platform, reader)
+        return [(words.plain(label), value) for label, value in choices]
+
+    async def ask_to_press(self, key: str, place: Place, text: str) -> tuple[Message, bool]:
+        """For a sender with no account of their own: their command as a button, and if it held a secret."""
+        commands, words = self._services.commands, Words(await self._services.language_at(place))
+        command, options, had_secret = commands["play"], {}, False
+        with suppress(Refusal):
+            command, rest = find_command(cleaned(text), commands)
+            had_secret = _shows_secret(command, rest)
+            options = {} if had_secret else parse_options(rest, command.typed_options)
+        # Anyone can press it, so an amount to pay is asked for again, in private.
+        for option in command.options:
+            if isinstance(option, Amount) and option.required:
+                options.pop(option.name, None)
+        options = options if fits(Button("", command.name, options, once=once_token(key)), commands) else {}
+        button = button_id(Button("", command.name, options, once=once_token(key)), commands)
+        message = say(refusal_text(Refusal("not_allowed", "anonymous")), words, "not_allowed")
+        return replace(
+            message, keys=[[Key(" ".join([f"/{command.name}", *options.values()]), button)]]
+        ), had_secret
+
+
+def _invocation(said: Said, commands: Commands) -> Invocation:
+    match said:
+        case Typed():
+            command, rest = find_command(cleaned(said.text), commands)
+            return Invocation(command, {}, asks=command.typed_options, line=rest)
+        case Slash():
+            return Invocation(commands[said.name], dict(said.options))
+        case Pressed():
+            button, answer = parse_button(said.button, commands), said.answer or {}
+            if isinstance(answer, str):
+                return replace(button, line=cleaned(answer))
+            asked = {option.name: answer[option.name] for option in button.asks if option.name in answer}
+            return replace(button, options=button.options | asked)
+
+
+async def _run(call: Call, invocation: Invocation) -> Card:
+    command, line = invocation.command, invocation.line
+    if call.request.in_public and _shows_secret(command, line):
+        await _keep_match(call, line)
+        call.exposed_secret = True
+        raise Refusal("not_allowed", "secret")
+    given = invocation.options | parse_options(line, invocation.asks)
+    await check_access(call, command)
+    texts = {name: cleaned(text) for name, text in given.items()}
+    if sum(map(len, texts.values())) > MAX_COMMAND_LENGTH:
+        raise Refusal("too_long", most=MAX_COMMAND_LENGTH)
+    # What was given is checked before anything is looked up or asked for.
+    for option in sorted(command.options, key=lambda each: not texts.get(each.name)):
+        text = texts.get(option.name)
+        call.values[option.name] = await (option.read(text, call) if text else option.missing(call))
+    for option in command.options:
+        if option.required and call[option.name] is None:
+            return pickers.picker(call, option, await option.suggestions(call))
+    result = await command.run(call)
+    return await _receipt(call, result) if isinstance(result, Outcome) else result
+
+
+async def _refused(call: Call, refusal: Refusal) -> Card:
+    """A repeated request gets its first answer, even if the hall has moved on since."""
+    try:
+        outcome = await call.services.engine.refuse(RequestKeys(call.request.key), refusal)
+        return await _receipt(call, outcome.accepted())
+    except Refusal as first:
+        return refusal_card(first, call)
+
+
+async def _reply(call: Call, card: Card, *, replaces: bool = False) -> Reply:
+    audience = Audience.PRIVATE if card.private or call.command is None else call.command.audience
+    language = call.language_for(audience, replaces=replaces)
+    message = await call.services.wording.finish(
+        card, call.hall, call.settings, call.request.person.platform, language
+    )
+    return Reply(
+        message,
+        audience,
+        call.visit.channel,
+        replaces,
+        card.quiet,
+        card.live,
+        call.exposed_secret,
+        language=language,
+    )
+
+
+async def _receipt(call: Call, outcome: Outcome) -> Card:
+    call.accepted = True
+    card = Card([] if outcome.repeat else [msg("Done.")])
+    # A form's answer can be repeated after the form has been forgotten.
+    # And a request can, after its player has been linked or erased and has another id.
+    is_theirs = not outcome.repeat or outcome.actor in (None, call.player)
+    if call.command and call.command.receipt and is_theirs:
+        with suppress(Refusal):  # The move stands, though there may be no more to show of it.
+            card = await call.command.receipt(call, outcome)
+    if outcome.repeat:
+        return replace(card, lines=[*card.lines, msg("That was done already, so I have not done it again.")])
+    return card
+
+
+def _shows_secret(command: Command, rest: str) -> bool:
+    secret = {option.name for option in command.options if option.secret}
+    try:
+        return not secret.isdisjoint(parse_options(rest, command.typed_options))
+    except Refusal:
+        return bool(secret)  # A mistyped secret is as readable as any.
+
+
+async def _keep_match(call: Call, rest: str) -> None:
+    """The button to the private way leads to the match that was named, if that much can be read."""
+    assert call.command is not None
+    with suppress(Refusal):
+        if named := parse_options(rest, call.command.typed_options).get("match"):
+            call.values["match"] = await call.command.option("match").read(named, call)
+
+
+def _failure(error: Exception, words: Words, *, accepted: bool) -> Reply:
+    if isinstance(error, Refusal) and not accepted:
+        return Reply(say(refusal_text(error), words, error.code))
+    if isinstance(error, StorageDown):
+        log.warning("Storage is down: %s", error)
+        if accepted:
+            return Reply(say(msg("Done."), words))
+        refusal = Refusal("try_again", "in_doubt") if isinstance(error, InDoubt) else Refusal("try_again")
+        return Reply(say(refusal_text(refusal), words, "try_again"), storage_down=True)
+    error_id = secrets.token_hex(4)
+    log.error("Error %s", error_id, exc_info=error)
+    if accepted:
+        text = msg(
+            "That went through, but I failed to describe it. The error's id is {id}.", id=Code(error_id)
+        )
+        return Reply(say(text, words))
+    text = msg(
+        "Something went wrong on my side. Please tell the bot's operator this id: {id}", id=Code(error_id)
+    )
+    return Reply(say(text, words, "internal_error"))

@@ -1,0 +1,132 @@
+"""Typed commands, as Telegram and the console get them."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import takewhile
+
+from bots.dispatch.commands import Command, Commands
+from bots.dispatch.options import Amount, Choice, Option, Phrase
+from bots.presentation.text import UNRULY
+from core.machines.ids import looks_like_match_id
+from core.machines.refusals import Refusal
+
+MAX_COMMAND_LENGTH = 2000
+FIRST_WORD = re.compile(r"\s*(\S*)\s*(.*)", re.DOTALL)
+# A list of pairs, such as `winBy=1,goalWidth=6800`, is a value even if it starts like an option.
+NAME = re.compile(r"([A-Za-z_]+)(?::|=(?![^\s=]*,\w+=))")
+# Quotes count only around a whole value, so that an apostrophe is just a letter.
+VALUE = re.compile(r"""(?:["“”„«]([^"“”»]*)["“”»]|['‘’‚]([^'‘’]*)['‘’])(?=\s|$)|(\S+)""")
+SPACE = re.compile(r"\s*")
+LEADING, THOUSANDS = re.compile("[+-]?[1-9][0-9]{0,2}"), re.compile(r"[0-9]{3}\.?")
+INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+
+
+@dataclass(frozen=True, slots=True)
+class _Word:
+    """Either the name that starts an option, or a value."""
+
+    text: str
+    is_name: bool = False
+
+
+def cleaned(text: str) -> str:
+    """Without the invisible marks that phones and pasting add, and with plain spaces."""
+    return re.sub(r"\s", " ", UNRULY.sub(" ", INVISIBLE.sub("", text))).strip()
+
+
+def find_command(text: str, commands: Commands) -> tuple[Command, str]:
+    """The command that `text` starts with, and the rest of it."""
+    first, rest = _split(text)
+    first = first.lower().removeprefix("/").removesuffix(".")
+    if first in commands.groups and not rest:
+        return commands["help"], first
+    name = first.replace("_", " ", 1)
+    if first in commands.groups:
+        second, rest = _split(rest)
+        name = f"{first} {second.lower().removesuffix('.')}"
+    command = commands.get(name)
+    if command is None or command.hidden:
+        names = [each.name for each in commands]
+        # Someone who types /join has usually left out the game.
+        nearest = [each for each in names if each.endswith(f" {name}")] or get_close_matches(
+            name[:40], names, n=1
+        )
+        raise Refusal("unknown_command", "near" if nearest else "", nearest=nearest[:1])
+    return command, rest
+
+
+def parse_options(text: str, options: Sequence[Option]) -> dict[str, str]:
+    """Values by option name. Those given without a name fill the remaining options in order."""
+    if len(text) > MAX_COMMAND_LENGTH:
+        raise Refusal("too_long", most=MAX_COMMAND_LENGTH)
+    by_name = {option.name: option for option in options}
+    named: dict[str, str] = {}
+    unnamed: list[str] = []
+    words = list(_words(text, by_name))
+    free = [option for option in options if _Word(option.name, is_name=True) not in words]
+    while words:
+        first = words.pop(0)
+        if not first.is_name:
+            unnamed.append(first.text)
+            continue
+        if first.text in named:
+            raise Refusal("bad_option", "twice", option=first.text)
+        option = by_name[first.text]
+        values = [word.text for word in takewhile(lambda word: not word.is_name, words)]
+        if not values:
+            raise Refusal("bad_option", "empty", option=option.name)
+        count = len(values) if option.runs_on else _figure(option, values, free[len(unnamed) :])
+        named[option.name], words = " ".join(values[:count]), words[count:]
+    return named | _in_order(unnamed, free)
+
+
+def _figure(option: Option, words: Sequence[str], later: Sequence[Option]) -> int:
+    """How many words make this option's value: more than one for an amount such as `1 000`."""
+    groups = list(takewhile(THOUSANDS.fullmatch, words[1:]))
+    if not (isinstance(option, Amount) and groups and LEADING.fullmatch(words[0])):
+        return 1
+    rival = next((each for each in later if each.fits(groups[-1].removesuffix("."))), None)
+    # No number of its own starts with a zero, and none is meant for an option that takes words.
+    if groups[-1].startswith("0") or rival is None or isinstance(rival, Choice | Phrase):
+        return 1 + len(groups)
+    if len(groups) == 1 and len(words[0]) == 3:  # A pot and a fee of `500 100`, rather than half a million.
+        return 1
+    raise Refusal("bad_option", "spaced_amount", given=" ".join([words[0], *groups]), option=rival.name)
+
+
+def _split(text: str) -> tuple[str, str]:
+    found = FIRST_WORD.fullmatch(text)
+    assert found is not None
+    return found[1], found[2]
+
+
+def _words(text: str, names: Collection[str]) -> Iterator[_Word]:
+    position, after_name = 0, False
+    while space := SPACE.match(text, position):
+        starts_word = not after_name or space.end() > position
+        name = NAME.match(text, space.end())
+        if starts_word and name and name[1].lower() in names:
+            yield _Word(name[1].lower(), is_name=True)
+            position, after_name = name.end(), True
+        elif value := VALUE.match(text, space.end()):
+            yield _Word(next(group for group in value.groups() if group is not None))
+            position, after_name = value.end(), False
+        else:
+            return
+
+
+def _in_order(words: list[str], options: list[Option]) -> dict[str, str]:
+    given, has_match = {}, any(option.name == "match" for option in options)
+    for place, option in enumerate(options):
+        if words and not option.fits(words[0]) and looks_like_match_id(words[0]) and has_match:
+            given["match"], words, has_match = words[0], words[1:], False
+        if words and option.fits(words[0]) and option.name not in given:
+            count = _figure(option, words, options[place + 1 :])
+            count += len(list(takewhile(option.continues, words[count:])))
+            count = len(words) if option.runs_on and option is options[-1] else count
+            given[option.name], words = " ".join(words[:count]), words[count:]
+    if words:
+        raise Refusal("bad_option", "surplus", given=words[0])
+    return given

@@ -1,0 +1,36 @@
+"""Lets players' requests go ahead of deliveries, which nobody's button is spinning for."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+# However busy the players are, deliveries start about as fast as the platforms take them.
+LONGEST_WAIT_SECONDS = 0.025
+SPACING_SECONDS = 0.005  # About what one takes to word, so that a press never queues behind many.
+
+
+class RequestPriority:
+    def __init__(self) -> None:
+        self._requests = 0
+        self._calm = asyncio.Event()
+        self._calm.set()
+        self._line = asyncio.Lock()
+
+    @contextmanager
+    def request(self) -> Iterator[None]:
+        self._requests += 1
+        self._calm.clear()
+        try:
+            yield
+        finally:
+            self._requests -= 1
+            if not self._requests:
+                self._calm.set()
+
+    async def wait_for_requests(self) -> None:
+        """Callers pass one at a time, each when no request is under way or it has waited long enough."""
+        async with self._line:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LONGEST_WAIT_SECONDS):
+                    await asyncio.sleep(SPACING_SECONDS)
+                    await self._calm.wait()

@@ -1,0 +1,110 @@
+"""What adapters hand to the dispatcher, and what they get back."""
+
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TypeAlias
+
+from bots.dispatch.commands import Audience
+from bots.presentation.locales import ENGLISH
+from bots.presentation.messages import Message
+from bots.presentation.text import contained
+from core.store.directory import Connection, Person, Place
+
+MAX_NAME_LENGTH = 32
+ISOLATES = "\u2068\u2069"
+
+
+class Role(Enum):
+    OUTSIDER = auto()
+    MEMBER = auto()
+    MANAGER = auto()
+
+
+def person(platform: str, account: int | str, name: str, handle: str | None = None) -> Person:
+    """A chat account, with its name cut to one short line."""
+    line = " ".join(contained(name).strip(ISOLATES).split())
+    return Person(platform, str(account), line[:MAX_NAME_LENGTH] or "?", handle or "")
+
+
+@dataclass(frozen=True)
+class Request:
+    """Who asks, and where. A private chat has no `place`, though a button there may name a `channel`.
+
+    `people` maps the words that stand for mentioned accounts to them, or to None for other bots.
+    """
+
+    key: str
+    person: Person
+    place: Place | None
+    role_in: Callable[[Place], Awaitable[Role]]
+    connection: Connection | None = None
+    channel: str | None = None
+    people: Mapping[str, Person | None] = field(default_factory=dict)
+    replying_to: str | None = None
+    in_public: bool = False  # Everyone in the chat saw what was typed.
+    on_shared_message: bool = False  # The pressed message is the whole chat's, even if it is an aside.
+    language: str = ""  # The player's own, as the platform tells it.
+    roles: Collection[str] = ()
+    plays_in_private: bool = (
+        False  # The platform has no threads, so a tournament's tables go to private chats.
+    )
+
+
+@dataclass(frozen=True)
+class Typed:
+    text: str
+
+
+@dataclass(frozen=True)
+class Slash:
+    """A command that the platform has parsed already."""
+
+    name: str
+    options: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Pressed:
+    """`answer` is what a button's form was filled in with: its fields, or one line for all of them."""
+
+    button: str
+    answer: Mapping[str, str] | str | None = None
+
+
+Said: TypeAlias = Typed | Slash | Pressed
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    label: str
+    hint: str
+
+
+@dataclass(frozen=True)
+class Form:
+    """What a button asks for: as fields for a dialog, and as a `prompt` for one typed line."""
+
+    button: str
+    title: str
+    fields: Sequence[Field]
+    prompt: Message
+
+
+@dataclass(frozen=True)
+class Reply:
+    message: Message
+    audience: Audience = Audience.PRIVATE
+    channel: str = ""
+    replaces: bool = False
+    quiet: bool = False
+    live: bool = False
+    exposed_secret: bool = False  # What was typed should be deleted.
+    storage_down: bool = False  # The request may not have been recorded, and can safely be made again.
+    language: str = ENGLISH
+
+    @property
+    def is_typo(self) -> bool:
+        """Whether a form that got this answer should be left open for another try."""
+        return self.message.refusal in ("bad_option", "out_of_range")

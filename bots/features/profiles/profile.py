@@ -1,0 +1,87 @@
+"""A player's ratings, record and tournament places in this hall."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from bots.dispatch.call import Call
+from bots.dispatch.commands import Audience, Command
+from bots.gamekit.lookups import Player
+from bots.gamekit.plugin import Plugin
+from bots.presentation.cards import Button, Card
+from bots.presentation.drawing.charts import draw_charts
+from bots.presentation.text import Bold, Text, Who, msg
+from core.machines.machine import View
+from core.machines.refusals import Refusal
+from core.players.member import member_ref
+
+# The rest of a member's view is theirs alone.
+PUBLIC = ("addr", "since", "ratings", "points", "played", "records", "tallies", "tournaments")
+
+
+async def profile(call: Call) -> Card:
+    player = call["player"] or call.player
+    member = await call.services.engine.view(call.hall, member_ref(call.hall, player))
+    if member is None:
+        raise Refusal("bad_option", "no_such_player", given=player)
+    return profile_card(member, call.hall, call.services.games)
+
+
+def profile_card(member: View, hall: str, games: Mapping[str, Plugin]) -> Card:
+    view, player = {key: member[key] for key in PUBLIC}, member["addr"]
+    sections = [*(_game(view, game) for game in games.values()), _tournaments(view["tournaments"])]
+    lines = [line for section in sections if section for line in ("", *section)][1:]
+    series = [
+        (msg("{game} rating: {rating}", game=game.title, rating=record["ratings"][-1]), record["ratings"])
+        for name, game in games.items()
+        if (record := view["records"].get(name))
+    ]
+    return Card(
+        lines or [msg("No record yet. Practice and games against bots do not count.")],
+        title=msg("Profile of {player}", player=Who(player)),
+        buttons=[[Button(msg("Leaderboards"), "top")]],
+        picture=partial(draw_charts, series) if series else None,
+        data=view,
+        page=f"/hall/{hall}/player/{player}",
+    )
+
+
+def _game(view: View, game: Plugin) -> list[Text]:
+    lines: list[Text] = []
+    if record := view["records"].get(game.name):
+        lines.append(
+            msg(
+                "Rating {rating} · won {won}, drawn {drawn}, lost {lost}",
+                rating=record["ratings"][-1],
+                **{result: record[result] for result in ("won", "drawn", "lost")},
+            )
+        )
+    if game.name in view["points"]:
+        lines.append(msg("{name}: {points}", name=game.points_name, points=view["points"][game.name]))
+    if tallies := view["tallies"].get(game.name):
+        lines += game.tally_lines(tallies)
+    return [Bold(game.title), *lines] if lines else []
+
+
+def _tournaments(cups: View) -> list[Text]:
+    if not cups["played"]:
+        return []
+    return [
+        Bold(msg("Tournaments")),
+        msg("Played {played}, won {won}", played=cups["played"], won=cups["won"]),
+        *(
+            msg(
+                "#{place} of {entrants} in {name}",
+                **{key: each[key] for key in ("place", "entrants", "name")},
+            )
+            for each in cups["latest"]
+        ),
+    ]
+
+
+COMMAND = Command(
+    "profile",
+    msg("See a player's ratings and record"),
+    profile,
+    [Player("player", msg("Whose profile; yours, if left out"))],
+    audience=Audience.ASIDE,
+)

@@ -1,0 +1,261 @@
+"""How a tournament looks: its live card and its news."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from bots.features.tournaments.pictures import draw_tournament
+from bots.gamekit.news import pinged
+from bots.gamekit.plugin import Plugin
+from bots.presentation.cards import Button, Card
+from bots.presentation.text import Bold, Code, Joined, Lasting, RoleTag, Text, When, Who, chips, msg, nmsg
+from core.machines.machine import Data, Event, View
+from core.tournaments.cup import ENDED, SIGNING
+from core.tournaments.play import weight
+
+FORMATS = {
+    "knockout": msg("Knockout"),
+    "double": msg("Double elimination"),
+    "roundrobin": msg("Round robin"),
+    "swiss": msg("Swiss"),
+    "heats": msg("Heats"),
+}
+TIE_BREAKS = {
+    "swiss": msg("Ties: Buchholz, then results among the tied, then Sonneborn-Berger."),
+    "roundrobin": msg("Ties: results among the tied, then Sonneborn-Berger."),
+}
+REPEATS = {"daily": msg("It repeats daily."), "weekly": msg("It repeats weekly.")}
+PLACES_TOLD = 5
+LINES_PER_MESSAGE = 24
+
+
+def tournament_card(view: View, games: Mapping[str, Plugin]) -> Card:
+    lines: list[Text]
+    if view["phase"] in SIGNING:
+        lines = _signup_lines(view)
+    elif view["phase"] in ENDED:
+        lines = _ending_lines(view)
+    else:
+        playing = sum(table["open"] for table in view["tables"])
+        lines = [
+            msg("⏸️ Paused.")
+            if view["phase"] == "paused"
+            else nmsg("{n} table is being played.", "{n} tables are being played.", playing)
+        ]
+    terms: list[Text] = [
+        games[view["game"]].title,
+        FORMATS[view["format"]],
+        msg("pool {chips}", chips=chips(view["pot"])),
+    ]
+    terms += [msg("best of {games}", games=view["bestof"])] if view["bestof"] > 1 else []
+    return Card(
+        [Joined(terms, " · "), *lines],
+        _title(view),
+        [_buttons(view)],
+        None if view["phase"] == "cancelled" else partial(draw_tournament, view),
+        data=view,
+        brief=msg("🏆 {name} {id}: {state}", name=view["name"], id=Code(view["id"]), state=lines[0]),
+        page=f"/tournament/{view['id']}",
+        live=view["phase"] not in ENDED,
+    )
+
+
+def lines_in(event: Event) -> int:
+    """Only tables' news is merged, and only so much of it."""
+    return sum(map(weight, event.data["lines"])) if event.name == "tables" else LINES_PER_MESSAGE
+
+
+def tournament_news(events: Sequence[Event], view: View, games: Mapping[str, Plugin]) -> Card | None:
+    event = events[0]
+    if event.name == "tables":
+        return _tables([line for each in events for line in each.data["lines"]], view)
+    if event.name in ("finished", "cancelled"):
+        return replace(tournament_card(view, games), live=False)
+    if event.name in ("reminded", "checkin_opened"):
+        if view["phase"] not in SIGNING:
+            return None
+        when = When(view["startAt"])
+        line = msg("⏰ It starts: {when}.", when=when)
+        if event.name == "checkin_opened":
+            line = msg("Check-in is open. Press Check in or lose your place. It starts: {when}.", when=when)
+        return Card([line, pinged(event.data["entrants"])], _title(view), [_buttons(view)], data=view)
+    return Card([_act(event.name, event.data, view)], _title(view), data=view)
+
+
+def headed(line: Text, view: View) -> Card:
+    """One line under the tournament's name, with its buttons."""
+    return Card([line], _title(view), [_buttons(view)], data=view)
+
+
+def invitation(view: View, role: str, games: Mapping[str, Plugin]) -> Card | None:
+    if role == "none" or view["phase"] not in SIGNING:
+        return None
+    line = msg(
+        "{role}: sign-up is open for {game}.", role=RoleTag(role, ping=True), game=games[view["game"]].title
+    )
+    return Card([line, start_line(view)], _title(view), [_buttons(view)], data=view)
+
+
+def next_button(view: View) -> Button:
+    return Button(
+        msg("Where do I play next?"), "tournament next", {"tournament": view["id"]}, style="primary"
+    )
+
+
+def start_line(view: View) -> Text:
+    if not view["startAt"]:
+        return msg("It starts when {organiser} says.", organiser=Who(view["organiser"]))
+    line = msg("It starts: {when}.", when=When(view["startAt"]))
+    return Joined([line, REPEATS[view["repeat"]]], " ") if view["repeat"] else line
+
+
+def _title(view: View) -> Text:
+    return msg("🏆 {name} ({id})", name=view["name"], id=view["id"])
+
+
+def _buttons(view: View) -> list[Button]:
+    this = {"tournament": view["id"]}
+    if view["phase"] not in SIGNING:
+        return (
+            [next_button(view)]
+            if view["phase"] not in ENDED
+            else [Button(msg("Export"), "tournament export", this)]
+        )
+    label = msg("Join for {fee}", fee=view["fee"]) if view["fee"] else msg("Join")
+    buttons = [Button(label, "tournament join", {**this, "fee": view["fee"]}, style="primary")]
+    if view["phase"] == "checkin":
+        buttons.insert(0, Button(msg("Check in"), "tournament checkin", this, style="primary"))
+    start = [] if view["startAt"] else [Button(msg("Start"), "tournament start", this)]
+    return [*buttons, Button(msg("Leave"), "tournament leave", {**this, "before_start": 1}), *start]
+
+
+def _signup_lines(view: View) -> list[Text]:
+    entered = min(len(view["entrants"]), view["size"])
+    lines: list[Text] = [
+        start_line(view),
+        msg("Entered: {count} of {size}", count=entered, size=view["size"]),
+    ]
+    if waiting := len(view["entrants"]) - entered:
+        lines[1] = Joined([lines[1], msg("waiting: {count}", count=waiting)])
+    if view["phase"] == "checkin":
+        lines.append(Bold(msg("Check-in is open.")))
+    elif view["checkin"]:
+        lines.append(msg("Check-in opens {time} before the start.", time=Lasting(view["checkin"])))
+    if view["pot"] or view["fee"]:
+        shares = Joined([msg("{percent}%", percent=share) for share in view["prizes"][:10]])
+        lines.append(msg("Fee {fee} · prizes {shares}", fee=chips(view["fee"]), shares=shares))
+    lines += [TIE_BREAKS[view["format"]]] if view["format"] in TIE_BREAKS else []
+    return [*lines, msg("Seeding commitment: {hash}", hash=Code(view["commitments"][0]))]
+
+
+def _ending_lines(view: View) -> list[Text]:
+    if view["phase"] == "cancelled":
+        reasons = {
+            "too_few": msg("Too few entered or checked in, so it is off."),
+            "skipped": msg("This edition is skipped."),
+        }
+        return [reasons.get(view["endReason"], msg("It was cancelled.")), msg("Every fee went back.")]
+    winners = [Who(row["addr"]) for row in view["standings"] if row["place"] == 1][:PLACES_TOLD]
+    lines: list[Text] = [
+        Bold(msg("Won by {winners}!", winners=Joined(winners))) if winners else msg("Nobody won it.")
+    ]
+    for row in view["standings"][:PLACES_TOLD]:
+        place = msg("#{place} {who}", place=row["place"], who=Who(row["addr"]))
+        lines.append(Joined([place, chips(row["prize"])], ": ") if row["prize"] else place)
+    return lines
+
+
+def _tables(lines: Sequence[Data], view: View) -> Card | None:
+    still_open = {table["match"] for table in view["tables"] if table["open"]}
+    told = [_result(line) for line in lines if "match" not in line]
+    calls = [_call(line) for line in lines if line.get("match") in still_open]
+    if not told and not calls:
+        return None
+    return Card([*told, *calls], _title(view), [[next_button(view)]] if calls else [], data=view)
+
+
+def _result(line: Data) -> Text:
+    if "out" in line:
+        who = Who(line["out"])
+        return (
+            msg("{who} did not turn up, and is out.", who=who)
+            if line["why"] == "no_show"
+            else msg("{who} is out.", who=who)
+        )
+    if "bye" in line:
+        return msg("{who} has a bye.", who=Who(line["bye"]))
+
+    def scored(player: str) -> Text:
+        return (
+            msg("{who} ({score})", who=Who(player), score=line["scores"][player])
+            if line["scores"]
+            else Who(player)
+        )
+
+    places = [Joined([scored(player) for player in place], " = ") for place in line["places"]]
+    if len(places) == 1:
+        return msg("Drawn: {players}", players=places[0])
+    return msg("{winner} beat {losers}.", winner=places[0], losers=Joined(places[1:]))
+
+
+def stage_name(bracket: str, number: int) -> Text:
+    stages = {
+        "upper": msg("Upper {number}", number=number),
+        "lower": msg("Lower {number}", number=number),
+        "final": msg("Final"),
+    }
+    return stages.get(bracket, msg("Round {number}", number=number))
+
+
+def _call(line: Data) -> Text:
+    stage = stage_name(line["bracket"], line["round"])
+    if line["game"] != 1:
+        stage = Joined(
+            [
+                stage,
+                msg("play-off") if line["game"] == "playoff" else msg("game {number}", number=line["game"]),
+            ]
+        )
+    return msg(
+        "▶ {stage}: {players} at {match}",
+        stage=stage,
+        players=pinged(line["players"]),
+        match=Code(line["match"]),
+    )
+
+
+def _act(name: str, facts: Data, view: View) -> Text:
+    match name:
+        case "started":
+            line = nmsg(
+                "It has begun, with {n} player.", "It has begun, with {n} players.", facts["entrants"]
+            )
+            left_out = nmsg(
+                "{n} was left out, and got any fee back.",
+                "{n} were left out, and got any fees back.",
+                facts["refunded"],
+            )
+            return Joined([line, left_out], " ") if facts["refunded"] else line
+        case "awarded":
+            line = msg(
+                "The organiser awarded table {match} to {player}.",
+                match=Code(facts["match"]),
+                player=Who(facts["player"]),
+            )
+            lines = [line]
+            if facts["by_lot"]:
+                lines.append(msg("Who else goes on was drawn by lot."))
+            if facts["redrawn"]:
+                lines.append(msg("The tables that follow from it are drawn again."))
+            return Joined(lines, " ")
+        case "dropped":
+            return msg("{by} dropped {player}.", by=Who(facts["by"]), player=Who(facts["player"], ping=True))
+        case "edited":
+            return Joined([msg("{by} changed its terms.", by=Who(facts["by"])), start_line(view)], " ")
+        case "restored":
+            return msg(
+                "♻️ I was put back from a backup. Anything since is undone, and draws have a new secret."
+            )
+        case "paused":
+            return msg("⏸️ {by} paused it. Every clock is stopped.", by=Who(facts["by"]))
+    return msg("▶️ {by} resumed it. The clocks run again.", by=Who(facts["by"]))

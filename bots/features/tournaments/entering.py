@@ -1,0 +1,217 @@
+"""Entering a tournament, finding your table and looking on."""
+
+import csv
+import io
+import json
+from dataclasses import replace
+
+from bots.dispatch.call import Call
+from bots.dispatch.commands import Audience, Command
+from bots.dispatch.options import Number
+from bots.dispatch.pickers import PAGE, PAGE_SIZE, page_buttons, page_window
+from bots.features.tournaments import cards
+from bots.features.tournaments.options import BOARDS, Tournament, has_entered, tournament_view, tournaments
+from bots.gamekit.news import is_seated
+from bots.presentation.cards import Button, Card, rows
+from bots.presentation.messages import named
+from bots.presentation.text import Bold, Code, Text, Words, msg
+from core.engine.journal import Outcome
+from core.machines.ledger import MAX_AMOUNT
+from core.machines.machine import Move, View
+from core.machines.refusals import Refusal
+from core.tournaments.cup import ENDED, SIGNING, tournament_ref
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+async def join(call: Call) -> Outcome:
+    if call["fee"] is not None and call["fee"] != (await tournament_view(call, call["tournament"]))["fee"]:
+        raise Refusal("wrong_phase", "terms_changed")
+    private = await call.private_channel() if call.request.plays_in_private else ""
+    return await call.submit(
+        tournament_ref(call["tournament"]),
+        Move("join", args={"private": private, "ratings": (await call.member())["ratings"]}),
+    )
+
+
+async def check_in(call: Call) -> Outcome:
+    move = Move("checkin", args={"ratings": (await call.member())["ratings"]})
+    return await call.submit(tournament_ref(call["tournament"]), move)
+
+
+async def leave(call: Call) -> Outcome:
+    # A sign-up button must not forfeit a place once play has begun.
+    if (
+        call["before_start"]
+        and (view := await tournament_view(call, call["tournament"]))["phase"] not in SIGNING
+    ):
+        raise Refusal("wrong_phase", f"cup_{view['phase']}")
+    return await call.submit(tournament_ref(call["tournament"]), Move("leave"))
+
+
+async def receipt(call: Call, outcome: Outcome) -> Card:
+    assert outcome.ref is not None
+    view = await tournament_view(call, outcome.ref.id)
+    lines: list[Text] = [msg("You are checked in.")]
+    if outcome.move == "leave":
+        lines = [msg("You are out of {name}.", name=view["name"])]
+        lines += [msg("Your fee went back.")] if view["fee"] and view["phase"] in SIGNING else []
+    elif outcome.move == "join":
+        waiting = outcome.events[0].data["waiting"]
+        lines = [
+            msg("You are number {place} on the waiting list.", place=waiting)
+            if waiting
+            else msg("You are in.")
+        ]
+        lines += [
+            cards.start_line(view),
+            *([msg("Remember to check in.")] if view["checkin"] and view["phase"] == "signup" else []),
+        ]
+    return Card(lines, data=view)
+
+
+async def where_next(call: Call) -> Card:
+    view = await tournament_view(call, call["tournament"])
+    if not has_entered(view, call.player):
+        raise Refusal("not_seated", "not_entered")
+    table = next(
+        (
+            each
+            for each in view["tables"]
+            if each["open"] and each["match"] and call.player in each["players"]
+        ),
+        None,
+    )
+    match = await call.match_view(table["match"]) if table else None
+    if view["phase"] == "paused":
+        raise Refusal("wrong_phase", "cup_paused")
+    if match is None or match["status"] != "playing" or not is_seated(match, call.player):
+        return Card([_no_table(view, call.player)], data=view)
+    if call.request.plays_in_private:
+        await call.private_channel()  # They are about to open it, if it was closed.
+    card = call.services.games[match["game"]].card(match)
+    return replace(card, lines=[Bold(msg("Your table in {name}:", name=view["name"])), *card.lines]).about(
+        match
+    )
+
+
+async def show(call: Call) -> Card:
+    return replace(
+        cards.tournament_card(await tournament_view(call, call["tournament"]), call.services.games),
+        live=False,
+    )
+
+
+async def listing(call: Call) -> Card:
+    found = await tournaments(call, BOARDS, **page_window(call))
+    views = found[:PAGE_SIZE]
+    lines = [cards.tournament_card(view, call.services.games).summary for view in views]
+    buttons = [Button(view["id"], "tournament show", {"tournament": view["id"]}) for view in views]
+    none = msg("There are none. A manager can set one up with {command}.", command=Code("/tournament new"))
+    return Card(
+        lines or [none],
+        msg("Tournaments"),
+        [*rows(buttons), page_buttons(call, len(found))],
+        data={"items": views},
+    )
+
+
+async def export(call: Call) -> Card:
+    view = await tournament_view(call, call["tournament"])
+    words = await call.services.wording.words(
+        {each["addr"] for each in view["entrants"]}, call.hall, "", Words()
+    )
+    shown, sheet = named(view, words), io.StringIO()
+    writer = csv.writer(sheet)
+    writer.writerow(("place", "name", "points", "prize", "addr"))
+    writer.writerows(
+        (row["place"], _as_text(row["name"]), row["points"], row["prize"], row["addr"])
+        for row in shown["standings"]
+    )
+    files = {
+        f"tournament-{view['id']}.json": json.dumps(shown, indent=1, ensure_ascii=False).encode(),
+        # The byte-order mark tells Excel that it is UTF-8.
+        f"standings-{view['id']}.csv": sheet.getvalue().encode("utf-8-sig"),
+    }
+    return Card([cards.tournament_card(view, call.services.games).summary], files=files, data=view)
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a name like `=1+1`."""
+    return f"'{cell}" if cell.startswith(FORMULA_STARTS) else cell
+
+
+def _no_table(view: View, player: str) -> Text:
+    if view["phase"] in SIGNING:
+        return cards.start_line(view)
+    place = next((row["place"] for row in view["standings"] if row["addr"] == player), None)
+    if place is None or view["phase"] == "cancelled":
+        return msg("You are no longer in it.")
+    if view["phase"] in ENDED:
+        return msg("It is over, and you placed #{place}.", place=place)
+    if any(each["addr"] == player and each["knockedOut"] for each in view["entrants"]):
+        return msg("You are knocked out. Thanks for playing!")
+    return msg("You have no table right now. I will call you when your next opponent is known.")
+
+
+def _signing(view: View, player: str) -> bool:
+    return view["phase"] in SIGNING
+
+
+MINE = Tournament(
+    tests=[lambda view, player: has_entered(view, player) and not _signing(view, player), has_entered]
+)
+COMMANDS = [
+    Command(
+        "tournament join",
+        msg("Enter a tournament"),
+        join,
+        [
+            Tournament(
+                tests=[
+                    lambda view, player: _signing(view, player) and not has_entered(view, player),
+                    _signing,
+                ]
+            ),
+            Number("fee", msg("The fee that a button showed"), 0, MAX_AMOUNT, hidden=True),
+        ],
+        receipt=receipt,
+    ),
+    Command(
+        "tournament checkin",
+        msg("Confirm that you will play"),
+        check_in,
+        [
+            Tournament(
+                tests=[
+                    lambda view, player: view["phase"] == "checkin" and has_entered(view, player),
+                    has_entered,
+                ]
+            )
+        ],
+        receipt=receipt,
+        in_menu=False,
+    ),
+    Command(
+        "tournament leave",
+        msg("Withdraw: with your fee before the start, and with no prize after it"),
+        leave,
+        [
+            Tournament(tests=[has_entered]),
+            Number("before_start", msg("Only if it has not begun"), hidden=True),
+        ],
+        receipt=receipt,
+        in_menu=False,
+    ),
+    Command("tournament next", msg("Find the table that you play at"), where_next, [MINE]),
+    Command("tournament show", msg("Show a bracket or standings"), show, [MINE], audience=Audience.PUBLIC),
+    Command("tournament list", msg("List tournaments"), listing, [PAGE], audience=Audience.ASIDE),
+    Command(
+        "tournament export",
+        msg("Get a tournament as JSON and CSV"),
+        export,
+        [MINE],
+        audience=Audience.ASIDE,
+        in_menu=False,
+    ),
+]

@@ -1,0 +1,112 @@
+"""Options that name a tournament, a time to start and a split of prizes."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from bots.dispatch.call import Call
+from bots.dispatch.options import Option, Phrase
+from bots.features.tournaments.times import parse_start
+from bots.presentation.text import Joined, Sentence, Text, msg
+from core.machines.machine import View
+from core.machines.refusals import Refusal
+from core.store.reads import Listed
+from core.tournaments.cup import tournament_ref
+
+BOARDS = ("cups", "past_cups")
+MOST_LISTED = 12
+
+
+async def tournament_view(call: Call, name: str) -> View:
+    view = await call.services.engine.view(call.hall, tournament_ref(name))
+    if view is None:
+        raise Refusal("no_such_tournament", id=name)
+    return view
+
+
+async def tournaments(
+    call: Call, boards: Sequence[str], offset: int = 0, limit: int = MOST_LISTED
+) -> list[View]:
+    refs = await call.read(Listed(call.hall, boards, offset=offset, limit=limit))
+    return [await tournament_view(call, ref.id) for ref in refs]
+
+
+def has_entered(view: View, player: str) -> bool:
+    return any(entrant["addr"] == player for entrant in view["entrants"])
+
+
+@dataclass(frozen=True)
+class Tournament(Option):
+    """An id or a name. Left out, it is the one that passes the first of `tests` that any passes."""
+
+    name: str = "tournament"
+    description: Sentence = field(default_factory=lambda: msg("The tournament's id, if more than one fits"))
+    tests: Sequence[Callable[[View, str], bool]] = ()
+
+    completes = True
+    runs_on = True
+
+    async def read(self, text: str, call: Call) -> str:
+        if await call.services.store.load(tournament_ref(text.lower())):
+            return text.lower()
+        return await self._choose(call, text) or text.lower()
+
+    async def missing(self, call: Call) -> str:
+        if chosen := await self._choose(call):
+            return chosen
+        raise Refusal("no_such_tournament", "none")
+
+    async def _choose(self, call: Call, name: str | None = None) -> str | None:
+        """A series has many editions of one name, so a name is narrowed down like no name at all."""
+
+        async def named(board: str) -> list[View]:
+            return [
+                view
+                for view in await tournaments(call, [board])
+                if name is None or view["name"].casefold() == name.casefold()
+            ]
+
+        current = await named(BOARDS[0])
+        for found in (
+            *([view for view in current if test(view, call.player)] for test in self.tests),
+            current,
+        ):
+            if len(found) > 1:
+                raise Refusal(
+                    "ambiguous_match", "tournament", option=self.name, matches=[view["id"] for view in found]
+                )
+            if found:
+                return str(found[0]["id"])
+        return next((view["id"] for view in await named(BOARDS[1])), None)
+
+    async def suggestions(self, call: Call) -> Sequence[tuple[Text, str]]:
+        return [
+            (Joined([view["name"], view["id"]], " "), view["id"]) for view in await tournaments(call, BOARDS)
+        ]
+
+
+@dataclass(frozen=True)
+class Start(Phrase):
+    """A time as people write it, or `@` and Unix seconds as a button holds it."""
+
+    async def read(self, text: str, call: Call) -> int:  # type: ignore[override]
+        if re.fullmatch("@[0-9]{1,11}", text):
+            return int(text[1:])
+        return parse_start(text, int(call.services.clock.now()), call.settings.timezone)
+
+    def carry(self, value: int) -> str:
+        return f"@{value}"
+
+
+@dataclass(frozen=True)
+class Prizes(Option):
+    runs_on = True
+
+    async def read(self, text: str, call: Call) -> list[int]:
+        shares = re.split(r"[\s,/%]+", text.strip(" ,%"))
+        if not all(re.fullmatch("[0-9]{1,3}", share) for share in shares) or len(shares) > 100:
+            raise Refusal("bad_option", "prizes")
+        return list(map(int, shares))
+
+    def carry(self, value: list[int]) -> str:
+        return ",".join(map(str, value))

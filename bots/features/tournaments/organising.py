@@ -1,0 +1,257 @@
+"""Creating and steering a tournament."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from bots.dispatch.call import Call
+from bots.dispatch.commands import Access, Audience, Command
+from bots.dispatch.options import Amount, Choice, Duration, Number, Option, Phrase
+from bots.features.tournaments import cards
+from bots.features.tournaments.options import Prizes, Start, Tournament, tournament_view
+from bots.gamekit.lookups import Player
+from bots.gamekit.plugin import Plugin
+from bots.presentation.cards import Button, Card, rows
+from bots.presentation.text import Code, Sentence, Text, When, Words, chips, msg
+from core.engine.journal import Outcome
+from core.halls.hall import is_treasurer
+from core.machines.machine import Data, Move, View
+from core.machines.refusals import Refusal
+from core.tournaments.cup import SIGNING, tournament_ref
+from core.tournaments.formats import FORMATS
+from core.tournaments.terms import MAX_ROUNDS, MAX_SIZE, PERIOD_DAYS
+
+TERMS = (
+    "name",
+    "game",
+    "format",
+    "fee",
+    "prizes",
+    "size",
+    "start",
+    "checkin",
+    "repeat",
+    "bestof",
+    "rounds",
+    "timeout",
+)
+LONGEST_TIMEOUT = 2 * 86400
+FEES = (0, 10, 50, 100)
+NO_REPEAT = "no"
+NAME = Phrase("name", msg("What it is called"), longest=48)
+FORMAT = Choice("format", msg("Knockout, if left out"), FORMATS)
+FEE = Amount("fee", msg("Chips that each entrant pays into the prize pool"))
+START = Start("start", msg("Like friday 19:00, 7pm, in 2h or 2027-03-21 19:00"))
+REPEAT = Choice("repeat", msg("Open the next one when this one starts"), [*PERIOD_DAYS, NO_REPEAT])
+
+
+async def new(call: Call) -> Card | Outcome:
+    if not call.given(*TERMS, "bonus"):
+        return await wizard(call)
+    if call["game"] is None:
+        raise Refusal("bad_option", "choice", option="game", choices=list(call.services.games))
+    title = call.services.games[call["game"]].title
+    default_name = Words(call.settings.language).plain(msg("{game} cup", game=title))
+    args = {
+        "terms": {"name": default_name} | _terms(call, None),
+        "channel": call.visit.channel,
+        **await _bonus(call),
+    }
+    ref = await call.unused_ref("tournament")
+    return await call.submit(
+        ref, Move("open", args=args, creates="tournament", secret=call.services.entropy.secret())
+    )
+
+
+async def wizard(call: Call) -> Card | Outcome:
+    """One question at a time. The name comes last, because it is too long for a button to carry."""
+    chosen = call.carried("game", "format", "fee", "start", "repeat", "unscheduled")
+
+    def ask(question: Text, option: str, answers: Sequence[tuple[Text, str | int]], *others: Button) -> Card:
+        buttons = [Button(label, "cup", {**chosen, option: value}, replaces=True) for label, value in answers]
+        return Card([question], msg("New tournament"), rows([*buttons, *others], 3), private=True)
+
+    def form(label: Text, option: str) -> Button:
+        return Button(label, "cup", chosen, asks=[option], replaces=True)
+
+    if "game" not in chosen:
+        return ask(msg("Which game?"), "game", [(game.title, game.name) for game in call.games_on])
+    if "format" not in chosen:
+        has_heats = call.services.games[call["game"]].rules[-1].has_heats
+        return ask(
+            msg("Which format?"),
+            "format",
+            [(cards.FORMATS[name], name) for name in FORMATS if has_heats or name != "heats"],
+        )
+    if "fee" not in chosen:
+        fees = [(chips(fee) if fee else msg("Free"), fee) for fee in FEES if fee <= call.settings.max_amount]
+        return ask(msg("What does it cost to enter? The fees are the prizes."), "fee", fees)
+    if "start" not in chosen and "unscheduled" not in chosen:
+        unscheduled = Button(msg("When I say"), "cup", {**chosen, "unscheduled": 1}, replaces=True)
+        soon = [(msg("In 15 minutes"), "in 15m"), (msg("In an hour"), "in 1h")]
+        return ask(msg("When does it start?"), "start", soon, form(msg("Other…"), "start"), unscheduled)
+    if "start" in chosen and "repeat" not in chosen:
+        question = msg("It starts: {when}. Should it repeat?", when=When(call["start"]))
+        return ask(
+            question,
+            "repeat",
+            [(msg("Just once"), NO_REPEAT), (msg("Daily"), "daily"), (msg("Weekly"), "weekly")],
+        )
+    if not call.given("name"):
+        return ask(msg("Last, what is it called?"), "name", [], form(msg("Name it…"), "name"))
+    return await new(call)
+
+
+async def edit(call: Call) -> Outcome:
+    view = await tournament_view(call, call["tournament"])
+    if not call.given(*TERMS, "bonus"):
+        raise Refusal("bad_option", "nothing_to_edit")
+    return await steer(call, "edit", terms=_terms(call, view), **await _bonus(call))
+
+
+async def award(call: Call) -> Outcome:
+    view = await tournament_view(call, call["tournament"])
+    tables = [
+        await call.match_view(table["match"]) for table in view["tables"] if table["open"] and table["match"]
+    ]
+    begun = [table["id"] for table in tables if table["acted"]]
+    return await steer(
+        call, "award", player=call["player"], match=call["match"] and call["match"].lower(), begun=begun
+    )
+
+
+async def steer(call: Call, name: str, **args: Any) -> Outcome:
+    return await call.submit(
+        tournament_ref(call["tournament"]), Move(name, args={"manager": await call.is_manager(), **args})
+    )
+
+
+async def receipt(call: Call, outcome: Outcome) -> Card:
+    assert outcome.ref is not None
+    view = await tournament_view(call, outcome.ref.id)
+    if outcome.move not in ("open", "edit"):
+        return Card([msg("Done. The channel is being told.")], data=view, quiet=True)
+    lines: list[Text] = [
+        msg("{name} ({id}) is open for sign-up.", name=view["name"], id=Code(view["id"])),
+        cards.start_line(view),
+    ]
+    if view["startAt"]:  # In the hall's own zone, to show how the time was read.
+        read = Words(call.language_for(Audience.PRIVATE), call.settings.timezone).plain(When(view["startAt"]))
+        lines.append(
+            msg("In the hall's time zone, {zone}, that is {time}.", zone=call.settings.timezone, time=read)
+        )
+    return Card(lines, data=view)
+
+
+def _terms(call: Call, before: View | None) -> Data:
+    chosen: Data = call.given(*TERMS)
+    if "start" in chosen:  # A series keeps the zone that its time was given in.
+        chosen["timezone"] = call.settings.timezone
+    game = chosen.get("game") or (before or {})["game"]
+    rules = call.services.games[game].rules[-1]
+    if "game" in chosen:
+        call.require_game_on(game)
+        chosen.setdefault("timeout", rules.event_timeout)
+        chosen["options"] = dict(rules.event_options)
+    if chosen.get("timeout", rules.least_timeout) < rules.least_timeout:
+        raise Refusal(
+            "out_of_range", "duration", option="timeout", least=rules.least_timeout, most=LONGEST_TIMEOUT
+        )
+    if chosen.get("format", (before or {}).get("format")) == "heats" and not rules.has_heats:
+        raise Refusal("bad_option", "no_heats")
+    if "bestof" in chosen:
+        chosen["bestof"] = int(chosen["bestof"])
+    return chosen | {"repeat": ""} if chosen.get("repeat") == NO_REPEAT else chosen
+
+
+async def _bonus(call: Call) -> Data:
+    if call.given("bonus") and not is_treasurer(call.treasurer, call.player, manager=await call.is_manager()):
+        raise Refusal("not_allowed", "treasurer")
+    return call.given("bonus")
+
+
+def commands(plugins: Sequence[Plugin]) -> list[Command]:
+    game = Choice("game", msg("The game to play"), [plugin.name for plugin in plugins])
+    terms: list[Option] = [
+        NAME,
+        game,
+        FORMAT,
+        FEE,
+        Prizes("prizes", msg("Percentages by place, like 50,30,20")),
+        Amount("bonus", msg("Chips that the treasurer adds from the house")),
+        Number("size", msg("Places, from 2 to 1,024; 64, if left out"), 2, MAX_SIZE),
+        START,
+        Duration("checkin", msg("How long before the start check-in opens"), most=86400),
+        REPEAT,
+        Choice("bestof", msg("Games at each table of two"), ("1", "3", "5")),
+        Number("rounds", msg("Rounds of a Swiss"), 1, MAX_ROUNDS),
+        Duration("timeout", msg("Time for each turn or round"), least=1, most=LONGEST_TIMEOUT),
+    ]
+    signing = Tournament(tests=[lambda view, player: view["phase"] in SIGNING])
+    running = Tournament(tests=[lambda view, player: view["phase"] not in SIGNING])
+    player = Player("player", msg("Which entrant"), required=True)
+
+    def plain(name: str, description: Sentence, *options: Option) -> Command:
+        return Command(
+            f"tournament {name}",
+            description,
+            lambda call: steer(call, name, **call.given("player")),
+            options,
+            receipt=receipt,
+            in_menu=name == "start",
+        )
+
+    wizard_options = [
+        game,
+        FORMAT,
+        FEE,
+        START,
+        REPEAT,
+        Number("unscheduled", msg("It has no set start")),
+        NAME,
+    ]
+    return [
+        Command(
+            "tournament new",
+            msg("Set up a tournament that runs itself"),
+            new,
+            terms,
+            receipt=receipt,
+            access=Access.ORGANISER,
+        ),
+        Command(
+            "cup",
+            msg("New tournament"),
+            wizard,
+            wizard_options,
+            receipt=receipt,
+            access=Access.ORGANISER,
+            hidden=True,
+        ),
+        plain("start", msg("Start your tournament now"), signing),
+        Command(
+            "tournament edit",
+            msg("Change a tournament that is still in sign-up"),
+            edit,
+            [*terms, signing],
+            receipt=receipt,
+            in_menu=False,
+        ),
+        plain("skip", msg("Call off one edition of a series, with refunds"), signing),
+        plain("drop", msg("Remove an entrant"), player, Tournament()),
+        Command(
+            "tournament award",
+            msg("Name a table's winner, or correct a result"),
+            award,
+            [
+                replace(player, description=msg("The winner")),
+                Option("match", msg("The table; their latest, if left out")),
+                running,
+            ],
+            receipt=receipt,
+            in_menu=False,
+        ),
+        plain("pause", msg("Stop every clock of a tournament"), running),
+        plain("resume", msg("Start a paused tournament's clocks again"), running),
+        plain("cancel", msg("Call off a tournament, with refunds"), Tournament()),
+    ]

@@ -1,0 +1,61 @@
+"""What tournaments' refusals say."""
+
+from collections.abc import Callable, Mapping
+
+from bots.presentation.text import Code, Text, When, Who, msg
+from core.machines.machine import Data
+
+_NEW, _LIST = Code("/tournament new"), Code("/tournament list")
+WORDING: Mapping[str, Callable[[Data], Text]] = {
+    "no_such_tournament": lambda d: msg("This hall has no such tournament. {list} has them all.", list=_LIST),
+    "no_such_tournament.none": lambda d: msg(
+        "There is no tournament here. A manager can set one up with {new}.", new=_NEW
+    ),
+    "ambiguous_match.tournament": lambda d: msg("More than one tournament fits. Which do you mean?"),
+    "not_allowed.organiser": lambda d: msg(
+        "Only its organiser, {player}, or a manager can do that.", player=Who(d["player"])
+    ),
+    "not_allowed.organisers": lambda d: msg("Only managers and those with the organiser role can do that."),
+    "not_enough_players.entrants": lambda d: msg(
+        "A tournament needs at least two entrants, checked in if that is open."
+    ),
+    "already_seated.entered": lambda d: msg("You have entered already."),
+    "table_full.waiting_list": lambda d: msg("Even the waiting list is full."),
+    "not_seated.not_entered": lambda d: msg("You have not entered this tournament."),
+    "not_seated.other_not_entered": lambda d: msg(
+        "{player} has not entered this tournament.", player=Who(d["player"])
+    ),
+    "not_seated.knocked_out": lambda d: msg(
+        "You are knocked out already, and keep your place and any prize."
+    ),
+    "not_seated.out": lambda d: msg("That player is out of this tournament already."),
+    "not_seated.no_table": lambda d: msg("That player has no such table, or is out of the tournament."),
+    "too_early.checkin": lambda d: msg("Check-in opens: {when}.", when=When(d["at"])),
+    "too_late.dependent_begun": lambda d: msg(
+        "Table {match} follows from that result, and has begun.", match=Code(d["match"])
+    ),
+    "wrong_phase.no_checkin": lambda d: msg("This tournament has no check-in. Having joined is enough."),
+    "wrong_phase.no_series": lambda d: msg("This tournament does not repeat. Cancel it instead."),
+    "wrong_phase.fee_paid": lambda d: msg("The fee can't change once someone has entered."),
+    "wrong_phase.terms_changed": lambda d: msg(
+        "The fee has changed since that button was made. Use the live card."
+    ),
+    "wrong_phase.cup_signup": lambda d: msg("That tournament has not started."),
+    "wrong_phase.cup_checkin": lambda d: msg("That tournament has not started."),
+    "wrong_phase.cup_running": lambda d: msg("That tournament is under way."),
+    "wrong_phase.cup_paused": lambda d: msg("The tournament is paused. No clock is running."),
+    "wrong_phase.cup_finished": lambda d: msg("That tournament is over."),
+    "wrong_phase.cup_cancelled": lambda d: msg("That tournament was called off."),
+    "bad_option.prizes": lambda d: msg("Prizes are percentages by place that add up to 100, like 50,30,20."),
+    "bad_option.needs_start": lambda d: msg("To repeat or have a check-in, a tournament needs a start time."),
+    "bad_option.nothing_to_edit": lambda d: msg("Give at least one thing to change."),
+    "bad_option.no_heats": lambda d: msg("That game is not played in heats. Pick another format."),
+    "bad_option.start": lambda d: msg(
+        "I can't read that time. Write it like friday 19:00, 7pm, in 2h or 2027-03-21 19:00."
+    ),
+    "bad_option.ambiguous_date": lambda d: msg(
+        "That date could be day first or month first. Write it like 2027-03-21 19:00."
+    ),
+    "bad_option.past": lambda d: msg("That time has passed. Pick a later one."),
+    "bad_option.too_far": lambda d: msg("That is over a year away. Pick an earlier time."),
+}

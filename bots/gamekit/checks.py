@@ -1,0 +1,68 @@
+"""What an installed game must get right before Playhall starts with it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from bots.dispatch.buttons import button_id
+from bots.features.halls.settings import settings_for
+from bots.features.menu.commands import OTHER_TOPICS
+from bots.gamekit.plugin import Plugin, hall_machines
+from bots.presentation.text import Words
+from bots.wiring import command_table
+
+LONGEST_NAME = 12  # The tournament wizard's buttons carry it, with four other answers.
+LONGEST_COMMAND = 32  # On Telegram.
+LONGEST_DESCRIPTION, LONGEST_ROW = 100, 5  # On Discord.
+WORD = "[a-z][a-z0-9]*"
+
+
+def first_fault(plugin: Plugin) -> str | None:
+    return next(_faults(plugin), None)
+
+
+def _faults(plugin: Plugin) -> Iterator[str]:
+    """Each check may rely on those before it."""
+    if len({rules.name for rules in plugin.rules}) != 1:
+        yield "its rules must be one or more versions of one game"
+    name, versions = plugin.name, [rules.version for rules in plugin.rules]
+    if versions != sorted(set(versions)):
+        yield f"its rules must each have their own version, oldest first, but have {versions}"
+    if not re.fullmatch(WORD, name):
+        yield f"the name {name!r} must be lowercase letters and digits, starting with a letter"
+    if len(name) > LONGEST_NAME:
+        yield f"the name {name!r} is too long for a button's id; keep it within {LONGEST_NAME} characters"
+    if name in _own_names():
+        yield f"the name {name!r} is one that Playhall uses itself"
+    yield from _command_faults(plugin)
+    if len(plugin.menu) > LONGEST_ROW:
+        yield f"its menu has more than {LONGEST_ROW} buttons"
+    try:
+        commands = command_table([plugin])
+        for button in plugin.menu:
+            button_id(button, commands)
+    except KeyError as missing:
+        yield f"its menu has a button for /{missing.args[0]}, which is not a command"
+    except ValueError as error:
+        yield str(error)
+
+
+def _command_faults(plugin: Plugin) -> Iterator[str]:
+    descriptions = [plugin.pitch]
+    for command in plugin.commands:
+        if not re.fullmatch(f"{plugin.name} [a-z][a-z0-9_]*", command.name):
+            yield f"the command /{command.name} must be named '{plugin.name}' and one lowercase word"
+        if len(command.name) > LONGEST_COMMAND:
+            yield f"the command /{command.name} is longer than {LONGEST_COMMAND} characters"
+        if not command.hidden:
+            descriptions += [command.description, *(option.description for option in command.typed_options)]
+    for text in map(Words().plain, descriptions):
+        if not 0 < len(text) <= LONGEST_DESCRIPTION:
+            yield f"the description {text!r} must have 1 to {LONGEST_DESCRIPTION} characters"
+
+
+@cache
+def _own_names() -> Sequence[str]:
+    """A game's name is also a command, a hall setting, a help topic and a machine."""
+    commands = [command.name.split()[0] for command in command_table([]).with_hidden()]
+    return [*commands, *settings_for([]), *OTHER_TOPICS, *(machine.name for machine in hall_machines())]

@@ -1,0 +1,85 @@
+"""How a rematch looks in every game: its button, its call and its refusals."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
+
+from bots.presentation.cards import Button, Card
+from bots.presentation.text import Code, Joined, Text, Who, chips, msg
+from core.machines.machine import Data, Event, View
+from core.machines.refusals import Refusal
+
+if TYPE_CHECKING:
+    from bots.dispatch.call import Call
+
+WORDING: Mapping[str, Callable[[Data], Text]] = {
+    "not_seated.rematch": lambda d: msg(
+        "A rematch is for those who played that match. Start your own with {play}.", play=Code("/play")
+    ),
+    "not_allowed.rematch": lambda d: msg(
+        "A tournament's table has no rematch. Start your own with {play}.", play=Code("/play")
+    ),
+    "not_allowed.many_rematches": lambda d: msg(
+        "That rematch was called off too many times. Start afresh with {play}.", play=Code("/play")
+    ),
+    "wrong_phase.rematch": lambda d: msg("Only a match that was played to its end has a rematch."),
+    "already_seated.rematch": lambda d: msg(
+        "You are in that rematch already. {show} has its card.", show=Code(f"/show {d['match']}")
+    ),
+    "match_over.rematch": lambda d: msg(
+        "That rematch has been played. {show} has its result.", show=Code(f"/show {d['match']}")
+    ),
+    "match_over.rematch_off": lambda d: msg(
+        "That rematch was cancelled or has expired. To open another, press Rematch on {show}.",
+        show=Code(f"/show {d['match']}"),
+    ),
+    "table_full.rematch": lambda d: msg(
+        "That rematch has started without you. {show} has its card.", show=Code(f"/show {d['match']}")
+    ),
+    "out_of_range.rematch": lambda d: msg(
+        "A rematch would take {amount}, and this hall's limit is now {most}. Start afresh with {play}.",
+        amount=chips(d["amount"]),
+        most=chips(d["most"]),
+        play=Code("/play"),
+    ),
+}
+
+
+def require_within_limit(call: "Call", amount: int) -> None:
+    """The hall's limit may have fallen since the old match."""
+    if amount > call.settings.max_amount:
+        raise Refusal("out_of_range", "rematch", amount=amount, most=call.settings.max_amount)
+
+
+def rematch_buttons(view: View, *, replaces: bool = False) -> list[Button]:
+    """For a result's card. A tournament's table gets none."""
+    if view["tournament"]:
+        return []
+    label = msg("Rematch for {stake}", stake=view["stake"]) if view["stake"] else msg("Rematch")
+    options = {"match": view["id"]}
+    return [Button(label, f"{view['game']} rematch", options, replaces=replaces, style="primary")]
+
+
+def rematch_call(title: Text, event: Event, view: View) -> Card | None:
+    if view["status"] != "waiting":
+        return None
+    seated = {seat["addr"] for seat in view["players"]}
+    rivals = [Who(player, ping=True) for player in event.data["players"] if player not in seated]
+    if not rivals:
+        return None
+    values: dict[str, Text] = {
+        "players": Joined(rivals),
+        "host": Who(view["host"]),
+        "match": Joined([title, Code(view["id"])], " "),
+    }
+    line = (
+        msg(
+            "🔁 {players}: {host} wants a rematch at {match}. Joining costs {stake}.",
+            **values,
+            stake=chips(view["stake"]),
+        )
+        if view["stake"]
+        else msg("🔁 {players}: {host} wants a rematch at {match}. Joining is free.", **values)
+    )
+    label = msg("Accept for {stake}", stake=view["stake"]) if view["stake"] else msg("Accept")
+    options = {"match": event.data["of"], "table": view["id"]}
+    return Card([line], buttons=[[Button(label, f"{view['game']} rematch", options, style="primary")]])

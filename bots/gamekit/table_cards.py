@@ -1,0 +1,74 @@
+"""Ready-made cards for a game that fills its seats and then plays in rounds."""
+
+from collections.abc import Sequence
+
+from bots.gamekit.news import call_to_act, cancellation, pinged
+from bots.gamekit.pieces import commitment_line, deadline_line, join_button, verify_button
+from bots.gamekit.rematches import rematch_buttons
+from bots.presentation.cards import Button, Card, rows
+from bots.presentation.text import Code, Joined, Text, When, Who, chips, msg
+from core.machines.machine import View
+
+ROW_LENGTH = 5
+SEAL_SHOWN = 8
+
+
+def table_card(view: View, title: Text, lines: Sequence[Text], moves: Sequence[Button]) -> Card:
+    """The lobby, round or result around a game's own `lines`. `moves` are offered while it is played.
+
+    The lobby's buttons need the game to have `join_command` and `leave_command`.
+    """
+    if view["status"] == "cancelled":
+        return Card([cancellation(view, title)])
+    name = Joined([title, Code(view["id"])], " ")
+    state = _state(view)
+    pot = [msg("Pot: {chips}", chips=chips(view["pot"]))] if view["pot"] else []
+    brief = Joined([name, state], " · ")
+    if view["status"] == "finished":
+        after = [*rematch_buttons(view), verify_button(view)]
+        return Card([state, *lines], name, [after], brief=brief)
+    if view["status"] == "waiting":
+        seated = Joined([Who(seat["addr"]) for seat in view["players"]])
+        closes = msg("It starts when every seat is taken. Closes: {when}", when=When(view["deadline"]))
+        return Card([state, seated, *pot, closes], name, [_lobby_buttons(view)], brief=brief)
+    seals = [
+        msg("{who}: 🔒 sealed {hash}", who=Who(seat["addr"]), hash=Code(seat["commit"][:SEAL_SHOWN]))
+        for seat in view["players"]
+        if seat["commit"]
+    ]
+    shown = [state, *lines, *seals, *pot, deadline_line(view), commitment_line(view)]
+    return Card(shown, name, rows(moves, ROW_LENGTH), brief=brief, call_buttons=moves[:ROW_LENGTH])
+
+
+def turn_call(view: View, title: Text, card: Card) -> Card | None:
+    """News that pings whoever is awaited, with the buttons of the match's `card`."""
+    people = [seat["addr"] for seat in view["players"] if seat["addr"] in view["awaited"] and not seat["bot"]]
+    if not people:
+        return None
+    line = msg(
+        "{players}: it is your move in {match}. The deadline: {when}.",
+        players=pinged(people),
+        match=Joined([title, Code(view["id"])], " "),
+        when=When(view["deadline"]),
+    )
+    return call_to_act(line, view, card)
+
+
+def _state(view: View) -> Text:
+    if view["status"] == "waiting":
+        return msg("Waiting for players")
+    if view["status"] == "playing":
+        return msg("Round {number}", number=view["round"])
+    best = view["placings"][0]
+    if len(best) > 1:
+        return msg("{players} draw.", players=Joined([Who(player) for player in best]))
+    paid = dict(zip((seat["addr"] for seat in view["players"]), view["payouts"], strict=False))
+    if prize := paid.get(best[0]):
+        return msg("🏆 {who} wins {chips}!", who=Who(best[0]), chips=chips(prize))
+    return msg("🏆 {who} wins!", who=Who(best[0]))
+
+
+def _lobby_buttons(view: View) -> list[Button]:
+    match = {"match": view["id"]}
+    bot = [] if view["stake"] else [Button(msg("Add bot"), "bot", match, once=f"{view['id']}{view['rev']}")]
+    return [join_button(view), *bot, Button(msg("Leave"), f"{view['game']} leave", match)]

@@ -1,1 +1,0 @@
-"""`playhall setup` and `playhall doctor`: for whoever runs the bot."""

@@ -1,0 +1,1 @@
+"""The adapters. None imports another, and none knows a game."""

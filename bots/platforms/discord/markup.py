@@ -1,0 +1,149 @@
+"""Messages and forms in Discord's terms."""
+
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+
+from bots.dispatch.requests import Form
+from bots.presentation.messages import Message, fitted
+from bots.presentation.text import Span
+
+CONTENT_LIMIT = 2000
+DESCRIPTION_LIMIT = 4096
+TITLE_LIMIT = 256
+LABEL_LIMIT = 80
+MODAL_TITLE_LIMIT = 45
+HINT_LIMIT = 100
+PICTURE = "picture.png"
+COLOUR = discord.Colour(0xF5A623)
+STYLES = {
+    "plain": discord.ButtonStyle.secondary,
+    "primary": discord.ButtonStyle.primary,
+    "danger": discord.ButtonStyle.danger,
+}
+
+# discord.py's own escaping lets links, `<#id>` and `:emoji:` through.
+MARKUP = re.compile(r"[\\*_~`|<>\[\]()#:@-]|(?<=\d)\.(?=\s|$)")
+OUR_MARKUP = re.compile(r"[\\*_~`|<\[]|^[#>-]")
+
+
+def markdown(spans: Sequence[Span]) -> str:
+    text, bold = "", False
+    for span in spans:
+        text += "**" * (span.bold != bold) + _span(span)
+        bold = span.bold
+    return text + "**" * bold
+
+
+def _span(span: Span) -> str:
+    match span.kind:
+        case "time":
+            return f"<t:{span.value}:R>"
+        case "mention":
+            return f"<@{span.value}>"
+        case "link":
+            return f"<{span.text}>"  # The brackets keep a preview off the card.
+        case "room":
+            return f"<#{span.value}>"
+        case "role" | "role_ping":
+            return f"<@&{span.value}>"
+        case "code" if span.text.strip() and "`" not in span.text:
+            return f"`{span.text}`"
+        case "words":
+            return OUR_MARKUP.sub(_escaped, span.text)
+    return discord.utils.escape_mentions(MARKUP.sub(_escaped, span.text))
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return "\\" + found[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """The parts of a message that need a permission of their own."""
+
+    embed: bool
+    files: bool
+
+    @classmethod
+    def of(cls, message: Message) -> "Layout":
+        return cls(bool(message.title or message.picture), bool(message.picture or message.files))
+
+    def and_plainer(self) -> list["Layout"]:
+        """This layout, and then each that does without more of it."""
+        steps = (self, Layout(self.embed, False), Layout(False, self.files), Layout(False, False))
+        return list(dict.fromkeys(steps))
+
+
+def body(message: Message, layout: Layout) -> dict[str, Any]:
+    """Arguments for sending."""
+    files = ({PICTURE: message.picture} if message.picture else {}) | message.files if layout.files else {}
+    if layout.embed:
+        embed = discord.Embed(description=words(message, layout), colour=COLOUR)
+        embed.title = _fitted([message.title], TITLE_LIMIT) or None
+        if PICTURE in files:
+            embed.set_image(url=f"attachment://{PICTURE}")
+        # A mention inside an embed notifies nobody.
+        called = [*message.mentions, *(f"&{role}" for role in message.role_mentions)]
+        content, embeds = " ".join(f"<@{each}>" for each in called), [embed]
+    else:
+        content, embeds = words(message, layout), []
+    roles = [discord.Object(int(role)) for role in message.role_mentions]
+    pinged = [discord.Object(int(account)) for account in message.mentions]
+    return {
+        "content": content or None,
+        "embeds": embeds,
+        "files": [discord.File(io.BytesIO(data), name) for name, data in files.items()],
+        "view": _view(message),
+        "allowed_mentions": discord.AllowedMentions(
+            everyone=False, roles=roles or False, replied_user=False, users=pinged
+        ),
+    }
+
+
+def words(message: Message, layout: Layout) -> str:
+    """The embed's description, or with no embed the whole content."""
+    return (
+        _fitted(message.lines, DESCRIPTION_LIMIT)
+        if layout.embed
+        else _fitted(message.all_lines, CONTENT_LIMIT)
+    )
+
+
+def edit_body(message: Message, layout: Layout) -> dict[str, Any]:
+    arguments = body(message, layout)
+    arguments["attachments"] = arguments.pop("files")
+    return arguments
+
+
+def modal(form: Form) -> discord.ui.Modal:
+    dialog = discord.ui.Modal(title=form.title[:MODAL_TITLE_LIMIT], custom_id=form.button)
+    for field in form.fields:
+        box: discord.ui.TextInput[Any] = discord.ui.TextInput(
+            custom_id=field.name, placeholder=field.hint[:HINT_LIMIT], max_length=100
+        )
+        dialog.add_item(discord.ui.Label(text=field.label, component=box))
+    dialog.stop()
+    return dialog
+
+
+def _view(message: Message) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for number, row in enumerate(message.keys):
+        for key in row:
+            view.add_item(
+                discord.ui.Button(
+                    label=key.label[:LABEL_LIMIT], custom_id=key.id, style=STYLES[key.style], row=number
+                )
+            )
+    view.stop()  # A stopped view is not kept in memory. Presses are read from their ids instead.
+    return view
+
+
+def _fitted(lines: Sequence[Sequence[Span]], limit: int) -> str:
+    """Whole lines only, so that no markup is left open."""
+    return "\n".join(map(markdown, fitted(lines, limit, lambda line: len(markdown(line)))))

@@ -1,0 +1,68 @@
+"""Messages in Telegram's terms: HTML, keyboards and lengths."""
+
+import re
+from dataclasses import replace
+from html import escape
+
+from telegram import InlineKeyboardButton, InlineKeyboardMarkup
+
+from bots.presentation.messages import Message, fitted
+from bots.presentation.text import Span, plain
+
+TEXT_LIMIT = 4096
+CAPTION_LIMIT = 1024
+ALERT_LIMIT = 200
+# Telegram makes mentions, commands, tags and links out of plain text, but not out of code.
+SELF_LINKING = re.compile(r"[@/#$]\w|\w\.\w|://")
+
+
+def length(text: str) -> int:
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def html(message: Message, limit: int) -> str:
+    """As many whole lines as fit. Only so many mentions notify, so nobody is mentioned twice."""
+    mentioned: set[str] = set()
+
+    def once(span: Span) -> Span:
+        if span.kind == "mention" and span.value in mentioned:
+            return replace(span, kind="literal")
+        mentioned.add(span.value)
+        return span
+
+    lines = [list(map(once, line)) for line in message.all_lines]
+    return "\n".join(
+        "".join(map(_span, line)) for line in fitted(lines, limit, lambda line: length(plain(line)))
+    )
+
+
+def unformatted(message: Message) -> Message:
+    """The same words, with no link, time or mention that Telegram could refuse."""
+    lines = [
+        [span if span.kind in ("words", "code") else Span(span.text, "literal") for span in line]
+        for line in message.lines
+    ]
+    return replace(message, lines=lines)
+
+
+def _span(span: Span) -> str:
+    text = escape(span.text, quote=False)
+    if span.kind == "code" or (span.kind == "literal" and SELF_LINKING.search(span.text)):
+        return f"<code>{text}</code>" if text else ""
+    if span.kind == "time":
+        text = f'<tg-time unix="{span.value}" format="r">{text}</tg-time>'
+    elif span.kind == "link":
+        text = f'<a href="{escape(span.text)}">{text}</a>'
+    elif span.kind == "mention":
+        # Another handle inside the name would notify its owner too.
+        text = f'<a href="tg://user?id={span.value}">{text.replace("@", "＠")}</a>'
+    return f"<b>{text}</b>" if span.bold and text else text
+
+
+def keyboard(message: Message) -> InlineKeyboardMarkup | None:
+    rows = [[InlineKeyboardButton(key.label, callback_data=key.id) for key in row] for row in message.keys]
+    return InlineKeyboardMarkup(rows) if rows else None
+
+
+def fits_alert(message: Message) -> bool:
+    return not (message.keys or message.picture or message.files) and length(message.text) <= ALERT_LIMIT

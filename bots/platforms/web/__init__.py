@@ -1,0 +1,5 @@
+"""The read-only site, and the endpoints that an operator monitors."""
+
+from bots.platforms.web.serving import serve_web
+
+__all__ = ["serve_web"]

@@ -1,0 +1,107 @@
+"""The site's routes, and what guards every one of them."""
+
+import asyncio
+import logging
+import math
+import secrets
+from pathlib import Path
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from cachetools import LRUCache
+
+from bots.dispatch.services import Services
+from bots.platforms.web import hall_pages, json_views, match_pages, tournament_pages
+from bots.platforms.web.responses import error_response, revalidated
+from bots.platforms.web.spectator import SERVICES, PageError
+from bots.platforms.web.throttle import Throttle, Throttled
+from bots.presentation.text import msg
+from core.store.port import StorageDown
+
+log = logging.getLogger(__name__)
+
+# Else a crawler that ignores a 429 asks again at once, and refusing it takes all of the process's time.
+REFUSAL_HELD_SECONDS = 1
+STATIC = Path(__file__).parent / "static"
+TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "X-Robots-Tag": "noindex",  # So that an erased name does not live on in a search engine.
+    "Cache-Control": "no-cache",  # So that a hall that turns private is gone at once.
+    "Vary": "Accept-Language",
+    "Access-Control-Allow-Origin": "*",
+    "Access-Control-Allow-Headers": "If-None-Match",
+    "Access-Control-Max-Age": "7200",
+    "Access-Control-Expose-Headers": "ETag, Retry-After",
+}
+
+
+def make_site(services: Services, throttle: Throttle | None = None) -> web.Application:
+    turns = throttle or Throttle()
+    files = {path.name: (path.read_bytes(), TYPES[path.suffix]) for path in STATIC.iterdir()}
+
+    @web.middleware
+    async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            async with turns.turn(_client(request, services.settings.web_proxies)):
+                response = await _answered(request, handler)
+        except Throttled as limit:
+            await asyncio.sleep(REFUSAL_HELD_SECONDS)
+            wait = max(1, math.ceil(limit.seconds))
+            response = error_response(
+                request, PageError(429, "slow_down", msg("That is too fast. Please wait a moment."))
+            )
+            response.headers["Retry-After"] = str(wait)
+        response.headers.update(HEADERS)
+        services.metrics.web_requests.labels(response.status).inc()
+        return response
+
+    async def static(request: web.Request) -> web.Response:
+        if request.match_info["name"] not in files:
+            raise web.HTTPNotFound
+        return revalidated(request, *files[request.match_info["name"]])
+
+    site = web.Application(middlewares=[guard], client_max_size=1024)
+    site[SERVICES], site[match_pages.CHECKS] = services, LRUCache(match_pages.CHECKS_KEPT)
+    for module in (hall_pages, match_pages, tournament_pages, json_views):
+        site.add_routes(module.routes)
+    site.add_routes([web.get("/static/{name}", static)])
+    return site
+
+
+async def _answered(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except PageError as problem:
+        return error_response(request, problem)
+    except web.HTTPMethodNotAllowed:
+        if request.method == "OPTIONS":  # A browser asks this before a tool's page may send If-None-Match.
+            return web.Response(status=204)
+        response = error_response(request, PageError(405, "read_only", msg("This site can only be read.")))
+        response.headers["Allow"] = "GET, HEAD, OPTIONS"
+        return response
+    except web.HTTPNotFound:
+        text = msg("There is nothing here. A hall appears only once its managers make it public.")
+        return error_response(request, PageError(404, "not_found", text))
+    except StorageDown:
+        return error_response(
+            request, PageError(503, "try_again", msg("The records cannot be reached just now."))
+        )
+    except Exception:
+        error_id = secrets.token_hex(4)
+        log.exception("Error %s", error_id)
+        text = msg("Something went wrong. Please tell the site's operator this id: {id}", id=error_id)
+        return error_response(request, PageError(500, "internal_error", text))
+
+
+def _client(request: web.Request, proxies: int) -> str:
+    """Each proxy of ours adds one address. Any before those are whatever the client chose to send."""
+    hops = [
+        hop.strip() for header in request.headers.getall("X-Forwarded-For", ()) for hop in header.split(",")
+    ]
+    return hops[-proxies] if 0 < proxies <= len(hops) else request.remote or ""

@@ -1,0 +1,157 @@
+"""The site's one way to the store. It finds only public halls, and gives only a spectator's views."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from aiohttp import web
+
+from bots.dispatch.services import Services
+from bots.gamekit.news import match_page
+from bots.gamekit.plugin import Plugin
+from bots.presentation.cards import Card
+from bots.presentation.messages import named
+from bots.presentation.text import Text, Words, msg
+from core.engine.journal import Snapshot
+from core.halls.hall import HallSettings
+from core.machines.machine import Event, Ref, View
+from core.matches.match import match_ref
+from core.store.port import Stored
+from core.store.reads import Listed, Marked
+
+SERVICES = web.AppKey("services", Services)
+ID = "[A-Za-z0-9-]{1,32}"
+MOST_PAGES = 10_000
+
+
+class PageError(Exception):
+    def __init__(self, status: int, code: str, text: Text) -> None:
+        self.status = status
+        self.code = code
+        self.text = text
+
+
+def number(request: web.Request, name: str, most: int = MOST_PAGES) -> int:
+    """From the query; 1 if it is left out."""
+    text = request.query.get(name, "1")
+    if not re.fullmatch("[0-9]{1,9}", text) or not 1 <= int(text) <= most:
+        raise PageError(
+            400, "out_of_range", msg("{name} must be a whole number from 1 to {most}.", name=name, most=most)
+        )
+    return int(text)
+
+
+@dataclass(frozen=True)
+class Spectator:
+    services: Services
+    hall: str
+    settings: HallSettings
+
+    @classmethod
+    async def of(cls, request: web.Request, hall: str | None = None) -> "Spectator":
+        services, hall = request.app[SERVICES], hall or request.match_info["hall"].lower()
+        settings = await services.settings_of(hall)
+        if not settings.public:
+            raise web.HTTPNotFound
+        return cls(services, hall, settings)
+
+    @classmethod
+    async def at(cls, request: web.Request, kind: str) -> tuple["Spectator", Stored]:
+        """At the machine whose id is in the path."""
+        stored = await request.app[SERVICES].store.load(Ref(kind, request.match_info["id"].lower()))
+        if stored is None:
+            raise web.HTTPNotFound
+        return await cls.of(request, stored.hall), stored
+
+    @property
+    def reader(self) -> Words:
+        return Words(self.settings.language, self.settings.timezone)
+
+    async def view(self, ref: Ref) -> View | None:
+        """Straight from the record: the engine's views may first make up for an outage, which is a write."""
+        stored = await self.services.store.load(ref)
+        return (
+            self.services.codec.snapshot(stored).view(None) if stored and stored.hall == self.hall else None
+        )
+
+    async def listed(
+        self, boards: Sequence[str], size: int, page: int = 1, player: str = "", game: str | None = None
+    ) -> tuple[list[View], bool]:
+        """A page of matches or tournaments, and whether another follows."""
+        query = Listed(self.hall, boards, player, game, offset=(page - 1) * size, limit=size + 1)
+        refs = await self.services.store.read(query)
+        views = [(ref, await self.view(ref)) for ref in refs[:size]]
+        shown = [view for ref, view in views if view and (ref.kind != "match" or match_page(view))]
+        return shown, len(refs) > size
+
+    async def words(self, *cards: Card) -> Words:
+        """Knowing the names of everyone on these cards."""
+        together = Card(
+            [text for card in cards for text in (card.title or "", card.brief or "", *card.lines)],
+            data={"all": [card.data for card in cards]},
+            names=[name for card in cards for name in card.names],
+        )
+        return await self.services.wording.words_for(together, self.hall, "", self.reader)
+
+    async def named(self, data: View) -> View:
+        shown: View = named(data, await self.words(Card([], data=data)))
+        return shown
+
+
+@dataclass(frozen=True)
+class Watched:
+    """A match that anyone may see."""
+
+    spectator: Spectator
+    snapshot: Snapshot
+    view: View
+    game: Plugin
+
+    @classmethod
+    async def at(cls, request: web.Request) -> "Watched":
+        spectator, stored = await Spectator.at(request, "match")
+        snapshot = spectator.services.codec.snapshot(stored)
+        view = snapshot.view(None)
+        if not match_page(view):
+            raise web.HTTPNotFound
+        return cls(spectator, snapshot, view, spectator.services.games[view["game"]])
+
+    @property
+    def rounds(self) -> int:
+        return max(0, self.game.rounds_played(self.view))
+
+    @property
+    def is_paused(self) -> bool:
+        return bool(self.snapshot.state.seating.is_paused)
+
+    def turn(self, request: web.Request) -> int:
+        asked = int(request.match_info["turn"])
+        if not 1 <= asked <= self.rounds:
+            raise PageError(404, "turn_not_resolved", msg("That turn has not been played."))
+        return asked
+
+    async def steps(self, turn: int) -> list[Card]:
+        [events], game = await self._events(turn, turn), self.game
+        if game.replay_steps:
+            cards = game.replay_steps(events, self.view, turn)
+        else:
+            cards = [game.replay(events, self.view, turn) if game.replay else game.card(self.view)]
+        return [replace(card, data={"match": self.view, "round": card.data}) for card in cards]
+
+    async def records(self, first: int, last: int) -> list[View]:
+        found = await self._events(first, last)
+        return [{"turn": turn, **self._record(events, turn)} for turn, events in enumerate(found, first)]
+
+    def _record(self, events: Sequence[Event], turn: int) -> View:
+        if self.game.round_record:
+            return self.game.round_record(events, self.view, turn)
+        if self.game.replay:
+            return self.game.replay(events, self.view, turn).data
+        return {"events": [{"name": event.name, **event.data} for event in events]}
+
+    async def _events(self, first: int, last: int) -> list[Sequence[Event]]:
+        """For each of these rounds, those of the move that ended it. One move may end several."""
+        services, turns = self.spectator.services, range(first, last + 1)
+        rows = await services.store.read(Marked(match_ref(self.view["id"]), first, len(turns)))
+        marked = [(row.mark or 0, services.codec.entry(row).events) for row in rows]
+        return [next(events for mark, events in marked if mark >= turn) for turn in turns]

@@ -1,0 +1,263 @@
+"""Display text that is worded late: in the reader's language, with names looked up at delivery.
+
+A `Text` becomes a row of `Span`s, and each adapter escapes and marks those up in its own way, so no
+value can ever be read as markup.
+"""
+
+import gettext
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import lru_cache
+from string import Formatter
+from typing import Literal, TypeAlias
+from zoneinfo import ZoneInfo
+
+from babel import Locale
+from babel.dates import format_datetime
+from babel.numbers import format_decimal, format_percent
+from babel.units import format_unit
+
+from bots.presentation.locales import catalogue, spoken
+
+DURATION_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
+# Controls, line breaks and direction overrides would reach beyond the value that holds them.
+UNRULY = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    template: str
+    values: Mapping[str, "Text"]
+    plural: str | None = None
+    count: int = 1
+    context: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Who:
+    """A player's name; with `ping`, a mention that notifies them."""
+
+    player: str
+    ping: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Room:
+    """A channel or topic of the reader's own chat, by its platform's id."""
+
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class RoleTag:
+    id: str
+    ping: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class When:
+    unix: int
+
+
+@dataclass(frozen=True, slots=True)
+class Lasting:
+    seconds: int
+
+
+@dataclass(frozen=True, slots=True)
+class Percent:
+    share: float
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    """Something to type or compare exactly: a command, an id, a hash."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """One of our own addresses, never a user's."""
+
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Bold:
+    text: "Text"
+
+
+@dataclass(frozen=True, slots=True)
+class Joined:
+    parts: Sequence["Text"]
+    separator: str = ", "
+
+
+Text: TypeAlias = (
+    str | int | Sentence | Who | Room | RoleTag | When | Lasting | Percent | Code | Link | Bold | Joined
+)
+
+
+def msg(template: str, /, **values: Text) -> Sentence:
+    """A translatable sentence with `{named}` values. A plain `str` value is shown literally."""
+    return Sentence(template, values)
+
+
+def nmsg(singular: str, plural: str, n: int, /, **values: Text) -> Sentence:
+    """A sentence whose form depends on the number `{n}`."""
+    return Sentence(singular, {"n": n, **values}, plural, n)
+
+
+def cmsg(context: str, template: str, /, **values: Text) -> Sentence:
+    """For English that has two meanings, such as "Kick": each `context` is translated apart."""
+    return Sentence(template, values, context=context)
+
+
+def chips(amount: int) -> Sentence:
+    return nmsg("{n} chip", "{n} chips", amount)
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A run of worded text. `value` is a time's Unix seconds or the id of what is mentioned."""
+
+    text: str
+    kind: Literal["words", "literal", "code", "time", "mention", "room", "role", "role_ping", "link"] = (
+        "words"
+    )
+    value: str = ""
+    bold: bool = False
+
+
+def plain(spans: Sequence[Span]) -> str:
+    return "".join(span.text for span in spans)
+
+
+def whos_in(text: Text) -> Iterator[Who]:
+    match text:
+        case Who():
+            yield text
+        case Bold():
+            yield from whos_in(text.text)
+        case Sentence() | Joined():
+            for part in text.parts if isinstance(text, Joined) else text.values.values():
+                yield from whos_in(part)
+
+
+def players_in(text: Text) -> Iterator[str]:
+    """The players whose names are needed to word `text`."""
+    return (who.player for who in whos_in(text))
+
+
+def pinged_in(lines: Iterable[Text]) -> list[str]:
+    """The players whom these lines would notify, in order, each once."""
+    return list(dict.fromkeys(who.player for line in lines for who in whos_in(line) if who.ping))
+
+
+def contained(text: str) -> str:
+    """Users' text on one line, isolated if it could reorder the words around it."""
+    text = UNRULY.sub(" ", text)
+    if not text.isascii() and any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):
+        return f"\u2068{text}\u2069"
+    return text
+
+
+@lru_cache(256)
+def _language(tag: str) -> tuple[Locale, gettext.NullTranslations]:
+    """A language without a catalogue reads English, numbers and dates included."""
+    return Locale.parse(spoken(tag)), catalogue(spoken(tag))
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """Words text for one reader."""
+
+    language: str = "en"
+    timezone: str = "UTC"
+    names: Mapping[str, str] = field(default_factory=dict)
+    accounts: Mapping[str, str] = field(default_factory=dict)
+
+    def plain(self, text: Text) -> str:
+        return plain(self.spans(text))
+
+    def spans(self, text: Text) -> list[Span]:
+        locale, _ = _language(self.language)
+        match text:
+            case str():
+                return [Span(contained(text), "literal")]
+            case int():
+                return [Span(_number(text, self.language))]
+            case Sentence():
+                return list(self._sentence(text))
+            case Who():
+                return [self._name(text)]
+            case Room():
+                name = msg("topic {number}", number=text.id) if text.id else msg("the main chat")
+                return [Span(self.plain(name), "room", text.id)]
+            case RoleTag():
+                return [Span(text.id, "role_ping" if text.ping else "role", text.id)]
+            case When():
+                return [Span(_moment(text.unix // 60, self.language, self.timezone), "time", str(text.unix))]
+            case Lasting():
+                return [Span(_duration(text.seconds, locale))]
+            case Percent():
+                return [Span(format_percent(text.share, "0.#####%", locale=locale))]
+            case Code():
+                return [Span(contained(text.text), "code")]
+            case Link():
+                return [Span(text.url, "link")]
+            case Bold():
+                return [replace(span, bold=True) for span in self.spans(text.text)]
+            case Joined():
+                runs = [[Span(text.separator), *self.spans(part)] for part in text.parts]
+                return [span for run in runs for span in run][1:]
+
+    def _sentence(self, sentence: Sentence) -> Iterator[Span]:
+        _, translations = _language(self.language)
+        if sentence.context:
+            template = translations.pgettext(sentence.context, sentence.template)
+        elif sentence.plural is None:
+            template = translations.gettext(sentence.template)
+        else:
+            template = translations.ngettext(sentence.template, sentence.plural, abs(sentence.count))
+        for words, name, _spec, _conversion in _parsed(template):
+            if words:
+                yield Span(words)
+            if name:
+                yield from self.spans(sentence.values[name])
+
+    def _name(self, who: Who) -> Span:
+        name = contained(self.names.get(who.player) or self.plain(msg("A former player")))
+        if who.ping and who.player in self.accounts:
+            return Span(name, "mention", self.accounts[who.player])
+        return Span(name, "literal")
+
+
+@lru_cache(4096)
+def _parsed(template: str) -> list[tuple[str, str | None, str | None, str | None]]:
+    return list(Formatter().parse(template))
+
+
+@lru_cache(4096)
+def _number(number: int, language: str) -> str:
+    return format_decimal(number, locale=_language(language)[0])
+
+
+@lru_cache(1024)
+def _moment(minute: int, language: str, timezone: str) -> str:
+    moment = datetime.fromtimestamp(60 * minute, ZoneInfo(timezone))
+    return f"{format_datetime(moment, 'd MMM HH:mm', locale=_language(language)[0])} {moment.tzname()}"
+
+
+def _duration(seconds: int, locale: Locale) -> str:
+    """The two largest units, such as "1 day 12 hours"."""
+    parts: list[str] = []
+    for unit, size in DURATION_UNITS:
+        count, seconds = divmod(seconds, size)
+        if count or (size == 1 and not parts):
+            parts.append(format_unit(count, f"duration-{unit}", locale=locale))
+    return " ".join(parts[:2])

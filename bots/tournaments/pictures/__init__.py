@@ -1,5 +1,0 @@
-"""The picture on a tournament's card. It may be drawn from any thread."""
-
-from bots.tournaments.pictures.poster import draw_tournament
-
-__all__ = ["draw_tournament"]

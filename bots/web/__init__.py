@@ -1,5 +1,0 @@
-"""The read-only site, and the endpoints that an operator monitors."""
-
-from bots.web.serving import serve_web
-
-__all__ = ["serve_web"]

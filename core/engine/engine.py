@@ -1,0 +1,194 @@
+"""Load, decide, commit: the one way anything changes."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from weakref import WeakValueDictionary
+
+from core.engine.clock import Clock
+from core.engine.journal import Codec, Outcome, Snapshot
+from core.engine.transaction import Transaction
+from core.machines.machine import EXTEND, Due, Event, Move, Ref, Registry, View
+from core.machines.refusals import Refusal
+from core.store.port import (
+    AlreadyFired,
+    Change,
+    Conflict,
+    Live,
+    Receipt,
+    Repeated,
+    StorageDown,
+    Store,
+    TimerRow,
+)
+
+# Each lost race means that another move was made, so this bounds only a stampede on one machine.
+MAX_ATTEMPTS = 50
+# Longer than a platform redelivers (a day), shorter than Telegram takes to reuse an update id (a week).
+RECEIPT_SECONDS = 3 * 86400
+
+
+@dataclass(frozen=True, slots=True)
+class RequestKeys:
+    """A request's idempotency key. `once` is a second one, used up for good by an accepted move."""
+
+    key: str
+    once: str | None = None
+
+
+class Engine:
+    def __init__(self, registry: Registry, codec: Codec, store: Store, live: Live, clock: Clock) -> None:
+        self.on_commit: list[Callable[[Change], None]] = []
+        self._registry = registry
+        self._codec = codec
+        self._store = store
+        self._live = live
+        self._clock = clock
+        self._turns: WeakValueDictionary[Ref, asyncio.Lock] = WeakValueDictionary()
+
+    async def submit(self, hall: str, ref: Ref, move: Move, keys: RequestKeys | None = None) -> Outcome:
+        """Make a move and return once it is durable, or raise its `Refusal`."""
+        try:
+            outcome = await self._make(hall, Due(move, to=ref), keys=keys)
+        except Repeated as first:
+            outcome = self._repeat(first)
+        return outcome.accepted()
+
+    async def refuse(self, keys: RequestKeys, refusal: Refusal) -> Outcome:
+        """Store a refusal as a request's answer. If it has one already, return that instead."""
+        outcome = Outcome.refused(refusal)
+        try:
+            await self._store.commit(Change(receipts=self._receipts(RequestKeys(keys.key), outcome)))
+        except Repeated as first:
+            return self._repeat(first)
+        return outcome
+
+    async def fire(self, timer: TimerRow, errand: Move | None = None) -> None:
+        """Make a timer's move, or what its errand came to, at most once however many workers try."""
+        due = replace(
+            Due(errand) if errand else self._codec.unpack(Due, timer.blob), to=timer.target, at=timer.at
+        )
+        with suppress(AlreadyFired):
+            try:
+                await self._make(timer.hall, due, fires=timer.id)
+            except Refusal:
+                await self._store.commit(Change(fires=timer.id))
+
+    async def view(self, hall: str, ref: Ref, viewer: str | None = None) -> View | None:
+        snapshot = await self.current(hall, ref)
+        return snapshot.view(viewer) if snapshot else None
+
+    async def current(self, hall: str, ref: Ref) -> Snapshot | None:
+        """The machine as SQL has it, with any outage made up for. Other halls' machines do not exist."""
+        for _ in range(MAX_ATTEMPTS):
+            stored = await self._store.load(ref)
+            if stored is None or stored.hall != hall:
+                return None
+            snapshot = self._codec.snapshot(stored)
+            if not stored.outages:
+                return snapshot
+            with suppress(Conflict):
+                await self._extend(snapshot, stored.outages)
+        raise StorageDown(f"{ref} keeps changing")
+
+    async def _make(
+        self, hall: str, due: Due, keys: RequestKeys | None = None, fires: str | None = None
+    ) -> Outcome:
+        assert due.to is not None
+        # Moves on one machine queue here rather than race each other to the store.
+        async with self._turns.setdefault(due.to, asyncio.Lock()):
+            cached = await self._cached(hall, due.to)
+            for _ in range(MAX_ATTEMPTS):
+                transaction = Transaction(self._codec, max(int(self._clock.now()), due.at or 0))
+                try:
+                    events = await self._decide(transaction, hall, due, cached)
+                    outcome = Outcome(due.to, due.move.name, tuple(events), actor=due.move.actor)
+                    await self._commit(transaction, self._receipts(keys, outcome), fires)
+                    return outcome
+                except Conflict:
+                    pass
+                except Refusal:
+                    if cached is None:  # Redis may be stale, so only SQL can refuse.
+                        raise
+                cached = None
+        raise StorageDown(f"{due.to} keeps changing")
+
+    async def _decide(
+        self, transaction: Transaction, hall: str, first: Due, cached: Snapshot | None
+    ) -> Sequence[Event]:
+        queue = deque([first])
+        events: list[Sequence[Event]] = []
+        while queue:
+            due = queue.popleft()
+            assert due.to is not None
+            snapshot = transaction.after.get(due.to) or (cached if due is first else None)
+            home = due.hall or hall
+            snapshot = snapshot or await self.current(home, due.to) or self._new(home, due.to, due.move)
+            move = due.move
+            if due.think:
+                context = snapshot.context(int(self._clock.now()), move)
+                move = await asyncio.to_thread(snapshot.machine.think, snapshot.state, move, context)
+            happened, sends = transaction.apply(snapshot, move)
+            events.append(happened)
+            queue.extend(sends)
+        return events[0]
+
+    def _new(self, hall: str, ref: Ref, move: Move) -> Snapshot:
+        if not move.creates:
+            raise Refusal(f"no_such_{ref.kind}", id=ref.id)
+        return Snapshot(ref, hall, self._registry.newest(move.creates))
+
+    async def _cached(self, hall: str, ref: Ref) -> Snapshot | None:
+        stored = await self._live.get(ref)
+        if stored is None or stored.hall != hall:
+            return None
+        try:
+            return self._codec.snapshot(stored)
+        except ValueError:
+            return None
+
+    async def _extend(self, snapshot: Snapshot, outages: Iterable[tuple[int, int]]) -> None:
+        gaps = _merged(outages, since=snapshot.watched_since or 0)
+        transaction = Transaction(self._codec, int(self._clock.now()))
+        known = replace(snapshot, watched_since=gaps[-1][1])
+        await self._decide(
+            transaction, snapshot.hall, Due(Move(EXTEND, args={"gaps": gaps}), to=known.ref), known
+        )
+        await self._commit(transaction)
+
+    async def _commit(
+        self, transaction: Transaction, receipts: Sequence[Receipt] = (), fires: str | None = None
+    ) -> None:
+        change = replace(transaction.change(), receipts=receipts, fires=fires)
+        await self._store.commit(change)
+        for listener in self.on_commit:
+            listener(change)
+        for write in change.writes:
+            ref = write.stored.ref
+            if transaction.after[ref].is_live:
+                await self._live.put(write.stored)
+            elif transaction.before[ref].is_live:
+                await self._live.drop(ref)
+
+    def _receipts(self, keys: RequestKeys | None, outcome: Outcome) -> list[Receipt]:
+        if keys is None:
+            return []
+        blob = self._codec.pack(outcome)
+        receipts = [Receipt(keys.key, blob, int(self._clock.now()) + RECEIPT_SECONDS)]
+        return [*receipts, Receipt(keys.once, blob, None)] if keys.once else receipts
+
+    def _repeat(self, first: Repeated) -> Outcome:
+        return replace(self._codec.unpack(Outcome, first.outcome), repeat=True)
+
+
+def _merged(outages: Iterable[tuple[int, int]], since: int) -> list[list[int]]:
+    """Connections that were down together cost the players that time only once."""
+    gaps: list[list[int]] = []
+    for start, end in sorted(outages):
+        if gaps and start <= gaps[-1][1]:
+            gaps[-1][1] = max(gaps[-1][1], end)
+        else:
+            gaps.append([max(start, since), end])
+    return gaps

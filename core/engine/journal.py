@@ -1,0 +1,151 @@
+"""How states, journal entries and outcomes are stored, and how a journal is replayed."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from core.engine.vault import Vault
+from core.machines.chance import MatchSecret
+from core.machines.ledger import Transfer
+from core.machines.machine import Context, Data, Due, Event, Machine, Move, Ref, Registry, Step, View
+from core.machines.refusals import Refusal
+from core.store.port import JournalRow, Stored
+
+T = TypeVar("T")
+STATES_KEPT, LARGEST_KEPT = 512, 16_000
+
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def to_json(kind: type[T], value: T) -> bytes:
+    return _adapter(kind).dump_json(value, warnings="error")
+
+
+def from_json(kind: type[T], data: bytes | str) -> T:
+    value: T = _adapter(kind).validate_json(data)
+    return value
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """A machine at one revision. Revision 0 has no state yet."""
+
+    ref: Ref
+    hall: str
+    machine: Machine[Any]
+    rev: int = 0
+    state: Any = field(default=None, repr=False)
+    secret: str = field(default="", repr=False)
+    watched_since: int | None = None
+    stamp: str | None = None
+
+    @property
+    def is_live(self) -> bool:
+        return self.rev > 0 and self.machine.is_live(self.state)
+
+    def context(self, now: int, move: Move) -> Context:
+        return Context(self.ref, self.hall, now, MatchSecret(move.secret or self.secret))
+
+    def view(self, viewer: str | None) -> View:
+        return {"id": self.ref.id, "rev": self.rev, **self.machine.view(self.state, viewer)}
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One move as it was decided."""
+
+    rev: int
+    at: int
+    move: Move
+    events: tuple[Event, ...]
+    transfers: tuple[Transfer, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What a request came to. `repeat` marks the first answer, given again."""
+
+    ref: Ref | None = None
+    move: str = ""
+    events: tuple[Event, ...] = ()
+    refusal: tuple[str, str, Data] | None = None
+    repeat: bool = False
+    actor: str | None = None
+
+    @classmethod
+    def refused(cls, refusal: Refusal) -> "Outcome":
+        return cls(refusal=(refusal.code, refusal.why, refusal.details))
+
+    def accepted(self) -> "Outcome":
+        if self.refusal:
+            code, why, details = self.refusal
+            raise Refusal(code, why, **details)
+        return self
+
+
+# Stored blobs are sealed under these labels, so they stay as they are if the classes are ever renamed.
+LABELS: dict[type, str] = {Outcome: "Outcome", Due: "Due"}
+
+
+class Codec:
+    def __init__(self, registry: Registry, vault: Vault) -> None:
+        self._registry = registry
+        self._vault = vault
+        # A command looks at its match several times. States are never changed, so they can be shared.
+        self._decoded = lru_cache(STATES_KEPT)(self._decode)
+
+    def stored(self, snapshot: Snapshot) -> Stored:
+        machine = snapshot.machine
+        data = f"{snapshot.rev} {snapshot.secret}\n".encode() + to_json(machine.state_type, snapshot.state)
+        blob = self._vault.pack(data, str(snapshot.ref), sealed=machine.sealed)
+        return Stored(
+            snapshot.ref,
+            snapshot.hall,
+            machine.name,
+            machine.version,
+            snapshot.rev,
+            blob,
+            snapshot.watched_since,
+        )
+
+    def snapshot(self, stored: Stored) -> Snapshot:
+        return (self._decoded if len(stored.blob) <= LARGEST_KEPT else self._decode)(stored)
+
+    def _decode(self, stored: Stored) -> Snapshot:
+        machine = self._registry.get(stored.rules, stored.version)
+        header, _, data = self._vault.unpack(stored.blob, str(stored.ref)).partition(b"\n")
+        rev, _, secret = header.decode().partition(" ")
+        state = from_json(machine.state_type, data)
+        return Snapshot(
+            stored.ref, stored.hall, machine, int(rev), state, secret, stored.watched_since, stored.stamp
+        )
+
+    def row(self, snapshot: Snapshot, entry: Entry) -> JournalRow:
+        label = f"{snapshot.ref}#{entry.rev}"
+        blob = self._vault.pack(to_json(Entry, entry), label, sealed=snapshot.machine.sealed)
+        return JournalRow(snapshot.ref, entry.rev, entry.at, entry.move.name, entry.move.actor, blob)
+
+    def entry(self, row: JournalRow) -> Entry:
+        return from_json(Entry, self._vault.unpack(row.blob, f"{row.ref}#{row.rev}"))
+
+    def pack(self, value: Outcome | Due) -> bytes:
+        """Always sealed: a refusal may quote a secret choice, and a send may carry a match secret."""
+        return self._vault.pack(to_json(type(value), value), LABELS[type(value)])
+
+    def unpack(self, kind: type[T], blob: bytes) -> T:
+        return from_json(kind, self._vault.unpack(blob, LABELS[kind]))
+
+
+def replay(snapshot: Snapshot, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Step[Any]]]:
+    """Decide each of a machine's journalled moves again, from nothing."""
+    state, secret = None, ""
+    for entry in entries:
+        secret = entry.move.secret or secret
+        context = Context(snapshot.ref, snapshot.hall, entry.at, MatchSecret(secret))
+        step = snapshot.machine.apply(state, entry.move, context)
+        state = step.state
+        yield entry, step

@@ -1,0 +1,1 @@
+"""A hall's settings, house and bars, and pairing its chats."""

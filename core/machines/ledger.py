@@ -1,0 +1,89 @@
+"""Double-entry chips: a transfer takes from one account exactly what it gives another."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from core.machines.refusals import Refusal
+
+MAX_AMOUNT = 10**12
+# No hall can mint more than this, so no payout can overflow a 64-bit balance.
+MAX_SUPPLY = 10**18
+
+
+def mint(hall: str) -> str:
+    return f"mint:{hall}"
+
+
+def house(hall: str) -> str:
+    return f"house:{hall}"
+
+
+def wallet(hall: str, player: str) -> str:
+    return f"wallet:{hall}:{player}"
+
+
+def escrow(hall: str, holder: object) -> str:
+    return f"escrow:{hall}:{holder}"
+
+
+def kind_of(account: str) -> str:
+    return account.partition(":")[0]
+
+
+def hall_of(account: str) -> str:
+    return account.split(":")[1]
+
+
+def owner_of(account: str) -> str:
+    """The player, match or hall that an account is named after."""
+    return account.rpartition(":")[2]
+
+
+@dataclass(frozen=True, slots=True)
+class Transfer:
+    source: str
+    target: str
+    amount: int
+    reason: str
+
+    def __post_init__(self) -> None:
+        if type(self.amount) is not int or self.amount <= 0 or self.source == self.target:
+            raise ValueError(f"not a transfer: {self}")
+
+
+def transfer(source: str, target: str, amount: int, reason: str) -> list[Transfer]:
+    """The transfer, or none when there is nothing to move."""
+    return [Transfer(source, target, amount, reason)] if amount else []
+
+
+def passed_on(account: str, heir: str, amount: int) -> list[Transfer]:
+    """From a closed account. Between halls it goes by way of their mints, so that each still adds up to 0."""
+    old, new = hall_of(account), hall_of(heir)
+    if old == new:
+        return transfer(account, heir, amount, "erased" if kind_of(heir) == "mint" else "linked")
+    return [*transfer(account, mint(old), amount, "paired"), *transfer(mint(new), heir, amount, "paired")]
+
+
+def balances_after(balances: Mapping[str, int], transfers: Iterable[Transfer]) -> dict[str, int]:
+    """The new balance of each account touched, or a refusal if any would be overdrawn on the way."""
+    moved: Counter[str] = Counter()
+    for each in transfers:
+        held = balances.get(each.source, 0) + moved[each.source]
+        _check_funds(each, held)
+        moved[each.source] -= each.amount
+        moved[each.target] += each.amount
+    return {account: balances.get(account, 0) + change for account, change in moved.items()}
+
+
+def _check_funds(payment: Transfer, held: int) -> None:
+    kind = kind_of(payment.source)
+    if kind == "mint":
+        if held - payment.amount < -MAX_SUPPLY:
+            raise Refusal("out_of_range", "supply", most=MAX_SUPPLY)
+    elif held < payment.amount:
+        if kind == "escrow":
+            raise ValueError(f"the rules paid out more than was staked: {payment}")
+        owner = owner_of(payment.source)
+        why = "taking" if kind_of(payment.target) == "mint" else kind
+        raise Refusal("insufficient_funds", why, player=owner, balance=held, needed=payment.amount)

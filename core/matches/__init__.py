@@ -1,0 +1,1 @@
+"""The game interface, the table that all games share, and match records."""

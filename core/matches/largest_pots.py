@@ -1,0 +1,36 @@
+"""Which of a hall's running matches of one game is the largest, so that a new leader can be told."""
+
+from dataclasses import dataclass, field
+
+from core.machines.machine import Context, Due, Machine, Move, Ref, Step, View
+
+NOW_LARGEST = "now_largest"
+
+
+def leaders_ref(hall: str, game: str) -> Ref:
+    return Ref("leaders", f"{hall}.{game}")
+
+
+@dataclass(frozen=True, slots=True)
+class Leaders:
+    sizes: dict[str, int] = field(default_factory=dict)
+    largest: str | None = None
+
+
+class LeadersMachine(Machine[Leaders]):
+    """Its one move gives a `match` a `size`, which is 0 once it has ended."""
+
+    name = "leaders"
+    state_type = Leaders
+
+    def apply(self, state: Leaders | None, move: Move, context: Context) -> Step[Leaders]:
+        before, match = state or Leaders(), move.args["match"]
+        sizes = {name: size for name, size in {**before.sizes, match: move.args["size"]}.items() if size}
+        largest = max(sizes, key=lambda name: (sizes[name], name == before.largest), default=None)
+        # Being the only one, or being left as the largest, is no news.
+        overtook = largest == match and before.largest not in (None, match)
+        sends = [Due(Move(NOW_LARGEST), to=Ref("match", match))] if overtook else []
+        return Step(Leaders(sizes, largest), sends=sends)
+
+    def view(self, state: Leaders, viewer: str | None) -> View:
+        return {"largest": state.largest}

@@ -1,0 +1,35 @@
+"""A rematch is an ordinary table whose id follows from the old match's, and which calls the old rivals."""
+
+from typing import TypeVar
+
+from core.machines.chance import Draws, digest
+from core.machines.ids import MATCH_ID_LENGTH, spell
+from core.machines.machine import Move, Ref
+from core.matches.match import MatchMachine, match_ref
+from core.matches.table import Table
+
+G = TypeVar("G")
+# An option of `open`, with `of`, the old match, and the `rivals` to call. Also the event that calls them.
+REMATCH = "rematch"
+MOST_TABLES = 100  # For one match. Each press looks through those that were cancelled.
+
+
+def rematch_refs(match: str) -> list[Ref]:
+    """Where its rematch may be, in order. Two who open one at once ask for the same id, so only one can."""
+    draws = (Draws(digest(REMATCH, match, number)) for number in range(MOST_TABLES))
+    return [match_ref(spell(each, MATCH_ID_LENGTH)) for each in draws]
+
+
+class RematchableMachine(MatchMachine[G]):
+    """The call is part of the opening move, so a crash cannot leave a table that nobody was told of."""
+
+    def _open(self, table: Table, move: Move) -> G:
+        game = super()._open(table, move)
+        if rematch := move.args.get("options", {}).get(REMATCH):
+            # The rules may have called them already, as a duel does whom it challenges.
+            called = {
+                player for news in table.news if news.event for player in news.event.data.get("players", ())
+            }
+            if rivals := [player for player in rematch["rivals"] if player not in called]:
+                table.call(REMATCH, rivals, of=rematch["of"])
+        return game

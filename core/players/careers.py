@@ -1,0 +1,86 @@
+"""What a profile tells of a player's past. It stays the same size however long they play."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, field, replace
+
+from core.machines.machine import Data, View
+from core.players.ratings import Rating
+
+RATINGS_KEPT, PLACES_KEPT = 40, 5
+
+
+def added(first: dict[str, int], second: dict[str, int]) -> dict[str, int]:
+    return first | {name: first.get(name, 0) + count for name, count in second.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """The rated matches of one game."""
+
+    won: int = 0
+    drawn: int = 0
+    lost: int = 0
+    ratings: tuple[int, ...] = (Rating().shown,)
+
+
+@dataclass(frozen=True, slots=True)
+class Career:
+    """`tallies` are what each game chooses to count. `places` are the latest tournaments, newest first."""
+
+    records: dict[str, Record] = field(default_factory=dict)
+    tallies: dict[str, dict[str, int]] = field(default_factory=dict)
+    cups: int = 0
+    cups_won: int = 0
+    places: tuple[Data, ...] = ()
+
+    def after_match(self, game: str, result: str, rating: int) -> "Career":
+        """`result` is "won", "drawn" or "lost"."""
+        before = self.records.get(game, Record())
+        record = Record(
+            before.won + (result == "won"),
+            before.drawn + (result == "drawn"),
+            before.lost + (result == "lost"),
+            (*before.ratings, rating)[-RATINGS_KEPT:],
+        )
+        return replace(self, records={**self.records, game: record})
+
+    def with_tallies(self, game: str, counts: Data) -> "Career":
+        if not counts:
+            return self
+        return replace(self, tallies={**self.tallies, game: added(self.tallies.get(game, {}), counts)})
+
+    def merged(self, other: "Career", own_ratings: Collection[str]) -> "Career":
+        """Two careers as one. A game's chart is this one's if it is in `own_ratings`."""
+        records = dict(self.records)
+        for game, theirs in other.records.items():
+            own = records.get(game, Record())
+            chart = own.ratings if game in own_ratings else theirs.ratings
+            records[game] = Record(
+                own.won + theirs.won, own.drawn + theirs.drawn, own.lost + theirs.lost, chart
+            )
+        tallies = {game: added(self.tallies.get(game, {}), counts) for game, counts in other.tallies.items()}
+        return Career(
+            records,
+            self.tallies | tallies,
+            self.cups + other.cups,
+            self.cups_won + other.cups_won,
+            (*self.places, *other.places)[:PLACES_KEPT],
+        )
+
+    def after_cup(self, placed: Data) -> "Career":
+        return replace(
+            self,
+            cups=self.cups + 1,
+            cups_won=self.cups_won + (placed["place"] == 1),
+            places=(placed, *self.places)[:PLACES_KEPT],
+        )
+
+    def view(self) -> View:
+        return {
+            "records": {
+                game: asdict(record) | {"ratings": list(record.ratings)}
+                for game, record in self.records.items()
+            },
+            "tallies": self.tallies,
+            "tournaments": {"played": self.cups, "won": self.cups_won, "latest": list(self.places)},
+        }

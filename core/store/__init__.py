@@ -1,0 +1,1 @@
+"""What the engine asks of storage: the port, its reads, and its writes outside the journal."""

@@ -1,0 +1,173 @@
+"""What the engine needs from storage. `storage/` implements it."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Generic, Protocol, TypeVar
+
+from core.machines.ledger import Transfer
+from core.machines.machine import DirectoryChange, Event, Listing, Ref
+
+R = TypeVar("R")
+RESTORED_NOTE = "store.restored"  # Set by a restore, until its running matches have new secrets.
+
+
+class Query(Generic[R]):
+    """A read that answers with an `R`; see `core.store.reads`."""
+
+
+class Write(Generic[R]):
+    """Bookkeeping outside the journal, which moves no chip and changes no game; see `core.store.writes`."""
+
+
+class StorageDown(Exception):
+    """SQL cannot be reached or written. The same request may be made again."""
+
+
+class InDoubt(StorageDown):
+    """The connection broke during a commit, which may have gone through."""
+
+
+class Conflict(Exception):
+    """The change was decided on a revision that is no longer the stored one, or missed an outage."""
+
+
+class AlreadyFired(Exception):
+    """The timer being fired has been fired or replaced already."""
+
+
+class Repeated(Exception):
+    """The request has been answered before, with `outcome`."""
+
+    def __init__(self, outcome: bytes) -> None:
+        self.outcome = outcome
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    """`watched_since` is set while it has timers: outages that end later are not yet made up for."""
+
+    ref: Ref
+    hall: str
+    rules: str
+    version: int
+    rev: int
+    blob: bytes = field(repr=False)
+    watched_since: int | None = None
+    outages: tuple[tuple[int, int], ...] = ()
+
+    @property
+    def stamp(self) -> str:
+        """Tells apart two states of one revision, as when Redis outlives a database put back from a copy."""
+        return hashlib.blake2b(self.blob, digest_size=8).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class JournalRow:
+    ref: Ref
+    rev: int
+    at: int
+    move: str
+    actor: str | None
+    blob: bytes = field(repr=False)
+    mark: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TimerRow:
+    """`owner` replaces its timers at each commit; a send has none and stays until it is fired."""
+
+    id: str
+    hall: str
+    target: Ref
+    at: int
+    blob: bytes = field(repr=False)
+    owner: Ref | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class NoticeRow:
+    channel: str
+    ref: Ref
+    at: int
+    event: Event | None = None
+    surface: bool = False
+    then: TimerRow | None = None
+    fallback: str | None = None
+    beside: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class StateWrite:
+    """One machine's part of a change, valid only on top of the state whose stamp is `after`, or of none."""
+
+    stored: Stored
+    after: str | None
+    timers: Sequence[TimerRow]
+    listed: Sequence[Listing]
+    unlisted: Sequence[Listing]
+    outages_known_until: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """An idempotency key with its outcome, kept until `expires` or for good."""
+
+    key: str
+    outcome: bytes
+    expires: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    writes: Sequence[StateWrite] = ()
+    journal: Sequence[tuple[JournalRow, Sequence[Transfer]]] = ()
+    sends: Sequence[TimerRow] = ()
+    notices: Sequence[NoticeRow] = ()
+    receipts: Sequence[Receipt] = ()
+    fires: str | None = None
+    directory_changes: Sequence[DirectoryChange] = ()
+
+    @property
+    def transfers(self) -> list[Transfer]:
+        return [each for _, transfers in self.journal for each in transfers]
+
+
+class Store(Protocol):
+    """The record. Any call may raise `StorageDown`."""
+
+    async def load(self, ref: Ref) -> Stored | None: ...
+
+    async def commit(self, change: Change) -> None:
+        """All of it, durably, or nothing and `Repeated`, `AlreadyFired`, `Conflict` or a `Refusal`."""
+
+    async def read(self, query: Query[R]) -> R: ...
+
+    async def run(self, write: Write[R]) -> R: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    key: str
+    most: int
+    seconds: float
+
+
+class Live(Protocol):
+    """Live sessions. It may be stale, emptied or down, and never raises for any of them."""
+
+    async def get(self, ref: Ref) -> Stored | None: ...
+
+    async def put(self, stored: Stored) -> None:
+        """Keep it, unless a newer revision is there."""
+
+    async def drop(self, ref: Ref) -> None: ...
+
+    async def remember(self, key: str, value: bytes, seconds: int) -> None: ...
+
+    async def recall(self, key: str) -> bytes | None: ...
+
+    async def forget(self, key: str) -> None: ...
+
+    async def take(self, limits: Sequence[Limit], now: float) -> float:
+        """Count one use against every limit and return 0, or count none and return the seconds to wait."""

@@ -1,0 +1,354 @@
+"""Every read that the store answers."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from core.machines.machine import Data, Event, Ref
+from core.players.closed_accounts import ClosedAccount
+from core.store.directory import Channel, Person, Place, Problem, Visit
+from core.store.port import JournalRow, Query, Stored
+
+OPEN_BOARDS = ("open", "live", "cups")  # Those that list what has not ended.
+
+
+@dataclass(frozen=True)
+class Recognise(Query[Visit | None]):
+    """None when the person, the place or their wallet there is new, or what is held needs updating."""
+
+    person: Person
+    place: Place
+    now: int
+
+
+@dataclass(frozen=True)
+class HomeChannel(Query[Channel | None]):
+    """For a private chat: where the person plays in the hall of `channel`, or else where they last played."""
+
+    person: Person
+    channel: str | None = None
+
+
+@dataclass(frozen=True)
+class RecentChannels(Query[list[Channel]]):
+    """Where a chat account last played in each of its chats, latest first."""
+
+    person: Person
+    limit: int
+
+
+@dataclass(frozen=True)
+class Places(Query[dict[str, Place]]):
+    channels: Collection[str]
+
+
+@dataclass(frozen=True, slots=True)
+class ChatFacts:
+    key: str
+    hall: str
+    announces: str | None
+
+
+@dataclass(frozen=True)
+class ChatAt(Query[ChatFacts | None]):
+    place: Place
+
+
+@dataclass(frozen=True)
+class PlayerOf(Query[str | None]):
+    person: Person
+
+
+@dataclass(frozen=True, slots=True)
+class PersonalData:
+    """All that the directory holds on a player. `halls` are those where their wallet is open."""
+
+    accounts: Sequence[Person]
+    halls: Sequence[str]
+    names: Sequence[Data]
+    chats: Sequence[Data]
+
+
+@dataclass(frozen=True)
+class PersonalDataOf(Query[PersonalData]):
+    player: str
+
+
+@dataclass(frozen=True)
+class AccountsOf(Query[list[Person]]):
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class Tombstone:
+    """What outlives erasure in one hall. `mark` is a keyed hash of the chat account."""
+
+    mark: str
+    hall: str
+    daily_at: int
+
+
+@dataclass(frozen=True)
+class Tombstones(Query[list[Tombstone]]):
+    marks: Collection[str]
+
+
+@dataclass(frozen=True)
+class ClosedAccounts(Query[list[ClosedAccount]]):
+    """Those with anything left to pass on; with `heir`, only to that account."""
+
+    limit: int
+    heir: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Holdings:
+    wallets: int
+    chips: int
+    house: int
+
+
+@dataclass(frozen=True)
+class HoldingsOf(Query[Holdings]):
+    hall: str
+
+
+@dataclass(frozen=True)
+class MovesBy(Query[list[JournalRow]]):
+    """Newest first."""
+
+    player: str
+    limit: int
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    name: str
+    account: str | None
+    heir: str | None = None  # Who they are now, if this id was linked away.
+
+
+@dataclass(frozen=True)
+class Names(Query[dict[str, Named]]):
+    """Players' names in a hall, with their accounts on one platform; with `chat`, only if seen in it."""
+
+    hall: str
+    players: Collection[str]
+    platform: str
+    chat: str | None = None
+
+
+@dataclass(frozen=True)
+class FindPlayers(Query[list[str]]):
+    """Those with this handle in this chat or, failing that and unless it starts with `@`, this name."""
+
+    hall: str
+    chat: str
+    name: str
+
+
+@dataclass(frozen=True)
+class RecentPlayers(Query[list[str]]):
+    hall: str
+    limit: int
+
+
+@dataclass(frozen=True)
+class Balance(Query[int]):
+    account: str
+
+
+@dataclass(frozen=True, slots=True)
+class Posting:
+    account: str
+    other: str
+    amount: int
+    balance: int
+    reason: str
+    rev: int
+    at: int
+
+
+@dataclass(frozen=True)
+class Statement(Query[list[Posting]]):
+    """An account's postings, newest first."""
+
+    account: str
+    offset: int
+    limit: int
+
+
+@dataclass(frozen=True)
+class Listed(Query[list[Ref]]):
+    """Earlier boards come first among rows of equal urgency. No `player` means the hall-wide rows."""
+
+    hall: str
+    boards: Sequence[str]
+    player: str = ""
+    tag: str | None = None
+    channel: str | None = None
+    offset: int = 0
+    limit: int = 25
+
+
+@dataclass(frozen=True)
+class Running(Query[list[tuple[str, Ref]]]):
+    """Every match and tournament that has not ended, with its hall."""
+
+
+@dataclass(frozen=True)
+class PublicHalls(Query[list[str]]):
+    """In the order that they became public."""
+
+    offset: int
+    limit: int
+
+
+@dataclass(frozen=True)
+class OutboxSize(Query[tuple[int, int | None]]):
+    """How many notices wait, and when the oldest was made."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ranked:
+    rank: int  # Equals share one.
+    player: str
+    score: int
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    leaders: Sequence[Ranked]
+    own: Ranked | None
+
+
+@dataclass(frozen=True)
+class Richest(Query[Ranking]):
+    hall: str
+    player: str
+    limit: int
+
+
+@dataclass(frozen=True)
+class Best(Query[Ranking]):
+    """Members by "rating", or by "points" and then games played."""
+
+    hall: str
+    board: str
+    game: str
+    player: str
+    limit: int
+
+
+@dataclass(frozen=True)
+class Latest(Query[list[JournalRow]]):
+    """A machine's entries, newest first."""
+
+    ref: Ref
+    offset: int
+    limit: int
+
+
+@dataclass(frozen=True)
+class Journal(Query[list[JournalRow]]):
+    ref: Ref
+    up_to: int
+
+
+@dataclass(frozen=True)
+class Marked(Query[list[JournalRow]]):
+    """A machine's entries whose marks are at least `since`, in order."""
+
+    ref: Ref
+    since: int
+    limit: int
+
+
+@dataclass(frozen=True)
+class IsCutOff(Query[bool]):
+    """Whether a connection that one of a machine's players uses is silent, so that its timers wait."""
+
+    hall: str
+    ref: Ref
+    now: float
+
+
+@dataclass(frozen=True)
+class NextDue(Query[int | None]):
+    """When the earliest timer later than `after` falls due."""
+
+    after: float
+
+
+@dataclass(frozen=True, slots=True)
+class QueuedNotice:
+    """A notice that has not been delivered."""
+
+    id: int
+    ref: Ref
+    event: Event | None
+    surface: bool
+    nonce: str
+    attempts: int
+    at: int
+
+
+@dataclass(frozen=True)
+class Backlog(Query[list[QueuedNotice]]):
+    """A channel's oldest notices."""
+
+    channel: str
+    limit: int
+
+
+@dataclass(frozen=True, slots=True)
+class PostedCard:
+    message: str
+    rev: int
+    has_picture: bool
+
+
+@dataclass(frozen=True)
+class LiveCard(Query[PostedCard | None]):
+    ref: Ref
+    channel: str
+
+
+@dataclass(frozen=True)
+class Notes(Query[dict[str, bytes]]):
+    """The store's small named values whose keys start with `prefix`."""
+
+    prefix: str
+
+
+@dataclass(frozen=True)
+class KnownProblems(Query[list[Problem]]):
+    """Those met lately, newest first."""
+
+    now: int
+
+
+@dataclass(frozen=True)
+class BookFaults(Query[list[str]]):
+    """Whatever breaks the ledger's own rules, in words for an operator."""
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    stored: Stored
+    journal: Sequence[JournalRow]
+    postings: Sequence[Posting]
+    timers: Sequence[int]
+    escrow: int
+
+
+@dataclass(frozen=True)
+class MachineCount(Query[int]):
+    """How many machines `Histories` pages through."""
+
+
+@dataclass(frozen=True)
+class Histories(Query[list[History]]):
+    """A page of machines with all that is held on each, as of one moment."""
+
+    after: Ref | None
+    limit: int

@@ -1,0 +1,80 @@
+"""The tournament during one move: its state as it changes, and the move's effects."""
+
+from dataclasses import replace
+from typing import Any
+
+from core.machines import ledger
+from core.machines.chance import Draws, digest
+from core.machines.machine import Context, Due, Event, Move, Notice, Step
+from core.matches.match import match_ref
+from core.players.member import member_ref
+from core.tournaments.cup import Contest, Cup, Entrant
+
+SEEDING_ROUND, TIES_ROUND = 0, 1
+
+
+class CupUpdate:
+    def __init__(self, cup: Cup, context: Context) -> None:
+        self.cup = replace(cup, updated_at=context.now)
+        self.context = context
+        self.now = context.now
+        self.sends: list[Due] = []
+        self._events: list[Event] = []
+        self._transfers: list[ledger.Transfer] = []
+        self._news: list[Notice] = []
+        self._escrow = ledger.escrow(context.hall, context.ref)
+
+    def step(self, *, shown: bool = True) -> Step[Cup]:
+        card = [Notice(self.cup.channel, surface=bool(self._news))] if shown else []
+        return Step(self.cup, self._events, self._transfers, self.sends, [*self._news, *card])
+
+    def change(self, **changes: Any) -> None:
+        self.cup = replace(self.cup, **changes)
+
+    def set_entrant(self, index: int, entrant: Entrant) -> None:
+        entrants = self.cup.entrants
+        self.change(entrants=(*entrants[:index], entrant, *entrants[index + 1 :]))
+
+    def set_tie(self, index: int, tie: Contest) -> None:
+        self.change(ties=(*self.cup.ties[:index], tie, *self.cup.ties[index + 1 :]))
+
+    def record(self, name: str, **data: Any) -> None:
+        self._events.append(Event(name, data))
+
+    def announce(self, name: str, then: Move | None = None, **data: Any) -> None:
+        self.record(name, **data)
+        self._news.append(Notice(self.cup.channel, self._events[-1], then=Due(then) if then else None))
+
+    def tell_table(self, match: str, name: str, **args: Any) -> None:
+        """Not in this transaction, so that a table that has just ended cannot refuse the whole move."""
+        self.sends.append(Due(Move(name, args=args), at=self.now, to=match_ref(match)))
+
+    def tell_place(self, player: str, place: int) -> None:
+        """Not in this transaction either, so that a big field does not hold up the prizes."""
+        event = {"id": self.context.ref.id, "name": self.cup.terms.name, "game": self.cup.terms.game}
+        move = Move("placed", args=event | {"place": place, "entrants": len(self.cup.entrants)})
+        self.sends.append(Due(move, at=self.now, to=member_ref(self.context.hall, player)))
+
+    def collect(self, player: str | None, amount: int, reason: str) -> None:
+        """From a player's wallet or, with None, from the house."""
+        self._transfers += ledger.transfer(self._account(player), self._escrow, amount, reason)
+
+    def pay(self, player: str | None, amount: int, reason: str) -> None:
+        self._transfers += ledger.transfer(self._escrow, self._account(player), amount, reason)
+
+    def draws(self, number: int, *label: object) -> Draws:
+        return Draws(digest("draws", self.context.ref.id, self.context.secrets.secret(number), *label))
+
+    def publish(self, rounds: int) -> None:
+        shown = self.cup.secrets
+        self.change(secrets=(*shown, *map(self.context.secrets.secret, range(len(shown), rounds))))
+
+    def recommit(self) -> None:
+        """Commit what has not been published to a new secret."""
+        kept, rounds = len(self.cup.secrets), len(self.cup.commitments)
+        fresh = map(self.context.secrets.commitment, range(kept, rounds))
+        self.change(commitments=(*self.cup.commitments[:kept], *fresh))
+
+    def _account(self, player: str | None) -> str:
+        hall = self.context.hall
+        return ledger.house(hall) if player is None else ledger.wallet(hall, player)

@@ -1,0 +1,1 @@
+"""An operator's tools: backup, restore and inspection."""

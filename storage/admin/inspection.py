@@ -1,0 +1,193 @@
+"""Looks at the stores for `playhall doctor`. It makes, migrates and locks nothing."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from alembic.runtime.migration import MigrationContext
+from redis.exceptions import AuthenticationError, RedisError, ResponseError
+from sqlalchemy import URL, Connection, func, inspect, select
+from sqlalchemy.exc import DBAPIError
+
+from core.store.directory import Problem
+from core.store.findings import Finding, Verdict, exposure
+from core.store.reads import KnownProblems
+from storage.opening import FINGERPRINT, KEY_FILE, MAKE_A_KEY, fitting_vault, note
+from storage.redis import RedisLive
+from storage.repos.problems import read_problems
+from storage.sql.connections import StoreUnusable, connect_read_only, database_url, known_versions, shown
+from storage.sql.tables import notes, problems
+
+LOW_DISK_MIB = 200
+AS_THE_BOT = "Run Playhall as the user who owns it, or give it to this user with chown."
+
+
+@dataclass(frozen=True, slots=True)
+class _Contents:
+    version: str | None = None  # None where there is no store yet.
+    fingerprint: str | None = None
+    can_migrate: bool = True
+    is_standby: bool = False
+
+
+def inspect_store(folder: Path, url: str | None, key: str | None) -> Iterator[Finding]:
+    if not url:
+        yield from _folder(folder)
+    contents = None
+    try:
+        location = database_url(url, folder)
+        contents = _contents(location)
+    except StoreUnusable as error:
+        yield Finding(Verdict.FAILED, "Database", str(error))
+    except (DBAPIError, OSError) as error:
+        yield _unopened(location, error)
+    if contents is None:
+        yield Finding(Verdict.SKIPPED, "Migrations", "Not checked without the database.")
+    else:
+        yield _database(location, contents)
+        yield from _migrations(contents)
+    yield from _key(folder, url, key, contents)
+
+
+def known_problems(folder: Path, url: str | None, now: int) -> list[Problem]:
+    """What the platforms have refused the bot lately. Empty where `inspect_store` finds no usable store."""
+    with suppress(StoreUnusable, DBAPIError, OSError), _looking_at(database_url(url, folder)) as connection:
+        if connection and inspect(connection).has_table(problems.name):
+            return read_problems(KnownProblems(now), connection)
+    return []
+
+
+async def inspect_redis(url: str | None) -> Finding:
+    if not url:
+        return Finding(Verdict.OK, "Redis", "None is set, and one process needs none.")
+    try:
+        live = RedisLive(url, "")
+    except StoreUnusable as error:
+        return Finding(Verdict.FAILED, "Redis", str(error))
+    try:
+        await live.client.execute_command("EVAL", "return 1", 0)  # type: ignore[no-untyped-call]
+    except AuthenticationError:
+        fix = "Put the right one in PLAYHALL_REDIS_URL, like redis://:password@host:6379/0."
+        return Finding(Verdict.FAILED, "Redis", "The server wants another password.", fix)
+    except ResponseError as error:
+        fix = "Correct PLAYHALL_REDIS_URL, or let its user run scripts (EVAL)."
+        return Finding(Verdict.FAILED, "Redis", f"The server refuses: {error}", fix)
+    except (RedisError, OSError) as error:
+        fix = "Start the server, or correct PLAYHALL_REDIS_URL. Until then, play goes on from SQL."
+        return Finding(Verdict.FAILED, "Redis", f"Cannot reach it: {error}", fix)
+    finally:
+        await live.close()
+    return Finding(Verdict.OK, "Redis", "The server answers, and runs scripts.")
+
+
+def _folder(folder: Path) -> Iterator[Finding]:
+    subject, elsewhere = "Data folder", "Name another with PLAYHALL_DATA or --data."
+    nearest = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
+    if not nearest.is_dir():
+        yield Finding(Verdict.FAILED, subject, f"{nearest} is not a folder.", elsewhere)
+        return
+    needed = (nearest, *(folder.glob("playhall.*") if nearest == folder else ()))
+    if closed := [each for each in needed if not os.access(each, os.R_OK | os.W_OK) and each.exists()]:
+        fix = AS_THE_BOT if nearest == folder else elsewhere
+        yield Finding(Verdict.FAILED, subject, f"This user cannot write to {closed[0]}.", fix)
+    else:
+        state = "can be written" if nearest == folder else "will be made at the first start"
+        yield Finding(Verdict.OK, subject, f"{folder} {state}.")
+    if (free := shutil.disk_usage(nearest).free // 2**20) < LOW_DISK_MIB:
+        fix = "Make room: play stops while the disk is full."
+        yield Finding(Verdict.WARNING, subject, f"Its disk has only {free} MiB free.", fix)
+
+
+@contextmanager
+def _looking_at(location: URL) -> Iterator[Connection | None]:
+    """None where SQLite has no file yet."""
+    if location.get_backend_name() == "sqlite" and not Path(location.database or "").exists():
+        yield None
+        return
+    engine = connect_read_only(location)
+    try:
+        with engine.connect() as connection:
+            yield connection
+    finally:
+        engine.dispose()
+
+
+def _contents(location: URL) -> _Contents:
+    with _looking_at(location) as connection:
+        if connection is None:
+            return _Contents()
+        version = MigrationContext.configure(connection).get_current_revision()
+        has_notes = version and inspect(connection).has_table(notes.name)
+        return _Contents(version, note(connection, FINGERPRINT) if has_notes else None, *_rights(connection))
+
+
+def _rights(connection: Connection) -> tuple[bool, bool]:
+    if connection.dialect.name == "sqlite":
+        return True, False
+    asked = select(func.has_schema_privilege(func.current_schema(), "CREATE"), func.pg_is_in_recovery())
+    can_create, is_standby = connection.execute(asked).one()
+    return bool(can_create), bool(is_standby)
+
+
+def _unopened(location: URL, error: DBAPIError | OSError) -> Finding:
+    reason = str(error.orig if isinstance(error, DBAPIError) else error.strerror).strip().partition("\n")[0]
+    if location.get_backend_name() != "sqlite":
+        fix = "Start the server and make the database, or correct PLAYHALL_DATABASE_URL."
+    elif isinstance(error, OSError) or not os.access(location.database or "", os.R_OK):
+        fix = AS_THE_BOT
+    else:
+        fix = "If it is damaged, restore a backup into a new folder with `playhall restore`."
+    return Finding(Verdict.FAILED, "Database", f"Cannot open {shown(location)}: {reason}.", fix)
+
+
+def _database(location: URL, contents: _Contents) -> Finding:
+    where = shown(location)
+    if contents.is_standby:
+        fix = "Point PLAYHALL_DATABASE_URL at the primary."
+        return Finding(Verdict.FAILED, "Database", f"{where} is a standby, which cannot be written.", fix)
+    if contents.version is None:
+        return Finding(Verdict.OK, "Database", f"No store yet. The first start makes one in {where}.")
+    return Finding(Verdict.OK, "Database", f"{where} opens.")
+
+
+def _migrations(contents: _Contents) -> Iterator[Finding]:
+    subject, version, known = "Migrations", contents.version, known_versions()
+    if version == known[0]:
+        yield Finding(Verdict.OK, subject, f"Up to date (schema {version}).")
+    elif version and version not in known:
+        fix = "Upgrade Playhall, or restore a backup made by this release."
+        yield Finding(Verdict.FAILED, subject, f"A newer Playhall wrote this store (schema {version}).", fix)
+    elif not contents.can_migrate:
+        fix = "Make it the database's owner, or GRANT CREATE ON SCHEMA public to it."
+        yield Finding(Verdict.FAILED, subject, "The database's user may not create tables.", fix)
+    elif version:
+        text = f"{known.index(version)} will run at the next start (schema {version} to {known[0]})."
+        fix = "Make a backup first, with `playhall backup FILE`: the older release will refuse the store."
+        yield Finding(Verdict.WARNING, subject, text, fix)
+
+
+def _key(folder: Path, url: str | None, key: str | None, contents: _Contents | None) -> Iterator[Finding]:
+    path, is_new = folder / KEY_FILE, contents is not None and contents.version is None
+    if url and not key:
+        fix = MAKE_A_KEY if is_new else f"Set it to the store's key. For a new store: {MAKE_A_KEY}"
+        yield Finding(Verdict.FAILED, "Key", "PostgreSQL needs PLAYHALL_KEY, the same on every worker.", fix)
+        return
+    try:
+        has_file = not url and path.exists()
+        if has_file and (exposed := exposure("Key", path)):
+            yield exposed
+        if is_new and not (key or has_file):
+            yield Finding(Verdict.OK, "Key", f"The first start makes {path}. Keep a copy of it.")
+            return
+        fingerprint = contents.fingerprint if contents else None
+        fitting_vault(folder, key, fingerprint)
+    except StoreUnusable as error:
+        yield Finding(Verdict.FAILED, "Key", str(error))
+    except OSError as error:
+        yield Finding(Verdict.FAILED, "Key", f"Cannot read {path}: {error.strerror}.", AS_THE_BOT)
+    else:
+        state = "fits the store" if fingerprint else "is well formed. There is no store to try it on"
+        yield Finding(Verdict.OK, "Key", f"{'PLAYHALL_KEY' if key else path} {state}.")

@@ -1,0 +1,38 @@
+"""Closing wallets, and finding those with something left to pass on."""
+
+from sqlalchemy import ColumnElement, Connection, String, bindparam, insert, literal, select, update
+
+from core.players.closed_accounts import ClosedAccount
+from core.store import directory_changes, reads
+from storage.sql.handlers import handles
+from storage.sql.tables import UNSETTLED, accounts, presences
+
+WALLET = (
+    literal("wallet:", String) + presences.c.hall + ":" + presences.c.player
+)  # As `ledger.wallet` has it.
+_OWED = select(accounts).where(UNSETTLED).limit(bindparam("limit"))
+_OWED_TO = _OWED.where(accounts.c.heir == bindparam("heir"))
+
+
+def close_wallets(whose: ColumnElement[bool], heir: ColumnElement[str], connection: Connection) -> None:
+    """`whose` picks presences, and `heir` is worked out from each. A closed wallet keeps its first heir."""
+    rowless = ~select(accounts.c.id).where(accounts.c.id == WALLET).exists()
+    empty = select(WALLET, presences.c.hall, literal("wallet"), literal(0)).where(whose, rowless)
+    connection.execute(insert(accounts).from_select(["id", "hall", "kind", "balance"], empty))
+    if rows := [
+        {"key": key, "to": to}
+        for key, to in connection.execute(select(WALLET, heir).where(whose).order_by(WALLET))
+    ]:
+        closing = update(accounts).where(accounts.c.id == bindparam("key"), accounts.c.heir.is_(None))
+        connection.execute(closing.values(heir=bindparam("to"), handing_over=True), rows)
+
+
+@handles
+def handed_over(change: directory_changes.HandedOver, connection: Connection) -> None:
+    connection.execute(update(accounts).where(accounts.c.id == change.account).values(handing_over=False))
+
+
+@handles
+def read_closed_accounts(query: reads.ClosedAccounts, connection: Connection) -> list[ClosedAccount]:
+    rows = connection.execute(_OWED_TO if query.heir else _OWED, vars(query))
+    return [ClosedAccount(row.id, row.heir, row.balance) for row in rows]

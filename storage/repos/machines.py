@@ -1,0 +1,121 @@
+"""Machines, their journals and listings, and the store's notes and receipts."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, case, delete, insert, or_, select
+
+from core.machines.machine import Ref
+from core.store import reads, writes
+from core.store.port import JournalRow, Stored
+from storage.repos.timers import LAST_OUTAGE, outages_since
+from storage.sql.handlers import gathers, handles
+from storage.sql.tables import PUBLIC, journal, listings, machines, notes, receipts
+
+_LOAD = select(machines, LAST_OUTAGE.label("last_outage")).where(
+    machines.c.ref.in_(bindparam("refs", expanding=True))
+)
+
+
+def stored(row: Row[Any], outages: tuple[tuple[int, int], ...] = ()) -> Stored:
+    return Stored(
+        Ref.parse(row.ref), row.hall, row.rules, row.version, row.rev, row.blob, row.watched_since, outages
+    )
+
+
+def journal_row(row: Row[Any]) -> JournalRow:
+    return JournalRow(Ref.parse(row.ref), row.rev, row.at, row.move, row.actor, row.blob, row.mark)
+
+
+@gathers
+def load(refs: Sequence[Ref], connection: Connection) -> list[Stored | None]:
+    names = list(map(str, refs))
+    rows = connection.execute(_LOAD, {"refs": list(set(names))}).all()
+    timed = (row for row in rows if row.watched_since is not None)
+    watched = {row.ref: row.watched_since for row in timed if (row.last_outage or 0) > row.watched_since}
+    outages = outages_since(watched, connection)
+    found = {row.ref: stored(row, tuple(outages.get(row.ref, ()))) for row in rows}
+    return [found.get(name) for name in names]
+
+
+@handles
+def read_journal(query: reads.Journal, connection: Connection) -> list[JournalRow]:
+    rows = select(journal).where(journal.c.ref == str(query.ref), journal.c.rev <= query.up_to)
+    return [journal_row(row) for row in connection.execute(rows.order_by(journal.c.rev))]
+
+
+@handles
+def read_latest(query: reads.Latest, connection: Connection) -> list[JournalRow]:
+    rows = select(journal).where(journal.c.ref == str(query.ref)).order_by(journal.c.rev.desc())
+    return [journal_row(row) for row in connection.execute(rows.offset(query.offset).limit(query.limit))]
+
+
+@handles
+def read_marked(query: reads.Marked, connection: Connection) -> list[JournalRow]:
+    rows = select(journal).where(journal.c.ref == str(query.ref), journal.c.mark >= query.since)
+    return [journal_row(row) for row in connection.execute(rows.order_by(journal.c.mark).limit(query.limit))]
+
+
+@handles
+def read_moves_by(query: reads.MovesBy, connection: Connection) -> list[JournalRow]:
+    rows = select(journal).where(journal.c.actor == query.player).order_by(journal.c.at.desc())
+    return [journal_row(row) for row in connection.execute(rows.limit(query.limit))]
+
+
+@gathers
+def read_listed(asked: Sequence[reads.Listed], connection: Connection) -> list[list[Ref]]:
+    found = []
+    for query in asked:
+        statement = _listed(
+            tuple(query.boards), query.tag is not None, query.channel is not None, bool(query.player)
+        )
+        found.append([Ref.parse(ref) for ref in connection.scalars(statement, vars(query))])
+    return found
+
+
+@cache
+def _listed(boards: tuple[str, ...], by_tag: bool, by_channel: bool, by_player: bool) -> Any:
+    row = listings.c
+    keys = ["hall", "player", *["tag"] * by_tag, *["channel"] * by_channel]
+    found = select(row.ref).where(
+        *(row[key] == bindparam(key) for key in keys), or_(*(row.board == board for board in boards))
+    )
+    if by_player:
+        found = found.order_by(row.urgent.desc())
+    if len(boards) > 1:
+        found = found.order_by(case({board: index for index, board in enumerate(boards)}, value=row.board))
+    return (
+        found.order_by(row.rank.desc(), row.id.desc()).offset(bindparam("offset")).limit(bindparam("limit"))
+    )
+
+
+@handles
+def read_running(query: reads.Running, connection: Connection) -> list[tuple[str, Ref]]:
+    found = select(listings.c.hall, listings.c.ref).where(listings.c.board.in_(reads.OPEN_BOARDS)).distinct()
+    return [(row.hall, Ref.parse(row.ref)) for row in connection.execute(found.order_by(listings.c.ref))]
+
+
+@handles
+def read_public_halls(query: reads.PublicHalls, connection: Connection) -> list[str]:
+    found = select(listings.c.hall).where(PUBLIC).order_by(listings.c.id)
+    return list(connection.scalars(found.offset(query.offset).limit(query.limit)))
+
+
+@handles
+def read_notes(query: reads.Notes, connection: Connection) -> dict[str, bytes]:
+    found = select(notes).where(notes.c.key.startswith(query.prefix, autoescape=True))
+    return {row.key: row.value for row in connection.execute(found)}
+
+
+@handles
+def put_notes(write: writes.PutNotes, connection: Connection) -> None:
+    connection.execute(delete(notes).where(notes.c.key.in_(write.notes)))
+    if rows := [{"key": key, "value": value} for key, value in write.notes.items() if value is not None]:
+        connection.execute(insert(notes), rows)
+
+
+@handles
+def prune_receipts(write: writes.PruneReceipts, connection: Connection) -> int:
+    expired = select(receipts.c.key).where(receipts.c.expires < write.now).limit(write.limit)
+    return connection.execute(delete(receipts).where(receipts.c.key.in_(expired))).rowcount

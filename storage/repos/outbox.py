@@ -1,0 +1,276 @@
+"""Notices waiting for delivery, the leases on their channels, and where live cards are."""
+
+import secrets
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+
+from core.engine.journal import from_json, to_json
+from core.machines.machine import Event, Ref
+from core.store import reads, writes
+from core.store.directory import SIDE_MARK, Channel, Place
+from core.store.port import NoticeRow, TimerRow
+from storage.repos.mirrors import with_mirrors
+from storage.repos.timers import is_away, timer_values
+from storage.sql.bulk import insert_all
+from storage.sql.handlers import gathers, handles
+from storage.sql.rows import change, find, matching, remove
+from storage.sql.tables import cards, channels, notices, timers
+
+NONCE_BYTES = 12  # 24 hex digits; Discord allows 25 characters.
+FOR_GOOD = 1e12  # As a channel's `closed_until`.
+
+_SHOWING = select(cards.c.ref, cards.c.channel).where(cards.c.ref.in_(bindparam("refs", expanding=True)))
+_READY = (
+    select(channels)
+    .where(
+        channels.c.id.in_(select(notices.c.channel)),
+        channels.c.platform == bindparam("platform"),
+        channels.c.leased_until <= bindparam("now"),
+        channels.c.retry_at <= bindparam("now"),
+        channels.c.hall.not_in(bindparam("full", expanding=True)),
+        channels.c.id.not_in(bindparam("found", expanding=True)),
+    )
+    .order_by(select(func.min(notices.c.id)).where(notices.c.channel == channels.c.id).scalar_subquery())
+    .limit(bindparam("limit"))
+    .with_for_update(skip_locked=True)
+)
+_LEASE = update(channels).where(channels.c.id.in_(bindparam("found", expanding=True)))
+_OLDEST = (
+    select(notices)
+    .where(notices.c.channel == bindparam("channel"))
+    .order_by(notices.c.id)
+    .limit(bindparam("limit"))
+)
+_RENEW = (
+    update(channels)
+    .where(channels.c.id == bindparam("channel"), channels.c.holder == bindparam("by"))
+    .returning(channels.c.hall, channels.c.closed_until)
+)
+_SETTLED = delete(notices).where(notices.c.id.in_(bindparam("ids", expanding=True))).returning(notices)
+
+
+def channel_of(row: Row[Any], route: int = 0) -> Channel:
+    return Channel(
+        row.id, row.hall, Place(row.platform, row.chat, row.room, route, row.home), row.closed_until
+    )
+
+
+def add_notices(owed: Sequence[NoticeRow], connection: Connection) -> None:
+    """A card's notice also goes to each other channel that shows the card."""
+    if not owed:
+        return
+    owed = with_mirrors(owed, connection)
+    _add_side_rooms({notice.channel: notice.beside for notice in owed if notice.beside}, connection)
+    showing = defaultdict(list)
+    if refs := {str(notice.ref) for notice in owed if notice.event is None}:
+        for row in connection.execute(_SHOWING, {"refs": list(refs)}):
+            showing[row.ref].append(row.channel)
+    rows = [_values(notice) for notice in owed]
+    redrawn = {notice.ref: notice.at for notice in owed if notice.event is None}
+    told = {(notice.ref, notice.channel) for notice in owed if notice.event is None}
+    rows += [
+        _values(NoticeRow(other, ref, at))
+        for ref, at in redrawn.items()
+        for other in showing[str(ref)]
+        if (ref, other) not in told
+    ]
+    insert_all(notices, rows, connection)
+
+
+def _add_side_rooms(homes: dict[str, str], connection: Connection) -> None:
+    if not homes:
+        return
+    known = {
+        row.id: row
+        for row in connection.execute(select(channels).where(channels.c.id.in_({*homes, *homes.values()})))
+    }
+    rows = [
+        {
+            "id": side,
+            "hall": home.hall,
+            "platform": home.platform,
+            "chat": home.chat,
+            "room": f"{home.room}{SIDE_MARK}{side.removesuffix(name)}",  # A mirror's id ends in its home's.
+            "home": home.room,
+            "closed_until": FOR_GOOD if home.closed_until == FOR_GOOD else 0,
+        }
+        for side, name in homes.items()
+        if side not in known and (home := known.get(name))
+    ]
+    if rows:
+        connection.execute(insert(channels), rows)
+
+
+def _values(notice: NoticeRow) -> dict[str, Any]:
+    then = notice.then
+    return {
+        "channel": notice.channel,
+        "ref": str(notice.ref),
+        "at": notice.at,
+        "event": to_json(Event, notice.event) if notice.event else None,
+        "surface": notice.surface,
+        "nonce": secrets.token_hex(NONCE_BYTES),
+        "then_id": then.id if then else None,
+        "then_target": str(then.target) if then else None,
+        "then_blob": then.blob if then else None,
+        "fallback": notice.fallback,
+    }
+
+
+def _card(ref: Ref, channel: str) -> dict[str, str]:
+    return {"ref": str(ref), "channel": channel}
+
+
+def _place_card(ref: Ref, channel: str, card: reads.PostedCard | None, connection: Connection) -> None:
+    remove(cards, _card(ref, channel), connection)
+    if card:
+        insert_all(cards, [_card(ref, channel) | asdict(card)], connection)
+
+
+@handles
+def lease_channels(write: writes.LeaseChannels, connection: Connection) -> list[Channel]:
+    found: list[Channel] = []
+    shares, passed_over = Counter(write.in_hand), True
+    while passed_over and len(found) < write.limit:
+        asked = {
+            "platform": write.platform,
+            "now": write.now,
+            "full": [hall for hall, share in shares.items() if share >= write.per_hall],
+            "found": [channel.id for channel in found],
+            "limit": write.limit - len(found),
+        }
+        passed_over = False
+        for each in connection.execute(_READY, asked).all():
+            shares[each.hall] += 1
+            if shares[each.hall] > write.per_hall:
+                passed_over = True
+            else:
+                found.append(channel_of(each))
+    if found:
+        lease = {"holder": write.holder, "leased_until": write.until}
+        connection.execute(_LEASE, {"found": [channel.id for channel in found], **lease})
+    return found
+
+
+@gathers
+def read_backlogs(asked: Sequence[reads.Backlog], connection: Connection) -> list[list[reads.QueuedNotice]]:
+    return [_backlog(query, connection) for query in asked]
+
+
+def _backlog(query: reads.Backlog, connection: Connection) -> list[reads.QueuedNotice]:
+    return [
+        reads.QueuedNotice(
+            row.id,
+            Ref.parse(row.ref),
+            from_json(Event, row.event) if row.event else None,
+            row.surface,
+            row.nonce,
+            row.attempts,
+            row.at,
+        )
+        for row in connection.execute(_OLDEST, vars(query)).all()
+    ]
+
+
+@handles
+def read_outbox_size(query: reads.OutboxSize, connection: Connection) -> tuple[int, int | None]:
+    count, oldest = connection.execute(select(func.count(), func.min(notices.c.at))).one()
+    return count, oldest
+
+
+@gathers
+def read_live_cards(asked: Sequence[reads.LiveCard], connection: Connection) -> list[reads.PostedCard | None]:
+    return [_live_card(query.ref, query.channel, connection) for query in asked]
+
+
+def _live_card(ref: Ref, channel: str, connection: Connection) -> reads.PostedCard | None:
+    row = find(cards, _card(ref, channel), connection)
+    return reads.PostedCard(row.message, row.rev, row.has_picture) if row else None
+
+
+@handles
+def settle(write: writes.Settle, connection: Connection) -> bool:
+    renewal = {"channel": write.channel, "by": write.holder, "leased_until": write.until}
+    hall, closed_until = connection.execute(_RENEW, renewal).first() or (None, 0)
+    if hall is None or (write.as_closed and closed_until <= write.now):
+        if write.shown and write.shown.card and not write.shown.posted:
+            _redraw(write.shown.ref, write.channel, write.shown.card, write.now, connection)
+        return False
+    if write.rest:
+        rest = {"event": to_json(Event, write.rest), "nonce": secrets.token_hex(NONCE_BYTES), "attempts": 0}
+        connection.execute(update(notices).where(notices.c.id.in_(write.notices)).values(rest))
+        return True
+    for row in connection.execute(_SETTLED, {"ids": list(write.notices)}).all():
+        then = row.then_id and TimerRow(
+            row.then_id, hall, Ref.parse(row.then_target), write.now, row.then_blob
+        )
+        if write.given_up and row.fallback:
+            event = from_json(Event, row.event) if row.event else None
+            add_notices(
+                [NoticeRow(row.fallback, Ref.parse(row.ref), row.at, event, row.surface, then)], connection
+            )
+        elif then and not _is_still_owed(then, write.now, connection):
+            connection.execute(insert(timers), timer_values(then))
+    if shown := write.shown:
+        if shown.card is None or shown.posted:
+            _place_card(shown.ref, write.channel, shown.card, connection)
+        else:  # A reply may have become the live card during the edit.
+            edited = _card(shown.ref, write.channel) | {"message": shown.card.message}
+            change(cards, edited, asdict(shown.card), connection)
+    return True
+
+
+def _redraw(ref: Ref, channel: str, edited: reads.PostedCard, now: int, connection: Connection) -> None:
+    """An edit that outlasted its lease may have landed on top of a newer one, even the match's last."""
+    live = _live_card(ref, channel, connection)
+    if live is None or live.message == edited.message:
+        _place_card(ref, channel, edited, connection)
+        connection.execute(insert(notices), _values(NoticeRow(channel, ref, now)))
+
+
+def _is_still_owed(then: TimerRow, now: int, connection: Connection) -> bool:
+    """Whether a notice's move must wait for another copy of it.
+
+    One on a platform that is away holds up nothing.
+    """
+    copies = notices.c.then_id == then.id
+    # The lock stops two workers leaving it to each other.
+    away = connection.scalars(
+        select(is_away(notices.c.channel, now)).where(copies).with_for_update(of=notices)
+    ).all()
+    if away and all(away):
+        connection.execute(
+            update(notices).where(copies).values(then_id=None, then_target=None, then_blob=None)
+        )
+    return not all(away)
+
+
+@handles
+def release_channel(write: writes.ReleaseChannel, connection: Connection) -> None:
+    mine = {"id": write.channel, "holder": write.holder}
+    if write.closed_until is not None:
+        closing = update(channels).where(matching(channels, mine), channels.c.closed_until < FOR_GOOD)
+        connection.execute(closing.values(closed_until=write.closed_until))
+    change(channels, mine, {"holder": "", "leased_until": 0, "retry_at": write.retry_at}, connection)
+    if write.failed:
+        failed = update(notices).where(notices.c.id.in_(write.failed))
+        connection.execute(failed.values(attempts=notices.c.attempts + 1))
+
+
+@handles
+def adopt_card(write: writes.AdoptCard, connection: Connection) -> reads.PostedCard | None:
+    replaced = _live_card(write.ref, write.channel, connection)
+    _place_card(write.ref, write.channel, write.card, connection)
+    # The match may have moved on since the reply was drawn.
+    connection.execute(insert(notices), _values(NoticeRow(write.channel, write.ref, write.now)))
+    return replaced
+
+
+@handles
+def break_leases(write: writes.BreakLeases, connection: Connection) -> None:
+    for table in (channels, timers):
+        connection.execute(update(table).where(table.c.leased_until > 0).values(leased_until=0))

@@ -1,0 +1,186 @@
+"""Timer rows, and the heartbeats and outages that hold and extend them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    FromClause,
+    Select,
+    Table,
+    and_,
+    bindparam,
+    case,
+    delete,
+    false,
+    func,
+    insert,
+    literal_column,
+    or_,
+    select,
+    update,
+)
+
+from core.machines.machine import Ref
+from core.store import reads, writes
+from core.store.port import TimerRow
+from storage.sql.handlers import handles
+from storage.sql.rows import CHANNELS_CHAT
+from storage.sql.tables import (
+    attendances,
+    channels,
+    chats,
+    heartbeats,
+    identities,
+    listings,
+    machines,
+    outages,
+    timers,
+)
+
+# Someone who has played in another of the hall's chats this much later no longer plays from the first.
+MOVED_ON_SECONDS = 3600
+
+
+def _serves_chat(table: Table, chat: FromClause = chats) -> ColumnElement[bool]:
+    """Whether the connection that a heartbeat or outage is about serves a chat."""
+    return and_(chat.c.platform == table.c.platform, chat.c.route % table.c.shards == table.c.shard)
+
+
+def _is_used_by(ref: ColumnElement[str], chat: FromClause) -> ColumnElement[bool]:
+    """Whether a machine depends on a chat: it is its hall's only one, or one of its players plays there."""
+    other = chats.alias()
+    # Nested, and not joined, or SQLite would start from everyone in the chat.
+    here, elsewhere, account = attendances.alias(), attendances.alias(), identities.alias()
+    has_moved_on = _any(
+        account,
+        account.c.player == listings.c.player,
+        _any(
+            elsewhere,
+            _of_account(elsewhere, account),
+            elsewhere.c.active_at > here.c.active_at + MOVED_ON_SECONDS,
+            _any(other, other.c.key == elsewhere.c.chat, other.c.hall == chat.c.hall),
+        ),
+    )
+    attends = _any(
+        here,
+        _of_account(here, identities),
+        here.c.chat == chat.c.key,
+        here.c.channel.is_not(None),
+        ~has_moved_on,
+    )
+    plays_there = _any(identities, identities.c.player == listings.c.player, attends)
+    is_only_chat = ~_any(other, other.c.hall == chat.c.hall, other.c.key != chat.c.key)
+    return or_(is_only_chat, _any(listings, listings.c.ref == ref, plays_there))
+
+
+def _any(table: FromClause, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    return select(literal_column("1")).select_from(table).where(*conditions).correlate_except(table).exists()
+
+
+def _of_account(attendance: FromClause, account: FromClause) -> ColumnElement[bool]:
+    return and_(attendance.c.platform == account.c.platform, attendance.c.account == account.c.id)
+
+
+def _silent(hall: ColumnElement[str], ref: ColumnElement[str], before: ColumnElement[bool]) -> Select[Any]:
+    """The chats that a machine depends on, and whose connection last beat `before` some moment."""
+    chat = chats.alias()
+    is_awaited = case((before, _is_used_by(ref, chat)), else_=false())  # Only then are its players looked up.
+    served = select(chat.c.key).join(heartbeats, _serves_chat(heartbeats, chat))
+    return served.where(chat.c.hall == hall, is_awaited).correlate_except(chat, heartbeats)
+
+
+LAST_OUTAGE = select(func.max(outages.alias("every").c.ended)).scalar_subquery()
+_BEAT_DUE = heartbeats.c.at + writes.HOLD_SECONDS
+# A machine's outages wait until all its connections are back, since a clock can take overlaps only together.
+_OUTAGES = (
+    select(machines.c.ref, outages.c.started, outages.c.ended)
+    .select_from(machines)
+    .join(chats, chats.c.hall == machines.c.hall)
+    .join(outages, _serves_chat(outages))
+    .where(machines.c.ref.in_(bindparam("refs", expanding=True)), outages.c.ended > bindparam("since"))
+    .where(_is_used_by(machines.c.ref, chats))
+    .where(~_silent(machines.c.hall, machines.c.ref, _BEAT_DUE < LAST_OUTAGE).exists())
+)
+# Also by the last outage's end, so a machine whose outage waits is held even if this clock is behind.
+_IS_LATE = or_(bindparam("second") > _BEAT_DUE, LAST_OUTAGE > _BEAT_DUE)
+_IS_CUT_OFF = _silent(bindparam("hall"), bindparam("ref"), _IS_LATE).limit(1)
+_DUE = (
+    select(timers)
+    .where(timers.c.at <= bindparam("second"), timers.c.leased_until <= bindparam("now"))
+    .where(~_silent(timers.c.hall, timers.c.target, _IS_LATE).exists())
+    .order_by(timers.c.at, timers.c.id)
+    .limit(bindparam("limit"))
+    .with_for_update(skip_locked=True, of=timers)
+)
+_LEASE = update(timers).where(timers.c.id.in_(bindparam("ids", expanding=True)))
+
+
+def is_away(channel: ColumnElement[str], now: int) -> ColumnElement[bool]:
+    """Whether the connection that serves a channel is silent."""
+    silent = _any(heartbeats, _serves_chat(heartbeats), now > _BEAT_DUE)
+    return _any(channels, channels.c.id == channel, _any(chats, CHANNELS_CHAT, silent))
+
+
+def timer_values(row: TimerRow) -> dict[str, Any]:
+    owner = str(row.owner) if row.owner else None
+    return {
+        "id": row.id,
+        "owner": owner,
+        "hall": row.hall,
+        "target": str(row.target),
+        "at": row.at,
+        "blob": row.blob,
+    }
+
+
+def outages_since(watched: Mapping[str, int], connection: Connection) -> dict[str, list[tuple[int, int]]]:
+    """By machine, the outages of its players' connections that ended after its moment in `watched`."""
+    found: dict[str, list[tuple[int, int]]] = {}
+    if watched:
+        asked = {"refs": list(watched), "since": min(watched.values())}
+        for ref, started, ended in connection.execute(_OUTAGES, asked).all():
+            if ended > watched[ref]:
+                found.setdefault(ref, []).append((started, ended))
+    return found
+
+
+@handles
+def beat(write: writes.Beat, connection: Connection) -> None:
+    line, row = write.connection, heartbeats.c
+    mine = and_(row.platform == line.platform, row.shard == line.shard, row.shards == line.shards)
+    last = connection.scalar(select(row.at).where(mine).with_for_update())
+    if last is None:
+        # The number of shards is new, so each of them starts from the longest silence among the old ones.
+        last = connection.scalar(select(func.min(row.at)).where(row.platform == line.platform)) or write.now
+        connection.execute(delete(heartbeats).where(row.platform == line.platform))
+        shared = {"platform": line.platform, "shards": line.shards, "at": last}
+        connection.execute(insert(heartbeats), [{**shared, "shard": shard} for shard in range(line.shards)])
+    if write.now - last > writes.OUTAGE_SECONDS:
+        where = {"platform": line.platform, "shard": line.shard, "shards": line.shards}
+        connection.execute(insert(outages).values(**where, started=last, ended=write.now))
+    if write.now > last:
+        connection.execute(update(heartbeats).where(mine).values(at=write.now))
+
+
+@handles
+def lease_timers(write: writes.LeaseTimers, connection: Connection) -> list[TimerRow]:
+    rows = connection.execute(_DUE, {"second": int(write.now), "now": write.now, "limit": write.limit}).all()
+    if rows:
+        connection.execute(_LEASE, {"ids": [row.id for row in rows], "leased_until": write.until})
+    return [TimerRow(row.id, row.hall, Ref.parse(row.target), row.at, row.blob) for row in rows]
+
+
+@handles
+def read_is_cut_off(query: reads.IsCutOff, connection: Connection) -> bool:
+    asked = {"hall": query.hall, "ref": str(query.ref), "second": int(query.now)}
+    return connection.scalar(_IS_CUT_OFF, asked) is not None
+
+
+@handles
+def read_next_due(query: reads.NextDue, connection: Connection) -> int | None:
+    earliest: int | None = connection.scalar(
+        select(func.min(timers.c.at)).where(timers.c.at > int(query.after))
+    )
+    return earliest

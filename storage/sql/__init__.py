@@ -1,0 +1,1 @@
+"""Connections, the SQL tables, and helpers for writing statements."""

@@ -1,0 +1,59 @@
+"""Finding and changing rows by their keys. Statements are kept, as making one costs more than running it."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, Table, and_, bindparam, delete, insert, select, update
+
+from storage.sql.tables import channels, chats
+
+CHANNELS_CHAT = and_(chats.c.platform == channels.c.platform, chats.c.id == channels.c.chat)
+# `hall_now` is the hall that the channel's chat is in now.
+CHANNELS_WITH_CHATS = select(
+    channels, chats.c.route, chats.c.key, chats.c.announces, chats.c.hall.label("hall_now")
+).join(chats, CHANNELS_CHAT)
+
+
+def matching(table: Table, key: dict[str, str]) -> ColumnElement[bool]:
+    return and_(*(table.c[column] == value for column, value in key.items()))
+
+
+def find(table: Table, key: Mapping[str, str], connection: Connection) -> Row[Any] | None:
+    return connection.execute(_keyed(select, table, *key), _bound(key)).first()
+
+
+def find_or_add(
+    table: Table, key: dict[str, str], values: dict[str, Any], connection: Connection
+) -> Row[Any]:
+    return find(table, key, connection) or connection.execute(_adding(table), key | values).one()
+
+
+def change(table: Table, key: Mapping[str, str], values: dict[str, Any], connection: Connection) -> int:
+    """Returns how many rows had that key."""
+    return connection.execute(_keyed(update, table, *key), _bound(key) | values).rowcount
+
+
+def change_or_add(
+    table: Table, key: dict[str, str], values: dict[str, Any], if_new: dict[str, Any], connection: Connection
+) -> None:
+    if not change(table, key, values, connection):
+        connection.execute(_adding(table), key | if_new | values).one()
+
+
+def remove(table: Table, key: Mapping[str, str], connection: Connection) -> None:
+    connection.execute(_keyed(delete, table, *key), _bound(key))
+
+
+@cache
+def _keyed(verb: Any, table: Table, *columns: str) -> Any:
+    return verb(table).where(*(table.c[column] == bindparam(f"with_{column}") for column in columns))
+
+
+def _bound(key: Mapping[str, str]) -> dict[str, Any]:
+    return {f"with_{column}": value for column, value in key.items()}
+
+
+@cache
+def _adding(table: Table) -> Any:
+    return insert(table).returning(table)

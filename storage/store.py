@@ -1,0 +1,166 @@
+"""The SQL store: one writer thread that commits in groups, and a few reader threads."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, TypeAlias, TypeVar
+
+from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, OperationalError
+
+from core.machines.machine import Ref
+from core.store.port import Change, InDoubt, Query, StorageDown, Stored, Write
+from storage.batching import Batcher
+from storage.repos import (  # noqa: F401 (they register handlers)
+    budgets,
+    chats,
+    closed_accounts,
+    directory,
+    ledger,
+    machines,
+    outbox,
+    people,
+    problems,
+    rankings,
+    timers,
+)
+from storage.repos.commits import commit_group
+from storage.sql.connections import READERS
+from storage.sql.handlers import handle, handle_gathered, is_gathered
+
+R = TypeVar("R")
+Job: TypeAlias = Change | Write[Any]
+GROUP_SIZE = 200
+ATTEMPTS = 4
+DEADLOCK = "40P01"
+READ_ONLY = "25006"  # A standby after a failover, or how hosted databases meet a full disk.
+
+
+class SqlStore:
+    def __init__(self, writer: Engine, reader: Engine) -> None:
+        self.writer = writer
+        self.reader = reader
+        self._write_thread = ThreadPoolExecutor(1, "sql-writer")
+        self._read_threads = ThreadPoolExecutor(READERS, "sql-reader")
+        self._jobs: Batcher[Job] = Batcher(self._write, GROUP_SIZE)
+        self._is_shared = writer.dialect.name == "postgresql"
+        self._lookups: Batcher[Ref | Query[Any]] = Batcher(self._look_up, GROUP_SIZE)
+
+    async def load(self, ref: Ref) -> Stored | None:
+        stored: Stored | None = await self._lookups.submit(ref)
+        return stored
+
+    async def commit(self, change: Change) -> None:
+        await self._jobs.submit(change)
+
+    async def read(self, query: Query[R]) -> R:
+        answer: R = await (
+            self._lookups.submit(query) if is_gathered(query) else self._read(partial(handle, query))
+        )
+        return answer
+
+    async def run(self, write: Write[R]) -> R:
+        answer: R = await self._jobs.submit(write)
+        return answer
+
+    async def close(self) -> None:
+        await self._jobs.finish()
+        await self._lookups.finish()
+        for threads in (self._write_thread, self._read_threads):
+            await asyncio.to_thread(threads.shutdown)
+        self.reader.dispose()
+        self.writer.dispose()
+
+    async def _read(self, ask: Callable[[Connection], R]) -> R:
+        def work() -> R:
+            with _reporting_outages():
+                return _transact(self.reader, ask)
+
+        return await asyncio.get_running_loop().run_in_executor(self._read_threads, work)
+
+    async def _look_up(self, requests: Sequence[Ref | Query[Any]]) -> list[Any]:
+        """A trip to a thread and a transaction cost more than a quick read, so those that wait share one."""
+        try:
+            return await self._read(partial(handle_gathered, requests))
+        except Exception as error:
+            if len(requests) == 1 or isinstance(error, StorageDown):
+                return [error] * len(requests)
+        return [(await self._look_up([request]))[0] for request in requests]
+
+    async def _write(self, jobs: Sequence[Job]) -> list[Any]:
+        return await asyncio.get_running_loop().run_in_executor(self._write_thread, self._write_all, jobs)
+
+    def _write_all(self, jobs: Sequence[Job]) -> list[Any]:
+        if not self._is_shared:
+            return self._write_group(jobs)
+        # Chores lock rows that moves need, and the other way round, so together they would deadlock workers.
+        writes = sorted((job for job in jobs if isinstance(job, Write)), key=lambda job: type(job).__name__)
+        groups: list[Sequence[Job]] = [writes, [job for job in jobs if isinstance(job, Change)]]
+        results: dict[int, Any] = {}
+        for group in filter(None, groups):
+            results |= zip(map(id, group), self._write_group(group), strict=True)
+        return [results[id(job)] for job in jobs]
+
+    def _write_group(self, jobs: Sequence[Job]) -> list[Any]:
+        try:
+            with _reporting_outages():
+                moves = any(isinstance(job, Change) and job.writes for job in jobs)
+                return _transact(self.writer, lambda connection: _do(jobs, connection), moves=moves)
+        except Exception as error:
+            if len(jobs) == 1 or isinstance(error, StorageDown):
+                return [error] * len(jobs)
+        # Something in the group is broken. Alone, it fails only itself.
+        return [self._write_group([job])[0] for job in jobs]
+
+
+def _do(jobs: Sequence[Job], connection: Connection) -> list[Any]:
+    # Chores first: a heartbeat's outage must be on record before the moves beside it are screened.
+    writes = iter([handle(job, connection) for job in jobs if isinstance(job, Write)])
+    asked = [job for job in jobs if isinstance(job, Change)]
+    verdicts = commit_group(asked, connection)
+    for change, verdict in zip(asked, verdicts, strict=True):
+        for each in change.directory_changes if verdict is None else ():
+            handle(each, connection)  # Its refusal undoes the group, whose jobs are then tried alone.
+    changes = iter(verdicts)
+    return [next(writes if isinstance(job, Write) else changes) for job in jobs]
+
+
+def _transact(engine: Engine, work: Callable[[Connection], R], *, moves: bool = False) -> R:
+    """Try again after losing a race for a new row or a lock, or on finding a pooled connection dead."""
+    attempts_left = ATTEMPTS
+    while True:
+        attempts_left -= 1
+        with engine.connect() as connection:
+            try:
+                result = work(connection)
+            except DBAPIError as error:
+                raced = isinstance(error, IntegrityError) or getattr(error.orig, "sqlstate", "") == DEADLOCK
+                if getattr(error.orig, "sqlstate", "") == READ_ONLY:
+                    connection.invalidate()  # The next connection may reach the new primary.
+                if attempts_left and (raced or error.connection_invalidated):
+                    continue
+                raise
+            try:
+                connection.commit()  # Never retried: a failed commit may still have gone through.
+            except DBAPIError as error:
+                if moves and error.connection_invalidated:
+                    raise InDoubt(str(error.orig)) from error
+                raise
+            return result
+
+
+@contextmanager
+def _reporting_outages() -> Iterator[None]:
+    try:
+        yield
+    except DBAPIError as error:
+        is_read_only = getattr(error.orig, "sqlstate", "") == READ_ONLY
+        if (
+            isinstance(error, OperationalError | InterfaceError)
+            or error.connection_invalidated
+            or is_read_only
+        ):
+            raise StorageDown(str(error.orig)) from error
+        raise
