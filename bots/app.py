@@ -1,4 +1,4 @@
-"""The wiring: the one place that knows which storage stands behind the engine."""
+"""Puts the running bot together. It is the one place that knows which storage stands behind the engine."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
@@ -10,15 +10,17 @@ from filelock import FileLock, Timeout
 
 from bots.background.announcer import Announcer
 from bots.background.scheduler import Scheduler
+from bots.dispatch.buttons import button_id
 from bots.dispatch.dispatcher import Dispatcher
 from bots.dispatch.heartbeats import Heartbeats
 from bots.dispatch.metrics import Metrics
 from bots.dispatch.problems import Problems
 from bots.dispatch.services import Services
-from bots.gamekit.plugin import Plugin, installed_plugins, registry_of
-from bots.presentation.messages import Wording
+from bots.gamekit.game_feature import games_in
+from bots.gamekit.plugin import Plugin
+from bots.presentation.wording import Wording
 from bots.settings.model import BadSettings, Settings, revealed
-from bots.wiring import command_table
+from bots.wiring import features_with, installed_plugins
 from core.engine.clock import Clock, SystemClock
 from core.engine.engine import Engine
 from core.engine.journal import Codec
@@ -63,7 +65,10 @@ class App:
 async def open_app(
     settings: Settings, clock: Clock, plugins: Sequence[Plugin] | None = None, *, onlooker: bool = False
 ) -> AsyncIterator[App]:
-    """An `onlooker` only reads, so it may run beside the bot, and it makes no new store."""
+    """The bot, on its stores.
+
+    An `onlooker` only reads, so it may run beside the bot, and it makes no new store.
+    """
     plugins = installed_plugins() if plugins is None else plugins
     url, alone = revealed(settings.database_url), not settings.database_url and not onlooker
     async with AsyncExitStack() as stack:
@@ -77,7 +82,8 @@ async def open_app(
             live = RedisLive(revealed(settings.redis_url), opened.id)
             stack.push_async_callback(live.close)
 
-        store, registry, commands = opened.store, registry_of(plugins), command_table(plugins)
+        store, features = opened.store, features_with(plugins)
+        registry, commands = features.registry, features.commands
         if alone:
             await store.run(BreakLeases())
         if not onlooker:
@@ -93,12 +99,11 @@ async def open_app(
             registry=registry,
             clock=clock,
             entropy=Entropy(),
-            games={plugin.name: plugin for plugin in plugins},
-            commands=commands,
-            wording=Wording(store, commands, settings.public_url),
+            wording=Wording(store, lambda button: button_id(button, commands), settings.public_url),
             metrics=Metrics(),
             problems=Problems(store, clock),
         )
+        services.share(features, commands, games_in(features))
         await services.problems.load()
         services.engine.on_commit.append(services.metrics.count_moves)
         heartbeats = Heartbeats(store, clock)
@@ -116,7 +121,10 @@ async def open_app(
 
 @asynccontextmanager
 async def _limits_kept(live: RedisLive, store: Store, vault: Vault) -> AsyncIterator[None]:
-    """A chat's flood limit outlasts a restart, so its count must too. Sealed, because it holds chat ids."""
+    """Carry the counts of flood limits over a restart, which the limits themselves outlast.
+
+    Sealed, because it holds chat ids.
+    """
     if kept := (await store.read(Notes(LIMITS_NOTE))).get(LIMITS_NOTE):
         await live.adopt_limits(vault.unpack(kept, LIMITS_NOTE))
         await store.run(PutNotes({LIMITS_NOTE: None}))

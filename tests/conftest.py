@@ -13,7 +13,6 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 hypothesis_settings.load_profile("seeded")
-pytest.register_assert_rewrite("tests.conformance")
 
 CLUBS = {"console": ConsoleClub, "discord": DiscordClub, "telegram": TelegramClub}
 

@@ -8,7 +8,8 @@ from contextlib import suppress
 
 from bots.background.delivery import Delivered, Delivery
 from bots.background.leases import LEASE_SECONDS, lease_kept
-from bots.dispatch.platform import (
+from bots.dispatch.requests import Reply
+from bots.dispatch.sending import (
     ChatMoved,
     Posted,
     Rejected,
@@ -18,7 +19,6 @@ from bots.dispatch.platform import (
     Unavailable,
     Unreachable,
 )
-from bots.dispatch.requests import Reply
 from bots.dispatch.services import Services
 from core.matches.match import match_ref
 from core.store.directory import Channel, Place
@@ -53,7 +53,7 @@ class Announcer:
         services.engine.on_commit.append(lambda change: self._wake.set() if change.notices else None)
 
     def add(self, sender: Sender) -> None:
-        self._senders[sender.platform] = sender
+        self._senders[sender.platform.name] = sender
 
     def remove(self, platform: str) -> None:
         """Its notices wait until an outlet is added again."""

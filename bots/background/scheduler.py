@@ -11,6 +11,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from bots.dispatch.closed_accounts import pass_on_closed_accounts
 from bots.dispatch.heartbeats import Heartbeats
 from bots.dispatch.services import Services
+from bots.gamekit.plugin import Games
 from core.machines.machine import Due
 from core.store.port import Change, StorageDown, TimerRow
 from core.store.writes import LeaseTimers, PruneReceipts
@@ -100,7 +101,7 @@ class Scheduler:
             view = await services.engine.view(timer.hall, timer.target)
             assert view is not None
             await services.engine.fire(
-                timer, await services.games[view["game"]].errands[name](view, services.settings)
+                timer, await services[Games][view["game"]].errands[name](view, services.settings)
             )
 
     async def _sweep(self) -> None:

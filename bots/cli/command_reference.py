@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 
 from bots.dispatch.options import Choice, Duration, Number, Option
-from bots.features.halls.settings import setting_value, settings_for, value_of
-from bots.features.moderation.bars import stays_open
-from bots.gamekit.plugin import installed_plugins
+from bots.features.halls.settings import setting_value, settings_in, value_of
 from bots.presentation.text import Lasting, Words
-from bots.wiring import command_table
-from core.halls.hall import HallSettings
+from bots.wiring import features_with, installed_plugins
+from core.halls.settings import HallSettings
 
 WORDS = Words()
 INTRODUCTION = """\
@@ -24,16 +22,16 @@ def reference() -> str:
 
 def _lines() -> Iterator[str]:
     yield from (INTRODUCTION, "", "| Command | What it does | Options | For |", "|---|---|---|---|")
-    games = [plugin.name for plugin in installed_plugins()]
-    for command in command_table(installed_plugins()):
+    features = features_with(installed_plugins())
+    for command in features.commands:
         options = "<br>".join(f"`{option.name}`: {_meaning(option)}" for option in command.typed_options)
         does = WORDS.plain(command.description)
-        who = command.access.value + ", even if barred" * stays_open(command, games)
+        who = command.access.value + ", even if barred" * (command.when_barred or command.personal)
         who += "; needs no hall" * (command.personal or not command.needs_hall)
         yield f"| `{command.usage}` | {does} | {options} | {who} |"
     yield from ("", "## Hall settings", "", "| Setting | Meaning | Default |", "|---|---|---|")
-    for name, setting in settings_for(installed_plugins()).items():
-        default = WORDS.plain(setting_value(name, value_of(name, HallSettings())))
+    for name, setting in settings_in(features).items():
+        default = WORDS.plain(setting_value(setting, value_of(setting, HallSettings())))
         yield f"| `{name}` | {_meaning(setting)} | {default} |"
 
 

@@ -14,8 +14,8 @@ import typer
 from bots.cli.logs import start_logging
 from bots.cli.progress import progress_bar
 from bots.cli.record_files import verify_file
-from bots.gamekit.plugin import installed_plugins, registry_of
 from bots.settings.model import BadSettings, Settings, load_settings, practice_folder, read_settings
+from bots.wiring import features_with, installed_plugins
 from core.machines.chance import commitment_to
 from core.matches import record
 from core.store.port import StorageDown
@@ -116,7 +116,7 @@ def console(
 def verify(file: Annotated[Path, typer.Argument(help="A record from /verify.")]) -> None:
     """Re-run an exported match, offline, and name the first thing that differs."""
     try:
-        checked = verify_file(file, registry_of(installed_plugins()))
+        checked = verify_file(file, features_with(installed_plugins()).registry)
     except record.Mismatch as mismatch:
         typer.echo(f"FAILED at {mismatch}")
         raise typer.Exit(CHECK_FAILED) from None

@@ -14,7 +14,7 @@ from bots.cli.terminal import say
 from bots.dispatch.problems import location
 from bots.settings.faults import bad_settings
 from bots.settings.model import BadSettings, Reading, Settings, read_settings, revealed
-from bots.settings.tokens import Platform
+from bots.settings.tokens import PlatformTitle
 from core.store.findings import Finding, Verdict
 
 COLOURS = {Verdict.OK: "green", Verdict.WARNING: "yellow", Verdict.FAILED: "red"}
@@ -61,7 +61,7 @@ def _checks(reading: Reading, faults: dict[str, str]) -> Iterator[_Check]:
     needs = ("PLAYHALL_DATA", "PLAYHALL_DATABASE_URL", "PLAYHALL_KEY")
     yield _Check("Database", partial(app.inspect_store, settings), needs)
     yield _Check("Redis", lambda: [app.inspect_redis(settings)], ("PLAYHALL_REDIS_URL",))
-    tokens: dict[Platform, str | None] = {
+    tokens: dict[PlatformTitle, str | None] = {
         "Discord": revealed(settings.discord_token),
         "Telegram": revealed(settings.telegram_token),
     }

@@ -9,13 +9,13 @@ from bots.cli import platform_queries as platforms
 from bots.cli.platform_queries import PORTAL, DiscordBot, NoVerdict, TelegramBot, TokenRefused, WebhookInfo
 from bots.cli.terminal import command
 from bots.settings.model import Settings
-from bots.settings.tokens import Platform
+from bots.settings.tokens import PlatformTitle
 from core.store.findings import Finding, Verdict
 
 MOST_SERVERS_NAMED = 10
 
 
-def check_platform(platform: Platform, settings: Settings, token: str) -> Iterator[Finding]:
+def check_platform(platform: PlatformTitle, settings: Settings, token: str) -> Iterator[Finding]:
     try:
         yield from (_discord if platform == "Discord" else _telegram)(settings, token)
     except TokenRefused:

@@ -12,7 +12,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from bots.platforms.discord.joining import PERMISSIONS
 from bots.settings.model import Settings
-from bots.settings.tokens import Platform
+from bots.settings.tokens import PlatformTitle
 
 Answer = TypeVar("Answer")
 
@@ -125,7 +125,7 @@ def _ask_telegram(settings: Settings, token: str, method: str, kind: type[Answer
 
 
 @cache
-def _client(platform: Platform) -> httpx.Client:
+def _client(platform: PlatformTitle) -> httpx.Client:
     """Connects as the bot will: discord.py uses the system's certificates, and no proxy."""
     fresh = httpx.Limits(max_keepalive_connections=0)  # So there is nothing to close.
     if platform == "Telegram":
@@ -135,7 +135,7 @@ def _client(platform: Platform) -> httpx.Client:
 
 
 def _ask(
-    platform: Platform, url: str, kind: type[Answer], headers: dict[str, str], *, is_own_url: bool
+    platform: PlatformTitle, url: str, kind: type[Answer], headers: dict[str, str], *, is_own_url: bool
 ) -> Answer:
     fix = "Check this machine's connection, proxy and firewall, and try again."
     if is_own_url:

@@ -10,10 +10,10 @@ from bots.cli.terminal import ask_secret, command, say
 from bots.platforms.discord.joining import PERMISSIONS
 from bots.settings.envfile import ENV_FILE, EnvFileUnusable, require_writable, write_setting
 from bots.settings.model import TOKENS, BadSettings, Reading, Settings
-from bots.settings.tokens import Platform, bare_token, platform_of, why_not_a_token
+from bots.settings.tokens import PlatformTitle, bare_token, platform_of, why_not_a_token
 from core.store.findings import exposure
 
-STEPS: dict[Platform, tuple[str, ...]] = {
+STEPS: dict[PlatformTitle, tuple[str, ...]] = {
     "Discord": (
         f"Open {PORTAL} and press New Application, or choose the one you have.",
         "On its Bot page, press Reset Token and copy the token. No privileged intent is needed.",
@@ -23,7 +23,7 @@ STEPS: dict[Platform, tuple[str, ...]] = {
         "Copy the token from its answer. It looks like 123456:ABC-DEF.",
     ),
 }
-ASK: dict[Platform, Callable[[Settings, str], DiscordBot | TelegramBot]] = {
+ASK: dict[PlatformTitle, Callable[[Settings, str], DiscordBot | TelegramBot]] = {
     "Discord": platforms.discord_bot,
     "Telegram": platforms.telegram_bot,
 }
@@ -32,7 +32,7 @@ INDENT = "  "
 
 @dataclass
 class _Token:
-    platform: Platform
+    platform: PlatformTitle
     name: str
     saved: str  # What .env holds.
     overriding: str  # What the environment holds.

@@ -2,15 +2,14 @@
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Access, Command
-from bots.features.moderation.bars import stays_open
-from core.halls.hall import is_treasurer
+from core.halls.house import is_treasurer
 from core.machines.refusals import Refusal
 
 
 async def check_access(call: Call, command: Command) -> None:
     if not call.hall and command.needs_hall and not command.personal:
         raise Refusal("not_allowed", "no_hall")
-    if call.player in call.barred and not stays_open(command, call.services.games):
+    if call.player in call.barred and not (command.when_barred or command.personal):
         raise Refusal("not_allowed", "barred")
     if command.access is Access.EVERYONE:
         return

@@ -6,12 +6,15 @@ from bots.dispatch.call import Call
 from bots.dispatch.closed_accounts import pass_on_closed_accounts
 from bots.dispatch.requests import Request, Role
 from bots.dispatch.services import Services
-from core.halls.hall import HallSettings, hall_ref
+from core.halls.moderation import Return
+from core.halls.settings import HallSettings
+from core.halls.state import HallView, hall_ref
 from core.machines import ledger
 from core.machines.ids import CHANNEL_ID_LENGTH
-from core.machines.machine import Move, View
+from core.machines.machine import Move
 from core.machines.refusals import Refusal
-from core.players.member import member_ref
+from core.players.state import member_ref
+from core.players.wallets import OpenWallet
 from core.store.directory import NO_HALL, Person, Place, Visit
 from core.store.reads import AccountsOf, HomeChannel, PlayerOf, Recognise, Tombstones
 from core.store.writes import Enrol
@@ -65,13 +68,13 @@ async def _marks(call: Call, player: str) -> list[str]:
     return [call.services.vault.mark(each.account) for each in await call.read(AccountsOf(player))]
 
 
-async def _hall_knowing(call: Call, player: str) -> View:
+async def _hall_knowing(call: Call, player: str) -> HallView:
     """The hall, once any bar that has waited for this player since an erasure is back on them."""
     hall = await call.services.hall_view(call.hall)
     if not hall["barredMarks"]:
         return hall
     if marks := [each for each in await _marks(call, player) if each in hall["barredMarks"]]:
-        returned = Move("returned", args={"player": player, "marks": marks})
+        returned = Move("returned", args=Return(player=player, marks=marks))
         await call.services.engine.submit(call.hall, hall_ref(call.hall), returned)
         return await call.services.hall_view(call.hall)
     return hall
@@ -83,9 +86,9 @@ async def _open_wallet(call: Call, player: str) -> None:
         return
     # A wallet that is on its way from a paired hall takes the place of a new one.
     await pass_on_closed_accounts(services, heir=ledger.wallet(call.hall, player))
-    args = {"player": player, "amount": (await services.settings_of(call.hall)).starting_chips}
+    args = OpenWallet(player=player, amount=(await services.settings_of(call.hall)).starting_chips)
     tombstones = await call.read(Tombstones(await _marks(call, player)))
     if waits := [each.daily_at for each in tombstones if each.hall == call.hall]:
-        args |= {"amount": 0, "daily_at": max(waits)}
+        args = OpenWallet(player=player, amount=0, daily_at=max(waits))
     with suppress(Refusal):  # It has been opened in the meantime.
         await services.engine.submit(call.hall, ref, Move("open", player, args, creates="member"))

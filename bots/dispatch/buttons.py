@@ -10,11 +10,12 @@ import string
 from urllib.parse import unquote
 
 from bots.dispatch.commands import Commands, Invocation
+from bots.dispatch.platform import EVERYWHERE
 from bots.presentation.cards import Button
+from core.machines.ids import CHANNEL_ID_LENGTH
 from core.machines.refusals import Refusal
 
-# Telegram allows 64 bytes, and in a private chat 10 of them name the channel.
-MAX_ID_BYTES = 54
+MAX_ID_BYTES = EVERYWHERE.button_id_bytes - len("@ ") - CHANNEL_ID_LENGTH  # A private chat adds the channel.
 POSITIONS = string.digits + string.ascii_lowercase
 HEAD = re.compile(
     r"(?P<command>[a-z][a-z0-9._]*)(?P<replaces>!)?(?:\?(?P<asks>[0-9a-z]+))?(?:~(?P<once>[0-9a-z]+))?"
@@ -48,17 +49,11 @@ def fits(button: Button, commands: Commands) -> bool:
         return False
 
 
-def with_channel(button: str, channel: str) -> str:
-    return f"@{channel} {button}" if channel and not button.startswith("@") else button
-
-
-def split_channel(text: str) -> tuple[str | None, str]:
-    named = re.fullmatch(r"@([a-z0-9]+) (.*)", text, re.DOTALL)
-    return (named[1], named[2]) if named else (None, text)
-
-
 def parse_button(text: str, commands: Commands) -> Invocation:
-    """Anyone can send any id, so this grants nothing that typing the command would not."""
+    """The command and options in a button's id.
+
+    Anyone can send any id, so this grants nothing that typing the command would not.
+    """
     first, *values = text.split("|")
     head = HEAD.fullmatch(first)
     command = commands.get(head["command"].replace(".", " ")) if head else None

@@ -1,24 +1,26 @@
 """One command being carried out: what a handler knows and can do."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from bots.dispatch.commands import Audience, Command
-from bots.dispatch.requests import Request, Role
+from bots.dispatch.requests import Audience, Request, Role
 from bots.dispatch.services import Services
-from bots.gamekit.plugin import Plugin
 from bots.presentation.locales import spoken
+from bots.presentation.text import Words
 from core.engine.engine import RequestKeys
 from core.engine.journal import Outcome
-from core.halls.hall import HallSettings, hall_ref
+from core.halls.settings import HallSettings
+from core.halls.state import ManagersAct, hall_ref
 from core.machines import ledger
 from core.machines.chance import Draws, digest
 from core.machines.ids import CHANNEL_ID_LENGTH, MATCH_ID_LENGTH, spell
-from core.machines.machine import Data, Event, Move, Ref, View
+from core.machines.machine import Data, Event, Fields, Move, Ref, View, typed
 from core.machines.refusals import Refusal
 from core.matches.match import match_ref
-from core.players.member import member_ref
+from core.matches.moves import Open, TableMove
+from core.matches.views import MatchView
+from core.players.state import MemberView
 from core.store.directory import Place, Visit
 from core.store.port import Query
 from core.store.reads import Balance, IsCutOff, Marked, Places
@@ -32,9 +34,22 @@ def once_token(request_key: str) -> str:
     return spell(Draws(request_key), TOKEN_LENGTH)
 
 
+class Carrier(Protocol):
+    def carry(self, value: Any) -> str: ...
+
+
+class Declared(Protocol):
+    """What a call knows of its `Command`, which is itself built on calls."""
+
+    @property
+    def name(self) -> str: ...
+
+    def option(self, name: str) -> Carrier: ...
+
+
 @dataclass
 class Call:
-    """`call["name"]` is an option's value."""
+    """One use of a command: who asks, in which hall, and with what. `call["name"]` is an option's value."""
 
     services: Services
     request: Request
@@ -43,7 +58,7 @@ class Call:
     settings: HallSettings
     treasurer: str | None = None
     barred: Sequence[str] = ()
-    command: Command | None = None
+    command: Declared | None = None
     once: str = ""
     values: dict[str, Any] = field(default_factory=dict)
     accepted: bool = False  # A move of this call has been committed.
@@ -66,12 +81,8 @@ class Call:
         """A `once` token for the buttons of this call's answer."""
         return once_token(self.request.key)
 
-    @property
-    def games_on(self) -> list[Plugin]:
-        return [game for name, game in self.services.games.items() if name not in self.settings.games_off]
-
     def language_for(self, audience: Audience, *, replaces: bool = False) -> str:
-        """The hall's for what a whole chat sees. Otherwise the player's own, if we speak it."""
+        """The language to answer in: the hall's for what a whole chat sees, or else the player's own."""
         request = self.request
         in_chat = request.in_public or (replaces and request.on_shared_message)
         is_shared = audience is Audience.PUBLIC or (audience is Audience.ASIDE and in_chat)
@@ -101,10 +112,18 @@ class Call:
     async def balance(self) -> int:
         return await self.read(Balance(ledger.wallet(self.hall, self.player)))
 
-    async def member(self) -> View:
-        view = await self.services.engine.view(self.hall, member_ref(self.hall, self.player))
+    async def member(self) -> MemberView:
+        view = await self.services.member_view(self.hall, self.player)
         assert view is not None
         return view
+
+    async def view(self, ref: Ref) -> View | None:
+        """The caller's view of one of this hall's machines, if it exists."""
+        return await self.services.engine.view(self.hall, ref, self.player)
+
+    async def table_view(self, match: str) -> MatchView:
+        """A spectator's view of a match, for code that needs only what all games share."""
+        return typed(MatchView, await self.match_view(match))
 
     async def match_view(self, match: str, *, as_player: bool = False) -> View:
         """A spectator's view, or the caller's own, which belongs only in private answers."""
@@ -120,6 +139,26 @@ class Call:
         rows = await self.read(Marked(match_ref(match), since, moves))
         return [event for row in rows for event in self.services.codec.entry(row).events]
 
+    async def remember(self, name: str, text: str, seconds: int) -> None:
+        """Keep something half done, such as a draft, for the caller alone.
+
+        It is encrypted, and may be lost.
+        """
+        key = f"{name}:{self.player}"
+        await self.services.live.remember(key, self.services.vault.pack(text.encode(), key), seconds)
+
+    async def recall(self, name: str) -> str:
+        """What `remember` kept, or ""."""
+        key = f"{name}:{self.player}"
+        blob = await self.services.live.recall(key)
+        return self.services.vault.unpack(blob, key).decode() if blob else ""
+
+    async def words(self, players: Collection[str], audience: Audience) -> Words:
+        """Wording that knows these players' names, for a file that a handler makes itself."""
+        return await self.services.wording.words(
+            set(players), self.hall, "", Words(self.language_for(audience))
+        )
+
     async def submit(self, ref: Ref, move: Move, hall: str | None = None) -> Outcome:
         """Make this call's one move, as the caller. A code's machine is in no hall, and says so."""
         once = f"once:{self.player}:{self.once}" if self.once else None
@@ -131,7 +170,7 @@ class Call:
 
     async def play(self, name: str, **args: Any) -> Outcome:
         """Make a move in the match named by the `match` option, with the `round` and `luck` options."""
-        return await self.submit(match_ref(self["match"]), Move(name, args=self._table_args() | args))
+        return await self.submit(match_ref(self["match"]), Move(name, args={**self._table_args(), **args}))
 
     async def claim(self, name: str = "claim") -> Outcome:
         """Play a move that holds others to a deadline. Like a timer, it waits while they may be cut off."""
@@ -149,13 +188,14 @@ class Call:
         if bots:
             self.require_house_bots()
         ref = await self.unused_ref("match")
-        table = {
+        table: Open = {
             "channel": "" if private else self.visit.channel,
             "stake": stake,
             "seconds": self.settings.lobby_expiry,
             "bots": bots,
+            "options": options,
         }
-        args = self._table_args() | table | {"options": options}
+        args = {**self._table_args(), **table}
         return await self.submit(
             ref, Move("open", args=args, creates=game, secret=self.services.entropy.secret())
         )
@@ -170,12 +210,13 @@ class Call:
         fresh = self.services.entropy.id(CHANNEL_ID_LENGTH)
         return await self.services.store.run(OpenPrivateChannel(self.request.person, self.hall, fresh))
 
-    async def administer(self, name: str, **args: Any) -> Outcome:
-        shared = {"channel": self.visit.channel, "chat": self.visit.chat, "manager": await self.is_manager()}
-        return await self.submit(hall_ref(self.hall), Move(name, args=shared | args, creates="hall"))
+    async def administer(self, name: str, args: Fields) -> Outcome:
+        """Make a move on the hall itself, which puts it in the admin log."""
+        where = ManagersAct(channel=self.visit.channel, chat=self.visit.chat, manager=await self.is_manager())
+        return await self.submit(hall_ref(self.hall), Move(name, args={**where, **args}, creates="hall"))
 
     def refuse_if_overheard(self) -> None:
-        """For options that are secret in some matches only. The refusal's button keeps just the match."""
+        """Refuse what was typed in public, for options that are secret in some matches only."""
         if self.request.in_public:
             self.values, self.exposed_secret = self.given("match"), True
             raise Refusal("not_allowed", "secret")
@@ -197,11 +238,10 @@ class Call:
         if allowed and self.visit.channel not in allowed:
             raise Refusal("not_allowed", "table_channels", rooms=await self.rooms(allowed))
 
-    def _table_args(self) -> Data:
-        luck = {"luck": digest(self["luck"])} if self.given("luck") else {}
-        return {
-            "nonce": digest(self.request.key),
-            "max_matches": self.settings.max_matches,
-            **self.given("round"),
-            **luck,
-        }
+    def _table_args(self) -> TableMove:
+        args = TableMove(nonce=digest(self.request.key), max_matches=self.settings.max_matches)
+        if self.given("round"):
+            args["round"] = self["round"]
+        if self.given("luck"):
+            args["luck"] = digest(self["luck"])
+        return args

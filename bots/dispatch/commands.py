@@ -1,17 +1,15 @@
-"""Commands are declared once. Menus, help, the reference and every adapter are made from this table."""
+"""Commands are declared once. Menus, help, the reference and every adapter are made from them."""
 
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum
-from typing import TYPE_CHECKING
 
+from bots.dispatch.call import Call
 from bots.dispatch.options import Option
+from bots.dispatch.requests import Audience
 from bots.presentation.cards import Card
-from bots.presentation.text import Sentence
+from bots.presentation.text import Code, Sentence, Text, msg
 from core.engine.journal import Outcome
-
-if TYPE_CHECKING:
-    from bots.dispatch.call import Call
 
 
 class Access(Enum):
@@ -22,31 +20,26 @@ class Access(Enum):
     MANAGER_OR_TREASURER = "managers and the treasurer"
 
 
-class Audience(Enum):
-    PRIVATE = "private"
-    # Nothing secret, but of use only to the caller: private where that is free, else in the chat.
-    ASIDE = "aside"
-    PUBLIC = "public"
-
-
 @dataclass(frozen=True)
 class Command:
-    """`run` returns a card, or the outcome of a move for `receipt` to describe.
+    """Something that people can ask for, by typing it or by a button.
 
+    `run` returns a card, or the outcome of a move for `receipt` to describe.
     A repeated request reaches `receipt` with the first outcome, so that is all it may rely on.
     Posted buttons hold options by position: add new ones at the end.
     """
 
     name: str
     description: Sentence
-    run: Callable[["Call"], Awaitable[Card | Outcome]]
+    run: Callable[[Call], Awaitable[Card | Outcome]]
     options: Sequence[Option] = ()
     _: KW_ONLY
-    receipt: Callable[["Call", Outcome], Awaitable[Card]] | None = None
+    receipt: Callable[[Call, Outcome], Awaitable[Card]] | None = None
     access: Access = Access.EVERYONE
     audience: Audience = Audience.PRIVATE
     hidden: bool = False  # Reached only by buttons.
     in_menu: bool = True  # False for one that few people type, where a platform's menu is short.
+    when_barred: bool = False  # Whether a barred player may still use it.
     needs_hall: bool = True
     personal: bool = False  # About the caller in every hall, so using it enrols them in none.
 
@@ -68,7 +61,10 @@ class Command:
 
 
 class Commands:
-    """Iterates over the commands that can be typed. `groups` describes each first word of two."""
+    """Every command, by name.
+
+    It iterates over those that can be typed. `groups` describes each first word of two.
+    """
 
     def __init__(self, commands: Iterable[Command], groups: dict[str, Sentence]) -> None:
         self.groups = groups
@@ -104,3 +100,15 @@ class Invocation:
     once: str = ""
     asks: Sequence[Option] = ()
     line: str = ""
+
+
+def declared(call: Call) -> Command | None:
+    """The whole of a call's command, once it has one."""
+    return call.services[Commands][call.command.name] if call.command else None
+
+
+def usage_lines(commands: Sequence[Command]) -> list[Text]:
+    return [
+        msg("{usage}: {meaning}", usage=Code(command.usage), meaning=command.description)
+        for command in commands
+    ]

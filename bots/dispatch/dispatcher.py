@@ -10,13 +10,13 @@ from bots.dispatch.access import check_access
 from bots.dispatch.arrivals import arrive, arrive_unrecorded
 from bots.dispatch.buttons import button_id, fits, parse_button
 from bots.dispatch.call import Call, once_token
-from bots.dispatch.commands import Audience, Command, Commands, Invocation
+from bots.dispatch.commands import Command, Commands, Invocation, declared
 from bots.dispatch.heartbeats import Heartbeats
 from bots.dispatch.options import Amount
 from bots.dispatch.parser import MAX_COMMAND_LENGTH, cleaned, find_command, parse_options
 from bots.dispatch.rate_limit import RequestLimit
 from bots.dispatch.refusals import refusal_card, refusal_text
-from bots.dispatch.requests import Form, Pressed, Reply, Request, Said, Slash, Typed
+from bots.dispatch.requests import Audience, Form, Pressed, Reply, Request, Said, Slash, Typed
 from bots.dispatch.services import Services
 from bots.presentation.cards import Button, Card
 from bots.presentation.messages import Key, Message, say
@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 class Dispatcher:
     def __init__(self, services: Services, heartbeats: Heartbeats) -> None:
         self._services = services
+        self._commands = services[Commands]
         self._heartbeats = heartbeats
         self._limit = RequestLimit(services.settings.request_limit, services.clock)
 
@@ -53,7 +54,7 @@ class Dispatcher:
             if request.connection:  # An outage that has just ended must be on record before any move.
                 await self._heartbeats.beat(request.connection)
             try:
-                invocation = _invocation(said, self._services.commands)
+                invocation = _invocation(said, self._commands)
             except Refusal as unknown:
                 call = await arrive(self._services, request)
                 return await _reply(call, await _refused(call, unknown))
@@ -71,7 +72,7 @@ class Dispatcher:
     def form(self, button: str, language: str = "en") -> Form | None:
         """What a button asks for before it acts. Needs no storage, because a modal cannot be deferred."""
         try:
-            invocation = parse_button(button, self._services.commands)
+            invocation = parse_button(button, self._commands)
         except Refusal:
             return None
         return pickers.form(button, invocation, Words(language)) if invocation.asks else None
@@ -82,10 +83,10 @@ class Dispatcher:
             return []
         call = await arrive(self._services, request)
         try:
-            await check_access(call, self._services.commands[command])
+            await check_access(call, self._commands[command])
         except Refusal:
             return []
-        choices = await self._services.commands[command].option(option).suggestions(call)
+        choices = await self._commands[command].option(option).suggestions(call)
         players = {player for label, _ in choices for player in players_in(label)}
         reader = Words(call.language_for(Audience.PRIVATE), call.settings.timezone)
         words = await self._services.wording.words(players, call.hall, request.person.platform, reader)
@@ -93,7 +94,7 @@ class Dispatcher:
 
     async def ask_to_press(self, key: str, place: Place, text: str) -> tuple[Message, bool]:
         """For a sender with no account of their own: their command as a button, and if it held a secret."""
-        commands, words = self._services.commands, Words(await self._services.language_at(place))
+        commands, words = self._commands, Words(await self._services.language_at(place))
         command, options, had_secret = commands["play"], {}, False
         with suppress(Refusal):
             command, rest = find_command(cleaned(text), commands)
@@ -129,7 +130,7 @@ def _invocation(said: Said, commands: Commands) -> Invocation:
 async def _run(call: Call, invocation: Invocation) -> Card:
     command, line = invocation.command, invocation.line
     if call.request.in_public and _shows_secret(command, line):
-        await _keep_match(call, line)
+        await _keep_match(call, command, line)
         call.exposed_secret = True
         raise Refusal("not_allowed", "secret")
     given = invocation.options | parse_options(line, invocation.asks)
@@ -143,7 +144,7 @@ async def _run(call: Call, invocation: Invocation) -> Card:
         call.values[option.name] = await (option.read(text, call) if text else option.missing(call))
     for option in command.options:
         if option.required and call[option.name] is None:
-            return pickers.picker(call, option, await option.suggestions(call))
+            return pickers.picker(call, command, option, await option.suggestions(call))
     result = await command.run(call)
     return await _receipt(call, result) if isinstance(result, Outcome) else result
 
@@ -158,7 +159,8 @@ async def _refused(call: Call, refusal: Refusal) -> Card:
 
 
 async def _reply(call: Call, card: Card, *, replaces: bool = False) -> Reply:
-    audience = Audience.PRIVATE if card.private or call.command is None else call.command.audience
+    command = declared(call)
+    audience = Audience.PRIVATE if card.private or command is None else command.audience
     language = call.language_for(audience, replaces=replaces)
     message = await call.services.wording.finish(
         card, call.hall, call.settings, call.request.person.platform, language
@@ -181,9 +183,9 @@ async def _receipt(call: Call, outcome: Outcome) -> Card:
     # A form's answer can be repeated after the form has been forgotten.
     # And a request can, after its player has been linked or erased and has another id.
     is_theirs = not outcome.repeat or outcome.actor in (None, call.player)
-    if call.command and call.command.receipt and is_theirs:
+    if (command := declared(call)) and command.receipt and is_theirs:
         with suppress(Refusal):  # The move stands, though there may be no more to show of it.
-            card = await call.command.receipt(call, outcome)
+            card = await command.receipt(call, outcome)
     if outcome.repeat:
         return replace(card, lines=[*card.lines, msg("That was done already, so I have not done it again.")])
     return card
@@ -197,12 +199,11 @@ def _shows_secret(command: Command, rest: str) -> bool:
         return bool(secret)  # A mistyped secret is as readable as any.
 
 
-async def _keep_match(call: Call, rest: str) -> None:
+async def _keep_match(call: Call, command: Command, rest: str) -> None:
     """The button to the private way leads to the match that was named, if that much can be read."""
-    assert call.command is not None
     with suppress(Refusal):
-        if named := parse_options(rest, call.command.typed_options).get("match"):
-            call.values["match"] = await call.command.option("match").read(named, call)
+        if named := parse_options(rest, command.typed_options).get("match"):
+            call.values["match"] = await command.option("match").read(named, call)
 
 
 def _failure(error: Exception, words: Words, *, accepted: bool) -> Reply:

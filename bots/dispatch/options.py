@@ -1,14 +1,15 @@
-"""The kinds of option that a command can declare. Players and matches are in `lookups`."""
+"""The kinds of option that a command can declare. Players and matches have modules of their own."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 from zoneinfo import available_timezones
 
 from babel.numbers import get_group_symbol
 
+from bots.dispatch.call import Call
 from bots.dispatch.values import looks_like_amount, parse_amount, parse_duration, parse_whole
 from bots.presentation.locales import spoken
 from bots.presentation.text import Sentence, Text
@@ -17,17 +18,15 @@ from core.machines.ids import looks_like_match_id
 from core.machines.ledger import MAX_AMOUNT
 from core.machines.refusals import Refusal, whole_number
 
-if TYPE_CHECKING:
-    from bots.dispatch.call import Call
-
 CARRIED_LUCK_BYTES = 12
 
 
 @dataclass(frozen=True)
 class Option:
-    """Left out, a `required` option opens a picker and any other takes its `default`.
+    """One value that a command takes.
 
-    A `secret` one may not be typed in public. A `hidden` one is set only by buttons.
+    Left out, a `required` option opens a picker and any other takes its `default`. A `secret` one may not be
+    typed in public. A `hidden` one is set only by buttons.
     """
 
     name: str
@@ -42,14 +41,14 @@ class Option:
     runs_on: ClassVar[bool] = False  # Whether a typed value may have spaces without quotes.
     completes: ClassVar[bool] = False  # Whether a platform should offer `suggestions` while typing.
 
-    async def read(self, text: str, call: "Call") -> Any:
+    async def read(self, text: str, call: Call) -> Any:
         """The value that `text` stands for, or a `Refusal`."""
         return text
 
-    async def missing(self, call: "Call") -> Any:
+    async def missing(self, call: Call) -> Any:
         return self.default
 
-    async def suggestions(self, call: "Call") -> Sequence[tuple[Text, str]]:
+    async def suggestions(self, call: Call) -> Sequence[tuple[Text, str]]:
         """Labels and values for a picker."""
         return ()
 
@@ -71,7 +70,7 @@ class Number(Option):
     least: int = 0
     most: int = 10**9
 
-    async def read(self, text: str, call: "Call") -> int:
+    async def read(self, text: str, call: Call) -> int:
         return whole_number(self.name, parse_whole(text), self.least, self.most)
 
     def fits(self, word: str) -> bool:
@@ -85,7 +84,7 @@ class Amount(Option):
     least: int = 0
     most: int | None = None
 
-    async def read(self, text: str, call: "Call") -> int:
+    async def read(self, text: str, call: Call) -> int:
         language = spoken(call.request.language, call.settings.language)
         amount = parse_amount(text, dot_groups=get_group_symbol(language) == ".")
         if amount is None:
@@ -94,7 +93,7 @@ class Amount(Option):
         most = min(MAX_AMOUNT, call.settings.max_amount if self.most is None else self.most)
         return whole_number(self.name, amount, -most if self.least < 0 else self.least, most)
 
-    async def suggestions(self, call: "Call") -> Sequence[tuple[Text, str]]:
+    async def suggestions(self, call: Call) -> Sequence[tuple[Text, str]]:
         return [(amount, str(amount)) for amount in (10, 50, 100, 500) if amount <= call.settings.max_amount]
 
 
@@ -103,7 +102,7 @@ class Duration(Option):
     least: int = 0
     most: int = 30 * 86400
 
-    async def read(self, text: str, call: "Call") -> int:
+    async def read(self, text: str, call: Call) -> int:
         seconds = parse_duration(text)
         if seconds is None:
             raise Refusal("bad_option", "duration", option=self.name, given=text)
@@ -122,14 +121,14 @@ class Duration(Option):
 class Choice(Option):
     choices: Sequence[str] = ()
 
-    async def read(self, text: str, call: "Call") -> str:
+    async def read(self, text: str, call: Call) -> str:
         wanted = text.lower().removesuffix(".").replace("-", "_")
         for choice in self.choices:
             if choice.replace("-", "_") == wanted:
                 return choice
         raise Refusal("bad_option", "choice", option=self.name, choices=list(self.choices))
 
-    async def suggestions(self, call: "Call") -> Sequence[tuple[Text, str]]:
+    async def suggestions(self, call: Call) -> Sequence[tuple[Text, str]]:
         return [(choice, choice) for choice in self.choices]
 
 
@@ -137,7 +136,7 @@ class Choice(Option):
 class Switch(Choice):
     choices: Sequence[str] = ("on", "off")
 
-    async def read(self, text: str, call: "Call") -> Any:
+    async def read(self, text: str, call: Call) -> Any:
         return await super().read(text, call) == "on"
 
     def carry(self, value: bool) -> str:
@@ -150,7 +149,7 @@ class Phrase(Option):
 
     runs_on = True
 
-    async def read(self, text: str, call: "Call") -> str:
+    async def read(self, text: str, call: Call) -> str:
         if len(text) > self.longest:
             raise Refusal("too_long", "option", option=self.name, most=self.longest)
         return text
@@ -171,7 +170,7 @@ class Luck(Phrase):
 
 @dataclass(frozen=True)
 class TimeZone(Option):
-    async def read(self, text: str, call: "Call") -> str:
+    async def read(self, text: str, call: Call) -> str:
         zone = _zones().get(text.lower().replace(" ", "_"))
         if zone is None:
             raise Refusal("bad_option", "timezone", given=text)
@@ -182,7 +181,7 @@ class TimeZone(Option):
 class RoleId(Option):
     """A role's mention or id, or `none`."""
 
-    async def read(self, text: str, call: "Call") -> str:
+    async def read(self, text: str, call: Call) -> str:
         found = re.fullmatch(r"<@&([0-9]{1,20})>|([0-9]{1,20}|none)", text.lower())
         if found is None:
             raise Refusal("bad_option", "role")

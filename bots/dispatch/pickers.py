@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from bots.dispatch.buttons import fits
 from bots.dispatch.call import Call
-from bots.dispatch.commands import Invocation
+from bots.dispatch.commands import Command, Commands, Invocation
 from bots.dispatch.options import Choice, Number, Option
+from bots.dispatch.platform import EVERYWHERE
 from bots.dispatch.requests import Field, Form
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.locales import ENGLISH, spoken
@@ -14,15 +15,13 @@ from bots.presentation.text import Bold, Text, Words, msg
 from core.machines.machine import Data
 from core.machines.refusals import Refusal
 
-LONGEST_LABEL = 45  # In a Discord form.
 PAGE_SIZE = 10
 PAGE = Number("page", msg("The page to show"), 1, 100_000, default=1)
 
 
-def picker(call: Call, option: Option, choices: Sequence[tuple[Text, str]]) -> Card:
-    """Each button is the command again, with one more option filled in."""
-    assert call.command is not None
-    command, given = call.command.name, call.carried()
+def picker(call: Call, asking: Command, option: Option, choices: Sequence[tuple[Text, str]]) -> Card:
+    """Asks for a missing option. Each button is the command again, with one more option filled in."""
+    command, given = asking.name, call.carried()
     buttons = [
         Button(label, command, {**given, option.name: value}, replaces=True, once=call.token)
         for label, value in choices
@@ -30,11 +29,11 @@ def picker(call: Call, option: Option, choices: Sequence[tuple[Text, str]]) -> C
     if not isinstance(option, Choice):
         label = msg("Other…") if choices else msg("Type it…")
         buttons.append(Button(label, command, given, asks=[option.name], replaces=True))
-    if not all(fits(button, call.services.commands) for button in buttons):
+    if not all(fits(button, call.services[Commands]) for button in buttons):
         raise Refusal("bad_option", "empty", option=option.name)
     return Card(
         [msg("{what}:", what=option.description)],
-        title=call.command.description,
+        title=asking.description,
         buttons=rows(buttons),
         private=True,
     )
@@ -52,14 +51,17 @@ def form(button: str, invocation: Invocation, words: Words) -> Form:
 
 
 def _field(option: Option, words: Words) -> Field:
-    """An option's name is English, so other languages get its meaning as the label, where that fits."""
+    """A form's box for an option.
+
+    Its name is English, so other languages get its meaning as the label, where that fits.
+    """
     meaning = words.plain(option.description)
-    is_named = spoken(words.language) == ENGLISH or len(meaning) > LONGEST_LABEL
+    is_named = spoken(words.language) == ENGLISH or len(meaning) > EVERYWHERE.form_label
     return Field(option.name, option.name.capitalize() if is_named else meaning, meaning)
 
 
 def page_window(call: Call) -> Data:
-    """One more than a page, to learn whether another follows."""
+    """The offset and limit of the page asked for: one more than a page, to learn whether another follows."""
     return {"offset": (call["page"] - 1) * PAGE_SIZE, "limit": PAGE_SIZE + 1}
 
 

@@ -1,86 +1,45 @@
-"""What the announcer needs from an adapter, and the ways in which a send can fail."""
+"""How a platform describes itself. Code outside an adapter asks what it can do, never which one it is."""
 
 from dataclasses import dataclass
-from typing import Protocol
-
-from bots.presentation.messages import Message
-from core.store.directory import Place
-
-BURIED_UNDER = 8  # Newer messages that push a card off a phone's screen.
 
 
 @dataclass(frozen=True, slots=True)
-class Posted:
-    """A message as it now stands. It lacks a picture that the platform refused."""
+class Limits:
+    """The most that a platform takes."""
 
-    id: str
-    has_picture: bool = False
-    lost_mentions: bool = False  # It notified nobody, since the platform refused one of its mentions.
-
-
-class PlatformError(Exception):
-    """Any of the ways below in which a call to a platform can fail."""
-
-
-class RetryLater(PlatformError):
-    """A rate limit: nothing is wrong, but the channel must wait."""
-
-    def __init__(self, seconds: float) -> None:
-        super().__init__(f"a rate limit, for {seconds:.0f} s")
-        self.seconds = seconds
+    button_id_bytes: int
+    buttons_in_row: int
+    button_rows: int
+    command_name: int  # Characters, as for the next two.
+    description: int
+    form_label: int
+    file_bytes: int
 
 
-class Unavailable(PlatformError):
-    """The platform failed or could not be reached. It is safe to try again."""
+# What every platform takes, and so what any command or card may count on.
+EVERYWHERE = Limits(
+    button_id_bytes=64,
+    buttons_in_row=5,
+    button_rows=5,
+    command_name=32,
+    description=100,
+    form_label=45,
+    file_bytes=10 * 2**20,
+)
 
 
-class Unconfirmed(PlatformError):
-    """The message has most likely been posted, though no answer came. Sending it again would repeat it."""
+@dataclass(frozen=True, slots=True)
+class Platform:
+    name: str  # Stored with each of its chats and accounts.
+    limits: Limits = EVERYWHERE
+    mentions_at_once: int = 50  # How many people one message can notify.
+    merges_news: bool = True  # Whether messages are scarce enough to send a backlog as a digest.
+    has_threads: bool = False  # Whether a tournament's table can have a room of its own.
+    has_roles: bool = False
+    has_private_answers: bool = False  # Whether it can answer one person inside the chat.
+    has_attachments: bool = True  # Whether people can send it files.
 
 
-class Rejected(PlatformError):
-    """The platform refuses the request itself, even in its plainest form."""
-
-
-class Unreachable(PlatformError):
-    """The channel is gone, or the bot may not post there."""
-
-
-class MessageGone(PlatformError):
-    """The message has been deleted."""
-
-
-class CannotEdit(MessageGone):
-    """The message still shows, but only a new one can bring it up to date."""
-
-
-class ChatMoved(PlatformError):
-    def __init__(self, chat: str) -> None:
-        self.chat = chat
-
-
-class RoomFound(PlatformError):
-    """A side room has been given a place, such as a thread."""
-
-    def __init__(self, room: str) -> None:
-        self.room = room
-
-
-class Sender(Protocol):
-    platform: str
-    merges_news: bool  # Whether messages are scarce enough to send a backlog as a digest.
-    mentions_at_once: int  # How many people one message can notify.
-
-    async def admit(self, place: Place) -> None:
-        """Take one message from the place's budget, or raise `RetryLater`."""
-
-    async def send(self, place: Place, message: Message, nonce: str) -> Posted: ...
-
-    async def edit(
-        self, place: Place, message_id: str, message: Message, *, had_picture: bool = False
-    ) -> Posted: ...
-
-    async def remove(self, place: Place, message_id: str) -> None:
-        """Delete a message if the platform allows it. Play never depends on that, so it does not raise."""
-
-    async def is_buried(self, place: Place, message_id: str) -> bool: ...
+def platform_title(name: str) -> str:
+    """What people call the platform that has this stored name."""
+    return name.capitalize()

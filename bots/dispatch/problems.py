@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from cachetools import LRUCache
 
-from bots.dispatch.platform import PlatformError, RetryLater
+from bots.dispatch.sending import PlatformError, RetryLater
 from core.engine.clock import Clock
 from core.store.directory import Place, Problem
 from core.store.port import StorageDown, Store

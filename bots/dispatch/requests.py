@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TypeAlias
 
-from bots.dispatch.commands import Audience
+from bots.dispatch.platform import Platform
 from bots.presentation.locales import ENGLISH
 from bots.presentation.messages import Message
 from bots.presentation.text import contained
@@ -19,6 +19,13 @@ class Role(Enum):
     OUTSIDER = auto()
     MEMBER = auto()
     MANAGER = auto()
+
+
+class Audience(Enum):
+    PRIVATE = "private"
+    # Nothing secret, but of use only to the caller: private where that is free, else in the chat.
+    ASIDE = "aside"
+    PUBLIC = "public"
 
 
 def person(platform: str, account: int | str, name: str, handle: str | None = None) -> Person:
@@ -35,6 +42,7 @@ class Request:
     """
 
     key: str
+    platform: Platform
     person: Person
     place: Place | None
     role_in: Callable[[Place], Awaitable[Role]]
@@ -46,9 +54,6 @@ class Request:
     on_shared_message: bool = False  # The pressed message is the whole chat's, even if it is an aside.
     language: str = ""  # The player's own, as the platform tells it.
     roles: Collection[str] = ()
-    plays_in_private: bool = (
-        False  # The platform has no threads, so a tournament's tables go to private chats.
-    )
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,28 @@
 """What commands and adapters work with. `bots.app` puts it together."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
-from bots.dispatch.commands import Commands
 from bots.dispatch.metrics import Metrics
 from bots.dispatch.priority import RequestPriority
 from bots.dispatch.problems import Problems
-from bots.gamekit.plugin import Plugin
 from bots.presentation.locales import ENGLISH
-from bots.presentation.messages import Wording
+from bots.presentation.wording import Wording
 from bots.settings.model import Settings
 from core.engine.clock import Clock
 from core.engine.engine import Engine
 from core.engine.journal import Codec
 from core.engine.vault import Vault
-from core.halls.hall import Hall, HallMachine, HallSettings, hall_ref
+from core.halls.settings import HallSettings
+from core.halls.state import HallView, hall_ref, viewed
 from core.machines.ids import Entropy
-from core.machines.machine import Registry, View
+from core.machines.machine import Registry, typed
+from core.players.state import MemberView, member_ref
 from core.store.directory import Place
 from core.store.port import Live, Store
 from core.store.reads import ChatAt
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -34,21 +36,35 @@ class Services:
     registry: Registry
     clock: Clock
     entropy: Entropy
-    games: Mapping[str, Plugin]
-    commands: Commands
     wording: Wording
     metrics: Metrics
     problems: Problems
     priority: RequestPriority = field(default_factory=RequestPriority)
+    _shared: dict[type, Any] = field(default_factory=dict)
 
-    async def hall_view(self, hall: str) -> View:
-        """A hall has no machine until its welcome or its first admin act."""
-        return await self.engine.view(hall, hall_ref(hall)) or HallMachine().view(Hall(), None)
+    def share(self, *parts: object) -> None:
+        """Add parts that are themselves built on `Services`, such as the commands, so cannot be its
+        fields.
+        """
+        self._shared.update({type(part): part for part in parts})
+
+    def __getitem__(self, kind: type[T]) -> T:
+        """The shared part of that class: `services[Commands]`."""
+        part: T = self._shared[kind]
+        return part
+
+    async def hall_view(self, hall: str) -> HallView:
+        return viewed(await self.engine.view(hall, hall_ref(hall)))
+
+    async def member_view(self, hall: str, player: str, *, own: bool = False) -> MemberView | None:
+        """What anyone may see of a member or, with `own`, what they may themselves."""
+        view = await self.engine.view(hall, member_ref(hall, player), player if own else None)
+        return typed(MemberView, view) if view else None
 
     async def settings_of(self, hall: str, chat: str = "") -> HallSettings:
         return HallSettings.of(await self.hall_view(hall), chat)
 
     async def language_at(self, place: Place | None) -> str:
-        """That of the chat's hall, without making one."""
+        """The language of a chat's hall, without making a hall for it."""
         chat = await self.store.read(ChatAt(place)) if place else None
         return (await self.settings_of(chat.hall)).language if chat else ENGLISH

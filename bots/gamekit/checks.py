@@ -1,27 +1,29 @@
 """What an installed game must get right before Playhall starts with it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 
 from bots.dispatch.buttons import button_id
-from bots.features.halls.settings import settings_for
-from bots.features.menu.commands import OTHER_TOPICS
-from bots.gamekit.plugin import Plugin, hall_machines
+from bots.dispatch.feature import Feature, Features
+from bots.dispatch.platform import EVERYWHERE
+from bots.gamekit.game_feature import game_feature
+from bots.gamekit.plugin import Plugin
 from bots.presentation.text import Words
-from bots.wiring import command_table
 
 LONGEST_NAME = 12  # The tournament wizard's buttons carry it, with four other answers.
-LONGEST_COMMAND = 32  # On Telegram.
-LONGEST_DESCRIPTION, LONGEST_ROW = 100, 5  # On Discord.
+LONGEST_COMMAND, LONGEST_DESCRIPTION = EVERYWHERE.command_name, EVERYWHERE.description
+LONGEST_ROW = EVERYWHERE.buttons_in_row
 WORD = "[a-z][a-z0-9]*"
 
 
-def first_fault(plugin: Plugin) -> str | None:
-    return next(_faults(plugin), None)
+@cache
+def first_fault(plugin: Plugin, own: tuple[Feature, ...]) -> str | None:
+    """What is wrong with a game, beside Playhall's `own` features."""
+    return next(_faults(plugin, own), None)
 
 
-def _faults(plugin: Plugin) -> Iterator[str]:
+def _faults(plugin: Plugin, own: tuple[Feature, ...]) -> Iterator[str]:
     """Each check may rely on those before it."""
     if len({rules.name for rules in plugin.rules}) != 1:
         yield "its rules must be one or more versions of one game"
@@ -32,13 +34,21 @@ def _faults(plugin: Plugin) -> Iterator[str]:
         yield f"the name {name!r} must be lowercase letters and digits, starting with a letter"
     if len(name) > LONGEST_NAME:
         yield f"the name {name!r} is too long for a button's id; keep it within {LONGEST_NAME} characters"
-    if name in _own_names():
+    if name in _own_names(own):
         yield f"the name {name!r} is one that Playhall uses itself"
     yield from _command_faults(plugin)
+    extras = plugin.extras or Feature(name=name)
+    for added in (
+        *(each.name for each in extras.machines),
+        *(each.name for each in extras.settings),
+        *extras.help,
+    ):
+        if not added.startswith(f"{name}_"):
+            yield f"the name {added!r} of a machine, setting or help topic must start with '{name}_'"
     if len(plugin.menu) > LONGEST_ROW:
         yield f"its menu has more than {LONGEST_ROW} buttons"
     try:
-        commands = command_table([plugin])
+        commands = Features([*own, game_feature(plugin)]).commands
         for button in plugin.menu:
             button_id(button, commands)
     except KeyError as missing:
@@ -49,7 +59,7 @@ def _faults(plugin: Plugin) -> Iterator[str]:
 
 def _command_faults(plugin: Plugin) -> Iterator[str]:
     descriptions = [plugin.pitch]
-    for command in plugin.commands:
+    for command in (*plugin.commands, *(plugin.extras.commands if plugin.extras else ())):
         if not re.fullmatch(f"{plugin.name} [a-z][a-z0-9_]*", command.name):
             yield f"the command /{command.name} must be named '{plugin.name}' and one lowercase word"
         if len(command.name) > LONGEST_COMMAND:
@@ -62,7 +72,13 @@ def _command_faults(plugin: Plugin) -> Iterator[str]:
 
 
 @cache
-def _own_names() -> Sequence[str]:
+def _own_names(own: tuple[Feature, ...]) -> set[str]:
     """A game's name is also a command, a hall setting, a help topic and a machine."""
-    commands = [command.name.split()[0] for command in command_table([]).with_hidden()]
-    return [*commands, *settings_for([]), *OTHER_TOPICS, *(machine.name for machine in hall_machines())]
+    names = {command.name.split()[0] for command in Features(own).commands.with_hidden()}
+    for each in own:
+        names |= {
+            *each.help,
+            *(setting.name for setting in each.settings),
+            *(machine.name for machine in each.machines),
+        }
+    return names

@@ -3,13 +3,14 @@
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
 from bots.dispatch.options import Number
-from bots.features.matches.commands import table_receipt
-from bots.gamekit.lookups import JOINABLE, Match, Player
-from bots.gamekit.news import is_running
+from bots.dispatch.player_option import Player
+from bots.gamekit.lookups import JOINABLE, Match
+from bots.gamekit.receipts import table_receipt
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Who, msg
 from core.engine.journal import Outcome
 from core.machines.refusals import Refusal
+from core.matches.views import is_running
 
 ROUND = Number("round", msg("The round that a button was made for"), hidden=True)
 
@@ -63,7 +64,7 @@ def kick_command(game: str) -> Command:
 
 async def _kick(call: Call) -> Card | Outcome:
     assert call.command is not None
-    view = await call.match_view(call["match"])
+    view = await call.table_view(call["match"])
     if call["player"] or view["host"] != call.player or not is_running(view):
         return await call.play("remove", player=call["player"])
     others = [seat["addr"] for seat in view["players"] if seat["addr"] not in ("", call.player)]

@@ -1,63 +1,19 @@
-"""Options that name a player or a match of the caller's hall."""
+"""The option that names a match of the caller's hall, and where to look for one that was not named."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from bots.dispatch.arrivals import introduce
 from bots.dispatch.call import Call
 from bots.dispatch.options import Option
-from bots.dispatch.values import looks_like_amount
-from bots.gamekit.news import is_seated
-from bots.presentation.text import Sentence, Text, Who, msg
-from core.machines.machine import View
+from bots.dispatch.player_option import PICKER_SIZE
+from bots.gamekit.plugin import Games
+from bots.presentation.text import Sentence, Text, msg
 from core.machines.refusals import Refusal
-from core.matches.seating import is_bot
-from core.store.reads import FindPlayers, Listed, Names, RecentPlayers
+from core.matches.views import MatchView, is_seated
+from core.store.reads import Listed
 
-PICKER_SIZE = 12
 RUNNING = ("open", "live")
-
-
-@dataclass(frozen=True)
-class Player(Option):
-    """A mention, a handle, a name, or `#` and a player id."""
-
-    bots: bool = False  # Whether a house bot may be named.
-    others: bool = False  # Whether a picker leaves out the caller.
-
-    names_player = True
-
-    async def read(self, text: str, call: Call) -> str:
-        if not call.hall:
-            raise Refusal("not_allowed", "no_hall")
-        if text in call.request.people:
-            person = call.request.people[text]
-            if person is None:
-                raise Refusal("bad_option", "other_bot")
-            return await introduce(call, person)
-        name = text.removeprefix("#").lower()
-        if self.bots and is_bot(name):
-            return name
-        if text.startswith("#") and (known := await call.read(Names(call.hall, [name], ""))):
-            return known[name].heir or name
-        found = await call.read(FindPlayers(call.hall, call.visit.chat, text))
-        if len(found) != 1:
-            raise Refusal("bad_option", "shared_name" if found else "no_such_player", given=text)
-        return found[0]
-
-    async def missing(self, call: Call) -> Any:
-        return await self.read(call.request.replying_to, call) if call.request.replying_to else None
-
-    async def suggestions(self, call: Call) -> Sequence[tuple[Text, str]]:
-        recent = await call.read(RecentPlayers(call.hall, PICKER_SIZE))
-        return [(Who(each), self.carry(each)) for each in recent if not (self.others and each == call.player)]
-
-    def fits(self, word: str) -> bool:
-        return not looks_like_amount(word)  # `/give 50`, in reply to someone.
-
-    def carry(self, value: str) -> str:
-        return f"#{value}"
 
 
 @dataclass(frozen=True)
@@ -68,10 +24,10 @@ class Scope:
     mine: bool = False
     here: bool = False
     latest: bool = False
-    where: Callable[[View, str], bool] | None = None
+    where: Callable[[Any, str], bool] | None = None
 
 
-def has_room(view: View, player: str) -> bool:
+def has_room(view: MatchView, player: str) -> bool:
     return not is_seated(view, player) and sum(bool(seat["addr"]) for seat in view["players"]) < view["seats"]
 
 
@@ -116,8 +72,8 @@ class Match(Option):
         matches: dict[str, None] = {}
         for scope in self.scopes:
             matches |= dict.fromkeys(await self._within(scope, call))
-        views = [await call.match_view(match) for match in list(matches)[: 2 * PICKER_SIZE]]
-        return [(call.services.games[view["game"]].card(view).summary, view["id"]) for view in views]
+        views = [await call.table_view(match) for match in list(matches)[: 2 * PICKER_SIZE]]
+        return [(call.services[Games][view["game"]].card(view).summary, view["id"]) for view in views]
 
     async def _within(self, scope: Scope, call: Call) -> list[str]:
         player, channel = call.player if scope.mine else "", call.visit.channel if scope.here else None

@@ -3,35 +3,28 @@
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from importlib.metadata import EntryPoint, entry_points
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
+from bots.dispatch.feature import Feature
 from bots.gamekit import rematches
 from bots.presentation.cards import Button, Card
 from bots.presentation.text import Sentence, Text, msg
-from bots.settings.model import BadSettings, Settings
+from bots.settings.model import Settings
 from core.engine.journal import Outcome
-from core.halls.hall import HallMachine
-from core.halls.pairing import PairingMachine
-from core.machines.machine import Data, Event, Machine, Move, Registry, View
+from core.halls.settings import HallSettings
+from core.machines.machine import Data, Event, Fields, Move, View
 from core.matches.game import Game
-from core.matches.largest_pots import LeadersMachine
-from core.matches.rematches import REMATCH, RematchableMachine
-from core.players.erasure import ErasureMachine
-from core.players.linking import LinkMachine
-from core.players.member import MemberMachine
-from core.tournaments.machine import TournamentMachine
-
-if TYPE_CHECKING:
-    from bots.dispatch.call import Call
-
-PACKAGE, ENTRY_POINT = "playhall", "playhall.games"
+from core.matches.rematches import REMATCH
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plugin:
-    """`rules` holds every version ever released; new matches take the newest.
+    """Everything that Playhall needs to know of a game.
+
+    Its functions are given the game's own view of a match. `rules` holds every version ever released; new
+    matches take the newest.
 
     `card` draws a match from a spectator's view, and needs a `brief`. `news` words the game's own
     announcements and `refusals` its own codes (`code` or `code.why`); the shared wording covers the rest.
@@ -48,6 +41,8 @@ class Plugin:
     opens a table with the old one's options, which `rematch_options` may change, given the rivals to be
     called: drop any that were the old host's own choice. It may instead return a card that asks first, whose
     button repeats the command with `agreed`. Later presses go to `rematch_join`.
+
+    `extras` is anything else that the game adds, as any feature can: machines, hall settings, translations.
     """
 
     rules: Sequence[Game[Any]]
@@ -56,25 +51,26 @@ class Plugin:
     how_to_play: Sequence[Text]
     commands: Sequence[Command]
     menu: Sequence[Button]
-    card: Callable[[View], Card]
-    news: Mapping[str, Callable[[Event, View], Card | None]] = field(default_factory=dict)
+    card: Callable[[Any], Card]
+    news: Mapping[str, Callable[[Event, Any], Card | None]] = field(default_factory=dict)
     refusals: Mapping[str, Callable[[Data], Text]] = field(default_factory=dict)
     remedies: Mapping[str, tuple[Text, str]] = field(default_factory=dict)
     round_name: Callable[[int], Text] = lambda number: msg("Round {number}", number=number)
-    replay: Callable[[Sequence[Event], View, int], Card] | None = None
-    rounds_played: Callable[[View], int] = lambda view: (view["round"] or 0) - (view["roundSecret"] is None)
-    summary: Callable[[View], View] = dict
-    replay_steps: Callable[[Sequence[Event], View, int], Sequence[Card]] | None = None
-    round_record: Callable[[Sequence[Event], View, int], View] | None = None
-    plan: Callable[[View, View], View] = lambda view, seat: {"committed": bool(seat["commit"])}
-    is_pot: Callable[[View], bool] = lambda view: False
-    errands: Mapping[str, Callable[[View, Settings], Awaitable[Move]]] = field(default_factory=dict)
+    replay: Callable[[Sequence[Event], Any, int], Card] | None = None
+    rounds_played: Callable[[Any], int] = lambda view: (view["round"] or 0) - (view["roundSecret"] is None)
+    summary: Callable[[Any], Fields] = dict
+    replay_steps: Callable[[Sequence[Event], Any, int], Sequence[Card]] | None = None
+    round_record: Callable[[Sequence[Event], Any, int], View] | None = None
+    plan: Callable[[Any, Any], View] = lambda view, seat: {"committed": bool(seat["commit"])}
+    is_pot: Callable[[Any], bool] = lambda view: False
+    errands: Mapping[str, Callable[[Any, Settings], Awaitable[Move]]] = field(default_factory=dict)
     tools: Mapping[str, Callable[..., None]] = field(default_factory=dict)
     points_name: Sentence = field(default_factory=lambda: msg("Points"))
     tally_lines: Callable[[Data], Sequence[Text]] = lambda tallies: ()
-    rematch_options: Callable[["Call", Data, Sequence[str]], Data | Card] = lambda call, old, rivals: old
-    rematch_join: Callable[["Call"], Awaitable[Card | Outcome]] = lambda call: call.play("join")
-    rematch_receipt: Callable[["Call", Outcome], Awaitable[Card]] | None = None
+    rematch_options: Callable[[Call, Data, Sequence[str]], Data | Card] = lambda call, old, rivals: old
+    rematch_join: Callable[[Call], Awaitable[Card | Outcome]] = lambda call: call.play("join")
+    rematch_receipt: Callable[[Call, Outcome], Awaitable[Card]] | None = None
+    extras: Feature | None = None
 
     def __post_init__(self) -> None:
         """A game need not word its rematches, but may."""
@@ -86,50 +82,8 @@ class Plugin:
         return self.rules[0].name
 
 
-class BadPlugin(BadSettings):
-    def __init__(self, point: EntryPoint, fault: str) -> None:
-        super().__init__(
-            f"Cannot load the game {point.value} from the package {_package(point)}: {fault}. "
-            "Mend or uninstall that package."
-        )
+class Games(dict[str, Plugin]):
+    """The installed games, by name."""
 
-
-def installed_plugins() -> list[Plugin]:
-    """Playhall's own come first, so that a clash is blamed on the newcomer."""
-    points = sorted(entry_points(group=ENTRY_POINT), key=lambda each: (_package(each) != PACKAGE, each.name))
-    plugins: list[Plugin] = []
-    packages: dict[str, str] = {}
-    for point in points:
-        plugin = _load(point)
-        if plugin.name in packages:
-            raise BadPlugin(point, f"{packages[plugin.name]} already has a game named {plugin.name!r}")
-        packages[plugin.name] = _package(point)
-        plugins.append(plugin)
-    return plugins
-
-
-def _load(point: EntryPoint) -> Plugin:
-    from bots.gamekit.checks import first_fault  # It needs every command, and they need this module.
-
-    try:
-        plugin: Plugin = point.load()
-        fault = first_fault(plugin) if isinstance(plugin, Plugin) else "it is not a bots.api.Plugin"
-    except Exception as error:  # Another package's code can fail in any way.
-        raise BadPlugin(point, f"{type(error).__name__}: {error}") from error
-    if fault:
-        raise BadPlugin(point, fault)
-    return plugin
-
-
-def _package(point: EntryPoint) -> str:
-    return point.dist.name if point.dist else point.module
-
-
-def hall_machines() -> list[Machine[Any]]:
-    halls: list[Machine[Any]] = [HallMachine(), MemberMachine(), LeadersMachine(), TournamentMachine()]
-    return [*halls, PairingMachine(), LinkMachine(), ErasureMachine()]
-
-
-def registry_of(plugins: Sequence[Plugin]) -> Registry:
-    games = [RematchableMachine(rules) for plugin in plugins for rules in plugin.rules]
-    return Registry([*hall_machines(), *games])
+    def switched_on(self, settings: HallSettings) -> list[Plugin]:
+        return [game for name, game in self.items() if name not in settings.games_off]

@@ -1,15 +1,14 @@
 """Playing a finished match again. Every game gets this command, under its own name."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
 from bots.dispatch.options import Number, Phrase
-from bots.features.matches.commands import table_receipt
 from bots.gamekit.lookups import Match
 from bots.gamekit.plugin import Plugin
+from bots.gamekit.receipts import table_receipt
 from bots.gamekit.rematches import require_within_limit
 from bots.presentation.cards import Card
 from bots.presentation.text import msg
@@ -17,6 +16,7 @@ from core.engine.journal import Outcome, Snapshot
 from core.machines.machine import Data, Ref
 from core.machines.refusals import Refusal
 from core.matches.match import match_ref
+from core.matches.moves import Open, Rematch
 from core.matches.rematches import REMATCH, rematch_refs
 from core.matches.seating import Seating
 from core.store.reads import Journal
@@ -74,7 +74,7 @@ async def _open(game: Plugin, call: Call, old: Snapshot) -> Card | Outcome:
         seating.stake,
         len(seating.seats) - len(seating.people),
         private=not seating.channel,
-        **options | {REMATCH: {"of": old.ref.id, "rivals": rivals}},
+        **options | {REMATCH: Rematch(of=old.ref.id, rivals=rivals)},
     )
 
 
@@ -102,14 +102,14 @@ async def _played(call: Call, match: Snapshot) -> bool:
 
 
 async def _is_rematch(call: Call, table: Snapshot, old: Snapshot) -> bool:
-    """Any other match may have drawn the same id."""
+    """Whether a table is this match's rematch. Any other may have drawn the same id."""
     return bool((await _options(call, table)).get(REMATCH, {}).get("of") == old.ref.id)
 
 
 async def _options(call: Call, match: Snapshot) -> Data:
-    """Those that it was opened with."""
+    """The options that a match was opened with."""
     [first] = await call.read(Journal(match.ref, 1))
-    return dict(call.services.codec.entry(first).move.args.get("options", {}))
+    return dict(call.services.codec.entry(first).move.read(Open).get("options", {}))
 
 
 def _seating(match: Snapshot) -> Seating:
@@ -117,19 +117,16 @@ def _seating(match: Snapshot) -> Seating:
     return seating
 
 
-def commands(plugins: Sequence[Plugin]) -> list[Command]:
-    return [
-        Command(
-            f"{game.name} rematch",
-            msg("Play a finished match again"),
-            partial(rematch, game),
-            [
-                Match(game=game.name, scopes=()),
-                Phrase("table", msg("The table to join, so that no other is opened"), hidden=True),
-                Number("agreed", msg("Whether the game's question was answered"), 0, 1, hidden=True),
-            ],
-            receipt=game.rematch_receipt or table_receipt,
-            hidden=True,
-        )
-        for game in plugins
-    ]
+def rematch_command(game: Plugin) -> Command:
+    return Command(
+        f"{game.name} rematch",
+        msg("Play a finished match again"),
+        partial(rematch, game),
+        [
+            Match(game=game.name, scopes=()),
+            Phrase("table", msg("The table to join, so that no other is opened"), hidden=True),
+            Number("agreed", msg("Whether the game's question was answered"), 0, 1, hidden=True),
+        ],
+        receipt=game.rematch_receipt or table_receipt,
+        hidden=True,
+    )

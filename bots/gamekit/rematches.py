@@ -1,15 +1,14 @@
 """How a rematch looks in every game: its button, its call and its refusals."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
 
+from bots.dispatch.call import Call
 from bots.presentation.cards import Button, Card
 from bots.presentation.text import Code, Joined, Text, Who, chips, msg
 from core.machines.machine import Data, Event, View
 from core.machines.refusals import Refusal
-
-if TYPE_CHECKING:
-    from bots.dispatch.call import Call
+from core.matches.moves import RematchCalled
+from core.matches.views import MatchView
 
 WORDING: Mapping[str, Callable[[Data], Text]] = {
     "not_seated.rematch": lambda d: msg(
@@ -44,14 +43,14 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
 }
 
 
-def require_within_limit(call: "Call", amount: int) -> None:
-    """The hall's limit may have fallen since the old match."""
+def require_within_limit(call: Call, amount: int) -> None:
+    """Refuse a rematch's stake if the hall's limit has fallen since the old match."""
     if amount > call.settings.max_amount:
         raise Refusal("out_of_range", "rematch", amount=amount, most=call.settings.max_amount)
 
 
-def rematch_buttons(view: View, *, replaces: bool = False) -> list[Button]:
-    """For a result's card. A tournament's table gets none."""
+def rematch_buttons(view: View | MatchView, *, replaces: bool = False) -> list[Button]:
+    """The Rematch button for a result's card. A tournament's table gets none."""
     if view["tournament"]:
         return []
     label = msg("Rematch for {stake}", stake=view["stake"]) if view["stake"] else msg("Rematch")
@@ -59,16 +58,18 @@ def rematch_buttons(view: View, *, replaces: bool = False) -> list[Button]:
     return [Button(label, f"{view['game']} rematch", options, replaces=replaces, style="primary")]
 
 
-def rematch_call(title: Text, event: Event, view: View) -> Card | None:
+def rematch_call(title: Text, event: Event, view: MatchView) -> Card | None:
     if view["status"] != "waiting":
         return None
     seated = {seat["addr"] for seat in view["players"]}
-    rivals = [Who(player, ping=True) for player in event.data["players"] if player not in seated]
+    rivals = [
+        Who(player, ping=True) for player in event.read(RematchCalled)["players"] if player not in seated
+    ]
     if not rivals:
         return None
     values: dict[str, Text] = {
         "players": Joined(rivals),
-        "host": Who(view["host"]),
+        "host": Who(view["host"] or ""),
         "match": Joined([title, Code(view["id"])], " "),
     }
     line = (
@@ -81,5 +82,5 @@ def rematch_call(title: Text, event: Event, view: View) -> Card | None:
         else msg("🔁 {players}: {host} wants a rematch at {match}. Joining is free.", **values)
     )
     label = msg("Accept for {stake}", stake=view["stake"]) if view["stake"] else msg("Accept")
-    options = {"match": event.data["of"], "table": view["id"]}
+    options = {"match": event.read(RematchCalled)["of"], "table": view["id"]}
     return Card([line], buttons=[[Button(label, f"{view['game']} rematch", options, style="primary")]])

@@ -2,22 +2,24 @@
 
 from collections.abc import Sequence
 
-from bots.gamekit.news import call_to_act, cancellation, pinged
+from bots.gamekit.news import call_to_act, cancellation
 from bots.gamekit.pieces import commitment_line, deadline_line, join_button, verify_button
 from bots.gamekit.rematches import rematch_buttons
 from bots.presentation.cards import Button, Card, rows
-from bots.presentation.text import Code, Joined, Text, When, Who, chips, msg
-from core.machines.machine import View
+from bots.presentation.text import Code, Joined, Text, When, Who, chips, msg, pinged
+from core.machines.machine import View, typed
+from core.matches.views import MatchView
 
 ROW_LENGTH = 5
 SEAL_SHOWN = 8
 
 
-def table_card(view: View, title: Text, lines: Sequence[Text], moves: Sequence[Button]) -> Card:
+def table_card(view: View | MatchView, title: Text, lines: Sequence[Text], moves: Sequence[Button]) -> Card:
     """The lobby, round or result around a game's own `lines`. `moves` are offered while it is played.
 
     The lobby's buttons need the game to have `join_command` and `leave_command`.
     """
+    view = typed(MatchView, view)
     if view["status"] == "cancelled":
         return Card([cancellation(view, title)])
     name = Joined([title, Code(view["id"])], " ")
@@ -40,8 +42,9 @@ def table_card(view: View, title: Text, lines: Sequence[Text], moves: Sequence[B
     return Card(shown, name, rows(moves, ROW_LENGTH), brief=brief, call_buttons=moves[:ROW_LENGTH])
 
 
-def turn_call(view: View, title: Text, card: Card) -> Card | None:
+def turn_call(view: View | MatchView, title: Text, card: Card) -> Card | None:
     """News that pings whoever is awaited, with the buttons of the match's `card`."""
+    view = typed(MatchView, view)
     people = [seat["addr"] for seat in view["players"] if seat["addr"] in view["awaited"] and not seat["bot"]]
     if not people:
         return None
@@ -54,11 +57,11 @@ def turn_call(view: View, title: Text, card: Card) -> Card | None:
     return call_to_act(line, view, card)
 
 
-def _state(view: View) -> Text:
+def _state(view: MatchView) -> Text:
     if view["status"] == "waiting":
         return msg("Waiting for players")
     if view["status"] == "playing":
-        return msg("Round {number}", number=view["round"])
+        return msg("Round {number}", number=view["round"] or 0)
     best = view["placings"][0]
     if len(best) > 1:
         return msg("{players} draw.", players=Joined([Who(player) for player in best]))
@@ -68,7 +71,7 @@ def _state(view: View) -> Text:
     return msg("🏆 {who} wins!", who=Who(best[0]))
 
 
-def _lobby_buttons(view: View) -> list[Button]:
+def _lobby_buttons(view: MatchView) -> list[Button]:
     match = {"match": view["id"]}
     bot = [] if view["stake"] else [Button(msg("Add bot"), "bot", match, once=f"{view['id']}{view['rev']}")]
     return [join_button(view), *bot, Button(msg("Leave"), f"{view['game']} leave", match)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias, TypeVar
 
 from bots.presentation.text import Text, Words
-from core.machines.machine import View
+from core.machines.machine import Fields
 
 T = TypeVar("T")
 Style: TypeAlias = Literal["plain", "primary", "danger"]
@@ -32,14 +32,17 @@ class Button:
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    """`data` is the view it was drawn from, and `brief` the line that stands for it in a list or digest."""
+    """A message for any platform: lines, a title, buttons and a picture.
+
+    `data` is the view it was drawn from, and `brief` the line that stands for it in a list or digest.
+    """
 
     lines: Sequence[Text]
     title: Text | None = None
     buttons: Sequence[Sequence[Button]] = ()
     picture: Callable[[Words], bytes] | None = None
     files: Mapping[str, bytes] = field(default_factory=dict)
-    data: View = field(default_factory=dict)
+    data: Fields = field(default_factory=dict)
     brief: Text | None = None
     alert: Text | None = (
         None  # A quiet card in a few words, for a platform that answers a press with a pop-up.
@@ -60,7 +63,7 @@ class Card:
     def summary(self) -> Text:
         return self.lines[0] if self.brief is None else self.brief
 
-    def about(self, match: View) -> "Card":
+    def about(self, match: Fields) -> "Card":
         return replace(self, data=match, match=match["id"])
 
 

@@ -1,24 +1,16 @@
 """Cards worded for one reader, ready for an adapter to mark up and send."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from pydantic import ConfigDict, with_config
 
-from bots.dispatch.buttons import button_id, with_channel
-from bots.dispatch.commands import Commands
-from bots.presentation.cards import Card, Style
+from bots.presentation.cards import Style
 from bots.presentation.locales import ENGLISH
-from bots.presentation.picture_cache import PictureCache
-from bots.presentation.text import Link, Span, Text, Who, Words, msg, pinged_in, plain, players_in
-from core.halls.hall import HallSettings
+from bots.presentation.text import Span, Text, Words, msg, plain
 from core.machines.machine import View
-from core.matches.seating import BOT_PREFIX, is_bot
-from core.store.port import Store
-from core.store.reads import Names
 
-NESTED = (dict, list)
 PINGS = ("mention", "role_ping")
 
 
@@ -106,106 +98,10 @@ def say(text: Text, words: Words, refusal: str | None = None) -> Message:
     return Message([words.spans(text)], refusal=refusal)
 
 
-class Wording:
-    def __init__(self, store: Store, commands: Commands, public_url: str | None) -> None:
-        self._public_url = public_url
-        self.pictures = PictureCache()
-        self._store = store
-        self._commands = commands
-
-    async def finish(
-        self,
-        card: Card,
-        hall: str,
-        settings: HallSettings,
-        platform: str,
-        language: str = "en",
-        chat: str | None = None,
-        most_mentions: int | None = None,
-    ) -> Message:
-        """With `chat`, only those who have been seen in it are mentioned."""
-        words = await self.words_for(card, hall, platform, Words(language, settings.timezone), chat)
-        if card.page and settings.public and self._public_url:
-            link = msg("On the web: {link}", link=Link(self._public_url + card.page))
-            card = replace(card, lines=[*card.lines, link])
-        called = [each for each in pinged_in(card.lines) if each in words.accounts and each not in card.muted]
-        words = replace(words, accounts={player: words.accounts[player] for player in called[:most_mentions]})
-        keys = [
-            [
-                Key(
-                    words.plain(each.label),
-                    with_channel(button_id(each, self._commands), each.channel),
-                    each.style,
-                )
-                for each in row
-            ]
-            for row in card.buttons
-            if row
-        ]
-        return Message(
-            lines=[words.spans(line) for line in card.lines],
-            title=() if card.title is None else words.spans(card.title),
-            keys=keys,
-            picture=await self.pictures.draw(card.picture, words) if card.picture else None,
-            files=dict(card.files),
-            data=named(card.data, words),
-            match=card.match,
-            refusal=card.refusal,
-            alert="" if card.alert is None else words.plain(card.alert),
-            called=called,
-            language=language,
-        )
-
-    async def words_for(
-        self, card: Card, hall: str, platform: str, reader: Words, chat: str | None = None
-    ) -> Words:
-        for each in (*card.halls, hall):
-            reader = await self.words(_players(card), each, platform, reader, chat)
-        return reader
-
-    async def words(
-        self, players: set[str], hall: str, platform: str, reader: Words, chat: str | None = None
-    ) -> Words:
-        """`reader`, knowing these players' names."""
-        people = {player for player in players if not is_bot(player)}
-        found = await self._store.read(Names(hall, people, platform, chat)) if people else {}
-        bots = {
-            bot: reader.plain(msg("Bot-{number}", number=bot.removeprefix(BOT_PREFIX)))
-            for bot in players - people
-        }
-        return replace(
-            reader,
-            names={**reader.names, **bots} | {player: each.name for player, each in found.items()},
-            accounts={player: each.account for player, each in found.items() if each.account},
-        )
+def with_channel(button: str, channel: str) -> str:
+    return f"@{channel} {button}" if channel and not button.startswith("@") else button
 
 
-def _players(card: Card) -> set[str]:
-    texts = [
-        card.title or "",
-        card.alert or "",
-        *card.lines,
-        *(button.label for row in card.buttons for button in row),
-    ]
-    return {player for text in texts for player in players_in(text)} | {*_addresses(card.data), *card.names}
-
-
-def _addresses(data: View) -> set[str]:
-    found, containers = set(), [data]
-    for each in containers:
-        if isinstance(each, dict) and each.get("addr"):
-            found.add(each["addr"])
-        containers += [
-            item for item in (each.values() if isinstance(each, dict) else each) if type(item) in NESTED
-        ]
-    return found
-
-
-def named(data: Any, words: Words) -> Any:
-    """Views hold only ids; whatever has an `addr` gets its `name` on the way out."""
-    if isinstance(data, list):
-        return [named(item, words) if type(item) in NESTED else item for item in data]
-    result = {key: named(value, words) if type(value) in NESTED else value for key, value in data.items()}
-    if "addr" in data:
-        result["name"] = data["addr"] and (words.names.get(data["addr"]) or words.plain(Who(data["addr"])))
-    return result
+def split_channel(text: str) -> tuple[str | None, str]:
+    named = re.fullmatch(r"@([a-z0-9]+) (.*)", text, re.DOTALL)
+    return (named[1], named[2]) if named else (None, text)

@@ -261,3 +261,14 @@ def _duration(seconds: int, locale: Locale) -> str:
         if count or (size == 1 and not parts):
             parts.append(format_unit(count, f"duration-{unit}", locale=locale))
     return " ".join(parts[:2])
+
+
+def pinged(players: Sequence[str]) -> Text:
+    return Joined([Who(player, ping=True) for player in players])
+
+
+QUOTED_LENGTH = 40
+
+
+def quoted(text: str) -> Code:
+    return Code(text if len(text) <= QUOTED_LENGTH else text[:QUOTED_LENGTH] + "…")

@@ -5,14 +5,14 @@ from typing import Literal, TypeAlias
 
 from bots.settings.envfile import unwrapped
 
-Platform: TypeAlias = Literal["Discord", "Telegram"]
+PlatformTitle: TypeAlias = Literal["Discord", "Telegram"]
 
 TELEGRAM_SHAPE = re.compile(r"[0-9]+:[\w-]+", re.ASCII)
 DISCORD_SHAPE = re.compile(r"[\w-]+\.[\w-]+\.[\w-]{20,}", re.ASCII)
 # As in @BotFather's message, or in an address of the Bot API.
 TELEGRAM_WITHIN = re.compile(r"[0-9]{5,}:[\w-]{30,}", re.ASCII)
 LABEL = re.compile(r"(?:export\s+|set\s+|\$env:)?\w*token\s*[=:]|authorization:|bot\s|bot(?=[0-9]+:)", re.I)
-LOOKALIKES: dict[Platform, dict[str, str]] = {
+LOOKALIKES: dict[PlatformTitle, dict[str, str]] = {
     "Discord": {
         r"[0-9]{17,20}": "the application's ID",
         r"[0-9a-f]{64}": "the application's public key",
@@ -34,13 +34,13 @@ def bare_token(pasted: str) -> str:
     return within[0] if (within := TELEGRAM_WITHIN.search(text)) else text
 
 
-def platform_of(token: str) -> Platform | None:
+def platform_of(token: str) -> PlatformTitle | None:
     if TELEGRAM_SHAPE.fullmatch(token):
         return "Telegram"
     return "Discord" if DISCORD_SHAPE.fullmatch(token) else None
 
 
-def why_not_a_token(platform: Platform, text: str) -> str | None:
+def why_not_a_token(platform: PlatformTitle, text: str) -> str | None:
     """What can be told without asking the platform, so that no other secret is sent to it."""
     if owner := platform_of(text):
         return None if owner == platform else f"looks like a {owner} token"

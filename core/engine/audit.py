@@ -51,7 +51,7 @@ def _faults(history: History, codec: Codec) -> Iterator[str]:
         return
 
     state, owed = None, []
-    for entry, step in replay(snapshot, entries):
+    for entry, step in replay(snapshot, entries, codec.registry):
         if (tuple(step.events), tuple(step.transfers)) != (entry.events, entry.transfers):
             yield f"revision {entry.rev} replays differently"
             return

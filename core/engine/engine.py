@@ -5,12 +5,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 from weakref import WeakValueDictionary
 
 from core.engine.clock import Clock
 from core.engine.journal import Codec, Outcome, Snapshot
 from core.engine.transaction import Transaction
-from core.machines.machine import EXTEND, Due, Event, Move, Ref, Registry, View
+from core.machines.machine import EXTEND, Due, Event, Fact, Machine, Move, Ref, Registry, View
 from core.machines.refusals import Refusal
 from core.store.port import (
     AlreadyFired,
@@ -39,6 +40,8 @@ class RequestKeys:
 
 
 class Engine:
+    """Makes moves on machines, and reads them. It knows no machine by name."""
+
     def __init__(self, registry: Registry, codec: Codec, store: Store, live: Live, clock: Clock) -> None:
         self.on_commit: list[Callable[[Change], None]] = []
         self._registry = registry
@@ -81,16 +84,24 @@ class Engine:
         return snapshot.view(viewer) if snapshot else None
 
     async def current(self, hall: str, ref: Ref) -> Snapshot | None:
-        """The machine as SQL has it, with any outage made up for. Other halls' machines do not exist."""
+        """The machine as SQL has it, once it is upgraded and any outage is made up for.
+
+        Other halls' machines do not exist.
+        """
         for _ in range(MAX_ATTEMPTS):
             stored = await self._store.load(ref)
             if stored is None or stored.hall != hall:
                 return None
             snapshot = self._codec.snapshot(stored)
-            if not stored.outages:
+            newer = self._registry.successor(snapshot.machine)
+            if not (stored.outages or newer):
                 return snapshot
             with suppress(Conflict):
-                await self._extend(snapshot, stored.outages)
+                await (
+                    self._upgrade(snapshot, newer)
+                    if newer and not stored.outages
+                    else self._extend(snapshot, stored.outages)
+                )
         raise StorageDown(f"{ref} keeps changing")
 
     async def _make(
@@ -130,10 +141,25 @@ class Engine:
             if due.think:
                 context = snapshot.context(int(self._clock.now()), move)
                 move = await asyncio.to_thread(snapshot.machine.think, snapshot.state, move, context)
-            happened, sends = transaction.apply(snapshot, move)
-            events.append(happened)
-            queue.extend(sends)
+            step = transaction.apply(snapshot, move)
+            events.append(step.events)
+            reactions = await self._reactions(transaction, home, step.facts)
+            queue.extend(transaction.send(due.to, [*step.sends, *reactions]))
         return events[0]
+
+    async def _reactions(self, transaction: Transaction, hall: str, facts: Sequence[Fact]) -> list[Due]:
+        """The moves that subscribers make of these facts."""
+        views: dict[Ref, View | None] = {}
+        reactions: list[Due] = []
+        for fact in facts:
+            for subscription in self._registry.subscribed_to(fact):
+                refs = subscription.reads(fact)
+                for ref in refs:
+                    if ref not in views:
+                        snapshot = transaction.after.get(ref) or await self.current(hall, ref)
+                        views[ref] = snapshot.view(None) if snapshot else None
+                reactions += subscription.react(fact, [views[ref] for ref in refs])
+        return reactions
 
     def _new(self, hall: str, ref: Ref, move: Move) -> Snapshot:
         if not move.creates:
@@ -145,9 +171,15 @@ class Engine:
         if stored is None or stored.hall != hall:
             return None
         try:
-            return self._codec.snapshot(stored)
+            snapshot = self._codec.snapshot(stored)
         except ValueError:
             return None
+        return None if self._registry.successor(snapshot.machine) else snapshot
+
+    async def _upgrade(self, snapshot: Snapshot, newer: Machine[Any]) -> None:
+        transaction = Transaction(self._codec, int(self._clock.now()))
+        transaction.upgrade(snapshot, newer)
+        await self._commit(transaction)
 
     async def _extend(self, snapshot: Snapshot, outages: Iterable[tuple[int, int]]) -> None:
         gaps = _merged(outages, since=snapshot.watched_since or 0)

@@ -1,7 +1,7 @@
 """How states, journal entries and outcomes are stored, and how a journal is replayed."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from core.engine.vault import Vault
 from core.machines.chance import MatchSecret
 from core.machines.ledger import Transfer
-from core.machines.machine import Context, Data, Due, Event, Machine, Move, Ref, Registry, Step, View
+from core.machines.machine import UPGRADE, Context, Data, Due, Event, Machine, Move, Ref, Registry, Step, View
 from core.machines.refusals import Refusal
 from core.store.port import JournalRow, Stored
 
@@ -64,6 +64,11 @@ class Entry:
     events: tuple[Event, ...]
     transfers: tuple[Transfer, ...]
 
+    @property
+    def by(self) -> str:
+        """Whoever made the move, or "" for a timer or another machine."""
+        return self.move.actor or ""
+
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
@@ -92,8 +97,10 @@ LABELS: dict[type, str] = {Outcome: "Outcome", Due: "Due"}
 
 
 class Codec:
+    """Turns states, journal entries and outcomes into stored blobs, and back."""
+
     def __init__(self, registry: Registry, vault: Vault) -> None:
-        self._registry = registry
+        self.registry = registry
         self._vault = vault
         # A command looks at its match several times. States are never changed, so they can be shared.
         self._decoded = lru_cache(STATES_KEPT)(self._decode)
@@ -116,13 +123,20 @@ class Codec:
         return (self._decoded if len(stored.blob) <= LARGEST_KEPT else self._decode)(stored)
 
     def _decode(self, stored: Stored) -> Snapshot:
-        machine = self._registry.get(stored.rules, stored.version)
+        machine = self.registry.get(stored.rules, stored.version)
         header, _, data = self._vault.unpack(stored.blob, str(stored.ref)).partition(b"\n")
         rev, _, secret = header.decode().partition(" ")
         state = from_json(machine.state_type, data)
         return Snapshot(
             stored.ref, stored.hall, machine, int(rev), state, secret, stored.watched_since, stored.stamp
         )
+
+    def upgraded(self, snapshot: Snapshot, now: int) -> Snapshot:
+        """A machine as the newest rules would have it, for a reader who may not write."""
+        while newer := self.registry.successor(snapshot.machine):
+            state = newer.upgrade(snapshot.state, snapshot.context(now, Move(UPGRADE)))
+            snapshot = replace(snapshot, machine=newer, state=state)
+        return snapshot
 
     def row(self, snapshot: Snapshot, entry: Entry) -> JournalRow:
         label = f"{snapshot.ref}#{entry.rev}"
@@ -133,19 +147,34 @@ class Codec:
         return from_json(Entry, self._vault.unpack(row.blob, f"{row.ref}#{row.rev}"))
 
     def pack(self, value: Outcome | Due) -> bytes:
-        """Always sealed: a refusal may quote a secret choice, and a send may carry a match secret."""
+        """An outcome or a timer's move as a blob.
+
+        It is always sealed: a refusal may quote a secret choice, and a send may carry a match secret.
+        """
         return self._vault.pack(to_json(type(value), value), LABELS[type(value)])
 
     def unpack(self, kind: type[T], blob: bytes) -> T:
         return from_json(kind, self._vault.unpack(blob, LABELS[kind]))
 
 
-def replay(snapshot: Snapshot, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Step[Any]]]:
-    """Decide each of a machine's journalled moves again, from nothing."""
-    state, secret = None, ""
+def replay(
+    snapshot: Snapshot, entries: Sequence[Entry], registry: Registry | None = None
+) -> Iterator[tuple[Entry, Step[Any]]]:
+    """Decide each of a machine's journalled moves again, from nothing, by the rules version of its day.
+
+    Only a machine that has been upgraded needs the `registry`.
+    """
+    machine, state, secret = snapshot.machine, None, ""
+    upgrades = [each.move.args["from"] for each in entries if machine.upgrades and each.move.name == UPGRADE]
+    versions = iter([registry.get(machine.name, each) for each in upgrades] if registry else [])
+    machine = next(versions, snapshot.machine)
     for entry in entries:
         secret = entry.move.secret or secret
         context = Context(snapshot.ref, snapshot.hall, entry.at, MatchSecret(secret))
-        step = snapshot.machine.apply(state, entry.move, context)
+        if upgrades and entry.move.name == UPGRADE:
+            machine = next(versions, snapshot.machine)
+            step = Step(machine.upgrade(state, context))
+        else:
+            step = machine.apply(state, entry.move, context)
         state = step.state
         yield entry, step

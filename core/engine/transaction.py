@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from core.engine.journal import Codec, Entry, Snapshot
 from core.machines.ledger import Transfer
-from core.machines.machine import DirectoryChange, Due, Event, Move, Ref
+from core.machines.machine import UPGRADE, DirectoryChange, Due, Machine, Move, Ref, Step
 from core.store.port import Change, JournalRow, NoticeRow, StateWrite, TimerRow
 
 
@@ -20,22 +21,37 @@ class Transaction:
         self._notices: list[NoticeRow] = []
         self._directory_changes: list[DirectoryChange] = []
 
-    def apply(self, snapshot: Snapshot, move: Move) -> tuple[Sequence[Event], list[Due]]:
-        """Add a move. Returns its events, and the sends that belong in this same transaction."""
+    def apply(self, snapshot: Snapshot, move: Move) -> Step[Any]:
+        """Add a move. Its step's `sends` and `facts` are left to the caller."""
         step = snapshot.machine.apply(snapshot.state, move, snapshot.context(self._now, move))
-        moved = replace(
-            snapshot, rev=snapshot.rev + 1, state=step.state, secret=move.secret or snapshot.secret
+        self._add(snapshot, snapshot.machine, move, step)
+        return step
+
+    def upgrade(self, snapshot: Snapshot, newer: Machine[Any]) -> None:
+        """Add the move that brings a machine to the next version of its rules."""
+        move = Move(UPGRADE, args={"from": snapshot.machine.version})
+        self._add(
+            snapshot, newer, move, Step(newer.upgrade(snapshot.state, snapshot.context(self._now, move)))
         )
+
+    def send(self, sender: Ref, sends: Sequence[Due]) -> list[Due]:
+        """Keep a machine's later sends as timers. Returns those that belong in this same transaction."""
+        source = self.after[sender]
+        self._sends += [
+            self._timer(source, f"send{n}", due) for n, due in enumerate(sends) if due.at is not None
+        ]
+        return [
+            replace(due, to=due.to or sender, hall=due.hall or source.hall) for due in sends if due.at is None
+        ]
+
+    def _add(self, snapshot: Snapshot, machine: Machine[Any], move: Move, step: Step[Any]) -> None:
+        secret = move.secret or snapshot.secret
+        moved = replace(snapshot, machine=machine, rev=snapshot.rev + 1, state=step.state, secret=secret)
         self.before.setdefault(moved.ref, snapshot)
         self.after[moved.ref] = moved
 
         entry = Entry(moved.rev, self._now, move, tuple(step.events), tuple(step.transfers))
         self._journal.append((replace(self._codec.row(moved, entry), mark=step.mark), entry.transfers))
-        self._sends += [
-            self._timer(moved, f"send{index}", due)
-            for index, due in enumerate(step.sends)
-            if due.at is not None
-        ]
         for index, notice in enumerate(step.notices):
             then = self._timer(moved, f"then{index}", notice.then) if notice.then else None
             self._notices.append(
@@ -48,14 +64,10 @@ class Transaction:
                     then,
                     notice.fallback,
                     notice.beside,
+                    notice.reach,
                 )
             )
         self._directory_changes += step.directory_changes
-        return step.events, [
-            replace(due, to=due.to or moved.ref, hall=due.hall or moved.hall)
-            for due in step.sends
-            if due.at is None
-        ]
 
     def change(self) -> Change:
         writes = [self._write(self.before[ref], snapshot) for ref, snapshot in self.after.items()]
@@ -70,7 +82,7 @@ class Transaction:
             for index, due in enumerate(machine.timers(after.state))
         ]
         watched_since = (before.watched_since or self._now) if timers else None
-        old = machine.listings(before.state) if before.rev else ()
+        old = before.machine.listings(before.state) if before.rev else ()
         new = machine.listings(after.state)
         had, has = set(old), set(new)
         return StateWrite(

@@ -1,10 +1,13 @@
 """A pairing code: issued in one hall, entered in another chat, and confirmed there."""
 
 from dataclasses import dataclass, replace
+from typing import TypedDict
 
 from core.halls.codes import CODE_SECONDS, no_such_code
-from core.halls.hall import hall_ref
-from core.machines.machine import Context, Data, Due, Event, Machine, Move, Step, View
+from core.halls.guests import Host, Join
+from core.halls.state import hall_ref
+from core.machines.follow_ups import carried_by
+from core.machines.machine import Context, Due, Event, Machine, Move, Step
 from core.machines.refusals import Refusal
 from core.store.directory_changes import PairChat
 
@@ -13,7 +16,7 @@ PAIRING = "pairing"
 
 @dataclass(frozen=True, slots=True)
 class Pairing:
-    """`guest` is the chat that entered the code, which no other can then use."""
+    """A code's state. `guest` is the chat that entered the code, which no other can then use."""
 
     hall: str
     channel: str
@@ -23,14 +26,31 @@ class Pairing:
     is_used: bool = False
 
 
-class PairingMachine(Machine[Pairing]):
-    """Every move gives its actor's `hall`, `chat` and `channel`."""
+class PairingView(TypedDict):
+    hall: str
+    issuer: str
+    expires: int
 
+
+class Whence(TypedDict):
+    """Where a move on a code is made."""
+
+    hall: str
+    chat: str
+    channel: str
+
+
+class ConfirmPairing(Whence):
+    platform: str
+    fresh_channel: str
+
+
+class PairingMachine(Machine[Pairing]):
     name = PAIRING
     state_type = Pairing
 
     def apply(self, state: Pairing | None, move: Move, context: Context) -> Step[Pairing]:
-        args = move.args
+        args = move.read(Whence)
         if state is None:
             assert move.actor is not None
             issued = Pairing(args["hall"], args["channel"], move.actor, context.now + CODE_SECONDS)
@@ -43,19 +63,22 @@ class PairingMachine(Machine[Pairing]):
             return Step(replace(state, guest=args["chat"]), [Event("entered")])
         if move.name != "confirm" or state.guest is None:
             raise no_such_code()
-        return _pair(state, move.actor, args)
+        return _pair(state, move)
 
-    def view(self, state: Pairing, viewer: str | None) -> View:
-        return {"hall": state.hall, "issuer": state.issuer, "expires": state.expires}
+    def view(self, state: Pairing, viewer: str | None) -> PairingView:
+        return PairingView(hall=state.hall, issuer=state.issuer, expires=state.expires)
 
 
-def _pair(pairing: Pairing, actor: str | None, args: Data) -> Step[Pairing]:
-    host = {"hall": pairing.hall, "channel": pairing.channel, "issuer": pairing.issuer}
-    guest = {name: args[name] for name in ("chat", "channel", "platform")}
-    join = Move("join", actor, guest | {"host": host}, creates="hall")
+def _pair(pairing: Pairing, move: Move) -> Step[Pairing]:
+    args, host = (
+        move.read(ConfirmPairing),
+        Host(hall=pairing.hall, channel=pairing.channel, issuer=pairing.issuer),
+    )
+    guest = Join(chat=args["chat"], channel=args["channel"], platform=args["platform"], host=host)
+    join = Move("join", move.actor, guest, creates="hall")
     return Step(
         replace(pairing, is_used=True),
         [Event("paired")],
-        sends=[Due(join, to=hall_ref(args["hall"]), hall=args["hall"])],
+        sends=[Due(join, to=hall_ref(args["hall"]), hall=args["hall"]), *carried_by(move)],
         directory_changes=[PairChat(args["channel"], pairing.channel, args["fresh_channel"])],
     )

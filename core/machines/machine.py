@@ -4,25 +4,38 @@ A machine has no clock, I/O, global randomness or display text, and holds Playha
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, TypeAlias, TypeVar, cast
 
 from core.machines.chance import RoundSecrets
 from core.machines.ledger import Transfer
 
 S = TypeVar("S")
-Data: TypeAlias = dict[str, Any]  # JSON values only.
+T = TypeVar("T")
+# JSON objects. Code that knows an object's keys reads it as a `TypedDict`, with `typed` or `read`.
+Data: TypeAlias = dict[str, Any]
 View: TypeAlias = dict[str, Any]
+Fields: TypeAlias = Mapping[str, Any]  # Either of those, or any `TypedDict`.
 
 # After an outage the engine makes this move on a machine that has timers, with `gaps`: [[from, to]].
 EXTEND = "extend"
 # After a restore, running matches and tournaments take this move, which brings a new secret.
 RESEED = "reseed"
+# A long-lived machine takes this move when it is loaded by newer rules, with the version that it comes
+# `from`.
+UPGRADE = "upgrade"
+
+
+def typed(kind: type[T], fields: Fields) -> T:
+    """The same object as a `TypedDict`, so that mypy checks its keys. Nothing is checked at run time."""
+    return cast(T, fields)
 
 
 @dataclass(frozen=True, slots=True)
 class Ref:
+    """A machine's address, such as `match:k3f9q2`."""
+
     kind: str
     id: str
 
@@ -37,13 +50,20 @@ class Ref:
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """`creates` names the rules to start where no machine exists yet; `secret` sets the match secret."""
+    """Something that a player, a timer or another machine asks of a machine.
+
+    `creates` names the rules to start where no machine exists yet, and `secret` sets the match secret.
+    """
 
     name: str
     actor: str | None = None
-    args: Data = field(default_factory=dict, repr=False)
+    args: Fields = field(default_factory=dict, repr=False)
     creates: str = ""
     secret: str = field(default="", repr=False)
+
+    def read(self, kind: type[T]) -> T:
+        """Its arguments, as a `TypedDict`."""
+        return cast(T, self.args)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +71,11 @@ class Event:
     """A public fact, worded later."""
 
     name: str
-    data: Data = field(default_factory=dict)
+    data: Fields = field(default_factory=dict)
+
+    def read(self, kind: type[T]) -> T:
+        """Its data, as a `TypedDict`."""
+        return cast(T, self.data)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +95,11 @@ class Due:
     hall: str | None = None
 
 
+# Where a paired hall's other chats get a notice: in their announcement channel, nowhere, or at their own copy
+# of the tournament table that it is about.
+Reach: TypeAlias = Literal["hall", "chat", "table"]
+
+
 @dataclass(frozen=True, slots=True)
 class Notice:
     """A message owed to a channel: news of `event` or, without one, the machine's live card.
@@ -85,6 +114,7 @@ class Notice:
     then: Due | None = None
     fallback: str | None = None
     beside: str | None = None  # Its channel is a side room of this one, and is made if it is new.
+    reach: Reach = "hall"
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,8 +135,26 @@ class DirectoryChange:
     """
 
 
+class Fact:
+    """Something that a move makes known to whichever features subscribe to it, such as `MatchFinished`."""
+
+
+@dataclass(frozen=True)
+class Subscription(Generic[T]):
+    """How a feature follows one `kind` of fact: `react` turns each into moves, which are sent with the move.
+
+    It is given the views of the machines that it `reads`, or None for one that does not exist.
+    """
+
+    kind: type[T]
+    react: Callable[[T, Sequence[View | None]], Sequence[Due]]
+    reads: Callable[[T], Sequence[Ref]] = lambda fact: ()
+
+
 @dataclass(frozen=True, slots=True)
 class Context:
+    """All that a machine may know of the world while it decides a move."""
+
     ref: Ref
     hall: str
     now: int
@@ -115,7 +163,10 @@ class Context:
 
 @dataclass(frozen=True, slots=True)
 class Step(Generic[S]):
-    """A `mark`, such as the last round that this move ended, lets its journal entry be found directly."""
+    """What a move comes to: the new state, and all that is committed with it.
+
+    A `mark`, such as the last round that this move ended, lets its journal entry be found directly.
+    """
 
     state: S
     events: Sequence[Event] = ()
@@ -124,27 +175,36 @@ class Step(Generic[S]):
     notices: Sequence[Notice] = ()
     mark: int | None = None
     directory_changes: Sequence[DirectoryChange] = ()
+    facts: Sequence[Fact] = ()
 
 
 class Machine(ABC, Generic[S]):
+    """One version of the rules for one kind of state.
+
+    A change that would replay an old journal differently is a new `version`, and the old class stays. A match
+    keeps its version for life. A machine that `upgrades` is brought to the newest when it is next loaded.
+    """
+
     name: str
     version: int = 1
     state_type: type[S]
     sealed: bool = False  # Whether its state and journal are encrypted.
+    upgrades: bool = False
 
     @abstractmethod
     def apply(self, state: S | None, move: Move, context: Context) -> Step[S]:
         """Decide one move, or raise a `Refusal`."""
 
     @abstractmethod
-    def view(self, state: S, viewer: str | None) -> View:
+    def view(self, state: S, viewer: str | None) -> Fields:
         """The only way out for state: what `viewer`, or a spectator, may see."""
 
     def timers(self, state: S) -> Sequence[Due]:
-        """Replaced at each commit."""
+        """The moves that it wants made later. They are replaced at each commit."""
         return ()
 
     def listings(self, state: S) -> Sequence[Listing]:
+        """The index rows by which lists and leaderboards find it."""
         return ()
 
     def is_live(self, state: S) -> bool:
@@ -159,16 +219,30 @@ class Machine(ABC, Generic[S]):
         """Work out a slow move, off the event loop. Only the result is journalled."""
         return move
 
+    def upgrade(self, old: Any, context: Context) -> S:
+        """This version's state, from that of the version before. By default it is the same."""
+        return cast(S, old)
+
 
 class UnknownRules(LookupError):
     """A stored machine needs a game or rules version that is not installed."""
 
 
 class Registry:
-    """Every installed machine, by name and rules version."""
+    """Every installed machine, by name and rules version, and every subscription."""
 
-    def __init__(self, machines: Iterable[Machine[Any]]) -> None:
+    def __init__(
+        self, machines: Iterable[Machine[Any]], subscriptions: Iterable[Subscription[Any]] = ()
+    ) -> None:
         self._machines = {(machine.name, machine.version): machine for machine in machines}
+        self._subscriptions = list(subscriptions)
+
+    def subscribed_to(self, fact: Fact) -> list[Subscription[Any]]:
+        return [each for each in self._subscriptions if isinstance(fact, each.kind)]
+
+    def successor(self, machine: Machine[Any]) -> Machine[Any] | None:
+        """The version that a machine is to be upgraded to next, if any."""
+        return self._machines.get((machine.name, machine.version + 1)) if machine.upgrades else None
 
     def get(self, name: str, version: int) -> Machine[Any]:
         try:

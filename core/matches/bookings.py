@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from core.machines.machine import EXTEND, RESEED, Data, Due, Move, Notice, Ref
+from core.machines.machine import EXTEND, RESEED, Due, Move, Notice, Ref
 from core.machines.refusals import Refusal
 from core.matches.game import Game
+from core.matches.moves import BookingTerms, Hold, Result
 from core.matches.seating import Booking, Seating
 from core.matches.table import Table
 
@@ -16,7 +17,7 @@ OWN_MOVES = ("start_clock", "hold")
 WHILE_PAUSED = (*OWN_MOVES, "void", EXTEND, RESEED)
 
 
-def book(table: Table, args: Data, seconds: int) -> None:
+def book(table: Table, args: BookingTerms, seconds: int) -> None:
     current = table.seating.round
     first_seconds = max(seconds, FIRST_DEADLINE_SECONDS)
     table.set_booking(
@@ -62,17 +63,16 @@ def own_move(table: Table, move: Move) -> None:
             raise Refusal("too_late")
         table.set_clock(booking.first_seconds)
         return
-    if move.args["count"] <= booking.holds:  # Overtaken by a later pause or resume.
+    args = move.read(Hold)
+    if args["count"] <= booking.holds:  # Overtaken by a later pause or resume.
         raise Refusal("too_late")
     if booking.paused_at is not None:
         table.extend([[booking.paused_at, table.now]], announce=False)
-    table.set_booking(
-        replace(booking, holds=move.args["count"], paused_at=table.now if move.args["paused"] else None)
-    )
+    table.set_booking(replace(booking, holds=args["count"], paused_at=table.now if args["paused"] else None))
 
 
 def lapse(table: Table, rules: Game[Any]) -> bool:
-    """A deadline has passed. Returns whether no-shows have left too few to go on."""
+    """Count a deadline that has passed. Returns whether no-shows have left too few to go on."""
     booking = table.seating.booking
     if booking is None:
         return False
@@ -83,7 +83,7 @@ def lapse(table: Table, rules: Game[Any]) -> bool:
 
 
 def report(table: Table, placings: list[list[str]], scores: Sequence[int] | None) -> Due:
-    """Sent by the move that ends the table, so it reaches the tournament exactly once."""
+    """The result for the tournament. The move that ends the table sends it, so it arrives exactly once."""
     seating = table.seating
     assert seating.booking is not None
     decided, by_player = None, None
@@ -91,7 +91,7 @@ def report(table: Table, placings: list[list[str]], scores: Sequence[int] | None
         decided, by_player = placings, dict(zip(seating.people, scores, strict=True)) if scores else None
     elif seating.booking.absent:
         decided = [list(seating.booking.acted)]
-    args = {
+    args: Result = {
         "match": table.id,
         "scores": by_player,
         "placings": decided,
@@ -101,7 +101,10 @@ def report(table: Table, placings: list[list[str]], scores: Sequence[int] | None
 
 
 def routed(seating: Seating, notices: list[Notice]) -> list[Notice]:
-    """To the table's own side channel, and to each private chat that it is played in."""
+    """A table's notices as they go out.
+
+    A tournament's go to its own side room, and to each private chat that it is played in.
+    """
     if seating.booking is None:
         return notices if seating.channel else []
     aside = [replace(notice, beside=seating.booking.home) for notice in notices]

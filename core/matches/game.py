@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from core.machines.chance import Draws
-from core.machines.machine import Data, Due, Move, View
+from core.machines.machine import Data, Due, Fields, Move
 from core.matches.seating import Seat, Seating
 from core.matches.table import Table
 
@@ -45,10 +45,10 @@ class Game(ABC, Generic[G]):
         return game
 
     def screen(self, game: G, table: Table, move: Move) -> None:
-        """Refusals that come before the table's own, even once the match is over."""
+        """Raise any refusals that come before the table's own, even once the match is over."""
 
     def timers(self, game: G, seating: Seating) -> Sequence[Due]:
-        """Any beside the table's clock. Their moves come to `play`."""
+        """The game's own timers, beside the table's clock. Their moves come to `play`."""
         return ()
 
     def scores(self, game: G, seating: Seating) -> Sequence[int] | None:
@@ -60,7 +60,7 @@ class Game(ABC, Generic[G]):
         return None
 
     def extended(self, game: G, table: Table) -> G:
-        """An outage may have moved the table's clock."""
+        """Follow the table's clock, which an outage or a pause may have moved."""
         return game
 
     def reseeded(self, game: G, table: Table) -> G:
@@ -69,7 +69,7 @@ class Game(ABC, Generic[G]):
 
     @abstractmethod
     def play(self, game: G, table: Table, move: Move) -> G:
-        """Any move that is not one of the table's own."""
+        """Decide any move that is not one of the table's own."""
 
     @abstractmethod
     def timeout(self, game: G, table: Table) -> G:
@@ -80,13 +80,15 @@ class Game(ABC, Generic[G]):
         """The players whose move it is."""
 
     @abstractmethod
-    def view(self, game: G, seating: Seating, viewer: str | None, shared: View) -> View:
-        """`shared` with the game's own fields, and nothing that `viewer` may not know."""
+    def view(self, game: G, seating: Seating, viewer: str | None, shared: Any) -> Fields:
+        """`shared`, which is a `MatchView`, with the game's own fields, and nothing that `viewer` may not
+        know.
+        """
 
     @abstractmethod
     def placings(self, game: G, seating: Seating) -> Sequence[Sequence[str]]:
         """A finished match's players, best first, with those who tie together."""
 
     @abstractmethod
-    def bot(self, view: View, draws: Draws) -> Move:
+    def bot(self, view: Any, draws: Draws) -> Move:
         """An awaited house bot's move, from its own view alone."""

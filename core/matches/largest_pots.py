@@ -1,6 +1,7 @@
 """Which of a hall's running matches of one game is the largest, so that a new leader can be told."""
 
 from dataclasses import dataclass, field
+from typing import TypedDict
 
 from core.machines.machine import Context, Due, Machine, Move, Ref, Step, View
 
@@ -17,15 +18,19 @@ class Leaders:
     largest: str | None = None
 
 
-class LeadersMachine(Machine[Leaders]):
-    """Its one move gives a `match` a `size`, which is 0 once it has ended."""
+class Size(TypedDict):
+    match: str
+    size: int  # 0 once it has ended.
 
+
+class LeadersMachine(Machine[Leaders]):
     name = "leaders"
     state_type = Leaders
 
     def apply(self, state: Leaders | None, move: Move, context: Context) -> Step[Leaders]:
-        before, match = state or Leaders(), move.args["match"]
-        sizes = {name: size for name, size in {**before.sizes, match: move.args["size"]}.items() if size}
+        args = move.read(Size)
+        before, match = state or Leaders(), args["match"]
+        sizes = {name: size for name, size in {**before.sizes, match: args["size"]}.items() if size}
         largest = max(sizes, key=lambda name: (sizes[name], name == before.largest), default=None)
         # Being the only one, or being left as the largest, is no news.
         overtook = largest == match and before.largest not in (None, match)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
+from core.halls.state import AboutPlayer
 from core.machines import ledger
 from core.machines.chance import Draws, digest, keyed
 from core.machines.machine import (
@@ -11,6 +12,7 @@ from core.machines.machine import (
     Context,
     Data,
     Due,
+    Fact,
     Listing,
     Machine,
     Move,
@@ -18,13 +20,16 @@ from core.machines.machine import (
     Ref,
     Step,
     View,
+    typed,
 )
 from core.machines.refusals import Refusal, whole_number
 from core.matches import bookings
+from core.matches.finished import MatchFinished, Scored
 from core.matches.game import Game
+from core.matches.moves import Extend, Open, TableMove, Void
 from core.matches.seating import BOT_PREFIX, Seat, Seating, is_bot
 from core.matches.table import Table
-from core.players.member import rate_match
+from core.matches.views import MatchView, SeatView
 
 G = TypeVar("G")
 BOARDS = {"waiting": "open", "playing": "live", "finished": "ended"}
@@ -42,11 +47,7 @@ class Match(Generic[G]):
 
 
 class MatchMachine(Machine[Match[G]]):
-    """`open` takes `channel`, `stake`, `seconds` on the clock and the game's `options`.
-
-    Its actor is the host, who may bring `bots`. A table with no host seats `players` and starts at once.
-    One with an empty `channel` is private: nothing is announced, and only its players list it.
-    """
+    """One version of a game's rules, as a machine. Its first move is an `Open`."""
 
     sealed = True
 
@@ -59,8 +60,9 @@ class MatchMachine(Machine[Match[G]]):
 
     def apply(self, state: Match[G] | None, move: Move, context: Context) -> Step[Match[G]]:
         if state is None:
-            stake = whole_number("stake", move.args.get("stake", 0), 0, ledger.MAX_AMOUNT)
-            seating = Seating(move.args["channel"], move.actor, stake, context.now, context.now)
+            args = move.read(Open)
+            stake = whole_number("stake", args.get("stake", 0), 0, ledger.MAX_AMOUNT)
+            seating = Seating(args["channel"], move.actor, stake, context.now, context.now)
             table = Table(self.name, seating, move, context)
             game = self._open(table, move)
         else:
@@ -71,22 +73,20 @@ class MatchMachine(Machine[Match[G]]):
             _check_current(state.seating, move)
             bookings.note_move(table, move)
             game = self._move(state.game, table, move)
-        placings = self._placings(Match(table.seating, game))
-        if _is_rated(table.seating, placings):
-            table.sends.append(rate_match(context.hall, self.name, placings))
+        after = Match(table.seating, game)
         if table.seating.booking and table.seating.is_over:
-            table.sends.append(bookings.report(table, placings, self.rules.scores(game, table.seating)))
+            scores = self.rules.scores(game, table.seating)
+            table.sends.append(bookings.report(table, self._placings(after), scores))
         # News goes first: it matters more than an edit when messages are scarce.
         notices = [*table.news, Notice(table.seating.channel, surface=table.needs_move)]
         told = bookings.routed(table.seating, notices)
-        return Step(
-            Match(table.seating, game), table.events, table.transfers, table.sends, told, table.last_closed
-        )
+        facts = self._facts(after, table, context)
+        return Step(after, table.events, table.transfers, table.sends, told, table.last_closed, facts=facts)
 
     def view(self, state: Match[G], viewer: str | None) -> View:
         seating, current = state.seating, state.seating.round
         paid = seating.is_over and seating.pot > 0
-        shared = {
+        shared: MatchView = {
             "game": self.name,
             "rulesVersion": self.version,
             "phase": seating.status,
@@ -112,7 +112,7 @@ class MatchMachine(Machine[Match[G]]):
             "commitment": current.commitment if current else None,
             "roundSecret": current.secret if current else None,
         }
-        return self.rules.view(state.game, seating, viewer, shared)
+        return dict(self.rules.view(state.game, seating, viewer, shared))
 
     def timers(self, state: Match[G]) -> list[Due]:
         seating = state.seating
@@ -152,25 +152,36 @@ class MatchMachine(Machine[Match[G]]):
         chosen = self.rules.bot(self.view(state, move.actor), Draws(seed))
         return Move(chosen.name, move.actor, {**chosen.args, "nonce": digest(seed, "nonce")})
 
+    def _facts(self, state: Match[G], table: Table, context: Context) -> list[Fact]:
+        is_finished = state.seating.status == "finished"
+        if not (is_finished or table.scores):
+            return []
+        view = typed(MatchView, self.view(state, None) | {"id": table.id})
+        told = (context.hall, context.now, view, table.scores, table.events)
+        return [
+            MatchFinished(*told, _is_rated(state.seating, view["placings"])) if is_finished else Scored(*told)
+        ]
+
     def _open(self, table: Table, move: Move) -> G:
-        table.set_clock(move.args["seconds"])
-        options = move.args.get("options", {})
+        args = move.read(Open)
+        table.set_clock(args["seconds"])
+        options = args.get("options", {})
         if move.actor is None:
-            options = {**options, "seats": len(move.args["players"])}
+            options = {**options, "seats": len(args["players"])}
         game = self.rules.open(table, options)
         if move.actor is None:
-            table.set_size(min(table.seating.size, len(move.args["players"])))
+            table.set_size(min(table.seating.size, len(args["players"])))
             table.start()
-            for player in move.args["players"]:
+            for player in args["players"]:
                 game = self._seat(game, table, player, {})
-            if "booking" not in move.args:
+            if "booking" not in args:
                 return game
-            bookings.book(table, move.args["booking"], move.args["seconds"])
+            bookings.book(table, args["booking"], args["seconds"])
             return self.rules.extended(game, table)
         if table.seating.is_standing:
             return game
         game = self._seat(game, table, move.actor, options)
-        for _ in range(move.args.get("bots", 0)):
+        for _ in range(args.get("bots", 0)):
             game = self._seat_bot(game, table)
         return game
 
@@ -181,7 +192,7 @@ class MatchMachine(Machine[Match[G]]):
                 assert move.actor is not None
                 if seating.status != "waiting" and not seating.seat_of(move.actor):
                     raise Refusal("table_full")
-                return self._seat(game, table, move.actor, move.args)
+                return self._seat(game, table, move.actor, dict(move.args))
             case "bot":
                 _require_lobby(table)
                 table.require_host()
@@ -193,7 +204,7 @@ class MatchMachine(Machine[Match[G]]):
                 table.require_host()
                 self._cancel(game, table, "cancelled")
             case "void":
-                self._cancel(game, table, "called_off" if move.args.get("by_tournament") else "voided")
+                self._cancel(game, table, "called_off" if move.read(Void).get("by_tournament") else "voided")
             case "remind":
                 table.remind(self._awaited(Match(seating, game)) or ([seating.host] if seating.host else []))
             case "claim":
@@ -206,7 +217,7 @@ class MatchMachine(Machine[Match[G]]):
                 game = self.rules.reseeded(game, table)
                 table.call("restored", self._awaited(Match(table.seating, game)))
             case name if name == EXTEND:
-                table.extend(move.args["gaps"])
+                table.extend(move.read(Extend)["gaps"])
                 return self.rules.extended(game, table)
             case _:
                 return self.rules.play(game, table, move)
@@ -231,9 +242,9 @@ class MatchMachine(Machine[Match[G]]):
         _require_lobby(table)
         if move.name == "remove":
             table.require_host()
-            if move.args["player"] == move.actor:
+            if move.read(AboutPlayer)["player"] == move.actor:
                 raise Refusal("not_allowed", "remove_host")
-        seat = table.seat_of(move.args["player"] if move.name == "remove" else move.actor)
+        seat = table.seat_of(move.read(AboutPlayer)["player"] if move.name == "remove" else move.actor)
         if seat.player == table.seating.host:
             self._cancel(game, table, "cancelled")
             return game
@@ -276,7 +287,7 @@ def _check_current(seating: Seating, move: Move) -> None:
         raise Refusal("match_over", seating.end_reason if seating.status == "cancelled" else "")
     if move.creates:
         raise Refusal("try_again")
-    asked = move.args.get("round")
+    asked = move.read(TableMove).get("round")
     if asked is not None and (seating.round is None or asked != seating.round.number):
         raise Refusal("wrong_turn", "old_button")
 
@@ -292,7 +303,7 @@ def _require_lobby(table: Table) -> None:
         raise Refusal("wrong_phase", "under_way")
 
 
-def _seat_view(seating: Seating, seat: Seat) -> View:
+def _seat_view(seating: Seating, seat: Seat) -> SeatView:
     sealed = seating.sealed.get(seat.number)
     return {
         "addr": seat.player,

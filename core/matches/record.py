@@ -82,7 +82,7 @@ def export(snapshot: Snapshot, entries: Sequence[Entry]) -> Data:
         for event in entry.events:
             if event.name in ("round_opened", "round_closed"):
                 rounds[event.data["round"]] = (
-                    {"secret": None} | rounds.get(event.data["round"], {}) | event.data
+                    {"secret": None} | rounds.get(event.data["round"], {}) | dict(event.data)
                 )
     record = {
         "format": FORMAT,
@@ -157,7 +157,7 @@ def _public(entries: Sequence[Entry]) -> Sequence[Entry]:
 
 def _exported(entry: Entry) -> Data:
     move = entry.move
-    made = {"rev": entry.rev, "at": entry.at, "name": move.name, "actor": move.actor, "args": move.args}
+    made = {"rev": entry.rev, "at": entry.at, "name": move.name, "actor": move.actor, "args": dict(move.args)}
     return made | _effects(entry)
 
 

@@ -6,6 +6,7 @@ from core.machines.chance import Draws, digest
 from core.machines.ids import MATCH_ID_LENGTH, spell
 from core.machines.machine import Move, Ref
 from core.matches.match import MatchMachine, match_ref
+from core.matches.moves import Open, Rematch
 from core.matches.table import Table
 
 G = TypeVar("G")
@@ -15,17 +16,23 @@ MOST_TABLES = 100  # For one match. Each press looks through those that were can
 
 
 def rematch_refs(match: str) -> list[Ref]:
-    """Where its rematch may be, in order. Two who open one at once ask for the same id, so only one can."""
+    """Where a match's rematch may be, in order.
+
+    Two who open one at once ask for the same id, so only one can.
+    """
     draws = (Draws(digest(REMATCH, match, number)) for number in range(MOST_TABLES))
     return [match_ref(spell(each, MATCH_ID_LENGTH)) for each in draws]
 
 
 class RematchableMachine(MatchMachine[G]):
-    """The call is part of the opening move, so a crash cannot leave a table that nobody was told of."""
+    """A match machine that calls a rematch's rivals in its opening move, so that no crash can come
+    between.
+    """
 
     def _open(self, table: Table, move: Move) -> G:
         game = super()._open(table, move)
-        if rematch := move.args.get("options", {}).get(REMATCH):
+        rematch: Rematch | None = move.read(Open).get("options", {}).get(REMATCH)
+        if rematch:
             # The rules may have called them already, as a duel does whom it challenges.
             called = {
                 player for news in table.news if news.event for player in news.event.data.get("players", ())

@@ -6,11 +6,15 @@ from typing import Any
 
 from core.machines import ledger
 from core.machines.chance import Draws, digest, keyed
-from core.machines.machine import Context, Due, Event, Move, Notice
+from core.machines.machine import Context, Due, Event, Fields, Move, Notice
 from core.machines.refusals import Refusal
-from core.matches.largest_pots import leaders_ref
+from core.matches.finished import Score
+from core.matches.largest_pots import Size, leaders_ref
+from core.matches.moves import TableMove
 from core.matches.seating import Booking, Countdown, Round, Sealed, Seat, Seating, is_bot
-from core.players.member import HOSTING, member_ref
+from core.players.reminders import Remind, Summon
+from core.players.seats import Sit, Stand
+from core.players.state import HOSTING, member_ref
 
 REMINDER_PERCENT = 80
 MERGE_SECONDS = 12 * 3600  # The most that a reminder is brought forward to join another.
@@ -18,7 +22,10 @@ SLOW_SECONDS = 3600  # A clock this long is not being watched, so its reminders 
 
 
 class Table:
-    """Collects a move's effects. It starts from an immutable `Seating`, so a refusal leaves no trace."""
+    """What a game's rules act through.
+
+    It collects one move's effects. It starts from an immutable `Seating`, so a refusal leaves no trace.
+    """
 
     def __init__(self, game: str, seating: Seating, move: Move, context: Context) -> None:
         self.id = context.ref.id
@@ -27,11 +34,13 @@ class Table:
         self.events: list[Event] = []
         self.transfers: list[ledger.Transfer] = []
         self.sends: list[Due] = []
+        self.scores: list[Score] = []
         self.news: list[Notice] = []
         self.needs_move = False
         self.last_closed: int | None = None
         self._game = game
         self._move = move
+        self._args = move.read(TableMove)
         self._context = context
         self._escrow = ledger.escrow(context.hall, context.ref)
 
@@ -55,14 +64,15 @@ class Table:
         merge_from = None
         if clock and clock.remind_at and clock.deadline - clock.started >= SLOW_SECONDS:
             merge_from = max((clock.started + clock.deadline) // 2, clock.remind_at - MERGE_SECONDS)
-        self._nudge("call", people, merge_from=merge_from)
+        for player in people if self.seating.channel else ():  # How they hear of it is their own setting.
+            self._tell_member(player, "call", Summon(**self._turn(), merge_from=merge_from))
 
     def score(
         self, player: str, points: int = 0, played: int = 0, *, against_house: bool = False, **tallies: int
     ) -> None:
         """Add to a player's record and `tallies` in this game. Beating only house bots counts for nothing."""
-        if against_house or len(self.seating.people) > 1:
-            self._tell_member(player, "score", game=self._game, points=points, played=played, tallies=tallies)
+        if not is_bot(player) and (against_house or len(self.seating.people) > 1):
+            self.scores.append(Score(player, points, played, tallies))
 
     # Seats
 
@@ -73,9 +83,9 @@ class Table:
         self._change(booking=booking)
 
     def make_standing(self) -> None:
-        """A table that outlives its players: its host is not seated, and it never expires."""
+        """Make it a table that outlives its players: its host is not seated, and it never expires."""
         self._change(is_standing=True, countdown=None)
-        self._tell_host("sit", only="", limit=self._move.args.get("max_matches"))
+        self._tell_member(self.seating.host, "sit", self._sitting(self.id + HOSTING, only_table=False))
 
     def reopen(self) -> None:
         """Free a standing table's seats. Their stakes stay in the pot."""
@@ -103,8 +113,7 @@ class Table:
         seat = Seat(min(set(range(self.seating.size)) - {taken.number for taken in seats}), player)
         self._change(seats=tuple(sorted((*seats, seat), key=lambda each: each.number)))
         self.collect(player, self.seating.stake)
-        limit = self._move.args.get("max_matches")
-        self._tell_member(player, "sit", only=self._game if only_table else "", limit=limit)
+        self._tell_member(player, "sit", self._sitting(self.id, only_table=only_table))
         self.record("joined", player=player, seat=seat.number)
         return seat
 
@@ -117,7 +126,7 @@ class Table:
         if refund:
             self._pay(seat.player, self.seating.stake, "refund")
             self._change(pot=self.seating.pot - self.seating.stake)
-        self._tell_member(seat.player, "stand", game=self._game, points=0)
+        self._tell_member(seat.player, "stand", Stand(match=self.id))
 
     # Chips and endings
 
@@ -131,7 +140,7 @@ class Table:
     def rank_by_pot(self) -> None:
         """Report a standing table's pot. If it has become the hall's largest, the rules get that move."""
         size = 0 if self.seating.is_over else self.seating.pot
-        move = Move("size", args={"match": self.id, "size": size}, creates="leaders")
+        move = Move("size", args=Size(match=self.id, size=size), creates="leaders")
         self.sends.append(Due(move, to=leaders_ref(self._context.hall, self._game)))
 
     def start(self) -> None:
@@ -174,18 +183,21 @@ class Table:
     def seal(self, seat: Seat, choice: str) -> None:
         """Keep a seat's secret choice for this round, replacing an earlier one."""
         current = self._current_round()
-        luck, nonce = self._move.args.get("luck", ""), self._move.args.get("nonce", "")
+        luck, nonce = self._args.get("luck", ""), self._args.get("nonce", "")
         commit = digest("seal", self.id, current.number, seat.number, self.salt(seat), choice, luck, nonce)
         sealed = {**current.sealed, seat.number: Sealed(choice, luck, nonce, commit)}
         self._change(round=replace(current, sealed=sealed))
         self.record("sealed", player=seat.player, commit=commit)
 
     def salt(self, seat: Seat) -> str:
-        """Keeps a small space of choices from being tried against a hash. It differs for every request."""
-        return keyed(self.round_secret(), f"salt|{seat.number}|{self._move.args.get('nonce', '')}")
+        """A value to hash with a seat's choice, or a few choices could be tried against the hash."""
+        return keyed(self.round_secret(), f"salt|{seat.number}|{self._args.get('nonce', '')}")
 
     def round_secret(self) -> str:
-        """For rules that mix their own seed. Nothing public may depend on it until the round is closed."""
+        """This round's secret, for rules that mix their own seed.
+
+        Nothing public may depend on it until the round is closed.
+        """
         return self._context.secrets.secret(self._current_round().number)
 
     def draws(self) -> Draws:
@@ -224,7 +236,8 @@ class Table:
             self.call("reminded", players)
         else:
             self.needs_move = True
-            self._nudge("remind", players)
+            for player in players if self.seating.channel else ():
+                self._tell_member(player, "remind", self._turn())
 
     def extend(self, gaps: Sequence[Sequence[int]], *, announce: bool = True) -> None:
         """Give back the time that outages took from the running clock."""
@@ -252,9 +265,11 @@ class Table:
         self.transfers += ledger.transfer(self._escrow, ledger.house(self._context.hall), cut, "cut")
         self._change(payouts=paid, house_cut=cut, end_reason=reason, countdown=None)
         for player in self.seating.people:
-            self._tell_member(player, "stand", game=self._game, points=points.get(player, 0))
+            self._tell_member(player, "stand", Stand(match=self.id))
+            if points.get(player):
+                self.scores.append(Score(player, points[player]))
         if self.seating.is_standing:
-            self._tell_host("stand", game=self._game, points=0)
+            self._tell_member(self.seating.host, "stand", Stand(match=self.id + HOSTING))
             self.rank_by_pot()
 
     def _pay(self, player: str, amount: int, reason: str) -> None:
@@ -262,23 +277,17 @@ class Table:
             self._escrow, ledger.wallet(self._context.hall, player), amount, reason
         )
 
-    def _nudge(self, name: str, players: Sequence[str], **args: Any) -> None:
-        """How a player hears of it, if at all, is their own setting."""
+    def _turn(self) -> Remind:
         current = self.seating.round
-        for player in players if self.seating.channel else ():
-            self._tell_member(
-                player, name, round=current.number if current else None, channel=self.seating.channel, **args
-            )
+        return Remind(match=self.id, round=current.number if current else None, channel=self.seating.channel)
 
-    def _tell_host(self, name: str, **args: Any) -> None:
-        """A standing table counts against its host's limit, apart from any seat that they take at it."""
-        assert self.seating.host is not None
-        self._tell_member(self.seating.host, name, **args, match=self.id + HOSTING)
+    def _sitting(self, seat: str, *, only_table: bool) -> Sit:
+        only, limit = self._game if only_table else "", self._args.get("max_matches")
+        return Sit(match=seat, only=only, limit=limit, booked=self.seating.host is None)
 
-    def _tell_member(self, player: str, name: str, **args: Any) -> None:
-        if not is_bot(player):
-            move = Move(name, args={"match": self.id, **args})
-            self.sends.append(Due(move, to=member_ref(self._context.hall, player)))
+    def _tell_member(self, player: str | None, name: str, args: Fields) -> None:
+        if player and not is_bot(player):
+            self.sends.append(Due(Move(name, args=args), to=member_ref(self._context.hall, player)))
 
     def _current_round(self) -> Round:
         current = self.seating.round

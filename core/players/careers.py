@@ -1,12 +1,42 @@
 """What a profile tells of a player's past. It stays the same size however long they play."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 
-from core.machines.machine import Data, View
+from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
+
 from core.players.ratings import Rating
 
 RATINGS_KEPT, PLACES_KEPT = 40, 5
+
+
+class Placed(TypedDict):
+    """A player's place in a tournament."""
+
+    id: str
+    name: str
+    game: str
+    place: int
+    entrants: int
+
+
+class RecordView(TypedDict):
+    won: int
+    drawn: int
+    lost: int
+    ratings: list[int]
+
+
+class CupsView(TypedDict):
+    played: int
+    won: int
+    latest: list[Placed]
+
+
+class CareerView(TypedDict):
+    records: dict[str, RecordView]
+    tallies: dict[str, dict[str, int]]
+    tournaments: CupsView
 
 
 def added(first: dict[str, int], second: dict[str, int]) -> dict[str, int]:
@@ -25,16 +55,19 @@ class Record:
 
 @dataclass(frozen=True, slots=True)
 class Career:
-    """`tallies` are what each game chooses to count. `places` are the latest tournaments, newest first."""
+    """A player's past in one hall.
+
+    `tallies` are what each game chooses to count. `places` are the latest tournaments, newest first.
+    """
 
     records: dict[str, Record] = field(default_factory=dict)
     tallies: dict[str, dict[str, int]] = field(default_factory=dict)
     cups: int = 0
     cups_won: int = 0
-    places: tuple[Data, ...] = ()
+    places: tuple[Placed, ...] = ()
 
     def after_match(self, game: str, result: str, rating: int) -> "Career":
-        """`result` is "won", "drawn" or "lost"."""
+        """Count a rated match, whose `result` is "won", "drawn" or "lost"."""
         before = self.records.get(game, Record())
         record = Record(
             before.won + (result == "won"),
@@ -44,7 +77,7 @@ class Career:
         )
         return replace(self, records={**self.records, game: record})
 
-    def with_tallies(self, game: str, counts: Data) -> "Career":
+    def with_tallies(self, game: str, counts: dict[str, int]) -> "Career":
         if not counts:
             return self
         return replace(self, tallies={**self.tallies, game: added(self.tallies.get(game, {}), counts)})
@@ -67,7 +100,7 @@ class Career:
             (*self.places, *other.places)[:PLACES_KEPT],
         )
 
-    def after_cup(self, placed: Data) -> "Career":
+    def after_cup(self, placed: Placed) -> "Career":
         return replace(
             self,
             cups=self.cups + 1,
@@ -75,10 +108,12 @@ class Career:
             places=(placed, *self.places)[:PLACES_KEPT],
         )
 
-    def view(self) -> View:
+    def view(self) -> CareerView:
         return {
             "records": {
-                game: asdict(record) | {"ratings": list(record.ratings)}
+                game: RecordView(
+                    won=record.won, drawn=record.drawn, lost=record.lost, ratings=list(record.ratings)
+                )
                 for game, record in self.records.items()
             },
             "tallies": self.tallies,

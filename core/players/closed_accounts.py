@@ -1,49 +1,129 @@
-"""What is left when a hall joins another, or a player is linked or erased.
+"""What happens to a member when their hall joins another, or they are linked or erased.
 
-Their accounts are *closed*: each names an heir, to which every chip that reaches it is passed on.
+Their wallet is *closed*: it names an heir, another account, to which every chip that reaches it is passed on.
+Their record goes to the heir's member, once.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from typing import NotRequired, TypedDict
 
-from core.halls.hall import hall_ref
+from pydantic import TypeAdapter
+
+from core.halls.house import PassOn
+from core.halls.moderation import Succession
+from core.halls.state import hall_ref
 from core.machines import ledger
-from core.machines.machine import Data, Due, Move, Ref
-from core.players.member import member_ref
+from core.machines.machine import Context, Data, Due, Move, Ref, Step
+from core.machines.refusals import Refusal
+from core.players.careers import added
+from core.players.state import HOSTING, Member, member_ref
+from core.store.directory_changes import HandedOver
+from core.store.reads import ClosedAccount
+
+_RECORD = TypeAdapter(Member)
+_CALLED_IN_CHANNEL = {"notify": "channel", "private_channel": ""}  # A private channel is one hall's.
 
 
-@dataclass(frozen=True, slots=True)
-class ClosedAccount:
-    """A closed account that still has chips, or whose member has not handed over yet."""
+class Leaving(TypedDict):
+    """What a hall must know of a player who is linked away or erased."""
 
-    account: str
-    heir: str
-    balance: int
+    hall: str
+    named: bool  # As barred, or as its treasurer.
+    entries: int
+    marks: NotRequired[list[str]]  # For a bar to wait on.
 
 
-def retirement(player: str, heir: str | None, halls: Sequence[Data]) -> list[Due]:
-    """A player's standing passes to `heir`, or to nobody, in each of `halls`.
+class HandOver(PassOn):
+    player: str
+    idle_after: NotRequired[int]  # It is refused if they have a seat, or have since entered a tournament.
+    private_channel: NotRequired[str]  # In the heir's hall.
 
-    Each gives the `hall`, whether they are `named` there as barred or treasurer, and their `entries`.
-    A bar with no heir passes to its `marks`.
-    """
+
+class Inherit(TypedDict):
+    standing: Data  # The other member's state.
+
+
+def retirement(player: str, heir: str | None, halls: Sequence[Leaving]) -> list[Due]:
+    """The moves that pass a player's standing to `heir`, or to nobody, in each of `halls`."""
     sends = []
     for each in halls:
         hall = each["hall"]
-        wallet = ledger.wallet(hall, heir) if heir else ledger.mint(hall)
-        # One person must never hold two seats, so a player who is linked away must be idle.
-        idle = {"idle_after": each["entries"]} if heir else {}
-        ref, move = handover(ClosedAccount(ledger.wallet(hall, player), wallet, 0), **idle)
-        sends.append(Due(move, to=ref, hall=hall))
+        args = HandOver(
+            heir=ledger.wallet(hall, heir) if heir else ledger.mint(hall), amount=0, player=player
+        )
+        if heir:  # One person must never hold two seats.
+            args["idle_after"] = each["entries"]
+        sends.append(
+            Due(Move("bequeath", args=args, creates="member"), to=member_ref(hall, player), hall=hall)
+        )
         if each["named"]:
-            succeed = Move("succeed", args={"player": player, "heir": heir, "marks": each.get("marks", [])})
-            sends.append(Due(succeed, to=hall_ref(hall), hall=hall))
+            succession = Succession(player=player, heir=heir, marks=each.get("marks", []))
+            sends.append(Due(Move("succeed", args=succession), to=hall_ref(hall), hall=hall))
     return sends
 
 
-def handover(closed: ClosedAccount, **details: object) -> tuple[Ref, Move]:
+def handover(closed: ClosedAccount, private_channel: str | None = None) -> tuple[Ref, Move]:
+    """The move that passes on what a closed account now holds, and the machine to make it on."""
     hall, owner = ledger.hall_of(closed.account), ledger.owner_of(closed.account)
-    args = {"heir": closed.heir, "amount": closed.balance, **details}
     if ledger.kind_of(closed.account) == "house":
-        return hall_ref(hall), Move("bequeath", args=args)
-    return member_ref(hall, owner), Move("bequeath", args=args | {"player": owner}, creates="member")
+        return hall_ref(hall), Move("bequeath", args=PassOn(heir=closed.heir, amount=closed.balance))
+    args = HandOver(heir=closed.heir, amount=closed.balance, player=owner)
+    if private_channel:
+        args["private_channel"] = private_channel
+    return member_ref(hall, owner), Move("bequeath", args=args, creates="member")
+
+
+def hand_over(state: Member | None, move: Move, context: Context) -> Step[Member]:
+    """Pass a closed wallet's chips on to its heir and, the first time, its member's record too."""
+    args = move.read(HandOver)
+    member, heir = state or Member(args["player"], context.now), args["heir"]
+    if "idle_after" in args and (
+        args["idle_after"] != member.entries or any(not seat.endswith(HOSTING) for seat in member.seats)
+    ):
+        raise Refusal("already_seated", "both_playing")
+    kept = replace(
+        member, private_channel=args.get("private_channel", member.private_channel), seats={}, turns={}
+    )
+    wallet = ledger.wallet(context.hall, member.player)
+    return Step(
+        replace(member, heir=heir, notify="off", private_channel=""),
+        transfers=ledger.passed_on(wallet, heir, args["amount"]),
+        sends=[] if member.heir else _left_to(heir, _RECORD.dump_python(kept, mode="json")),
+        directory_changes=[HandedOver(wallet)],
+    )
+
+
+def take_over(member: Member | None, move: Move, context: Context) -> Step[Member]:
+    """Merge a closed wallet's member into this one.
+
+    Counts add up. Of two ratings in one game the surer stays, and of two waits for /daily the longer.
+    """
+    record = move.read(Inherit)["standing"]
+    other = _RECORD.validate_python(record)
+    if member is None:
+        return Step(other)
+    if member.heir:
+        return Step(member, sends=_left_to(member.heir, record | _CALLED_IN_CHANNEL))
+    surer = [game for game, own in member.ratings.items() if own.sigma <= other.ratings.get(game, own).sigma]
+    called = other if member.notify == "channel" else member
+    merged = replace(
+        member,
+        since=min(member.since, other.since),
+        daily_at=max(member.daily_at, other.daily_at),
+        points=added(member.points, other.points),
+        played=added(member.played, other.played),
+        ratings=other.ratings | {game: member.ratings[game] for game in surer},
+        career=member.career.merged(other.career, surer),
+        notify=called.notify,
+        private_channel=called.private_channel,
+    )
+    return Step(merged)
+
+
+def _left_to(heir: str, record: Data) -> list[Due]:
+    if ledger.kind_of(heir) != "wallet":
+        return []
+    hall, player = ledger.hall_of(heir), ledger.owner_of(heir)
+    move = Move("inherit", args=Inherit(standing=record | {"player": player}), creates="member")
+    return [Due(move, to=member_ref(hall, player), hall=hall)]

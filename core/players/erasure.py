@@ -1,13 +1,13 @@
 """Erasing a person: one move, so that it is all done or not at all."""
 
 from dataclasses import dataclass
+from typing import TypedDict
 
-from core.machines.machine import Context, Due, Event, Machine, Move, Ref, Step, View
+from core.machines.follow_ups import carried_by
+from core.machines.machine import Context, Event, Machine, Move, Ref, Step, View
 from core.machines.refusals import Refusal
-from core.matches.match import ABANDON, match_ref
-from core.players.closed_accounts import retirement
+from core.players.closed_accounts import Leaving, retirement
 from core.store.directory_changes import ErasePlayer
-from core.tournaments.cup import tournament_ref
 
 ERASURE = "erasure"
 
@@ -21,29 +21,22 @@ class Erasure:
     at: int
 
 
-class ErasureMachine(Machine[Erasure]):
-    """Its move gives the actor's `halls`, each also with their `matches` and `tournaments`."""
+class Erase(TypedDict):
+    halls: list[Leaving]
 
+
+class ErasureMachine(Machine[Erasure]):
     name = ERASURE
     state_type = Erasure
 
     def apply(self, state: Erasure | None, move: Move, context: Context) -> Step[Erasure]:
         if state is not None:
             raise Refusal("no_data")
-        player, halls = context.ref.id, move.args["halls"]
-        # Each in a transaction of its own, so that a match that has just ended cannot refuse the erasure.
-        forfeits = [
-            Due(Move(name, player), context.now, ref, hall=each["hall"])
-            for each in halls
-            for name, ref in (
-                *(("leave", tournament_ref(cup)) for cup in each["tournaments"]),
-                *((ABANDON, match_ref(match)) for match in each["matches"]),
-            )
-        ]
+        player, halls = context.ref.id, move.read(Erase)["halls"]
         return Step(
             Erasure(context.now),
             [Event("erased")],
-            sends=[*retirement(player, None, halls), *forfeits],
+            sends=[*retirement(player, None, halls), *carried_by(move)],
             directory_changes=[ErasePlayer(player)],
         )
 

@@ -1,27 +1,42 @@
 """A link code: issued to one chat account, entered by another, and confirmed by both."""
 
 from dataclasses import dataclass, replace
+from typing import NotRequired, TypedDict
 
 from core.halls.codes import CODE_SECONDS, no_such_code
-from core.machines.machine import Context, Due, Event, Listing, Machine, Move, Step, View
+from core.halls.guests import AboutPlatform
+from core.machines.follow_ups import carried_by
+from core.machines.machine import Context, Event, Listing, Machine, Move, Step
 from core.machines.refusals import Refusal
-from core.matches.match import match_ref
-from core.players.closed_accounts import retirement
+from core.players.closed_accounts import Leaving, retirement
 from core.store.directory_changes import JoinPlayers
-from core.tournaments.cup import tournament_ref
 
 LINK = "link"
 
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """Whoever entered the code confirms first. `platforms` are where each side acted."""
+    """A code's state. Whoever entered it confirms first. `platforms` are where each side acted."""
 
     issuer: str
     platforms: tuple[str, ...]
     expires: int
     partner: str | None = None
     phase: str = "issued"  # Then "entered", "confirmed" and "linked"; or "declined".
+
+
+class LinkView(TypedDict):
+    id: NotRequired[str]  # The engine adds it.
+    phase: str
+    issuer: str
+    partner: str | None
+    platforms: list[str]
+    expires: int
+
+
+class ConfirmLink(TypedDict):
+    heir: str  # The one of the two who lives on.
+    halls: list[Leaving]  # The other's.
 
 
 class LinkMachine(Machine[Link]):
@@ -31,13 +46,13 @@ class LinkMachine(Machine[Link]):
     def apply(self, state: Link | None, move: Move, context: Context) -> Step[Link]:
         if state is None:
             assert move.actor is not None
-            return _now(Link(move.actor, (move.args["platform"],), context.now + CODE_SECONDS))
+            return _now(Link(move.actor, (move.read(AboutPlatform)["platform"],), context.now + CODE_SECONDS))
         if state.phase in ("linked", "declined") or context.now >= state.expires:
             raise no_such_code()
         if move.name == "enter" and move.actor == state.issuer:
             raise Refusal("not_allowed", "own_link_code")
         if move.name == "enter" and state.partner is None:
-            platforms = (*state.platforms, move.args["platform"])
+            platforms = (*state.platforms, move.read(AboutPlatform)["platform"])
             return _now(replace(state, partner=move.actor, platforms=platforms, phase="entered"))
         if move.actor not in (state.issuer, state.partner):
             raise no_such_code()
@@ -47,9 +62,9 @@ class LinkMachine(Machine[Link]):
             return _now(replace(state, phase="confirmed") if move.name == "confirm" else state)
         if state.phase != "confirmed":
             raise Refusal("too_early", "link")
-        return _link(state, move, context.now)
+        return _link(state, move)
 
-    def view(self, state: Link, viewer: str | None) -> View:
+    def view(self, state: Link, viewer: str | None) -> LinkView:
         return {
             "phase": state.phase,
             "issuer": state.issuer,
@@ -66,22 +81,12 @@ def _now(link: Link) -> Step[Link]:
     return Step(link, [Event(link.phase)])
 
 
-def _link(link: Link, move: Move, now: int) -> Step[Link]:
-    """Of the two, `heir` lives on. `halls` are the other's, each with its `pots` and cups `organised`."""
-    heir = move.args["heir"]
+def _link(link: Link, move: Move) -> Step[Link]:
+    args = move.read(ConfirmLink)
+    heir = args["heir"]
     [player] = {link.issuer, link.partner or ""} - {heir}
-    # Nobody could cancel an untried pot later. Each is a transaction of its own, since a tried one refuses.
-    hand_over, close = Move("succeed", args={"heir": heir}), Move("cancel", player)
-    later = [
-        Due(last, now, ref, hall=each["hall"])
-        for each in move.args["halls"]
-        for last, ref in (
-            *((hand_over, tournament_ref(cup)) for cup in each["organised"]),
-            *((close, match_ref(pot)) for pot in each["pots"]),
-        )
-    ]
     return replace(
         _now(replace(link, phase="linked")),
-        sends=[*retirement(player, heir, move.args["halls"]), *later],
+        sends=[*retirement(player, heir, args["halls"]), *carried_by(move)],
         directory_changes=[JoinPlayers(player, heir)],
     )

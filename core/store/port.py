@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Generic, Protocol, TypeVar
 
 from core.machines.ledger import Transfer
-from core.machines.machine import DirectoryChange, Event, Listing, Ref
+from core.machines.machine import DirectoryChange, Event, Listing, Reach, Ref
 
 R = TypeVar("R")
 RESTORED_NOTE = "store.restored"  # Set by a restore, until its running matches have new secrets.
@@ -95,6 +95,7 @@ class NoticeRow:
     then: TimerRow | None = None
     fallback: str | None = None
     beside: str | None = None
+    reach: Reach = "hall"
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from core.machines.ledger import owner_of
 from core.machines.machine import Data, Event, Ref
-from core.players.closed_accounts import ClosedAccount
 from core.store.directory import Channel, Person, Place, Problem, Visit
 from core.store.port import JournalRow, Query, Stored
 
@@ -92,9 +92,18 @@ class Tombstones(Query[list[Tombstone]]):
     marks: Collection[str]
 
 
+@dataclass(frozen=True, slots=True)
+class ClosedAccount:
+    """A closed account that still has chips, or whose member has not handed over yet."""
+
+    account: str
+    heir: str
+    balance: int
+
+
 @dataclass(frozen=True)
 class ClosedAccounts(Query[list[ClosedAccount]]):
-    """Those with anything left to pass on; with `heir`, only to that account."""
+    """Closed accounts with anything left to pass on; with `heir`, only to that account."""
 
     limit: int
     heir: str | None = None
@@ -159,6 +168,8 @@ class Balance(Query[int]):
 
 @dataclass(frozen=True, slots=True)
 class Posting:
+    """One side of a transfer: a line of an account's statement."""
+
     account: str
     other: str
     amount: int
@@ -166,6 +177,11 @@ class Posting:
     reason: str
     rev: int
     at: int
+
+    @property
+    def party(self) -> str:
+        """The player, match or hall on its other side."""
+        return owner_of(self.other)
 
 
 @dataclass(frozen=True)

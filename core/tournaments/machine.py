@@ -17,6 +17,7 @@ from core.machines.machine import (
     View,
 )
 from core.machines.refusals import Refusal, whole_number
+from core.matches.moves import Result
 from core.tournaments import play, signup, terms
 from core.tournaments.cup import ENDED, SIGNING, UNDER_WAY, Cup
 from core.tournaments.fixtures import Fixture
@@ -181,7 +182,7 @@ def _under_way(update: CupUpdate, move: Move) -> None:
     cup = update.cup
     match move.name:
         case "result":
-            play.take_result(update, move.args)
+            play.take_result(update, move.read(Result))
         case "leave" | "drop":
             player = move.args.get("player", move.actor)
             if move.name == "leave" and _entrant(cup, player, move) in knocked_out(cup):

@@ -8,6 +8,7 @@ from core.machines.ids import table_id
 from core.machines.machine import Data, Due, Move
 from core.machines.refusals import Refusal
 from core.matches.match import match_ref
+from core.matches.moves import Result
 from core.tournaments import formats, prizes
 from core.tournaments.cup import Contest
 from core.tournaments.fixtures import Fixture, Places
@@ -46,7 +47,7 @@ def add_fixtures(update: CupUpdate, fixtures: Sequence[Fixture]) -> None:
     update.change(ties=(*update.cup.ties, *ties), results=(*update.cup.results, *byes))
 
 
-def take_result(update: CupUpdate, args: Data) -> None:
+def take_result(update: CupUpdate, args: Result) -> None:
     """A table's report. One from a table that has been replaced or voided is ignored."""
     cup = update.cup
     index = next((n for n, tie in enumerate(cup.ties) if tie.is_running and tie.match == args["match"]), None)

@@ -6,8 +6,8 @@ from core.machines.chance import keyed
 from core.machines.ids import MATCH_ID_LENGTH, spell
 from core.machines.machine import Due, Move
 from core.machines.refusals import Refusal
-from core.players.member import member_ref
 from core.players.ratings import Rating
+from core.players.state import member_ref
 from core.tournaments import play, terms
 from core.tournaments.cup import Cup, Entrant, tournament_ref
 from core.tournaments.update import SEEDING_ROUND, TIES_ROUND, CupUpdate

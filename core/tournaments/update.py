@@ -7,7 +7,7 @@ from core.machines import ledger
 from core.machines.chance import Draws, digest
 from core.machines.machine import Context, Due, Event, Move, Notice, Step
 from core.matches.match import match_ref
-from core.players.member import member_ref
+from core.players.state import member_ref
 from core.tournaments.cup import Contest, Cup, Entrant
 
 SEEDING_ROUND, TIES_ROUND = 0, 1

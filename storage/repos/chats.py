@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, delete, func, insert, literal, select, update
 
-from core.halls.hall import hall_ref
+from core.halls.state import hall_ref
 from core.machines import ledger
 from core.machines.machine import Ref
 from core.machines.refusals import Refusal

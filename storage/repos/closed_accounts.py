@@ -2,8 +2,8 @@
 
 from sqlalchemy import ColumnElement, Connection, String, bindparam, insert, literal, select, update
 
-from core.players.closed_accounts import ClosedAccount
 from core.store import directory_changes, reads
+from core.store.reads import ClosedAccount
 from storage.sql.handlers import handles
 from storage.sql.tables import UNSETTLED, accounts, presences
 

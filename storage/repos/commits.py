@@ -120,6 +120,7 @@ def _write_machines(writes: Sequence[StateWrite], connection: Connection) -> Non
     for write in writes:
         stored = write.stored
         values = {
+            "version": stored.version,
             "rev": stored.rev,
             "stamp": stored.stamp,
             "blob": stored.blob,
@@ -132,7 +133,6 @@ def _write_machines(writes: Sequence[StateWrite], connection: Connection) -> Non
                 "ref": str(stored.ref),
                 "hall": stored.hall,
                 "rules": stored.rules,
-                "version": stored.version,
             }
             new.append(fixed | values)
     insert_all(machines, sorted(new, key=lambda row: str(row["ref"])), connection)

@@ -1,12 +1,11 @@
-"""Copies of a paired hall's notices, for the announcement channel of each of its other chats."""
+"""Looks up a paired hall's other chats, for `core.halls.mirrors` to decide which get a notice."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 from sqlalchemy import Connection, and_, bindparam, or_, select
 
-from core.halls.hall import WELCOMED
+from core.halls.mirrors import mirror_id, with_mirrors
 from core.store.directory import PRIVATE_ROOM
 from core.store.port import NoticeRow
 from storage.sql.tables import channels, chats
@@ -23,26 +22,14 @@ _OTHER_CHATS = (
 )
 
 
-def with_mirrors(owed: Sequence[NoticeRow], connection: Connection) -> list[NoticeRow]:
-    """A side room is mirrored by a side room, whose id is the two channels' ids joined."""
+def mirrored(notices: Sequence[NoticeRow], connection: Connection) -> list[NoticeRow]:
     others = defaultdict(list)
     for row in connection.execute(
-        _OTHER_CHATS, {"channels": list({each.beside or each.channel for each in owed})}
+        _OTHER_CHATS, {"channels": list({each.beside or each.channel for each in notices})}
     ):
         others[row.id].append(row.announces)
     if not others:
-        return list(owed)
-    possible = [channel + other for channel, targets in others.items() for other in targets]
+        return list(notices)
+    possible = [mirror_id(channel, other) for channel, targets in others.items() for other in targets]
     side_rooms = set(connection.scalars(select(channels.c.id).where(channels.c.id.in_(possible))))
-    copies = []
-    for notice in owed:
-        copies.append(notice)
-        if notice.event and notice.event.name == WELCOMED:  # It is about one chat and its permissions.
-            continue
-        for other in others[notice.beside or notice.channel]:
-            side = notice.channel + other
-            if notice.beside or (notice.ref.kind == "member" and side in side_rooms):
-                copies.append(replace(notice, channel=side, beside=other))
-            else:
-                copies.append(replace(notice, channel=other))
-    return copies
+    return with_mirrors(notices, others, side_rooms)

@@ -9,11 +9,12 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
 from core.engine.journal import from_json, to_json
+from core.halls.mirrors import with_every_card
 from core.machines.machine import Event, Ref
 from core.store import reads, writes
 from core.store.directory import SIDE_MARK, Channel, Place
 from core.store.port import NoticeRow, TimerRow
-from storage.repos.mirrors import with_mirrors
+from storage.repos.mirrors import mirrored
 from storage.repos.timers import is_away, timer_values
 from storage.sql.bulk import insert_all
 from storage.sql.handlers import gathers, handles
@@ -60,25 +61,15 @@ def channel_of(row: Row[Any], route: int = 0) -> Channel:
 
 
 def add_notices(owed: Sequence[NoticeRow], connection: Connection) -> None:
-    """A card's notice also goes to each other channel that shows the card."""
     if not owed:
         return
-    owed = with_mirrors(owed, connection)
+    owed = mirrored(owed, connection)
     _add_side_rooms({notice.channel: notice.beside for notice in owed if notice.beside}, connection)
     showing = defaultdict(list)
     if refs := {str(notice.ref) for notice in owed if notice.event is None}:
         for row in connection.execute(_SHOWING, {"refs": list(refs)}):
             showing[row.ref].append(row.channel)
-    rows = [_values(notice) for notice in owed]
-    redrawn = {notice.ref: notice.at for notice in owed if notice.event is None}
-    told = {(notice.ref, notice.channel) for notice in owed if notice.event is None}
-    rows += [
-        _values(NoticeRow(other, ref, at))
-        for ref, at in redrawn.items()
-        for other in showing[str(ref)]
-        if (ref, other) not in told
-    ]
-    insert_all(notices, rows, connection)
+    insert_all(notices, [_values(notice) for notice in with_every_card(owed, showing)], connection)
 
 
 def _add_side_rooms(homes: dict[str, str], connection: Connection) -> None:
@@ -211,7 +202,12 @@ def settle(write: writes.Settle, connection: Connection) -> bool:
         if write.given_up and row.fallback:
             event = from_json(Event, row.event) if row.event else None
             add_notices(
-                [NoticeRow(row.fallback, Ref.parse(row.ref), row.at, event, row.surface, then)], connection
+                [
+                    NoticeRow(
+                        row.fallback, Ref.parse(row.ref), row.at, event, row.surface, then, reach="table"
+                    )
+                ],
+                connection,
             )
         elif then and not _is_still_owed(then, write.now, connection):
             connection.execute(insert(timers), timer_values(then))

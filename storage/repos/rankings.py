@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, bindparam, select
 
 from core.machines import ledger
-from core.players.member import MERIT_PER_POINT, member_ref
+from core.players.records import MERIT_PER_POINT
+from core.players.state import member_ref
 from core.store import reads
 from storage.repos.tallies import CHIPS, Board, players_ahead
 from storage.sql.handlers import handles

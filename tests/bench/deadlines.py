@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from core.engine.clock import ManualClock
-from core.halls.hall import DAY
+from core.halls.settings import DAY
 from tests.bench.load import HALLS, crowd, rate
 from tests.bench.report import Row
 from tests.bench.stores import fresh_stores

@@ -14,13 +14,15 @@ from itertools import count
 from sqlalchemy import insert, text
 
 from bots.app import open_app
+from bots.dispatch.platform import Platform
 from bots.dispatch.requests import Request, Role, Typed, person
 from core.engine.clock import ManualClock
 from core.engine.journal import Snapshot
 from core.machines import ledger
 from core.players.careers import Career
-from core.players.member import Member, MemberMachine, member_ref
+from core.players.member import MemberMachine
 from core.players.ratings import Rating
+from core.players.state import Member, member_ref
 from core.store.directory import Place, Visit
 from core.store.port import Change, JournalRow, StateWrite
 from core.store.writes import Enrol
@@ -108,7 +110,7 @@ async def ask(app, line, caller):
     async def role_in(place):
         return Role.MEMBER
 
-    request = Request(f"key{next(KEYS)}", account_of(caller), PLACE, role_in)
+    request = Request(f"key{next(KEYS)}", Platform(PLACE.platform), account_of(caller), PLACE, role_in)
     began = time.perf_counter()
     reply = await app.dispatcher.handle(request, Typed(line))
     seconds = time.perf_counter() - began

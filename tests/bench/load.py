@@ -9,6 +9,7 @@ from itertools import count
 
 from bots.app import open_app
 from bots.cli.tuning import tune_garbage_collection
+from bots.dispatch.platform import Platform
 from bots.dispatch.requests import Request, Role, Typed, person
 from core.engine.clock import SystemClock
 from core.store.directory import Place
@@ -27,7 +28,7 @@ class Crowd:
             return Role.MANAGER
 
         who, place = person(PLATFORM, name, name, name), Place(PLATFORM, str(hall))
-        request = Request(f"{os.getpid()}:{next(KEYS)}", who, place, role_in)
+        request = Request(f"{os.getpid()}:{next(KEYS)}", Platform(place.platform), who, place, role_in)
         message = (await self.app.dispatcher.handle(request, Typed(line))).message
         assert message.refusal is None, (line, message.text)
         return message

@@ -11,6 +11,7 @@ from statistics import fmean
 
 from PIL import Image
 
+from bots.api.testing.bench import PEOPLE, Bench
 from bots.games.rocket.names import WEATHER
 from bots.games.rocket.picture import draw_flight
 from bots.games.shootout.pictures import draw_kicks
@@ -31,7 +32,6 @@ from core.games.showdown.rules import Showdown
 from core.games.showdown.sheets import Sheet, Street
 from core.machines.chance import Draws, digest
 from tests.bench.report import Row
-from tests.games.bench import PEOPLE, Bench
 from tests.games.showdown_opponents import colt, random_player, scripted_player
 
 WARM_UP, TIMED = range(-4, 0), range(3, 9)  # Different matches, so no timed picture was drawn before.

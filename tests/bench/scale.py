@@ -11,9 +11,9 @@ from pathlib import Path
 
 from pydantic import SecretStr
 
+from bots.games.showdown.drafts import Draft
 from bots.settings.model import Settings
 from core.engine.journal import Snapshot
-from core.engine.transaction import Draft
 from core.machines.machine import Move
 from core.matches.match import match_ref
 from tests.bench.load import HALLS, crowd

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import func, select, update
 
 from bots.app import open_app
-from bots.gamekit.plugin import installed_plugins
+from bots.wiring import installed_plugins
 from core.engine.audit import audit
 from core.engine.clock import ManualClock
 from core.matches.match import match_ref

@@ -1,4 +1,5 @@
 from bots.dispatch.requests import Pressed, Request, Role, person
+from bots.platforms.console.screen import CONSOLE
 from bots.platforms.console.session import CHANNEL, Session
 
 from .club import START, Club, Member, Seen
@@ -89,7 +90,7 @@ class ConsoleClub(Club):
             return Role.MEMBER
 
         return self.app.dispatcher.handle(
-            Request(key, person("console", name, name, name), CHANNEL, role_in), said
+            Request(key, CONSOLE, person("console", name, name, name), CHANNEL, role_in), said
         )
 
     def button(self, name, label):

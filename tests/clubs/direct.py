@@ -2,14 +2,18 @@ import re
 from dataclasses import dataclass
 from itertools import count
 
-from bots.dispatch.buttons import split_channel
 from bots.dispatch.requests import Pressed, Request, Role, Typed, person
+from bots.platforms.console.screen import CONSOLE
+from bots.platforms.discord.sender import DISCORD
+from bots.platforms.telegram.sender import TELEGRAM
+from bots.presentation.messages import split_channel
 from core.store.directory import Place
 from core.store.port import StorageDown
 
 from .club import Club
 
 KEYS = count()
+PLATFORMS = {each.name: each for each in (CONSOLE, DISCORD, TELEGRAM)}
 
 
 def code_in(seen):
@@ -32,7 +36,9 @@ class Caller:
 
         who = person(self.platform, f"id-of-{self.name}", self.name, f"handle_{self.name}")
         place = self.chat and Place(self.platform, self.chat)
-        return Request(key or f"direct:{next(KEYS)}", who, place, role_in, channel=channel)
+        return Request(
+            key or f"direct:{next(KEYS)}", PLATFORMS[self.platform], who, place, role_in, channel=channel
+        )
 
     async def asks(self, said, channel=None, key=None):
         return await self.club.app.dispatcher.handle(self.request(channel, key), said)

@@ -5,6 +5,7 @@ from unittest.mock import patch
 import discord
 import simcord
 
+from bots.dispatch.commands import Commands
 from bots.dispatch.options import Number
 from bots.dispatch.parser import find_command, parse_options
 from bots.platforms.discord.client import PlayhallClient
@@ -40,7 +41,7 @@ class DiscordMember(Member):
         club.actors[self.mention] = self.actor
 
     async def says(self, text, channel=None):
-        command, rest = find_command(text, self.club.app.services.commands)
+        command, rest = find_command(text, self.club.app.services[Commands])
         options = {
             name: int(value)
             if isinstance(command.option(name), Number)

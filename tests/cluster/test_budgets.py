@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from bots.dispatch.budgets import spend
-from bots.dispatch.platform import RetryLater
+from bots.dispatch.sending import RetryLater
 from bots.platforms.discord.identifying import IdentifyTurns
 from bots.platforms.telegram.connecting import make_bot
 from bots.platforms.telegram.sender import TelegramSender

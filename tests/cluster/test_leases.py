@@ -3,13 +3,14 @@ import asyncio
 import pytest
 
 from bots.background import leases
+from bots.dispatch.platform import Platform
 from core.store.writes import LeaseChannels, Settle
 from tests.clubs import DirectClub
 from tests.waiting import eventually
 
 
 class SlowSender:
-    platform, merges_news, mentions_at_once = "discord", False, 50
+    platform = Platform("discord", merges_news=False)
 
     def __init__(self):
         self.sending, self.was_cut_off = asyncio.Event(), False

@@ -7,6 +7,7 @@ from core.engine.audit import audit
 from core.matches.match import match_ref
 from core.store.directory import Connection, Place
 from tests.clubs.club import START
+from tests.clubs.direct import PLATFORMS
 
 TELEGRAM = Connection("telegram")
 LOBBY_SECONDS = 16
@@ -17,7 +18,14 @@ async def open_lobby(app, place, connection):
         return Role.MANAGER
 
     for text in (f"/admin set lobby_expiry {LOBBY_SECONDS}s", "/rocket new"):
-        request = Request(f"{place}{text}", person(place.platform, 1, "Ana"), place, role_in, connection)
+        request = Request(
+            f"{place}{text}",
+            PLATFORMS[place.platform],
+            person(place.platform, 1, "Ana"),
+            place,
+            role_in,
+            connection,
+        )
         reply = await app.dispatcher.handle(request, Typed(text))
     return match_ref(reply.message.data["id"])
 

@@ -9,9 +9,8 @@ import pytest
 from pydantic import SecretStr
 
 from bots.app import restore
-from bots.gamekit.plugin import installed_plugins, registry_of
 from bots.settings.model import Settings
-from bots.wiring import command_table
+from bots.wiring import features_with, installed_plugins
 from core.matches import record
 from tests.clubs import ConsoleClub
 from tests.clubs.club import DAY
@@ -51,10 +50,10 @@ def test_its_records_verify(release):
     records = [json.loads(path.read_bytes()) for path in release.glob("*.record.json")]
     assert records
     for each in records:
-        assert record.verify(each, registry_of(installed_plugins())).id == each["id"]
+        assert record.verify(each, features_with(installed_plugins()).registry).id == each["id"]
 
 
 def test_its_commands_keep_their_options_in_place(release):
-    commands = command_table(installed_plugins())
+    commands = features_with(installed_plugins()).commands
     for name, options in json.loads((release / "options.json").read_bytes()).items():
         assert [option.name for option in commands[name].options][: len(options)] == options

@@ -6,8 +6,9 @@ from sqlalchemy import insert, select, update
 from bots.background import scheduler
 from bots.background.announcer import Announcer
 from bots.background.leases import LEASE_SECONDS
-from bots.dispatch.platform import Posted
+from bots.dispatch.platform import Platform
 from bots.dispatch.requests import Typed
+from bots.dispatch.sending import Posted
 from core.store.directory import Connection
 from core.store.port import StorageDown
 from core.store.writes import Beat
@@ -24,9 +25,9 @@ async def hall(settings):
 
 
 class Board:
-    """An outlet whose next edit can be held up on its way."""
+    """A sender whose next edit can be held up on its way."""
 
-    platform, merges_news, mentions_at_once = "discord", False, 50
+    platform = Platform("discord", merges_news=False)
 
     def __init__(self):
         self.shown = []
@@ -143,6 +144,6 @@ async def test_a_failure_to_settle_closed_accounts_holds_up_no_deadline(hall, mo
 
     match = (await hall.member("Ana").says("/rocket new")).match
     hall.clock.advance(DAY)
-    monkeypatch.setattr(scheduler, "settle_estates", failing)
+    monkeypatch.setattr(scheduler, "pass_on_closed_accounts", failing)
     await hall.settle()
     assert (await hall.view(match))["endReason"] == "expired"

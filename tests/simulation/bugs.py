@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bots.background.delivery import Delivery
-from bots.dispatch.platform import Unavailable
+from bots.dispatch.sending import Unavailable
 from core.engine.engine import Engine
 from core.machines.refusals import Refusal
 from storage.repos import commits

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from itertools import count
 
 from bots.background.leases import SEND_SECONDS
-from bots.dispatch.platform import (
+from bots.dispatch.platform import Platform
+from bots.dispatch.sending import (
     MessageGone,
     Posted,
     RetryLater,
@@ -54,16 +55,14 @@ class Chats:
 
 
 class FaultySender:
-    merges_news = True
-    mentions_at_once = 3  # So few that many a call needs several messages.
-
     def __init__(self, platform, worker):
-        self.platform = platform
+        # So few mentions that many a call needs several messages.
+        self.platform = Platform(platform, mentions_at_once=3)
         self._worker = worker
         self._chaos, self._chats = worker.world.chaos, worker.world.chats
 
     async def admit(self, place):
-        if self.platform == "discord" and place.side_of is not None:
+        if self.platform.name == "discord" and place.side_of is not None:
             raise RoomFound(place.room.replace("/", "+"))
         if self._chaos.strikes("rate limit"):
             raise RetryLater(self._chaos.random.uniform(1, 30))
@@ -72,7 +71,7 @@ class FaultySender:
         await self._before(place)
         message_id = self._chats.post(place, message, nonce)
         await self._after(message)
-        if self.platform == "telegram" and self._chaos.strikes("send unanswered"):
+        if self.platform.name == "telegram" and self._chaos.strikes("send unanswered"):
             raise Unconfirmed
         return Posted(message_id)
 
@@ -101,7 +100,9 @@ class FaultySender:
         await self._chaos.lag(10 if self._chaos.strikes("platform slow") else 0.03)
         if self._chaos.during(("closed", place.platform, place.chat)):
             raise _heard(Unreachable())
-        if self._chaos.during(f"{self.platform} down") or self._chaos.strikes("platform fails before send"):
+        if self._chaos.during(f"{self.platform.name} down") or self._chaos.strikes(
+            "platform fails before send"
+        ):
             raise _heard(Unavailable())
 
     async def _after(self, message):

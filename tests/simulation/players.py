@@ -4,8 +4,8 @@ import re
 from collections import Counter, deque
 from dataclasses import dataclass, field
 
-from bots.dispatch.buttons import split_channel
 from bots.dispatch.requests import Pressed, Role, Typed, person
+from bots.presentation.messages import split_channel
 from core.store.directory import Person, Place
 
 from .platforms import PLATFORMS

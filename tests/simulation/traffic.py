@@ -3,10 +3,10 @@
 import asyncio
 from itertools import count
 
-from bots.dispatch.commands import Audience
-from bots.dispatch.platform import Posted
-from bots.dispatch.requests import Pressed, Request
+from bots.dispatch.requests import Audience, Pressed, Request
+from bots.dispatch.sending import Posted
 from core.store.directory import Connection
+from tests.clubs.direct import PLATFORMS
 
 from .promises import ASKING
 
@@ -31,12 +31,12 @@ class Traffic:
         key, platform = f"request:{next(self._keys)}", player.place.platform
         request = Request(
             key,
+            PLATFORMS[platform],
             player.person,
             player.place,
             role_in,
             Connection(platform),
             channel,
-            plays_in_private=platform == "telegram",
         )
         expires = self._world.clock.now() + REDELIVERY_SECONDS
         self._world.model.note(f"{key} from {player.person.name}: {said}")

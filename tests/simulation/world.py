@@ -15,9 +15,9 @@ from unittest.mock import patch
 from fakeredis import FakeRedis, FakeServer
 from sqlalchemy import NullPool, create_engine
 
-from bots.gamekit.plugin import installed_plugins, registry_of
-from bots.presentation.messages import Wording
+from bots.presentation.wording import Wording
 from bots.settings.model import Settings
+from bots.wiring import features_with, installed_plugins
 from core.engine.audit import audit
 from core.engine.journal import Codec
 from core.engine.transaction import Transaction
@@ -77,7 +77,7 @@ class World:
         self._database = stack.enter_context(
             closing(sqlite3.connect(folder / "playhall.db", isolation_level=None))
         )
-        self._codec = Codec(registry_of(self.plugins), opened.vault)
+        self._codec = Codec(features_with(self.plugins).registry, opened.vault)
         self._stand_in(stack)
 
     async def run(self, moves):
@@ -208,7 +208,7 @@ class World:
         for name, value in {
             "bots.app.open_store": open_shared,
             "bots.app.RedisLive": FaultyLive,
-            "bots.presentation.messages.Wording.finish": undrawn,
+            "bots.presentation.wording.Wording.finish": undrawn,
             "core.engine.transaction.Transaction.apply": noting_revisions,
             "storage.redis.time": loop_time,
             "logging.root.handlers": [errors],

@@ -12,7 +12,7 @@ from core.engine.engine import Engine
 from core.engine.journal import Codec
 from core.machines import ledger
 from core.machines.machine import Listing, Machine, Move, Registry, Step
-from core.players.member import member_ref
+from core.players.state import member_ref
 from core.store.reads import Best, BookFaults, Ranked, Richest
 from storage.repos.rankings import read_best, read_richest
 from storage.repos.tallies import miscounts

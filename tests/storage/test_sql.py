@@ -13,12 +13,12 @@ from bots.dispatch.requests import Typed
 from bots.settings.model import BadSettings, Settings
 from core.engine.engine import Engine, RequestKeys
 from core.engine.journal import Codec
-from core.halls.hall import hall_ref
+from core.halls.state import hall_ref
 from core.machines import ledger
 from core.machines.machine import Due, Event, Machine, Move, Notice, Ref, Registry, Step
 from core.machines.refusals import Refusal
 from core.matches.match import match_ref
-from core.players.member import member_ref
+from core.players.state import member_ref
 from core.store.directory import Connection, Person, Place, Visit
 from core.store.port import Change, Receipt, Write
 from core.store.reads import Backlog, Balance
@@ -311,7 +311,7 @@ async def test_the_audit_finds_damage(any_settings, damage, fault):
 async def test_the_audit_finds_rules_that_were_changed_without_a_new_version(console, monkeypatch):
     await console.member("ana").says("/daily")
     with monkeypatch.context() as patch:
-        patch.setattr("core.players.member.DAY", 1)
+        patch.setattr("core.players.wallets.DAY", 1)
         assert "the stored state is not what the journal leads to" in "\n".join(await console.audit())
 
 

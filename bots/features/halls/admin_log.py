@@ -1,14 +1,16 @@
 """What a hall's managers and treasurer have done, read from the hall's journal."""
 
+from functools import partial
+
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Access, Command
+from bots.dispatch.feature import Features
 from bots.dispatch.pickers import PAGE, PAGE_SIZE, page_buttons, page_window
-from bots.features.halls.settings import OF_CHANNELS, setting_value
-from bots.gamekit.news import hall_news, platform_name
+from bots.features.halls.settings import log_line
 from bots.presentation.cards import Card
-from bots.presentation.text import Bold, Code, Text, When, Who, msg
+from bots.presentation.text import When, msg
 from core.engine.journal import Entry
-from core.halls.hall import hall_ref
+from core.halls.state import hall_ref
 from core.machines.machine import View
 from core.store.reads import Latest
 
@@ -17,37 +19,18 @@ async def admin_log(call: Call) -> Card:
     found = await call.read(Latest(hall_ref(call.hall), **page_window(call)))
     entries = [call.services.codec.entry(row) for row in found[:PAGE_SIZE]]
     entries = [entry for entry in entries if entry.events]  # A welcome or a returning bar is nobody's act.
-    lines = [msg("{when} · {act}", when=When(entry.at), act=_act(entry)) for entry in entries]
+    wording = {event: words for each in call.services[Features] for event, words in each.log_lines.items()}
+    wording["setting_changed"] = partial(log_line, features=call.services[Features])
+    lines = [
+        msg("{when} · {act}", when=When(entry.at), act=wording[entry.events[0].name](entry))
+        for entry in entries
+    ]
     return Card(
         lines or [msg("There is nothing on this page.")],
         title=msg("Admin log, newest first"),
         buttons=[page_buttons(call, len(found))],
         data={"items": [_item(entry) for entry in entries]},
     )
-
-
-def _act(entry: Entry) -> Text:
-    event, by = entry.events[0], Who(entry.move.actor or "")
-    facts = event.data
-    match event.name:
-        case "setting_changed" if facts["setting"] in OF_CHANNELS:
-            return msg("{by} changed {name}.", by=by, name=Code(facts["setting"]))
-        case "paired":
-            return msg(
-                "{by} let a {platform} chat join the hall.", by=by, platform=platform_name(facts["platform"])
-            )
-        case "parted":
-            return msg("{by} unpaired a {platform} chat.", by=by, platform=platform_name(facts["platform"]))
-        case "setting_changed":
-            value = Bold(setting_value(facts["setting"], facts["value"]))
-            return msg("{by} set {name} to {value}.", by=by, name=Code(facts["setting"]), value=value)
-        case "voided":
-            return msg("{by} voided {match}.", by=by, match=Code(facts["match"]))
-        case "banned":
-            return msg("{by} barred {player}.", by=by, player=Who(facts["player"]))
-        case "unbanned":
-            return msg("{by} let {player} back in.", by=by, player=Who(facts["player"]))
-    return hall_news(event, ping=False).lines[0]
 
 
 def _item(entry: Entry) -> View:

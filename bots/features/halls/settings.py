@@ -1,20 +1,20 @@
 """Seeing and changing a hall's settings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Access, Command
-from bots.dispatch.options import Amount, Choice, Duration, Number, Option, Phrase, RoleId, Switch, TimeZone
-from bots.gamekit.plugin import Plugin
+from bots.dispatch.feature import Feature, Features, RefusalWording
+from bots.dispatch.options import Choice, Duration, Option, Phrase, RoleId, Switch, TimeZone
+from bots.gamekit.game_feature import GameSwitch
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.locales import languages
-from bots.presentation.text import Bold, Code, Joined, Lasting, Link, RoleTag, Room, Text, msg
-from core.engine.journal import Outcome
-from core.halls.hall import HallSettings
-from core.machines import ledger
+from bots.presentation.text import Bold, Code, Joined, Lasting, Link, RoleTag, Room, Text, Who, msg
+from core.engine.journal import Entry, Outcome
+from core.halls.settings import HallSettings, Set, SettingChanged
 from core.machines.refusals import Refusal
 from core.store.reads import ChatAt
 
@@ -26,58 +26,51 @@ TABLE_CHANNELS = Choice(
     "table_channels", msg("Where in this chat tables may open"), ["here", "not_here", "any"]
 )
 OF_CHANNELS = (ANNOUNCEMENTS.name, TABLE_CHANNELS.name)
-_SHARED = [
-    Amount("starting_chips", msg("Chips in a new wallet"), most=ledger.MAX_AMOUNT),
-    Amount("daily_chips", msg("Chips that /daily gives, once in 24 hours"), most=ledger.MAX_AMOUNT),
-    Amount("max_amount", msg("The largest stake, gift or grant"), least=1, most=ledger.MAX_AMOUNT),
-    Duration("give_wait", msg("How long a new wallet must wait before it can give")),
-    Switch("house_bots", msg("Whether house bots play at free tables")),
-    Duration("lobby_expiry", msg("How long a table waits for players"), least=10),
-    Number("max_matches", msg("Matches that a player may have running"), 1, 1000),
+SETTINGS = [
     TimeZone("timezone", msg("The time zone of tournaments, and of times that cannot be shown as local")),
     Choice("language", msg("The language of cards and announcements"), list(languages())),
     Switch("public", msg("Whether anyone may watch this hall on the web")),
     Phrase("title", msg("The name of this hall on the web"), longest=48),
     ANNOUNCEMENTS,
     TABLE_CHANNELS,
-    RoleId("organiser_role", msg("The Discord role that may set up tournaments")),
-    RoleId("cup_role", msg("The Discord role that is told of each new tournament")),
 ]
 
 
-def settings_for(plugins: Sequence[Plugin]) -> dict[str, Option]:
-    games = [
-        Switch(game.name, msg("Whether new {game} tables may open", game=game.title)) for game in plugins
-    ]
-    return {setting.name: setting for setting in (*_SHARED, *games)}
+def settings_in(features: Iterable[Feature]) -> dict[str, Option]:
+    """Every hall setting by its name, with roles and then the games' switches last."""
+    found = [setting for each in features for setting in each.settings]
+    found.sort(key=lambda each: (isinstance(each, GameSwitch), isinstance(each, RoleId)))
+    return {each.name: each for each in found}
 
 
-def value_of(name: str, settings: HallSettings, announces: Sequence[str] = ()) -> Any:
-    if name == ANNOUNCEMENTS.name:
+def value_of(setting: Option, settings: HallSettings, announces: Sequence[str] = ()) -> Any:
+    if setting is ANNOUNCEMENTS:
         return announces
-    return (
-        getattr(settings, name)
-        if any(name == each.name for each in _SHARED)
-        else name not in settings.games_off
-    )
+    if isinstance(setting, GameSwitch):
+        return setting.name not in settings.games_off
+    return settings.value(setting.name, setting.default)
 
 
-def setting_value(name: str, value: Any) -> Text:
-    """Channels are given as a list of their rooms."""
-    setting = next((each for each in _SHARED if each.name == name), None)
-    if name in OF_CHANNELS:
-        return (
-            Joined([Room(room) for room in value])
-            if value
-            else "any"
-            if setting is TABLE_CHANNELS
-            else "none"
-        )
+def setting_value(setting: Option | None, value: Any) -> Text:
+    """A value as people read it. Channels are given as a list of their rooms."""
+    if setting in (ANNOUNCEMENTS, TABLE_CHANNELS):
+        if value:
+            return Joined([Room(room) for room in value])
+        return "any" if setting is TABLE_CHANNELS else "none"
     if isinstance(value, bool):
         return "on" if value else "off"
     if isinstance(setting, RoleId) and value != "none":
         return RoleTag(value)
     return Lasting(value) if isinstance(setting, Duration) else "none" if value == "" else value
+
+
+def log_line(entry: Entry, features: Iterable[Feature]) -> Text:
+    changed, by = entry.events[0].read(SettingChanged), Who(entry.by)
+    name = changed["setting"]
+    if name in OF_CHANNELS:
+        return msg("{by} changed {name}.", by=by, name=Code(name))
+    value = Bold(setting_value(settings_in(features).get(name), changed["value"]))
+    return msg("{by} set {name} to {value}.", by=by, name=Code(name), value=value)
 
 
 async def change_setting(settings: dict[str, Option], call: Call) -> Card | Outcome:
@@ -87,7 +80,9 @@ async def change_setting(settings: dict[str, Option], call: Call) -> Card | Outc
     value = await settings[name].read(call["value"], call)
     if name in OF_CHANNELS:
         value = call.visit.channel if name == ANNOUNCEMENTS.name else _table_channels(call, value)
-    return await call.administer("set", setting=name, value=value, is_game=settings[name] not in _SHARED)
+    return await call.administer(
+        "set", Set(setting=name, value=value, is_game=isinstance(settings[name], GameSwitch))
+    )
 
 
 def _table_channels(call: Call, change: str) -> list[str]:
@@ -103,13 +98,13 @@ async def _settings_card(call: Call, shown: Sequence[Option]) -> Card:
     assert call.place is not None
     chat = await call.read(ChatAt(call.place))
     announces = [chat.announces] if chat and chat.announces else []
-    values = {each.name: value_of(each.name, call.settings, announces) for each in shown}
+    values = {each.name: value_of(each, call.settings, announces) for each in shown}
     values |= {name: await call.rooms(values[name]) for name in OF_CHANNELS if name in values}
     lines = [
         msg(
             "{name} is {value}. {meaning}.",
             name=Code(each.name),
-            value=Bold(setting_value(each.name, values[each.name])),
+            value=Bold(setting_value(each, values[each.name])),
             meaning=each.description,
         )
         for each in shown
@@ -130,12 +125,17 @@ async def _settings_card(call: Call, shown: Sequence[Option]) -> Card:
 
 
 async def receipt(call: Call, outcome: Outcome) -> Card:
-    name, value = (outcome.events[0].data[key] for key in ("setting", "value"))
+    changed = outcome.events[0].read(SettingChanged)
+    name, value = changed["setting"], changed["value"]
     if name == "language":
         call.settings = replace(call.settings, language=value)
     if name in OF_CHANNELS:
         value = await call.rooms([value] if name == ANNOUNCEMENTS.name else value)
-    line = msg("{name} is now {value}.", name=Code(name), value=Bold(setting_value(name, value)))
+    line = msg(
+        "{name} is now {value}.",
+        name=Code(name),
+        value=Bold(setting_value(settings_in(call.services[Features])[name], value)),
+    )
     if (name, value) != ("public", True):
         return Card([line], data={name: value})
     site, path = call.services.settings, f"/hall/{call.hall}"
@@ -147,8 +147,8 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
     return Card([line, where if site.web or site.public_url else off], data={name: value, "hall": call.hall})
 
 
-def command(plugins: Sequence[Plugin]) -> Command:
-    settings = settings_for(plugins)
+def command(features: Sequence[Feature]) -> Command:
+    settings = settings_in(features)
     return Command(
         "admin set",
         msg("See or change the hall's settings"),
@@ -160,3 +160,11 @@ def command(plugins: Sequence[Plugin]) -> Command:
         receipt=receipt,
         access=Access.MANAGER,
     )
+
+
+REFUSALS: RefusalWording = {
+    "bad_option.last_table_channel": lambda d: msg(
+        "First choose {here} in each channel where tables may open.", here=Code("here")
+    ),
+    "out_of_range.table_channels": lambda d: msg("At most {most} channels can be named.", most=d["most"]),
+}

@@ -1,20 +1,18 @@
 """The one card that greets a server or group which has just added the bot."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from bots.dispatch.services import Services
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.locales import languages, native_name, spoken
 from bots.presentation.text import Bold, Code, Joined, Text, msg
 from core.engine.engine import RequestKeys
-from core.halls.hall import hall_ref
+from core.halls.settings import Welcome, Welcomed
+from core.halls.state import hall_ref
 from core.machines.ids import CHANNEL_ID_LENGTH
 from core.machines.machine import Event, Move
 from core.store.directory import Place, Visit
 from core.store.writes import EnrolPlace
-
-if TYPE_CHECKING:
-    from bots.dispatch.services import Services
 
 # By each platform's own name for it: what its settings call the permission, and what it is for.
 PERMISSIONS: dict[str, tuple[Text, Text]] = {
@@ -32,11 +30,11 @@ PERMISSIONS: dict[str, tuple[Text, Text]] = {
 }
 
 
-async def welcome(services: "Services", key: str, place: Place, language: str, lacks: Sequence[str]) -> None:
-    """`key` names this joining, so that hearing of it twice posts one card."""
+async def welcome(services: Services, key: str, place: Place, language: str, lacks: Sequence[str]) -> None:
+    """Greet a chat. `key` names this joining, so that hearing of it twice posts one card."""
     ids = services.entropy
     visit = await services.store.run(EnrolPlace(place, Visit("", ids.id(), ids.id(CHANNEL_ID_LENGTH))))
-    args = {"channel": visit.channel, "language": spoken(language), "lacks": list(lacks)}
+    args = Welcome(channel=visit.channel, language=spoken(language), lacks=list(lacks))
     await services.engine.submit(
         visit.hall, hall_ref(visit.hall), Move("welcome", args=args, creates="hall"), RequestKeys(key)
     )
@@ -47,7 +45,7 @@ def welcome_card(event: Event) -> Card:
         msg("Games and tournaments for chips, which are play money. Press Play: buttons do the rest."),
         msg("Managers: {command} has the hall's settings.", command=Code("/admin set")),
     ]
-    if lacks := [PERMISSIONS[name] for name in event.data["lacks"]]:
+    if lacks := [PERMISSIONS[name] for name in event.read(Welcomed)["lacks"]]:
         lines += ["", msg("⚠️ I lack these permissions here:")]
         lines += [Joined([Bold(name), purpose], ": ") for name, purpose in lacks]
     speak = [

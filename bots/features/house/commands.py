@@ -1,42 +1,54 @@
-"""Running a hall: its chips and house."""
-
-from dataclasses import replace
+"""Granting and taking chips, and spending the house."""
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Access, Command
+from bots.dispatch.feature import RefusalWording
 from bots.dispatch.options import Amount
-from bots.gamekit.lookups import ANY, Match, Player
-from bots.gamekit.news import hall_news
+from bots.dispatch.player_option import Player
 from bots.presentation.cards import Card
-from bots.presentation.text import Bold, Code, Who, chips, msg
+from bots.presentation.text import Bold, Text, Who, chips, msg
 from core.engine.journal import Outcome
+from core.halls.house import Paid, Payment
+from core.halls.state import AboutPlayer
 from core.machines import ledger
+from core.machines.machine import Event
 from core.store.reads import Balance
+
+ACTS = ("granted", "taken", "withdrawn", "treasurer_named")
+
+
+def act_line(event: Event, *, ping: bool = False) -> Text:
+    paid = event.read(Paid)
+    values: dict[str, Text] = {
+        "by": Who(paid["by"] or ""),
+        "player": Who(paid["player"], ping),
+        "chips": chips(paid["amount"]),
+    }
+    lines = {
+        "granted": msg("{by} granted {player} {chips}.", **values),
+        "taken": msg("{by} took {chips} from {player}.", **values),
+        "withdrawn": msg("{by} paid {player} {chips} from the house.", **values),
+        "treasurer_named": msg("{by} made {player} the hall's treasurer.", **values),
+    }
+    return lines[event.name]
 
 
 async def grant(call: Call) -> Outcome:
-    return await call.administer("grant", **call.given("player", "amount"))
+    return await call.administer("grant", Payment(player=call["player"], amount=call["amount"]))
 
 
 async def withdraw(call: Call) -> Outcome:
-    return await call.administer("withdraw", player=call["player"] or call.player, amount=call["amount"])
+    return await call.administer(
+        "withdraw", Payment(player=call["player"] or call.player, amount=call["amount"])
+    )
 
 
 async def name_treasurer(call: Call) -> Outcome:
-    return await call.administer("treasurer", player=call["player"])
+    return await call.administer("treasurer", AboutPlayer(player=call["player"]))
 
 
 async def announced_receipt(call: Call, outcome: Outcome) -> Card:
-    return replace(hall_news(outcome.events[0], ping=False), quiet=True)
-
-
-async def void(call: Call) -> Outcome:
-    return await call.administer("void", match=call["match"])
-
-
-async def void_receipt(call: Call, outcome: Outcome) -> Card:
-    view = await call.match_view(outcome.events[0].data["match"])
-    return Card([msg("You voided {match}.", match=Code(view["id"]))], quiet=True).about(view)
+    return Card([act_line(outcome.events[0])], quiet=True)
 
 
 async def house(call: Call) -> Card:
@@ -59,14 +71,6 @@ COMMANDS = [
             Amount("amount", msg("Chips to add, or with a minus sign, to take"), least=-1, required=True),
         ],
         receipt=announced_receipt,
-        access=Access.MANAGER,
-    ),
-    Command(
-        "admin void",
-        msg("End a match and refund its stakes"),
-        void,
-        [Match(scopes=ANY)],
-        receipt=void_receipt,
         access=Access.MANAGER,
     ),
     Command(
@@ -93,8 +97,16 @@ COMMANDS = [
         msg("Hand the house to another treasurer"),
         name_treasurer,
         [Player("player", msg("The new treasurer"), required=True)],
+        when_barred=True,
         receipt=announced_receipt,
         access=Access.TREASURER,
         in_menu=False,
     ),
 ]
+
+REFUSALS: RefusalWording = {
+    "out_of_range.zero": lambda d: msg("Give an amount above 0 to add chips, or below 0 to take them."),
+    "insufficient_funds.taking": lambda d: msg(
+        "The wallet of {player} holds only {balance}.", player=Who(d["player"]), balance=chips(d["balance"])
+    ),
+}

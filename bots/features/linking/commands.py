@@ -1,19 +1,23 @@
 """Making one player of a person's Discord and Telegram accounts."""
 
 from dataclasses import replace
+from itertools import permutations
 
-from bots.dispatch.belongings import belongings
+from bots.dispatch.belongings import belongings, leaving, memberships
 from bots.dispatch.call import Call
 from bots.dispatch.codes import code_lines, code_view, enter_button, entered_ref, issued_ref
 from bots.dispatch.commands import Command
+from bots.dispatch.feature import Features, RefusalWording
 from bots.dispatch.options import Choice, Option, Phrase
-from bots.gamekit.news import platform_name
+from bots.dispatch.platform import platform_title
 from bots.presentation.cards import Button, Card
 from bots.presentation.text import Code, Text, Who, msg
 from core.engine.journal import Outcome
-from core.machines.machine import Data, Move, Ref, View
+from core.halls.guests import AboutPlatform
+from core.machines.follow_ups import carrying
+from core.machines.machine import Data, Move, Ref, typed
 from core.machines.refusals import Refusal
-from core.players.linking import LINK
+from core.players.linking import LINK, ConfirmLink, LinkView
 from core.store.directory import NO_HALL
 from core.store.reads import AccountsOf, Listed
 from core.store.writes import KnowPerson
@@ -25,21 +29,21 @@ async def link(call: Call) -> Card | Outcome:
     call.visit = replace(
         call.visit, player=await call.services.store.run(KnowPerson(person, call.services.entropy.id()))
     )
-    args = {"platform": person.platform}
+    args = AboutPlatform(platform=person.platform)
     if ref:
-        issuer = (await code_view(call, ref))["issuer"]
+        issuer = (await _link_view(call, ref))["issuer"]
         if issuer != call.player and await _platforms(call, issuer) & await _platforms(call, call.player):
             raise Refusal("not_allowed", "same_platform")
         return await call.submit(ref, Move("enter", args=args))
     for waiting in await call.read(Listed(NO_HALL, [LINK], call.player, limit=1)):
-        if (view := await code_view(call, waiting))["expires"] > call.services.clock.now():
+        if (view := await _link_view(call, waiting))["expires"] > call.services.clock.now():
             return _question(call, view)
     return await call.submit(issued_ref(call, LINK), Move("issue", args=args, creates=LINK))
 
 
 async def answer(call: Call) -> Card | Outcome:
     ref = Ref(LINK, call["link"] or "")
-    view = await code_view(call, ref)
+    view = await _link_view(call, ref)
     if call.player not in (view["issuer"], view["partner"]):
         raise Refusal("no_such_code")
     if call["answer"] is None:
@@ -51,16 +55,32 @@ async def answer(call: Call) -> Card | Outcome:
     return await call.submit(ref, Move(call["answer"], args=await _succession(call, view) if last else {}))
 
 
-async def _succession(call: Call, view: View) -> Data:
-    """The side with seats lives on, or else the one with more pots, since neither can change hands."""
+async def _succession(call: Call, view: LinkView) -> Data:
+    """The last move's arguments. The side that is busy lives on, or else the one that has more to lose."""
     ways = []
-    for heir, player in ((view["issuer"], view["partner"]), (view["partner"], view["issuer"])):
-        halls = await belongings(call, player)
-        if not any(each["busy"] for each in halls):
-            ways.append({"heir": heir, "halls": halls})
+    for heir, player in permutations((view["issuer"], view["partner"] or "")):
+        halls = await memberships(call, player)
+        if not (going := await belongings(call, halls)).is_busy:
+            ways.append((going.would_close, heir, halls))
     if not ways:
         raise Refusal("already_seated", "both_playing")
-    return min(ways, key=lambda way: sum(len(each["pots"]) for each in way["halls"]))
+    _, heir, halls = min(ways, key=lambda way: way[0])
+    features = call.services[Features]
+    follow_ups = [
+        due
+        for hall in halls
+        for each in features
+        if each.on_linking
+        for due in await each.on_linking(call, hall, heir)
+    ]
+    return {
+        **ConfirmLink(heir=heir, halls=[await leaving(call, each) for each in halls]),
+        **carrying(follow_ups),
+    }
+
+
+async def _link_view(call: Call, ref: Ref) -> LinkView:
+    return typed(LinkView, await code_view(call, ref))
 
 
 async def _platforms(call: Call, player: str) -> set[str]:
@@ -69,7 +89,7 @@ async def _platforms(call: Call, player: str) -> set[str]:
 
 async def receipt(call: Call, outcome: Outcome) -> Card:
     assert outcome.ref is not None
-    view = await code_view(call, outcome.ref)
+    view = await _link_view(call, outcome.ref)
     match outcome.events[0].name:
         case "issued":
             lines: list[Text] = [
@@ -84,7 +104,7 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
         case "entered":
             return _question(call, view)
         case "confirmed":
-            platform = platform_name(view["platforms"][0])
+            platform = platform_title(view["platforms"][0])
             return Card(
                 [msg("One step is left: go back to {platform}, and press Continue.", platform=platform)]
             )
@@ -93,13 +113,13 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
     return Card([msg("Your accounts are linked. In each hall you now have one wallet and one record.")])
 
 
-def _question(call: Call, view: View) -> Card:
+def _question(call: Call, view: LinkView) -> Card:
     other = int(call.player == view["issuer"])
     lines: list[Text] = [
         msg(
             "Is {name} on {platform} you?",
-            name=Who(view["partner" if other else "issuer"]),
-            platform=platform_name(view["platforms"][other]),
+            name=Who((view["partner"] or "") if other else view["issuer"]),
+            platform=platform_title(view["platforms"][other]),
         ),
         msg(
             "The two accounts will be one player, and either can spend all the chips. This cannot be undone."
@@ -137,3 +157,16 @@ COMMANDS = [
         personal=True,
     ),
 ]
+
+REFUSALS: RefusalWording = {
+    "not_allowed.own_link_code": lambda d: msg(
+        "That code is this account's own. Enter it from your other one."
+    ),
+    "not_allowed.same_platform": lambda d: msg(
+        "A player has one account on each platform, so these cannot be linked."
+    ),
+    "already_seated.both_playing": lambda d: msg(
+        "Both accounts are in a match or cup, and nobody may hold two seats. Finish those of one first."
+    ),
+    "too_early.link": lambda d: msg("Enter the code from your other account and confirm there first."),
+}

@@ -1,0 +1,33 @@
+"""What all games share: finding, showing, claiming and checking matches, and announcing them."""
+
+from bots.dispatch.feature import Feature, HelpTopic
+from bots.dispatch.notices import News
+from bots.dispatch.options import Duration, Number, Switch
+from bots.features.matches import commands, departures, fairness, notices, refusals
+from bots.presentation.text import Code, msg
+from core.matches.largest_pots import LeadersMachine
+
+FEATURE = Feature(
+    name="matches",
+    machines=[LeadersMachine()],
+    commands=commands.COMMANDS,
+    settings=[
+        Switch("house_bots", msg("Whether house bots play at free tables")),
+        Duration("lobby_expiry", msg("How long a table waits for players"), least=10),
+        Number("max_matches", msg("Matches that a player may have running"), 1, 1000),
+    ],
+    refusals=refusals.REFUSALS,
+    news=[News("match", notices.news_card)],
+    live_cards={"match": notices.live_card},
+    ledger_lines={
+        "stake": lambda posting: msg("staked in {match}", match=Code(posting.party)),
+        "fee": lambda posting: msg("entry to {match}", match=Code(posting.party)),
+        "topup": lambda posting: msg("added to {match}", match=Code(posting.party)),
+        "refund": lambda posting: msg("refunded from {match}", match=Code(posting.party)),
+        "prize": lambda posting: msg("won in {match}", match=Code(posting.party)),
+    },
+    help={"fairness": HelpTopic(msg("Fairness"), fairness.help_card)},
+    belongings=departures.matches_of,
+    on_erasure=departures.abandon,
+    on_linking=departures.cancel_pots,
+)

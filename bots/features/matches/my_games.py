@@ -4,10 +4,12 @@ from bots.dispatch.call import Call
 from bots.dispatch.pickers import PAGE_SIZE, page_buttons, page_window
 from bots.dispatch.requests import Role
 from bots.gamekit.lookups import RUNNING
+from bots.gamekit.plugin import Games
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Code, Joined, Text, msg
-from core.machines.machine import View
+from core.machines.machine import typed
 from core.machines.refusals import Refusal
+from core.matches.views import MatchView
 from core.store.directory import Channel
 from core.store.reads import Listed, PlayerOf, RecentChannels
 
@@ -20,22 +22,22 @@ async def everywhere(call: Call) -> Card:
     recent, player = await call.read(RecentChannels(person, MOST_CHATS)), await call.read(PlayerOf(person))
     if not (recent and player):
         raise Refusal("not_allowed", "no_hall")
-    found: list[tuple[View, Channel]] = []
+    found: list[tuple[MatchView, Channel]] = []
     for channel in recent:
         if any(channel.hall == other.hall for _, other in found):
             continue
         refs = await call.read(Listed(channel.hall, RUNNING, player, limit=MOST_MATCHES))
         if refs and await call.request.role_in(channel.place) is not Role.OUTSIDER:
             found += [
-                (view, channel)
+                (typed(MatchView, view), channel)
                 for ref in refs
                 if (view := await call.services.engine.view(channel.hall, ref))
             ]
     found.sort(key=lambda each: (player not in each[0]["awaited"], each[0]["deadline"] or float("inf")))
     page = found[page_window(call)["offset"] :]
-    shown, games = page[:PAGE_SIZE], call.services.games
+    shown, games = page[:PAGE_SIZE], call.services[Games]
 
-    def line(view: View) -> Text:
+    def line(view: MatchView) -> Text:
         summary = games[view["game"]].card(view).summary
         return Joined(["👉", summary], " ") if player in view["awaited"] else summary
 

@@ -1,46 +1,26 @@
-"""Barring a player from a hall, and what is still open to them."""
-
-from collections.abc import Collection
+"""Barring a player from a hall. It takes no chips: they may still read their books and withdraw."""
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Access, Command
-from bots.gamekit.lookups import PICKER_SIZE, Player
+from bots.dispatch.feature import RefusalWording
+from bots.dispatch.player_option import PICKER_SIZE, Player
 from bots.presentation.cards import Card
 from bots.presentation.text import Code, Text, Who, msg
 from core.engine.journal import Outcome
-
-# A bar takes no chips: they may read their own books, withdraw, and pass the house on.
-# Managers may lift one, or those who barred each other would lock the hall for good.
-STILL_OPEN = {
-    "help",
-    "balance",
-    "history",
-    "games",
-    "verify",
-    "notify",
-    "tournament leave",
-    "admin treasurer",
-    "admin unban",
-}
-STILL_OPEN_IN_GAMES = {"leave", "cancel"}
-
-
-def stays_open(command: Command, games: Collection[str]) -> bool:
-    in_game = command.group in games and command.name.split()[-1] in STILL_OPEN_IN_GAMES
-    return in_game or command.personal or command.name in STILL_OPEN
+from core.halls.state import AboutPlayer
 
 
 async def ban(call: Call) -> Outcome:
-    return await call.administer("ban", player=call["player"])
+    return await call.administer("ban", AboutPlayer(player=call["player"]))
 
 
 async def unban(call: Call) -> Outcome:
-    return await call.administer("unban", player=call["player"])
+    return await call.administer("unban", AboutPlayer(player=call["player"]))
 
 
 async def receipt(call: Call, outcome: Outcome) -> Card:
     event = outcome.events[0]
-    player, barred = event.data["player"], event.name == "banned"
+    player, barred = event.read(AboutPlayer)["player"], event.name == "banned"
     lines = _bar_lines(call, player) if barred else [msg("{player} may play again.", player=Who(player))]
     return Card(lines, data={"player": {"addr": player}, "barred": barred})
 
@@ -77,7 +57,14 @@ COMMANDS = [
         msg("Let a barred player back in"),
         unban,
         [BarredPlayer("player", msg("Who to let back in"), required=True)],
+        when_barred=True,  # Or managers who barred each other would lock the hall for good.
         receipt=receipt,
         access=Access.MANAGER,
     ),
 ]
+
+REFUSALS: RefusalWording = {
+    "bad_option.self_ban": lambda d: msg("You cannot bar yourself."),
+    "bad_option.barred_already": lambda d: msg("{player} is barred already.", player=Who(d["player"])),
+    "bad_option.not_barred": lambda d: msg("{player} is not barred.", player=Who(d["player"])),
+}

@@ -1,17 +1,22 @@
 """Joining this chat to another's hall, and parting again."""
 
+from collections.abc import Sequence
+
 from bots.dispatch.call import Call
 from bots.dispatch.codes import code_lines, code_view, enter_button, entered_ref, issued_ref
 from bots.dispatch.commands import Access, Command
+from bots.dispatch.feature import Features, RefusalWording
 from bots.dispatch.options import Option, Phrase
-from bots.dispatch.refusals import busy_line
-from bots.gamekit.news import platform_name
+from bots.dispatch.platform import platform_title
 from bots.presentation.cards import Button, Card, rows
-from bots.presentation.text import Bold, Code, Text, When, chips, msg, nmsg
+from bots.presentation.text import Bold, Code, Joined, Text, When, chips, msg, nmsg
 from core.engine.journal import Outcome
-from core.halls.pairing import PAIRING
+from core.halls.guests import Part
+from core.halls.pairing import PAIRING, ConfirmPairing, PairingView, Whence
+from core.halls.state import Guest
+from core.machines.follow_ups import carrying
 from core.machines.ids import CHANNEL_ID_LENGTH
-from core.machines.machine import Data, Move, Ref
+from core.machines.machine import Move, Ref, typed
 from core.machines.refusals import Refusal
 from core.store.directory import NO_HALL
 from core.store.reads import OPEN_BOARDS, HoldingsOf, Listed, Names
@@ -20,12 +25,20 @@ OPEN_SHOWN = 5
 
 
 async def pair(call: Call) -> Outcome:
-    args = {"hall": call.hall, "chat": call.visit.chat, "channel": call.visit.channel}
+    args = Whence(hall=call.hall, chat=call.visit.chat, channel=call.visit.channel)
     if call["confirm"]:
         ref = Ref(PAIRING, call["confirm"])
-        await code_view(call, ref)
-        args |= {"platform": call.request.person.platform, "fresh_channel": _fresh_channel(call)}
-        return await call.submit(ref, Move("confirm", args=args), NO_HALL)
+        host = typed(PairingView, await code_view(call, ref))["hall"]
+        confirmed = ConfirmPairing(
+            **args, platform=call.request.platform.name, fresh_channel=_fresh_channel(call)
+        )
+        follow_ups = [
+            due
+            for each in call.services[Features]
+            if each.on_pairing
+            for due in await each.on_pairing(call, host)
+        ]
+        return await call.submit(ref, Move("confirm", args={**confirmed, **carrying(follow_ups)}), NO_HALL)
     if call["code"]:
         if await _guests(call):
             raise Refusal("not_allowed", "paired_already")
@@ -37,7 +50,7 @@ async def pair_receipt(call: Call, outcome: Outcome) -> Card:
     assert outcome.ref is not None
     if outcome.move == "confirm":
         return Card([msg("The chats are paired.")], quiet=True)
-    view = await code_view(call, outcome.ref)
+    view = typed(PairingView, await code_view(call, outcome.ref))
     if outcome.move == "enter":
         return await _confirmation(call, outcome.ref, view)
     lines: list[Text] = [
@@ -53,7 +66,7 @@ async def pair_receipt(call: Call, outcome: Outcome) -> Card:
     return Card(lines, msg("Pair another chat with this hall"), [[enter_button("admin pair")]])
 
 
-async def _confirmation(call: Call, ref: Ref, view: Data) -> Card:
+async def _confirmation(call: Call, ref: Ref, view: PairingView) -> Card:
     held = await call.read(HoldingsOf(call.hall))
     issuer = (await call.read(Names(view["hall"], [view["issuer"]], ""))).get(view["issuer"])
     lines: list[Text] = [
@@ -83,8 +96,10 @@ async def _confirmation(call: Call, ref: Ref, view: Data) -> Card:
 
 async def unpair(call: Call) -> Card | Outcome:
     if call["confirm"]:
-        fresh = {"fresh_hall": call.services.entropy.id(), "fresh_channel": _fresh_channel(call)}
-        return await call.administer("part", guest=call["confirm"], **fresh)
+        part = Part(
+            guest=call["confirm"], fresh_hall=call.services.entropy.id(), fresh_channel=_fresh_channel(call)
+        )
+        return await call.administer("part", part)
     guests, own = await _guests(call), call.visit.chat
     if not guests:
         raise Refusal("not_allowed", "not_paired")
@@ -97,7 +112,7 @@ async def unpair(call: Call) -> Card | Outcome:
     for number, (chat, guest) in enumerate(guests.items(), 1):
         label = msg("Unpair this chat")
         if own not in guests:
-            name = platform_name(guest["platform"])
+            name = platform_title(guest["platform"])
             lines.append(
                 msg(
                     "{n}: a {platform} chat, paired: {when}",
@@ -116,8 +131,8 @@ async def unpair_receipt(call: Call, outcome: Outcome) -> Card:
     return Card([msg("The chats are unpaired.")], quiet=True)
 
 
-async def _guests(call: Call) -> Data:
-    return dict((await call.services.hall_view(call.hall))["guests"])
+async def _guests(call: Call) -> dict[str, Guest]:
+    return (await call.services.hall_view(call.hall))["guests"]
 
 
 def _fresh_channel(call: Call) -> str:
@@ -145,3 +160,25 @@ COMMANDS = [
         in_menu=False,
     ),
 ]
+
+
+def busy_line(still_open: Sequence[str]) -> Text:
+    return msg(
+        "This hall's matches and cups must end first, and {void} ends a match. Still open: {ids}.",
+        void=Code("/admin void"),
+        ids=Joined([Code(each) for each in still_open]),
+    )
+
+
+REFUSALS: RefusalWording = {
+    "not_allowed.own_pairing_code": lambda d: msg(
+        "That code is this hall's own. Enter it in the other chat."
+    ),
+    "not_allowed.paired_already": lambda d: msg(
+        "This chat is paired already, so it can join no other hall. Give the other chat a code instead."
+    ),
+    "not_allowed.too_many_chats": lambda d: msg("A hall can have at most {most} chats.", most=d["most"]),
+    "not_allowed.not_paired": lambda d: msg("There is no such pairing to undo."),
+    "not_allowed.founder": lambda d: msg("Only the chat that founded the hall can unpair another."),
+    "wrong_phase.hall_busy": lambda d: busy_line(d["open"]),
+}

@@ -2,28 +2,30 @@
 
 import asyncio
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 
-from bots.dispatch.belongings import belongings
+from bots.dispatch.attachments import attachment
+from bots.dispatch.belongings import belongings, leaving, memberships
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
+from bots.dispatch.feature import Features, Membership, RefusalWording
 from bots.dispatch.options import Option
-from bots.features.matches.commands import attachment
 from bots.presentation.cards import Button, Card
-from bots.presentation.text import Code, Text, chips, msg, nmsg
+from bots.presentation.text import Code, Lasting, Text, chips, msg, nmsg
 from core.engine.journal import Outcome
 from core.machines import ledger
+from core.machines.follow_ups import carrying
 from core.machines.machine import Data, Move
 from core.machines.refusals import Refusal
-from core.players.erasure import ERASURE, erasure_ref
-from core.players.member import member_ref
+from core.players.erasure import ERASURE, Erase, erasure_ref
 from core.store.directory import NO_HALL
 from core.store.port import Limit
-from core.store.reads import AccountsOf, Balance, MovesBy, PersonalDataOf, Statement, Tombstone, Tombstones
+from core.store.reads import AccountsOf, Balance, MovesBy, PersonalDataOf, Tombstone, Tombstones
 from core.store.writes import KeepTombstones
 
 EXPORTS, EXPORT_SECONDS = 3, 600
-MOST_ROWS = 100_000  # Of moves, and of each wallet's ledger lines: about what one file can carry.
+MOST_ROWS = 100_000  # Of moves: about what one file can carry.
 
 
 async def mydata(call: Call) -> Card:
@@ -71,36 +73,42 @@ async def _kept(call: Call, tombstone: Tombstone) -> Data:
 
 
 async def _held_in(call: Call, hall: str, player: str) -> Data:
-    engine, wallet = call.services.engine, ledger.wallet(hall, player)
-    standing = await call.services.hall_view(hall)
-    return {
-        "hall": hall,
-        "addr": player,
-        "balance": await call.read(Balance(wallet)),
-        "barred": player in standing["barred"],
-        "treasurer": player == standing["treasurer"],
-        "member": await engine.view(hall, member_ref(hall, player), player),
-        "ledger": [asdict(each) for each in await call.read(Statement(wallet, 0, MOST_ROWS))],
-    }
+    membership = Membership(hall, player, await call.services.member_view(hall, player, own=True))
+    held: Data = {"hall": hall, "addr": player, "member": membership.member}
+    for each in call.services[Features]:
+        held.update(await each.export(call, membership) if each.export else {})
+    return held
 
 
 async def forgetme(call: Call) -> Card | Outcome:
     if not call.player:
         raise Refusal("no_data")
-    halls, accounts = await belongings(call, call.player), await call.read(AccountsOf(call.player))
+    halls, accounts = await memberships(call, call.player), await call.read(AccountsOf(call.player))
     # The button names its player, so that an old one cannot erase whoever they have become since.
     if call["confirm"] != call.player:
         return await _confirmation(call, halls, len(accounts))
     marks = [call.services.vault.mark(person.account) for person in accounts]
-    tombstones = [Tombstone(mark, each["hall"], each["daily_at"]) for mark in marks for each in halls]
-    halls = [each | {"marks": marks} if each["barred"] else each for each in halls]
+    tombstones = [
+        Tombstone(mark, each.hall, each.member["dailyAt"] if each.member else 0)
+        for mark in marks
+        for each in halls
+    ]
+    features = call.services[Features]
+    follow_ups = [
+        due
+        for hall in halls
+        for each in features
+        if each.on_erasure
+        for due in await each.on_erasure(call, hall)
+    ]
+    args = {**Erase(halls=[await leaving(call, each, marks) for each in halls]), **carrying(follow_ups)}
     await call.services.store.run(KeepTombstones(tombstones))
-    return await call.submit(erasure_ref(call.player), Move("erase", args={"halls": halls}, creates=ERASURE))
+    return await call.submit(erasure_ref(call.player), Move("erase", args=args, creates=ERASURE))
 
 
-async def _confirmation(call: Call, halls: list[Data], accounts: int) -> Card:
-    held = sum([await call.read(Balance(ledger.wallet(each["hall"], call.player))) for each in halls])
-    seats = sum(len(each["matches"]) + len(each["tournaments"]) for each in halls)
+async def _confirmation(call: Call, halls: Sequence[Membership], accounts: int) -> Card:
+    held = sum([await call.read(Balance(ledger.wallet(each.hall, call.player))) for each in halls])
+    seats = (await belongings(call, halls)).places
     lines: list[Text] = [
         msg(
             "Your name and chat ids go from every hall, and you lose your {chips} and your ratings.",
@@ -144,3 +152,10 @@ COMMANDS = [
         personal=True,
     ),
 ]
+
+REFUSALS: RefusalWording = {
+    "no_data": lambda d: msg("I hold no name or chat id of yours."),
+    "slow_down.exports": lambda d: msg(
+        "You have just had a copy. Try again in {time}.", time=Lasting(d["seconds"])
+    ),
+}

@@ -4,15 +4,16 @@ from collections.abc import Mapping
 from functools import partial
 
 from bots.dispatch.call import Call
-from bots.dispatch.commands import Audience, Command
-from bots.gamekit.lookups import Player
-from bots.gamekit.plugin import Plugin
+from bots.dispatch.commands import Command
+from bots.dispatch.player_option import Player
+from bots.dispatch.requests import Audience
+from bots.gamekit.plugin import Games, Plugin
 from bots.presentation.cards import Button, Card
 from bots.presentation.drawing.charts import draw_charts
 from bots.presentation.text import Bold, Text, Who, msg
-from core.machines.machine import View
 from core.machines.refusals import Refusal
-from core.players.member import member_ref
+from core.players.careers import CupsView
+from core.players.state import MemberView
 
 # The rest of a member's view is theirs alone.
 PUBLIC = ("addr", "since", "ratings", "points", "played", "records", "tallies", "tournaments")
@@ -20,14 +21,13 @@ PUBLIC = ("addr", "since", "ratings", "points", "played", "records", "tallies", 
 
 async def profile(call: Call) -> Card:
     player = call["player"] or call.player
-    member = await call.services.engine.view(call.hall, member_ref(call.hall, player))
+    member = await call.services.member_view(call.hall, player)
     if member is None:
         raise Refusal("bad_option", "no_such_player", given=player)
-    return profile_card(member, call.hall, call.services.games)
+    return profile_card(member, call.hall, call.services[Games])
 
 
-def profile_card(member: View, hall: str, games: Mapping[str, Plugin]) -> Card:
-    view, player = {key: member[key] for key in PUBLIC}, member["addr"]
+def profile_card(view: MemberView, hall: str, games: Mapping[str, Plugin]) -> Card:
     sections = [*(_game(view, game) for game in games.values()), _tournaments(view["tournaments"])]
     lines = [line for section in sections if section for line in ("", *section)][1:]
     series = [
@@ -37,22 +37,24 @@ def profile_card(member: View, hall: str, games: Mapping[str, Plugin]) -> Card:
     ]
     return Card(
         lines or [msg("No record yet. Practice and games against bots do not count.")],
-        title=msg("Profile of {player}", player=Who(player)),
+        title=msg("Profile of {player}", player=Who(view["addr"])),
         buttons=[[Button(msg("Leaderboards"), "top")]],
         picture=partial(draw_charts, series) if series else None,
-        data=view,
-        page=f"/hall/{hall}/player/{player}",
+        data={key: value for key, value in view.items() if key in PUBLIC},
+        page=f"/hall/{hall}/player/{view['addr']}",
     )
 
 
-def _game(view: View, game: Plugin) -> list[Text]:
+def _game(view: MemberView, game: Plugin) -> list[Text]:
     lines: list[Text] = []
     if record := view["records"].get(game.name):
         lines.append(
             msg(
                 "Rating {rating} · won {won}, drawn {drawn}, lost {lost}",
                 rating=record["ratings"][-1],
-                **{result: record[result] for result in ("won", "drawn", "lost")},
+                won=record["won"],
+                drawn=record["drawn"],
+                lost=record["lost"],
             )
         )
     if game.name in view["points"]:
@@ -62,7 +64,7 @@ def _game(view: View, game: Plugin) -> list[Text]:
     return [Bold(game.title), *lines] if lines else []
 
 
-def _tournaments(cups: View) -> list[Text]:
+def _tournaments(cups: CupsView) -> list[Text]:
     if not cups["played"]:
         return []
     return [
@@ -71,7 +73,9 @@ def _tournaments(cups: View) -> list[Text]:
         *(
             msg(
                 "#{place} of {entrants} in {name}",
-                **{key: each[key] for key in ("place", "entrants", "name")},
+                place=each["place"],
+                entrants=each["entrants"],
+                name=each["name"],
             )
             for each in cups["latest"]
         ),

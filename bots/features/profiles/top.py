@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from bots.dispatch.call import Call
-from bots.dispatch.commands import Audience, Command
+from bots.dispatch.commands import Command
 from bots.dispatch.options import Choice
+from bots.dispatch.requests import Audience
+from bots.gamekit.plugin import Games
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Bold, Text, Who, msg
 from core.machines.machine import View
@@ -44,15 +46,15 @@ async def top(call: Call) -> Card:
 def _title(call: Call, game: str, by: str) -> Text:
     if game == CHIPS:
         return msg("Chips")
-    return msg("{game}: {measure}", game=call.services.games[game].title, measure=_measure(call, game, by))
+    return msg("{game}: {measure}", game=call.services[Games][game].title, measure=_measure(call, game, by))
 
 
 def _measure(call: Call, game: str, by: str) -> Text:
-    return call.services.games[game].points_name if by == "points" else msg("Rating")
+    return call.services[Games][game].points_name if by == "points" else msg("Rating")
 
 
 def _buttons(call: Call, game: str, by: str) -> list[list[Button]]:
-    titles = {CHIPS: msg("Chips")} | {name: each.title for name, each in call.services.games.items()}
+    titles = {CHIPS: msg("Chips")} | {name: each.title for name, each in call.services[Games].items()}
     measures = [
         Button(_measure(call, game, other), "top", {"game": game, "by": other}, replaces=True)
         for other in BOARDS

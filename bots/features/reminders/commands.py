@@ -7,7 +7,8 @@ from bots.presentation.cards import Card
 from bots.presentation.text import msg
 from core.engine.journal import Outcome
 from core.machines.machine import Move
-from core.players.member import member_ref
+from core.players.reminders import Notify, NotifyChanged
+from core.players.state import member_ref
 
 MODES = {
     "channel": msg("I will mention you in the match's channel when it is your turn."),
@@ -18,12 +19,12 @@ MODES = {
 
 async def notify(call: Call) -> Outcome:
     private_channel = await call.private_channel() if call["mode"] == "dm" else ""
-    move = Move("notify", args={"mode": call["mode"], "private_channel": private_channel})
+    move = Move("notify", args=Notify(mode=call["mode"], private_channel=private_channel))
     return await call.submit(member_ref(call.hall, call.player), move)
 
 
 async def receipt(call: Call, outcome: Outcome) -> Card:
-    mode = outcome.events[0].data["mode"]
+    mode = outcome.events[0].read(NotifyChanged)["mode"]
     return Card([MODES[mode]], data={"notify": mode})
 
 
@@ -33,4 +34,5 @@ COMMAND = Command(
     notify,
     [Choice("mode", msg("Where I should tell you"), list(MODES), required=True)],
     receipt=receipt,
+    when_barred=True,
 )

@@ -5,10 +5,22 @@ from dataclasses import replace
 from functools import partial
 
 from bots.features.tournaments.pictures import draw_tournament
-from bots.gamekit.news import pinged
 from bots.gamekit.plugin import Plugin
 from bots.presentation.cards import Button, Card
-from bots.presentation.text import Bold, Code, Joined, Lasting, RoleTag, Text, When, Who, chips, msg, nmsg
+from bots.presentation.text import (
+    Bold,
+    Code,
+    Joined,
+    Lasting,
+    RoleTag,
+    Text,
+    When,
+    Who,
+    chips,
+    msg,
+    nmsg,
+    pinged,
+)
 from core.machines.machine import Data, Event, View
 from core.tournaments.cup import ENDED, SIGNING
 from core.tournaments.play import weight
@@ -54,6 +66,7 @@ def tournament_card(view: View, games: Mapping[str, Plugin]) -> Card:
         [_buttons(view)],
         None if view["phase"] == "cancelled" else partial(draw_tournament, view),
         data=view,
+        call_buttons=_buttons(view),
         brief=msg("🏆 {name} {id}: {state}", name=view["name"], id=Code(view["id"]), state=lines[0]),
         page=f"/tournament/{view['id']}",
         live=view["phase"] not in ENDED,
@@ -80,11 +93,6 @@ def tournament_news(events: Sequence[Event], view: View, games: Mapping[str, Plu
             line = msg("Check-in is open. Press Check in or lose your place. It starts: {when}.", when=when)
         return Card([line, pinged(event.data["entrants"])], _title(view), [_buttons(view)], data=view)
     return Card([_act(event.name, event.data, view)], _title(view), data=view)
-
-
-def headed(line: Text, view: View) -> Card:
-    """One line under the tournament's name, with its buttons."""
-    return Card([line], _title(view), [_buttons(view)], data=view)
 
 
 def invitation(view: View, role: str, games: Mapping[str, Plugin]) -> Card | None:

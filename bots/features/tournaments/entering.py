@@ -6,19 +6,21 @@ import json
 from dataclasses import replace
 
 from bots.dispatch.call import Call
-from bots.dispatch.commands import Audience, Command
+from bots.dispatch.commands import Command
 from bots.dispatch.options import Number
 from bots.dispatch.pickers import PAGE, PAGE_SIZE, page_buttons, page_window
+from bots.dispatch.requests import Audience
 from bots.features.tournaments import cards
 from bots.features.tournaments.options import BOARDS, Tournament, has_entered, tournament_view, tournaments
-from bots.gamekit.news import is_seated
+from bots.gamekit.plugin import Games
 from bots.presentation.cards import Button, Card, rows
-from bots.presentation.messages import named
 from bots.presentation.text import Bold, Code, Text, Words, msg
+from bots.presentation.wording import named
 from core.engine.journal import Outcome
 from core.machines.ledger import MAX_AMOUNT
 from core.machines.machine import Move, View
 from core.machines.refusals import Refusal
+from core.matches.views import is_seated
 from core.tournaments.cup import ENDED, SIGNING, tournament_ref
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -27,7 +29,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 async def join(call: Call) -> Outcome:
     if call["fee"] is not None and call["fee"] != (await tournament_view(call, call["tournament"]))["fee"]:
         raise Refusal("wrong_phase", "terms_changed")
-    private = await call.private_channel() if call.request.plays_in_private else ""
+    private = await call.private_channel() if not call.request.platform.has_threads else ""
     return await call.submit(
         tournament_ref(call["tournament"]),
         Move("join", args={"private": private, "ratings": (await call.member())["ratings"]}),
@@ -87,9 +89,9 @@ async def where_next(call: Call) -> Card:
         raise Refusal("wrong_phase", "cup_paused")
     if match is None or match["status"] != "playing" or not is_seated(match, call.player):
         return Card([_no_table(view, call.player)], data=view)
-    if call.request.plays_in_private:
+    if not call.request.platform.has_threads:
         await call.private_channel()  # They are about to open it, if it was closed.
-    card = call.services.games[match["game"]].card(match)
+    card = call.services[Games][match["game"]].card(match)
     return replace(card, lines=[Bold(msg("Your table in {name}:", name=view["name"])), *card.lines]).about(
         match
     )
@@ -97,7 +99,7 @@ async def where_next(call: Call) -> Card:
 
 async def show(call: Call) -> Card:
     return replace(
-        cards.tournament_card(await tournament_view(call, call["tournament"]), call.services.games),
+        cards.tournament_card(await tournament_view(call, call["tournament"]), call.services[Games]),
         live=False,
     )
 
@@ -105,7 +107,7 @@ async def show(call: Call) -> Card:
 async def listing(call: Call) -> Card:
     found = await tournaments(call, BOARDS, **page_window(call))
     views = found[:PAGE_SIZE]
-    lines = [cards.tournament_card(view, call.services.games).summary for view in views]
+    lines = [cards.tournament_card(view, call.services[Games]).summary for view in views]
     buttons = [Button(view["id"], "tournament show", {"tournament": view["id"]}) for view in views]
     none = msg("There are none. A manager can set one up with {command}.", command=Code("/tournament new"))
     return Card(
@@ -133,7 +135,7 @@ async def export(call: Call) -> Card:
         # The byte-order mark tells Excel that it is UTF-8.
         f"standings-{view['id']}.csv": sheet.getvalue().encode("utf-8-sig"),
     }
-    return Card([cards.tournament_card(view, call.services.games).summary], files=files, data=view)
+    return Card([cards.tournament_card(view, call.services[Games]).summary], files=files, data=view)
 
 
 def _as_text(cell: str) -> str:
@@ -201,6 +203,7 @@ COMMANDS = [
             Number("before_start", msg("Only if it has not begun"), hidden=True),
         ],
         receipt=receipt,
+        when_barred=True,
         in_menu=False,
     ),
     Command("tournament next", msg("Find the table that you play at"), where_next, [MINE]),

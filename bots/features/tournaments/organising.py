@@ -5,16 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from bots.dispatch.call import Call
-from bots.dispatch.commands import Access, Audience, Command
+from bots.dispatch.commands import Access, Command
 from bots.dispatch.options import Amount, Choice, Duration, Number, Option, Phrase
+from bots.dispatch.player_option import Player
+from bots.dispatch.requests import Audience
 from bots.features.tournaments import cards
 from bots.features.tournaments.options import Prizes, Start, Tournament, tournament_view
-from bots.gamekit.lookups import Player
-from bots.gamekit.plugin import Plugin
+from bots.gamekit.plugin import Games, Plugin
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Code, Sentence, Text, When, Words, chips, msg
 from core.engine.journal import Outcome
-from core.halls.hall import is_treasurer
+from core.halls.house import is_treasurer
 from core.machines.machine import Data, Move, View
 from core.machines.refusals import Refusal
 from core.tournaments.cup import SIGNING, tournament_ref
@@ -49,8 +50,8 @@ async def new(call: Call) -> Card | Outcome:
     if not call.given(*TERMS, "bonus"):
         return await wizard(call)
     if call["game"] is None:
-        raise Refusal("bad_option", "choice", option="game", choices=list(call.services.games))
-    title = call.services.games[call["game"]].title
+        raise Refusal("bad_option", "choice", option="game", choices=list(call.services[Games]))
+    title = call.services[Games][call["game"]].title
     default_name = Words(call.settings.language).plain(msg("{game} cup", game=title))
     args = {
         "terms": {"name": default_name} | _terms(call, None),
@@ -75,9 +76,13 @@ async def wizard(call: Call) -> Card | Outcome:
         return Button(label, "cup", chosen, asks=[option], replaces=True)
 
     if "game" not in chosen:
-        return ask(msg("Which game?"), "game", [(game.title, game.name) for game in call.games_on])
+        return ask(
+            msg("Which game?"),
+            "game",
+            [(game.title, game.name) for game in call.services[Games].switched_on(call.settings)],
+        )
     if "format" not in chosen:
-        has_heats = call.services.games[call["game"]].rules[-1].has_heats
+        has_heats = call.services[Games][call["game"]].rules[-1].has_heats
         return ask(
             msg("Which format?"),
             "format",
@@ -148,7 +153,7 @@ def _terms(call: Call, before: View | None) -> Data:
     if "start" in chosen:  # A series keeps the zone that its time was given in.
         chosen["timezone"] = call.settings.timezone
     game = chosen.get("game") or (before or {})["game"]
-    rules = call.services.games[game].rules[-1]
+    rules = call.services[Games][game].rules[-1]
     if "game" in chosen:
         call.require_game_on(game)
         chosen.setdefault("timeout", rules.event_timeout)

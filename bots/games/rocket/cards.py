@@ -3,13 +3,33 @@
 from collections.abc import Mapping
 from functools import partial
 
-from bots.api import Bold, Button, Card, Code, Event, Text, View, When, Who, chips, msg, nmsg
-from bots.gamekit.news import call_to_act, cancellation, is_running, is_seated, pinged
-from bots.gamekit.pieces import commitment_line, rules_button, verify_button
-from bots.gamekit.rematches import rematch_buttons
+from bots.api import (
+    Bold,
+    Button,
+    Card,
+    Code,
+    Event,
+    Joined,
+    Percent,
+    Text,
+    View,
+    When,
+    Who,
+    call_to_act,
+    cancellation,
+    chips,
+    commitment_line,
+    is_running,
+    is_seated,
+    msg,
+    nmsg,
+    pinged,
+    rematch_buttons,
+    rules_button,
+    verify_button,
+)
 from bots.games.rocket.names import HAZARDS, PRESETS, TITLE, WEATHER
 from bots.games.rocket.picture import draw_flight
-from bots.presentation.text import Joined, Percent
 from core.games.rocket.flight import Load, Mission
 from core.games.rocket.presets import presets
 from core.games.rocket.rules import mission_of

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bots.api import (
+    JOINABLE,
     ROUND,
     Amount,
     Audience,
@@ -16,13 +17,13 @@ from bots.api import (
     Outcome,
     Refusal,
     cancel_command,
+    is_running,
+    is_seated,
     kick_command,
     leave_command,
     msg,
     table_receipt,
 )
-from bots.gamekit.lookups import JOINABLE
-from bots.gamekit.news import is_running, is_seated
 from bots.games.rocket import cards
 from core.games.rocket.flight import MAX_LOAD, PAYLOAD_WEIGHT, Load
 from core.games.rocket.rules import SEATS

@@ -1,6 +1,6 @@
 """What the game, its presets, weathers and hazards are called."""
 
-from bots.presentation.text import Sentence, msg
+from bots.api import Sentence, msg
 
 TITLE = msg("Rocket")
 

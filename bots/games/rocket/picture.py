@@ -8,6 +8,7 @@ from typing import Any
 
 from PIL import Image
 
+from bots.api import Text, Words, msg, nmsg
 from bots.games.rocket import scenery, sprites
 from bots.games.rocket.names import HAZARDS, WEATHER
 from bots.games.rocket.scenery import GROUND, HEADER, ORBIT, SPACE, STAGE_HEIGHT, WIDTH, stage_top
@@ -16,7 +17,6 @@ from bots.presentation.drawing.lettering import NARROW, Label, Style, drawable_n
 from bots.presentation.drawing.png import Palette, main_colours
 from bots.presentation.drawing.seats import SEAT_COLOURS, badge, seat_colour
 from bots.presentation.drawing.sketch import CLEAR, INK, WHITE, Colour, mix, stamp
-from bots.presentation.text import Text, Words, msg, nmsg
 
 LANES_LEFT, LANES_WIDTH = 42, 672
 NAME_Y, SCORE_Y, ROCKET_Y = 163, 217, 310

@@ -1,9 +1,8 @@
 """Shootout's plug-in."""
 
-from bots.api import Card, Event, Plugin, View, msg
+from bots.api import NOW_LARGEST, Card, Event, Plugin, View, msg
 from bots.games.shootout import commands, duels, kicking, pots, replays, words
 from core.games.shootout.rules import Shootout
-from core.matches.largest_pots import NOW_LARGEST
 
 
 def _card(view: View) -> Card:

@@ -5,7 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bots.api import (
+    ANY,
+    MINE,
     ROUND,
+    RUNNING,
     Amount,
     Button,
     Call,
@@ -13,25 +16,28 @@ from bots.api import (
     Choice,
     Code,
     Command,
+    Data,
+    Duration,
     Luck,
     Match,
     Number,
     Outcome,
+    Phrase,
+    Player,
+    Scope,
     Text,
     View,
     chips,
+    has_room,
     msg,
+    require_within_limit,
     table_receipt,
 )
-from bots.dispatch.options import Duration, Phrase
-from bots.gamekit.lookups import ANY, MINE, RUNNING, Player, Scope, has_room
-from bots.gamekit.rematches import require_within_limit
 from bots.games.shootout import kicking, words
 from core.games.shootout.config import Config
 from core.games.shootout.house import HOUSES
 from core.games.shootout.odds import honest_chance
 from core.games.shootout.pot import MIN_FEE, MIN_POT
-from core.machines.machine import Data
 
 PRACTICE_SECONDS = 600
 MENU = [

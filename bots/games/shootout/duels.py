@@ -4,16 +4,33 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from bots.api import Bold, Button, Card, Code, Event, Text, View, When, Who, chips, msg
-from bots.gamekit.news import cancellation, pinged
-from bots.gamekit.pieces import commitment_line, deadline_line, rules_button, verify_button
-from bots.gamekit.rematches import rematch_buttons
+from bots.api import (
+    Bold,
+    Button,
+    Card,
+    Code,
+    Data,
+    Event,
+    Joined,
+    Lasting,
+    Text,
+    View,
+    When,
+    Who,
+    cancellation,
+    chips,
+    commitment_line,
+    deadline_line,
+    msg,
+    pinged,
+    rematch_buttons,
+    rules_button,
+    verify_button,
+)
 from bots.games.shootout import words
 from bots.games.shootout.keys import goal_keys
 from bots.games.shootout.pictures import draw_goal, draw_kicks
-from bots.presentation.text import Joined, Lasting
 from core.games.shootout.duel import CONFIG
-from core.machines.machine import Data
 
 
 def duel_card(view: View) -> Card:

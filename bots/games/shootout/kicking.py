@@ -4,25 +4,27 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from bots.api import (
+    ANY,
     ROUND,
     Button,
     Call,
     Card,
     Choice,
     Command,
+    Joined,
     Match,
     Number,
     Outcome,
     Refusal,
+    Scope,
     Text,
     View,
+    is_running,
+    is_seated,
     msg,
+    parse_whole,
 )
-from bots.dispatch.values import parse_whole
-from bots.gamekit.lookups import ANY, Scope
-from bots.gamekit.news import is_running, is_seated
 from bots.games.shootout import duels, pots, words
-from bots.presentation.text import Joined
 from core.games.shootout.config import Config
 from core.games.shootout.kick import PLAN_RANGES, SHOT_RANGES
 from core.games.shootout.presets import PLANS, SHOTS, preset_shot

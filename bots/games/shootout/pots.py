@@ -4,17 +4,35 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from bots.api import Bold, Button, Card, Code, Event, Text, View, When, Who, chips, msg, nmsg
-from bots.gamekit.news import is_running, pinged
-from bots.gamekit.pieces import commitment_line, rules_button, verify_button
-from bots.gamekit.rematches import rematch_buttons
+from bots.api import (
+    Bold,
+    Button,
+    Card,
+    Code,
+    Data,
+    Event,
+    Joined,
+    Lasting,
+    Percent,
+    Text,
+    View,
+    When,
+    Who,
+    chips,
+    commitment_line,
+    is_running,
+    msg,
+    nmsg,
+    pinged,
+    rematch_buttons,
+    rules_button,
+    verify_button,
+)
 from bots.games.shootout import words
 from bots.games.shootout.keys import goal_keys
 from bots.games.shootout.pictures import draw_goal, draw_kicks
-from bots.presentation.text import Joined, Lasting, Percent
 from core.games.shootout.config import Config
 from core.games.shootout.records import HOUSE, goals
-from core.machines.machine import Data
 
 
 def pot_card(view: View) -> Card:

@@ -2,14 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from bots.api import Bold, Code, Text, Who, msg
-from bots.dispatch.refusals import quoted
-from bots.presentation.text import Joined, Lasting
+from bots.api import Bold, Code, Data, Joined, Lasting, Text, Who, msg, quoted
 from core.games.shootout.config import Config
 from core.games.shootout.kick import past_frame
 from core.games.shootout.records import HOUSE
 from core.games.shootout.score import ROUNDS
-from core.machines.machine import Data
 
 TITLE = msg("Shootout")
 MARKS_SHOWN = 10

@@ -4,16 +4,27 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from bots.api import Bold, Button, Card, Code, Text, View, When, msg, nmsg
-from bots.gamekit.pieces import commitment_line, deadline_line
+from bots.api import (
+    Bold,
+    Button,
+    Card,
+    Code,
+    Joined,
+    Text,
+    View,
+    When,
+    commitment_line,
+    deadline_line,
+    msg,
+    nmsg,
+    rows,
+)
 from bots.games.showdown import cards, offers, story
 from bots.games.showdown.drafts import Draft
 from bots.games.showdown.names import ARROWS, PRESETS, SETBACKS, fighter, mark
 from bots.games.showdown.offers import MENUS, Offer
 from bots.games.showdown.pictures import draw_plan
 from bots.games.showdown.tutorial import lesson
-from bots.presentation.cards import rows
-from bots.presentation.text import Joined
 from core.games.showdown import views
 from core.games.showdown.presets import presets
 from core.games.showdown.rehearsal import rehearse

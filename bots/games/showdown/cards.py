@@ -2,14 +2,30 @@
 
 from functools import partial
 
-from bots.api import Bold, Button, Card, Code, Text, View, When, Who, chips, msg, nmsg
-from bots.gamekit.news import cancellation
-from bots.gamekit.pieces import commitment_line, join_button, rules_button, verify_button
-from bots.gamekit.rematches import rematch_buttons
+from bots.api import (
+    Bold,
+    Button,
+    Card,
+    Code,
+    Joined,
+    Lasting,
+    Text,
+    View,
+    When,
+    Who,
+    cancellation,
+    chips,
+    commitment_line,
+    join_button,
+    msg,
+    nmsg,
+    rematch_buttons,
+    rows,
+    rules_button,
+    verify_button,
+)
 from bots.games.showdown.names import FATES, PRESETS, TITLE, fighter, mark
 from bots.games.showdown.pictures import draw_board
-from bots.presentation.cards import rows
-from bots.presentation.text import Joined, Lasting
 from core.games.showdown import views
 from core.games.showdown.sheets import READY
 from core.games.showdown.tables import GAME

@@ -4,35 +4,37 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bots.api import (
+    JOINABLE,
+    PAGE,
+    RUNNING,
     Amount,
     Audience,
     Button,
     Call,
     Card,
     Command,
+    Data,
+    Duration,
     Number,
     Outcome,
+    Player,
     Text,
     View,
     cancel_command,
     chips,
+    find_matches,
     leave_command,
+    listing,
     msg,
+    rows,
     table_receipt,
 )
-from bots.dispatch.options import Duration
-from bots.dispatch.pickers import PAGE
-from bots.features.matches.commands import listed, listing
-from bots.gamekit.lookups import JOINABLE, RUNNING, Player
 from bots.games.showdown import cards
 from bots.games.showdown.names import TITLE
 from bots.games.showdown.options import FIGHT, Facing, Hex
 from bots.games.showdown.planning import builder_receipt
-from bots.presentation.cards import rows
 from core.games.showdown import views
 from core.games.showdown.tables import GAME, LISTS
-from core.machines.machine import Data
-from core.store.reads import Listed
 
 STAKES = (10, 50, 100, 500)
 TUTORIAL_SECONDS = 1800
@@ -120,9 +122,7 @@ async def games(call: Call) -> Card:
     player = call["player"] or call.player
 
     async def page(boards: Sequence[str], size: int, of: str = "") -> list[View]:
-        return await listed(
-            call, Listed(call.hall, boards, of, "showdown", offset=(call["page"] - 1) * size, limit=size)
-        )
+        return await find_matches(call, "showdown", boards, player=of, limit=size, page=call["page"])
 
     found = {
         "open": await page(["open"], LISTS["limit"]),

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product, takewhile
 
-from bots.api import Call, Refusal, View
+from bots.api import Call, Refusal, View, digest
 from core.games.showdown import plans
 from core.games.showdown.rehearsal import Rehearsal, rehearse
 from core.games.showdown.sheets import Street
-from core.machines.chance import digest
 
 # Sides that do the same thing, on cards whose other sides a plan may also want.
 TWINS = {"5f": ("5f", "6f"), "6f": ("5f", "6f"), "3f": ("3f", "4f"), "4f": ("3f", "4f")}
@@ -86,20 +85,15 @@ def steps_of(plan: str) -> tuple[str, ...]:
 
 
 async def load_steps(call: Call, view: View) -> tuple[str, ...]:
-    key = _key(call, view)
-    blob = await call.services.live.recall(key)
-    return tuple(call.services.vault.unpack(blob, key).decode().split()) if blob else ()
+    return tuple((await call.recall(_name(view))).split())
 
 
 async def save_steps(call: Call, view: View, steps: Sequence[str]) -> None:
-    key = _key(call, view)
-    await call.services.live.remember(
-        key, call.services.vault.pack(" ".join(steps).encode(), key), KEPT_SECONDS
-    )
+    await call.remember(_name(view), " ".join(steps), KEPT_SECONDS)
 
 
-def _key(call: Call, view: View) -> str:
-    return f"draft:{view['id']}:{view['turn']}:{call.player}"
+def _name(view: View) -> str:
+    return f"draft:{view['id']}:{view['turn']}"
 
 
 def _numberings(steps: Sequence[str]) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """What seats, directions, presets and outcomes are called."""
 
-from bots.api import Text, View, Who, msg
-from bots.presentation.text import Joined, Sentence
+from bots.api import Joined, Sentence, Text, View, Who, msg
 from core.games.showdown.plans import Target
 
 TITLE = msg("Showdown")

@@ -3,12 +3,9 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from bots.api import Card, Code, Event, Text, View, When, Who, msg, nmsg
-from bots.gamekit.news import pinged
-from bots.gamekit.pieces import commitment_line
+from bots.api import Card, Code, Event, Joined, Text, View, When, Who, commitment_line, msg, nmsg, pinged
 from bots.games.showdown import cards, story
 from bots.games.showdown.pictures import draw_turn
-from bots.presentation.text import Joined
 from core.games.showdown import views
 from core.games.showdown.sealing import NO_COPY, round_time
 

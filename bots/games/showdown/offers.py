@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bots.api import Text, msg
+from bots.api import Joined, Text, msg
 from bots.games.showdown.drafts import Draft
 from bots.games.showdown.names import ARROWS, target_mark
-from bots.presentation.text import Joined
 from core.games.showdown import board, plans
 from core.games.showdown.plans import Action, GunMove
 from core.games.showdown.rehearsal import Beat

@@ -3,12 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from bots.api import Call, Match, Number, msg
-from bots.dispatch.options import Option, Phrase
-from bots.dispatch.values import parse_whole
-from bots.gamekit.lookups import MINE, Scope
+from bots.api import MINE, Call, Match, Number, Option, Phrase, Scope, looks_like_match_id, msg, parse_whole
 from core.games.showdown.board import DIRECTIONS
-from core.machines.ids import looks_like_match_id
 
 FIGHT = Match(game="showdown")
 _AWAITING_ME = Scope(mine=True, where=lambda view, player: player in view["awaited"])

@@ -3,20 +3,33 @@
 import asyncio
 from dataclasses import replace
 
-from bots.api import Button, Call, Card, Choice, Code, Command, Number, Outcome, Refusal, Text, View, msg
-from bots.dispatch.options import Option
-from bots.dispatch.pickers import PAGE
-from bots.gamekit.lookups import RUNNING
+from bots.api import (
+    PAGE,
+    RUNNING,
+    Button,
+    Call,
+    Card,
+    Choice,
+    Code,
+    Command,
+    Joined,
+    Number,
+    Option,
+    Outcome,
+    Refusal,
+    Text,
+    View,
+    find_matches,
+    msg,
+)
 from bots.games.showdown import builder, cards, story
 from bots.games.showdown.drafts import Draft, load_steps, save_steps, steps_of
 from bots.games.showdown.names import PRESETS
 from bots.games.showdown.offers import MENUS
 from bots.games.showdown.options import BUTTON_TURN, FIGHT_TO_PLAY, Hex, PlanText, tidy
 from bots.games.showdown.tutorial import farewell
-from bots.presentation.text import Joined
 from core.games.showdown.presets import presets
 from core.games.showdown.sheets import Street
-from core.store.reads import Listed
 
 MOST_STEPS = 20
 OUTDATED = msg("That button was for an earlier turn, so nothing changed. This is the current one.")
@@ -142,12 +155,11 @@ async def _aftermath(call: Call, view: View) -> Card:
 
 async def _next_fight(call: Call, current: View) -> list[Button]:
     """A button for the next showdown that waits on this player, if there is one."""
-    for ref in await call.read(Listed(call.hall, RUNNING, call.player, "showdown", limit=2)):
-        view = await call.match_view(ref.id)
-        if ref.id != current["id"] and view["phase"] == "planning" and call.player in view["awaited"]:
+    for view in await find_matches(call, "showdown", RUNNING, player=call.player, limit=2):
+        if view["id"] != current["id"] and view["phase"] == "planning" and call.player in view["awaited"]:
             return [
                 replace(
-                    cards.plan_button(view), label=msg("Next match: {match}", match=ref.id), replaces=True
+                    cards.plan_button(view), label=msg("Next match: {match}", match=view["id"]), replaces=True
                 )
             ]
     return []

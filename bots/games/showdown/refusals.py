@@ -2,13 +2,10 @@
 
 from collections.abc import Callable, Mapping
 
-from bots.api import Code, Text, msg
-from bots.dispatch.refusals import quoted
+from bots.api import Code, Data, Joined, Text, msg, quoted
 from bots.games.showdown.names import PRESETS
-from bots.presentation.text import Joined
 from core.games.showdown.plans import SIDES, TARGETED
 from core.games.showdown.tables import CARDS
-from core.machines.machine import Data
 
 EXAMPLE = Code("9f:1:0,5f:aim:@1")
 

@@ -5,13 +5,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from bots.api import Audience, Button, Call, Card, Code, Command, Event, Refusal, Text, View, msg
-from bots.gamekit.lookups import RECENT
+from bots.api import (
+    RECENT,
+    Audience,
+    Button,
+    Call,
+    Card,
+    Code,
+    Command,
+    Event,
+    Refusal,
+    Text,
+    View,
+    msg,
+)
 from bots.games.showdown import cards, story
 from bots.games.showdown.names import PRESETS, fighter
 from bots.games.showdown.options import FIGHT
 from bots.games.showdown.pictures import animate, draw_turn
-from bots.presentation.text import Words
 from core.games.showdown import views
 from core.games.showdown.tables import GAME
 
@@ -49,8 +60,7 @@ async def film(call: Call) -> Card:
     if not stories:
         raise Refusal("turn_not_resolved", "none")
     players = {player["addr"] for player in view["players"]}
-    reader = Words(call.language_for(Audience.PUBLIC))
-    words = await call.services.wording.words(players, call.hall, "", reader)
+    words = await call.words(players, Audience.PUBLIC)
     return Card(
         [cards.fight_card(view).summary],
         files={f"showdown-{view['id']}.gif": await asyncio.to_thread(animate, stories, view, words)},

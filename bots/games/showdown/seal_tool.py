@@ -6,14 +6,12 @@ from typing import Annotated
 
 import typer
 
-from bots.dispatch.refusals import refusal_text
+from bots.api import Refusal, Words, refusal_text
 from bots.games.showdown import timelock
 from bots.games.showdown.options import tidy
 from bots.games.showdown.refusals import WORDING
-from bots.presentation.text import Words
 from core.games.showdown import plans, sealing
 from core.games.showdown.tables import GAME, SEALING
-from core.machines.refusals import Refusal
 
 
 def seal(

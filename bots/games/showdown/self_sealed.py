@@ -1,8 +1,6 @@
 """Commands for plans that a player seals on their own machine."""
 
-from bots.api import Call, Card, Code, Command, Outcome, Refusal, Text, msg, nmsg
-from bots.dispatch.options import Option
-from bots.dispatch.values import parse_whole
+from bots.api import Call, Card, Code, Command, Option, Outcome, Refusal, Text, msg, nmsg, parse_whole
 from bots.games.showdown import timelock
 from bots.games.showdown.options import FIGHT, TURN
 

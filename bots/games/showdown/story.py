@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bots.api import Bold, Text, View, msg
+from bots.api import Bold, Data, Joined, Text, View, msg
 from bots.games.showdown.names import ARROWS, SETBACKS, fighter
-from bots.presentation.text import Joined
-from core.machines.machine import Data
 
 MOST_SENTENCES = 7
 VITAL, NOTABLE, ROUTINE, SLIGHT = range(4)

@@ -7,8 +7,7 @@ from types import ModuleType
 
 import httpx
 
-from bots.api import Move, View
-from bots.settings.model import Settings
+from bots.api import Move, Settings, View
 from core.games.showdown.tables import PLAN, SEALING
 
 log = logging.getLogger(__name__)

@@ -15,6 +15,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.patch_stdout import patch_stdout
 
 from bots.app import App, open_app
+from bots.dispatch.commands import Commands
 from bots.platforms.console.printers import JsonPrinter, PanelPrinter
 from bots.platforms.console.session import SPEAKER, YOU, Session
 from bots.presentation.text import msg
@@ -105,7 +106,7 @@ class _Completer(Completer):
         if typed.lower().startswith("press "):
             typed = typed[len("press ") :]
         else:
-            commands, words = self._session.app.services.commands, self._session.words
+            commands, words = self._session.app.services[Commands], self._session.words
             offers |= {f"/{command.name}": words.plain(command.description) for command in commands}
         for offer, meaning in offers.items():
             if offer.lower().startswith(typed.lower()):

@@ -6,13 +6,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bots.dispatch.platform import Posted
+from bots.dispatch.platform import Platform
+from bots.dispatch.sending import Posted
 from bots.presentation.messages import Key, Message
 from core.engine.journal import from_json, to_json
 from core.engine.vault import Vault
 from core.store.directory import Place, name_key
 
 PLATFORM = "console"
+# A table's side room is printed in the one channel, which is as good as a thread.
+CONSOLE = Platform(
+    PLATFORM, mentions_at_once=sys.maxsize, merges_news=False, has_threads=True, has_private_answers=True
+)
 NOTE_PREFIX = "console.message."
 MESSAGES_KEPT = 2000
 
@@ -38,9 +43,7 @@ class _Pressable:
 class Screen:
     """An outlet whose buttons are kept with the data, so that they outlive a restart as in a chat."""
 
-    platform = PLATFORM
-    merges_news = False
-    mentions_at_once = sys.maxsize
+    platform = CONSOLE
 
     def __init__(self, run: int, folder: Path, vault: Vault, show: Callable[[Printed], None]) -> None:
         self._run = run

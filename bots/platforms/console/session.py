@@ -6,14 +6,12 @@ from pathlib import Path
 
 from bots.app import SERVED_NOTE, App
 from bots.background.reseeding import reseed_if_restored
-from bots.dispatch.buttons import split_channel
-from bots.dispatch.commands import Audience
 from bots.dispatch.refusals import refusal_text
-from bots.dispatch.requests import Pressed, Request, Role, Said, Typed, person
+from bots.dispatch.requests import Audience, Pressed, Request, Role, Said, Typed, person
 from bots.dispatch.values import parse_duration
 from bots.platforms.console.printers import Printer
-from bots.platforms.console.screen import PLATFORM, Screen
-from bots.presentation.messages import say
+from bots.platforms.console.screen import CONSOLE, PLATFORM, Screen
+from bots.presentation.messages import say, split_channel
 from bots.presentation.text import UNRULY, Code, Joined, Text, Words, msg
 from bots.settings.model import BadSettings
 from core.engine.clock import ManualClock
@@ -130,7 +128,7 @@ class Session:
             return role
 
         key = f"console:{self._run}:{self._number}"
-        request = Request(key, _person(name), CHANNEL, role_in, people=_mentioned(text))
+        request = Request(key, CONSOLE, _person(name), CHANNEL, role_in, people=_mentioned(text))
         reply = await self.app.dispatcher.handle(request, said)
         self.words = Words(reply.language)
         if isinstance(said, Pressed) and said.answer is not None and pressed and reply.is_typo:

@@ -7,6 +7,7 @@ from contextlib import suppress
 import discord
 
 from bots.app import App
+from bots.dispatch.commands import Commands
 from bots.platforms.discord import problems
 from bots.platforms.discord.identifying import RESERVE, IdentifyRation, IdentifyTurns
 from bots.platforms.discord.interactions import Interactions
@@ -40,7 +41,7 @@ class PlayhallClient(discord.AutoShardedClient):
         self._turns = IdentifyTurns(app.services)
         self._ration: IdentifyRation | None = None
         self._concurrency = 1
-        self.tree = build_tree(self, app.services.commands, self._interactions)
+        self.tree = build_tree(self, app.services[Commands], self._interactions)
 
     async def setup_hook(self) -> None:
         self._app.announcer.add(DiscordSender(self, self._app.services))

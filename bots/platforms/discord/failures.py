@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import aiohttp
 import discord
 
-from bots.dispatch.platform import CannotEdit, MessageGone, Rejected, RetryLater, Unavailable, Unreachable
+from bots.dispatch.sending import CannotEdit, MessageGone, Rejected, RetryLater, Unavailable, Unreachable
 from bots.platforms.discord.pacing import UNHEADED_LIMIT_SECONDS
 
 FAILURES = (discord.DiscordException, aiohttp.ClientError, OSError)

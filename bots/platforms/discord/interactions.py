@@ -12,15 +12,13 @@ import discord
 from discord import app_commands
 
 from bots.app import App
-from bots.dispatch.buttons import split_channel
-from bots.dispatch.commands import Audience
-from bots.dispatch.platform import MessageGone, PlatformError, Posted, Rejected
-from bots.dispatch.requests import Pressed, Reply, Request, Role, Said, Slash, person
+from bots.dispatch.requests import Audience, Pressed, Reply, Request, Role, Said, Slash, person
+from bots.dispatch.sending import MessageGone, PlatformError, Posted, Rejected
 from bots.platforms.discord.failures import FAILURES, NotPermitted, translated
 from bots.platforms.discord.markup import Layout, body, edit_body, modal
-from bots.platforms.discord.sender import PLATFORM, place_of
+from bots.platforms.discord.sender import DISCORD, PLATFORM, place_of
 from bots.platforms.discord.tree import MAX_CHOICES
-from bots.presentation.messages import Message, without_files
+from bots.presentation.messages import Message, split_channel, without_files
 from bots.presentation.text import Words, msg
 from core.machines.refusals import Refusal
 from core.store.directory import Connection, Person, Place
@@ -187,6 +185,7 @@ def _request(interaction: discord.Interaction, people: Mapping[str, Person | Non
     channel, _ = split_channel(data.get("custom_id", ""))
     return Request(
         f"discord:{interaction.id}",
+        DISCORD,
         who,
         place,
         role_in,

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any, Final
 
@@ -12,7 +13,9 @@ from cachetools import LRUCache
 from discord.http import HTTPClient, handle_message_parameters
 from discord.utils import time_snowflake, utcnow
 
-from bots.dispatch.platform import (
+from bots.dispatch.platform import EVERYWHERE, Platform
+from bots.dispatch.problems import ProblemKind
+from bots.dispatch.sending import (
     BURIED_UNDER,
     PlatformError,
     Posted,
@@ -22,7 +25,6 @@ from bots.dispatch.platform import (
     Unavailable,
     Unreachable,
 )
-from bots.dispatch.problems import ProblemKind
 from bots.dispatch.services import Services
 from bots.platforms.discord import problems
 from bots.platforms.discord.failures import NotPermitted, translated
@@ -31,6 +33,14 @@ from bots.presentation.messages import Message
 from core.store.directory import SIDE_MARK, Place
 
 PLATFORM = "discord"
+DISCORD = Platform(
+    PLATFORM,
+    replace(EVERYWHERE, button_id_bytes=100),
+    mentions_at_once=50,  # Discord allows 100, but more would leave no room for words in a plain message.
+    has_threads=True,
+    has_roles=True,
+    has_private_answers=True,
+)
 PUBLIC_THREAD: Final = 11
 SHARD_SHIFT = 22
 OPTIONAL_SECONDS = 15  # The longest that a message waits for a call which it can do without.
@@ -43,9 +53,7 @@ def place_of(guild: int, channel: int | None) -> Place:
 
 
 class DiscordSender:
-    platform = PLATFORM
-    merges_news = True
-    mentions_at_once = 50  # Discord allows 100, but more would leave no room for words in a plain message.
+    platform = DISCORD
 
     def __init__(self, client: discord.Client, services: Services) -> None:
         self._client = client

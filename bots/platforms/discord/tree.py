@@ -10,11 +10,11 @@ from discord import app_commands
 from bots.dispatch.commands import Command, Commands
 from bots.dispatch.options import Choice, Number, Option
 from bots.platforms.discord.failures import translated
+from bots.platforms.discord.sender import DISCORD
 from bots.presentation.locales import ENGLISH, spoken
 from bots.presentation.text import Sentence, Words
 
 MAX_CHOICES = 25
-DESCRIPTION_LIMIT = 100
 ENTRY_POINT = 4  # The type of the command that Discord gives an app with Activities.
 Completer = Callable[[discord.Interaction, str], Awaitable[list[app_commands.Choice[str]]]]
 
@@ -45,7 +45,7 @@ class Translations(app_commands.Translator):
         language = spoken(locale.value)
         if language == ENGLISH or "sentence" not in string.extras:
             return None
-        return Words(language).plain(string.extras["sentence"])[:DESCRIPTION_LIMIT]
+        return Words(language).plain(string.extras["sentence"])[: DISCORD.limits.description]
 
 
 def _described(sentence: Sentence) -> app_commands.locale_str:

@@ -13,9 +13,8 @@ import telegram
 from telegram import Bot, CallbackQuery
 
 from bots.app import App
-from bots.dispatch.commands import Audience
-from bots.dispatch.platform import ChatMoved, MessageGone, Posted, RetryLater, Unavailable, Unreachable
-from bots.dispatch.requests import Form, Reply
+from bots.dispatch.requests import Audience, Form, Reply
+from bots.dispatch.sending import ChatMoved, MessageGone, Posted, RetryLater, Unavailable, Unreachable
 from bots.platforms.telegram.flood import is_group
 from bots.platforms.telegram.markup import fits_alert
 from bots.platforms.telegram.sender import PLATFORM, TelegramSender

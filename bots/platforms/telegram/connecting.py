@@ -11,6 +11,7 @@ import telegram
 from telegram import Bot, Update
 
 from bots.app import App
+from bots.dispatch.commands import Commands
 from bots.platforms.telegram import problems
 from bots.platforms.telegram.failures import retry_seconds
 from bots.platforms.telegram.menus import set_menus
@@ -52,7 +53,7 @@ class Receiver(ABC):
     async def set_menus(self) -> None:
         services = self._app.services
         await services.problems.keep_trying(
-            problems.MENU, PLATFORM, lambda: set_menus(self._bot, services.commands)
+            problems.MENU, PLATFORM, lambda: set_menus(self._bot, services[Commands])
         )
 
     async def run(self) -> None:

@@ -7,7 +7,7 @@ from datetime import timedelta
 import httpx
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
-from bots.dispatch.platform import (
+from bots.dispatch.sending import (
     CannotEdit,
     ChatMoved,
     MessageGone,

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from contextvars import ContextVar
 
 from bots.dispatch.budgets import count_again, spend
-from bots.dispatch.platform import RetryLater
+from bots.dispatch.sending import RetryLater
 from bots.dispatch.services import Services
 from core.store.directory import Place
 from core.store.port import Limit

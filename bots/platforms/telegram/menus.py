@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from telegram import Bot, BotCommand, BotCommandScope, BotCommandScopeAllChatAdministrators
 
 from bots.dispatch.commands import Access, Command, Commands
-from bots.dispatch.platform import PlatformError, Rejected
+from bots.dispatch.sending import PlatformError, Rejected
 from bots.platforms.telegram.failures import translated
 from bots.presentation.locales import ENGLISH, languages
 from bots.presentation.text import Words

@@ -11,7 +11,8 @@ from cachetools import LRUCache
 from telegram import Bot, Chat, ForceReply, InputMediaPhoto, LinkPreviewOptions, MessageEntity
 from telegram.constants import ParseMode
 
-from bots.dispatch.platform import (
+from bots.dispatch.platform import EVERYWHERE, Platform
+from bots.dispatch.sending import (
     BURIED_UNDER,
     CannotEdit,
     PlatformError,
@@ -29,6 +30,11 @@ from bots.presentation.messages import Message, without_files
 from core.store.directory import PRIVATE_ROOM, Place
 
 PLATFORM = "telegram"
+TELEGRAM = Platform(
+    PLATFORM,
+    replace(EVERYWHERE, buttons_in_row=8, button_rows=12, description=256, file_bytes=50 * 2**20),
+    mentions_at_once=5,
+)
 T = TypeVar("T")
 UPLOADS_KEPT = 2000
 NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
@@ -37,9 +43,7 @@ ANSWER_SECONDS = 25  # The library gives up after 5, when a slow message is ofte
 
 
 class TelegramSender:
-    platform = PLATFORM
-    merges_news = True
-    mentions_at_once = 5
+    platform = TELEGRAM
 
     def __init__(self, bot: Bot, services: Services) -> None:
         self._bot = bot

@@ -11,13 +11,14 @@ import telegram
 from telegram import Bot, CallbackQuery, Chat, ChatMember, MessageEntity, Update, User
 
 from bots.app import App
-from bots.dispatch.buttons import split_channel
-from bots.dispatch.platform import PlatformError
+from bots.dispatch.commands import Commands
 from bots.dispatch.requests import Pressed, Reply, Request, Role, Said, Typed, person
+from bots.dispatch.sending import PlatformError
 from bots.platforms.telegram.answers import HELD_PREFIX, Answers, Asker, addressed
 from bots.platforms.telegram.flood import is_group
 from bots.platforms.telegram.joining import count_as_greeted, greet_if_new, has_just_greeted, is_in
-from bots.platforms.telegram.sender import PLATFORM, TelegramSender
+from bots.platforms.telegram.sender import PLATFORM, TELEGRAM, TelegramSender
+from bots.presentation.messages import split_channel
 from bots.presentation.text import Words
 from core.machines.refusals import Refusal
 from core.store.directory import Connection, Person, Place
@@ -165,12 +166,12 @@ class Updates:
         place = asker.place if is_group(asker.place) else None
         return Request(
             key,
+            TELEGRAM,
             asker.person,
             place,
             role_in,
             CONNECTION,
             language=asker.words.language,
-            plays_in_private=True,
         )
 
     async def _role(self, place: Place, who: Person) -> Role:
@@ -188,7 +189,7 @@ class Updates:
         """In a group, a bare command that we do not know may well be another bot's."""
         if command["bot"]:
             return command["bot"].lower() == self._bot.username.lower()
-        commands, word = self._app.services.commands, command["word"].lower().partition("_")[0]
+        commands, word = self._app.services[Commands], command["word"].lower().partition("_")[0]
         return (
             not is_group(place)
             or word == "start"

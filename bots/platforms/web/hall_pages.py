@@ -4,18 +4,20 @@ from collections.abc import Sequence
 
 from aiohttp import web
 
+from bots.dispatch.feature import Features
 from bots.features.menu.commands import help_card, help_topics
 from bots.features.profiles.profile import profile_card
 from bots.features.tournaments.cards import tournament_card
 from bots.features.tournaments.options import BOARDS
 from bots.gamekit.lookups import RUNNING
 from bots.gamekit.news import match_card
+from bots.gamekit.plugin import Games
 from bots.platforms.web.responses import browser_words, hall_title, page, picture
 from bots.platforms.web.spectator import ID, SERVICES, Spectator, number
 from bots.presentation.cards import Card
 from bots.presentation.text import Joined, Text, Who, msg
 from core.machines.machine import View
-from core.players.member import member_ref
+from core.players.state import member_ref
 from core.store.reads import Best, Names, PublicHalls, Ranked, Richest
 
 ON_A_SHELF, ON_A_PAGE, LEADERS = 8, 25, 10
@@ -36,7 +38,7 @@ async def front(request: web.Request) -> web.Response:
         hall: hall_title(Spectator(services, hall, await services.settings_of(hall)))
         for hall in found[:ON_A_PAGE]
     }
-    values = {"halls": halls, "games": services.games, "at": at, "more": len(found) > ON_A_PAGE}
+    values = {"halls": halls, "games": services[Games], "at": at, "more": len(found) > ON_A_PAGE}
     return page(request, "front.html", None, browser_words(request), title=msg("Playhall"), **values)
 
 
@@ -44,7 +46,7 @@ async def front(request: web.Request) -> web.Response:
 @routes.get(f"/help/{{topic:{ID}}}")
 async def help_page(request: web.Request) -> web.Response:
     services, topic = request.app[SERVICES], request.match_info.get("topic")
-    topics = help_topics(services)
+    topics = {name: each.title for name, each in help_topics(services[Features]).items()}
     if topic and topic not in topics:
         raise web.HTTPNotFound
     card = help_card(services, topic)
@@ -64,7 +66,7 @@ async def help_page(request: web.Request) -> web.Response:
 @routes.get(f"/hall/{{hall:{ID}}}")
 async def lobby(request: web.Request) -> web.Response:
     spectator = await Spectator.of(request)
-    games, shelves, pots = spectator.services.games, [], []
+    games, shelves, pots = spectator.services[Games], [], []
     for name, heading in SHELVES.items():
         views, more = await _listed(spectator, name, ON_A_PAGE if name in RUNNING else ON_A_SHELF)
         held = [view for view in views if name in RUNNING and games[view["game"]].is_pot(view)]
@@ -106,7 +108,7 @@ async def leaders(request: web.Request) -> web.Response:
     boards: list[tuple[Text, Sequence[Ranked]]] = [
         (msg("Chips"), (await read(Richest(hall, "", LEADERS))).leaders)
     ]
-    for game in spectator.services.games.values():
+    for game in spectator.services[Games].values():
         for by, measure in (("rating", msg("Rating")), ("points", game.points_name)):
             ranking = await read(Best(hall, by, game.name, "", LEADERS))
             boards.append((msg("{game}: {measure}", game=game.title, measure=measure), ranking.leaders))
@@ -145,7 +147,7 @@ async def _profile(request: web.Request) -> tuple[Spectator, Card, int]:
     member = await spectator.view(member_ref(spectator.hall, player))
     if member is None or not await spectator.services.store.read(Names(spectator.hall, [player], "")):
         raise web.HTTPNotFound  # Or they have been erased.
-    return spectator, profile_card(member, spectator.hall, spectator.services.games), member["rev"]
+    return spectator, profile_card(member, spectator.hall, spectator.services[Games]), member["rev"]
 
 
 async def _listed(spectator: Spectator, name: str, size: int, at: int = 1) -> tuple[list[View], bool]:
@@ -154,7 +156,7 @@ async def _listed(spectator: Spectator, name: str, size: int, at: int = 1) -> tu
 
 def _cards(spectator: Spectator, name: str, views: Sequence[View]) -> list[Card]:
     """Cut down to their one line, so that only its names are looked up."""
-    games = spectator.services.games
+    games = spectator.services[Games]
     cards = (
         tournament_card(view, games) if name == "tournaments" else match_card(view, games[view["game"]])
         for view in views

@@ -3,6 +3,7 @@
 from aiohttp import web
 
 from bots.gamekit.lookups import RUNNING
+from bots.gamekit.plugin import Games
 from bots.platforms.web.responses import json_response
 from bots.platforms.web.spectator import ID, SERVICES, Spectator, Watched, number
 from core.machines.machine import View
@@ -67,7 +68,7 @@ async def plan(request: web.Request) -> web.Response:
 async def games(request: web.Request) -> web.Response:
     player, page = request.match_info["player"].lower(), number(request, "page")
     spectator, name = await _whereabouts(request, player)
-    installed, only = spectator.services.games, request.query.get("game")
+    installed, only = spectator.services[Games], request.query.get("game")
     if only is not None and only not in installed:
         raise web.HTTPNotFound
     found = {

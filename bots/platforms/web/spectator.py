@@ -8,12 +8,12 @@ from aiohttp import web
 
 from bots.dispatch.services import Services
 from bots.gamekit.news import match_page
-from bots.gamekit.plugin import Plugin
+from bots.gamekit.plugin import Games, Plugin
 from bots.presentation.cards import Card
-from bots.presentation.messages import named
 from bots.presentation.text import Text, Words, msg
+from bots.presentation.wording import named
 from core.engine.journal import Snapshot
-from core.halls.hall import HallSettings
+from core.halls.settings import HallSettings
 from core.machines.machine import Event, Ref, View
 from core.matches.match import match_ref
 from core.store.port import Stored
@@ -70,9 +70,10 @@ class Spectator:
     async def view(self, ref: Ref) -> View | None:
         """Straight from the record: the engine's views may first make up for an outage, which is a write."""
         stored = await self.services.store.load(ref)
-        return (
-            self.services.codec.snapshot(stored).view(None) if stored and stored.hall == self.hall else None
-        )
+        if stored is None or stored.hall != self.hall:
+            return None
+        codec = self.services.codec
+        return codec.upgraded(codec.snapshot(stored), int(self.services.clock.now())).view(None)
 
     async def listed(
         self, boards: Sequence[str], size: int, page: int = 1, player: str = "", game: str | None = None
@@ -114,7 +115,7 @@ class Watched:
         view = snapshot.view(None)
         if not match_page(view):
             raise web.HTTPNotFound
-        return cls(spectator, snapshot, view, spectator.services.games[view["game"]])
+        return cls(spectator, snapshot, view, spectator.services[Games][view["game"]])
 
     @property
     def rounds(self) -> int:

@@ -5,6 +5,7 @@ from itertools import groupby
 from aiohttp import web
 
 from bots.features.tournaments.cards import stage_name, tournament_card
+from bots.gamekit.plugin import Games
 from bots.platforms.web.responses import page, picture
 from bots.platforms.web.spectator import ID, Spectator, number
 from bots.presentation.cards import Card
@@ -56,7 +57,7 @@ async def poster(request: web.Request) -> web.Response:
 async def _card(request: web.Request) -> tuple[Spectator, Card]:
     spectator, stored = await Spectator.at(request, "tournament")
     services = spectator.services
-    return spectator, tournament_card(services.codec.snapshot(stored).view(None), services.games)
+    return spectator, tournament_card(services.codec.snapshot(stored).view(None), services[Games])
 
 
 def _trees(view: View) -> list[tuple[Text, list[tuple[Text, list[View]]]]]:

@@ -26,11 +26,21 @@ def spoken(tag: str | None, otherwise: str = ENGLISH) -> str:
 
 @cache
 def catalogue(language: str) -> gettext.NullTranslations:
+    return gettext.NullTranslations() if language == ENGLISH else _compiled(FOLDER / f"{language}.po")
+
+
+@cache
+def add_catalogues(folder: Path) -> None:
+    """Take another package's translations, such as `es.po`, for the sentences that ours lack."""
+    for language in languages()[1:]:
+        if (path := folder / f"{language}.po").exists():
+            catalogue(language).add_fallback(_compiled(path))
+
+
+def _compiled(path: Path) -> gettext.GNUTranslations:
     """Compiled on first use, so that no built file can fall behind its source."""
-    if language == ENGLISH:
-        return gettext.NullTranslations()
     compiled = io.BytesIO()
-    with (FOLDER / f"{language}.po").open("rb") as source:
+    with path.open("rb") as source:
         write_mo(compiled, read_po(source))
     return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
 

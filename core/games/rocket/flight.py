@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import prod
 from typing import Literal, TypeAlias
 
-from core.machines.chance import Draws
+from core.api import Draws
 
 Scoring: TypeAlias = Literal["classic", "cargo"]
 PAYLOAD_WEIGHT: dict[Scoring, int] = {"classic": 1, "cargo": 2}

@@ -4,14 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from core.api import (
+    Data,
+    Draws,
+    Fields,
+    Game,
+    Move,
+    Refusal,
+    Seat,
+    Seating,
+    Table,
+    View,
+    is_bot,
+    whole_number,
+)
 from core.games.rocket.flight import MAX_LOAD, PAYLOAD_WEIGHT, Flight, Load, Mission, fly
 from core.games.rocket.presets import presets
-from core.machines.chance import Draws
-from core.machines.machine import Data, Move, View
-from core.machines.refusals import Refusal, whole_number
-from core.matches.game import Game
-from core.matches.seating import Seat, Seating, is_bot
-from core.matches.table import Table
 
 SEATS = 4
 MISSION_ROUND, LAUNCH_ROUND = 0, 1
@@ -112,7 +120,7 @@ class Rocket(Game[Race]):
             "load", args={"fuel": load.fuel, "payload": max(0, load.payload - draws.below(BOT_TRIM + 1))}
         )
 
-    def _load(self, race: Race, table: Table, seat: Seat, args: Data) -> Race:
+    def _load(self, race: Race, table: Table, seat: Seat, args: Fields) -> Race:
         _seal(table, seat, args)
         if table.seating.is_full and len(table.seating.sealed) == table.seating.size:
             return _launch(race, table)
@@ -137,7 +145,7 @@ def mission_of(view: View) -> Mission:
     return Mission(shown["weather"], shown["altitude"], shown["reward"], shown["scoring"])
 
 
-def _seal(table: Table, seat: Seat, args: Data) -> None:
+def _seal(table: Table, seat: Seat, args: Fields) -> None:
     given = [whole_number(part, args[part], 0, MAX_LOAD) for part in ("fuel", "payload") if part in args]
     if len(given) < 2:
         raise Refusal("load_needed")

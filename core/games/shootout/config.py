@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from core.machines.machine import Data
-from core.machines.refusals import Refusal
+from core.api import Data, Refusal
 
 # Each key's field, least and most.
 KEYS = {

@@ -5,17 +5,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
+from core.api import Data, Draws, Game, Move, Refusal, Seat, Seating, Table, View
 from core.games.shootout import records
 from core.games.shootout.config import Config, timeout_of
 from core.games.shootout.house import house_plan, house_shot
 from core.games.shootout.kick import Plan, Shot
 from core.games.shootout.score import verdict
-from core.machines.chance import Draws
-from core.machines.machine import Data, Move, View
-from core.machines.refusals import Refusal
-from core.matches.game import Game
-from core.matches.seating import Seat, Seating
-from core.matches.table import Table
 
 CONFIG = Config(win_by=1)
 TOSS_ROUND = 0

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from core.api import Refusal, whole_number
 from core.games.shootout.config import Config
-from core.machines.refusals import Refusal, whole_number
 
 BALL_RADIUS = 110
 BAR_HEIGHT = 2424

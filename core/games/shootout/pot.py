@@ -4,19 +4,26 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from core.api import (
+    MAX_AMOUNT,
+    NOW_LARGEST,
+    Data,
+    Draws,
+    Game,
+    Move,
+    Refusal,
+    Seat,
+    Seating,
+    Table,
+    View,
+    digest,
+    whole_number,
+)
 from core.games.shootout import records
 from core.games.shootout.config import Config, timeout_of
 from core.games.shootout.house import HOUSES, house_plan, house_shot
 from core.games.shootout.kick import Plan, Shot
 from core.games.shootout.score import verdict
-from core.machines.chance import Draws, digest
-from core.machines.ledger import MAX_AMOUNT
-from core.machines.machine import Data, Move, View
-from core.machines.refusals import Refusal, whole_number
-from core.matches.game import Game
-from core.matches.largest_pots import NOW_LARGEST
-from core.matches.seating import Seat, Seating
-from core.matches.table import Table
 
 MIN_POT, MIN_FEE = 10, 1
 MOST_WATCHERS = 20  # As many as one message can mention; the earliest make way.

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from core.api import Data
 from core.games.shootout.config import Config
 from core.games.shootout.kick import Plan, Shot, take
-from core.machines.machine import Data
 
 HOUSE = "house"
 

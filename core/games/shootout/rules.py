@@ -3,13 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
+from core.api import Data, Draws, Fields, Game, Move, Seat, Seating, Table, View
 from core.games.shootout.duel import Duel, DuelRules
 from core.games.shootout.pot import Pot, PotRules
-from core.machines.chance import Draws
-from core.machines.machine import Data, Move, View
-from core.matches.game import Game
-from core.matches.seating import Seat, Seating
-from core.matches.table import Table
 
 State: TypeAlias = Pot | Duel
 
@@ -44,7 +40,7 @@ class Shootout(Game[State]):
     def awaited(self, game: State, seating: Seating) -> Sequence[str]:
         return self._rules(game.mode).awaited(game, seating)
 
-    def view(self, game: State, seating: Seating, viewer: str | None, shared: View) -> View:
+    def view(self, game: State, seating: Seating, viewer: str | None, shared: View) -> Fields:
         return self._rules(game.mode).view(game, seating, viewer, shared)
 
     def scores(self, game: State, seating: Seating) -> Sequence[int] | None:

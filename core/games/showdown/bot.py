@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from core.api import Draws
 from core.games.showdown import footwork, gunplay, plans
 from core.games.showdown.footwork import Way
 from core.games.showdown.gunplay import Entries
 from core.games.showdown.prospects import Prospects
 from core.games.showdown.sheets import Street
-from core.machines.chance import Draws
 
 WAYS_PER_TIME = 2  # Footwork kept for each number of segments it takes. This bounds the work.
 WHIM = 0.3  # Plans this close to the best, as a share of its worth, may be played instead.

@@ -3,14 +3,11 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from core.api import Move, Refusal, Seat, Table
 from core.games.showdown import plans, sealing
 from core.games.showdown.fight import Fight
 from core.games.showdown.flow import players, revealed
 from core.games.showdown.tables import GAME, SEALING
-from core.machines.machine import Move
-from core.machines.refusals import Refusal
-from core.matches.seating import Seat
-from core.matches.table import Table
 
 BEACON_RETRY_SECONDS = 30
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import count
 
+from core.api import digest
 from core.games.showdown.tables import DECK
-from core.machines.chance import digest
 
 CARDS = range(1, DECK["size"] + 1)
 MISS, BULLSEYE = "-", "BE"

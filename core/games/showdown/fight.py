@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from core.api import Data
 from core.games.showdown.scoring import Award, totals
 from core.games.showdown.sheets import Street
-from core.machines.machine import Data
 
 
 @dataclass(frozen=True, slots=True, repr=False)

@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from core.api import Data, Table
 from core.games.showdown import board, deck, plans, scoring, sealing
 from core.games.showdown.fight import Fight, Hand
 from core.games.showdown.scoring import Award
 from core.games.showdown.tables import GAME, PLAN
 from core.games.showdown.turn import resolve
-from core.machines.machine import Data
-from core.matches.table import Table
 
 MIDDLE, MIDDLE_RANGE = "F6", 2
 

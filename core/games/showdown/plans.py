@@ -7,10 +7,10 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any, TypeAlias
 
+from core.api import Refusal
 from core.games.showdown import board
 from core.games.showdown.sheets import READY, Sheet, Street
 from core.games.showdown.tables import CARDS, GUNS, PLAN
-from core.machines.refusals import Refusal
 
 Target: TypeAlias = int | str  # A seat or a hex.
 SIDES: dict[str, dict[str, Any]] = CARDS["sides"]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from math import prod
 
+from core.api import Data
 from core.games.showdown import board, deck, footwork, gunplay, plans
 from core.games.showdown.footwork import Way
 from core.games.showdown.plans import SIDES, Plan
@@ -11,7 +12,6 @@ from core.games.showdown.rehearsal import Rehearsal, rehearse
 from core.games.showdown.sheets import GroundGun, Gun, Sheet, Street
 from core.games.showdown.tables import CHARACTER
 from core.games.showdown.turn import SEGMENTS
-from core.machines.machine import Data
 
 KILLING = (deck.BULLSEYE, "VITAL", "CRIT")
 WOUND_WORTH, LAST_TURN_WOUND_WORTH = 0.7, 0.15

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import repeat
 
+from core.api import Data
 from core.games.showdown import deck
 from core.games.showdown.plans import Action, Plan, merged
 from core.games.showdown.scene import BLANK_EVENT, Scene
 from core.games.showdown.sheets import Sheet, Street
 from core.games.showdown.turn import play_out
-from core.machines.machine import Data
 
 HARMLESS_CARD = 1  # No delay, no misfire, and a thrown gun stays where it was aimed.
 

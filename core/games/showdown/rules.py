@@ -4,17 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 
+from core.api import Data, Draws, Due, Game, Move, Refusal, Seat, Seating, Table, View, whole_number
 from core.games.showdown import commits, flow, sealing, views
 from core.games.showdown.bot import choose_plan
 from core.games.showdown.fight import Fight, Hand
 from core.games.showdown.sheets import Sheet, Street
 from core.games.showdown.tables import GAME, MAP
-from core.machines.chance import Draws
-from core.machines.machine import Data, Due, Move, View
-from core.machines.refusals import Refusal, whole_number
-from core.matches.game import Game
-from core.matches.seating import Seat, Seating
-from core.matches.table import Table
 
 # These gave about even wins in trials.
 DEFAULT_HEXES = {2: ("D5", "H5"), 3: ("D5", "H5", "F8"), 4: ("D6", "H6", "F8", "F4")}

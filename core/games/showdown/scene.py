@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from core.api import Data
 from core.games.showdown import board
 from core.games.showdown.plans import Action, Plan, Target, merged, plays_foot, plays_run
 from core.games.showdown.sheets import GroundGun, Gun, Street
-from core.machines.machine import Data
 
 # A view shows every field of an event. The rules log only those that its kind uses.
 BLANK_EVENT: Data = {

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
+from core.api import View
 from core.games.showdown.tables import CHARACTER, GUNS
-from core.machines.machine import View
 
 READY: list[str] = GUNS["ready"]
 

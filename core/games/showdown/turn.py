@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import multimode
 
+from core.api import Data
 from core.games.showdown import aiming, attacks, deck, guns, moving, scoring, wounds
 from core.games.showdown.delays import fatigue_cards
 from core.games.showdown.plans import Action, Plan
@@ -11,7 +12,6 @@ from core.games.showdown.scene import Scene
 from core.games.showdown.scoring import Award
 from core.games.showdown.sheets import Street
 from core.games.showdown.tables import CHARACTER, PLAN
-from core.machines.machine import Data
 
 SEGMENTS = PLAN["segments"]
 ATTACK_STEP, CLOSING_STEP, FIRST_SEAT_STEP = 1, 2, 3

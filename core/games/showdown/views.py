@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from core.api import Data, Seating, View, is_bot
 from core.games.showdown import plans, scoring
 from core.games.showdown.commits import commit_until
 from core.games.showdown.fight import Fight
 from core.games.showdown.scene import BLANK_EVENT
 from core.games.showdown.tables import GAME, MAP
-from core.machines.machine import Data, View
-from core.matches.seating import Seating, is_bot
 
 NOT_IN_SUMMARY = ("board", "ground", "awards", "commitUntil", "revealUntil", "lastTurn")
 SUMMARY_OF_PLAYER = ("addr", "char", "status", "committed", "revealed")

@@ -2,13 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from bots.gamekit.plugin import installed_plugins
+from bots.api.testing import Conformance
 from bots.games import rocket, shootout, showdown
 from core.games.shootout.presets import PLANS, SHOTS
 from core.games.showdown.sealing import plan_hash
 from core.games.showdown.sheets import Street
 from core.machines.machine import Move
-from tests.conformance import Conformance
 from tests.games import dice
 from tests.games.showdown_opponents import random_plan
 
@@ -107,22 +106,6 @@ class TestDice(Conformance):
         return Move("dive", args={"depth": draws.between(1, dice.FACES)})
 
 
-BUILT_IN = {suite.plugin.name for suite in Conformance.__subclasses__()}
-
-
-def default_suites():
-    """Any other installed game is played by its house bot, as `TestPearls` and so on."""
-    plugins = {
-        f"Test{each.name.capitalize()}": each for each in installed_plugins() if each.name not in BUILT_IN
-    }
-    return {
-        name: type(name, (Conformance,), {"plugin": each, "matches": 60}) for name, each in plugins.items()
-    }
-
-
-globals().update(default_suites())
-
-
 def test_the_suite_catches_a_view_that_leaks():
     class Leaky(dice.Dice):
         def view(self, game, seating, viewer, shared):
@@ -131,5 +114,5 @@ def test_the_suite_catches_a_view_that_leaks():
     class Suite(TestDice):
         plugin = replace(dice.plugin, rules=[Leaky()])
 
-    with pytest.raises(AssertionError, match="At index"):
+    with pytest.raises(AssertionError, match="gives away"):
         Suite().test_nothing_shown_gives_away_a_sealed_choice()

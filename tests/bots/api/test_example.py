@@ -2,19 +2,23 @@
 
 import ast
 import json
+import os
 import re
 import subprocess
 import sys
+from importlib import import_module
+from pathlib import Path
 
 import pytest
 
 from bots import api
-from bots.gamekit.plugin import installed_plugins, registry_of
+from bots.api.testing import Conformance
+from bots.wiring import features_with, installed_plugins
 from core.matches import record
-from tests.bots.api import test_conformance
 from tests.bots.features.tournaments.test_cups import cup, open_tables, started
 from tests.clubs import ConsoleClub
 from tests.clubs.club import DAY
+from tests.command import PLAYHALL
 from tests.paths import ROOT
 
 EXAMPLE = ROOT / "docs" / "example"
@@ -73,19 +77,31 @@ def test_the_page_quotes_the_source():
 
 def test_the_page_lists_the_api():
     names, objects = PAGE.partition("## `bots.api`")[2].split("| Object |")
-    assert set(re.findall(r"`(\w+)`", names)) == set(api.__all__)
+    main, *others = re.split(r"### `(bots[\w.]+)`", names)
+    for module, text in [("bots.api", main), *zip(others[::2], others[1::2], strict=True)]:
+        rows = "\n".join(line for line in text.splitlines() if line.startswith("|"))
+        assert set(re.findall(r"`(\w+)`", rows)) == set(import_module(module).__all__), module
+    assert others[::2] == ["bots.api.drawing", "bots.api.extras", "bots.api.testing"]
     for row in objects.splitlines()[2:]:
         owner, *offered = re.findall(r"`(\w+)`", row)
         assert [name for name in offered if not hasattr(getattr(api, owner), name)] in ([], ["seating"])
 
 
-def test_the_conformance_suite_finds_it_and_passes_it(installed):
-    suite = test_conformance.default_suites()["TestPearls"]
-    suite.matches, suite.stride = 16, 2
-    promises = [name for name in dir(suite) if name.startswith("test_")]
-    assert promises
-    for name in promises:
-        getattr(suite(), name)()
+def test_the_installed_conformance_suite_finds_it_and_passes_it(site, tmp_path):
+    """In CI this is the wheel's own Python, which cannot see the checkout."""
+    python = Path(PLAYHALL).with_name("python")
+    done = subprocess.run(
+        [python, "-m", "pytest", "--pyargs", "bots.api.testing", "-v", "-p", "no:cacheprovider"],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(site)},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    promises = [name for name in dir(Conformance) if name.startswith("test_")]
+    assert sorted(re.findall(r"::(\w+)::(\w+) PASSED", done.stdout)) == [
+        ("TestPearls", name) for name in promises
+    ]
 
 
 async def test_the_pages_script_meets_its_deadlines_and_verifies(installed, console):
@@ -97,7 +113,7 @@ async def test_the_pages_script_meets_its_deadlines_and_verifies(installed, cons
     assert len(console.news("ana stayed in the boat")) == 3
     assert "4 finished rounds check out" in answers[-1].text
     [exported] = answers[-1].files.values()
-    assert record.verify(json.loads(exported), registry_of(installed_plugins())).game == "pearls"
+    assert record.verify(json.loads(exported), features_with(installed_plugins()).registry).game == "pearls"
 
 
 async def test_a_staked_match_and_its_rematch_take_only_buttons(installed, chat):

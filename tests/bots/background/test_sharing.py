@@ -8,9 +8,10 @@ import pytest
 from sqlalchemy import update
 
 from bots.background.announcer import CHANNELS_AT_ONCE
-from bots.dispatch.platform import Posted
+from bots.dispatch.platform import Platform
 from bots.dispatch.priority import LONGEST_WAIT_SECONDS, RequestPriority
 from bots.dispatch.requests import Typed
+from bots.dispatch.sending import Posted
 from bots.presentation.picture_cache import PictureCache
 from bots.presentation.text import Words
 from core.store.reads import Backlog
@@ -27,14 +28,12 @@ def sketch(view, words):
 
 
 async def test_a_picture_is_drawn_once_for_the_same_view_and_names():
-    pictures, words = PictureCache(), Words(names={"a": "Ana"})
+    cache, words = PictureCache(), Words(names={"a": "Ana"})
     DRAWN.clear()
     asked = [(1, words), (1, words), (2, words), (1, Words(names={"a": "Anya"}))]
-    pictures = await asyncio.gather(
-        *(pictures.draw(partial(sketch, {"rev": rev}), each) for rev, each in asked)
-    )
+    pictures = await asyncio.gather(*(cache.draw(partial(sketch, {"rev": rev}), each) for rev, each in asked))
     assert (len(DRAWN), len(set(pictures)), pictures[0] == pictures[1]) == (3, 3, True)
-    assert await pictures.draw(lambda words: b"not kept", words) == b"not kept"
+    assert await cache.draw(lambda words: b"not kept", words) == b"not kept"
 
 
 async def test_edits_that_are_overtaken_are_never_drawn(console, monkeypatch):
@@ -71,10 +70,8 @@ async def test_more_stuck_channels_than_there_are_places_delay_no_other_hall_or_
     stuck, sent = asyncio.Event(), []
 
     class Sender:
-        merges_news, mentions_at_once = False, 50
-
         def __init__(self, platform):
-            self.platform = platform
+            self.platform = Platform(platform, merges_news=False)
 
         async def admit(self, place):
             if place.chat != "quiet":

@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 from bots.cli.record_files import verify_file
-from bots.gamekit.plugin import installed_plugins, registry_of
+from bots.wiring import features_with, installed_plugins
 from core.matches import record
 from tests.paths import RELEASED
 
 FIRST_RELEASE = RELEASED / "v0_1"
-REGISTRY = registry_of(installed_plugins())
+REGISTRY = features_with(installed_plugins()).registry
 ROCKET = (FIRST_RELEASE / "rocket.record.json").read_text(encoding="utf-8")
 
 

@@ -7,17 +7,17 @@ import pytest
 from sqlalchemy import select
 
 from bots.dispatch.buttons import button_id
+from bots.dispatch.player_option import Player
 from bots.dispatch.requests import Pressed, Role, Slash, Typed
 from bots.features.tournaments.options import Tournament
-from bots.gamekit.lookups import Match, Player
-from bots.gamekit.plugin import installed_plugins
+from bots.gamekit.lookups import Match
 from bots.presentation.cards import Button
-from bots.wiring import command_table
+from bots.wiring import features_with, installed_plugins
 from storage.sql import tables
 from tests.clubs import DirectClub
 from tests.paths import ROOT
 
-COMMANDS = command_table(installed_plugins())
+COMMANDS = features_with(installed_plugins()).commands
 REFERENCE = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
 DENIALS = ("Only those who manage", "Only the hall's treasurer", "Only managers", "has barred you")
 NO_HALL = "Games are played in a group or server"

@@ -9,14 +9,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bots.dispatch.buttons import parse_button, split_channel
+from bots.dispatch.buttons import parse_button
 from bots.dispatch.parser import MAX_COMMAND_LENGTH, find_command, parse_options
 from bots.dispatch.requests import Pressed, Slash, Typed
 from bots.dispatch.values import parse_amount, parse_duration, parse_whole
 from bots.features.tournaments.times import parse_start
-from bots.gamekit.plugin import installed_plugins, registry_of
+from bots.presentation.messages import split_channel
 from bots.settings.model import host_and_port
-from bots.wiring import command_table
+from bots.wiring import features_with, installed_plugins
 from core.games.shootout.config import Config
 from core.games.showdown import plans
 from core.machines.refusals import Refusal
@@ -24,7 +24,7 @@ from core.matches import record
 from tests.clubs.club import START
 from tests.paths import RELEASED
 
-COMMANDS, REGISTRY = command_table(installed_plugins()), registry_of(installed_plugins())
+COMMANDS, REGISTRY = features_with(installed_plugins()).commands, features_with(installed_plugins()).registry
 RECORDS = [json.loads(path.read_bytes()) for path in sorted(RELEASED.glob("*/*.record.json"))]
 PIECES = [
     *"019,.-+kmdhs:=|?!~%@#/ \"'“\x00\n²٣İß\u202e😀",

@@ -6,10 +6,10 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 from sqlalchemy import func, select
 
-from bots.dispatch.commands import Access
+from bots.dispatch.commands import Access, Commands
 from bots.dispatch.refusals import WORDING
-from bots.gamekit.plugin import installed_plugins
 from bots.games import rocket
+from bots.wiring import features_with, installed_plugins
 from core.store.port import StorageDown
 from storage.sql.tables import journal
 from tests.clubs.club import DAY, HOUR
@@ -101,7 +101,7 @@ async def test_no_command_with_any_words_breaks_the_bot(console):
     @hypothesis_settings(max_examples=400, suppress_health_check=list(HealthCheck))
     @given(
         st.sampled_from(["admin", "ana"]),
-        st.sampled_from(list(console.app.services.commands)),
+        st.sampled_from(list(console.app.services[Commands])),
         st.lists(st.sampled_from(words), max_size=3),
     )
     def collect(name, command, options):
@@ -129,7 +129,8 @@ def test_every_refusal_in_the_source_has_its_own_words(game):
     handled_by_callers = {"load_needed", "already_member"}
     keys = {f"{code}.{why}" if why else code for code, why in raised} - handled_by_callers
     assert len(keys) > 40
-    assert keys - set(WORDING) - set(game.refusals) == set()
+    worded = {*WORDING, *features_with([game]).refusals_for(f"{game.name} rematch")}
+    assert keys - worded == set()
 
 
 async def test_history_is_paged_newest_first(console):
@@ -236,11 +237,11 @@ async def test_admin_commands_are_refused_to_members_and_open_to_managers(club):
     ana, mod = club.member("Ana"), club.manager()
     guarded = [
         command
-        for command in club.app.services.commands
+        for command in club.app.services[Commands]
         if command.access not in (Access.EVERYONE, Access.ORGANISER)
     ]
     assert [command.name for command in guarded] == [
-        c.name for c in club.app.services.commands.in_group("admin")
+        c.name for c in club.app.services[Commands].in_group("admin")
     ]
     for command in guarded:
         assert "can do that" in (await ana.says(f"/{command.name}")).text
@@ -304,7 +305,7 @@ async def test_each_hall_setting_takes_effect(console):
 
 
 async def test_every_help_page_is_posted_whole_and_every_command_is_on_one(chat):
-    ana, commands = chat.member("Ana"), chat.app.services.commands
+    ana, commands = chat.member("Ana"), chat.app.services[Commands]
     pages = [await ana.says(f"/help {topic}") for topic in ("", *commands["help"].option("topic").choices)]
     assert not any(page.text.endswith("…") for page in pages)
     assert [each.name for each in commands if not any(each.usage in page.text for page in pages)] == []

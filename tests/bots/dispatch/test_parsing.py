@@ -7,12 +7,11 @@ from hypothesis import strategies as st
 from bots.dispatch.buttons import ButtonTooLong, button_id, parse_button
 from bots.dispatch.parser import find_command, parse_options
 from bots.dispatch.values import parse_amount, parse_duration
-from bots.gamekit.plugin import installed_plugins
 from bots.presentation.cards import Button
-from bots.wiring import command_table
+from bots.wiring import features_with, installed_plugins
 from core.machines.refusals import Refusal
 
-COMMANDS = command_table(installed_plugins())
+COMMANDS = features_with(installed_plugins()).commands
 LOAD = {"fuel": "70", "payload": "40"}
 
 

@@ -9,8 +9,8 @@ import pytest
 from bots.api import Button, Command, msg
 from bots.app import open_app
 from bots.gamekit.checks import LONGEST_NAME
-from bots.gamekit.plugin import installed_plugins
 from bots.settings.model import BadSettings
+from bots.wiring import installed_plugins
 from core.engine.clock import SystemClock
 from tests.clubs import DiscordClub
 from tests.games import dice

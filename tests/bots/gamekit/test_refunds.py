@@ -1,6 +1,6 @@
 import pytest
 
-from tests.games.bench import DAY, PURSE, Bench
+from bots.api.testing.bench import DAY, PURSE, Bench
 from tests.games.dice import Dice
 
 ANTE = 7

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from bots.dispatch.buttons import button_id
+from bots.dispatch.commands import Commands
 from bots.dispatch.requests import Pressed
 from bots.presentation.cards import Button
 from core.games.shootout.presets import SHOTS
@@ -69,7 +70,7 @@ async def won_pot(club, monkeypatch, creator, loser, winner):
 
 async def forged(console, game, **options):
     """The answer to Ana's press of a button that no card shows."""
-    button = button_id(Button("", f"{game} rematch", options), console.app.services.commands)
+    button = button_id(Button("", f"{game} rematch", options), console.app.services[Commands])
     return (await console.ask("ana", Pressed(button), button)).message
 
 

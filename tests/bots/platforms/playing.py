@@ -3,6 +3,7 @@
 import asyncio
 from random import Random
 
+from bots.gamekit.plugin import Games
 from core.machines.chance import Draws
 from core.matches.match import match_ref
 from core.store.directory import Place
@@ -73,7 +74,7 @@ class Players:
 
     async def _plan(self, view, player):
         own = await self._services.engine.view(await self.hall(), match_ref(view["id"]), player)
-        rules = self._services.games["showdown"].rules[-1]
+        rules = self._services[Games]["showdown"].rules[-1]
         return (await asyncio.to_thread(rules.bot, own, Draws(str(self.random.random())))).args[
             "plan"
         ] or "pass"

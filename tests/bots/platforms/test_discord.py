@@ -1,6 +1,7 @@
 import discord
 import pytest
 
+from bots.dispatch.commands import Commands
 from bots.platforms.discord.markup import Layout, body, markdown
 from bots.presentation.messages import Message
 from bots.presentation.text import Span
@@ -11,7 +12,7 @@ async def test_the_tree_is_made_from_the_command_table_with_every_option_optiona
     leaves = {
         each.qualified_name: each for each in guild.client.tree.walk_commands() if hasattr(each, "parameters")
     }
-    commands = list(guild.app.services.commands)
+    commands = list(guild.app.services[Commands])
     assert set(leaves) == {command.name for command in commands}
     for command in commands:
         options = leaves[command.name].parameters

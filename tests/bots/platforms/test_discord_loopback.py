@@ -22,6 +22,7 @@ from core.store.port import StorageDown
 from core.store.writes import BreakLeases, Settle
 from storage import store as sql
 from storage.sql import tables
+from tests.bots.platforms.test_one_platform_away import DISCORD
 from tests.fakes.discord import DiscordServer
 from tests.waiting import eventually
 
@@ -138,7 +139,7 @@ async def test_a_shard_beats_by_itself_and_works_again_after_a_drop(server, app)
 async def test_notices_wait_while_the_client_cannot_connect(server, settings):
     async with open_app(settings, SystemClock()) as opened:
         request = Request(
-            "key", person("discord", 1, "Ana"), Place("discord", "1", str(server.room.id)), None
+            "key", DISCORD, person("discord", 1, "Ana"), Place("discord", "1", str(server.room.id)), None
         )
         await opened.dispatcher.handle(request, Typed("/rocket new"))
         server.fail("GET", "/gateway/bot", 503, 0)

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bots.dispatch.platform import RetryLater
+from bots.dispatch.sending import RetryLater
 from bots.platforms.discord.identifying import BURST, SECONDS_EACH
 from bots.presentation.messages import say
 from bots.presentation.text import Words, msg

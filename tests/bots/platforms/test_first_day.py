@@ -9,6 +9,7 @@ import aiohttp
 import pytest
 
 from bots.app import open_app
+from bots.gamekit.plugin import Games
 from bots.presentation.text import Words, players_in
 from bots.settings.model import Settings
 from core.engine.clock import SystemClock
@@ -85,7 +86,7 @@ async def evening(venue, services, language):
 async def result_told(players, services, match, words):
     """In the hall's language: alone, in a digest, or in place of the card."""
     [view] = [each for each in await players.views("ended") if each["id"] == match]
-    card = services.games[view["game"]].card(view)
+    card = services[Games][view["game"]].card(view)
     words = await services.wording.words(set(players_in(card.summary)), await players.hall(), "", words)
     await patiently(
         lambda: any(players.venue.said(words.plain(each)) for each in (card.summary, card.lines[0]))

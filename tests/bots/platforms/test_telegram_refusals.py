@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from bots.dispatch.commands import Commands
 from bots.platforms.telegram import sender
 from bots.platforms.telegram.markup import html, length
 from bots.platforms.telegram.menus import menu
@@ -24,7 +25,7 @@ def size(entries):
 
 async def test_each_menu_is_short_and_has_all_that_is_meant_for_it(tg):
     await tg.poller.set_menus()
-    ours = [each for each in tg.app.services.commands if each.in_menu and each.group != "dice"]
+    ours = [each for each in tg.app.services[Commands] if each.in_menu and each.group != "dice"]
     for language in languages():
         assert len(menu(ours, language)) == len(ours)
     assert (len(tg.server.menus), max(map(size, tg.server.menus.values())) < 4000) == (6, True)
@@ -37,7 +38,7 @@ async def test_each_menu_is_short_and_has_all_that_is_meant_for_it(tg):
 
 
 async def test_added_games_cannot_push_a_menu_over_the_limit(tg):
-    ours = [each for each in tg.app.services.commands if each.in_menu]
+    ours = [each for each in tg.app.services[Commands] if each.in_menu]
     added = [replace(ours[0], name=f"game{number} new") for number in range(60)]
     entries = [each.to_dict() for each in menu([*ours, *added], "ru")]
     assert (size(entries) < 4000, {"play", "admin_set"} <= {each["command"] for each in entries}) == (

@@ -3,16 +3,16 @@ from string import Formatter
 import pytest
 from babel.messages.pofile import read_po
 
+from bots.dispatch.feature import Features
 from bots.features.menu.commands import help_topics
-from bots.gamekit.plugin import installed_plugins
 from bots.platforms.discord.tree import Translations
 from bots.presentation.locales import FOLDER, languages
 from bots.presentation.locales.update import in_source
 from bots.presentation.text import Words, chips, msg
-from bots.wiring import command_table
+from bots.wiring import features_with, installed_plugins
 
 TRANSLATED = languages()[1:]
-COMMANDS = command_table(installed_plugins())
+COMMANDS = features_with(installed_plugins()).commands
 translated = pytest.mark.parametrize("language", TRANSLATED)
 
 
@@ -71,7 +71,7 @@ async def test_no_answer_is_cut_short(chat, language):
     chat.speak(manager, language)
     await manager.says(f"/admin set language {language}")
     lines = ["/play", "/help", "/admin set", "/profile", "/forgetme", "/tournament new"]
-    for line in [*lines, *(f"/help {topic}" for topic in help_topics(chat.app.services))]:
+    for line in [*lines, *(f"/help {topic}" for topic in help_topics(chat.app.services[Features]))]:
         answer = await manager.says(line)
         assert not answer.text.endswith("\n…"), line
         assert all(len(label) <= 32 for label in answer.buttons), line

@@ -5,12 +5,12 @@ from math import sqrt
 
 import pytest
 
+from bots.api.testing.bench import DAY, PURSE, Bench
 from core.games.rocket.flight import Load, Mission, fly
 from core.games.rocket.presets import presets
 from core.games.rocket.rules import Rocket, mission_of
 from core.machines.chance import Draws
 from core.machines.refusals import Refusal
-from tests.games.bench import DAY, PURSE, Bench
 
 # The rule book's examples: weather, fuel, payload, burn, survival and classic score at altitude 1500.
 EXAMPLES = [
@@ -139,8 +139,8 @@ def test_the_top_scorer_takes_the_whole_pot_and_the_mission_points():
         ("ana", 2),
         ("cy", 2),
     ]
-    points = {send.to.id: send.move.args["points"] for send in bench.sends if send.move.name == "stand"}
-    assert points == {"hall.ana": 0, "hall.ben": view["mission"]["reward"], "hall.cy": 0}
+    points = {score.player: score.points for score in bench.scores}
+    assert points == {"ana": 0, "ben": view["mission"]["reward"], "cy": 0}
 
 
 def test_when_every_rocket_is_lost_the_bids_go_back():

@@ -6,14 +6,14 @@ from collections import Counter
 
 import pytest
 
-from bots.gamekit.plugin import installed_plugins, registry_of
+from bots.api.testing.bench import Bench
+from bots.wiring import features_with, installed_plugins
 from core.engine.vault import Vault
 from core.games.rocket.rules import Rocket
 from core.machines.chance import Draws
 from core.matches import record
-from tests.games.bench import Bench
 
-REGISTRY = registry_of(installed_plugins())
+REGISTRY = features_with(installed_plugins()).registry
 
 
 def sha(text):

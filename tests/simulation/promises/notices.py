@@ -3,7 +3,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from bots.background.announcer import CLOSED_SECONDS, NEWS_SECONDS
-from bots.dispatch.platform import Unreachable
+from bots.dispatch.sending import Unreachable
 from bots.presentation.messages import Message
 from core.machines.machine import Ref
 from core.store.writes import ReleaseChannel, Settle

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from bots.api import Text, Words, msg
 from bots.games.shootout.pictures import scoreboard
 from bots.games.shootout.pictures.camera import SHORT, TALL, WIDTH
 from bots.games.shootout.pictures.colours import GOLD, KITS, PALE, palette
@@ -10,7 +11,6 @@ from bots.games.shootout.pictures.scene import OUTCOME_COLOURS, is_off_the_frame
 from bots.presentation.drawing.lettering import fit, wording
 from bots.presentation.drawing.sheet import Sheet
 from bots.presentation.drawing.sketch import INK
-from bots.presentation.text import Text, Words, msg
 from core.games.shootout.config import Config
 from core.games.shootout.kick import Result
 

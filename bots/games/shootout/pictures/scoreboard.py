@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from bots.api import Words, msg
 from bots.games.shootout.pictures.camera import WIDTH
 from bots.games.shootout.pictures.colours import KITS, MUTED, PANEL
 from bots.games.shootout.pictures.sprites import mark
 from bots.presentation.drawing.lettering import drawable_name, fit, wording
 from bots.presentation.drawing.sheet import Sheet
 from bots.presentation.drawing.sketch import INK, WHITE
-from bots.presentation.text import Words, msg
 from core.games.shootout.records import HOUSE
 
 ROW = 60

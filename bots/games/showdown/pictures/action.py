@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from bots.api import Data, Text, Words, msg
 from bots.games.showdown.pictures import captions
 from bots.games.showdown.pictures.camera import APOTHEM, Camera, bearing, step
 from bots.games.showdown.pictures.colours import BARK, CREAM, RED
@@ -10,9 +11,7 @@ from bots.games.showdown.pictures.replay import Moment
 from bots.games.showdown.pictures.stage import Spot, Stage
 from bots.games.showdown.pictures.strokes import stroke
 from bots.presentation.drawing.sketch import WHITE, Point, stamp
-from bots.presentation.text import Text, Words, msg
 from core.games.showdown.deck import MISS
-from core.machines.machine import Data
 
 ATTACKS = ("shot", "throw")
 _DEEDS = {

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from PIL import Image
 
+from bots.api import View, Words
 from bots.games.showdown.pictures import captions
 from bots.games.showdown.pictures.action import ATTACKS, hexes_touched, is_thwarted
 from bots.games.showdown.pictures.board import hexes_in_play, paint_board
@@ -14,10 +15,8 @@ from bots.games.showdown.pictures.icons import plate
 from bots.games.showdown.pictures.page import EDGE, HEADING
 from bots.games.showdown.pictures.replay import Moment, segments, whole_turn
 from bots.games.showdown.pictures.turn import paint_moment
-from bots.presentation.text import Words
 from core.games.showdown.sheets import Street
 from core.games.showdown.turn import SEGMENTS
-from core.machines.machine import View
 
 # How long frames are shown, in milliseconds.
 OPENING, QUIET, LOUD, ENDING = 1000, 600, 1400, 4000

@@ -1,5 +1,6 @@
 """The public picture: where everyone stands between turns."""
 
+from bots.api import View, Words, msg, nmsg
 from bots.games.showdown.pictures import captions, roster
 from bots.games.showdown.pictures.camera import Camera
 from bots.games.showdown.pictures.colours import GOLD
@@ -8,10 +9,8 @@ from bots.games.showdown.pictures.page import Page
 from bots.games.showdown.pictures.stage import Stage
 from bots.games.showdown.pictures.tokens import seat_badge
 from bots.presentation.drawing.lettering import NARROWEST, Style, shorten, wording
-from bots.presentation.text import Words, msg, nmsg
 from core.games.showdown.sheets import Street
 from core.games.showdown.views import victor
-from core.machines.machine import View
 
 
 def draw_board(view: View, words: Words) -> bytes:

@@ -1,6 +1,6 @@
 """The few words that pictures use, each short enough for a tag or a time slot."""
 
-from bots.presentation.text import Text, cmsg, msg
+from bots.api import Text, cmsg, msg
 from core.games.showdown.plans import Action
 from core.games.showdown.sheets import Sheet
 

@@ -2,6 +2,7 @@
 
 from PIL import Image
 
+from bots.api import Text, Words
 from bots.games.showdown.pictures.camera import MAP_HEIGHT, WIDTH
 from bots.games.showdown.pictures.colours import GOLD, NIGHT, PALE, PANEL
 from bots.games.showdown.pictures.encoding import palette
@@ -9,7 +10,6 @@ from bots.games.showdown.pictures.stage import Stage
 from bots.presentation.drawing.lettering import Label, Style, fit, wording
 from bots.presentation.drawing.sheet import Sheet
 from bots.presentation.drawing.sketch import WHITE, Colour
-from bots.presentation.text import Text, Words
 from core.games.showdown.board import POINTS
 
 HEADING, LETTERS, EDGE = 64, 32, 16

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bots.api import Percent, View, Words, msg
 from bots.games.showdown.pictures import captions, strip
 from bots.games.showdown.pictures.action import draw_moves
 from bots.games.showdown.pictures.board import hexes_in_play
@@ -13,11 +14,9 @@ from bots.games.showdown.pictures.stage import Spot, Stage
 from bots.games.showdown.pictures.strokes import stroke
 from bots.games.showdown.pictures.tokens import seat_badge
 from bots.presentation.drawing.sketch import WHITE, stamp
-from bots.presentation.text import Percent, Words, msg
 from core.games.showdown import board
 from core.games.showdown.rehearsal import Beat, Rehearsal
 from core.games.showdown.sheets import Sheet, Street
-from core.machines.machine import View
 
 
 def draw_plan(view: View, seat: int, rehearsal: Rehearsal, words: Words) -> bytes:

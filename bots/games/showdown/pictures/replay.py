@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from bots.api import Data, View
 from core.games.showdown.sheets import GroundGun, Sheet, Street
-from core.machines.machine import Data, View
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bots.api import Text, View, Words, msg
 from bots.games.showdown.pictures import captions
 from bots.games.showdown.pictures.camera import WIDTH
 from bots.games.showdown.pictures.colours import DIM, GOLD, PALE, PANEL, SALMON
@@ -10,9 +11,7 @@ from bots.games.showdown.pictures.page import EDGE, PANEL_TOP, Page
 from bots.games.showdown.pictures.tokens import seat_badge
 from bots.presentation.drawing.lettering import drawable_name
 from bots.presentation.drawing.sketch import WHITE
-from bots.presentation.text import Text, Words, msg
 from core.games.showdown.sheets import Sheet
-from core.machines.machine import View
 
 CAPTIONS, ROW = 34, 50
 # The left edge of the names, then the middle of each column.

@@ -1,12 +1,11 @@
 """One resolved turn in one picture."""
 
+from bots.api import View, Words, msg
 from bots.games.showdown.pictures import captions, roster
 from bots.games.showdown.pictures.action import hexes_touched, stage_moment
 from bots.games.showdown.pictures.camera import Camera
 from bots.games.showdown.pictures.page import Page
 from bots.games.showdown.pictures.replay import Moment, whole_turn
-from bots.presentation.text import Words, msg
-from core.machines.machine import View
 
 
 def draw_turn(story: View, view: View, words: Words) -> bytes:

@@ -1,7 +1,7 @@
 from sqlalchemy import select
 
 from core.machines.machine import Move
-from core.players.member import member_ref
+from core.players.state import member_ref
 from storage.sql.tables import chats
 
 

@@ -1,10 +1,10 @@
 import pytest
 
+from bots.api.testing.bench import PURSE, Bench
 from core.games.shootout.house import SHOT_MIX
 from core.games.shootout.presets import PLANS, SHOTS
 from core.games.shootout.rules import Shootout
 from tests.core.games.shootout.test_pot import GOOD, HOPELESS, refusal
-from tests.games.bench import PURSE, Bench
 
 
 def duel(seed="seed", stake=33, **options):

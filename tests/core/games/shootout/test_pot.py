@@ -3,6 +3,7 @@ from math import sqrt
 
 import pytest
 
+from bots.api.testing.bench import HALL, PURSE, Bench
 from core.games.shootout.config import Config
 from core.games.shootout.house import house_plan, house_shot
 from core.games.shootout.kick import Plan, Shot, take
@@ -11,7 +12,6 @@ from core.games.shootout.rules import Shootout
 from core.machines import ledger
 from core.machines.chance import Draws
 from core.machines.refusals import Refusal
-from tests.games.bench import HALL, PURSE, Bench
 
 GOOD = {"shot": SHOTS["driven-low-left"].view(), "plan": PLANS["read"].view()}
 HOPELESS = GOOD | {"shot": Shot(6000, 4000, 0, 0, 900).view()}
@@ -47,7 +47,7 @@ def won(player="ben", **options):
 
 
 def scores(bench):
-    return [(send.to.id, send.move.args["points"]) for send in bench.sends if send.move.name == "score"]
+    return [(score.player, score.points) for score in bench.scores]
 
 
 def refusal(act, *args, **options):
@@ -122,7 +122,7 @@ def test_a_pot_of_1237_pays_247_and_990():
     assert (bench.wallet("ana"), bench.wallet("ben"), scores(bench)) == (
         247,
         PURSE - 237 + 990,
-        [("hall.ben", 1)],
+        [("ben", 1)],
     )
 
 

@@ -3,7 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from bots.gamekit.plugin import installed_plugins, registry_of
+from bots.api.testing.bench import PEOPLE, PURSE, Bench
+from bots.wiring import features_with, installed_plugins
 from core.games.showdown import views
 from core.games.showdown.rules import Showdown
 from core.games.showdown.sealing import lock_round, plan_hash, round_time, turn_seed
@@ -11,7 +12,6 @@ from core.machines.refusals import Refusal
 from core.matches import record
 from core.matches.match import Match
 from tests.core.matches.test_fairness import altered
-from tests.games.bench import PEOPLE, PURSE, Bench
 
 NOW, DRAW = 1_700_000_000, "9f:1:0"
 
@@ -275,12 +275,8 @@ def test_three_stakes_of_33_and_a_tie_pay_47_each_and_5_to_the_house():
         5,
         99,
     )
-    scores = [
-        (send.to.id, send.move.args["points"], send.move.args["played"])
-        for send in bench.sends
-        if send.move.name == "score"
-    ]
-    assert scores[2:] == [("hall.cy", 0, 1), ("hall.ana", 2, 0), ("hall.ben", 2, 0), ("hall.cy", -2, 0)]
+    scores = [(score.player, score.points, score.played) for score in bench.scores]
+    assert scores[2:] == [("cy", 0, 1), ("ana", 2, 0), ("ben", 2, 0), ("cy", -2, 0)]
 
 
 def test_a_character_with_five_delay_is_passed_without_a_miss_until_it_passes_out():
@@ -322,7 +318,7 @@ def test_an_outage_while_revealing_moves_the_grace_but_not_the_round():
 
 
 def test_verify_names_the_turn_of_any_plan_secret_or_event_that_is_altered():
-    bench, registry = fight(), registry_of(installed_plugins())
+    bench, registry = fight(), features_with(installed_plugins()).registry
     for plans in ((DRAW, "1f:ahead"), ("5f:aim:@1", DRAW), ("5f:aim:@1", "5f:aim:@0")):
         for player, plan in zip(PEOPLE, plans, strict=False):
             bench.move(player, "plan", plan=plan)

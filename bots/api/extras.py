@@ -1,0 +1,24 @@
+"""What a game needs for `Plugin.extras`: machines, hall settings, news and translations of its own."""
+
+from bots.dispatch.feature import Feature, Membership
+from bots.dispatch.notices import Destination, News
+from bots.dispatch.options import Switch
+from core.halls.settings import HallSettings
+from core.machines.machine import Context, Machine, Notice, Ref, Step
+from core.matches.finished import MatchFinished, on_match_finished
+
+__all__ = [
+    "Context",
+    "Destination",
+    "Feature",
+    "HallSettings",
+    "Machine",
+    "MatchFinished",
+    "Membership",
+    "News",
+    "Notice",
+    "Ref",
+    "Step",
+    "Switch",
+    "on_match_finished",
+]

@@ -1,0 +1,124 @@
+"""A `Feature` declares all that it adds to Playhall, and `Features` is all of them put together."""
+
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from bots.dispatch.call import Call
+from bots.dispatch.commands import Command, Commands
+from bots.dispatch.notices import LiveCardMaker, News
+from bots.dispatch.options import Option
+from bots.presentation.cards import Card
+from bots.presentation.locales import add_catalogues
+from bots.presentation.text import Sentence, Text
+from core.engine.journal import Entry
+from core.machines.machine import Data, Due, Fields, Machine, Registry, Subscription
+from core.players.state import MemberView
+from core.store.reads import Posting
+
+RefusalWording: TypeAlias = Mapping[str, Callable[[Data], Text]]  # By `code.why`, or by `code` alone.
+
+
+@dataclass(frozen=True, slots=True)
+class HelpTopic:
+    title: Text
+    card: Callable[[Commands], Card]
+
+
+@dataclass(frozen=True, slots=True)
+class Membership:
+    """One player in one hall, who is being exported, linked or erased."""
+
+    hall: str
+    player: str
+    member: MemberView | None  # Their own view.
+
+
+@dataclass(frozen=True, slots=True)
+class Belongings:
+    """What a player has going in a feature, which linking and erasing must warn of or keep."""
+
+    places: int = 0  # What erasure would forfeit.
+    is_busy: bool = False  # Their id cannot be given up now, as while they are seated.
+    would_close: int = 0  # What would end if it were.
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Feature:
+    """One part of Playhall, such as the wallet, tournaments or a game.
+
+    Every field but `name` may be left out.
+    """
+
+    name: str
+
+    # What it decides.
+    machines: Sequence[Machine[Any]] = ()
+    subscriptions: Sequence[Subscription[Any]] = ()
+
+    # What people can ask of it. `commands_for` makes those that depend on which features there are.
+    commands: Sequence[Command] = ()
+    commands_for: Callable[[Sequence["Feature"]], Sequence[Command]] = lambda features: ()
+    groups: Mapping[str, Sentence] = field(default_factory=dict)  # Describes each first word of two.
+    settings: Sequence[Option] = ()  # Hall settings, each with its `default`.
+
+    # What it says.
+    refusals: RefusalWording = field(default_factory=dict)
+    shares_refusals: bool = True  # Whether that wording also serves other features' commands.
+    remedies: Mapping[str, tuple[Text, str]] = field(default_factory=dict)  # A refusal's button and command.
+    news: Sequence[News] = ()
+    live_cards: Mapping[str, LiveCardMaker] = field(default_factory=dict)  # By kind of machine.
+    log_lines: Mapping[str, Callable[[Entry], Text]] = field(default_factory=dict)  # By a hall's event.
+    ledger_lines: Mapping[str, Callable[[Posting], Text]] = field(default_factory=dict)  # By reason.
+    help: Mapping[str, HelpTopic] = field(default_factory=dict)
+    catalogues: Path | None = None  # Another package's folder of translations.
+
+    # How it follows a person. The moves that it returns are made with the erasure, link or pairing.
+    export: Callable[[Call, Membership], Awaitable[Fields]] | None = None
+    belongings: Callable[[Call, Membership], Awaitable[Belongings]] | None = None
+    on_erasure: Callable[[Call, Membership], Awaitable[Sequence[Due]]] | None = None
+    on_linking: Callable[[Call, Membership, str], Awaitable[Sequence[Due]]] | None = None  # And their heir.
+    on_pairing: Callable[[Call, str], Awaitable[Sequence[Due]]] | None = None  # The hall that it joins.
+
+
+class Features:
+    def __init__(self, features: Sequence[Feature]) -> None:
+        self._features = features
+        owned = [
+            (each, command) for each in features for command in (*each.commands, *each.commands_for(features))
+        ]
+        self._owners = {command.name: feature for feature, command in owned}
+        groups = {name: about for each in features for name, about in each.groups.items()}
+        self.commands = Commands([command for _, command in owned], groups)
+        self.registry = Registry(
+            [machine for each in features for machine in each.machines],
+            [subscription for each in features for subscription in each.subscriptions],
+        )
+        self.live_cards = {kind: maker for each in features for kind, maker in each.live_cards.items()}
+        self._news = {
+            (news.kind, event): news
+            for each in features
+            for news in each.news
+            for event in news.events or [""]
+        }
+        self._refusals = {
+            code: words for each in features if each.shares_refusals for code, words in each.refusals.items()
+        }
+        for each in features:
+            if each.catalogues:
+                add_catalogues(each.catalogues)
+
+    def __iter__(self) -> Iterator[Feature]:
+        return iter(self._features)
+
+    def owner(self, command: str) -> Feature | None:
+        return self._owners.get(command)
+
+    def news_for(self, kind: str, event: str) -> News:
+        return self._news.get((kind, event)) or self._news[kind, ""]
+
+    def refusals_for(self, command: str) -> RefusalWording:
+        """The features' wording, with that of the command's own feature on top."""
+        owner = self.owner(command)
+        return {**self._refusals, **(owner.refusals if owner else {})}

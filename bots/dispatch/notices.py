@@ -1,0 +1,62 @@
+"""How a feature turns its notices into cards, at the moment that they are delivered."""
+
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from bots.dispatch.services import Services
+from bots.presentation.cards import Card
+from core.halls.settings import HallSettings
+from core.machines.machine import Event, Ref, View
+from core.store.directory import Channel
+from core.store.reads import ChatAt, QueuedNotice
+
+
+@dataclass(frozen=True)
+class Destination:
+    """The channel that a notice is being delivered to."""
+
+    services: Services
+    channel: Channel
+
+    @property
+    def chat(self) -> str | None:
+        """The platform's id for its server or group. None for a private chat."""
+        return None if self.channel.place.is_private else self.channel.place.chat
+
+    async def view(self, ref: Ref) -> View:
+        """A machine of its hall, as it is now."""
+        view = await self.services.engine.view(self.channel.hall, ref)
+        assert view is not None
+        return view
+
+    async def settings(self) -> HallSettings:
+        """Those in force in its chat."""
+        chat = await self.services.store.read(ChatAt(self.channel.place))
+        return await self.services.settings_of(self.channel.hall, chat.key if chat else "")
+
+
+LiveCardMaker: TypeAlias = Callable[[Destination, Ref], Awaitable[Card]]
+
+
+@dataclass(frozen=True)
+class News:
+    """Words the announcements of one `kind` of machine: those named in `events`, or else all the rest.
+
+    `card` returns None for news that is no longer worth telling. It gets one event, which may become a line
+    of a digest, unless `together` picks from the waiting notices several to make one message, oldest first.
+    """
+
+    kind: str
+    card: Callable[[Destination, Ref, Sequence[Event]], Awaitable[Card | None]]
+    events: Collection[str] = ()
+    together: Callable[[Sequence[QueuedNotice]], Sequence[QueuedNotice]] | None = None
+
+    @classmethod
+    def plain(cls, kind: str, cards: Mapping[str, Callable[[Event], Card]]) -> "News":
+        """For announcements that need nothing but their event, by its name."""
+
+        async def card(to: Destination, ref: Ref, events: Sequence[Event]) -> Card:
+            return cards[events[0].name](events[0])
+
+        return cls(kind, card, cards.keys())

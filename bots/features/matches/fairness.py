@@ -1,0 +1,48 @@
+"""Lets anyone check that a match was fair, and says what that proves."""
+
+from bots.dispatch.attachments import attachment
+from bots.dispatch.call import Call
+from bots.dispatch.commands import Commands
+from bots.gamekit.plugin import Games
+from bots.gamekit.verification import check_record, fairness_lines
+from bots.presentation.cards import Card
+from bots.presentation.text import Code, msg
+from core.machines.refusals import Refusal
+from core.matches.match import match_ref
+
+
+def help_card(commands: Commands) -> Card:
+    lines = [
+        msg(
+            "Each round's luck is fixed before anyone acts, and its card shows a hash of it: the commitment."
+        ),
+        msg("The draws mix that secret with all sealed choices, so no player can predict or steer them."),
+        msg(
+            "Afterwards the secret is published. {verify} replays the match and gives you its record.",
+            verify=Code("/verify"),
+        ),
+        msg("What remains: whoever runs this bot holds its key, so they could peek and, by playing, steer."),
+    ]
+    return Card(lines, msg("How you know it is fair"))
+
+
+ROUNDS_SHOWN = 3
+
+
+async def verify(call: Call) -> Card:
+    snapshot = await call.services.engine.current(call.hall, match_ref(call["match"]))
+    if snapshot is None:
+        raise Refusal("no_such_match", id=call["match"])
+    checked, game = await check_record(call.services, snapshot), call.services[Games][snapshot.machine.name]
+    rounds = [each for each in checked.rounds if call["turn"] in (None, each["round"])]
+    if not rounds:
+        numbers = [each["round"] for each in checked.rounds] or [0]
+        raise Refusal("out_of_range", option="turn", least=min(numbers), most=max(numbers))
+    filename, content = await attachment(checked.filename, checked.text)
+    return Card(
+        fairness_lines(checked, rounds[-ROUNDS_SHOWN:], game, filename),
+        title=msg("Fairness of {match}", match=snapshot.ref.id),
+        files={filename: content},
+        data=snapshot.view(None) | {"verified": checked.fault is None, "rounds": rounds},
+        match=snapshot.ref.id,
+    )

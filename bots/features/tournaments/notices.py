@@ -1,0 +1,40 @@
+"""A tournament's live card and announcements."""
+
+from collections.abc import Sequence
+
+from bots.dispatch.notices import Destination
+from bots.features.tournaments.cards import (
+    LINES_PER_MESSAGE,
+    invitation,
+    lines_in,
+    tournament_card,
+    tournament_news,
+)
+from bots.gamekit.plugin import Games
+from bots.presentation.cards import Card
+from core.machines.machine import Event, Ref
+from core.store.reads import QueuedNotice
+
+
+async def live_card(to: Destination, ref: Ref) -> Card:
+    return tournament_card(await to.view(ref), to.services[Games])
+
+
+async def news_card(to: Destination, ref: Ref, events: Sequence[Event]) -> Card | None:
+    view, games = await to.view(ref), to.services[Games]
+    if events[0].name == "opened":
+        return invitation(view, (await to.settings()).cup_role, games)
+    return tournament_news(events, view, games)
+
+
+def one_message(waiting: Sequence[QueuedNotice]) -> list[QueuedNotice]:
+    """As many of one tournament's next notices as fit in a message."""
+    notices: list[QueuedNotice] = []
+    lines = 0
+    for notice in waiting:
+        if notice.event and notice.ref == waiting[0].ref:
+            lines += lines_in(notice.event)
+            if notices and lines > LINES_PER_MESSAGE:
+                break
+            notices.append(notice)
+    return notices

@@ -1,0 +1,54 @@
+"""Makes a `Feature` of a game's plug-in, so that the rest of Playhall treats it as any other."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
+
+from bots.dispatch.commands import Commands, usage_lines
+from bots.dispatch.feature import Feature, HelpTopic
+from bots.dispatch.options import Switch
+from bots.gamekit.plugin import Games, Plugin
+from bots.gamekit.rematch_command import rematch_command
+from bots.presentation.cards import Card
+from bots.presentation.text import msg
+from core.matches.rematches import RematchableMachine
+
+OPEN_WHEN_BARRED = ("leave", "cancel")  # A bar takes no chips.
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class GameFeature(Feature):
+    plugin: Plugin
+
+
+@dataclass(frozen=True)
+class GameSwitch(Switch):
+    """The hall setting that is named after a game, and turns it on or off."""
+
+
+def game_feature(game: Plugin) -> GameFeature:
+    extras = game.extras or Feature(name=game.name)
+    commands = [
+        replace(each, when_barred=each.when_barred or each.name.split()[-1] in OPEN_WHEN_BARRED)
+        for each in (*game.commands, *extras.commands, rematch_command(game))
+    ]
+
+    def help_card(known: Commands) -> Card:
+        return Card([*game.how_to_play, "", *usage_lines(known.in_group(game.name))], game.title, [game.menu])
+
+    switch = GameSwitch(game.name, msg("Whether new {game} tables may open", game=game.title))
+    return replace(
+        GameFeature(plugin=game, **{each.name: getattr(extras, each.name) for each in fields(Feature)}),
+        name=game.name,
+        machines=[*map(RematchableMachine, game.rules), *extras.machines],
+        commands=commands,
+        groups={game.name: game.pitch},
+        settings=[switch, *extras.settings],
+        refusals={**game.refusals, **extras.refusals},
+        shares_refusals=False,
+        remedies={**game.remedies, **extras.remedies},
+        help={game.name: HelpTopic(game.title, help_card), **extras.help},
+    )
+
+
+def games_in(features: Iterable[Feature]) -> Games:
+    return Games({each.name: each.plugin for each in features if isinstance(each, GameFeature)})
