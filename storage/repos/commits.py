@@ -12,7 +12,7 @@ from core.store.port import AlreadyFired, Change, Conflict, Repeated, StateWrite
 from storage.repos.outbox import add_notices
 from storage.repos.tallies import Recount
 from storage.repos.timers import outages_since, timer_values
-from storage.sql.bulk import insert_all, write_all
+from storage.sql.bulk import insert_all
 from storage.sql.tables import accounts, journal, listings, machines, postings, receipts, timers
 
 _UPDATE_MACHINE = update(machines).where(machines.c.ref == bindparam("key"))
@@ -137,13 +137,13 @@ def _write_machines(writes: Sequence[StateWrite], connection: Connection) -> Non
             new.append(fixed | values)
     insert_all(machines, sorted(new, key=lambda row: str(row["ref"])), connection)
     if changed:
-        write_all(_UPDATE_MACHINE, changed, connection)
+        connection.execute(_UPDATE_MACHINE, changed)
 
 
 def _write_listings(writes: Sequence[StateWrite], connection: Connection) -> None:
     gone = [{"ref": str(write.stored.ref), **_values(row)} for write in writes for row in write.unlisted]
     if gone:
-        write_all(_UNLIST, gone, connection)
+        connection.execute(_UNLIST, gone)
     rows = [
         {"ref": str(write.stored.ref), "hall": write.stored.hall, **_values(row)}
         for write in writes
@@ -180,5 +180,5 @@ def _write_ledger(changes: Sequence[Change], opening: dict[str, int], connection
     ]
     insert_all(accounts, new, connection)
     if changed := [{"key": key, "balance": balance} for key, balance in balances.items() if key in opening]:
-        write_all(_UPDATE_ACCOUNT, changed, connection)
+        connection.execute(_UPDATE_ACCOUNT, changed)
     insert_all(postings, rows, connection)
