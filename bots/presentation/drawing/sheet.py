@@ -25,17 +25,14 @@ class Sheet:
 
     def __init__(self, palette: Palette, size: tuple[int, int], ground: Colour) -> None:
         self._palette = palette
-        self._familiar: list[range] = []
         self.canvas = palette.blank(size, ground)
 
     def fill(self, colour: Colour, box: tuple[int, int, int, int]) -> None:
         self.canvas.paste(self._palette.number(colour), box)
 
-    def show(self, picture: Image.Image, top: int, familiar_rows: int = 0) -> None:
-        """Pictures are as wide as the sheet, and are added from the top down. See `Palette.encode`."""
+    def show(self, picture: Image.Image, top: int) -> None:
+        """Add a picture that is as wide as the sheet."""
         self.canvas.paste(self._palette.index(picture), (0, top))
-        if familiar_rows:
-            self._familiar.append(range(top, top + familiar_rows))
 
     def write(self, label: Label, x: float, y: float, colour: Colour) -> None:
         """Centred on a point."""
@@ -53,7 +50,7 @@ class Sheet:
         self.canvas.paste(self._palette.index(patch), (left, top))
 
     def png(self) -> bytes:
-        return self._palette.encode(self.canvas, self._familiar)
+        return self._palette.encode(self.canvas)
 
     def _ground(self, x: float, y: float) -> Colour:
         number = self.canvas.getpixel((int(x), int(y)))

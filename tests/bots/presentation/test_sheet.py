@@ -19,13 +19,11 @@ def opened(png):
     return Image.open(io.BytesIO(png))
 
 
-@pytest.mark.parametrize("familiar", [[], [range(40)], [range(3, 9), range(9, 9), range(20, 39)]])
-def test_a_png_holds_its_own_pixels_whichever_rows_are_called_familiar(familiar):
-    for seed in 1, 2, 1:
-        picture = PALETTE.blank((31, 40), INK)
-        picture.putdata(random.Random(seed).choices(range(9), k=31 * 40))
-        result = opened(PALETTE.encode(picture, familiar))
-        assert result.convert("RGB").tobytes() == picture.convert("RGB").tobytes()
+def test_a_png_holds_its_own_pixels_in_the_palette():
+    picture = PALETTE.blank((31, 40), INK)
+    picture.putdata(random.Random(1).choices(range(9), k=31 * 40))
+    result = opened(PALETTE.encode(picture))
+    assert (result.mode, result.convert("RGB").tobytes()) == ("P", picture.convert("RGB").tobytes())
 
 
 def test_a_sheet_looks_like_a_picture_drawn_in_full_colour():

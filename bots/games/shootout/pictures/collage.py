@@ -1,25 +1,14 @@
 """Sprites over a backdrop. Only the part that they cover is blended and matched to the palette."""
 
-from typing import NamedTuple
-
 from PIL import Image
 
 from bots.games.shootout.pictures.colours import palette
 from bots.presentation.drawing.sketch import Colour
 
-BAND = 16  # Bare rows are counted in these, so that there are few different runs to keep compressed.
-
 
 class Backdrop:
     def __init__(self, picture: Image.Image) -> None:
         self.picture, self.indexed = picture, palette().index(picture)
-
-
-class Scene(NamedTuple):
-    """A picture in the palette, and how many of its top rows are bare backdrop."""
-
-    picture: Image.Image
-    bare_rows: int
 
 
 class Collage:
@@ -39,7 +28,8 @@ class Collage:
     def tint(self, colour: Colour, mask: Image.Image, left: int, top: int) -> None:
         self._layers.append((Image.new("RGB", mask.size, colour), left, top, mask))
 
-    def finish(self) -> Scene:
+    def finish(self) -> Image.Image:
+        """The whole picture, in the palette."""
         boxes = [(x, y, x + mask.width, y + mask.height) for _, x, y, mask in self._layers]
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
         left, top = min(lefts), min(tops)
@@ -48,4 +38,4 @@ class Collage:
             patch.paste(source, (x - left, y - top), mask)
         whole = self._backdrop.indexed.copy()
         whole.paste(palette().index(patch), (left, top))
-        return Scene(whole, max(top, 0) // BAND * BAND)
+        return whole

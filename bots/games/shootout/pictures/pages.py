@@ -46,8 +46,7 @@ def draw_kicks(
         )
         for label, y, colour in lines:
             page.write(label, WIDTH - MARGIN - label.width / 2, top + y, colour)
-        scene = kick_scene(kick, shooter, camera, config)
-        page.show(scene.picture, top + HEADING, scene.bare_rows)
+        page.show(kick_scene(kick, shooter, camera, config), top + HEADING)
     scoreboard.draw_scoreboard(page, panel * len(kicks), sides, config.win_by, words)
     return page.png()
 
@@ -57,7 +56,7 @@ def draw_goal(headline: Text, caption: Text, config: Config, words: Words) -> by
     page = Sheet(palette(), (WIDTH, BANNER + TALL.height), INK)
     page.write(fit(wording(words, headline), WIDTH - 2 * MARGIN, 76, 36), WIDTH / 2, 52, GOLD)
     page.write(fit(wording(words, caption), WIDTH - 2 * MARGIN, 30, 22), WIDTH / 2, 118, PALE)
-    page.show(waiting_scene(TALL, config).picture, BANNER)
+    page.show(waiting_scene(TALL, config), BANNER)
     return page.png()
 
 

@@ -4,9 +4,11 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from PIL import Image
+
 from bots.games.shootout.pictures import sprites
 from bots.games.shootout.pictures.camera import SCALE, Camera, nearness
-from bots.games.shootout.pictures.collage import Collage, Scene
+from bots.games.shootout.pictures.collage import Collage
 from bots.games.shootout.pictures.colours import GOLD, ICE, KITS, ORANGE, RED
 from bots.games.shootout.pictures.flight import Flight, draw_trail, flight
 from bots.games.shootout.pictures.keeper import draw_ghost, draw_keeper, draw_reach
@@ -36,14 +38,14 @@ SPOT_BALL = BALL_RADIUS * SCALE * nearness(SPOT_DISTANCE)
 READY = Keeper(0, 900, 640, 940)
 
 
-def waiting_scene(camera: Camera, config: Config) -> Scene:
+def waiting_scene(camera: Camera, config: Config) -> Image.Image:
     scene = Collage(stadium(camera, config.goal_width))
     draw_keeper(scene, camera, pose(READY, "read"), KITS[1])
     scene.stamp(sprites.football(SPOT_BALL), *camera.see(0, BALL_RADIUS, SPOT_DISTANCE))
     return scene.finish()
 
 
-def kick_scene(kick: Mapping[str, Any], shooter: int, camera: Camera, config: Config) -> Scene:
+def kick_scene(kick: Mapping[str, Any], shooter: int, camera: Camera, config: Config) -> Image.Image:
     """`shooter` is the side that kicks, 0 or 1."""
     result, plan = Result(**kick["result"]), Plan(**kick["plan"])
     mishit = noise(bytes.fromhex(kick["seed"]))

@@ -61,7 +61,7 @@ def area(picture, colour):
 
 
 def scene_of(outcome):
-    return kick_scene(KICKS[outcome], 0, TALL, CONFIG).picture.convert("RGB")
+    return kick_scene(KICKS[outcome], 0, TALL, CONFIG).convert("RGB")
 
 
 def around(scene, result, reach):
