@@ -11,6 +11,8 @@ import httpx
 from pydantic import BaseModel, TypeAdapter
 
 from bots.platforms.discord.joining import PERMISSIONS
+from bots.platforms.discord.joining import invite_link as discord_invite_link
+from bots.platforms.telegram.joining import invite_link as telegram_invite_link
 from bots.settings.model import Settings
 from bots.settings.tokens import Platform
 
@@ -48,7 +50,7 @@ class DiscordBot(BaseModel):
 
     @property
     def invite(self) -> str:
-        return discord.utils.oauth_url(self.id, permissions=PERMISSIONS)
+        return discord_invite_link(self.id)
 
 
 class DiscordServer(BaseModel):
@@ -72,7 +74,7 @@ class TelegramBot(BaseModel):
 
     @property
     def invite(self) -> str:
-        return f"https://t.me/{self.username}?startgroup=play"
+        return telegram_invite_link(self.username)
 
 
 class WebhookInfo(BaseModel):

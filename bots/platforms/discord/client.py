@@ -10,7 +10,7 @@ from bots.app import App
 from bots.platforms.discord import problems
 from bots.platforms.discord.identifying import RESERVE, IdentifyRation, IdentifyTurns
 from bots.platforms.discord.interactions import Interactions
-from bots.platforms.discord.joining import PERMISSIONS, greet_if_new
+from bots.platforms.discord.joining import greet_if_new, invite_link
 from bots.platforms.discord.pacing import paced_requests, use_own_buckets
 from bots.platforms.discord.sender import PLATFORM, DiscordSender
 from bots.platforms.discord.tree import build_tree
@@ -45,8 +45,7 @@ class PlayhallClient(discord.AutoShardedClient):
     async def setup_hook(self) -> None:
         self._app.announcer.add(DiscordSender(self, self._app.services))
         self._app.heartbeats.watch(PLATFORM, self._working, self._has_every_shard)
-        invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
-        log.info("Discord is set up. Add the bot to a server with %s", invite)
+        log.info("Discord is set up. Add the bot to a server with %s", invite_link(self.application_id or 0))
 
     async def wait_for_identifies(self) -> None:
         """Wait until each shard may connect.

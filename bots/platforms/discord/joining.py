@@ -24,6 +24,11 @@ PERMISSIONS = discord.Permissions(
 STILL_NEW_SECONDS = 2 * 86400
 
 
+def invite_link(application: int) -> str:
+    """The address at which a manager adds the bot to a server."""
+    return discord.utils.oauth_url(application, permissions=PERMISSIONS)
+
+
 async def greet_if_new(services: Services, guild: discord.Guild) -> None:
     joined = guild.me and guild.me.joined_at
     if not joined or joined.timestamp() < services.clock.now() - STILL_NEW_SECONDS:

@@ -13,6 +13,7 @@ from telegram import Bot, Update
 from bots.app import App
 from bots.platforms.telegram import problems
 from bots.platforms.telegram.failures import retry_seconds
+from bots.platforms.telegram.joining import invite_link
 from bots.platforms.telegram.menus import set_menus
 from bots.platforms.telegram.sender import PLATFORM, TelegramSender
 from bots.platforms.telegram.updates import CONNECTION, Updates
@@ -44,10 +45,7 @@ class Receiver(ABC):
             PLATFORM, lambda: [CONNECTION] if self._hears_players() else [], lambda: self._is_working
         )
         self._is_set_up = True
-        log.info(
-            "Telegram is set up. Add the bot to a group with https://t.me/%s?startgroup=play",
-            self._bot.username,
-        )
+        log.info("Telegram is set up. Add the bot to a group with %s", invite_link(self._bot.username))
 
     async def set_menus(self) -> None:
         services = self._app.services

@@ -12,6 +12,11 @@ MEDIA = ("can_send_photos", "can_send_documents")
 JUST_JOINED_SECONDS = 60
 
 
+def invite_link(username: str) -> str:
+    """The address at which anyone adds the bot to a group."""
+    return f"https://t.me/{username}?startgroup=play"
+
+
 def is_in(member: ChatMember) -> bool:
     if isinstance(member, ChatMemberRestricted):
         return member.is_member
