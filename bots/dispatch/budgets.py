@@ -40,15 +40,19 @@ class RateQueue:
     async def take_turn(self) -> float:
         """Returns when it began. The window must be so short that Redis alone will do while SQL is down."""
         clock = self._services.clock
-        asked_at = clock.now()
-        if not (self._front.locked() or await spend(self._services, [self._limit], urgent=True)):
+        asked_at, wait = clock.now(), 0.0
+        if not self._front.locked() and not (wait := await self._ask()):
             return asked_at
         async with self._front:
             while True:
+                if (left := asked_at + wait - clock.now()) > 0:
+                    await clock.sleep(left)
                 asked_at = clock.now()
-                if not (wait := await spend(self._services, [self._limit], urgent=True)):
+                if not (wait := await self._ask()):
                     return asked_at
-                await clock.sleep(wait)
+
+    async def _ask(self) -> float:
+        return await spend(self._services, [self._limit], urgent=True)
 
 
 async def count_again(services: Services, limits: Sequence[Limit]) -> None:

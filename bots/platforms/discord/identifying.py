@@ -3,6 +3,7 @@
 Past a day's allowance, Discord resets the bot's token.
 """
 
+from bots.dispatch.allowance import Allowance
 from bots.dispatch.budgets import RateQueue, count_again
 from bots.dispatch.services import Services
 from core.store.port import Limit
@@ -29,26 +30,28 @@ class IdentifyRation:
         self._interval = SECONDS_EACH * shards * USUAL_ALLOWANCE / allowance
 
     async def seconds_to_wait(self, shard: int) -> float:
-        return max(0, await self._owed_seconds(shard) - (BURST - 1) * self._interval)
+        return (await self._load(shard)).seconds_to_wait(self._services.clock.now())
 
     async def take(self, shard: int) -> bool:
         """Count one, before it is sent. False if none is due yet."""
-        if await self.seconds_to_wait(shard):
+        allowance, now = await self._load(shard), self._services.clock.now()
+        if allowance.seconds_to_wait(now):
             return False
-        await self._save(shard, await self._owed_seconds(shard) + self._interval)
+        allowance.charge(1, now)
+        await self._save(shard, allowance)
         return True
 
-    async def _owed_seconds(self, shard: int) -> float:
-        key, most = f"{NOTE}{shard}", BURST * self._interval
-        owed = float((await self._services.store.read(Notes(key))).get(key, 0)) - self._services.clock.now()
-        if owed > most:  # The clock has been put back, or there are fewer shards.
-            await self._save(shard, most)
-        return min(max(0, owed), most)
+    async def _load(self, shard: int) -> Allowance:
+        key = f"{NOTE}{shard}"
+        clear_at = float((await self._services.store.read(Notes(key))).get(key, 0))
+        latest = self._services.clock.now() + BURST * self._interval
+        allowance = Allowance(BURST - 1, self._interval, min(clear_at, latest))  # The last one overdraws it.
+        if clear_at > latest:  # The clock has been put back, or there are fewer shards.
+            await self._save(shard, allowance)
+        return allowance
 
-    async def _save(self, shard: int, owed: float) -> None:
-        await self._services.store.run(
-            PutNotes({f"{NOTE}{shard}": b"%d" % (self._services.clock.now() + owed)})
-        )
+    async def _save(self, shard: int, allowance: Allowance) -> None:
+        await self._services.store.run(PutNotes({f"{NOTE}{shard}": b"%d" % allowance.clear_at}))
 
 
 class IdentifyTurns:

@@ -9,9 +9,10 @@ import ipaddress
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 
 from cachetools import LRUCache
+
+from bots.dispatch.allowance import Allowance
 
 SITE_SHARE, SITE_BURST = 0.2, 4.0
 CLIENT_SHARE, CLIENT_BURST = 0.08, 3.0
@@ -25,23 +26,12 @@ class Throttled(Exception):
         self.seconds = seconds
 
 
-@dataclass
-class _Budget:
-    """Seconds of work. It may be overdrawn, and refills at `share` of real time up to `burst`."""
+class _Budget(Allowance):
+    """Seconds of work, which come back at `share` of real time, and how many requests wait to use them."""
 
-    share: float
-    burst: float
-    spent: float = 0
-    at: float = 0
-    in_line: int = 0
-
-    def charge(self, seconds: float, now: float) -> None:
-        self.spent, self.at = max(0, self.spent - (now - self.at) * self.share) + seconds, now
-
-    def require(self, now: float) -> None:
-        self.charge(0, now)
-        if self.spent >= self.burst:
-            raise Throttled((self.spent - self.burst) / self.share)
+    def __init__(self, share: float, burst: float) -> None:
+        super().__init__(burst, 1 / share)
+        self.in_line = 0
 
 
 class Throttle:
@@ -75,7 +65,8 @@ class Throttle:
 
     def _require(self, client: _Budget) -> None:
         for budget in (client, self._site):
-            budget.require(self._timer())
+            if wait := budget.seconds_to_wait(self._timer()):
+                raise Throttled(wait)
 
 
 def _network(address: str) -> str:
