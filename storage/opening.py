@@ -1,6 +1,5 @@
 """Opens a store: the key, the migrations and the store's own id."""
 
-import json
 import os
 import secrets
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from sqlalchemy import URL, Connection, insert, select
 from sqlalchemy.exc import DBAPIError
 
 from core.engine.vault import KEY_BYTES, Vault
+from core.plain_text import decode_file
 from storage.sql.connections import StoreUnusable, connect, database_url, migrate, schema_version, shown
 from storage.sql.tables import notes
 from storage.store import SqlStore
@@ -87,11 +87,8 @@ def note(connection: Connection, key: str) -> str:
 def _key(path: Path, given: str | None) -> bytes:
     if not given and not path.exists():
         raise StoreUnusable(f"{path} is missing. Put it back, or set PLAYHALL_KEY to what it held.")
-    content = b"" if given else path.read_bytes()
     try:
-        key = bytes.fromhex(
-            given or content.decode(json.detect_encoding(content))
-        )  # PowerShell saves UTF-16.
+        key = bytes.fromhex(given or decode_file(path.read_bytes()))
     except ValueError:
         key = b""
     if len(key) != KEY_BYTES:

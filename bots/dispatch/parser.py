@@ -11,6 +11,7 @@ from bots.dispatch.options import Amount, Choice, Option, Phrase
 from bots.presentation.text import UNRULY
 from core.machines.ids import looks_like_match_id
 from core.machines.refusals import Refusal
+from core.plain_text import JOINERS, without_invisible
 
 MAX_COMMAND_LENGTH = 2000
 FIRST_WORD = re.compile(r"\s*(\S*)\s*(.*)", re.DOTALL)
@@ -20,7 +21,6 @@ NAME = re.compile(r"([A-Za-z_]+)(?::|=(?![^\s=]*,\w+=))")
 VALUE = re.compile(r"""(?:["“”„«]([^"“”»]*)["“”»]|['‘’‚]([^'‘’]*)['‘’])(?=\s|$)|(\S+)""")
 SPACE = re.compile(r"\s*")
 LEADING, THOUSANDS = re.compile("[+-]?[1-9][0-9]{0,2}"), re.compile(r"[0-9]{3}\.?")
-INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ class _Word:
 
 def cleaned(text: str) -> str:
     """Without the invisible marks that phones and pasting add, and with plain spaces."""
-    return re.sub(r"\s", " ", UNRULY.sub(" ", INVISIBLE.sub("", text))).strip()
+    return re.sub(r"\s", " ", without_invisible(UNRULY.sub(" ", text), keep=JOINERS)).strip()
 
 
 def find_command(text: str, commands: Commands) -> tuple[Command, str]:

@@ -1,6 +1,5 @@
 """Reads and edits a `.env` file, however it was typed or saved. No message quotes it: it holds secrets."""
 
-import json
 import os
 import re
 import tempfile
@@ -10,12 +9,13 @@ from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
 
-from dotenv.main import resolve_variables
-from dotenv.parser import parse_stream
+from dotenv import dotenv_values
+from dotenv.parser import Binding, parse_stream
+
+from core.plain_text import NotText, decode_file, without_invisible
 
 ENV_FILE = Path(".env")
 QUOTES = "\"'`“”„‘’‚«»"
-INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060\ufeff]")  # They come along with copied text.
 OWN_NAME = r"PLAYHALL_\w+|DISCORD_TOKEN|TELEGRAM_TOKEN"
 OWN_LINE = re.compile(
     rf"\s*(?:(?P<export>export)\s+|set\s+|\$env:)?(?P<name>{OWN_NAME})\s*=(?P<value>.*)", re.IGNORECASE
@@ -42,16 +42,18 @@ class EnvFile:
 
 def unwrapped(value: str) -> str:
     """Without the spaces and quotes around it, which Docker and cmd.exe pass on as they are."""
-    value = INVISIBLE.sub("", value).strip()
+    value = without_invisible(value).strip()
     while len(value) > 1 and value[0] in QUOTES and value[-1] in QUOTES:
         value = value[1:-1].strip()
     return value
 
 
 def read_env_file() -> EnvFile:
-    parsed = list(_parsed(_text().split("\n")))
-    values = resolve_variables(((key, each.value) for key, each in parsed if key), override=True)
-    return EnvFile([each for _, each in parsed], {key.upper(): value or "" for key, value in values.items()})
+    parsed = _parsed(_text().split("\n"))
+    # python-dotenv would log the other lines, which are ours to report.
+    readable = "".join(each.original.string for each in parsed if _is_readable(each))
+    values = dotenv_values(stream=StringIO(readable))
+    return EnvFile(list(_statements(parsed)), {key.upper(): value or "" for key, value in values.items()})
 
 
 def write_setting(name: str, value: str, *, keep_old_as: str | None = None) -> None:
@@ -59,7 +61,7 @@ def write_setting(name: str, value: str, *, keep_old_as: str | None = None) -> N
     text = _text()
     ending = "\r" if "\r\n" in text else ""
     lines = text.removesuffix("\n").split("\n") if text else []
-    places = [each for _, each in _parsed(lines) if each.name == name]
+    places = [each for each in _statements(_parsed(lines)) if each.name == name]
     for place in reversed(places):
         old = lines[place.line - 1].rstrip("\r")
         export = "export " if old.lstrip().startswith("export") else ""
@@ -109,14 +111,13 @@ def _text() -> str:
     try:
         # A folder of that name is somebody's virtual environment.
         content = ENV_FILE.read_bytes() if ENV_FILE.exists() and not ENV_FILE.is_dir() else b""
-        text = content.decode(json.detect_encoding(content))  # UTF-8, 16 or 32, with a BOM or without.
+        text = decode_file(content)
     except OSError as error:
         fix = "Run Playhall as the user who owns it."
         raise EnvFileUnusable(f"Cannot read {ENV_FILE.absolute()}: {error.strerror}. {fix}") from None
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
+    except NotText as error:
         if b"\0" not in content:
-            raise EnvFileUnusable(f".env is not UTF-8 at line {line}. Save it as UTF-8.") from None
+            raise EnvFileUnusable(f".env is {error}. Save it as UTF-8.") from None
         text = "\0"
     # Read as UTF-16, an appended line of UTF-8 is one run of foreign letters.
     if "\0" in text or (b"\0" in content and re.search(OWN_NAME.encode(), content)):
@@ -127,30 +128,38 @@ def _text() -> str:
     return re.sub("\r(?!\n)", "\n", text)
 
 
-def _parsed(lines: list[str]) -> Iterator[tuple[str | None, Statement]]:
-    """Each statement, after its name as typed, which is what `${...}` refers to."""
-    for each in parse_stream(StringIO("\n".join(map(_conventional, lines)))):
+def _parsed(lines: list[str]) -> list[Binding]:
+    return list(parse_stream(StringIO("\n".join(map(_conventional, lines)))))
+
+
+def _is_readable(parsed: Binding) -> bool:
+    return parsed.value is not None and bool(re.fullmatch(r"[\w.-]+", parsed.key or ""))
+
+
+def _statements(parsed: list[Binding]) -> Iterator[Statement]:
+    """What each line sets, or was meant to set."""
+    for each in parsed:
         if each.key is None and not each.error:
             continue
         typed = each.original.string
         line = each.original.line + typed.removesuffix(typed.lstrip()).count("\n")
-        if each.key and each.value is not None and re.fullmatch(r"[\w.-]+", each.key):
-            yield each.key, Statement(line, each.key.upper(), each.value)
+        if each.key and _is_readable(each):
+            yield Statement(line, each.key.upper(), each.value)
             # An open quote runs on to the next one, and would hide the settings between.
             for offset, hidden in enumerate(typed.strip().split("\n")[1:], start=1):
                 if own := OWN_LINE.match(hidden):
-                    yield None, Statement(line + offset, own["name"].upper(), None)
+                    yield Statement(line + offset, own["name"].upper(), None)
             continue
         for offset, unread in enumerate(typed.strip().split("\n")):
             meant = re.match(rf"\W*(?:(?:export|set|env)\W+)?({OWN_NAME})\b", unread, re.IGNORECASE)
             name = meant[1].upper() if meant and not unread.lstrip().startswith("#") else None
             if name or not offset:
-                yield None, Statement(line + offset, name, None)
+                yield Statement(line + offset, name, None)
 
 
 def _conventional(line: str) -> str:
     """One of our settings as python-dotenv expects it. Other programs' lines are left to their own rules."""
-    line = INVISIBLE.sub("", line).rstrip("\r")
+    line = without_invisible(line).rstrip("\r")
     own = OWN_LINE.fullmatch(line)
     if own is None:
         return line

@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 from platformdirs import user_data_path
 from pydantic import AnyHttpUrl, AnyWebsocketUrl, Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic.fields import FieldInfo
+from pydantic_settings import BaseSettings, EnvSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
 
 from bots.settings.envfile import EnvFile, EnvFileUnusable, read_env_file, unwrapped
 from bots.settings.tokens import bare_token, why_not_a_token
@@ -21,6 +22,15 @@ class BadSettings(Exception):
 def _optional(description: str, *, unset: str = "", **rules: Any) -> Any:
     """`unset` is what happens without it."""
     return Field(default=None, description=description, json_schema_extra={"unset": unset}, **rules)
+
+
+class _Environment(EnvSettingsSource):
+    """The environment's variables, without the quotes around them. One that is then empty is not set."""
+
+    def prepare_field_value(
+        self, field_name: str, field: FieldInfo, value: Any, value_is_complex: bool
+    ) -> Any:
+        return unwrapped(value or "") or None
 
 
 class Settings(BaseSettings):
@@ -98,6 +108,23 @@ class Settings(BaseSettings):
     telegram_api_url: AnyHttpUrl | None = _optional(
         "A proxy, a local Bot API server or a test server", unset="The real service"
     )
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        """`read_settings` passes in what `.env` holds: the library's own source takes only one encoding."""
+        return init_settings, _Environment(settings_cls)
+
+    @field_validator("discord_token", "telegram_token", mode="before")
+    @classmethod
+    def _bare(cls, token: Any) -> Any:
+        return (bare_token(token) or None) if isinstance(token, str) else token
 
     @field_validator("data")
     @classmethod
@@ -209,34 +236,35 @@ def read_settings(data: Path | None = None) -> Reading:
     except EnvFileUnusable as error:
         raise BadSettings(str(error)) from None
     environment = {name.upper(): text for name, value in os.environ.items() if (text := unwrapped(value))}
-    given = {name: environment.get(name) or unwrapped(file.values.get(name, "")) for name in FIELDS}
-    given |= {name: bare_token(given[name]) for name in TOKENS}
+    saved = {name: unwrapped(value) for name, value in file.values.items() if name not in environment}
     faults = {
         each.name: f"Line {each.line} of .env must look like {each.name}=value. Is a quote left open?"
         for each in file.statements
         if each.value is None and each.name in FIELDS and each.name and each.name not in environment
     }
-    if given["TELEGRAM_TOKEN"] and (reason := why_not_a_token("Telegram", given["TELEGRAM_TOKEN"])):
-        faults["TELEGRAM_TOKEN"] = f"TELEGRAM_TOKEN {reason}."
     if data:
-        given["PLAYHALL_DATA"] = ""
         faults.pop("PLAYHALL_DATA", None)
     try:
-        settings = _validated(given, faults)
+        settings = _validated(saved, faults, data)
     except ValidationError as error:
         for each in error.errors():
             name = f"PLAYHALL_{str(each['loc'][0]).upper()}"
             faults[name] = f"{name}: {each['msg'].removeprefix('Value error, ')}."
-        settings = _validated(given, faults)
-    return Reading(
-        settings.model_copy(update={"data": data}) if data else settings, faults, file, environment
-    )
+        settings = _validated(saved, faults, data)
+    if (token := revealed(settings.telegram_token)) and (reason := why_not_a_token("Telegram", token)):
+        faults["TELEGRAM_TOKEN"] = f"TELEGRAM_TOKEN {reason}."
+        settings = settings.model_copy(update={"telegram_token": None})
+    return Reading(settings, faults, file, environment)
 
 
-def _validated(given: dict[str, str], faults: dict[str, str]) -> Settings:
-    """Every field is passed, or the library would look in the environment again."""
+def _validated(saved: dict[str, str], faults: dict[str, str], data: Path | None) -> Settings:
+    """The settings in the environment and those `saved`. One with a fault takes its default."""
     values: dict[str, Any] = {}
     for name, field in FIELDS.items():
-        usable = None if name in faults else given[name]
-        values[name if name in TOKENS else field] = usable or Settings.model_fields[field].default
-    return Settings(**values)
+        argument = name if name in TOKENS else field
+        if name in faults or (data and field == "data"):
+            values[argument] = Settings.model_fields[field].default
+        elif saved.get(name):
+            values[argument] = saved[name]
+    settings = Settings(**values)
+    return settings.model_copy(update={"data": data}) if data else settings

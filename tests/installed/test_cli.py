@@ -118,6 +118,16 @@ def test_with_no_token_a_newcomer_is_told_how_to_get_one_and_races_bots_at_a_ter
             os.close(theirs)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_script_is_read_from_a_file_as_windows_saves_it(encoding):
+    Path("demo.txt").write_bytes("José: /rocket new\r\n# The end".encode(encoding))
+    with Path("demo.txt").open("rb") as script:
+        done = subprocess.run([PLAYHALL, "console", "--json"], stdin=script, capture_output=True, check=True)
+    printed = [json.loads(line) for line in done.stdout.splitlines()]
+    assert (printed[0]["to"], printed[0]["refusal"]) == ("José", None)
+    assert printed[-1] == {"line": 2, "done": True}
+
+
 def test_verify_passes_a_record_however_an_editor_saved_it(record):
     reordered = json.dumps(json.loads(record), sort_keys=True, indent=4).replace("\n", "\r\n")
     for encoding in ("utf-8-sig", "utf-16"):

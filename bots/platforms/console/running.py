@@ -1,7 +1,9 @@
-"""Feeds a session from a terminal or a pipe."""
+"""Feeds a session from a terminal, a pipe or a file."""
 
 import asyncio
 import io
+import os
+import stat
 import sys
 import threading
 import time
@@ -18,8 +20,9 @@ from bots.app import App, open_app
 from bots.platforms.console.printers import JsonPrinter, PanelPrinter
 from bots.platforms.console.session import SPEAKER, YOU, Session
 from bots.presentation.text import msg
-from bots.settings.model import Settings
+from bots.settings.model import BadSettings, Settings
 from core.engine.clock import ManualClock
+from core.plain_text import NotText, decode_file
 
 WELCOME = """\
 Type a button's label to press it, or a command such as /help. Tab completes, Ctrl-D leaves.
@@ -57,9 +60,21 @@ async def _read_script(session: Session) -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     # Not `sys.stdin`, which Python could not close at exit while a thread waits on it.
     pipe = io.FileIO(sys.stdin.fileno(), closefd=False)
+    if stat.S_ISREG(os.fstat(pipe.fileno()).st_mode):
+        for line in _saved_lines(pipe.readall()):
+            await session.line(line)
+        return
     prompt: PromptSession[str] | None = PromptSession() if sys.stdin.isatty() else None
     while line := (await _typed(prompt, "") if prompt else await _piped(pipe)):
         await session.line(line)
+
+
+def _saved_lines(content: bytes) -> list[str]:
+    """A file can be decoded whole. A pipe cannot, since its writer may be waiting for each line's answer."""
+    try:
+        return list(io.StringIO(decode_file(content, guess_code_page=True), newline=None))
+    except NotText as error:
+        raise BadSettings(f"The script is {error}. Save it as UTF-8.") from None
 
 
 async def _piped(pipe: io.FileIO) -> str:

@@ -58,9 +58,10 @@ def test_the_environment_wins_and_may_hold_quotes_as_docker_leaves_them(monkeypa
     assert (loaded(), load_settings().log_format) == (VALUES, "json")
 
 
-def test_other_programs_lines_are_let_be_and_may_be_referred_to():
+def test_other_programs_lines_are_let_be_and_may_be_referred_to(caplog):
     ENV.write_text("what is this\nCERT='a\nb'\nn=7\nPLAYHALL_REQUEST_LIMIT=${n}\n# PLAYHALL_WEB='\n")
     assert load_settings().request_limit == 7
+    assert caplog.messages == []
 
 
 @pytest.mark.parametrize(
