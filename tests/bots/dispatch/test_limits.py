@@ -1,6 +1,11 @@
+from types import SimpleNamespace
+
 import pytest
+from limits import RateLimitItemPerSecond
+from limits.strategies import MovingWindowRateLimiter
 
 from bots.background.announcer import NEWS_SECONDS
+from bots.dispatch.limit_storage import ClockStorage
 from bots.dispatch.parser import MAX_COMMAND_LENGTH
 from bots.dispatch.rate_limit import WINDOW_SECONDS, RequestLimit
 from bots.dispatch.requests import MAX_NAME_LENGTH, Typed
@@ -24,13 +29,32 @@ async def test_a_flood_is_refused_and_changes_nothing_for_anyone_else(settings, 
         assert await ana.balance() == 1000
 
 
-def test_a_request_that_is_delivered_again_counts_once_and_the_idle_are_forgotten():
+def test_a_request_that_is_delivered_again_counts_once():
     clock = ManualClock(0)
     pacing = RequestLimit(2, clock)
     assert [pacing.allows("ana", key) for key in "aaabcb"] == [True, True, True, True, False, True]
     clock.advance(WINDOW_SECONDS)
-    assert pacing.allows("ben", "d")
-    assert list(pacing._recent) == ["ben"]
+    assert [pacing.allows("ana", key) for key in "cda"] == [True, True, False]
+
+
+def test_the_window_moves_with_our_clock_even_if_that_is_put_back():
+    clock, allowed = SimpleNamespace(now=lambda: now), []
+    pacing = RequestLimit(2, clock)
+    for now in 1000, 1006, 1009, 1010, 1015, 1016, 500, 501, 502:
+        allowed.append(pacing.allows("ana", f"at {now}"))
+    assert allowed == [True, True, False, True, False, True, True, True, False]
+
+
+def test_the_librarys_storage_reports_a_window_and_forgets_the_idle():
+    clock, rate = ManualClock(0), RateLimitItemPerSecond(3, 10)
+    limiter = MovingWindowRateLimiter(ClockStorage(clock))
+    for account in "ana", "ben", "ben", "cy":
+        clock.advance(3)
+        limiter.hit(rate, account)
+    clock.advance(1)
+    limiter.clear(rate, "cy")
+    assert limiter.get_window_stats(rate, "ben") == (16, 1)
+    assert limiter.storage.reset() == 1
 
 
 async def test_news_is_given_up_after_a_week_but_a_card_is_not(console):
