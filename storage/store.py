@@ -95,7 +95,8 @@ class SqlStore:
     def _write_all(self, jobs: Sequence[Job]) -> list[Any]:
         if not self._is_shared:
             return self._write_group(jobs)
-        # Chores lock rows that moves need, and the other way round, so together they would deadlock workers.
+        # Plain writes lock rows that moves need, and the other way round, so together they would deadlock
+        # workers.
         writes = sorted((job for job in jobs if isinstance(job, Write)), key=lambda job: type(job).__name__)
         groups: list[Sequence[Job]] = [writes, [job for job in jobs if isinstance(job, Change)]]
         results: dict[int, Any] = {}
@@ -116,7 +117,7 @@ class SqlStore:
 
 
 def _do(jobs: Sequence[Job], connection: Connection) -> list[Any]:
-    # Chores first: a heartbeat's outage must be on record before the moves beside it are screened.
+    # Plain writes first: a heartbeat's outage must be on record before the moves beside it are screened.
     writes = iter([handle(job, connection) for job in jobs if isinstance(job, Write)])
     asked = [job for job in jobs if isinstance(job, Change)]
     verdicts = commit_group(asked, connection)

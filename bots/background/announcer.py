@@ -56,7 +56,7 @@ class Announcer:
         self._senders[sender.platform.name] = sender
 
     def remove(self, platform: str) -> None:
-        """Its notices wait until an outlet is added again."""
+        """Its notices wait until a sender is added again."""
         self._senders.pop(platform, None)
 
     def start(self) -> None:

@@ -10,7 +10,7 @@ from core.store.writes import Settle
 
 LEASE_SECONDS = 15
 RENEW_SECONDS = 3
-SEND_SECONDS = 60  # Longer than an outlet waits for a platform's answer.
+SEND_SECONDS = 60  # Longer than a sender waits for a platform's answer.
 
 
 @asynccontextmanager

@@ -1,4 +1,4 @@
-"""Which function answers which query or chore."""
+"""Which function answers which query or write."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence

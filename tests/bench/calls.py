@@ -58,7 +58,7 @@ async def round_of_32(club):
 
 
 def counting(club):
-    """Counts what the announcer asks of the outlet. Private answers to commands are not notices."""
+    """Counts what the announcer asks of the sender. Private answers to commands are not notices."""
     club.counted, announcer = Counter(), club.app.announcer
     [(platform, sender)] = announcer._senders.items()
 

@@ -13,17 +13,17 @@ from tests.bench.transfers import givers
 PLAYERS, MOVES_EACH = 200, 25
 # A sample goes to the part that is nearest the top of its stack.
 PARTS = {
-    "Redis and its stand-in": ("redis/", "storage/live"),
-    "Encoding, encrypting and decoding states": ("core/journal", "core/vault", "pydantic"),
+    "Redis and its stand-in": ("redis/", "storage/redis"),
+    "Encoding, encrypting and decoding states": ("core/engine/journal", "core/engine/vault", "pydantic"),
     "Rules, and the views that they give": (
         "core/games/",
-        "core/members",
+        "core/matches",
+        "core/players",
         "core/halls",
-        "core/fairness",
-        "core/ratings",
+        "core/machines/chance",
     ),
     "The engine": ("core/",),
-    "Wording the reply": ("bots/text", "bots/messages", "bots/commands/buttons"),
+    "Wording the reply": ("bots/presentation/", "bots/dispatch/buttons"),
     "Commands and their cards": ("bots/",),
     "Handing work to SQL": ("storage/",),
 }

@@ -28,7 +28,7 @@ class SlowSender:
 
 @pytest.fixture
 async def stuck(settings, monkeypatch):
-    """A worker in the middle of a send, and the chores that it has run."""
+    """A worker in the middle of a send, and the writes that it has run."""
     monkeypatch.setattr(leases, "RENEW_SECONDS", 0.01)
     async with DirectClub(settings) as club:
         await club.member("Ana").says("/rocket new")

@@ -1,13 +1,19 @@
-"""What a release stored or posted must work in every later one. Add a folder for each; never edit one."""
+"""What a release stored or posted must work in every later one.
+
+`make.py` adds a folder for each release. Never edit one.
+"""
 
 import json
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 from pydantic import SecretStr
 
+from bots import api
 from bots.app import restore
 from bots.settings.model import Settings
 from bots.wiring import features_with, installed_plugins
@@ -20,11 +26,27 @@ RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/store.sq
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
 
-async def test_its_store_opens_its_buttons_work_and_its_deadlines_fire(release, settings):
+@pytest.fixture
+def plugins(release, monkeypatch):
+    """Our games, and the example game as that release had it, from its own source."""
+    if not (source := release / "pearls.py.txt").exists():
+        return installed_plugins()
+    monkeypatch.setitem(sys.modules, "pearls", pearls := ModuleType("pearls"))
+    exec(source.read_text(encoding="utf-8"), vars(pearls))
+    return [*installed_plugins(), pearls.plugin]
+
+
+def club_with(plugins, settings):
+    club = ConsoleClub(settings)
+    club.plugins = plugins
+    return club
+
+
+async def test_its_store_opens_its_buttons_work_and_its_deadlines_fire(release, plugins, settings):
     settings.folder.mkdir()
     with closing(sqlite3.connect(settings.folder / "playhall.db")) as database:
         database.executescript((release / "store.sql").read_text(encoding="utf-8"))
-    async with ConsoleClub(Settings(data=settings.data, key=KEY)) as club:
+    async with club_with(plugins, Settings(data=settings.data, key=KEY)) as club:
         assert await club.audit() == []
         newcomer = club.member("newcomer")
         assert (await newcomer.presses("Safe")).refusal is None
@@ -34,26 +56,34 @@ async def test_its_store_opens_its_buttons_work_and_its_deadlines_fire(release, 
         assert (await newcomer.says("/games")).data == {"items": []}
 
 
-async def test_its_backup_is_restored_and_all_that_was_running_comes_to_an_end(release, any_settings):
+async def test_its_backup_is_restored_and_all_that_was_running_comes_to_an_end(
+    release, plugins, any_settings
+):
     settings = any_settings.model_copy(update={"key": SecretStr(KEY)})
     restore(settings, release / "store.backup", lambda done, total: None)
-    async with ConsoleClub(settings) as club:
+    async with club_with(plugins, settings) as club:
         running = [match for match in club.matches() if (await club.view(match))["status"] == "playing"]
-        assert {(await club.view(match))["game"] for match in running} == {"rocket", "shootout", "showdown"}
+        assert {(await club.view(match))["game"] for match in running} == {each.name for each in plugins}
         await club.wait(30 * DAY)
         for match in running:
             assert (await club.view(match))["status"] != "playing"
             assert (await club.member("ana").says(f"/verify {match}")).data["verified"]
 
 
-def test_its_records_verify(release):
+def test_its_records_verify(release, plugins):
     records = [json.loads(path.read_bytes()) for path in release.glob("*.record.json")]
     assert records
     for each in records:
-        assert record.verify(each, features_with(installed_plugins()).registry).id == each["id"]
+        assert record.verify(each, features_with(plugins).registry).id == each["id"]
 
 
 def test_its_commands_keep_their_options_in_place(release):
     commands = features_with(installed_plugins()).commands
     for name, options in json.loads((release / "options.json").read_bytes()).items():
         assert [option.name for option in commands[name].options][: len(options)] == options
+
+
+def test_its_python_interface_is_still_there(release):
+    if not (names := release / "api.json").exists():
+        pytest.skip("a later release's list holds these names")
+    assert set(json.loads(names.read_bytes())) <= set(api.__all__)

@@ -7,8 +7,8 @@ from collections import Counter
 PER_CALL = {
     "crash before commit": 0.002,
     "crash after commit": 0.002,
-    "crash before chore": 0.0005,
-    "crash after chore": 0.0005,
+    "crash before write": 0.0005,
+    "crash after write": 0.0005,
     "crash before Redis write": 0.002,
     "crash after Redis write": 0.002,
     "crash before send": 0.002,

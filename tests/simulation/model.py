@@ -62,7 +62,7 @@ class Model:
                 self._notices.lease_lost(job)
             else:
                 done.append((job, contexts))
-        # The store does a group's chores first.
+        # The store does a group's plain writes first.
         for job, contexts in sorted(done, key=lambda each: isinstance(each[0], Change)):
             if isinstance(job, Change):
                 self._keep(job)

@@ -41,7 +41,7 @@ class Chats:
         self._ids = count(1)
 
     def post(self, place, message, nonce=None):
-        """Discord's outlet answers a repeated nonce with the first post, brought up to date."""
+        """Discord's sender answers a repeated nonce with the first post, brought up to date."""
         key = (place, nonce) if nonce and place.platform == "discord" else object()
         if key not in self._nonces or self.posts[self._nonces[key]].is_deleted:
             self._nonces[key] = str(next(self._ids))

@@ -100,7 +100,7 @@ class FaultyStore(SqlStore):
         return ask(self._world.reader)
 
     async def _write(self, jobs):
-        kind = "commit" if any(isinstance(job, Change) for job in jobs) else "chore"
+        kind = "commit" if any(isinstance(job, Change) for job in jobs) else "write"
         if self._chaos.strikes("SQL stalls"):
             await self._chaos.lag(30)  # Often longer than a lease.
         await self._reach("SQL fails before write", 0.01)

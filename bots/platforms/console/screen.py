@@ -41,7 +41,7 @@ class _Pressable:
 
 
 class Screen:
-    """An outlet whose buttons are kept with the data, so that they outlive a restart as in a chat."""
+    """A sender whose buttons are kept with the data, so that they outlive a restart as in a chat."""
 
     platform = CONSOLE
 

@@ -1,4 +1,4 @@
-"""Turns discord.py's errors into the outlets' own."""
+"""Turns discord.py's errors into the senders' own."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Turns python-telegram-bot's errors into the outlets' own."""
+"""Turns python-telegram-bot's errors into the senders' own."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
