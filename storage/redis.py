@@ -59,7 +59,10 @@ return wait
 
 
 class RedisLive:
-    """While the server is down, states come from SQL, and limits and drafts are kept in this process."""
+    """The live sessions, in Redis.
+
+    While the server is down, states come from SQL, and limits and drafts are kept in this process.
+    """
 
     def __init__(self, url: str | None, store_id: str) -> None:
         self._spare: Redis = FakeAsyncRedis(server=FakeServer(), protocol=2)

@@ -56,7 +56,7 @@ class Announcer:
         self._senders[sender.platform.name] = sender
 
     def remove(self, platform: str) -> None:
-        """Its notices wait until a sender is added again."""
+        """Stop delivering to a platform. Its notices wait until a sender is added again."""
         self._senders.pop(platform, None)
 
     def start(self) -> None:
@@ -110,7 +110,10 @@ class Announcer:
         return any([await self._lease_on(platform) for platform in list(self._senders)])
 
     async def _lease_on(self, platform: str) -> bool:
-        """Each platform has places of its own, so that one's rate limit holds up no other."""
+        """Lease the channels that one platform has room for.
+
+        Each platform has places of its own, so that one's rate limit holds up no other.
+        """
         now, holder = self._services.clock.now(), secrets.token_hex(8)
         in_hand = [each.hall for each in self._serving.values() if each.place.platform == platform]
         room = CHANNELS_AT_ONCE - len(in_hand)

@@ -194,7 +194,7 @@ def main() -> None:
 
 
 def _settings(context: typer.Context, data: Path | None) -> Settings:
-    """`--data` may come before or after the command's name."""
+    """Load the settings for a command. `--data` may come before or after the command's name."""
     settings = load_settings(data or context.obj)
     start_logging("DEBUG" if settings.log_level == "DEBUG" else "WARNING", settings.secrets)
     return settings

@@ -57,6 +57,6 @@ async def serve(plan: Plan) -> None:
 
 
 def _give_up() -> None:
-    """As safe as any crash: what was confirmed is committed."""
+    """Exit without waiting for the rest. As safe as any crash: what was confirmed is committed."""
     log.warning("Could not finish within %s s, so stopping now", STOP_SECONDS)
     os._exit(1)

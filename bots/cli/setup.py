@@ -127,7 +127,7 @@ class _Setup:
         return True
 
     def _save(self, token: _Token, text: str) -> None:
-        """At once, so that Ctrl-C at the next question loses nothing."""
+        """Write an answer to `.env` at once, so that Ctrl-C at the next question loses nothing."""
         heading = None
         if platform_of(token.saved) not in (None, token.platform):
             heading = "Was in the wrong place"

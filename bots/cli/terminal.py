@@ -12,7 +12,7 @@ MOST_COLUMNS = 100
 
 
 def command(name: str = "") -> str:
-    """As its reader would type it: `make run` does not put `playhall` on the PATH."""
+    """A `playhall` command as its reader would type it: `make run` does not put `playhall` on the PATH."""
     if "MAKELEVEL" in os.environ:
         return f"`make run ARGS={name}`" if name else "`make run`"
     return f"`playhall {name}`" if name else "`playhall`"

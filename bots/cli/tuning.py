@@ -6,6 +6,9 @@ YOUNG_OBJECTS = 50_000
 
 
 def tune_garbage_collection() -> None:
-    """By default it takes a fifth of a busy process's time, mostly looking through the libraries again."""
+    """Make the garbage collector run less.
+
+    By default it takes a fifth of a busy process's time, mostly looking through the libraries again.
+    """
     gc.freeze()
     gc.set_threshold(YOUNG_OBJECTS)

@@ -56,6 +56,9 @@ class RateQueue:
 
 
 async def count_again(services: Services, limits: Sequence[Limit]) -> None:
-    """For a use that came long after its turn: the platform counts it from when it arrived."""
+    """Count a send once more.
+
+    For a use that came long after its turn: the platform counts it from when it arrived.
+    """
     if limits:
         await spend(services, [replace(limit, most=UNLIMITED) for limit in limits], urgent=True)

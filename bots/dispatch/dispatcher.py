@@ -93,7 +93,10 @@ class Dispatcher:
         return [(words.plain(label), value) for label, value in choices]
 
     async def ask_to_press(self, key: str, place: Place, text: str) -> tuple[Message, bool]:
-        """For a sender with no account of their own: their command as a button, and if it held a secret."""
+        """Ask an anonymous sender to confirm by a button, which names them.
+
+        For a sender with no account of their own: their command as a button, and if it held a secret.
+        """
         commands, words = self._commands, Words(await self._services.language_at(place))
         command, options, had_secret = commands["play"], {}, False
         with suppress(Refusal):

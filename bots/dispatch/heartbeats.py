@@ -23,9 +23,10 @@ class Heartbeats:
         working: Callable[[], Iterable[Connection]],
         ready: Callable[[], bool] | None = None,
     ) -> None:
-        """`working` lists the connections on which players are heard right now.
+        """Keep heartbeats for a platform.
 
-        `ready` says whether this worker can do its whole share; without it, one connection is enough.
+        `working` lists the connections on which players are heard right now. `ready` says whether this worker
+        can do its whole share; without it, one connection is enough.
         """
         self._sources[platform] = working
         self._readiness[platform] = ready or (lambda: any(True for _ in working()))

@@ -13,7 +13,10 @@ from core.engine.clock import Clock
 
 
 class ClockStorage(Storage, MovingWindowSupport):
-    """For moving windows. Each use is kept as the times from which and until which it counts."""
+    """Keeps the counts of moving windows.
+
+    Each use is kept as the times from which and until which it counts.
+    """
 
     def __init__(self, clock: Clock) -> None:
         super().__init__()

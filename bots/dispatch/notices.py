@@ -31,7 +31,7 @@ class Destination:
         return view
 
     async def settings(self) -> HallSettings:
-        """Those in force in its chat."""
+        """The hall settings in force in its chat."""
         chat = await self.services.store.read(ChatAt(self.channel.place))
         return await self.services.settings_of(self.channel.hall, chat.key if chat else "")
 
@@ -54,7 +54,7 @@ class News:
 
     @classmethod
     def plain(cls, kind: str, cards: Mapping[str, Callable[[Event], Card]]) -> "News":
-        """For announcements that need nothing but their event, by its name."""
+        """Word announcements that need nothing but their event, by its name."""
 
         async def card(to: Destination, ref: Ref, events: Sequence[Event]) -> Card:
             return cards[events[0].name](events[0])

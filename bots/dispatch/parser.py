@@ -32,7 +32,7 @@ class _Word:
 
 
 def cleaned(text: str) -> str:
-    """Without the invisible marks that phones and pasting add, and with plain spaces."""
+    """Typed text without the invisible marks that phones and pasting add, and with plain spaces."""
     return re.sub(r"\s", " ", without_invisible(UNRULY.sub(" ", text), keep=JOINERS)).strip()
 
 

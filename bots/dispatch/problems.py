@@ -28,7 +28,10 @@ FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 5, 3600
 
 @dataclass(frozen=True, slots=True)
 class ProblemKind:
-    """`text` says what does not work and what happens instead. `fix` is the operator's remedy."""
+    """One thing that a platform can refuse.
+
+    `text` says what does not work and what happens instead. `fix` is the operator's remedy.
+    """
 
     name: str
     text: str
@@ -50,7 +53,10 @@ class Problems:
             self._recorded[each.platform, each.chat, each.room, each.kind] = 0
 
     async def met(self, kind: ProblemKind, where: Place | str, reason: str = "") -> None:
-        """`reason` is the platform's own word on it. One person's private chat is no operator's concern."""
+        """Record that a platform refused something.
+
+        `reason` is the platform's own word on it. One person's private chat is no operator's concern.
+        """
         if isinstance(where, Place) and where.is_private:
             return
         key, now = _key(kind, where), self._clock.now()

@@ -71,7 +71,10 @@ class Slash:
 
 @dataclass(frozen=True)
 class Pressed:
-    """`answer` is what a button's form was filled in with: its fields, or one line for all of them."""
+    """A press of a button.
+
+    `answer` is what a button's form was filled in with: its fields, or one line for all of them.
+    """
 
     button: str
     answer: Mapping[str, str] | str | None = None

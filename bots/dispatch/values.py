@@ -25,7 +25,10 @@ def parse_whole(text: str) -> int | None:
 
 
 def parse_amount(text: str, *, dot_groups: bool = False) -> int | None:
-    """`1000`, `1,000`, `1 000`, `1k` or `1.5k`. With `dot_groups`, also `1.000`, but not `1.250k`."""
+    """Read a number of chips: `1000`, `1,000`, `1 000`, `1k` or `1.5k`.
+
+    With `dot_groups`, also `1.000`, but not `1.250k`.
+    """
     if found := ROUNDED.fullmatch(_plain(text)):
         if dot_groups and len(found["number"].partition(".")[2]) == 3:
             return None
@@ -38,7 +41,7 @@ def parse_amount(text: str, *, dot_groups: bool = False) -> int | None:
 
 
 def looks_like_amount(text: str) -> bool:
-    """In any language."""
+    """Whether a word could be an amount in any language."""
     return any(parse_amount(text, dot_groups=each) is not None for each in (False, True))
 
 

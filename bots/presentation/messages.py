@@ -44,7 +44,7 @@ class Message:
         return [title, *self.lines] if title else list(self.lines)
 
     def from_channel(self, channel: str) -> "Message":
-        """For a private chat: its buttons act in that channel's hall."""
+        """A message for a private chat, whose buttons act in that channel's hall."""
         return replace(
             self, keys=[[replace(key, id=with_channel(key.id, channel)) for key in row] for row in self.keys]
         )
@@ -87,7 +87,10 @@ def fitted(
 
 
 def without_files(message: Message) -> Message:
-    """For a chat that refuses them. A picture only illustrates, but a missing file needs explaining."""
+    """A message for a chat that refuses files.
+
+    A picture only illustrates, but a missing file needs explaining.
+    """
     note = msg("📎 I could not attach the file here. Ask a manager to allow it, or try in another chat.")
     lines = [*message.lines, Words(message.language).spans(note)] if message.files else message.lines
     return replace(message, lines=lines, picture=None, files={})

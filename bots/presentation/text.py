@@ -113,7 +113,7 @@ def nmsg(singular: str, plural: str, n: int, /, **values: Text) -> Sentence:
 
 
 def cmsg(context: str, template: str, /, **values: Text) -> Sentence:
-    """For English that has two meanings, such as "Kick": each `context` is translated apart."""
+    """A sentence whose English has two meanings, such as "Kick": each `context` is translated apart."""
     return Sentence(template, values, context=context)
 
 

@@ -41,7 +41,7 @@ class EnvFile:
 
 
 def unwrapped(value: str) -> str:
-    """Without the spaces and quotes around it, which Docker and cmd.exe pass on as they are."""
+    """A value without the spaces and quotes around it, which Docker and cmd.exe pass on as they are."""
     value = without_invisible(value).strip()
     while len(value) > 1 and value[0] in QUOTES and value[-1] in QUOTES:
         value = value[1:-1].strip()

@@ -9,7 +9,7 @@ PLATFORMS = ("discord", "telegram")
 
 
 def own_shards(settings: Settings) -> list[int] | None:
-    """None for all of them."""
+    """The shards that this worker serves, or None for all."""
     text = settings.discord_shards
     return sorted({int(each) for each in text.split(",")}) if text else None
 

@@ -20,7 +20,7 @@ class BadSettings(Exception):
 
 
 def _optional(description: str, *, unset: str = "", **rules: Any) -> Any:
-    """`unset` is what happens without it."""
+    """A setting that may be left out. `unset` is what happens without it."""
     return Field(default=None, description=description, json_schema_extra={"unset": unset}, **rules)
 
 

@@ -19,7 +19,10 @@ class Audit:
 
 
 async def audit(store: Store, codec: Codec, progress: Callable[[int, int], None] | None = None) -> Audit:
-    """`progress` is told how many machines are done, and how many there are."""
+    """Check the ledger and replay every journal.
+
+    `progress` is told how many machines are done, and how many there are.
+    """
     report = Audit(faults=await store.read(BookFaults()))
     total = await store.read(MachineCount()) if progress else 0
     after = None

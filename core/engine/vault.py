@@ -23,7 +23,10 @@ class Vault:
         return keyed(self._marking_key, text)
 
     def pack(self, data: bytes, label: str, *, sealed: bool = True) -> bytes:
-        """`label` names the row, so that a sealed blob cannot be moved to another."""
+        """Make a blob of `data`, encrypted if `sealed`.
+
+        `label` names the row, so that a sealed blob cannot be moved to another.
+        """
         if not sealed:
             return PLAIN + data
         nonce = os.urandom(NONCE_BYTES)

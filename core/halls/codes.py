@@ -14,7 +14,10 @@ REF_LENGTH = 20
 
 
 def new_code(vault: Vault, request_key: str) -> str:
-    """It follows from the request, so that a repeated one is shown the same code."""
+    """A code for people to type.
+
+    It follows from the request, so that a repeated one is shown the same code.
+    """
     letters = spell(Draws(vault.mark(f"code|{request_key}")), CODE_LENGTH).upper()
     return f"{letters[: CODE_LENGTH // 2]}-{letters[CODE_LENGTH // 2 :]}"
 

@@ -58,7 +58,10 @@ def transfer(source: str, target: str, amount: int, reason: str) -> list[Transfe
 
 
 def passed_on(account: str, heir: str, amount: int) -> list[Transfer]:
-    """From a closed account. Between halls it goes by way of their mints, so that each still adds up to 0."""
+    """The transfers that pass on a closed account's chips.
+
+    Between halls it goes by way of their mints, so that each still adds up to 0.
+    """
     old, new = hall_of(account), hall_of(heir)
     if old == new:
         return transfer(account, heir, amount, "erased" if kind_of(heir) == "mint" else "linked")

@@ -4,7 +4,10 @@ from typing import Any
 
 
 class Refusal(Exception):
-    """`code` is public and stable. `why` picks among a code's wordings; `details` fill them in."""
+    """A move or request that the rules turn down, changing nothing.
+
+    `code` is public and stable. `why` picks among a code's wordings; `details` fill them in.
+    """
 
     def __init__(self, code: str, why: str = "", **details: Any) -> None:
         super().__init__(code)  # Details may be secret, so they stay out of tracebacks.

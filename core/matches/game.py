@@ -64,7 +64,10 @@ class Game(ABC, Generic[G]):
         return game
 
     def reseeded(self, game: G, table: Table) -> G:
-        """After a restore, others may have seen this round's choices. Drop any that cannot be changed."""
+        """Follow a new match secret.
+
+        After a restore, others may have seen this round's choices. Drop any that cannot be changed.
+        """
         return game
 
     @abstractmethod

@@ -293,7 +293,10 @@ def _check_current(seating: Seating, move: Move) -> None:
 
 
 def _is_rated(seating: Seating, placings: list[list[str]]) -> bool:
-    """Only a result among people, and not one that they all walked away from."""
+    """Whether a finished match changes ratings.
+
+    Only a result among people, and not one that they all walked away from.
+    """
     abandoned = seating.end_reason == "timeout" and len(placings) == 1
     return bool(placings) and len(seating.people) == len(seating.seats) > 1 and not abandoned
 

@@ -21,7 +21,7 @@ class BookingTerms(TypedDict):
 
 
 class Open(TableMove):
-    """Its actor is the host, who may bring `bots`.
+    """The arguments that open a table. Its actor is the host, who may bring `bots`.
 
     A table with no host seats `players` and starts at once.
     """

@@ -29,7 +29,7 @@ class Sealed:
 
 @dataclass(frozen=True, slots=True)
 class Round:
-    """`secret` is filled in when the round ends, and is public from then on."""
+    """One round's commitment. `secret` is filled in when the round ends, and is public from then on."""
 
     number: int
     commitment: str
@@ -62,7 +62,10 @@ class Booking:
 
 @dataclass(frozen=True, slots=True)
 class Seating:
-    """`pot` is all that was paid in and not handed back before the end; the payout leaves it as it is."""
+    """The part of a match's state that every game has.
+
+    `pot` is all that was paid in and not handed back before the end; the payout leaves it as it is.
+    """
 
     channel: str
     host: str | None

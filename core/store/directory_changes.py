@@ -43,7 +43,7 @@ class JoinPlayers(DirectoryChange):
 
 @dataclass(frozen=True)
 class ErasePlayer(DirectoryChange):
-    """Their names and chat ids go, and their wallets close."""
+    """Erase a player from the directory. Their names and chat ids go, and their wallets close."""
 
     player: str
 

@@ -45,7 +45,10 @@ class Repeated(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Stored:
-    """`watched_since` is set while it has timers: outages that end later are not yet made up for."""
+    """A machine as the store holds it.
+
+    `watched_since` is set while it has timers: outages that end later are not yet made up for.
+    """
 
     ref: Ref
     hall: str
@@ -75,7 +78,10 @@ class JournalRow:
 
 @dataclass(frozen=True, slots=True)
 class TimerRow:
-    """`owner` replaces its timers at each commit; a send has none and stays until it is fired."""
+    """A move that is stored until its time.
+
+    `owner` replaces its timers at each commit; a send has none and stays until it is fired.
+    """
 
     id: str
     hall: str

@@ -13,7 +13,10 @@ OPEN_BOARDS = ("open", "live", "cups")  # Those that list what has not ended.
 
 @dataclass(frozen=True)
 class Recognise(Query[Visit | None]):
-    """None when the person, the place or their wallet there is new, or what is held needs updating."""
+    """Find who is asking, and in which hall, without writing.
+
+    None when the person, the place or their wallet there is new, or what is held needs updating.
+    """
 
     person: Person
     place: Place
@@ -148,7 +151,10 @@ class Names(Query[dict[str, Named]]):
 
 @dataclass(frozen=True)
 class FindPlayers(Query[list[str]]):
-    """Those with this handle in this chat or, failing that and unless it starts with `@`, this name."""
+    """Find players by what someone typed.
+
+    Those with this handle in this chat or, failing that and unless it starts with `@`, this name.
+    """
 
     hall: str
     chat: str
@@ -213,7 +219,7 @@ class Running(Query[list[tuple[str, Ref]]]):
 
 @dataclass(frozen=True)
 class PublicHalls(Query[list[str]]):
-    """In the order that they became public."""
+    """The halls that anyone may watch, in the order that they became public."""
 
     offset: int
     limit: int
@@ -338,7 +344,7 @@ class Notes(Query[dict[str, bytes]]):
 
 @dataclass(frozen=True)
 class KnownProblems(Query[list[Problem]]):
-    """Those met lately, newest first."""
+    """What the platforms have refused lately, newest first."""
 
     now: int
 

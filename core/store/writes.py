@@ -119,7 +119,7 @@ class Shown:
 
 @dataclass(frozen=True)
 class Settle(Write[bool]):
-    """These notices are delivered or given up. Renews the lease, and says whether it was still held.
+    """Remove notices that are delivered or given up. Renews the lease, and says whether it was still held.
 
     Notices given up `as_closed` stay owed if the channel has opened since it was leased. With `rest`,
     they are only partly delivered: each stays owed, in its place, as that event.
@@ -138,7 +138,10 @@ class Settle(Write[bool]):
 
 @dataclass(frozen=True)
 class ReleaseChannel(Write[None]):
-    """`failed` notices count one more attempt. Until `closed_until`, notices are given up unsent."""
+    """Give up a channel's lease.
+
+    `failed` notices count one more attempt. Until `closed_until`, notices are given up unsent.
+    """
 
     channel: str
     holder: str
@@ -182,7 +185,7 @@ class ClearProblem(Write[None]):
 
 @dataclass(frozen=True)
 class BreakLeases(Write[None]):
-    """For a process that knows it is the only one."""
+    """End every lease at once. For a process that knows it is the only one."""
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,10 @@ Progress: TypeAlias = Callable[[int, int], None]  # Rows done, and rows in all.
 
 
 def back_up(folder: Path, url: str | None, path: Path, progress: Progress) -> int:
-    """As of one moment, while the bot runs. It needs no key and changes nothing. Returns the rows copied."""
+    """Copy the store to a file, as of one moment, while the bot runs.
+
+    It needs no key and changes nothing. Returns the rows copied.
+    """
     location = database_url(url, folder)
     require_store(location, folder)
     if path.exists():
@@ -106,14 +109,14 @@ def restore(folder: Path, url: str | None, key: str | None, path: Path, progress
 
 
 def _tables(connection: Connection) -> dict[str, Table]:
-    """As the database has them, which may be as an older release had them."""
+    """The tables as the database has them, which may be as an older release had them."""
     found = MetaData()
     found.reflect(connection, only=lambda name, _: name != "alembic_version")
     return dict(sorted(found.tables.items()))
 
 
 def _own_tables(version: str) -> set[str]:
-    """Those that a restore will make. An operator or a replication tool may have added others."""
+    """The tables that a restore will make. An operator or a replication tool may have added others."""
     scratch = connect(URL.create("sqlite"), writing=True)
     try:
         with scratch.begin() as connection:

@@ -103,7 +103,7 @@ def _folder(folder: Path) -> Iterator[Finding]:
 
 @contextmanager
 def _looking_at(location: URL) -> Iterator[Connection | None]:
-    """None where SQLite has no file yet."""
+    """A read-only connection, or None where SQLite has no file yet."""
     if location.get_backend_name() == "sqlite" and not Path(location.database or "").exists():
         yield None
         return

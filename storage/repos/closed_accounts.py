@@ -15,7 +15,10 @@ _OWED_TO = _OWED.where(accounts.c.heir == bindparam("heir"))
 
 
 def close_wallets(whose: ColumnElement[bool], heir: ColumnElement[str], connection: Connection) -> None:
-    """`whose` picks presences, and `heir` is worked out from each. A closed wallet keeps its first heir."""
+    """Give wallets an heir.
+
+    `whose` picks presences, and `heir` is worked out from each. A closed wallet keeps its first heir.
+    """
     rowless = ~select(accounts.c.id).where(accounts.c.id == WALLET).exists()
     empty = select(WALLET, presences.c.hall, literal("wallet"), literal(0)).where(whose, rowless)
     connection.execute(insert(accounts).from_select(["id", "hall", "kind", "balance"], empty))

@@ -25,7 +25,7 @@ _UNLIST = delete(listings).where(
 
 
 def commit_group(changes: Sequence[Change], connection: Connection) -> list[Exception | None]:
-    """For each change, None if it was written or else why not."""
+    """Write a group of changes together. Returns, for each, None if it was written or else why not."""
     if not changes:
         return []
     screen = _Screen(changes, connection)
@@ -111,7 +111,10 @@ def _finding(key: Column[str], value: Column[Any], lock: bool) -> Any:
 
 
 def _values(row: Any) -> dict[str, Any]:
-    """`dataclasses.asdict` copies deeply, which would take longer than the insert."""
+    """A row's fields, for an insert.
+
+    `dataclasses.asdict` copies deeply, which would take longer than the insert.
+    """
     return {name: getattr(row, name) for name in row.__slots__}
 
 

@@ -46,7 +46,7 @@ def database_url(given: str | None, folder: Path) -> URL:
 
 
 def shown(url: URL) -> str:
-    """With no password, which may also be in the query."""
+    """A database's URL with no password, which may also be in the query."""
     if url.get_backend_name() == "sqlite":
         return url.database or ""
     return url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
@@ -84,7 +84,7 @@ def connect(url: URL, *, writing: bool) -> Engine:
 
 
 def connect_read_only(url: URL) -> Engine:
-    """For a quick look that leaves no trace."""
+    """Connect for a quick look that leaves no trace."""
     if url.get_backend_name() != "sqlite":
         return connect(url, writing=False).execution_options(postgresql_readonly=True)
     path = Path(url.database or "").resolve()
@@ -107,7 +107,10 @@ def alembic_config(connection: Connection) -> Config:
 
 
 def schema_version(connection: Connection, *, lock: bool = True) -> str | None:
-    """None for a new store. The `lock` holds off other workers' start-up until the transaction ends."""
+    """The store's migration, or None for a new store.
+
+    The `lock` holds off other workers' start-up until the transaction ends.
+    """
     if lock and connection.dialect.name == "postgresql":
         connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
     version = MigrationContext.configure(connection).get_current_revision()

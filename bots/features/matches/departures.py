@@ -24,7 +24,9 @@ async def cancel_pots(call: Call, membership: Membership, heir: str) -> list[Due
 
 
 def _later(call: Call, membership: Membership, name: str, matches: Sequence[str]) -> list[Due]:
-    """Each in a transaction of its own, so that one which is refused does not undo the rest."""
+    """Make these moves later, each in a transaction of its own, so that one which is refused does not
+    undo the rest.
+    """
     move, now = Move(name, membership.player), int(call.services.clock.now())
     return [Due(move, now, match_ref(match), hall=membership.hall) for match in matches]
 

@@ -55,7 +55,7 @@ class JsonPrinter:
 
 
 class PanelPrinter:
-    """With `echo`, each line of a script is shown before its answers."""
+    """Prints messages for people to read. With `echo`, each line of a script is shown before its answers."""
 
     def __init__(self, *, echo: bool) -> None:
         self._console = Console(highlight=False, markup=False, emoji=False)

@@ -79,7 +79,10 @@ def _saved_lines(content: bytes) -> list[str]:
 
 
 async def _piped(pipe: io.FileIO) -> str:
-    """In a thread, so that the site is served meanwhile; a daemon, so that Ctrl-C does not wait for it."""
+    """Read a script's lines.
+
+    In a thread, so that the site is served meanwhile; a daemon, so that Ctrl-C does not wait for it.
+    """
     line: Future[bytes] = Future()
     line.set_running_or_notify_cancel()
 

@@ -51,7 +51,10 @@ class Session:
     async def open(
         cls, app: App, clock: ManualClock, printer: Printer, folder: Path, start: float, seed: str | None
     ) -> "Session":
-        """`clock` starts at zero, and is set to where the store left off or else to `start`."""
+        """Start a console session.
+
+        `clock` starts at zero, and is set to where the store left off or else to `start`.
+        """
         services = app.services
         if await services.store.read(Notes(SERVED_NOTE)):
             raise BadSettings(

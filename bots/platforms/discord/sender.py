@@ -204,7 +204,9 @@ class DiscordSender:
         return not (await self._lacks(kind, place, permission) or self._problems.is_fresh(kind, place))
 
     async def _lacks(self, kind: ProblemKind, place: Place, *permissions: str) -> bool:
-        """By what the gateway has told this worker, which is nothing for another worker's server."""
+        """What the bot may not do in a channel, by what the gateway has told this worker, which is
+        nothing for another worker's server.
+        """
         channel = None if place.is_private else self._client.get_channel(int(place.home or _room_id(place)))
         if not isinstance(channel, discord.TextChannel) or channel.guild.me is None:
             return False

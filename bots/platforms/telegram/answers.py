@@ -122,7 +122,10 @@ class Answers:
                 await self.post(asker.place, addressed(replace(note, keys=[[key]]), asker.person))
 
     async def post(self, place: Place, message: Message, *, asks: bool = False) -> Posted:
-        """Each file after the first is a message of its own, and takes its own turn."""
+        """Send an answer to a chat.
+
+        Each file after the first is a message of its own, and takes its own turn.
+        """
         files = [{name: data} for name, data in message.files.items()] or [{}]
         parts = [
             replace(message, files=files[0]),
@@ -143,7 +146,7 @@ class Answers:
             await self._sender.send(asker.place, say(note, asker.words))
 
     async def delete(self, place: Place, message_id: int) -> None:
-        """Only a bot that is an admin may."""
+        """Delete someone's message. Only a bot that is an admin may."""
         await self._sender.remove(place, str(message_id))
 
     async def _answer_press(self, asker: Asker, answer: Private) -> bool:

@@ -21,7 +21,10 @@ def length(text: str) -> int:
 
 
 def html(message: Message, limit: int) -> str:
-    """As many whole lines as fit. Only so many mentions notify, so nobody is mentioned twice."""
+    """A message as Telegram's HTML, with as many whole lines as fit.
+
+    Only so many mentions notify, so nobody is mentioned twice.
+    """
     mentioned: set[str] = set()
 
     def once(span: Span) -> Span:

@@ -30,7 +30,10 @@ async def set_menus(bot: Bot, commands: Commands) -> None:
 
 
 def menu(commands: Sequence[Command], language: str) -> list[BotCommand]:
-    """If installed games make it too long, the last of the games' and cups' commands are left out."""
+    """Telegram's menu of commands.
+
+    If installed games make it too long, the last of the games' and cups' commands are left out.
+    """
     entries = {
         each.name: BotCommand(each.name.replace(" ", "_"), Words(language).plain(each.description))
         for each in commands

@@ -34,7 +34,10 @@ BRIEF_SECONDS = 6  # A shorter outage of SQL is not worth a message. It also out
 
 
 class Updates:
-    """`handle` returns once an update's move is committed. Its answer may wait for the chat's budget."""
+    """Turns Telegram's updates into requests.
+
+    `handle` returns once an update's move is committed. Its answer may wait for the chat's budget.
+    """
 
     def __init__(self, app: App, bot: Bot, sender: TelegramSender) -> None:
         self.answering: set[asyncio.Task[None]] = set()
@@ -186,7 +189,10 @@ class Updates:
         return Role.MEMBER if is_in(member) else Role.OUTSIDER
 
     def _is_for_us(self, command: re.Match[str], place: Place) -> bool:
-        """In a group, a bare command that we do not know may well be another bot's."""
+        """Whether a command is meant for this bot.
+
+        In a group, a bare command that we do not know may well be another bot's.
+        """
         if command["bot"]:
             return command["bot"].lower() == self._bot.username.lower()
         commands, word = self._app.services[Commands], command["word"].lower().partition("_")[0]

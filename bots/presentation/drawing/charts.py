@@ -18,7 +18,7 @@ FAINT, GRID = mix(INK, WHITE, 0.7), mix(INK, WHITE, 0.2)
 
 
 def draw_charts(series: Sequence[tuple[Text, Sequence[int]]], words: Words) -> bytes:
-    """Each series is a title and at least two values, oldest first."""
+    """Draw line charts as one PNG. Each series is a title and at least two values, oldest first."""
     picture = Image.new("RGB", (WIDTH, PANEL * len(series)))
     for index, (title, values) in enumerate(series):
         picture.paste(_panel(title, values, seat_colour(index), words), (0, PANEL * index))

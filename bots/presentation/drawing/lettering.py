@@ -62,7 +62,7 @@ def _render(lines: tuple[str, ...], style: Style) -> Image.Image:
 
 @cache
 def _plain_font() -> ImageFont.FreeTypeFont:
-    """Without shaping, which would hide or replace some of the letters the font lacks."""
+    """The font without shaping, which would hide or replace some of the letters the font lacks."""
     return ImageFont.truetype(fontpkg.path("Noto Sans"), 24, layout_engine=ImageFont.Layout.BASIC)
 
 
@@ -165,7 +165,7 @@ class Label(NamedTuple):
 
 
 def _styles(size: int, smallest: int) -> Iterator[Style]:
-    """From best to worst. Narrow letters read better on a phone than small ones."""
+    """The styles to try, from best to worst. Narrow letters read better on a phone than small ones."""
     yield Style(size)
     yield Style(size, NARROW)
     for smaller in range(size, smallest, -2):

@@ -17,7 +17,9 @@ def seat_colour(seat: int) -> Colour:
 
 @cache
 def badge(seat: int, size: int, label: str | None = None) -> Image.Image:
-    """`label`, or else the seat's number counted from 1, on a circle, a square, a diamond or a triangle."""
+    """Draw a seat's badge: `label`, or else the seat's number counted from 1, on a circle, a square, a
+    diamond or a triangle.
+    """
     sketch = Sketch(40, 40, size / 40)
     colour = seat_colour(seat)
     middle = 20

@@ -70,7 +70,7 @@ class Sketch:
         self._draw.rounded_rectangle(self._box(box), round(radius * self._scale), _premultiplied(colour))
 
     def polygon(self, corners: Sequence[Point], colour: Colour, rounding: float = 0) -> None:
-        """With `rounding`, the shape grows by that much and its corners soften."""
+        """Fill a polygon. With `rounding`, the shape grows by that much and its corners soften."""
         self._draw.polygon(self._points(corners), _premultiplied(colour))
         if rounding:
             self.line([*corners, corners[0]], colour, 2 * rounding)
