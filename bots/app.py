@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from bots.background.announcer import Announcer
 from bots.background.scheduler import Scheduler
+from bots.background.timekeeping import set_clock
 from bots.dispatch.buttons import button_id
 from bots.dispatch.dispatcher import Dispatcher
 from bots.dispatch.heartbeats import Heartbeats
@@ -30,7 +31,7 @@ from core.store.directory import Problem
 from core.store.findings import Finding
 from core.store.port import StorageDown, Store
 from core.store.reads import Notes
-from core.store.writes import BreakLeases, PutNotes
+from core.store.writes import BreakLeases, PutNotes, RetryParked
 from storage.admin import backups, inspection
 from storage.opening import open_store
 from storage.redis import RedisLive
@@ -86,7 +87,9 @@ async def open_app(
         registry, commands = features.registry, features.commands
         if alone:
             await store.run(BreakLeases())
+        await set_clock(clock, store)
         if not onlooker:
+            await store.run(RetryParked())
             await stack.enter_async_context(_limits_kept(live, store, opened.vault))
         codec = Codec(registry, opened.vault)
         services = Services(

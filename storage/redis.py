@@ -15,6 +15,7 @@ from redis.exceptions import RedisError
 
 from core.machines.machine import Ref
 from core.store.port import Limit, Stored
+from core.store.writes import OUTAGE_SECONDS
 from storage.batching import Batcher
 from storage.sql.connections import StoreUnusable
 
@@ -37,18 +38,20 @@ for i, key in ipairs(KEYS) do
   end
 end
 """
-# ARGV is now, a unique member, then each key's most and window. Times are in milliseconds.
+# ARGV is now, a unique member, then each key's most and window. With no member, nothing is counted.
+# Times are in milliseconds.
 TAKE = f"""
 local now, wait = tonumber(ARGV[1]), 0
 for i, key in ipairs(KEYS) do
   local most, window = tonumber(ARGV[2 * i + 1]), tonumber(ARGV[2 * i + 2])
   redis.call('ZREMRANGEBYSCORE', key, '-inf', now - window)
+  redis.call('ZREMRANGEBYSCORE', key, now + {OUTAGE_SECONDS * 1000}, '+inf') -- The clock has gone back.
   if redis.call('ZCARD', key) >= most then
     local blocking = redis.call('ZRANGE', key, -most, -most, 'WITHSCORES')
     wait = math.max(wait, tonumber(blocking[2]) + window - now)
   end
 end
-if wait == 0 then
+if wait == 0 and ARGV[2] ~= '' then
   for i, key in ipairs(KEYS) do
     redis.call('ZADD', key, ARGV[1], ARGV[2])
     redis.call('PEXPIRE', key, ARGV[2 * i + 2] + {IDLE_LIMIT_SECONDS * 1000})
@@ -101,10 +104,10 @@ class RedisLive:
     async def forget(self, key: str) -> None:
         await self._ask("DEL", self._key("scrap", key), or_spare=True)
 
-    async def take(self, limits: Sequence[Limit], now: float) -> float:
+    async def take(self, limits: Sequence[Limit], now: float, *, counting: bool = True) -> float:
         keys = [self._key("limit", limit.key) for limit in limits]
         windows = [number for limit in limits for number in (limit.most, round(limit.seconds * 1000))]
-        use = (round(now * 1000), secrets.token_hex(6))
+        use = (round(now * 1000), secrets.token_hex(6) if counting else "")
         wait_ms: int = await self._ask("EVAL", TAKE, len(keys), *keys, *use, *windows, or_spare=True)
         return wait_ms / 1000
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from bots.background.delivery import Delivered, Delivery
-from bots.background.leases import LEASE_SECONDS, lease_kept
+from bots.background.leases import LEASE_SECONDS, Lease
 from bots.dispatch.requests import Reply
 from bots.dispatch.sending import (
     ChatMoved,
@@ -118,9 +118,12 @@ class Announcer:
         in_hand = [each.hall for each in self._serving.values() if each.place.platform == platform]
         room = CHANNELS_AT_ONCE - len(in_hand)
         write = LeaseChannels(platform, holder, now, now + LEASE_SECONDS, room, FOR_ONE_HALL, in_hand)
+        asked_at = asyncio.get_running_loop().time()
         channels = await self._services.store.run(write)
         for channel in channels:
-            task = asyncio.create_task(self._serve(channel, holder))
+            task = asyncio.create_task(
+                self._serve(channel, Lease(self._services, channel.id, holder, asked_at))
+            )
             self._serving[task] = channel
             task.add_done_callback(self._served)
         return bool(channels)
@@ -129,8 +132,8 @@ class Announcer:
         del self._serving[task]
         self._wake.set()  # A notice may have come between its last look and the release.
 
-    async def _serve(self, channel: Channel, holder: str) -> None:
-        store = self._services.store
+    async def _serve(self, channel: Channel, lease: Lease) -> None:
+        store, holder = self._services.store, lease.holder
         try:
             release = None
             while not (release or self._stopping):
@@ -138,16 +141,18 @@ class Announcer:
                     await self._services.priority.wait_for_requests()
                 if not (backlog := await store.read(Backlog(channel.id, BACKLOG_READ))):
                     break
-                release = await self._attempt(channel, holder, backlog)
+                if not await lease.is_held():  # The waits above may have outlasted it.
+                    return
+                release = await self._attempt(channel, lease, backlog)
             await store.run(release or ReleaseChannel(channel.id, holder))
         except StorageDown as error:
             log.warning("Channel %s must wait for storage and its lease: %s", channel.id, error)
 
     async def _attempt(
-        self, channel: Channel, holder: str, backlog: Sequence[QueuedNotice]
+        self, channel: Channel, lease: Lease, backlog: Sequence[QueuedNotice]
     ) -> ReleaseChannel | None:
         """Try the oldest notice. Returns how to leave the channel, or None to go on."""
-        services, place = self._services, channel.place
+        services, place, holder = self._services, channel.place, lease.holder
         if place.platform not in self._senders:
             return ReleaseChannel(channel.id, holder)
         if channel.closed_until > services.clock.now():
@@ -159,7 +164,7 @@ class Announcer:
             return await self._settle(channel, holder, stale, given_up=True)
         delivery = Delivery(services, self._senders[place.platform], channel)
         try:
-            async with lease_kept(services, channel.id, holder):
+            async with lease.kept():
                 delivered = await delivery.oldest(backlog)
         except RetryLater as limit:
             return ReleaseChannel(channel.id, holder, retry_at=services.clock.now() + limit.seconds)

@@ -21,8 +21,9 @@ from core.store.writes import Shown
 DIGEST_FROM = 4
 DIGEST_SIZE = 10
 # What a first card becomes if it may not have arrived: one line and its main buttons, so that play can start.
-STAND_IN = "stand_in"
-MORE_MENTIONS = "more_mentions"  # What a call becomes while it has yet to notify some of its players.
+STAND_IN = ":stand_in"
+# What a call becomes while it has yet to notify some of its players. The colons keep both from any game's.
+MORE_MENTIONS = ":more_mentions"
 
 
 class MoreMentions(TypedDict):

@@ -10,26 +10,54 @@ from core.store.writes import Settle
 
 LEASE_SECONDS = 15
 RENEW_SECONDS = 3
+FRESH_SECONDS = 5
+SAFE_SECONDS = 12
 SEND_SECONDS = 60  # Longer than a sender waits for a platform's answer.
 
 
-@asynccontextmanager
-async def lease_kept(services: Services, channel: str, holder: str) -> AsyncIterator[None]:
-    """Raises `TimeoutError` before the lease can end, so that two workers never send to one channel."""
-    loop, safe_seconds = asyncio.get_running_loop(), LEASE_SECONDS - RENEW_SECONDS
+class Lease:
+    """One worker's hold on a channel, which it last asked for at `asked_at`, by the event loop's time."""
 
-    async def renew(deadline: asyncio.Timeout) -> None:
-        while True:
-            await asyncio.sleep(RENEW_SECONDS)
-            asked_at, now = loop.time(), services.clock.now()
-            with suppress(StorageDown):
-                held = await services.store.run(Settle(channel, holder, [], int(now), now + LEASE_SECONDS))
-                if not deadline.expired():
-                    deadline.reschedule(asked_at + safe_seconds if held else asked_at)
+    def __init__(self, services: Services, channel: str, holder: str, asked_at: float) -> None:
+        self.holder = holder
+        self._services = services
+        self._channel = channel
+        self._asked_at = asked_at
 
-    async with asyncio.timeout(SEND_SECONDS), asyncio.timeout(safe_seconds) as deadline:
-        renewing = asyncio.create_task(renew(deadline))
-        try:
-            yield
-        finally:
-            renewing.cancel()
+    async def is_held(self) -> bool:
+        """Whether enough of it is left to start a send. One that is not fresh is renewed first."""
+        while asyncio.get_running_loop().time() - self._asked_at > FRESH_SECONDS:
+            if not await self._renew():
+                return False
+        return True
+
+    @asynccontextmanager
+    async def kept(self) -> AsyncIterator[None]:
+        """Renew it during a send. Raises `TimeoutError` before it can end, so two workers never both send."""
+
+        async def renew(deadline: asyncio.Timeout) -> None:
+            while True:
+                await asyncio.sleep(RENEW_SECONDS)
+                with suppress(StorageDown):
+                    held = await self._renew()
+                    if not deadline.expired():
+                        deadline.reschedule(self._asked_at + SAFE_SECONDS if held else 0)
+
+        async with (
+            asyncio.timeout(SEND_SECONDS),
+            asyncio.timeout_at(self._asked_at + SAFE_SECONDS) as deadline,
+        ):
+            renewing = asyncio.create_task(renew(deadline))
+            try:
+                yield
+            finally:
+                renewing.cancel()
+
+    async def _renew(self) -> bool:
+        asked_at, now = asyncio.get_running_loop().time(), self._services.clock.now()
+        held = await self._services.store.run(
+            Settle(self._channel, self.holder, [], int(now), now + LEASE_SECONDS)
+        )
+        if held:
+            self._asked_at = asked_at
+        return held

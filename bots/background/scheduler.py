@@ -2,19 +2,20 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
+from bots.background.timekeeping import check_clock
 from bots.dispatch.closed_accounts import pass_on_closed_accounts
 from bots.dispatch.heartbeats import Heartbeats
 from bots.dispatch.services import Services
 from bots.gamekit.plugin import Games
 from core.machines.machine import Due
 from core.store.port import Change, StorageDown, TimerRow
-from core.store.writes import LeaseTimers, PruneReceipts
+from core.store.writes import PARKED_AFTER, LeaseTimers, PruneReceipts, TimerFailed
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +31,8 @@ class Scheduler:
         # By default a job is dropped when the event loop makes it more than a second late.
         self._jobs = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
         self._sweeping = asyncio.Lock()
-        self._errands: set[asyncio.Task[None]] = set()
+        self._slow: dict[str, asyncio.Task[None]] = {}  # By timer: thinking, and errands.
+        self._ticking: asyncio.Task[None] | None = None
         self._woken = False
         self._stopping = False
         services.engine.on_commit.append(self._committed)
@@ -40,11 +42,12 @@ class Scheduler:
         self._jobs.add_job(self.prune, "interval", minutes=10)
         self._jobs.start()
         self._wake_in(0)
+        self._ticking = asyncio.create_task(self._tick())
 
     async def stop(self) -> None:
         self._stopping = True
-        for errand in self._errands:
-            errand.cancel()
+        for task in filter(None, (self._ticking, *self._slow.values())):
+            task.cancel()
         if self._jobs.running:
             self._jobs.pause()
             async with self._sweeping:
@@ -82,27 +85,56 @@ class Scheduler:
         return await self._services.store.run(LeaseTimers(now, now + LEASE_SECONDS, BATCH))
 
     async def _fire(self, timer: TimerRow, *, waiting: bool = False) -> None:
-        with _kept_on_failure(f"Timer {timer.id}"):
+        """Fire a timer. One that may be slow gets a task of its own, and holds up no deadline behind it."""
+        async with self._counting_failure(timer):
             due = self._services.codec.unpack(Due, timer.blob)
-            if not due.errand:
+            if not (due.errand or due.think):
                 await self._services.engine.fire(timer)
                 self._services.metrics.lateness.observe(max(0, self._services.clock.now() - timer.at))
-                return
-            # A slow service must not hold up the deadlines behind it.
-            errand = asyncio.create_task(self._run_errand(timer, due.move.name))
-            self._errands.add(errand)
-            errand.add_done_callback(self._errands.discard)
-            if waiting:
-                await errand
+            elif timer.id not in self._slow:
+                task = self._slow[timer.id] = asyncio.create_task(self._fire_slowly(timer, due))
+                task.add_done_callback(lambda _: self._slow.pop(timer.id))
+                if waiting:
+                    await task
 
-    async def _run_errand(self, timer: TimerRow, name: str) -> None:
+    async def _fire_slowly(self, timer: TimerRow, due: Due) -> None:
+        services, move = self._services, None
+        async with self._counting_failure(timer):
+            if due.errand:
+                view = await services.engine.view(timer.hall, timer.target)
+                assert view is not None
+                move = await services[Games][view["game"]].errands[due.move.name](view, services.settings)
+            await services.engine.fire(timer, move)
+
+    @asynccontextmanager
+    async def _counting_failure(self, timer: TimerRow) -> AsyncIterator[None]:
+        """A timer that fails stays in SQL, and is tried again later and later, until it is parked."""
+        try:
+            yield
+        except StorageDown as error:
+            log.warning("Timer %s must wait for storage: %s", timer.id, error)
+        except Exception as error:
+            log.exception("Timer %s failed", timer.id)
+            failed = TimerFailed(timer.id, self._services.clock.now(), type(error).__name__)
+            with suppress(StorageDown):
+                if await self._services.store.run(failed) >= PARKED_AFTER:
+                    log.error("Timer %s is parked until the next start. See `playhall doctor`", timer.id)
+
+    async def _tick(self) -> None:
+        """Keep the clock and the heartbeats, however long a sweep takes and whatever the system's time
+        does.
+        """
         services = self._services
-        with _kept_on_failure(f"Timer {timer.id}"):
-            view = await services.engine.view(timer.hall, timer.target)
-            assert view is not None
-            await services.engine.fire(
-                timer, await services[Games][view["game"]].errands[name](view, services.settings)
-            )
+        while True:
+            await asyncio.sleep(1)
+            # APScheduler goes by the system's time, so after a step back it would sleep for as long.
+            now = datetime.now(UTC)
+            for job in self._jobs.get_jobs():
+                if job.next_run_time and job.next_run_time - now > 2 * job.trigger.interval:
+                    job.modify(next_run_time=now)
+            with _kept_on_failure("The heartbeat"):
+                await check_clock(services.clock, services.store if services.settings.database_url else None)
+                await self._heartbeats.pulse()
 
     async def _sweep(self) -> None:
         try:
@@ -130,7 +162,7 @@ class Scheduler:
 
 @contextmanager
 def _kept_on_failure(work: str) -> Iterator[None]:
-    """Work that fails is still in SQL, and holds up no other. A timer is tried again when its lease ends."""
+    """Work that fails is still in SQL, and holds up no other."""
     try:
         yield
     except StorageDown as error:

@@ -18,15 +18,18 @@ async def spend(services: Services, limits: Sequence[Limit], *, urgent: bool = F
     Workers count in PostgreSQL, as Redis may have been emptied. Without it, only an `urgent` use goes ahead.
     """
     now = services.clock.now()
-    if services.settings.database_url:
-        nameless = [replace(limit, key=services.vault.mark(limit.key)) for limit in limits]  # Chat ids.
-        try:
-            if wait := await services.store.run(Spend(nameless, now)):
-                return wait
-        except StorageDown:
-            if not urgent:
-                return SQL_DOWN_SECONDS
-    return await services.live.take(limits, now)
+    if not services.settings.database_url:
+        return await services.live.take(limits, now)
+    # Redis is asked first, since it alone knows of the urgent uses that were made without SQL.
+    if wait := await services.live.take(limits, now, counting=False):
+        return wait
+    nameless = [replace(limit, key=services.vault.mark(limit.key)) for limit in limits]  # Chat ids.
+    try:
+        if wait := await services.store.run(Spend(nameless, now)):
+            return wait
+    except StorageDown:
+        return await services.live.take(limits, now) if urgent else SQL_DOWN_SECONDS
+    return await services.live.take([replace(limit, most=UNLIMITED) for limit in limits], now)
 
 
 class RateQueue:

@@ -23,6 +23,7 @@ from bots.presentation.messages import Key, Message, say
 from bots.presentation.text import Code, Words, msg, players_in
 from core.engine.engine import RequestKeys
 from core.engine.journal import Outcome
+from core.machines.machine import UnknownRules
 from core.machines.refusals import Refusal
 from core.store.directory import Place
 from core.store.port import InDoubt, StorageDown
@@ -65,6 +66,8 @@ class Dispatcher:
                 card = await _run(call, invocation)
             except Refusal as refusal:
                 return await _reply(call, await _refused(call, refusal))
+            except UnknownRules:
+                return await _reply(call, await _refused(call, Refusal("not_allowed", "rules_missing")))
             return await _reply(call, card, replaces=invocation.replaces)
         except Exception as error:
             return _failure(error, Words(request.language), accepted=call is not None and call.accepted)

@@ -56,6 +56,8 @@ class Feature:
     # What it decides.
     machines: Sequence[Machine[Any]] = ()
     subscriptions: Sequence[Subscription[Any]] = ()
+    # By kind of machine, what holds the place of rules that are missing, given their name and version.
+    stand_ins: Mapping[str, Callable[[str, int], Machine[Any]]] = field(default_factory=dict)
 
     # What people can ask of it. `commands_for` makes those that depend on which features there are.
     commands: Sequence[Command] = ()
@@ -94,6 +96,7 @@ class Features:
         self.registry = Registry(
             [machine for each in features for machine in each.machines],
             [subscription for each in features for subscription in each.subscriptions],
+            {kind: make for each in features for kind, make in each.stand_ins.items()},
         )
         self.live_cards = {kind: maker for each in features for kind, maker in each.live_cards.items()}
         self._news = {

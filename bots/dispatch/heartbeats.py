@@ -40,6 +40,7 @@ class Heartbeats:
 
     async def beat(self, connection: Connection) -> None:
         now = int(self._clock.now())
-        if abs(now - self._written.get(connection, 0)) >= HEARTBEAT_SECONDS:
-            await self._store.run(Beat(connection, now))
+        last = self._written.get(connection)
+        if last is None or abs(now - last) >= HEARTBEAT_SECONDS:
+            await self._store.run(Beat(connection, now, may_rewind=last is None or now < last))
             self._written[connection] = now

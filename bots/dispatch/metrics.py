@@ -23,6 +23,11 @@ class Metrics:
         self.outbox_age = Gauge(
             "playhall_outbox_age_seconds", "The oldest notice's wait", registry=self.registry
         )
+        self.parked_timers = Gauge(
+            "playhall_parked_timers",
+            "Timers that keep failing, and are no longer tried",
+            registry=self.registry,
+        )
 
     def count_moves(self, change: Change) -> None:
         for row, _ in change.journal:

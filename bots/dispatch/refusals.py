@@ -1,5 +1,7 @@
 """What each refusal says: what was wrong, and what to do."""
 
+from contextlib import suppress
+
 from bots.dispatch.buttons import fits
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Commands, declared
@@ -105,6 +107,10 @@ WORDING: RefusalWording = {
         needed=chips(d["needed"]),
         balance=chips(d["balance"]),
     ),
+    "not_allowed.rules_missing": lambda d: msg(
+        "That game is not working just now. A manager can end its matches, with refunds, by {void}.",
+        void=Code("/admin void"),
+    ),
     "try_again.platform": lambda d: msg("I could not check who you are in the group. Please try again."),
     "try_again.in_doubt": lambda d: msg(
         "I lost touch with my records, and that may have gone through. Please check before you repeat it."
@@ -124,7 +130,11 @@ def refusal_text(refusal: Refusal, own: RefusalWording | None = None) -> Text:
     """What a refusal says. `own` is the features' wording, which comes before the shared one."""
     wording = {**WORDING, **(own or {})}
     word = wording.get(f"{refusal.code}.{refusal.why}") or wording.get(refusal.code)
-    return word(refusal.details) if word else msg("That was refused: {code}.", code=Code(refusal.code))
+    # A game may raise one of our codes without the details that our sentence needs.
+    with suppress(KeyError):
+        if word:
+            return word(refusal.details)
+    return msg("That was refused: {code}.", code=Code(refusal.code))
 
 
 def refusal_card(refusal: Refusal, call: Call) -> Card:
@@ -132,7 +142,7 @@ def refusal_card(refusal: Refusal, call: Call) -> Card:
     owner = features.owner(command.name) if command else None
     lines = [refusal_text(refusal, features.refusals_for(command.name if command else ""))]
     buttons = []
-    if command and refusal.code == "ambiguous_match":
+    if command and refusal.code == "ambiguous_match" and "matches" in refusal.details:
         option = refusal.details.get("option", "match")
         choices = [
             Button(match, command.name, {**call.carried(), option: match}, replaces=True, once=call.token)

@@ -62,6 +62,8 @@ def _shared(event: Event, view: MatchView, game: Plugin) -> Card | None:
             when=when,
         )
         return Card([line])
+    if event.name != "reminded":  # One of the game's own, which it does not word.
+        return None
     players = pinged(event.read(Called)["players"])
     line = msg(
         "⏰ {players}: {match} has not started yet. It closes: {when}.",

@@ -1,5 +1,6 @@
 """Playing a finished match again. Every game gets this command, under its own name."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -19,7 +20,7 @@ from core.matches.match import match_ref
 from core.matches.moves import Open, Rematch
 from core.matches.rematches import REMATCH, rematch_refs
 from core.matches.seating import Seating
-from core.store.reads import Journal
+from core.store.reads import Journal, PlayersNow
 
 
 @dataclass(kw_only=True)
@@ -64,7 +65,7 @@ async def rematch(game: Plugin, call: Call) -> Card | Outcome:
 
 async def _open(game: Plugin, call: Call, old: Snapshot) -> Card | Outcome:
     seating = _seating(old)
-    rivals = [each for each in dict.fromkeys([seating.host, *seating.people]) if each and each != call.player]
+    rivals = [each for each in await _today(call, [seating.host, *seating.people]) if each != call.player]
     require_within_limit(call, seating.stake)
     options = game.rematch_options(call, await _options(call, old), rivals)
     if isinstance(options, Card):
@@ -94,11 +95,17 @@ async def _join(game: Plugin, call: Call, table: Snapshot) -> Card | Outcome:
 
 async def _played(call: Call, match: Snapshot) -> bool:
     seating = _seating(match)
-    if call.player in (seating.host, *seating.people):
+    if call.player in await _today(call, [seating.host, *seating.people]):
         return True
     # Only its journal remembers a standing table's earlier players.
     rows = await call.read(Journal(match.ref, match.rev)) if seating.is_standing else []
-    return any((row.move, row.actor) == ("join", call.player) for row in rows)
+    return call.player in await _today(call, [row.actor for row in rows if row.move == "join"])
+
+
+async def _today(call: Call, players: Sequence[str | None]) -> list[str]:
+    """An old match's players by the ids that they have now, since a link gives one of them another."""
+    known = await call.read(PlayersNow(call.hall, [each for each in dict.fromkeys(players) if each]))
+    return list(dict.fromkeys(known.values()))
 
 
 async def _is_rematch(call: Call, table: Snapshot, old: Snapshot) -> bool:

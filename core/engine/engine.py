@@ -1,17 +1,20 @@
 """Load, decide, commit: the one way anything changes."""
 
 import asyncio
+import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
 from core.engine.clock import Clock
 from core.engine.journal import Codec, Outcome, Snapshot
-from core.engine.transaction import Transaction
-from core.machines.machine import EXTEND, Due, Event, Fact, Machine, Move, Ref, Registry, View
+from core.engine.thinking import Thinkers
+from core.engine.transaction import Transaction, is_current_timer
+from core.machines.machine import EXTEND, VOID, Due, Event, Fact, Machine, Move, Ref, Registry, View
 from core.machines.refusals import Refusal
 from core.store.port import (
     AlreadyFired,
@@ -24,6 +27,8 @@ from core.store.port import (
     Store,
     TimerRow,
 )
+
+log = logging.getLogger(__name__)
 
 # Each lost race means that another move was made, so this bounds only a stampede on one machine.
 MAX_ATTEMPTS = 50
@@ -50,6 +55,8 @@ class Engine:
         self._live = live
         self._clock = clock
         self._turns: WeakValueDictionary[Ref, asyncio.Lock] = WeakValueDictionary()
+        self._thinking: WeakValueDictionary[Ref, asyncio.Lock] = WeakValueDictionary()
+        self._thinkers = Thinkers()
 
     async def submit(self, hall: str, ref: Ref, move: Move, keys: RequestKeys | None = None) -> Outcome:
         """Make a move and return once it is durable, or raise its `Refusal`."""
@@ -75,12 +82,14 @@ class Engine:
         )
         with suppress(AlreadyFired):
             try:
-                await self._make(timer.hall, due, fires=timer.id)
+                await self._make(
+                    timer.hall, await self._thought(timer, due) if due.think else due, fires=timer.id
+                )
             except Refusal:
                 await self._store.commit(Change(fires=timer.id))
 
     async def view(self, hall: str, ref: Ref, viewer: str | None = None) -> View | None:
-        snapshot = await self.current(hall, ref)
+        snapshot = await self._readable(hall, ref)
         return snapshot.view(viewer) if snapshot else None
 
     async def current(self, hall: str, ref: Ref) -> Snapshot | None:
@@ -103,6 +112,29 @@ class Engine:
                     else self._extend(snapshot, stored.outages)
                 )
         raise StorageDown(f"{ref} keeps changing")
+
+    async def _readable(self, hall: str, ref: Ref) -> Snapshot | None:
+        """The current machine or, if its rules fail to make up for an outage, the machine as it was left."""
+        try:
+            return await self.current(hall, ref)
+        except StorageDown:
+            raise
+        except Exception as error:
+            stored = await self._store.load(ref)
+            if stored is None or not stored.outages:
+                raise
+            log.warning("%s cannot make up for an outage: %r", ref, error)
+            return replace(self._codec.snapshot(stored), watched_since=max(end for _, end in stored.outages))
+
+    async def _thought(self, timer: TimerRow, due: Due) -> Due:
+        """Work out a slow move. Other moves go on meanwhile, and one of those replaces this timer."""
+        async with self._thinking.setdefault(timer.target, asyncio.Lock()):
+            snapshot = await self.current(timer.hall, timer.target)
+            if snapshot is None or not is_current_timer(timer, snapshot):
+                raise AlreadyFired
+            context = snapshot.context(int(self._clock.now()), due.move)
+            think = partial(snapshot.machine.think, snapshot.state, due.move, context)
+            return replace(due, move=await self._thinkers.run(think))
 
     async def _make(
         self, hall: str, due: Due, keys: RequestKeys | None = None, fires: str | None = None
@@ -136,12 +168,9 @@ class Engine:
             assert due.to is not None
             snapshot = transaction.after.get(due.to) or (cached if due is first else None)
             home = due.hall or hall
-            snapshot = snapshot or await self.current(home, due.to) or self._new(home, due.to, due.move)
-            move = due.move
-            if due.think:
-                context = snapshot.context(int(self._clock.now()), move)
-                move = await asyncio.to_thread(snapshot.machine.think, snapshot.state, move, context)
-            step = transaction.apply(snapshot, move)
+            load = self._readable if due.move.name == VOID else self.current
+            snapshot = snapshot or await load(home, due.to) or self._new(home, due.to, due.move)
+            step = transaction.apply(snapshot, due.move)
             events.append(step.events)
             reactions = await self._reactions(transaction, home, step.facts)
             queue.extend(transaction.send(due.to, [*step.sends, *reactions]))
@@ -183,7 +212,7 @@ class Engine:
 
     async def _extend(self, snapshot: Snapshot, outages: Iterable[tuple[int, int]]) -> None:
         gaps = _merged(outages, since=snapshot.watched_since or 0)
-        transaction = Transaction(self._codec, int(self._clock.now()))
+        transaction = Transaction(self._codec, max(int(self._clock.now()), gaps[-1][1]))
         known = replace(snapshot, watched_since=gaps[-1][1])
         await self._decide(
             transaction, snapshot.hall, Due(Move(EXTEND, args={"gaps": gaps}), to=known.ref), known

@@ -5,12 +5,25 @@ from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from core.engine.vault import Vault
 from core.machines.chance import MatchSecret
 from core.machines.ledger import Transfer
-from core.machines.machine import UPGRADE, Context, Data, Due, Event, Machine, Move, Ref, Registry, Step, View
+from core.machines.machine import (
+    UPGRADE,
+    Context,
+    Data,
+    Due,
+    Event,
+    Machine,
+    Move,
+    Ref,
+    Registry,
+    Step,
+    UnknownRules,
+    View,
+)
 from core.machines.refusals import Refusal
 from core.store.port import JournalRow, Stored
 
@@ -123,10 +136,15 @@ class Codec:
         return (self._decoded if len(stored.blob) <= LARGEST_KEPT else self._decode)(stored)
 
     def _decode(self, stored: Stored) -> Snapshot:
-        machine = self.registry.get(stored.rules, stored.version)
         header, _, data = self._vault.unpack(stored.blob, str(stored.ref)).partition(b"\n")
         rev, _, secret = header.decode().partition(" ")
-        state = from_json(machine.state_type, data)
+        try:
+            machine = self.registry.get(stored.rules, stored.version)
+            state = from_json(machine.state_type, data)
+        except (UnknownRules, ValidationError):
+            if not (stand_in := self.registry.stand_in(stored.ref, stored.rules, stored.version)):
+                raise
+            machine, state = stand_in, from_json(stand_in.state_type, data)
         return Snapshot(
             stored.ref, stored.hall, machine, int(rev), state, secret, stored.watched_since, stored.stamp
         )

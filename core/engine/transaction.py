@@ -8,6 +8,12 @@ from core.engine.journal import Codec, Entry, Snapshot
 from core.machines.ledger import Transfer
 from core.machines.machine import UPGRADE, DirectoryChange, Due, Machine, Move, Ref, Step
 from core.store.port import Change, JournalRow, NoticeRow, StateWrite, TimerRow
+from core.store.writes import OUTAGE_SECONDS
+
+
+def is_current_timer(timer: TimerRow, snapshot: Snapshot) -> bool:
+    """Whether a machine's own timer was set by its latest move."""
+    return timer.id.startswith(f"{snapshot.ref}#{snapshot.rev}.")
 
 
 class Transaction:
@@ -81,12 +87,14 @@ class Transaction:
             replace(self._timer(after, f"timer{index}", due), owner=after.ref)
             for index, due in enumerate(machine.timers(after.state))
         ]
-        watched_since = (before.watched_since or self._now) if timers else None
+        watched_since = before.watched_since or self._now
+        if watched_since > self._now + OUTAGE_SECONDS:  # The clock has gone back since.
+            watched_since = self._now
         old = before.machine.listings(before.state) if before.rev else ()
         new = machine.listings(after.state)
         had, has = set(old), set(new)
         return StateWrite(
-            stored=self._codec.stored(replace(after, watched_since=watched_since)),
+            stored=self._codec.stored(replace(after, watched_since=watched_since if timers else None)),
             after=before.stamp,
             timers=timers,
             listed=[row for row in new if row not in had],

@@ -5,12 +5,16 @@ from dataclasses import replace
 from typing import TypedDict
 
 from core.halls.state import AboutPlayer, Hall
-from core.machines.machine import Context, Due, Event, Move, Ref, Step
+from core.machines.machine import VOID, Context, Due, Event, Move, Ref, Step
 from core.machines.refusals import Refusal
 
 
 class AboutMatch(TypedDict):
     match: str
+
+
+class VoidMatch(AboutMatch, total=False):
+    refunds: dict[str, int]  # By player, where the game cannot be asked.
 
 
 class Return(AboutPlayer):
@@ -39,8 +43,9 @@ def unban(hall: Hall, move: Move, context: Context) -> Step[Hall]:
 
 
 def void(hall: Hall, move: Move, context: Context) -> Step[Hall]:
-    match = move.read(AboutMatch)["match"]
-    voiding = Due(Move("void", move.actor), to=Ref("match", match))
+    args = move.read(VoidMatch)
+    match, given = args["match"], {"refunds": args["refunds"]} if "refunds" in args else {}
+    voiding = Due(Move(VOID, move.actor, given), to=Ref("match", match))
     return Step(hall, [Event("voided", AboutMatch(match=match))], sends=[voiding])
 
 

@@ -25,6 +25,8 @@ RESEED = "reseed"
 # A long-lived machine takes this move when it is loaded by newer rules, with the version that it comes
 # `from`.
 UPGRADE = "upgrade"
+# This move ends a match with refunds. It is made even when the match cannot take `EXTEND` first.
+VOID = "void"
 
 
 def typed(kind: type[T], fields: Fields) -> T:
@@ -83,7 +85,7 @@ class Due:
     """A move that is owed to a machine (`to`, or else the one that asks).
 
     A send without `at` is made in the same transaction, and its refusal refuses the whole move.
-    With `think`, the move passes through `Machine.think` first. An `errand` needs the outside world, so
+    With `think`, a timer's move passes through `Machine.think` first. An `errand` needs the outside world, so
     whoever fires it works out the move. `hall` is for a machine of another hall.
     """
 
@@ -232,8 +234,12 @@ class Registry:
     """Every installed machine, by name and rules version, and every subscription."""
 
     def __init__(
-        self, machines: Iterable[Machine[Any]], subscriptions: Iterable[Subscription[Any]] = ()
+        self,
+        machines: Iterable[Machine[Any]],
+        subscriptions: Iterable[Subscription[Any]] = (),
+        stand_ins: Mapping[str, Callable[[str, int], Machine[Any]]] | None = None,
     ) -> None:
+        self._stand_ins = stand_ins or {}
         self._machines = {(machine.name, machine.version): machine for machine in machines}
         self._subscriptions = list(subscriptions)
 
@@ -249,6 +255,12 @@ class Registry:
             return self._machines[name, version]
         except KeyError:
             raise UnknownRules(f"version {version} of the {name} rules is not installed") from None
+
+    def stand_in(self, ref: Ref, name: str, version: int) -> Machine[Any] | None:
+        """What holds the place of rules that are missing or cannot read their state, for this kind of
+        machine.
+        """
+        return self._stand_ins[ref.kind](name, version) if ref.kind in self._stand_ins else None
 
     def newest(self, name: str) -> Machine[Any]:
         return self.get(name, max((version for known, version in self._machines if known == name), default=1))

@@ -9,6 +9,7 @@ from core.machines.chance import Draws, digest, keyed
 from core.machines.machine import (
     EXTEND,
     RESEED,
+    VOID,
     Context,
     Data,
     Due,
@@ -65,6 +66,12 @@ class MatchMachine(Machine[Match[G]]):
             seating = Seating(args["channel"], move.actor, stake, context.now, context.now)
             table = Table(self.name, seating, move, context)
             game = self._open(table, move)
+        elif move.name == VOID and "refunds" in move.args:
+            table, game = Table(self.name, state.seating, move, context), state.game
+            _void_without_rules(table, move)
+            return Step(
+                Match(table.seating, game), table.events, table.transfers, table.sends, _notices(table)
+            )
         else:
             if move.name == ABANDON:
                 move = replace(move, name=self._way_out(state.seating, move.actor))
@@ -77,10 +84,7 @@ class MatchMachine(Machine[Match[G]]):
         if table.seating.booking and table.seating.is_over:
             scores = self.rules.scores(game, table.seating)
             table.sends.append(bookings.report(table, self._placings(after), scores))
-        # News goes first: it matters more than an edit when messages are scarce.
-        notices = [*table.news, Notice(table.seating.channel, surface=table.needs_move)]
-        told = bookings.routed(table.seating, notices)
-        facts = self._facts(after, table, context)
+        told, facts = _notices(table), self._facts(after, table, context)
         return Step(after, table.events, table.transfers, table.sends, told, table.last_closed, facts=facts)
 
     def view(self, state: Match[G], viewer: str | None) -> View:
@@ -279,6 +283,23 @@ class MatchMachine(Machine[Match[G]]):
         if state.seating.status != "finished":
             return []
         return [list(place) for place in self.rules.placings(state.game, state.seating)]
+
+
+def _notices(table: Table) -> list[Notice]:
+    """News goes first: it matters more than an edit when messages are scarce."""
+    card = Notice(table.seating.channel, surface=table.needs_move)
+    return bookings.routed(table.seating, [*table.news, card])
+
+
+def _void_without_rules(table: Table, move: Move) -> None:
+    """End a match whose game is missing or fails, handing back what the ledger says was paid in."""
+    _check_current(table.seating, move)
+    refunds = move.read(Void)["refunds"]
+    if sum(refunds.values()) != table.seating.pot:  # Someone has paid or left since the ledger was read.
+        raise Refusal("try_again")
+    table.cancel("voided", refunds)
+    if table.seating.booking:
+        table.sends.append(bookings.report(table, [], None))
 
 
 def _check_current(seating: Seating, move: Move) -> None:

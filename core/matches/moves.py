@@ -37,6 +37,7 @@ class Open(TableMove):
 
 class Void(TypedDict, total=False):
     by_tournament: bool
+    refunds: dict[str, int]  # By player. With these, the game's rules are not asked.
 
 
 class Hold(TypedDict):

@@ -25,18 +25,15 @@ def rematch_refs(match: str) -> list[Ref]:
 
 
 class RematchableMachine(MatchMachine[G]):
-    """A match machine that calls a rematch's rivals in its opening move, so that no crash can come
-    between.
-    """
+    """Calls a rematch's rivals in its opening move, so that no crash can come between the two."""
 
     def _open(self, table: Table, move: Move) -> G:
         game = super()._open(table, move)
         rematch: Rematch | None = move.read(Open).get("options", {}).get(REMATCH)
         if rematch:
             # The rules may have called them already, as a duel does whom it challenges.
-            called = {
-                player for news in table.news if news.event for player in news.event.data.get("players", ())
-            }
+            named = [news.event.data.get("players") for news in table.news if news.event]
+            called = [player for players in named if isinstance(players, list) for player in players]
             if rivals := [player for player in rematch["rivals"] if player not in called]:
                 table.call(REMATCH, rivals, of=rematch["of"])
         return game

@@ -46,11 +46,11 @@ class Table:
 
     # Telling people
 
-    def record(self, name: str, **data: Any) -> None:
-        """Journal a public fact."""
-        self.events.append(Event(name, data))
+    def record(self, name: str = "", /, **data: Any) -> None:
+        """Journal a public fact. Its `data` may have any keys."""
+        self.events.append(Event(name or data.pop("name"), data))
 
-    def announce(self, name: str, **data: Any) -> None:
+    def announce(self, name: str = "", /, **data: Any) -> None:
         """Journal a public fact and tell the channel in a new message."""
         self.record(name, **data)
         self.news.append(Notice(self.seating.channel, self.events[-1]))

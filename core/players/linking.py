@@ -62,6 +62,8 @@ class LinkMachine(Machine[Link]):
             return _now(replace(state, phase="confirmed") if move.name == "confirm" else state)
         if state.phase != "confirmed":
             raise Refusal("too_early", "link")
+        if "heir" not in move.args:  # They answered before the other side's confirmation had come.
+            raise Refusal("try_again", "link")
         return _link(state, move)
 
     def view(self, state: Link, viewer: str | None) -> LinkView:

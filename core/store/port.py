@@ -176,5 +176,8 @@ class Live(Protocol):
 
     async def forget(self, key: str) -> None: ...
 
-    async def take(self, limits: Sequence[Limit], now: float) -> float:
-        """Count one use against every limit and return 0, or count none and return the seconds to wait."""
+    async def take(self, limits: Sequence[Limit], now: float, *, counting: bool = True) -> float:
+        """Count one use against every limit and return 0, or count none and return the seconds to wait.
+
+        Without `counting`, it only asks.
+        """

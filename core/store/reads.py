@@ -112,6 +112,14 @@ class ClosedAccounts(Query[list[ClosedAccount]]):
     heir: str | None = None
 
 
+@dataclass(frozen=True)
+class PlayersNow(Query[dict[str, str]]):
+    """Who each of these players of a hall is today, after any link. Those who were erased are left out."""
+
+    hall: str
+    players: Sequence[str]
+
+
 @dataclass(frozen=True, slots=True)
 class Holdings:
     wallets: int
@@ -374,3 +382,29 @@ class Histories(Query[list[History]]):
 
     after: Ref | None
     limit: int
+
+
+@dataclass(frozen=True)
+class SharedTime(Query[float | None]):
+    """The time by the database's server. None for SQLite, which has no clock of its own."""
+
+
+@dataclass(frozen=True, slots=True)
+class ParkedTimer:
+    target: Ref
+    hall: str
+    error: str
+
+
+@dataclass(frozen=True)
+class ParkedTimers(Query[list[ParkedTimer]]):
+    """The timers that have failed so often that they are no longer tried."""
+
+    now: int
+
+
+@dataclass(frozen=True)
+class PaidInto(Query[dict[str, int]]):
+    """What each account has paid into this one, less what it has had back."""
+
+    account: str

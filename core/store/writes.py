@@ -12,6 +12,8 @@ HEARTBEAT_SECONDS = 2
 # Timers wait once their players' connection has been silent this long: it may be the start of an outage.
 HOLD_SECONDS = 3 * HEARTBEAT_SECONDS
 OUTAGE_SECONDS = 30
+RETRY_SECONDS = (15, 60, 300, 1800)  # After each failure of a timer. One more parks it.
+PARKED_AFTER = len(RETRY_SECONDS) + 1
 PROBLEM_SECONDS = 7 * 86400  # One that has not been met for so long is forgotten.
 
 
@@ -79,10 +81,15 @@ class MoveRoom(Write[None]):
 
 @dataclass(frozen=True)
 class Beat(Write[None]):
-    """The connection works now. A long silence before this is recorded, once, as an outage."""
+    """The connection works now. A long silence before this is recorded, once, as an outage.
+
+    A worker that has just started, or seen its clock go back, `may_rewind`: if the store is far ahead of it,
+    the outages and leases that were written in that future are undone.
+    """
 
     connection: Connection
     now: int
+    may_rewind: bool = False
 
 
 @dataclass(frozen=True)
@@ -90,6 +97,20 @@ class LeaseTimers(Write[list[TimerRow]]):
     now: float
     until: float
     limit: int
+
+
+@dataclass(frozen=True)
+class TimerFailed(Write[int]):
+    """Count a failure, and put the timer off for longer each time, or park it. Returns the count."""
+
+    id: str
+    now: float
+    error: str
+
+
+@dataclass(frozen=True)
+class RetryParked(Write[None]):
+    """Give each parked timer one more try."""
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,10 @@ def spend(write: writes.Spend, connection: Connection) -> float:
     uses = connection.execute(counted.order_by(row.until)).all()
     free_at = write.now
     for limit in write.limits:
-        ends = [use.until for use in uses if use.key == limit.key]
+        latest = (
+            write.now + limit.seconds + writes.OUTAGE_SECONDS
+        )  # Later ones are from before the clock went back.
+        ends = [use.until for use in uses if use.key == limit.key and use.until <= latest]
         if len(ends) >= limit.most:
             free_at = max(free_at, ends[-limit.most])
     if free_at == write.now:

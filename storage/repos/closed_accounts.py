@@ -2,6 +2,7 @@
 
 from sqlalchemy import ColumnElement, Connection, String, bindparam, insert, literal, select, update
 
+from core.machines import ledger
 from core.store import directory_changes, reads
 from core.store.reads import ClosedAccount
 from storage.sql.handlers import handles
@@ -39,3 +40,15 @@ def handed_over(change: directory_changes.HandedOver, connection: Connection) ->
 def read_closed_accounts(query: reads.ClosedAccounts, connection: Connection) -> list[ClosedAccount]:
     rows = connection.execute(_OWED_TO if query.heir else _OWED, vars(query))
     return [ClosedAccount(row.id, row.heir, row.balance) for row in rows]
+
+
+@handles
+def read_players_now(query: reads.PlayersNow, connection: Connection) -> dict[str, str]:
+    found = {}
+    for player in query.players:
+        account = ledger.wallet(query.hall, player)
+        while heir := connection.scalar(select(accounts.c.heir).where(accounts.c.id == account)):
+            account = heir
+        if ledger.kind_of(account) == "wallet":
+            found[player] = ledger.owner_of(account)
+    return found

@@ -37,6 +37,13 @@ def read_statement(query: reads.Statement, connection: Connection) -> list[reads
 
 
 @handles
+def read_paid_into(query: reads.PaidInto, connection: Connection) -> dict[str, int]:
+    sums = select(postings.c.other, func.sum(postings.c.amount)).where(postings.c.account == query.account)
+    found = connection.execute(sums.group_by(postings.c.other).order_by(postings.c.other))
+    return {other: int(total) for other, total in found}
+
+
+@handles
 def read_book_faults(query: reads.BookFaults, connection: Connection) -> list[str]:
     total = func.sum(postings.c.amount)
     moves = select(postings.c.ref, postings.c.rev, total).group_by(postings.c.ref, postings.c.rev)

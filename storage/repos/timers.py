@@ -109,6 +109,7 @@ _IS_CUT_OFF = _silent(bindparam("hall"), bindparam("ref"), _IS_LATE).limit(1)
 _DUE = (
     select(timers)
     .where(timers.c.at <= bindparam("second"), timers.c.leased_until <= bindparam("now"))
+    .where(timers.c.failures < writes.PARKED_AFTER)
     .where(~_silent(timers.c.hall, timers.c.target, _IS_LATE).exists())
     .order_by(timers.c.at, timers.c.id)
     .limit(bindparam("limit"))
@@ -157,11 +158,64 @@ def beat(write: writes.Beat, connection: Connection) -> None:
         connection.execute(delete(heartbeats).where(row.platform == line.platform))
         shared = {"platform": line.platform, "shards": line.shards, "at": last}
         connection.execute(insert(heartbeats), [{**shared, "shard": shard} for shard in range(line.shards)])
+    if write.may_rewind and last - write.now > writes.OUTAGE_SECONDS:
+        _rewind(write.now, connection)
     if write.now - last > writes.OUTAGE_SECONDS:
         where = {"platform": line.platform, "shard": line.shard, "shards": line.shards}
         connection.execute(insert(outages).values(**where, started=last, ended=write.now))
     if write.now > last:
         connection.execute(update(heartbeats).where(mine).values(at=write.now))
+
+
+def _rewind(now: int, connection: Connection) -> None:
+    """Undo what was written while the clock was ahead, or everything would wait for that time to come."""
+    connection.execute(update(heartbeats).where(heartbeats.c.at > now).values(at=now))
+    connection.execute(delete(outages).where(outages.c.started >= now))
+    connection.execute(update(outages).where(outages.c.ended > now).values(ended=now))
+    soon = now + writes.OUTAGE_SECONDS
+    for wait in (
+        timers.c.leased_until,
+        channels.c.leased_until,
+        channels.c.retry_at,
+        channels.c.closed_until,
+    ):
+        connection.execute(update(wait.table).where(wait > soon).values({wait: soon}))
+
+
+@handles
+def read_shared_time(query: reads.SharedTime, connection: Connection) -> float | None:
+    if connection.dialect.name != "postgresql":
+        return None
+    return float(connection.execute(select(func.extract("epoch", func.clock_timestamp()))).scalar_one())
+
+
+@handles
+def timer_failed(write: writes.TimerFailed, connection: Connection) -> int:
+    this = timers.c.id == write.id
+    earlier: int | None = connection.scalar(select(timers.c.failures).where(this).with_for_update())
+    if earlier is None:
+        return 0
+    wait = writes.RETRY_SECONDS[min(earlier, len(writes.RETRY_SECONDS) - 1)]
+    values = {"failures": earlier + 1, "error": write.error, "leased_until": write.now + wait}
+    connection.execute(update(timers).where(this).values(values))
+    return earlier + 1
+
+
+@handles
+def retry_parked(write: writes.RetryParked, connection: Connection) -> None:
+    parked = timers.c.failures >= writes.PARKED_AFTER
+    connection.execute(update(timers).where(parked).values(failures=writes.PARKED_AFTER - 1, leased_until=0))
+
+
+@handles
+def read_parked_timers(query: reads.ParkedTimers, connection: Connection) -> list[reads.ParkedTimer]:
+    row = timers.c
+    # Only a timer that is due can have failed, so the index on `at` keeps this short.
+    parked = select(row.target, row.hall, row.error).where(
+        row.at <= query.now, row.failures >= writes.PARKED_AFTER
+    )
+    found = connection.execute(parked.order_by(row.at))
+    return [reads.ParkedTimer(Ref.parse(target), hall, error) for target, hall, error in found]
 
 
 @handles

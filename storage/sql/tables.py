@@ -164,6 +164,8 @@ class Timer(Row, table=True):
     at: int = _big(index=True)
     blob: bytes
     leased_until: float = _moment()
+    failures: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    error: str | None = None  # The last failure's kind.
 
 
 class Heartbeat(Row, table=True):

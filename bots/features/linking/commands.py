@@ -168,5 +168,6 @@ REFUSALS: RefusalWording = {
     "already_seated.both_playing": lambda d: msg(
         "Both accounts are in a match or cup, and nobody may hold two seats. Finish those of one first."
     ),
+    "try_again.link": lambda d: msg("Your other account has only just confirmed. Press Confirm again."),
     "too_early.link": lambda d: msg("Enter the code from your other account and confirm there first."),
 }

@@ -6,9 +6,11 @@ from bots.dispatch.options import Duration, Number, Switch
 from bots.features.matches import commands, departures, fairness, notices, refusals
 from bots.presentation.text import Code, msg
 from core.matches.largest_pots import LeadersMachine
+from core.matches.missing import missing_game
 
 FEATURE = Feature(
     name="matches",
+    stand_ins={"match": missing_game},
     machines=[LeadersMachine()],
     commands=commands.COMMANDS,
     settings=[

@@ -8,8 +8,8 @@ from bots.dispatch.notices import Destination
 from bots.gamekit.news import match_card, match_news
 from bots.gamekit.plugin import Games
 from bots.presentation.cards import Card
+from bots.presentation.text import pinged_in
 from core.machines.machine import Event, Ref, typed
-from core.matches.moves import Called
 from core.matches.views import MatchView
 
 
@@ -23,6 +23,6 @@ async def news_card(to: Destination, ref: Ref, events: Sequence[Event]) -> Card 
     card = match_news(event, view, to.services[Games][view["game"]])
     if card is None:
         return None
-    called = event.read(Called).get("players", ())
+    called = pinged_in(card.lines)
     members = await asyncio.gather(*(to.services.member_view(to.channel.hall, each) for each in called))
     return replace(card, muted=[each["addr"] for each in members if each and each["notify"] != "channel"])

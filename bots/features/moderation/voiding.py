@@ -1,16 +1,35 @@
 """Ending a match with refunds."""
 
+import logging
+
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Access, Command
 from bots.gamekit.lookups import ANY, Match
 from bots.presentation.cards import Card
 from bots.presentation.text import Code, msg
 from core.engine.journal import Outcome
-from core.halls.moderation import AboutMatch
+from core.halls.moderation import AboutMatch, VoidMatch
+from core.machines import ledger
+from core.machines.refusals import Refusal
+from core.matches.match import match_ref
+from core.store.port import StorageDown
+from core.store.reads import PaidInto
+
+log = logging.getLogger(__name__)
 
 
 async def void(call: Call) -> Outcome:
-    return await call.administer("void", AboutMatch(match=call["match"]))
+    """Ask the game what goes back. If it is missing or fails, everyone gets back what they paid in."""
+    match = call["match"]
+    try:
+        return await call.administer("void", VoidMatch(match=match))
+    except (Refusal, StorageDown):
+        raise
+    except Exception as error:
+        log.warning("Voiding match %s without its game, which failed: %r", match, error)
+    paid = await call.read(PaidInto(ledger.escrow(call.hall, match_ref(match))))
+    refunds = {ledger.owner_of(wallet): amount for wallet, amount in paid.items() if amount > 0}
+    return await call.administer("void", VoidMatch(match=match, refunds=refunds))
 
 
 async def void_receipt(call: Call, outcome: Outcome) -> Card:

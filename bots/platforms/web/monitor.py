@@ -11,7 +11,7 @@ from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 
 from bots.app import App
 from core.store.port import StorageDown
-from core.store.reads import Notes, OutboxSize
+from core.store.reads import Notes, OutboxSize, ParkedTimers
 
 LAG_SAMPLE_SECONDS = 0.1
 STORE_SECONDS = 2
@@ -44,9 +44,11 @@ def make_monitor(app: App) -> web.Application:
             depth, oldest = await asyncio.wait_for(services.store.read(OutboxSize()), STORE_SECONDS)
             metrics.outbox_depth.set(depth)
             metrics.outbox_age.set(max(0, services.clock.now() - oldest) if oldest else 0)
+            parked = services.store.read(ParkedTimers(int(services.clock.now())))
+            metrics.parked_timers.set(len(await asyncio.wait_for(parked, STORE_SECONDS)))
         except (StorageDown, TimeoutError):
-            metrics.outbox_depth.set(math.nan)
-            metrics.outbox_age.set(math.nan)
+            for gauge in (metrics.outbox_depth, metrics.outbox_age, metrics.parked_timers):
+                gauge.set(math.nan)
         return web.Response(
             body=generate_latest(metrics.registry), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4}
         )
