@@ -1,13 +1,17 @@
 import logging
+import threading
 
 import pytest
+from discord.gateway import KeepAliveHandler
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from bots.cli.tuning import tune_garbage_collection
 from bots.settings.model import Settings
 from tests.clubs import ConsoleClub, DirectClub, DiscordClub, TelegramClub
 from tests.command import isolate
 from tests.servers import PostgresServer, RedisServer
+from tests.shortcuts import shortcuts  # noqa: F401 (a fixture for every test)
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -15,6 +19,15 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 CLUBS = {"console": ConsoleClub, "discord": DiscordClub, "telegram": TelegramClub}
+
+
+def pytest_collection_modifyitems(items):
+    """Those with real processes take longest, so they go first, and no worker is left alone with one."""
+    items.sort(key=lambda item: item.path.parent.name not in ("cluster", "installed"))
+
+
+def pytest_collection_finish():
+    tune_garbage_collection()
 
 
 @pytest.fixture(autouse=True)
@@ -33,6 +46,15 @@ def no_logged_errors(request):
     logging.getLogger().removeHandler(handler)
     if not request.node.get_closest_marker("logs_errors"):
         assert [handler.format(error) for error in errors] == []
+
+
+@pytest.fixture(autouse=True)
+def no_heartbeat_threads():
+    """discord.py leaves one behind if it is stopped while connecting, which would outlive the event loop."""
+    yield
+    for thread in threading.enumerate():
+        if isinstance(thread, KeepAliveHandler):
+            thread.stop()
 
 
 @pytest.fixture(scope="session")

@@ -108,7 +108,7 @@ class PostgresServer(Server):
             return True
 
         command = [self._postgres, "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
-        command += [] if self._durable else ["-F"]
+        command += [] if self._durable else ["-F", "-c", "autovacuum=off"]
         self.launch(command, is_ready, **self._options)
 
     def stop(self):

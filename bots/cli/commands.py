@@ -1,6 +1,8 @@
 """The `playhall` command. Exit status: 0 fine, 1 a check failed, 2 bad usage or settings."""
 
 import asyncio
+import atexit
+import gc
 import sys
 import tempfile
 from datetime import UTC, datetime
@@ -14,6 +16,7 @@ import typer
 from bots.cli.logs import start_logging
 from bots.cli.progress import progress_bar
 from bots.cli.record_files import verify_file
+from bots.cli.tuning import tune_garbage_collection
 from bots.settings.model import BadSettings, Settings, load_settings, practice_folder, read_settings
 from bots.wiring import features_with, installed_plugins
 from core.machines.chance import commitment_to
@@ -182,6 +185,8 @@ def restore(
 
 
 def main() -> None:
+    tune_garbage_collection()
+    atexit.register(gc.freeze)  # Or leaving takes a fifth of a second, to free what is about to go anyway.
     try:
         for plugin in installed_plugins():
             for name, tool in plugin.tools.items():

@@ -1,4 +1,4 @@
-"""Settings of the interpreter for a process that serves for a long time."""
+"""Settings of the interpreter that save time."""
 
 import gc
 

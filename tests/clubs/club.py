@@ -1,6 +1,8 @@
 import re
+import sys
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from functools import cache
 
 from sqlalchemy import func, select, update
 
@@ -12,6 +14,7 @@ from core.matches.match import match_ref
 from core.store.reads import NextDue
 from storage.sql import tables
 from tests.games import dice
+from tests.shortcuts.pictures import drawn
 
 START = 1_800_000_000
 MINUTE, HOUR, DAY = 60, 3600, 86400
@@ -23,13 +26,17 @@ class Seen:
 
     text: str
     buttons: list = field(default_factory=list)
-    picture: bytes | None = None
+    upload: bytes | None = None  # Its picture as sent, which may be a placeholder.
     files: dict = field(default_factory=dict)
     pinged: set = field(default_factory=set)
     private: bool = False
     source: object = None
     refusal: str | None = None  # Only the console tells these two.
     data: dict | None = None
+
+    @property
+    def picture(self):
+        return drawn(self.upload)
 
 
 def is_card(seen):
@@ -74,12 +81,18 @@ class AttendedClock(ManualClock):
             self.club.sql(update(tables.heartbeats).values(at=int(self.now())))
 
 
+@cache
+def _plugins_on(path):
+    """A test that installs a game does so by adding to the path."""
+    return installed_plugins()
+
+
 class Club:
     def __init__(self, settings, start=START):
         self.settings = settings
         self.clock = AttendedClock(start)
         self.clock.club = self
-        self.plugins = [*installed_plugins(), dice.plugin]
+        self.plugins = [*_plugins_on(tuple(sys.path)), dice.plugin]
         self.app = None
         self._running = AsyncExitStack()
         self._world = AsyncExitStack()

@@ -71,4 +71,5 @@ async def test_a_process_that_hangs_while_stopping_exits_all_the_same():
     finally:
         if process.returncode is None:
             process.kill()
+            await process.communicate()
     assert (process.returncode, b"stopping now" in errors, STOP_SECONDS < 10) == (1, True, True)

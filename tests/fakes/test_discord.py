@@ -306,7 +306,7 @@ async def test_a_message_at_the_limits_is_accepted(dc, bot, channel):
 @pytest.mark.skipif(not spec.SPEC_FILE.exists(), reason="no copy of Discord's OpenAPI description")
 async def test_the_spec_is_enforced(dc, sender):
     assert await refusal(sender.send(embed=discord.Embed(title="x", colour=1 << 24))) == (400, 50035)
-    assert "spec: $.embeds[0].color" in dc.violations[0]
+    assert "spec: /embeds/0/color" in dc.violations[0]
 
 
 async def test_bad_commands_leave_the_synced_ones(dc, bot):

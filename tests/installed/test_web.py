@@ -70,8 +70,9 @@ async def test_the_console_serves_each_example_while_it_waits_for_input_and_stop
     finally:
         process.send_signal(signal.SIGINT)
         await process.wait()
+        _, errors = await process.communicate()  # Read to the end, which closes the pipes.
     assert process.returncode > 0
-    assert b"Traceback" not in await process.stderr.read()
+    assert b"Traceback" not in errors
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,9 @@ async def hall(settings):
         yield opened
 
 
+pytestmark = pytest.mark.no_shortcuts  # So that the store has its threads.
+
+
 class Board:
     """A sender whose next edit can be held up on its way."""
 

@@ -46,11 +46,13 @@ async def two_workers(settings):
         yield club, [club.app, other]
 
 
+@pytest.mark.no_shortcuts
 async def test_the_migrations_build_exactly_the_tables(stored):
     with stored.app.services.store.reader.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), tables.Row.metadata) == []
 
 
+@pytest.mark.no_shortcuts
 async def test_sqlite_waits_for_the_disk(console):
     assert console.sql(text("PRAGMA synchronous")) + console.sql(text("PRAGMA journal_mode")) == [
         (2,),

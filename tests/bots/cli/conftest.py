@@ -29,6 +29,7 @@ async def telegram(monkeypatch):
 def playhall(monkeypatch, discord, telegram):
     """The command in this process, with lines piped to it. Whatever a test does, no token may be printed."""
     monkeypatch.delenv("MAKELEVEL", raising=False)
+    monkeypatch.setattr("gc.freeze", lambda: None)  # It would keep earlier tests' garbage for good.
 
     def run():
         with (

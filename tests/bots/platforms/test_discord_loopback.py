@@ -56,6 +56,7 @@ async def app(server, settings):
         assert (await audit(opened.services.store, opened.services.codec)).faults == []
 
 
+@pytest.mark.no_shortcuts
 async def test_when_storage_takes_five_seconds_a_press_is_deferred_applied_once_and_answered(
     server, app, monkeypatch
 ):

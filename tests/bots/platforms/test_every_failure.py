@@ -156,6 +156,11 @@ async def press(evening):
         await evening.venue.press("P3", *found)
 
 
+async def move_in_cup(evening):
+    tables = [each for each in await evening.players.views("live") if each["tournament"]]
+    await evening.players.move(tables[0])
+
+
 async def use_private_messages(evening):
     evening.club.client._connection._private_channels_by_user.clear()
     player = evening.venue.people["P1"]
@@ -164,12 +169,22 @@ async def use_private_messages(evening):
         await evening.venue.press("P1", offered[-1], offered[-1].buttons[0])
 
 
+# What people do more of, so that a rare call comes sooner.
+LEADING_TO = {
+    "POST /channels/*/threads": [move_in_cup] * 9,
+    "POST /users/@me/channels": [use_private_messages],
+    "GET /guilds/*/members/*": [use_private_messages],
+    "sendDocument": [verify] * 9,
+    "sendAnimation": [film] * 9,
+    "editMessageMedia": [move_in_cup] * 9,
+}
+
+
 @pytest.mark.parametrize("call", DISCORD)
 async def test_play_goes_on_however_a_call_to_discord_fails(dc, monkeypatch, call):
     if "/webhooks/" in call:  # These follow only an answer that was slow.
         monkeypatch.setattr(interactions, "DEFER_AFTER_SECONDS", 0)
-    in_private = "/users/" in call or "/guilds/" in call
-    evening = Evening(dc, [use_private_messages] if in_private else [show, press])
+    evening = Evening(dc, LEADING_TO.get(call, [show, press]))
     await evening.prepare()
     for status, code, details in DISCORD[call]:
         await evening.until_struck(partial(dc.server.fail, *call.split(), status, code, **details))
@@ -178,9 +193,7 @@ async def test_play_goes_on_however_a_call_to_discord_fails(dc, monkeypatch, cal
 
 @pytest.mark.parametrize("method", TELEGRAM)
 async def test_play_goes_on_however_a_call_to_telegram_fails(tg, method):
-    evening = Evening(
-        tg, {"sendDocument": [verify] * 9, "sendAnimation": [film] * 9}.get(method, [show, press])
-    )
+    evening = Evening(tg, LEADING_TO.get(method, [show, press]))
     await evening.prepare()
     for status, description, details in TELEGRAM[method]:
         await evening.until_struck(partial(tg.server.fail, method, status, description, **details))

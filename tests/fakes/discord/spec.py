@@ -5,8 +5,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
+from jsonschema_rs import Draft202012Validator
 
 SPEC_FILE = Path(__file__).resolve().parents[4] / "shared" / "specs" / "discord-openapi.json"
 
@@ -20,8 +19,12 @@ def problems(method, route, body):
     """What the spec holds against `body`; `route` is spelled as in the spec."""
     if not SPEC_FILE.exists():
         return []
-    error = best_match(_validator(method, route).iter_errors(_normalised(body)))
-    return [f"spec: {error.json_path}: {error.message[-300:]}"] if error else []
+    validator, body = _validator(method, route), _normalised(body)
+    if validator.is_valid(body):
+        return []
+    # Where the spec offers alternatives, the deepest error is in the one that was meant.
+    error = max(validator.evaluate(body).errors(), key=lambda each: each["instanceLocation"].count("/"))
+    return [f"spec: {error['instanceLocation']}: {error['error'][-300:]}"]
 
 
 @cache
@@ -33,7 +36,7 @@ def _spec():
 def _validator(method, route):
     operation = _spec()["paths"][route][method.lower()]
     schema = operation["requestBody"]["content"]["application/json"]["schema"]
-    return Draft202012Validator({**schema, "components": _spec()["components"]})
+    return Draft202012Validator({**schema, "components": _spec()["components"]}, offline=True)
 
 
 def _normalised(value, path=""):

@@ -20,7 +20,7 @@ async def duel(club, options="timeout:5m"):
 async def seal_first_preset(player, card):
     builder = await player.presses("Plan my turn", card)
     assert builder.private
-    assert builder.picture
+    assert builder.upload
     answer = await player.presses(builder.buttons[0] if builder.buttons[0] in PRESETS else "Pass", builder)
     return await player.presses("Seal", answer)
 
