@@ -11,9 +11,9 @@ from pathlib import Path
 
 from pydantic import SecretStr
 
-from bots.games.showdown.drafts import Draft
 from bots.settings.model import Settings
 from core.engine.journal import Snapshot
+from core.engine.transaction import Transaction
 from core.machines.machine import Move
 from core.matches.match import match_ref
 from tests.bench.load import HALLS, crowd
@@ -30,7 +30,7 @@ async def fill(settings, size):
         services = people.app.services
         halls = [(await people.says("x", "/admin set public on", hall)).data["hall"] for hall in range(HALLS)]
         for first in range(0, size, 500):
-            draft = Draft(services.codec, int(services.clock.now()))
+            draft = Transaction(services.codec, int(services.clock.now()))
             for number in range(first, first + 500):
                 new = Snapshot(
                     match_ref(f"idle{number}"), halls[number % HALLS], services.registry.newest("showdown")

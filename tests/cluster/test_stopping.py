@@ -18,8 +18,8 @@ from .workers import Worker, platform_settings
 
 HANGING = """
 import asyncio, os, signal, threading
-from bots import serving
-from bots.settings import Settings
+from bots.cli import serving
+from bots.settings.model import Settings
 
 async def hang(app, settings):
     threading.Thread(target=threading.Event().wait).start()  # As a query does to a server that is silent.
