@@ -1,4 +1,5 @@
 import re
+from functools import partial
 from itertools import count
 from unittest.mock import patch
 
@@ -87,6 +88,8 @@ class DiscordClub(Club):
             await self.env.restart_bot(self.client)
             return
         self.env = simcord.Env(self.client, settle_timeout=60)
+        # After an action it looks for unfinished work only every 50 ms, and has no setting for that.
+        self.env._settle_internal = partial(self.env._settle_internal, idle=0.002)
         number_interactions(self.env.backend)
         await self.env.start()
         await register_commands(self.client.tree)
