@@ -18,8 +18,8 @@ from .workers import Worker, platform_settings
 
 HANGING = """
 import asyncio, os, signal, threading
-from bots import serving
-from bots.settings import Settings
+from bots.cli import serving
+from bots.settings.model import Settings
 
 async def hang(app, settings):
     threading.Thread(target=threading.Event().wait).start()  # As a query does to a server that is silent.
@@ -71,4 +71,5 @@ async def test_a_process_that_hangs_while_stopping_exits_all_the_same():
     finally:
         if process.returncode is None:
             process.kill()
+            await process.communicate()
     assert (process.returncode, b"stopping now" in errors, STOP_SECONDS < 10) == (1, True, True)
