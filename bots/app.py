@@ -30,7 +30,7 @@ from core.machines.ids import Entropy
 from core.store.directory import Problem
 from core.store.findings import Finding
 from core.store.port import StorageDown, Store
-from core.store.reads import Notes
+from core.store.reads import Notes, ParkedTimer
 from core.store.writes import BreakLeases, PutNotes, RetryParked
 from storage.admin import backups, inspection
 from storage.opening import open_store
@@ -156,6 +156,12 @@ def inspect_store(settings: Settings) -> Iterator[Finding]:
 
 def known_problems(settings: Settings) -> list[Problem]:
     return inspection.known_problems(
+        settings.folder, revealed(settings.database_url), int(SystemClock().now())
+    )
+
+
+def parked_timers(settings: Settings) -> list[ParkedTimer]:
+    return inspection.parked_timers(
         settings.folder, revealed(settings.database_url), int(SystemClock().now())
     )
 

@@ -1,6 +1,6 @@
 """Lists Playhall's features. Nothing else does, so a new one is its own folders and a line here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from bots.dispatch.feature import Features
 from bots.features import (
@@ -18,7 +18,7 @@ from bots.features import (
     wallet,
 )
 from bots.gamekit.game_feature import game_feature
-from bots.gamekit.installed import load_plugins
+from bots.gamekit.installed import BadPlugin, load_plugins
 from bots.gamekit.plugin import Plugin
 
 # In the order that menus and help show them. The games follow the first.
@@ -38,8 +38,8 @@ FEATURES = (
 )
 
 
-def installed_plugins() -> list[Plugin]:
-    return load_plugins(FEATURES)
+def installed_plugins(on_fault: Callable[[BadPlugin], None] | None = None) -> list[Plugin]:
+    return load_plugins(FEATURES, on_fault)
 
 
 def features_with(plugins: Sequence[Plugin]) -> Features:

@@ -12,9 +12,11 @@ from bots.cli.platform_checks import check_platform
 from bots.cli.settings_checks import check_env_file, check_settings
 from bots.cli.terminal import say
 from bots.dispatch.problems import location
+from bots.gamekit.installed import BadPlugin
 from bots.settings.faults import bad_settings
 from bots.settings.model import BadSettings, Reading, Settings, read_settings, revealed
 from bots.settings.tokens import PlatformTitle
+from bots.wiring import installed_plugins
 from core.store.findings import Finding, Verdict
 
 COLOURS = {Verdict.OK: "green", Verdict.WARNING: "yellow", Verdict.FAILED: "red"}
@@ -73,6 +75,26 @@ def _checks(reading: Reading, faults: dict[str, str]) -> Iterator[_Check]:
         else:
             yield _Check(platform, partial(list, [Finding(Verdict.SKIPPED, platform, f"{name} is not set.")]))
     yield _Check("In play", partial(_refusals, settings), needs)
+    yield _Check("Games", partial(_games, settings), needs)
+
+
+def _games(settings: Settings) -> Iterator[Finding]:
+    """Games that cannot be loaded, and matches whose deadlines keep failing."""
+    faults: list[BadPlugin] = []
+    names = ", ".join(each.name for each in installed_plugins(faults.append))
+    for fault in faults:
+        yield Finding(Verdict.FAILED, "Games", str(fault))
+    parked = list({each.target: each for each in app.parked_timers(settings)}.values())
+    for each in parked[:MOST_PROBLEMS_NAMED]:
+        text = f"A timer of {each.target} in hall {each.hall} kept failing ({each.error}), and is parked."
+        fix = "The log says why. Mend that and restart, which tries it again."
+        ending = {"match": "/admin void", "tournament": "/tournament cancel"}.get(each.target.kind)
+        fix += f" Or a manager can refund it: {ending} {each.target.id}" if ending else ""
+        yield Finding(Verdict.WARNING, "Games", text, fix)
+    if more := len(parked[MOST_PROBLEMS_NAMED:]):
+        yield Finding(Verdict.WARNING, "Games", f"There are {more:,} more. The log has each.")
+    if not (faults or parked):
+        yield Finding(Verdict.OK, "Games", f"Installed: {names}. No timer is parked.")
 
 
 def _refusals(settings: Settings) -> Iterator[Finding]:

@@ -14,6 +14,7 @@ from bots.cli.tuning import tune_garbage_collection
 from bots.platforms.discord.serving import serve_discord
 from bots.platforms.telegram.serving import serve_telegram
 from bots.platforms.web import serve_web
+from bots.wiring import installed_plugins
 from core.engine.clock import SystemClock
 from core.store.writes import PutNotes
 
@@ -36,7 +37,8 @@ async def serve(plan: Plan) -> None:
         with suppress(NotImplementedError):  # On Windows, Ctrl-C cancels this task instead.
             asyncio.get_running_loop().add_signal_handler(number, begin_to_stop)
 
-    async with open_app(plan.settings, SystemClock()) as app, serve_web(app, log.info):
+    plugins = installed_plugins(lambda fault: log.error("%s Playhall goes on without it.", fault))
+    async with open_app(plan.settings, SystemClock(), plugins) as app, serve_web(app, log.info):
         await app.services.store.run(PutNotes({SERVED_NOTE: b"yes"}))
         await reseed_if_restored(app.services)
         tune_garbage_collection()

@@ -8,6 +8,7 @@ from typing import Any
 from bots.dispatch.commands import Commands, usage_lines
 from bots.dispatch.feature import Feature, HelpTopic
 from bots.dispatch.options import Switch
+from bots.gamekit.broken_games import guarded, stand_in
 from bots.gamekit.plugin import Games, Plugin
 from bots.gamekit.rematch_command import rematch_command
 from bots.presentation.cards import Card
@@ -72,4 +73,4 @@ def _kept_apart(game: str, subscription: Subscription[Any]) -> Subscription[Any]
 
 
 def games_in(features: Iterable[Feature]) -> Games:
-    return Games({each.name: each.plugin for each in features if isinstance(each, GameFeature)})
+    return Games((guarded(each.plugin) for each in features if isinstance(each, GameFeature)), stand_in)

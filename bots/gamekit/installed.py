@@ -1,5 +1,6 @@
 """Finds and loads the games that are installed."""
 
+from collections.abc import Callable
 from importlib.metadata import EntryPoint, entry_points
 
 from bots.dispatch.feature import Feature
@@ -18,18 +19,27 @@ class BadPlugin(BadSettings):
         )
 
 
-def load_plugins(own: tuple[Feature, ...]) -> list[Plugin]:
+def load_plugins(
+    own: tuple[Feature, ...], on_fault: Callable[[BadPlugin], None] | None = None
+) -> list[Plugin]:
     """Every game, checked against Playhall's `own` features.
 
-    Ours come first, so that a clash is blamed on the newcomer.
+    Ours come first, so that a clash is blamed on the newcomer. With `on_fault`, another package's game that
+    cannot be loaded is reported to it and left out.
     """
     points = sorted(entry_points(group=ENTRY_POINT), key=lambda each: (_package(each) != PACKAGE, each.name))
     plugins: list[Plugin] = []
     packages: dict[str, str] = {}
     for point in points:
-        plugin = _load(point, own)
-        if plugin.name in packages:
-            raise BadPlugin(point, f"{packages[plugin.name]} already has a game named {plugin.name!r}")
+        try:
+            plugin = _load(point, own)
+            if plugin.name in packages:
+                raise BadPlugin(point, f"{packages[plugin.name]} already has a game named {plugin.name!r}")
+        except BadPlugin as fault:
+            if on_fault is None or _package(point) == PACKAGE:
+                raise
+            on_fault(fault)
+            continue
         packages[plugin.name] = _package(point)
         plugins.append(plugin)
     return plugins

@@ -1,13 +1,12 @@
 """Lists of matches, a line and a button for each."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from bots.dispatch.call import Call
 from bots.gamekit.plugin import Games
 from bots.presentation.cards import Button
 from bots.presentation.text import Text
-from core.machines.machine import Fields, Ref, UnknownRules, View
+from core.machines.machine import Fields, Ref, View
 from core.matches.views import MatchView
 from core.store.reads import Listed
 
@@ -28,12 +27,7 @@ async def find_matches(
 
 
 async def views_of(call: Call, refs: Sequence[Ref]) -> list[MatchView]:
-    """The views of these matches. One whose rules are no longer installed is left out."""
-    views = []
-    for ref in refs:
-        with suppress(UnknownRules):
-            views.append(await call.table_view(ref.id))
-    return views
+    return [await call.table_view(ref.id) for ref in refs]
 
 
 def listing(call: Call, views: Sequence[MatchView]) -> tuple[list[Text], list[Button]]:

@@ -8,13 +8,15 @@ from bots.presentation.cards import Button, Card
 from bots.presentation.text import Code, Joined, Lasting, Text, When, Who, msg, pinged
 from core.halls.state import AboutPlayer
 from core.machines.machine import Event
+from core.matches.missing import MISSING
 from core.matches.moves import Called, Extended
 from core.matches.views import MatchView, is_running
 
 
 def match_news(event: Event, view: MatchView, game: Plugin) -> Card | None:
     """The card for a match's event, or None if it is no longer worth telling."""
-    card = game.news[event.name](event, view) if event.name in game.news else _shared(event, view, game)
+    is_own = event.name in game.news and MISSING not in view
+    card = game.news[event.name](event, view) if is_own else _shared(event, view, game)
     if card is None:
         return None
     return replace(card, page="" if is_running(view) else match_page(view)).about(view)

@@ -1,6 +1,6 @@
 """A game as one plug-in: its rules by version, commands, cards and wording."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -83,7 +83,14 @@ class Plugin:
 
 
 class Games(dict[str, Plugin]):
-    """The installed games, by name."""
+    """The installed games, by name. Any other name gives a `stand_in`."""
+
+    def __init__(self, games: Iterable[Plugin], stand_in: Callable[[str], Plugin]) -> None:
+        super().__init__({game.name: game for game in games})
+        self._stand_in = stand_in
+
+    def __missing__(self, name: str) -> Plugin:
+        return self._stand_in(name)
 
     def switched_on(self, settings: HallSettings) -> list[Plugin]:
         return [game for name, game in self.items() if name not in settings.games_off]

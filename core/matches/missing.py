@@ -14,10 +14,10 @@ MISSING = "rulesMissing"  # True in the view of such a match.
 
 
 def missing_game(name: str, version: int) -> Machine[Any]:
-    return MatchMachine(_MissingGame(name, version))
+    return MatchMachine(MissingGame(name, version))
 
 
-class _MissingGame(Game[Any]):
+class MissingGame(Game[Any]):
     """It keeps the game's state as it is, and takes no move that the real rules might replay differently."""
 
     state_type: Any = Any

@@ -14,10 +14,11 @@ from sqlalchemy.exc import DBAPIError
 
 from core.store.directory import Problem
 from core.store.findings import Finding, Verdict, exposure
-from core.store.reads import KnownProblems
+from core.store.reads import KnownProblems, ParkedTimer, ParkedTimers
 from storage.opening import FINGERPRINT, KEY_FILE, MAKE_A_KEY, fitting_vault, note
 from storage.redis import RedisLive
 from storage.repos.problems import read_problems
+from storage.repos.timers import read_parked_timers
 from storage.sql.connections import StoreUnusable, connect_read_only, database_url, known_versions, shown
 from storage.sql.tables import notes, problems
 
@@ -57,6 +58,14 @@ def known_problems(folder: Path, url: str | None, now: int) -> list[Problem]:
     with suppress(StoreUnusable, DBAPIError, OSError), _looking_at(database_url(url, folder)) as connection:
         if connection and inspect(connection).has_table(problems.name):
             return read_problems(KnownProblems(now), connection)
+    return []
+
+
+def parked_timers(folder: Path, url: str | None, now: int) -> list[ParkedTimer]:
+    """Empty where `inspect_store` finds no usable store, or one that has yet to be migrated."""
+    with suppress(StoreUnusable, DBAPIError, OSError), _looking_at(database_url(url, folder)) as connection:
+        if connection:
+            return read_parked_timers(ParkedTimers(now), connection)
     return []
 
 

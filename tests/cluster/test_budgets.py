@@ -78,3 +78,19 @@ async def test_sql_keeps_no_chat_id_and_no_use_past_its_window(apps, clock, serv
         assert await spend(apps[0].services, [LIMIT]) == 0
     [(key,)] = rows(revealed(server_settings.database_url), "SELECT key FROM spending")
     assert "1001234" not in key
+
+
+async def test_a_use_that_either_store_refuses_is_counted_in_neither(apps, clock):
+    services = apps[0].services
+    await services.live.take([LIMIT], clock.now())  # As urgent uses are counted while SQL is down.
+    await services.live.take([LIMIT], clock.now())
+    clock.advance(30)
+    assert [await spend(services, [LIMIT]) for _ in range(2)] == [30, 30]
+    clock.advance(30)
+    assert [await spend(services, [LIMIT]) for _ in range(3)] == [0, 0, 60]
+
+    await services.live.client.flushall()
+    clock.advance(30)
+    assert [await spend(services, [LIMIT]) for _ in range(2)] == [30, 30]
+    clock.advance(30)
+    assert await spend(services, [LIMIT]) == 0

@@ -66,3 +66,20 @@ async def test_a_send_is_cut_off_once_its_lease_is_lost(stuck):
     stuck.writes.clear()
     await eventually(lambda: stuck.sender.was_cut_off)
     assert sum(isinstance(write, Settle) for write in stuck.writes) <= 2
+
+
+async def test_a_lease_that_ran_out_while_giving_way_to_presses_sends_nothing(settings, monkeypatch):
+    monkeypatch.setattr(leases, "FRESH_SECONDS", 0.2)
+    async with DirectClub(settings) as club:
+        await club.member("Ana").says("/rocket new")
+        sender, taken = SlowSender(), []
+
+        async def slow_loop():
+            await asyncio.sleep(0.21)
+            taken.extend(await rival_leases(club, club.clock.now() + 15))
+
+        monkeypatch.setattr(club.app.services.priority, "wait_for_requests", slow_loop)
+        club.app.announcer.add(sender)
+        club.app.announcer.start()
+        await eventually(lambda: taken and not club.app.announcer._serving)
+        assert not sender.sending.is_set()

@@ -27,6 +27,8 @@ PER_CALL = {
     "send unanswered": 0.01,
     "platform slow": 0.01,
     "platform hangs": 0.001,
+    "timer raises": 0.01,
+    "slow think": 0.02,
     "card deleted": 0.01,
     "card buried": 0.1,
 }
@@ -40,6 +42,7 @@ PER_ACT = {
     "channel closed": 0.002,
     "clock jumps ahead": 0.002,
     "clock jumps back": 0.002,
+    "clock jumps ahead and comes back": 0.002,
     "quiet spell": 0.005,
 }
 USUAL = PER_CALL | PER_ACT

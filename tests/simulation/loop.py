@@ -8,6 +8,7 @@ class VirtualLoop(asyncio.BaseEventLoop):
         super().__init__()
         self._now = 0.0
         self._selector = self
+        self.thread_delay = lambda executor: 0
 
     def time(self):
         return self._now
@@ -18,10 +19,18 @@ class VirtualLoop(asyncio.BaseEventLoop):
 
     def run_in_executor(self, executor, function, *args):
         done = self.create_future()
-        try:
-            done.set_result(function(*args))
-        except Exception as error:
-            done.set_exception(error)
+
+        def work():
+            if not done.cancelled():
+                try:
+                    done.set_result(function(*args))
+                except Exception as error:
+                    done.set_exception(error)
+
+        if delay := self.thread_delay(executor):
+            self.call_later(delay, work)
+        else:
+            work()
         return done
 
     def _process_events(self, events):

@@ -13,7 +13,11 @@ from .world import simulate
 
 def test_the_promise_holds_through_every_kind_of_fault():
     """Any change to the product changes what a seed does, so this takes as many seeds as it needs."""
-    unseen = {*USUAL, *(f"{kind} finished" for kind in ("rocket", "shootout", "showdown", "tournament"))}
+    unseen = {
+        *USUAL,
+        "rewinds",
+        *(f"{kind} finished" for kind in ("rocket", "shootout", "showdown", "tournament")),
+    }
     for seed in range(1, 9):
         run = simulate(seed, 700, rates=USUAL)
         unseen -= {*run.faults, *+run.tally}

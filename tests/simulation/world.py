@@ -19,6 +19,7 @@ from bots.presentation.wording import Wording
 from bots.settings.model import Settings
 from bots.wiring import features_with, installed_plugins
 from core.engine.audit import audit
+from core.engine.engine import Engine
 from core.engine.journal import Codec
 from core.engine.transaction import Transaction
 from core.machines.refusals import Refusal
@@ -36,6 +37,10 @@ START, KEY = 1_800_000_000, "ab" * 32
 CROWDS = (3, 8, 20)  # Players who act at once.
 MOST_CALM_STEPS = 3000
 IN_MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
+
+
+class PlantedError(Exception):
+    pass
 
 
 @dataclass
@@ -84,6 +89,7 @@ class World:
         loop = asyncio.get_running_loop()
         loop.set_task_factory(_owned_task)
         loop.set_exception_handler(self._task_failed)
+        loop.thread_delay = self._thread_delay
         self.clock = WallClock(START)
         self.model = Model(self._database, self._codec, self.chats, self._echo)
         self.requests = self.model.requests
@@ -156,8 +162,19 @@ class World:
             self._jump(random.choice((10, 40, 600, 7200, 90_000)))
         if chaos.strikes("clock jumps back"):
             self._jump(-random.choice((1, 5, 45)))
+        if chaos.strikes("clock jumps ahead and comes back"):
+            self.spawn(self._excursion(random.choice((600, 90_000)), random.choice((1, 5, 20))))
         if chaos.strikes("quiet spell"):
             self._pass(random.choice((30, 120, 300, 900)))
+
+    def _thread_delay(self, executor):
+        is_thinking = getattr(executor, "_thread_name_prefix", "") == "think"
+        return self.random.choice((2, 20, 100)) if is_thinking and self.chaos.strikes("slow think") else 0
+
+    async def _excursion(self, ahead, seconds):
+        self._jump(ahead)
+        await asyncio.sleep(seconds)
+        self._jump(-ahead)
 
     def _jump(self, seconds):
         self.model.note(f"the clock jumps by {seconds}")
@@ -202,14 +219,27 @@ class World:
                 refusal.revisions = {snapshot.ref: snapshot.rev}
                 raise
 
+        async def maybe_raising(engine, timer, errand=None):
+            # Never so often that it is parked, or the run could not end.
+            if failures[timer.id] < 2 and self.chaos.strikes("timer raises"):
+                failures[timer.id] += 1
+                raise PlantedError
+            await fire(engine, timer, errand)
+
+        def logged(record):
+            if not (record.exc_info and record.exc_info[0] is PlantedError):
+                self.model.fail("errors", errors.format(record))
+
+        fire, failures = Engine.fire, Counter()
         loop_time = SimpleNamespace(monotonic=lambda: asyncio.get_running_loop().time())
         errors = logging.Handler(logging.ERROR)
-        errors.emit = lambda record: self.model.fail("errors", errors.format(record))
+        errors.emit = logged
         for name, value in {
             "bots.app.open_store": open_shared,
             "bots.app.RedisLive": FaultyLive,
             "bots.presentation.wording.Wording.finish": undrawn,
             "core.engine.transaction.Transaction.apply": noting_revisions,
+            "core.engine.engine.Engine.fire": maybe_raising,
             "storage.redis.time": loop_time,
             "logging.root.handlers": [errors],
         }.items():

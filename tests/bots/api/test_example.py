@@ -157,15 +157,16 @@ async def test_a_tournament_runs_to_its_end(installed, console):
 
 
 @pytest.mark.logs_errors
-async def test_uninstalling_it_hides_its_matches_and_keeps_their_chips(installed, settings):
+async def test_uninstalling_it_keeps_its_matches_and_their_chips(installed, settings):
     async with ConsoleClub(settings) as club:
         ana, ben = club.members("ana", "ben")
-        await ana.says("/pearls new 50")
+        dive = await ana.opens("/pearls new 50")
         race, everything = await ben.opens(), club.plugins
         club.plugins = [plugin for plugin in everything if plugin.name != "pearls"]
         await club.restart()
         for command in ("/play", "/games"):
-            assert [item["id"] for item in (await ana.says(command)).data["items"]] == [race]
+            assert race in [item["id"] for item in (await ana.says(command)).data["items"]]
+        assert "not working" in (await ana.says(f"/show {dive}")).text
         club.clock.advance(DAY)
         await club.settle()
         assert await ana.balance() == 950

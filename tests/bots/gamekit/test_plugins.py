@@ -8,6 +8,7 @@ import pytest
 
 from bots.api import Button, Command, msg
 from bots.app import open_app
+from bots.cli.doctor import _games
 from bots.gamekit.checks import LONGEST_NAME
 from bots.settings.model import BadSettings
 from bots.wiring import installed_plugins
@@ -52,6 +53,13 @@ async def test_a_game_that_cannot_be_imported_stops_start_up(install, settings):
     with pytest.raises(BadSettings, match=r"package acme-games: ModuleNotFoundError: .*acme_missing"):
         async with open_app(settings, SystemClock()):
             pass
+
+
+def test_a_serving_bot_goes_on_without_it_and_doctor_names_it(install, settings):
+    install(None, "acme_missing:plugin")
+    faults = []
+    assert [plugin.name for plugin in installed_plugins(faults.append)] == ["rocket", "shootout", "showdown"]
+    assert [finding.text for finding in _games(settings)] == [str(fault) for fault in faults] != []
 
 
 FAULTS = {

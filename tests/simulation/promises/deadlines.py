@@ -32,10 +32,20 @@ class Deadlines(Promise):
         if isinstance(write, Beat):
             platform = write.connection.platform
             last = self._beats.get(platform, write.now)
+            if write.may_rewind and last - write.now > OUTAGE_SECONDS:
+                self._rewind(write.now)
+                return
             if write.now - last > OUTAGE_SECONDS:
                 self._outages.append((platform, last, write.now))
                 self.model.tally["outages"] += 1
             self._beats[platform] = max(last, write.now)
+
+    def _rewind(self, now):
+        self._beats = {platform: min(at, now) for platform, at in self._beats.items()}
+        self._outages = [
+            (platform, start, min(end, now)) for platform, start, end in self._outages if start < now
+        ]
+        self.model.tally["rewinds"] += 1
 
     def committed(self, change, context):
         if change.fires:

@@ -1,9 +1,13 @@
+import asyncio
 from dataclasses import replace
 
 import pytest
 
+from bots.api import Button
+from bots.dispatch.buttons import button_id
 from bots.dispatch.codes import TRIES
-from bots.dispatch.requests import Typed
+from bots.dispatch.commands import Commands
+from bots.dispatch.requests import Pressed, Typed
 from core.halls.codes import CODE_SECONDS
 from tests.bots.features.pairing.test_pairing import race
 from tests.clubs.club import DAY
@@ -140,3 +144,36 @@ async def test_guessing_is_limited_even_for_the_right_code(direct, sides):
     await direct.wait(CODE_SECONDS + DAY)
     assert (await sides[1].says(f"/link {old}")).refusal == "no_such_code"
     assert (await sides[1].says(f"/link {code_in(await sides[0].says('/link'))}")).refusal is None
+
+
+async def test_two_confirmations_that_race_make_one_link_and_clear_answers(direct, sides, monkeypatch):
+    first, second = sides
+    issued = await first.says("/link")
+    question = await second.says(f"/link {code_in(issued)}")
+    engine = direct.app.services.engine
+    submit = engine.submit
+
+    async def overtaken(*args):
+        monkeypatch.setattr(engine, "submit", submit)
+        await second.presses("Confirm", question)
+        return await submit(*args)
+
+    monkeypatch.setattr(engine, "submit", overtaken)
+    early = await first.presses("Confirm", question)
+    assert (early.refusal, "Press Confirm again" in early.text) == ("try_again", True)
+
+    answers = await asyncio.gather(*(first.presses("Confirm", question) for _ in range(2)))
+    assert sorted(each.refusal or "" for each in answers) == ["", "no_such_code"]
+    await direct.settle()
+    assert await first.balance() == await second.balance()
+
+
+async def test_a_linked_player_can_rematch_what_either_account_played(direct, sides):
+    ben = direct.member("Ben")
+    matches = [await race(side, ben) for side in sides]
+    await direct.link(*sides)
+    for match in matches:
+        button = button_id(Button("", "rocket rematch", {"match": match}), direct.app.services[Commands])
+        opened = (await sides[0].asks(Pressed(button))).message
+        assert opened.refusal is None
+        assert (await sides[0].says("/rocket cancel")).refusal is None

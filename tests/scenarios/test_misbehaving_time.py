@@ -1,0 +1,157 @@
+"""Clocks that step, sleep and disagree. Nobody forfeits for it, and later deadlines keep ordinary time."""
+
+import time
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
+
+import pytest
+
+from bots.app import open_app
+from bots.background.timekeeping import check_clock
+from bots.dispatch.budgets import spend
+from bots.dispatch.requests import Request, Role, Typed, person
+from bots.platforms.telegram.sender import TELEGRAM
+from core.engine.clock import DOUBT_SECONDS, SystemClock
+from core.store.directory import Connection, Place
+from core.store.port import Limit
+from storage.sql import tables
+from tests.clubs.club import DAY, HOUR, MINUTE, START
+from tests.waiting import eventually
+
+LINE = Connection("telegram")
+
+
+@pytest.fixture
+def system(monkeypatch):
+    """The machine's two clocks: the time of day, and seconds elapsed."""
+    clocks = SimpleNamespace(day=float(START), elapsed=0.0)
+    fake = SimpleNamespace(time=lambda: clocks.day + clocks.elapsed, monotonic=lambda: clocks.elapsed)
+    for module in ("core.engine.clock", "bots.background.timekeeping"):
+        monkeypatch.setattr(f"{module}.time", fake)
+    return clocks
+
+
+async def tick(clock, system, seconds):
+    for _ in range(seconds):
+        system.elapsed += 1
+        await check_clock(clock, None)
+
+
+@pytest.mark.parametrize("jump", [DAY, -DAY, 5])
+async def test_a_jump_is_followed_only_once_it_has_lasted(system, jump):
+    clock = SystemClock()
+    for _ in range(2):
+        system.day += jump
+        await tick(clock, system, DOUBT_SECONDS - 1)
+        assert clock.now() == START + system.elapsed
+        system.day -= jump
+        await tick(clock, system, 1)
+    system.day += jump  # As after a sleep, which elapsed time leaves out.
+    await tick(clock, system, DOUBT_SECONDS + 1)
+    assert clock.now() == START + system.elapsed + jump
+
+
+async def test_drift_is_taken_up_at_once(system):
+    clock = SystemClock()
+    system.day += 0.5
+    await tick(clock, system, 1)
+    assert clock.now() == START + 1.5
+
+
+async def test_workers_go_by_the_databases_clock(server_settings, monkeypatch):
+    wrong = SimpleNamespace(time=lambda: time.time() + DAY, monotonic=time.monotonic)
+    monkeypatch.setattr("core.engine.clock.time", wrong)
+    before = time.time()
+    async with open_app(server_settings, clock := SystemClock()):
+        assert before - 1 < clock.now() < time.time() + 1
+
+
+class Hall:
+    """A Telegram group whose bot has no defence but the store's: its clock is simply wrong for a while."""
+
+    def __init__(self, club):
+        self.club, self.clock, self.keys = club, club.clock, iter(range(1000))
+        club.clock.club = None
+
+    def jump(self, seconds):
+        self.clock._set_to += seconds
+
+    async def runs(self, seconds):
+        self.club.app.heartbeats.watch("telegram", lambda: [LINE])
+        for step in [0, *[20] * (seconds // 20)]:
+            self.clock.advance(step)
+            await self.club.settle()
+
+    async def says(self, name, text):
+        async def role_in(place):
+            return Role.MEMBER
+
+        who, key = person("telegram", name, name), f"key{next(self.keys)}"
+        request = Request(key, TELEGRAM, who, Place("telegram", "-1"), role_in, LINE)
+        return (await self.club.app.dispatcher.handle(request, Typed(text))).message
+
+    async def fight(self):
+        match = (await self.says("ana", "/showdown new timeout:5m")).match
+        assert (await self.says("ben", f"/showdown join {match}")).refusal is None
+        return match
+
+    async def left(self, match):
+        """The seconds that remain of its first turn."""
+        view = await self.club.view(match)
+        assert view["turn"] == 1, "its players have missed a turn"
+        return view["deadline"] - self.clock.now()
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+@pytest.mark.parametrize("jump", [DAY, -DAY])
+async def test_after_a_jump_and_back_nobody_has_forfeited_and_new_tables_keep_time(direct, jump, restarts):
+    hall = Hall(direct)
+    earlier = await hall.fight()
+    hall.jump(jump)
+    await hall.runs(20)
+    meanwhile = await hall.fight()
+    hall.jump(-jump)
+    if restarts:
+        await direct.restart(away=0)
+    await hall.runs(20)
+    later = await hall.fight()
+
+    assert min([await hall.left(earlier), await hall.left(meanwhile)]) >= 4 * MINUTE
+    await hall.runs(4 * MINUTE)
+    assert await hall.left(later) == MINUTE
+
+    hall.clock.advance(HOUR)  # A real outage still counts.
+    await hall.runs(0)
+    assert await hall.left(later) == MINUTE
+    await hall.runs(MINUTE)
+    assert (await direct.view(later))["turn"] != 1 or (await direct.view(later))["status"] != "playing"
+
+
+async def test_what_was_sent_while_the_clock_was_ahead_spends_no_later_budget(direct):
+    hall, limits = Hall(direct), [Limit("group", 1, MINUTE)]
+    hall.jump(DAY)
+    assert await spend(direct.app.services, limits) == 0
+    hall.jump(-DAY)
+    assert [await spend(direct.app.services, limits) for _ in range(2)] == [0, MINUTE]
+
+
+async def test_the_sweep_goes_on_after_the_systems_time_steps_back(direct):
+    """APScheduler then finds its next run far in the future."""
+    await direct.member("Ana").says("/rocket new")
+    scheduler, [match] = direct.app.scheduler, direct.matches()
+    scheduler.start()
+    scheduler._jobs.modify_job("sweep", next_run_time=datetime.now(UTC) + timedelta(days=1))
+    direct.clock.advance(DAY)
+
+    async def has_expired():
+        return (await direct.view(match))["status"] == "cancelled"
+
+    await eventually(has_expired)
+
+
+async def test_heartbeats_go_on_while_a_sweep_is_stuck(direct):
+    scheduler = direct.app.scheduler
+    direct.app.heartbeats.watch("telegram", lambda: [LINE])
+    async with scheduler._sweeping:
+        scheduler.start()
+        await eventually(lambda: direct.sql(tables.heartbeats.select()))
