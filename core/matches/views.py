@@ -37,7 +37,7 @@ class MatchView(TypedDict):
     acted: list[str] | None
     createdAt: int
     updatedAt: int
-    round: int | None
+    round: ReadOnly[int | None]  # A game that always has a round may narrow it.
     commitment: str | None
     roundSecret: str | None
     # The engine adds these two, so rules do not see them.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bots import api
-from bots.api import Button, Card, Command, Move, Seating, Table, Text, View, Who, msg
+from bots.api import Button, Card, Command, Move, Seating, Table, Text, Who, msg
 
 DIVES, DEEPEST = 4, 5
 TITLE = msg("Pearls")
@@ -15,6 +15,10 @@ RULE = msg("The deepest diver who stays above the shark finds a pearl for each m
 class Haul:
     seconds: int
     scores: tuple[int, ...]  # By seat.
+
+
+class HaulView(api.MatchView):
+    pearls: list[int]
 
 
 class Pearls(api.Game[Haul]):
@@ -65,8 +69,8 @@ class Pearls(api.Game[Haul]):
     def awaited(self, game: Haul, seating: Seating) -> Sequence[str]:
         return [seat.player for seat in seating.seats if seating.round and seat.number not in seating.sealed]
 
-    def view(self, game: Haul, seating: Seating, viewer: str | None, shared: View) -> View:
-        return shared | {"pearls": list(game.scores)}
+    def view(self, game: Haul, seating: Seating, viewer: str | None, shared: api.MatchView) -> HaulView:
+        return {**shared, "pearls": list(game.scores)}
 
     def placings(self, game: Haul, seating: Seating) -> Sequence[Sequence[str]]:
         scores = sorted({game.scores[seat.number] for seat in seating.seats}, reverse=True)
@@ -75,23 +79,23 @@ class Pearls(api.Game[Haul]):
     def scores(self, game: Haul, seating: Seating) -> Sequence[int]:
         return game.scores
 
-    def bot(self, view: View, draws: api.Draws) -> Move:
+    def bot(self, view: HaulView, draws: api.Draws) -> Move:
         return Move("dive", args={"depth": draws.between(3, DEEPEST)})
 
 
-def card(view: View) -> Card:
+def card(view: HaulView) -> Card:
     lines = [
         api.nmsg("{who}: {n} pearl", "{who}: {n} pearls", view["pearls"][each["seat"]], who=Who(each["addr"]))
         for each in view["players"]
     ]
-    dive = {"match": view["id"], "round": view["round"]}
+    dive: dict[str, str | int] = {"match": view["id"], "round": view["round"] or 0}
     depths = [
         Button(f"{depth} m", "pearls dive", {"depth": depth, **dive}) for depth in range(1, DEEPEST + 1)
     ]
     return api.table_card(view, TITLE, [RULE, *lines], depths)
 
 
-def surfaced(event: api.Event, view: View) -> Card:
+def surfaced(event: api.Event, view: HaulView) -> Card:
     lines: list[Text] = [msg("🦈 The shark swam at {depth} m.", depth=event.data["shark"])]
     for seat, depth, found in zip(view["players"], event.data["depths"], event.data["found"], strict=True):
         who = Who(seat["addr"])

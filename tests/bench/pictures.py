@@ -26,7 +26,8 @@ from core.games.rocket.rules import Rocket
 from core.games.shootout.config import Config
 from core.games.shootout.presets import PLANS, SHOTS
 from core.games.shootout.rules import Shootout
-from core.games.showdown import plans, views
+from core.games.showdown import plans
+from core.games.showdown.records import filled_in
 from core.games.showdown.rehearsal import rehearse
 from core.games.showdown.rules import Showdown
 from core.games.showdown.sheets import Sheet, Street
@@ -65,7 +66,7 @@ def fight(seed, seats):
         rehearsal = rehearse(street, seat, plans.parse(plan))
         yield "a showdown plan", partial(draw_plan, view, seat, rehearsal, words)
         turn = next(event.data for event in step.events if event.name == "resolved")
-        story, view = turn | {"record": views.turn(turn["record"])}, bench.view()
+        story, view = turn | {"record": filled_in(turn["record"])}, bench.view()
         yield f"a showdown turn, {seats} seats", partial(draw_turn, story, view, words)
         yield f"a showdown board, {seats} seats", partial(draw_board, view, words)
         if view["phase"] == "finished":

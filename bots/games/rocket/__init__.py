@@ -17,8 +17,8 @@ plugin = Plugin(
     news={"ready": cards.ready_call},
     rematch_join=commands.join,
     replay_steps=replays.stage_by_stage,
-    round_record=lambda events, view, number: {"mission": view["mission"], **view["result"]},
-    plan=replays.plan,
+    round_record=replays.launch_record,
+    plan=replays.seat_choice,
     round_name=lambda number: (
         msg("Round 1, the launch") if number == LAUNCH_ROUND else msg("Round 0, the mission")
     ),

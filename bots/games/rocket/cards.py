@@ -12,7 +12,6 @@ from bots.api import (
     Joined,
     Percent,
     Text,
-    View,
     When,
     Who,
     call_to_act,
@@ -32,7 +31,7 @@ from bots.games.rocket.names import HAZARDS, PRESETS, TITLE, WEATHER
 from bots.games.rocket.picture import draw_flight
 from core.games.rocket.flight import Load, Mission
 from core.games.rocket.presets import presets
-from core.games.rocket.rules import mission_of
+from core.games.rocket.views import FlightView, PilotView, RaceView, Ready, mission_of, result_of
 
 SEAL_SHOWN = 12
 STAKES = (10, 50, 100, 500)
@@ -61,7 +60,7 @@ HOW_TO_PLAY: list[Text] = [
 ]
 
 
-def race_card(view: View) -> Card:
+def race_card(view: RaceView) -> Card:
     if is_running(view):
         return _lobby(view)
     return _result(view) if view["result"] else Card([cancellation(view, TITLE)])
@@ -73,10 +72,10 @@ def stakes_card(most: int) -> Card:
     return Card([msg("What should each pilot bid? The winner takes it all.")], TITLE, [bids, other])
 
 
-def ready_call(event: Event, view: View) -> Card | None:
+def ready_call(event: Event, view: RaceView) -> Card | None:
     if view["host"] not in view["awaited"]:
         return None
-    values: dict[str, Text] = {"host": pinged(event.data["players"]), "match": Code(view["id"])}
+    values: dict[str, Text] = {"host": pinged(event.read(Ready)["players"]), "match": Code(view["id"])}
     if len(view["players"]) == view["seats"]:
         return call_to_act(
             msg("{host}, race {match} is full. Pick your load and it launches.", **values), view, _lobby(view)
@@ -86,7 +85,7 @@ def ready_call(event: Event, view: View) -> Card | None:
     )
 
 
-def load_picker(view: View, pilot: str, carried: Mapping[str, str], *, launching: bool) -> Card:
+def load_picker(view: RaceView, pilot: str, carried: Mapping[str, str], *, launching: bool) -> Card:
     """Private: `view` is the pilot's own."""
     mission = mission_of(view)
     lines = [_mission_line(mission), *_preset_lines(mission)]
@@ -97,8 +96,10 @@ def load_picker(view: View, pilot: str, carried: Mapping[str, str], *, launching
     return Card([*lines, *_terms(view, pilot)], title, [buttons], private=True).about(view)
 
 
-def load_preview(view: View, pilot: str, load: Load, carried: Mapping[str, str], *, launching: bool) -> Card:
-    given = {**carried, "match": view["id"], "round": view["round"]}
+def load_preview(
+    view: RaceView, pilot: str, load: Load, carried: Mapping[str, str], *, launching: bool
+) -> Card:
+    given = {**carried, **_this_round(view)}
     confirm = {**given, "fuel": load.fuel, "payload": load.payload}
     buttons = [
         Button(
@@ -116,7 +117,7 @@ def load_preview(view: View, pilot: str, load: Load, carried: Mapping[str, str],
     )
 
 
-def sealed_receipt(view: View, player: str) -> Card:
+def sealed_receipt(view: RaceView, player: str) -> Card:
     """Short enough for a Telegram alert."""
     if not is_running(view):
         return Card([race_card(view).summary], quiet=True).about(view)
@@ -129,7 +130,7 @@ def sealed_receipt(view: View, player: str) -> Card:
     return Card([line, *_odds(mission_of(view), Load(**view["load"]))]).about(view)
 
 
-def _lobby(view: View) -> Card:
+def _lobby(view: RaceView) -> Card:
     mission, match, when = mission_of(view), {"match": view["id"]}, When(view["timeoutAt"])
     lines = [
         _mission_line(mission),
@@ -145,7 +146,7 @@ def _lobby(view: View) -> Card:
         msg("Closes: {when}", when=when) if view["host"] else msg("Launches: {when}", when=when),
         commitment_line(view),
     ]
-    this_round = {**match, "round": view["round"]}
+    this_round = _this_round(view)
     has_room = len(view["players"]) < view["seats"]
     acts = [Button(msg("Join"), "rocket join", this_round)] if has_room else []
     calls, table = [Button(msg("Load"), "rocket load", this_round, style="primary")], []
@@ -171,8 +172,8 @@ def _lobby(view: View) -> Card:
     return Card(lines, _title(view), buttons, brief=brief, call_buttons=calls)
 
 
-def _result(view: View) -> Card:
-    result, headline = view["result"], _headline(view)
+def _result(view: RaceView) -> Card:
+    result, headline = result_of(view), _headline(view)
     lines = [Bold(headline), *(_flight_line(flight) for flight in result["flights"])]
     if result["photoFinish"]:
         lines.append(msg("📸 The top scores were equal, so a photo finish settled it."))
@@ -193,8 +194,8 @@ def _result(view: View) -> Card:
     )
 
 
-def _headline(view: View) -> Text:
-    winner = view["result"]["winner"]
+def _headline(view: RaceView) -> Text:
+    winner = result_of(view)["winner"]
     if winner is None:
         return (
             msg("Every rocket was lost, so the bids went back.")
@@ -206,9 +207,9 @@ def _headline(view: View) -> Text:
     return msg("{winner} wins!", winner=Who(winner))
 
 
-def _flight_line(flight: View) -> Text:
+def _flight_line(flight: FlightView) -> Text:
     pilot: dict[str, Text] = {"rank": flight["rank"], "pilot": Who(flight["addr"])}
-    if flight["fuel"] is None:
+    if flight["fuel"] is None or flight["payload"] is None:
         return msg("#{rank} {pilot} never loaded.", **pilot)
     load = {"fuel": flight["fuel"], "payload": flight["payload"]}
     if flight["survived"]:
@@ -228,7 +229,7 @@ def _flight_line(flight: View) -> Text:
     )
 
 
-def _title(view: View) -> Text:
+def _title(view: RaceView) -> Text:
     return msg("🚀 Rocket race {match}", match=view["id"])
 
 
@@ -242,7 +243,7 @@ def _mission_line(mission: Mission) -> Text:
     return Joined([line, msg("payload counts twice")], " · ") if mission.scoring == "cargo" else line
 
 
-def _stake_line(view: View) -> Text:
+def _stake_line(view: RaceView) -> Text:
     reward = view["mission"]["reward"]
     points = nmsg("{n} mission point", "{n} mission points", reward)
     if not view["stake"]:
@@ -255,7 +256,7 @@ def _stake_line(view: View) -> Text:
     )
 
 
-def _pilot_line(seat: View, view: View) -> Text:
+def _pilot_line(seat: PilotView, view: RaceView) -> Text:
     name = Who(seat["addr"])
     pilot = msg("{name} (host)", name=name) if seat["addr"] == view["host"] else name
     if seat["loaded"]:
@@ -296,15 +297,22 @@ def _odds(mission: Mission, load: Load) -> list[Text]:
     ]
 
 
-def _terms(view: View, pilot: str) -> list[Text]:
+def _terms(view: RaceView, pilot: str) -> list[Text]:
     """What a pilot should know before acting."""
     pays = view["stake"] and not is_seated(view, pilot)
     cost = [msg("Joining costs {bid}.", bid=chips(view["stake"]))] if pays else []
     return [*cost, commitment_line(view)]
 
 
-def _load_buttons(view: View, carried: Mapping[str, str], *, launching: bool, replaces: bool) -> list[Button]:
-    given = {**carried, "match": view["id"], "round": view["round"]}
+def _this_round(view: RaceView) -> dict[str, str | int]:
+    """The options that tie a button to this race and round."""
+    return {"match": view["id"], "round": view["round"]}
+
+
+def _load_buttons(
+    view: RaceView, carried: Mapping[str, str], *, launching: bool, replaces: bool
+) -> list[Button]:
+    given = {**carried, **_this_round(view)}
     buttons = [
         Button(
             PRESETS[name],

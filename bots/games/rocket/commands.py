@@ -23,10 +23,13 @@ from bots.api import (
     leave_command,
     msg,
     table_receipt,
+    typed,
 )
 from bots.games.rocket import cards
 from core.games.rocket.flight import MAX_LOAD, PAYLOAD_WEIGHT, Load
+from core.games.rocket.moves import LoadMove, RaceOptions
 from core.games.rocket.rules import SEATS
+from core.games.rocket.views import RaceView
 
 FUEL = Number("fuel", msg("Fuel, from 0 to 100"), 0, MAX_LOAD, secret=True)
 PAYLOAD = Number("payload", msg("Payload, from 0 to 100"), 0, MAX_LOAD, secret=True)
@@ -37,11 +40,11 @@ LOAD_OPTIONS = [FUEL, PAYLOAD, LUCK, RACE, ROUND]
 
 
 async def new(call: Call) -> Outcome:
-    return await call.open_table("rocket", call["bid"], scoring=call["scoring"])
+    return await call.open_table("rocket", call["bid"], **RaceOptions(scoring=call["scoring"]))
 
 
 async def practice(call: Call) -> Outcome:
-    return await call.open_table("rocket", bots=SEATS - 1, scoring=call["scoring"])
+    return await call.open_table("rocket", bots=SEATS - 1, **RaceOptions(scoring=call["scoring"]))
 
 
 async def stakes(call: Call) -> Card:
@@ -50,7 +53,7 @@ async def stakes(call: Call) -> Card:
 
 async def pick(call: Call) -> Card | Outcome:
     """One button serves both those who join and those who change their load."""
-    view = await call.match_view(call["match"])
+    view = await _own_view(call, call["match"])
     return await _with_load(call, "load" if is_seated(view, call.player) else "join")
 
 
@@ -59,7 +62,7 @@ async def join(call: Call) -> Card | Outcome:
 
 
 async def weigh(call: Call) -> Card:
-    view = await call.match_view(call["match"], as_player=True)
+    view = await _own_view(call, call["match"])
     if not is_running(view):
         raise Refusal("match_over")
     load = Load(call["fuel"], call["payload"])
@@ -70,18 +73,27 @@ async def weigh(call: Call) -> Card:
 
 async def _with_load(call: Call, move: str) -> Card | Outcome:
     """The rules ask for a load last, so nobody picks one for a race that is full or over."""
+    args = LoadMove()
+    if call.given("fuel"):
+        args["fuel"] = call["fuel"]
+    if call.given("payload"):
+        args["payload"] = call["payload"]
     try:
-        return await call.play(move, **call.given("fuel", "payload"))
+        return await call.play(move, **args)
     except Refusal as refusal:
         if refusal.code != "load_needed":
             raise
-    view = await call.match_view(call["match"], as_player=True)
+    view = await _own_view(call, call["match"])
     return cards.load_picker(view, call.player, call.carried("luck"), launching=move == "start")
+
+
+async def _own_view(call: Call, match: str) -> RaceView:
+    return typed(RaceView, await call.match_view(match, as_player=True))
 
 
 async def load_receipt(call: Call, outcome: Outcome) -> Card:
     assert outcome.ref is not None
-    return cards.sealed_receipt(await call.match_view(outcome.ref.id, as_player=True), call.player)
+    return cards.sealed_receipt(await _own_view(call, outcome.ref.id), call.player)
 
 
 COMMANDS = [

@@ -1,22 +1,37 @@
 """The picture of a race's result. It is twice a phone's width, so text is rarely under 22 pixels."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
-from typing import Any
 
 from PIL import Image
 
 from bots.api import Text, Words, msg, nmsg
+from bots.api.drawing import (
+    CLEAR,
+    INK,
+    NARROW,
+    SEAT_COLOURS,
+    WHITE,
+    Colour,
+    Label,
+    Palette,
+    Style,
+    badge,
+    drawable_name,
+    fit,
+    main_colours,
+    mix,
+    seat_colour,
+    shorten,
+    stamp,
+    wording,
+)
 from bots.games.rocket import scenery, sprites
 from bots.games.rocket.names import HAZARDS, WEATHER
 from bots.games.rocket.scenery import GROUND, HEADER, ORBIT, SPACE, STAGE_HEIGHT, WIDTH, stage_top
 from bots.games.rocket.sprites import AQUA, CREAM, GOLD, ORANGE, PALE, RED, SLATE, STEEL, icon, plate
-from bots.presentation.drawing.lettering import NARROW, Label, Style, drawable_name, fit, shorten, wording
-from bots.presentation.drawing.png import Palette, main_colours
-from bots.presentation.drawing.seats import SEAT_COLOURS, badge, seat_colour
-from bots.presentation.drawing.sketch import CLEAR, INK, WHITE, Colour, mix, stamp
+from core.games.rocket.views import FlightView, RaceView, result_of
 
 LANES_LEFT, LANES_WIDTH = 42, 672
 NAME_Y, SCORE_Y, ROCKET_Y = 163, 217, 310
@@ -24,14 +39,14 @@ SALMON: Colour = (255, 132, 120)
 MAROON: Colour = (92, 16, 36)
 
 
-def draw_flight(view: Mapping[str, Any], words: Words) -> bytes:
+def draw_flight(view: RaceView, words: Words) -> bytes:
     """A finished race as a PNG."""
     return _palette(view["mission"]["weather"]).encode(paint_flight(view, words))
 
 
-def paint_flight(view: Mapping[str, Any], words: Words) -> Image.Image:
+def paint_flight(view: RaceView, words: Words) -> Image.Image:
     """A finished race in full colour."""
-    mission, result = view["mission"], view["result"]
+    mission, result = view["mission"], result_of(view)
     brush = _Brush(scenery.sky(mission["weather"]).copy(), words)
     # In seat order, since a badge's number would pass for a rank if the lanes were sorted by result.
     flights = sorted(result["flights"], key=lambda flight: flight["seat"])
@@ -71,7 +86,7 @@ class _Brush:
     def label(self, text: Text, width: float, size: int, smallest: int = 18, *, wrap: bool = False) -> Label:
         return fit(wording(self.words, text), width, size, smallest, wrap=wrap)
 
-    def name(self, flight: Mapping[str, Any]) -> str:
+    def name(self, flight: FlightView) -> str:
         return drawable_name(self.words.names.get(flight["addr"], ""))
 
     def stamp(self, sprite: Image.Image, x: float, y: float) -> None:
@@ -94,7 +109,7 @@ class _Brush:
 @dataclass(frozen=True, slots=True)
 class _Lane:
     brush: _Brush
-    flight: Mapping[str, Any]
+    flight: FlightView
     x: int
     width: int
     won: bool
@@ -139,8 +154,8 @@ class _Lane:
         if not stages:
             brush.stamp(sprites.rocket(seat, burning=False), self.x, deck - 30)
             self._notice(msg("Never launched"), stage_top(1) + 54, PALE, INK, STEEL)
-        elif cause := stages[-1].get("lost"):
-            top = stage_top(stages[-1]["stage"])
+        elif "lost" in stages[-1]:
+            cause, top = stages[-1]["lost"], stage_top(stages[-1]["stage"])
             self._trail(top + STAGE_HEIGHT - (8 if cause == "fuel_shortage" else 30), deck)
             brush.stamp(sprites.wreck(seat, cause), self.x, top + 108)
             self._notice(HAZARDS[cause], top + 36, WHITE, MAROON, RED)
@@ -189,7 +204,7 @@ class _Lane:
         self.brush.row(self.x, y, colour, label)
 
 
-def _draw_headline(brush: _Brush, winner: Mapping[str, Any]) -> None:
+def _draw_headline(brush: _Brush, winner: FlightView) -> None:
     # The name is shortened first, so that it cannot push the rest of the sentence out.
     name = shorten(brush.name(winner), 400, Style(46, NARROW))
     text = msg("{name} wins!", name=name) if name else msg("Pilot {seat} wins!", seat=winner["seat"] + 1)
@@ -216,7 +231,7 @@ def _draw_all_lost(brush: _Brush) -> None:
     brush.row(x, ROCKET_Y, SALMON, verdict)
 
 
-def _draw_facts(brush: _Brush, view: Mapping[str, Any]) -> None:
+def _draw_facts(brush: _Brush, view: RaceView) -> None:
     """The mission on the left, and on the right what became of the pot."""
     mission, y, margin = view["mission"], 98, 20
     conditions = msg(
@@ -226,7 +241,7 @@ def _draw_facts(brush: _Brush, view: Mapping[str, Any]) -> None:
     if not view["pot"]:
         brush.row(WIDTH / 2, y, PALE, sign, brush.label(conditions, WIDTH - 100, 26))
         return
-    won = view["result"]["winner"] is not None
+    won = result_of(view)["winner"] is not None
     outcome = nmsg("Pot: {n} chip", "Pot: {n} chips", view["pot"]) if won else msg("Bids returned")
     pot = brush.label(outcome, 320, 26)
     brush.row(WIDTH - margin, y, GOLD if won else WHITE, pot, align=1)

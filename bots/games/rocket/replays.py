@@ -6,11 +6,12 @@ from dataclasses import replace
 from bots.api import Bold, Card, Event, Text, View, Who, msg
 from bots.games.rocket.cards import race_card
 from bots.games.rocket.names import HAZARDS
+from core.games.rocket.views import FlightView, PilotView, RaceView, result_of
 
 
-def stage_by_stage(events: Sequence[Event], view: View, number: int) -> list[Card]:
+def stage_by_stage(events: Sequence[Event], view: RaceView, number: int) -> list[Card]:
     """In seat order and with no picture, so that the ending is not given away."""
-    result, flights = race_card(view), sorted(view["result"]["flights"], key=lambda flight: flight["seat"])
+    result, flights = race_card(view), sorted(result_of(view)["flights"], key=lambda flight: flight["seat"])
     steps: list[list[Text]] = [[Bold(msg("The loads")), *map(_load_line, flights)]]
     for stage in range(max(len(flight["stages"]) for flight in flights)):
         flying = [flight for flight in flights if stage < len(flight["stages"])]
@@ -20,7 +21,13 @@ def stage_by_stage(events: Sequence[Event], view: View, number: int) -> list[Car
     return [*(replace(result, lines=lines, picture=None) for lines in steps), result]
 
 
-def plan(view: View, seat: View) -> View:
+def launch_record(events: Sequence[Event], view: RaceView, number: int) -> View:
+    """The launch as JSON: the mission, then the result's fields."""
+    return {"mission": view["mission"], **result_of(view)}
+
+
+def seat_choice(view: RaceView, seat: PilotView) -> View:
+    """What anyone may know of a pilot's load, as JSON: that it is sealed and, after launch, what it was."""
     flights = view["result"]["flights"] if view["result"] else ()
     loads = [
         f"{each['fuel']} {each['payload']}"
@@ -30,16 +37,16 @@ def plan(view: View, seat: View) -> View:
     return {"committed": seat["loaded"], "revealed": bool(loads), "plan": "".join(loads)}
 
 
-def _load_line(flight: View) -> Text:
+def _load_line(flight: FlightView) -> Text:
     pilot = Who(flight["addr"])
-    if flight["fuel"] is None:
+    if flight["fuel"] is None or flight["payload"] is None:
         return msg("{pilot} never loaded.", pilot=pilot)
     return msg(
         "{pilot}: fuel {fuel}, payload {payload}", pilot=pilot, fuel=flight["fuel"], payload=flight["payload"]
     )
 
 
-def _stage_line(flight: View, index: int) -> Text:
+def _stage_line(flight: FlightView, index: int) -> Text:
     pilot, stage = Who(flight["addr"]), flight["stages"][index]
     if "lost" in stage:
         return msg("💥 {pilot}: {cause}", pilot=pilot, cause=HAZARDS[stage["lost"]])

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from bots.api.drawing import CLEAR, INK, WHITE, Colour, Sketch, mix, ring, stamp
 from bots.games.rocket.sprites import CREAM, PALE, STEEL
-from bots.presentation.drawing.sketch import CLEAR, INK, WHITE, Colour, Sketch, mix, ring, stamp
 
 WIDTH, HEIGHT = 720, 1000
 HEADER = 124

@@ -4,8 +4,7 @@ from functools import cache, lru_cache
 
 from PIL import Image, ImageChops
 
-from bots.presentation.drawing.seats import seat_colour
-from bots.presentation.drawing.sketch import CLEAR, INK, WHITE, Colour, Point, Sketch, mix, ring, stamp
+from bots.api.drawing import CLEAR, INK, WHITE, Colour, Point, Sketch, mix, ring, seat_colour, stamp
 
 GOLD: Colour = (255, 208, 72)
 ORANGE: Colour = (255, 146, 48)

@@ -1,24 +1,29 @@
 """Shootout's plug-in."""
 
-from bots.api import NOW_LARGEST, Card, Event, Plugin, View, msg
+from bots.api import NOW_LARGEST, Card, Event, Plugin, msg
 from bots.games.shootout import commands, duels, kicking, pots, replays, words
 from core.games.shootout.rules import Shootout
+from core.games.shootout.views import ShootoutView
 
 
-def _card(view: View) -> Card:
+def _card(view: ShootoutView) -> Card:
     return duels.duel_card(view) if view["mode"] == "duel" else pots.pot_card(view)
 
 
-def _finished(event: Event, view: View) -> Card | None:
+def _finished(event: Event, view: ShootoutView) -> Card | None:
     """A pot's win is told with its last kick, when the attempt is settled."""
     return duels.duel_card(view) if view["mode"] == "duel" else None
+
+
+def _is_pot(view: ShootoutView) -> bool:
+    return view["mode"] == "pot"
 
 
 plugin = Plugin(
     rules=[Shootout()],
     title=words.TITLE,
     points_name=msg("Wins"),
-    tally_lines=words.conversion,
+    tally_lines=words.tally_lines,
     pitch=msg("Penalties against the house for a pot that grows, or against each other."),
     how_to_play=words.HOW_TO_PLAY,
     commands=[*commands.COMMANDS, *kicking.COMMANDS],
@@ -40,6 +45,6 @@ plugin = Plugin(
     rematch_receipt=commands.rematch_receipt,
     replay=replays.past_round,
     replay_steps=replays.kick_by_kick,
-    is_pot=lambda view: view["mode"] == "pot",
+    is_pot=_is_pot,
     rounds_played=replays.rounds_played,
 )

@@ -26,18 +26,21 @@ from bots.api import (
     Player,
     Scope,
     Text,
-    View,
     chips,
     has_room,
     msg,
     require_within_limit,
     table_receipt,
+    typed,
 )
 from bots.games.shootout import kicking, words
+from bots.games.shootout.views import shootout_view
 from core.games.shootout.config import Config
 from core.games.shootout.house import HOUSES
+from core.games.shootout.moves import TableOptions, TopUp
 from core.games.shootout.odds import honest_chance
 from core.games.shootout.pot import MIN_FEE, MIN_POT
+from core.games.shootout.views import ShootoutView
 
 PRACTICE_SECONDS = 600
 MENU = [
@@ -49,38 +52,47 @@ WIN_BY = Number("winby", msg("The margin to win by, from 1 to 3; 2, if left out"
 TIMEOUT = Duration("timeout", msg("Time for each kick or round; 2m, if left out"), most=10**9)
 
 
-def _may_join(view: View, player: str) -> bool:
-    return has_room(view, player) and (view.get("invited") or {"addr": player})["addr"] == player
+def _may_join(view: ShootoutView, player: str) -> bool:
+    invited = view["invited"] if view["mode"] == "duel" else None
+    return has_room(view, player) and (invited is None or invited["addr"] == player)
 
 
-def _is_pot(view: View, player: str) -> bool:
-    return bool(view["mode"] == "pot")
+def _is_pot(view: ShootoutView, player: str) -> bool:
+    return view["mode"] == "pot"
 
 
-def _scopes(where: Callable[[View, str], bool], *boards: str) -> list[Scope]:
+def _has_no_attempts(view: ShootoutView, player: str) -> bool:
+    return view["mode"] == "duel" or not view["attempts"]
+
+
+def _scopes(where: Callable[[ShootoutView, str], bool], *boards: str) -> list[Scope]:
     return [Scope(boards or RUNNING, here=here, where=where) for here in (True, False)]
 
 
 async def new(call: Call) -> Outcome:
-    options = await _house_options(call, call["config"] or "", "pro")
-    return await call.open_table(
-        "shootout", call["fee"], mode="pot", **call.given("pot", "timeout"), **options
-    )
+    options = TableOptions(mode="pot", pot=call["pot"]) | _timeout_option(call)
+    options |= await _house_options(call, call["config"] or "", "pro")
+    return await call.open_table("shootout", call["fee"], **options)
 
 
 async def practice(call: Call) -> Outcome:
-    options = await _house_options(call, "", call["house"]) | {
-        "mode": "practice",
-        "timeout": PRACTICE_SECONDS,
-    }
-    return await call.open_table("shootout", 0, 0, private=True, house=call["house"], **options)
+    options = TableOptions(house=call["house"]) | await _house_options(call, "", call["house"])
+    options |= TableOptions(mode="practice", timeout=PRACTICE_SECONDS)
+    return await call.open_table("shootout", private=True, **options)
 
 
 async def duel(call: Call) -> Outcome:
-    return await call.open_table("shootout", call["stake"], mode="duel", **call.given("player", "timeout"))
+    options = TableOptions(mode="duel")
+    if call["player"] is not None:
+        options["player"] = call["player"]
+    return await call.open_table("shootout", call["stake"], **options | _timeout_option(call))
 
 
-async def _house_options(call: Call, config: str, house: str) -> View:
+def _timeout_option(call: Call) -> TableOptions:
+    return {} if call["timeout"] is None else {"timeout": call["timeout"]}
+
+
+async def _house_options(call: Call, config: str, house: str) -> TableOptions:
     """The chance goes into the match, so that every card shows the same one without working it out."""
     config += f",winBy={call['winby']}" if call["winby"] else ""
     parsed = Config.parse(config)
@@ -94,7 +106,7 @@ async def _house_options(call: Call, config: str, house: str) -> View:
 
 async def receipt(call: Call, outcome: Outcome) -> Card:
     assert outcome.ref is not None
-    view = await call.match_view(outcome.ref.id)
+    view = await shootout_view(call, outcome.ref.id)
     match = Code(view["id"])
     lines: dict[str, list[Text]] = {
         "open": [msg("Your pot {match} is open.", match=match), words.CREATORS_LOSE],
@@ -111,13 +123,15 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
     return Card(lines[outcome.move], quiet=outcome.move == "cancel").about(view)
 
 
-def rematch_options(call: Call, options: Data, rivals: Sequence[str]) -> Data | Card:
+def rematch_options(call: Call, old: Data, rivals: Sequence[str]) -> Data | Card:
+    """The options for a rematch's table, or a card that first asks for a new pot."""
+    options = typed(TableOptions, old)
     if options["mode"] == "pot":
         require_within_limit(call, options["pot"])
         if not call["agreed"]:  # The button named only the fee.
             return _pot_offer(call["match"], options["pot"])
     # A duel's other seat is kept for the old opponent.
-    return options | {"player": rivals[0]} if options["mode"] == "duel" and rivals else options
+    return {**old, **TableOptions(player=rivals[0])} if options["mode"] == "duel" and rivals else old
 
 
 def _pot_offer(match: str, pot: int) -> Card:
@@ -130,7 +144,7 @@ def _pot_offer(match: str, pot: int) -> Card:
 async def rematch_receipt(call: Call, outcome: Outcome) -> Card:
     """That of the command that the press stood for."""
     assert outcome.ref is not None
-    mode = (await call.match_view(outcome.ref.id))["mode"]
+    mode = (await shootout_view(call, outcome.ref.id))["mode"]
     if outcome.move == "join" or mode == "practice":
         return await kicking.receipt(call, outcome)
     return await (receipt if mode == "pot" else table_receipt)(call, outcome)
@@ -187,7 +201,7 @@ COMMANDS = [
     Command(
         "shootout topup",
         msg("Add chips to a pot, for no share of it"),
-        lambda call: call.play("topup", amount=call["amount"]),
+        lambda call: call.play("topup", **TopUp(amount=call["amount"])),
         [Amount("amount", msg("How many chips to add"), least=1, required=True), A_POT],
         receipt=receipt,
         in_menu=False,
@@ -207,10 +221,7 @@ COMMANDS = [
         [
             replace(
                 SHOOTOUT,
-                scopes=[
-                    Scope(("open",), mine=True, where=lambda view, player: not view.get("attempts")),
-                    *MINE,
-                ],
+                scopes=[Scope(("open",), mine=True, where=_has_no_attempts), *MINE],
             )
         ],
         receipt=receipt,

@@ -9,12 +9,10 @@ from bots.api import (
     Button,
     Card,
     Code,
-    Data,
     Event,
     Joined,
     Lasting,
     Text,
-    View,
     When,
     Who,
     cancellation,
@@ -31,15 +29,19 @@ from bots.games.shootout import words
 from bots.games.shootout.keys import goal_keys
 from bots.games.shootout.pictures import draw_goal, draw_kicks
 from core.games.shootout.duel import CONFIG
+from core.games.shootout.moves import RoundPlayed
+from core.games.shootout.records import KickRecord
+from core.games.shootout.views import DuellistView, DuelView
+from core.matches.moves import Called
 
 
-def duel_card(view: View) -> Card:
+def duel_card(view: DuelView) -> Card:
     if view["status"] == "cancelled":
         return Card([cancellation(view, words.TITLE)])
     return {"waiting": _lobby, "playing": _round, "finished": _result}[view["status"]](view)
 
 
-def kicks_card(view: View, kicks: Sequence[Data], goals: Sequence[bool]) -> Card:
+def kicks_card(view: DuelView, kicks: Sequence[KickRecord], goals: Sequence[bool]) -> Card:
     first, second = _in_kicking_order(view)
     both = words.sides(first["addr"], second["addr"], goals)
     keepers = {first["addr"]: second["addr"], second["addr"]: first["addr"]}
@@ -52,11 +54,12 @@ def kicks_card(view: View, kicks: Sequence[Data], goals: Sequence[bool]) -> Card
     return Card([*told, *words.score_lines(both)], _title(view), picture=picture)
 
 
-def picker(view: View, player: str, move: str | None = None) -> Card:
+def picker(view: DuelView, player: str, move: str | None = None) -> Card:
     """Private: the choice that `move` names, or else the one still missing."""
     own = next(seat for seat in view["players"] if seat["addr"] == player)
     move = move or ("kick" if not own["hasShot"] else "keep" if not own["hasPlan"] else None)
-    card, this_round = _latest(view), {"match": view["id"], "round": view["round"]}
+    card = _latest(view)
+    this_round: dict[str, str | int] = {"match": view["id"], "round": view["round"]}
     asks = {
         "kick": msg("Round {round}: pick your shot, in secret.", round=view["round"]),
         "keep": msg(
@@ -73,35 +76,38 @@ def picker(view: View, player: str, move: str | None = None) -> Card:
     ).about(view)
 
 
-def challenge_news(event: Event, view: View) -> Card | None:
+def challenge_news(event: Event, view: DuelView) -> Card | None:
     if view["status"] != "waiting":
         return None
     line = msg(
         "{players}: {host} challenges you to a penalty duel. {stakes}.",
-        players=pinged(event.data["players"]),
-        host=Who(view["host"]),
+        players=pinged(event.read(Called)["players"]),
+        host=Who(view["host"] or ""),
         stakes=_stakes(view),
     )
     return Card([line], buttons=[_lobby(view).call_buttons])
 
 
-def kick_off_news(event: Event, view: View) -> Card | None:
+def kick_off_news(event: Event, view: DuelView) -> Card | None:
     if view["status"] != "playing" or view["round"] != 1:
         return None
     toss = msg("{who} won the toss and kicks first.", who=Who(_in_kicking_order(view)[0]["addr"]))
-    return Card([Joined([toss, _call(event.data["players"], view)], " ")], buttons=[_choice_buttons(view)])
+    return Card(
+        [Joined([toss, _call(event.read(Called)["players"], view)], " ")], buttons=[_choice_buttons(view)]
+    )
 
 
-def round_news(event: Event, view: View) -> Card:
-    card = kicks_card(view, event.data["kicks"], event.data["goals"])
+def round_news(event: Event, view: DuelView) -> Card:
+    played = event.read(RoundPlayed)
+    card = kicks_card(view, played["kicks"], played["goals"])
     lines = [
         msg("⌛ {who} was late, so the house chose what was missing.", who=Who(late))
-        for late in event.data["late"]
+        for late in played["late"]
     ]
-    is_current = view["status"] == "playing" and view["round"] == event.data["round"] + 1
-    players = [player for player in event.data["players"] if is_current and player in view["awaited"]]
+    is_current = view["status"] == "playing" and view["round"] == played["round"] + 1
+    players = [player for player in event.read(Called)["players"] if is_current and player in view["awaited"]]
     call = [_call(players, view)] if players else []
-    brief = msg("⚽ {match}: round {round} was played.", match=Code(view["id"]), round=event.data["round"])
+    brief = msg("⚽ {match}: round {round} was played.", match=Code(view["id"]), round=played["round"])
     return replace(
         card,
         lines=[*lines, *card.lines, *call],
@@ -110,8 +116,8 @@ def round_news(event: Event, view: View) -> Card:
     )
 
 
-def _lobby(view: View) -> Card:
-    match, host = {"match": view["id"]}, Who(view["host"])
+def _lobby(view: DuelView) -> Card:
+    match, host = {"match": view["id"]}, Who(view["host"] or "")
     if view["invited"]:
         wanted = msg("{host} challenges {player}.", host=host, player=Who(view["invited"]["addr"]))
     else:
@@ -133,7 +139,7 @@ def _lobby(view: View) -> Card:
     return Card(lines, _title(view), [[*accept, *bot], others], brief=brief, call_buttons=accept)
 
 
-def _round(view: View) -> Card:
+def _round(view: DuelView) -> Card:
     """No picture: each round's goes out with its call, and edits here are frequent."""
     first, second = _in_kicking_order(view)
     states = [
@@ -165,7 +171,7 @@ def _round(view: View) -> Card:
     )
 
 
-def _result(view: View) -> Card:
+def _result(view: DuelView) -> Card:
     kicks = view["lastKicks"] if view["endReason"] == "won" else []
     card, prize = kicks_card(view, kicks, _goals(view)), max(view["payouts"], default=0)
     if view["winner"] is None:
@@ -183,21 +189,22 @@ def _result(view: View) -> Card:
     return replace(card, lines=lines, buttons=[[*rematch_buttons(view), verify_button(view)]], brief=brief)
 
 
-def _latest(view: View) -> Card:
+def _latest(view: DuelView) -> Card:
     return kicks_card(view, view["lastKicks"], _goals(view))
 
 
-def _goals(view: View) -> list[bool]:
+def _goals(view: DuelView) -> list[bool]:
     """In the order that they were taken."""
     first, second = (seat["goals"] for seat in _in_kicking_order(view))
     return [(second if index % 2 else first)[index // 2] for index in range(len(first) + len(second))]
 
 
-def _in_kicking_order(view: View) -> list[View]:
+def _in_kicking_order(view: DuelView) -> list[DuellistView]:
+    assert view["first"] is not None
     return [view["players"][view["first"]], view["players"][1 - view["first"]]]
 
 
-def _choice_buttons(view: View, *, replaces: bool = False) -> list[Button]:
+def _choice_buttons(view: DuelView, *, replaces: bool = False) -> list[Button]:
     match = {"match": view["id"]}
     return [
         Button(msg("Pick shot"), "shootout kick", match, replaces=replaces, style="primary"),
@@ -205,7 +212,7 @@ def _choice_buttons(view: View, *, replaces: bool = False) -> list[Button]:
     ]
 
 
-def _call(players: Sequence[str], view: View) -> Text:
+def _call(players: Sequence[str], view: DuelView) -> Text:
     return msg(
         "{players}: pick a shot and a dive for round {round}. The deadline: {when}.",
         players=pinged(players),
@@ -214,9 +221,9 @@ def _call(players: Sequence[str], view: View) -> Text:
     )
 
 
-def _stakes(view: View) -> Text:
+def _stakes(view: DuelView) -> Text:
     return msg("Stake {chips}", chips=chips(view["stake"])) if view["stake"] else msg("No stake")
 
 
-def _title(view: View) -> Text:
+def _title(view: DuelView) -> Text:
     return msg("⚽ Duel {match}", match=view["id"])

@@ -18,16 +18,18 @@ from bots.api import (
     Refusal,
     Scope,
     Text,
-    View,
     is_running,
     is_seated,
     msg,
     parse_whole,
 )
 from bots.games.shootout import duels, pots, words
+from bots.games.shootout.views import shootout_view
 from core.games.shootout.config import Config
 from core.games.shootout.kick import PLAN_RANGES, SHOT_RANGES
+from core.games.shootout.moves import Kicked, KickMove, Settled
 from core.games.shootout.presets import PLANS, SHOTS, preset_shot
+from core.games.shootout.views import ShootoutView
 
 MEANINGS = {
     "aimX": msg("Where it crosses the line, in mm right of the middle"),
@@ -57,35 +59,39 @@ class Playing(Match):
         except Refusal as refusal:
             # Otherwise the buttons that choose a match would carry a choice that the group has read.
             for match in refusal.details.get("matches", ()) if call.given(*call.values) else ():
-                if (await call.match_view(match))["mode"] == "duel":
+                if (await shootout_view(call, match))["mode"] == "duel":
                     call.refuse_if_overheard()
             raise
 
 
 async def act(call: Call, move: str) -> Card | Outcome:
-    view = await call.match_view(call["match"])
-    inputs = {name: call[name.lower()] for name in RANGES[move] if call.given(name.lower())}
+    view = await shootout_view(call, call["match"])
+    inputs: dict[str, object] = {
+        name: call[name.lower()] for name in RANGES[move] if call.given(name.lower())
+    }
     if not inputs and call["preset"] is None:
         return _own_card(view, call.player, move)
     if view["mode"] == "duel":
         call.refuse_if_overheard()
     if call["preset"]:
         config = Config.seen_in(view["config"])
-        inputs = (
-            preset_shot(call["preset"], config) if move == "kick" else PLANS[call["preset"]]
-        ).view() | inputs
+        preset = preset_shot(call["preset"], config) if move == "kick" else PLANS[call["preset"]]
+        inputs = {**preset.view(), **inputs}
     elif move == "kick":
-        inputs = {"contactX": 0, "contactY": 0} | inputs
+        inputs = {"contactX": 0, "contactY": 0, **inputs}
     if len(inputs) < len(RANGES[move]):
         raise Refusal(
             "bad_option", "inputs", names=[name.lower() for name in RANGES[move] if "contact" not in name]
         )
-    return await call.play(move, **{"shot" if move == "kick" else "plan": inputs}, **call.given("at"))
+    args = KickMove(shot=inputs) if move == "kick" else KickMove(plan=inputs)
+    if call.given("at"):
+        args["at"] = call["at"]
+    return await call.play(move, **args)
 
 
 async def more(call: Call) -> Card:
     """What has no room among the goal's buttons."""
-    view = await call.match_view(call["match"])
+    view = await shootout_view(call, call["match"])
     if view["status"] != "playing":
         raise Refusal("match_over") if not is_running(view) else Refusal("wrong_phase", "open")
     if view["mode"] == "duel":
@@ -103,7 +109,7 @@ async def more(call: Call) -> Card:
 async def receipt(call: Call, outcome: Outcome) -> Card:
     """The kick at once, with the buttons for the next. The channel's card may be some way behind."""
     assert outcome.ref is not None
-    view, events = await call.match_view(outcome.ref.id), {event.name: event for event in outcome.events}
+    view, events = await shootout_view(call, outcome.ref.id), {event.name: event for event in outcome.events}
     if view["mode"] == "duel":
         card = (
             duels.picker(view, call.player)
@@ -115,13 +121,13 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
         )
     if "settled" in events:
         card = replace(pots.settled_card(events["settled"], view), buttons=pots.afterwards(view))
-        then = pots.ending(events["settled"].data["attempt"], view)
+        then = pots.ending(events["settled"].read(Settled)["attempt"], view)
     else:
         card = pots.pot_card(view)
         then = msg("Now shoot.") if outcome.move != "kick" else msg("Now go in goal.")
     said: list[Text] = [then]
     if kicked := events.get("kicked"):
-        kick, goals = kicked.data["kick"], kicked.data["goals"]
+        kick, goals = kicked.read(Kicked)["kick"], kicked.read(Kicked)["goals"]
         outcome_of = msg(
             "{who}: {outcome}", who=words.side(kick["by"]), outcome=words.OUTCOMES[kick["result"]["outcome"]]
         )
@@ -129,7 +135,7 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
     return replace(card, quiet=view["mode"] == "pot", alert=Joined(said, " ")).about(view)
 
 
-def _own_card(view: View, player: str, move: str) -> Card:
+def _own_card(view: ShootoutView, player: str, move: str) -> Card:
     if not is_running(view):
         raise Refusal("match_over")
     if view["status"] == "waiting":
@@ -149,7 +155,7 @@ PLAYING = Playing(
 
 
 async def forfeit(call: Call) -> Outcome:
-    is_own = is_seated(await call.match_view(call["match"]), call.player)
+    is_own = is_seated(await shootout_view(call, call["match"]), call.player)
     return await (call.play if is_own else call.claim)("forfeit")
 
 

@@ -9,13 +9,11 @@ from bots.api import (
     Button,
     Card,
     Code,
-    Data,
     Event,
     Joined,
     Lasting,
     Percent,
     Text,
-    View,
     When,
     Who,
     chips,
@@ -32,10 +30,13 @@ from bots.games.shootout import words
 from bots.games.shootout.keys import goal_keys
 from bots.games.shootout.pictures import draw_goal, draw_kicks
 from core.games.shootout.config import Config
-from core.games.shootout.records import HOUSE, goals
+from core.games.shootout.moves import NowLargest, Settled
+from core.games.shootout.records import HOUSE, KickRecord, goals
+from core.games.shootout.views import PotView, RunningAttempt, SettledAttempt
+from core.matches.moves import Called
 
 
-def pot_card(view: View) -> Card:
+def pot_card(view: PotView) -> Card:
     if view["status"] == "cancelled":
         cancelled = msg(
             "🚫 Shootout {match} was cancelled, and its pot went back to its creator.", match=Code(view["id"])
@@ -47,10 +48,10 @@ def pot_card(view: View) -> Card:
         return Card([voided if view["endReason"] == "voided" else cancelled])
     if view["status"] == "finished":
         return _over(view)
-    return _playing(view) if view["attempt"] else _open(view)
+    return _playing(view, view["attempt"]) if view["attempt"] else _open(view)
 
 
-def kick_card(view: View, player: str, kick: Data, scored: Sequence[bool]) -> Card:
+def kick_card(view: PotView, player: str, kick: KickRecord, scored: Sequence[bool]) -> Card:
     """One kick: its commentary, the score after it, and its picture."""
     config, both = Config.seen_in(view["config"]), words.sides(player, HOUSE, scored)
     told = words.commentary(kick, player if kick["by"] == HOUSE else HOUSE, config)
@@ -59,7 +60,7 @@ def kick_card(view: View, player: str, kick: Data, scored: Sequence[bool]) -> Ca
     )
 
 
-def ending(attempt: Data, view: View) -> Text:
+def ending(attempt: SettledAttempt, view: PotView) -> Text:
     who, score = Who(attempt["addr"]), f"{attempt['playerGoals']}–{attempt['houseGoals']}"
     if attempt["status"] == "won":
         takes = msg(
@@ -84,8 +85,9 @@ def ending(attempt: Data, view: View) -> Text:
     return msg("{who} loses {score}.", who=who, score=score)
 
 
-def settled_card(event: Event, view: View) -> Card:
-    attempt, kicks = event.data["attempt"], event.data["kicks"]
+def settled_card(event: Event, view: PotView) -> Card:
+    settled = event.read(Settled)
+    attempt, kicks = settled["attempt"], settled["kicks"]
     card = kick_card(view, attempt["addr"], kicks[-1], goals(kicks)) if kicks else Card([], _title(view))
     said = ending(attempt, view)
     return replace(
@@ -95,19 +97,19 @@ def settled_card(event: Event, view: View) -> Card:
     )
 
 
-def settled_news(event: Event, view: View) -> Card:
-    card = settled_card(event, view)
-    if event.data["attempt"]["status"] == "won":
+def settled_news(event: Event, view: PotView) -> Card:
+    card, settled = settled_card(event, view), event.read(Settled)
+    if settled["attempt"]["status"] == "won":
         return replace(card, lines=[*card.lines, *_after_a_win(view)], buttons=afterwards(view))
-    stays = msg("The pot stays at {chips}.", chips=chips(event.data["pot"]))
+    stays = msg("The pot stays at {chips}.", chips=chips(settled["pot"]))
     return replace(card, lines=[*card.lines[:-1], Joined([card.lines[-1], stays], " ")])
 
 
-def free_news(event: Event, view: View) -> Card | None:
+def free_news(event: Event, view: PotView) -> Card | None:
     if view["phase"] == "playing":
         taken = msg(
             "{players}: pot {match} came free, but someone got in first.",
-            players=pinged(event.data["players"]),
+            players=pinged(event.read(Called)["players"]),
             match=Code(view["id"]),
         )
         return Card([taken], buttons=[side_buttons(view)[:1]])
@@ -115,31 +117,31 @@ def free_news(event: Event, view: View) -> Card | None:
         return None
     line = msg(
         "{players}: pot {match} is free, and holds {chips}.",
-        players=pinged(event.data["players"]),
+        players=pinged(event.read(Called)["players"]),
         match=Code(view["id"]),
         chips=chips(view["pot"]),
     )
     return Card([line, commitment_line(view)], buttons=[[join_button(view)]])
 
 
-def largest_news(event: Event, view: View) -> Card | None:
+def largest_news(event: Event, view: PotView) -> Card | None:
     line = msg(
         "💰 Pot {match} is now the hall's largest, at {chips}.",
         match=Code(view["id"]),
-        chips=chips(event.data["pot"]),
+        chips=chips(event.read(NowLargest)["pot"]),
     )
     show = Button(msg("Show"), "show", {"match": view["id"]})
     return Card([line], buttons=[[show]]) if is_running(view) else None
 
 
-def join_button(view: View) -> Button:
-    options = {"match": view["id"], "round": view["round"]}
+def join_button(view: PotView) -> Button:
+    options: dict[str, str | int] = {"match": view["id"], "round": view["round"]}
     return Button(
         msg("Join for {fee}", fee=view["fee"]), "shootout join", options, replaces=True, style="primary"
     )
 
 
-def side_buttons(view: View) -> list[Button]:
+def side_buttons(view: PotView) -> list[Button]:
     match = {"match": view["id"]}
     forfeit = Button(
         msg("Forfeit"), "shootout forfeit", {**match, "round": view["round"]}, replaces=True, style="danger"
@@ -153,15 +155,14 @@ def side_buttons(view: View) -> list[Button]:
     ]
 
 
-def afterwards(view: View) -> list[list[Button]]:
+def afterwards(view: PotView) -> list[list[Button]]:
     verify = verify_button(view)
     if view["status"] == "finished":
         return [[*rematch_buttons(view, replaces=view["mode"] == "practice"), verify]]
     return [[join_button(view), verify] if view["phase"] == "open" else [verify]]
 
 
-def prompt(view: View) -> Text:
-    attempt = view["attempt"]
+def _prompt(view: PotView, attempt: RunningAttempt) -> Text:
     values: dict[str, Text] = {"who": Who(attempt["addr"]), "when": When(view["timeoutAt"])}
     return (
         msg("{who} to shoot. The deadline: {when}", **values)
@@ -170,13 +171,16 @@ def prompt(view: View) -> Text:
     )
 
 
-def _open(view: View) -> Card:
+def _open(view: PotView) -> Card:
     match, config = {"match": view["id"]}, Config.seen_in(view["config"])
     lines = [_terms(view), _odds(view), nmsg("{n} attempt so far.", "{n} attempts so far.", view["attempts"])]
     if view["lastAttempt"]:
         lines[-1] = Joined([lines[-1], ending(view["lastAttempt"], view)], " ")
     lines += [
-        msg("The winner takes 80%, and {creator}, who made it, the rest.", creator=Who(view["host"])),
+        msg(
+            "The winner takes 80%, and {creator}, who made it, the rest.",
+            creator=Who(view["creator"]["addr"]),
+        ),
         commitment_line(view),
     ]
     others = [
@@ -201,8 +205,8 @@ def _open(view: View) -> Card:
     )
 
 
-def _playing(view: View) -> Card:
-    attempt, config = view["attempt"], Config.seen_in(view["config"])
+def _playing(view: PotView, attempt: RunningAttempt) -> Card:
+    config = Config.seen_in(view["config"])
     player, kicks = attempt["addr"], attempt["kicks"]
     if kicks:
         card = kick_card(view, player, kicks[-1], goals(kicks))
@@ -212,7 +216,7 @@ def _playing(view: View) -> Card:
         card = Card(
             [_odds(view), *words.score_lines(words.sides(player, HOUSE, []))], _title(view), picture=picture
         )
-    this_kick = {"match": view["id"], "round": view["round"], "at": len(kicks)}
+    this_kick: dict[str, str | int] = {"match": view["id"], "round": view["round"], "at": len(kicks)}
     buttons = goal_keys(attempt["next"], this_kick)
     if attempt["next"] == "kick":  # The shots take all of Discord's five rows.
         buttons[-1].append(Button(msg("More…"), "shootout more", {"match": view["id"]}))
@@ -220,7 +224,7 @@ def _playing(view: View) -> Card:
         buttons.append(side_buttons(view))
     return replace(
         card,
-        lines=[*card.lines, Bold(prompt(view)), _terms(view), commitment_line(view)],
+        lines=[*card.lines, Bold(_prompt(view, attempt)), _terms(view), commitment_line(view)],
         buttons=buttons,
         brief=msg(
             "⚽ {match}: {who} against the house, {mine}–{theirs}",
@@ -235,7 +239,8 @@ def _playing(view: View) -> Card:
     )
 
 
-def _over(view: View) -> Card:
+def _over(view: PotView) -> Card:
+    assert view["lastAttempt"] is not None
     said = ending(view["lastAttempt"], view)
     headline = chips(view["pot"]) if view["mode"] == "pot" else msg("Practice")
     return Card(
@@ -252,7 +257,7 @@ def _over(view: View) -> Card:
     )
 
 
-def _title(view: View) -> Text:
+def _title(view: PotView) -> Text:
     if view["mode"] == "pot":
         return msg("⚽ Shootout {match}", match=view["id"])
     return (
@@ -262,7 +267,7 @@ def _title(view: View) -> Text:
     )
 
 
-def _terms(view: View) -> Text:
+def _terms(view: PotView) -> Text:
     margin, time = view["config"]["winBy"], Lasting(view["timeout"])
     if view["mode"] == "practice":
         return msg("Win by {margin} · {time} a kick", margin=margin, time=time)
@@ -275,23 +280,20 @@ def _terms(view: View) -> Text:
     )
 
 
-def _odds(view: View) -> Text:
+def _odds(view: PotView) -> Text:
     line = msg("With the best buttons, about {chance} of attempts win.", chance=Percent(view["chance"]))
-    changed = [
-        f"{key}={value}"
-        for key, value in view["config"].items()
-        if key != "winBy" and value != Config().view()[key]
-    ]
+    usual = Config(win_by=view["config"]["winBy"]).view()
+    changed = [f"{key}={value}" for key, value in view["config"].items() if value != usual.get(key)]
     return Joined([line, Code(",".join(changed))], " ") if changed else line
 
 
-def _after_a_win(view: View) -> list[Text]:
+def _after_a_win(view: PotView) -> list[Text]:
     if view["mode"] != "pot":
         return []
     return [
         msg(
             "{creator}, who made the pot, gets {chips}.",
-            creator=Who(view["host"]),
+            creator=Who(view["creator"]["addr"]),
             chips=chips(view["creatorCut"]),
         ),
     ]

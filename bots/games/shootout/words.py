@@ -1,11 +1,13 @@
 """Shootout's rules on one screen, its commentary and its refusals."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import TypedDict
 
-from bots.api import Bold, Code, Data, Joined, Lasting, Text, Who, msg, quoted
+from bots.api import Bold, Code, Data, Joined, Lasting, Text, Who, msg, quoted, typed
 from core.games.shootout.config import Config
 from core.games.shootout.kick import past_frame
-from core.games.shootout.records import HOUSE
+from core.games.shootout.moves import Tallies
+from core.games.shootout.records import HOUSE, KickRecord, ResultView
 from core.games.shootout.score import ROUNDS
 
 TITLE = msg("Shootout")
@@ -34,11 +36,18 @@ OUTCOMES = {
 }
 
 
+class Side(TypedDict):
+    """One row of the scoreboard: who kicks, and which of their kicks went in."""
+
+    addr: str
+    marks: list[bool]
+
+
 def side(player: str) -> Text:
     return msg("The House") if player == HOUSE else Who(player)
 
 
-def commentary(kick: Data, keeper: str, config: Config) -> Text:
+def commentary(kick: KickRecord, keeper: str, config: Config) -> Text:
     result = kick["result"]
     return Joined(
         [
@@ -49,11 +58,11 @@ def commentary(kick: Data, keeper: str, config: Config) -> Text:
     )
 
 
-def sides(first: str, second: str, goals: Sequence[bool]) -> list[Data]:
+def sides(first: str, second: str, goals: Sequence[bool]) -> list[Side]:
     return [{"addr": first, "marks": list(goals[::2])}, {"addr": second, "marks": list(goals[1::2])}]
 
 
-def score_lines(both: Sequence[Data]) -> list[Text]:
+def score_lines(both: Sequence[Side]) -> list[Text]:
     """The usual rows of hits, misses and kicks to come."""
     length = max(ROUNDS, len(both[0]["marks"]))
     lines: list[Text] = []
@@ -70,7 +79,7 @@ def score_lines(both: Sequence[Data]) -> list[Text]:
     return lines
 
 
-def _how(result: Data, config: Config, **names: Text) -> Text:
+def _how(result: ResultView, config: Config, **names: Text) -> Text:
     misses = {
         "post": msg("{shooter} rattles the upright.", **names),
         "bar": msg("{shooter} smacks the crossbar.", **names),
@@ -140,7 +149,9 @@ REFUSALS: Mapping[str, Callable[[Data], Text]] = {
 }
 
 
-def conversion(tallies: Data) -> list[Text]:
+def tally_lines(totals: Data) -> list[Text]:
+    """A profile's line on how many of a player's kicks went in."""
+    tallies = typed(Tallies, totals)
     goals, kicks = tallies["goals"], tallies["kicks"]
     if not kicks:
         return []

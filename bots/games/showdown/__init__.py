@@ -1,11 +1,17 @@
 """Showdown's plug-in."""
 
-from bots.api import Plugin, msg
+from bots.api import Plugin, SeatView, View, msg
 from bots.games.showdown import cards, commands, news, planning, refusals, replays, self_sealed, timelock
 from bots.games.showdown.names import TITLE
 from bots.games.showdown.seal_tool import seal
 from core.games.showdown import views
 from core.games.showdown.rules import Showdown
+from core.games.showdown.views import FightView
+
+
+def _seat_choice(view: FightView, seat: SeatView) -> View:
+    return views.plan(view, seat["seat"])
+
 
 plugin = Plugin(
     rules=[Showdown()],
@@ -22,7 +28,7 @@ plugin = Plugin(
     replay=replays.turn_card,
     rounds_played=replays.turns_played,
     rematch_options=commands.rematch_options,
-    plan=lambda view, seat: views.plan(view, seat["seat"]),
+    plan=_seat_choice,
     summary=views.summary,
     errands={"unlock": timelock.open_copies},
     tools={"seal": seal},

@@ -11,7 +11,6 @@ from bots.api import (
     Code,
     Joined,
     Text,
-    View,
     When,
     commitment_line,
     deadline_line,
@@ -29,6 +28,7 @@ from core.games.showdown import views
 from core.games.showdown.presets import presets
 from core.games.showdown.rehearsal import rehearse
 from core.games.showdown.tables import PLAN
+from core.games.showdown.views import FightView
 
 ROW = 3
 MENU_PAGE = 4 * ROW
@@ -53,10 +53,11 @@ UNFINISHED = {
 }
 
 
-def builder_card(view: View, draft: Draft, menu: str | None, page: int, note: Text | None = None) -> Card:
+def builder_card(
+    view: FightView, draft: Draft, menu: str | None, page: int, note: Text | None = None
+) -> Card:
     """It rehearses many plans, so call it off the event loop."""
-    turn = {"match": view["id"], "turn": view["turn"]}
-    here = {**turn, "at": len(draft.steps)}
+    here: dict[str, str | int] = {"match": view["id"], "turn": view["turn"], "at": len(draft.steps)}
     lines = [note] if note else []
     if view["lastTurn"] and not draft.steps and not menu:
         lines.append(story.paragraph(view["lastTurn"], view))
@@ -83,7 +84,7 @@ def builder_card(view: View, draft: Draft, menu: str | None, page: int, note: Te
     return _card(view, draft, lines, buttons)
 
 
-def sealed_card(view: View, draft: Draft, buttons: Sequence[Button]) -> Card:
+def sealed_card(view: FightView, draft: Draft, buttons: Sequence[Button]) -> Card:
     own = view["players"][draft.seat]
     if own["locked"]:
         lines: list[Text] = [msg("🔒 You sealed this turn's plan yourself, so only you know it.")]
@@ -150,7 +151,7 @@ def labels(draft: Draft) -> list[Text]:
     return [offers.describe(beat, before) for beat, before in zip(beats, befores, strict=False)]
 
 
-def _situation(view: View, draft: Draft, seat: int) -> Text:
+def _situation(view: FightView, draft: Draft, seat: int) -> Text:
     sheet = draft.street.sheets[seat]
     gun, facts = sheet.ready_gun, list[Text]()
     if gun is None:
@@ -188,7 +189,7 @@ def _time_left(draft: Draft) -> Text:
     return Joined(said, " ")
 
 
-def _card(view: View, draft: Draft, lines: Sequence[Text], buttons: Sequence[Sequence[Button]]) -> Card:
+def _card(view: FightView, draft: Draft, lines: Sequence[Text], buttons: Sequence[Sequence[Button]]) -> Card:
     return Card(
         lines,
         msg("🎓 Showdown tutorial") if view["tutorial"] else cards.title(view),

@@ -10,7 +10,6 @@ from bots.api import (
     Joined,
     Lasting,
     Text,
-    View,
     When,
     Who,
     cancellation,
@@ -29,6 +28,7 @@ from bots.games.showdown.pictures import draw_board
 from core.games.showdown import views
 from core.games.showdown.sheets import READY
 from core.games.showdown.tables import GAME
+from core.games.showdown.views import FighterView, FightView
 
 SEAL_SHOWN = 12
 LIVE, SLOW = GAME["min_timeout"], GAME["default_timeout"]
@@ -51,28 +51,28 @@ HOW_TO_PLAY: list[Text] = [
 ]
 
 
-def fight_card(view: View) -> Card:
+def fight_card(view: FightView) -> Card:
     if view["status"] == "cancelled":
         return Card([cancellation(view, TITLE)])
     return {"waiting": _lobby, "playing": _turn, "finished": _result}[view["status"]](view)
 
 
-def plan_button(view: View) -> Button:
+def plan_button(view: FightView) -> Button:
     return Button(
         msg("Plan my turn"), "showdown plan", {"match": view["id"], "turn": view["turn"]}, style="primary"
     )
 
 
-def turn_buttons(view: View) -> list[list[Button]]:
+def turn_buttons(view: FightView) -> list[list[Button]]:
     """The builder, and the presets that one press seals."""
-    this_turn = {"match": view["id"], "turn": view["turn"]}
+    this_turn: dict[str, str | int] = {"match": view["id"], "turn": view["turn"]}
     quick = [
         Button(PRESETS[name], "showdown preset", {**this_turn, "preset": name}) for name in _offered(view)
     ]
     return [[plan_button(view)], *map(list, rows(quick, 2 if len(quick) == 4 else 3))]
 
 
-def title(view: View) -> Text:
+def title(view: FightView) -> Text:
     if view["status"] != "playing":
         return msg("🤠 Showdown {match}", match=view["id"])
     return msg(
@@ -83,7 +83,7 @@ def title(view: View) -> Text:
     )
 
 
-def headline(view: View) -> Text:
+def headline(view: FightView) -> Text:
     paid = max(view["payouts"], default=0)
     if view["endReason"] == "timeout" and all(player["status"] != "alive" for player in view["players"]):
         return (
@@ -102,7 +102,7 @@ def headline(view: View) -> Text:
     )
 
 
-def _offered(view: View) -> list[str]:
+def _offered(view: FightView) -> list[str]:
     """Those that could fit someone still fighting. What each does for a player is worked out on the press."""
     guns = [player["guns"] for player in view["players"] if player["status"] == "alive"]
     ready = [next((gun for gun in held if gun["location"] in READY), None) for held in guns]
@@ -114,7 +114,7 @@ def _offered(view: View) -> list[str]:
     return [name for name in PRESETS if not unwanted.get(name)]
 
 
-def _lobby(view: View) -> Card:
+def _lobby(view: FightView) -> Card:
     match = {"match": view["id"]}
     taken = [player for player in view["players"] if player["addr"]]
     stake = msg("stake {chips}", chips=chips(view["stake"])) if view["stake"] else msg("free")
@@ -158,7 +158,7 @@ def _lobby(view: View) -> Card:
     )
 
 
-def _turn(view: View) -> Card:
+def _turn(view: FightView) -> Card:
     is_planning = view["phase"] == "planning"
     when = When(view["timeoutAt"])
     lines = [
@@ -191,7 +191,7 @@ def _turn(view: View) -> Card:
     )
 
 
-def _standing(view: View, player: View) -> Text:
+def _standing(view: FightView, player: FighterView) -> Text:
     who = fighter(view, player["seat"])
     if player["status"] != "alive":
         return msg("{who}: {fate}", who=who, fate=FATES[player["status"]])
@@ -209,7 +209,7 @@ def _standing(view: View, player: View) -> Text:
     return msg("{who}: ⏳ planning", who=who)
 
 
-def _result(view: View) -> Card:
+def _result(view: FightView) -> Card:
     lines: list[Text] = [Bold(headline(view))]
     for player in sorted(view["players"], key=lambda each: -view["vp"][each["seat"]]):
         points = nmsg("{n} point", "{n} points", view["vp"][player["seat"]])
@@ -234,11 +234,11 @@ def _result(view: View) -> Card:
     )
 
 
-def _what_next(view: View) -> list[Button]:
+def _what_next(view: FightView) -> list[Button]:
     if view["tutorial"]:  # A pupil wants a real fight, not the lessons again.
         return [Button(msg("Duel a bot"), "showdown practice", style="primary")]
     return rematch_buttons(view)
 
 
-def _everyone(view: View) -> Text:
+def _everyone(view: FightView) -> Text:
     return Joined([Who(player["addr"]) for player in view["players"]])

@@ -15,14 +15,13 @@ from bots.api import (
     Command,
     Data,
     Duration,
+    Fields,
     Number,
     Outcome,
     Player,
     Text,
-    View,
     cancel_command,
     chips,
-    find_matches,
     leave_command,
     listing,
     msg,
@@ -33,8 +32,11 @@ from bots.games.showdown import cards
 from bots.games.showdown.names import TITLE
 from bots.games.showdown.options import FIGHT, Facing, Hex
 from bots.games.showdown.planning import builder_receipt
+from bots.games.showdown.views import fight_view, find_fights
 from core.games.showdown import views
+from core.games.showdown.moves import Join, TableOptions
 from core.games.showdown.tables import GAME, LISTS
+from core.games.showdown.views import FightView
 
 STAKES = (10, 50, 100, 500)
 TUTORIAL_SECONDS = 1800
@@ -49,24 +51,36 @@ START = [Hex("hex", msg("The hex that you start in")), Facing("facing", msg("N, 
 
 
 async def new(call: Call) -> Outcome:
-    return await call.open_table(
-        "showdown", call["stake"], **call.given("seats", "turns", "timeout", "hex", "facing")
-    )
+    settings = TableOptions(seats=call["seats"], turns=call["turns"], timeout=call["timeout"])
+    return await call.open_table("showdown", call["stake"], **_without_none({**settings, **_start(call)}))
+
+
+async def join(call: Call) -> Outcome:
+    return await call.play("join", **_without_none(_start(call)))
 
 
 async def practice(call: Call) -> Outcome:
-    seats = call["seats"] or GAME["min_players"]
-    return await call.open_table("showdown", bots=seats - 1, seats=seats, timeout=cards.LIVE)
+    options = TableOptions(seats=call["seats"] or GAME["min_players"], timeout=cards.LIVE)
+    return await call.open_table("showdown", bots=options["seats"] - 1, **options)
 
 
 async def tutorial(call: Call) -> Outcome:
-    options = {"tutorial": True, "turns": GAME["min_max_turns"], "timeout": TUTORIAL_SECONDS}
-    return await call.open_table("showdown", 0, 1, private=True, **options)
+    options = TableOptions(tutorial=True, turns=GAME["min_max_turns"], timeout=TUTORIAL_SECONDS)
+    return await call.open_table("showdown", bots=1, private=True, **options)
+
+
+def _start(call: Call) -> Join:
+    return Join(hex=call["hex"], facing=call["facing"])
+
+
+def _without_none(options: Fields) -> Data:
+    """Drop the options that the player left out, so that the rules use their defaults."""
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def rematch_options(call: Call, options: Data, rivals: Sequence[str]) -> Data:
-    """Where the old host chose to start is no setting of the table."""
-    return {name: value for name, value in options.items() if name not in ("hex", "facing")}
+    """The old table's options, less where its host chose to start."""
+    return {name: value for name, value in options.items() if name not in Join.__optional_keys__}
 
 
 async def setup(call: Call) -> Card:
@@ -115,14 +129,14 @@ async def confirm_surrender(call: Call) -> Card:
 
 async def surrender_receipt(call: Call, outcome: Outcome) -> Card:
     assert outcome.ref is not None
-    return Card([msg("You surrendered.")], quiet=True).about(await call.match_view(outcome.ref.id))
+    return Card([msg("You surrendered.")], quiet=True).about(await fight_view(call, outcome.ref.id))
 
 
 async def games(call: Call) -> Card:
     player = call["player"] or call.player
 
-    async def page(boards: Sequence[str], size: int, of: str = "") -> list[View]:
-        return await find_matches(call, "showdown", boards, player=of, limit=size, page=call["page"])
+    async def page(boards: Sequence[str], size: int, of: str = "") -> list[FightView]:
+        return await find_fights(call, boards, of, size, call["page"])
 
     found = {
         "open": await page(["open"], LISTS["limit"]),
@@ -154,7 +168,7 @@ COMMANDS = [
     Command(
         "showdown join",
         msg("Join a gunfight"),
-        lambda call: call.play("join", **call.given("hex", "facing")),
+        join,
         [*START, replace(FIGHT, scopes=JOINABLE)],
         receipt=table_receipt,
         in_menu=False,

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product, takewhile
 
-from bots.api import Call, Refusal, View, digest
+from bots.api import Call, Refusal, digest
 from core.games.showdown import plans
 from core.games.showdown.rehearsal import Rehearsal, rehearse
 from core.games.showdown.sheets import Street
+from core.games.showdown.views import FightView
 
 # Sides that do the same thing, on cards whose other sides a plan may also want.
 TWINS = {"5f": ("5f", "6f"), "6f": ("5f", "6f"), "3f": ("3f", "4f"), "4f": ("3f", "4f")}
@@ -84,15 +85,15 @@ def steps_of(plan: str) -> tuple[str, ...]:
     return tuple(steps)
 
 
-async def load_steps(call: Call, view: View) -> tuple[str, ...]:
+async def load_steps(call: Call, view: FightView) -> tuple[str, ...]:
     return tuple((await call.recall(_name(view))).split())
 
 
-async def save_steps(call: Call, view: View, steps: Sequence[str]) -> None:
+async def save_steps(call: Call, view: FightView, steps: Sequence[str]) -> None:
     await call.remember(_name(view), " ".join(steps), KEPT_SECONDS)
 
 
-def _name(view: View) -> str:
+def _name(view: FightView) -> str:
     return f"draft:{view['id']}:{view['turn']}"
 
 

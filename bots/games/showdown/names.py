@@ -1,7 +1,8 @@
 """What seats, directions, presets and outcomes are called."""
 
-from bots.api import Joined, Sentence, Text, View, Who, msg
+from bots.api import Joined, Sentence, Text, Who, msg
 from core.games.showdown.plans import Target
+from core.games.showdown.views import FightView
 
 TITLE = msg("Showdown")
 SHAPES = "●■◆▲"  # As on the pictures' badges.
@@ -50,5 +51,5 @@ def target_mark(target: Target) -> str:
     return mark(target) if isinstance(target, int) else target
 
 
-def fighter(view: View, seat: int) -> Text:
+def fighter(view: FightView, seat: int) -> Text:
     return Joined([mark(seat), Who(view["players"][seat]["addr"])], " ")

@@ -3,18 +3,24 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from bots.api import Card, Code, Event, Joined, Text, View, When, Who, commitment_line, msg, nmsg, pinged
+from bots.api import Card, Code, Event, Joined, Text, When, Who, commitment_line, msg, nmsg, pinged
 from bots.games.showdown import cards, story
 from bots.games.showdown.pictures import draw_turn
-from core.games.showdown import views
+from bots.games.showdown.views import resolved_turn
+from core.games.showdown.events import Called, Missed, OnTurn, Surrendered, Unlocked
 from core.games.showdown.sealing import NO_COPY, round_time
+from core.games.showdown.views import FightView
 
 
-def _still_awaited(event: Event, view: View, turn: int) -> list[str]:
-    return [player for player in event.data["players"] if player in view["awaited"] and view["turn"] == turn]
+def _still_awaited(event: Event, view: FightView, turn: int) -> list[str]:
+    return [
+        player
+        for player in event.read(Called)["players"]
+        if player in view["awaited"] and view["turn"] == turn
+    ]
 
 
-def _your_turn(players: list[str], view: View) -> Text:
+def _your_turn(players: list[str], view: FightView) -> Text:
     return msg(
         "{players}: seal your plan for turn {turn}. The deadline: {when}.",
         players=pinged(players),
@@ -23,8 +29,8 @@ def _your_turn(players: list[str], view: View) -> Text:
     )
 
 
-def began(event: Event, view: View) -> Card | None:
-    players = _still_awaited(event, view, event.data["turn"])
+def began(event: Event, view: FightView) -> Card | None:
+    players = _still_awaited(event, view, event.read(OnTurn)["turn"])
     if not players or view["phase"] != "planning":
         return None
     lines = [_your_turn(players, view), commitment_line(view)]
@@ -36,9 +42,10 @@ def began(event: Event, view: View) -> Card | None:
     )
 
 
-def resolved(event: Event, view: View) -> Card:
+def resolved(event: Event, view: FightView) -> Card:
     """The turn's story and the call to the next, in one message."""
-    record = views.turn(event.data["record"])
+    played = resolved_turn(event)
+    record = played["record"]
     title = msg("🤠 Showdown {match}: turn {turn}", match=view["id"], turn=record["turn"])
     players = _still_awaited(event, view, record["turn"] + 1) if view["phase"] == "planning" else []
     call = [_your_turn(players, view)] if players else []
@@ -46,7 +53,7 @@ def resolved(event: Event, view: View) -> Card:
         [story.paragraph(record, view), *call, *([commitment_line(view)] if players else [])],
         title,
         cards.turn_buttons(view) if players else [],
-        partial(draw_turn, event.data | {"record": record}, view),
+        partial(draw_turn, played, view),
         brief=Joined(
             [msg("🤠 {match}: turn {turn} was played.", match=Code(view["id"]), turn=record["turn"]), *call],
             " ",
@@ -54,15 +61,16 @@ def resolved(event: Event, view: View) -> Card:
     )
 
 
-def missed(event: Event, view: View) -> Card:
+def missed(event: Event, view: FightView) -> Card:
+    miss = event.read(Missed)
     lines: list[Text] = [
-        msg("⌛ Time ran out on turn {turn} of {match}.", turn=event.data["turn"], match=Code(view["id"]))
+        msg("⌛ Time ran out on turn {turn} of {match}.", turn=miss["turn"], match=Code(view["id"]))
     ]
-    for seat in event.data["seats"]:
+    for seat in miss["seats"]:
         who = Who(seat["player"])
         what = (
             msg("{who} sealed no plan.", who=who)
-            if event.data["phase"] == "planning"
+            if miss["phase"] == "planning"
             else msg("{who} never revealed their plan.", who=who)
         )
         left = nmsg(
@@ -79,14 +87,20 @@ def missed(event: Event, view: View) -> Card:
     return Card(lines, brief=Joined(lines, " "))
 
 
-def surrendered(event: Event, view: View) -> Card:
+def surrendered(event: Event, view: FightView) -> Card:
     return Card(
-        [msg("🏳️ {who} surrenders in {match}.", who=Who(event.data["player"]), match=Code(view["id"]))]
+        [
+            msg(
+                "🏳️ {who} surrenders in {match}.",
+                who=Who(event.read(Surrendered)["player"]),
+                match=Code(view["id"]),
+            )
+        ]
     )
 
 
-def _ask_to_reveal(lead: Callable[[View], Text], event: Event, view: View) -> Card | None:
-    players = _still_awaited(event, view, event.data["turn"])
+def _ask_to_reveal(lead: Callable[[FightView], Text], event: Event, view: FightView) -> Card | None:
+    players = _still_awaited(event, view, event.read(OnTurn)["turn"])
     if not players:
         return None
     ask = msg(
@@ -98,7 +112,7 @@ def _ask_to_reveal(lead: Callable[[View], Text], event: Event, view: View) -> Ca
     return Card([Joined([lead(view), ask], " ")])
 
 
-def _all_sealed(view: View) -> Text:
+def _all_sealed(view: FightView) -> Text:
     if all(player["locked"] in ("", NO_COPY) for player in view["players"]):
         return msg("Every plan in {match} is sealed.", match=Code(view["id"]))
     return msg(
@@ -108,20 +122,20 @@ def _all_sealed(view: View) -> Text:
     )
 
 
-def _beacon_down(view: View) -> Text:
+def _beacon_down(view: FightView) -> Text:
     return msg(
         "⚠️ I can't use the beacon to open the timelocked plans of {match}, but will keep trying.",
         match=Code(view["id"]),
     )
 
 
-def unlocked(event: Event, view: View) -> Card | None:
+def unlocked(event: Event, view: FightView) -> Card | None:
     stuck = _ask_to_reveal(
         lambda _: msg("⚠️ A timelocked copy in {match} would not open.", match=Code(view["id"])), event, view
     )
     lines = list(stuck.lines) if stuck else []
-    if event.data["opened"]:
-        names = Joined([Who(player) for player in event.data["opened"]])
+    if opened := event.read(Unlocked)["opened"]:
+        names = Joined([Who(player) for player in opened])
         lines.insert(
             0,
             msg(
@@ -133,8 +147,8 @@ def unlocked(event: Event, view: View) -> Card | None:
     return Card(lines, brief=Joined(lines, " ")) if lines else None
 
 
-def seal_again(event: Event, view: View) -> Card | None:
-    players = _still_awaited(event, view, event.data["turn"])
+def seal_again(event: Event, view: FightView) -> Card | None:
+    players = _still_awaited(event, view, event.read(OnTurn)["turn"])
     line = msg(
         "{players}: the deadline of {match} moved past your timelock, so I dropped your commit, "
         "with no miss. Seal again, to round {round}.",
@@ -145,7 +159,7 @@ def seal_again(event: Event, view: View) -> Card | None:
     return Card([line], buttons=[[cards.plan_button(view)]]) if players else None
 
 
-NEWS: Mapping[str, Callable[[Event, View], Card | None]] = {
+NEWS: Mapping[str, Callable[[Event, FightView], Card | None]] = {
     "began": began,
     "resolved": resolved,
     "missed": missed,

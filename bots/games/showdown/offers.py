@@ -8,8 +8,8 @@ from bots.games.showdown.drafts import Draft
 from bots.games.showdown.names import ARROWS, target_mark
 from core.games.showdown import board, plans
 from core.games.showdown.plans import Action, GunMove
+from core.games.showdown.records import BLANK_ENTRY
 from core.games.showdown.rehearsal import Beat
-from core.games.showdown.scene import BLANK_EVENT
 from core.games.showdown.sheets import Sheet
 from core.games.showdown.tables import CARDS
 
@@ -118,7 +118,7 @@ def _offer(draft: Draft, step: str, before: Sheet) -> Offer:
         label, fails = describe_gun_move(move), not works or move in draft.loose_moves
     else:
         played = draft.adding(step).rehearsal()
-        unplayed = Beat(plans.merged(plans.parse(step))[-1], BLANK_EVENT, None)
+        unplayed = Beat(plans.merged(plans.parse(step))[-1], BLANK_ENTRY, None)
         beat = played.beats[-1] if before.is_alive else unplayed
         label, fails = describe(beat, before), bool(beat.fails) or not played.sheet.is_alive
     return Offer(step, Joined(["⚠", label], " ") if fails else label, fails)

@@ -5,12 +5,24 @@ from dataclasses import dataclass
 
 from bots.api import MINE, Call, Match, Number, Option, Phrase, Scope, looks_like_match_id, msg, parse_whole
 from core.games.showdown.board import DIRECTIONS
+from core.games.showdown.moves import ForTurn
+from core.games.showdown.views import FightView
+
+
+def _awaits(view: FightView, player: str) -> bool:
+    return player in view["awaited"]
+
 
 FIGHT = Match(game="showdown")
-_AWAITING_ME = Scope(mine=True, where=lambda view, player: player in view["awaited"])
+_AWAITING_ME = Scope(mine=True, where=_awaits)
 FIGHT_TO_PLAY = Match(game="showdown", scopes=(_AWAITING_ME, *MINE))
 TURN = Number("turn", msg("The turn that this is for"))
 BUTTON_TURN = Number("turn", msg("The turn that a button was made for"), hidden=True)
+
+
+def turn_given(call: Call) -> ForTurn:
+    """The `turn` option as a move's argument, if it was given."""
+    return {} if call["turn"] is None else {"turn": call["turn"]}
 
 
 def tidy(typed: str) -> str:

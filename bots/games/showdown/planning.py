@@ -18,18 +18,20 @@ from bots.api import (
     Outcome,
     Refusal,
     Text,
-    View,
-    find_matches,
     msg,
 )
 from bots.games.showdown import builder, cards, story
 from bots.games.showdown.drafts import Draft, load_steps, save_steps, steps_of
 from bots.games.showdown.names import PRESETS
 from bots.games.showdown.offers import MENUS
-from bots.games.showdown.options import BUTTON_TURN, FIGHT_TO_PLAY, Hex, PlanText, tidy
+from bots.games.showdown.options import BUTTON_TURN, FIGHT_TO_PLAY, Hex, PlanText, tidy, turn_given
 from bots.games.showdown.tutorial import farewell
+from bots.games.showdown.views import fight_view, find_fights
+from core.games.showdown.events import Sealed
+from core.games.showdown.moves import SealPlan
 from core.games.showdown.presets import presets
 from core.games.showdown.sheets import Street
+from core.games.showdown.views import FightView, OwnFields
 
 MOST_STEPS = 20
 OUTDATED = msg("That button was for an earlier turn, so nothing changed. This is the current one.")
@@ -38,7 +40,7 @@ LOST = msg("Your draft had changed or was lost, so nothing was sealed. This is h
 
 async def plan(call: Call) -> Card | Outcome:
     if call["plan"] is not None:
-        return await call.play("plan", plan=tidy(call["plan"]), **call.given("turn"))
+        return await call.play("plan", **SealPlan(plan=tidy(call["plan"]), **turn_given(call)))
     return await _current_card(call, await _own_view(call))
 
 
@@ -64,7 +66,7 @@ async def seal_draft(call: Call) -> Card | Outcome:
     shown = next((draft.plan for draft in drafts if draft.fingerprint == call["draft"]), None)
     if shown is None:
         return await _current_card(call, view, LOST)
-    return await call.play("plan", plan=shown, turn=view["turn"])
+    return await call.play("plan", **SealPlan(plan=shown, turn=view["turn"]))
 
 
 async def seal_preset(call: Call) -> Outcome:
@@ -72,20 +74,20 @@ async def seal_preset(call: Call) -> Outcome:
     fitting = await asyncio.to_thread(presets, Street.seen_in(view), view["ownSeat"])
     if call["preset"] not in fitting and _must_plan(view) and call["turn"] == view["turn"]:
         raise Refusal("no_preset", fitting=list(fitting))
-    return await call.play("plan", plan=fitting.get(call["preset"], ""), turn=call["turn"])
+    return await call.play("plan", **SealPlan(plan=fitting.get(call["preset"], ""), turn=call["turn"]))
 
 
 async def builder_receipt(call: Call, outcome: Outcome) -> Card:
     """In the builder's place: the next turn if it has begun, or else what was sealed."""
     assert outcome.ref is not None
-    return await _current_card(call, await call.match_view(outcome.ref.id, as_player=True))
+    return await _current_card(call, await fight_view(call, outcome.ref.id, as_player=True))
 
 
 async def short_receipt(call: Call, outcome: Outcome) -> Card:
     """Fits a Telegram alert, for those who never open the private chat."""
     assert outcome.ref is not None
-    view = await call.match_view(outcome.ref.id, as_player=True)
-    sealed = next(event.data for event in outcome.events if event.name == "sealed")
+    view = await fight_view(call, outcome.ref.id, as_player=True)
+    sealed = next(event.read(Sealed) for event in outcome.events if event.name == "sealed")
     seal = Code(sealed["commit"][: cards.SEAL_SHOWN])
     if view["turn"] == sealed["turn"] and view["status"] == "playing":
         said = Joined(builder.labels(_draft(view, steps_of(view["ownPlan"]))) or [PRESETS["pass"]])
@@ -96,12 +98,14 @@ async def short_receipt(call: Call, outcome: Outcome) -> Card:
             seal=seal,
             turn=sealed["turn"],
         )
-    return Card([line]).about({name: value for name, value in view.items() if not name.startswith("own")})
+    return Card([line]).about(
+        {name: value for name, value in view.items() if name not in OwnFields.__optional_keys__}
+    )
 
 
 async def typed_receipt(call: Call, outcome: Outcome) -> Card:
     card = await short_receipt(call, outcome)
-    return replace(card, buttons=[await _next_fight(call, card.data)])
+    return replace(card, buttons=[await _next_fight(call, card.match)])
 
 
 def _extended(draft: Draft, step: str) -> Draft:
@@ -115,17 +119,17 @@ def _extended(draft: Draft, step: str) -> Draft:
     return longer
 
 
-def _draft(view: View, steps: tuple[str, ...]) -> Draft:
+def _draft(view: FightView, steps: tuple[str, ...]) -> Draft:
     return Draft(Street.seen_in(view), view["ownSeat"], steps)
 
 
-def _must_plan(view: View) -> bool:
+def _must_plan(view: FightView) -> bool:
     return view["phase"] == "planning" and view["players"][view["ownSeat"]]["addr"] in view["awaited"]
 
 
-async def _own_view(call: Call) -> View:
+async def _own_view(call: Call) -> FightView:
     """Of a fight that has begun, for someone who is or was in it."""
-    view = await call.match_view(call["match"], as_player=True)
+    view = await fight_view(call, call["match"], as_player=True)
     if view["status"] in ("waiting", "cancelled"):
         raise Refusal("wrong_phase", "waiting" if view["status"] == "waiting" else "finished")
     if "ownSeat" not in view:
@@ -133,30 +137,30 @@ async def _own_view(call: Call) -> View:
     return view
 
 
-async def _current_card(call: Call, view: View, note: Text | None = None) -> Card:
+async def _current_card(call: Call, view: FightView, note: Text | None = None) -> Card:
     if view["status"] != "playing" or view["players"][view["ownSeat"]]["status"] != "alive":
-        return await _aftermath(call, await call.match_view(view["id"]))
+        return await _aftermath(call, await fight_view(call, view["id"]))
     if _must_plan(view):
         draft = _draft(view, await load_steps(call, view))
         return await asyncio.to_thread(builder.builder_card, view, draft, None, 1, note)
     check = Button(msg("Check again"), "showdown plan", {"match": view["id"]}, replaces=True)
     return builder.sealed_card(
-        view, _draft(view, steps_of(view["ownPlan"])), [*await _next_fight(call, view), check]
+        view, _draft(view, steps_of(view["ownPlan"])), [*await _next_fight(call, view["id"]), check]
     )
 
 
-async def _aftermath(call: Call, view: View) -> Card:
+async def _aftermath(call: Call, view: FightView) -> Card:
     card = cards.fight_card(view)
     told = [story.paragraph(view["lastTurn"], view)] if view["lastTurn"] else []
     lines = [*told, *card.lines[:1], farewell()] if view["tutorial"] else [*told, card.summary]
-    buttons = [*(card.buttons if view["status"] == "finished" else ()), await _next_fight(call, view)]
+    buttons = [*(card.buttons if view["status"] == "finished" else ()), await _next_fight(call, view["id"])]
     return replace(card, lines=lines, buttons=buttons, private=True).about(view)
 
 
-async def _next_fight(call: Call, current: View) -> list[Button]:
+async def _next_fight(call: Call, current: str | None) -> list[Button]:
     """A button for the next showdown that waits on this player, if there is one."""
-    for view in await find_matches(call, "showdown", RUNNING, player=call.player, limit=2):
-        if view["id"] != current["id"] and view["phase"] == "planning" and call.player in view["awaited"]:
+    for view in await find_fights(call, RUNNING, call.player, limit=2):
+        if view["id"] != current and view["phase"] == "planning" and call.player in view["awaited"]:
             return [
                 replace(
                     cards.plan_button(view), label=msg("Next match: {match}", match=view["id"]), replaces=True

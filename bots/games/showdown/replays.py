@@ -16,19 +16,21 @@ from bots.api import (
     Event,
     Refusal,
     Text,
-    View,
     msg,
 )
 from bots.games.showdown import cards, story
 from bots.games.showdown.names import PRESETS, fighter
 from bots.games.showdown.options import FIGHT
 from bots.games.showdown.pictures import animate, draw_turn
+from bots.games.showdown.views import fight_view, resolved_turn
 from core.games.showdown import views
+from core.games.showdown.events import TurnResolved
 from core.games.showdown.tables import GAME
+from core.games.showdown.views import FightView
 
 
-def turn_card(events: Sequence[Event], view: View, number: int) -> Card:
-    played = next(each for each in _stories(events) if each["record"]["turn"] == number)
+def turn_card(events: Sequence[Event], view: FightView, number: int) -> Card:
+    played = next(each for each in _resolved_turns(events) if each["record"]["turn"] == number)
     record, match = played["record"], {"match": view["id"]}
     written: list[Text] = [
         msg("{who}: {plan}", who=fighter(view, seat), plan=Code(plan) if plan else PRESETS["pass"])
@@ -50,31 +52,27 @@ def turn_card(events: Sequence[Event], view: View, number: int) -> Card:
     )
 
 
-def turns_played(view: View) -> int:
-    return int(view["lastTurn"]["turn"]) if view["lastTurn"] else 0
+def turns_played(view: FightView) -> int:
+    return view["lastTurn"]["turn"] if view["lastTurn"] else 0
 
 
 async def film(call: Call) -> Card:
-    view = await call.match_view(call["match"])
-    stories = _stories(await call.past_events(view["id"], since=1, moves=GAME["max_max_turns"]))
-    if not stories:
+    view = await fight_view(call, call["match"])
+    turns = _resolved_turns(await call.past_events(view["id"], since=1, moves=GAME["max_max_turns"]))
+    if not turns:
         raise Refusal("turn_not_resolved", "none")
     players = {player["addr"] for player in view["players"]}
     words = await call.words(players, Audience.PUBLIC)
     return Card(
         [cards.fight_card(view).summary],
-        files={f"showdown-{view['id']}.gif": await asyncio.to_thread(animate, stories, view, words)},
-        data=views.history(view, [each["record"] for each in stories]),
+        files={f"showdown-{view['id']}.gif": await asyncio.to_thread(animate, turns, view, words)},
+        data=views.history(view, [each["record"] for each in turns]),
         match=view["id"],
     )
 
 
-def _stories(events: Sequence[Event]) -> list[View]:
-    return [
-        event.data | {"record": views.turn(event.data["record"])}
-        for event in events
-        if event.name == "resolved"
-    ]
+def _resolved_turns(events: Sequence[Event]) -> list[TurnResolved]:
+    return [resolved_turn(event) for event in events if event.name == "resolved"]
 
 
 COMMANDS = [

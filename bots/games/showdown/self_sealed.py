@@ -2,33 +2,35 @@
 
 from bots.api import Call, Card, Code, Command, Option, Outcome, Refusal, Text, msg, nmsg, parse_whole
 from bots.games.showdown import timelock
-from bots.games.showdown.options import FIGHT, TURN
+from bots.games.showdown.options import FIGHT, TURN, turn_given
+from bots.games.showdown.views import fight_view
+from core.games.showdown.moves import Commit, Reveal, RevealMany
 
 
 async def commit(call: Call) -> Card | Outcome:
     if not call.given("hash", "locked"):
         return await _instructions(call)
     locked = call["locked"] or ""
-    number = timelock.round_of(locked)
-    locked_to = {} if number is None else {"locked_to": number}
-    return await call.play(
-        "commit", hash=call["hash"] or "", locked=locked, **locked_to, **call.given("turn")
-    )
+    args = Commit(hash=call["hash"] or "", locked=locked)
+    if (number := timelock.round_of(locked)) is not None:
+        args["locked_to"] = number
+    return await call.play("commit", **args | turn_given(call))
 
 
 async def reveal(call: Call) -> Outcome:
     """The plan is taken exactly as it is typed, because that is what was hashed."""
-    view = await call.match_view(call["match"])
+    view = await fight_view(call, call["match"])
     if view["phase"] == "planning" and view["awaited"] != [call.player]:
         call.refuse_if_overheard()  # Others could still plan against it.
     seats, salts = call["seat"] or "", call["salt"]
     written = ";".join("" if plan.lower() == "pass" else plan for plan in (call["plan"] or "").split(";"))
     if ";" in seats + salts + written:
-        return await call.play("reveal_many", seats=seats, salts=salts, plans=written, **call.given("turn"))
+        return await call.play(
+            "reveal_many", **RevealMany(seats=seats, salts=salts, plans=written, **turn_given(call))
+        )
     seat = parse_whole(seats) if seats else None
-    return await call.play(
-        "reveal", seat=-1 if seats and seat is None else seat, salt=salts, plan=written, **call.given("turn")
-    )
+    args = Reveal(seat=-1 if seats and seat is None else seat, salt=salts, plan=written, **turn_given(call))
+    return await call.play("reveal", **args)
 
 
 async def receipt(call: Call, outcome: Outcome) -> Card:
@@ -39,17 +41,18 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
         "reveal": msg("The plan is revealed."),
         "reveal_many": nmsg("{n} plan was revealed.", "{n} plans were revealed.", count),
     }
-    return Card([lines[outcome.move]]).about(await call.match_view(outcome.ref.id))
+    return Card([lines[outcome.move]]).about(await fight_view(call, outcome.ref.id))
 
 
 async def _instructions(call: Call) -> Card:
-    view = await call.match_view(call["match"], as_player=True)
+    view = await fight_view(call, call["match"], as_player=True)
     if view["phase"] != "planning":
         raise Refusal("wrong_phase", "finished" if view["phase"] == "cancelled" else view["phase"])
     if "ownSeat" not in view:
         raise Refusal("not_seated")
-    command = "playhall seal --match {id} --turn {turn} --seat {ownSeat} --round {lockRound} PLAN".format(
-        **view
+    command = (
+        f"playhall seal --match {view['id']} --turn {view['turn']} --seat {view['ownSeat']} "
+        f"--round {view['lockRound']} PLAN"
     )
     lines: list[Text] = [
         msg("To keep your plan even from whoever runs this bot, run this on your own computer:"),
@@ -58,7 +61,7 @@ async def _instructions(call: Call) -> Card:
             "It prints the commands to send here. Most players just use {plan}.", plan=Code("/showdown plan")
         ),
     ]
-    return Card(lines).about(await call.match_view(view["id"]))
+    return Card(lines).about(await fight_view(call, view["id"]))
 
 
 COMMANDS = [

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bots.api import Bold, Data, Joined, Text, View, msg
+from bots.api import Bold, Joined, Text, msg
 from bots.games.showdown.names import ARROWS, SETBACKS, fighter
+from core.games.showdown.records import LogEntry, TurnRecord
+from core.games.showdown.views import FightView
 
 MOST_SENTENCES = 7
 VITAL, NOTABLE, ROUTINE, SLIGHT = range(4)
@@ -29,7 +31,7 @@ class _Told:
     topic: str = ""
 
 
-def tell(record: View, view: View) -> list[Text]:
+def tell(record: TurnRecord, view: FightView) -> list[Text]:
     """In the order it happened, leaving out the least if there is too much."""
     told: dict[object, _Told] = {}
     for index, event in enumerate(record["events"]):
@@ -42,11 +44,11 @@ def tell(record: View, view: View) -> list[Text]:
     return [sentences[index].text for index in sorted(kept)] or [msg("Nobody moves a muscle.")]
 
 
-def paragraph(record: View, view: View) -> Text:
+def paragraph(record: TurnRecord, view: FightView) -> Text:
     return Joined(tell(record, view), " ")
 
 
-def _sentences(event: Data, view: View) -> Iterator[_Told]:
+def _sentences(event: LogEntry, view: FightView) -> Iterator[_Told]:
     who, where = fighter(view, event["p"]), event["to"]
     match event:
         case {"kind": "shot" | "throw"}:
@@ -104,7 +106,7 @@ def _sentences(event: Data, view: View) -> Iterator[_Told]:
             yield _Told(NOTABLE, msg("{who} is thwarted: {why}.", who=who, why=SETBACKS[reason]), "setback")
 
 
-def _attack(event: Data, who: Text, target: Text) -> _Told:
+def _attack(event: LogEntry, who: Text, target: Text) -> _Told:
     values = {"who": who, "target": target}
     if event["hit"] in WOUNDS:
         values["part"] = WOUNDS[event["hit"]]

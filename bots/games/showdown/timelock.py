@@ -7,8 +7,10 @@ from types import ModuleType
 
 import httpx
 
-from bots.api import Move, Settings, View
+from bots.api import Move, Settings
+from core.games.showdown.moves import Unlock
 from core.games.showdown.tables import PLAN, SEALING
+from core.games.showdown.views import FightView
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +61,7 @@ def unlock(locked: str, signature: str) -> tuple[str, str] | None:
     return salt, plan
 
 
-async def open_copies(view: View, settings: Settings) -> Move:
+async def open_copies(view: FightView, settings: Settings) -> Move:
     """The errand that runs once a turn's beacon round is out."""
     copies = {player["seat"]: player["locked"] for player in view["players"] if player["locked"]}
     signature = await _signature(str(settings.beacon_url), view["lockRound"]) if copies else None
@@ -68,8 +70,8 @@ async def open_copies(view: View, settings: Settings) -> Move:
         found = await asyncio.to_thread(
             lambda: {seat: unlock(locked, signature) for seat, locked in copies.items()}
         )
-        opened = [[seat, *secret] for seat, secret in found.items() if secret]
-    return Move("unlock", args={"turn": view["turn"], "opened": opened})
+        opened = [(seat, *secret) for seat, secret in found.items() if secret]
+    return Move("unlock", args=Unlock(turn=view["turn"], opened=opened))
 
 
 async def _signature(relay: str, number: int) -> str | None:

@@ -7,19 +7,21 @@ from itertools import groupby
 from core.api import (
     Data,
     Draws,
-    Fields,
     Game,
+    MatchView,
     Move,
     Refusal,
     Seat,
     Seating,
     Table,
-    View,
     is_bot,
+    typed,
     whole_number,
 )
-from core.games.rocket.flight import MAX_LOAD, PAYLOAD_WEIGHT, Flight, Load, Mission, fly
+from core.games.rocket.flight import MAX_LOAD, PAYLOAD_WEIGHT, Flight, Load, Mission, Scoring, fly
+from core.games.rocket.moves import LoadMove, RaceOptions
 from core.games.rocket.presets import presets
+from core.games.rocket.views import FlightView, MissionView, RaceView, ResultView, StageView, mission_of
 
 SEATS = 4
 MISSION_ROUND, LAUNCH_ROUND = 0, 1
@@ -54,7 +56,7 @@ class Rocket(Game[Race]):
     has_heats = True
 
     def open(self, table: Table, options: Data) -> Race:
-        scoring = options.get("scoring", "classic")
+        scoring: Scoring = typed(RaceOptions, options).get("scoring", "classic")
         if scoring not in PAYLOAD_WEIGHT:
             raise Refusal("bad_option", "choice", option="scoring", choices=list(PAYLOAD_WEIGHT))
         table.set_size(SEATS)
@@ -69,7 +71,7 @@ class Rocket(Game[Race]):
         host = table.seating.host
         if host is None or seat.player == host or is_bot(seat.player):
             return game
-        game = self._load(game, table, seat, options)
+        game = self._load(game, table, seat, typed(LoadMove, options))
         if table.seating.is_over or (game.host_called and not table.seating.is_full):
             return game
         if host in self.awaited(game, table.seating):
@@ -82,7 +84,7 @@ class Rocket(Game[Race]):
     def play(self, game: Race, table: Table, move: Move) -> Race:
         match move.name:
             case "load":
-                return self._load(game, table, table.seat_of(move.actor), move.args)
+                return self._load(game, table, table.seat_of(move.actor), move.read(LoadMove))
             case "start":
                 return self._start(game, table, move)
         raise Refusal("unknown_command")
@@ -98,11 +100,13 @@ class Rocket(Game[Race]):
             if seat.number not in seating.sealed or (seat.player == seating.host and host_can_start)
         ]
 
-    def view(self, game: Race, seating: Seating, viewer: str | None, shared: View) -> View:
+    def view(self, game: Race, seating: Seating, viewer: str | None, shared: MatchView) -> RaceView:
         seat = seating.seat_of(viewer)
         mine = _loads(seating).get(seat.number) if seat else None
-        return shared | {
-            "players": [player | {"loaded": bool(player["commit"])} for player in shared["players"]],
+        return {
+            **shared,
+            "players": [{**player, "loaded": bool(player["commit"])} for player in shared["players"]],
+            "round": shared["round"] or MISSION_ROUND,
             "mission": _mission_view(game.mission),
             "load": {"fuel": mine.fuel, "payload": mine.payload} if mine else None,
             "result": _result_view(game) if game.ranking else None,
@@ -114,13 +118,12 @@ class Rocket(Game[Race]):
     def placings(self, game: Race, seating: Seating) -> Sequence[Sequence[str]]:
         return [[finisher.seat.player for finisher in place] for place in _places(game)]
 
-    def bot(self, view: View, draws: Draws) -> Move:
+    def bot(self, view: RaceView, draws: Draws) -> Move:
         load = draws.choice(list(presets(mission_of(view)).values()))
-        return Move(
-            "load", args={"fuel": load.fuel, "payload": max(0, load.payload - draws.below(BOT_TRIM + 1))}
-        )
+        payload = max(0, load.payload - draws.below(BOT_TRIM + 1))
+        return Move("load", args=LoadMove(fuel=load.fuel, payload=payload))
 
-    def _load(self, race: Race, table: Table, seat: Seat, args: Fields) -> Race:
+    def _load(self, race: Race, table: Table, seat: Seat, args: LoadMove) -> Race:
         _seal(table, seat, args)
         if table.seating.is_full and len(table.seating.sealed) == table.seating.size:
             return _launch(race, table)
@@ -128,28 +131,25 @@ class Rocket(Game[Race]):
 
     def _start(self, race: Race, table: Table, move: Move) -> Race:
         table.require_host()
-        host = table.seat_of(move.actor)
+        host, args = table.seat_of(move.actor), move.read(LoadMove)
         if len(table.seating.seats) < 2:
             raise Refusal("not_enough_players")
-        if host.number not in table.seating.sealed or "fuel" in move.args or "payload" in move.args:
-            _seal(table, host, move.args)
-        elif move.args.get("luck"):
+        luck: str = args.get("luck", "")
+        if host.number not in table.seating.sealed or "fuel" in args or "payload" in args:
+            _seal(table, host, args)
+        elif luck:
             table.seal(host, table.seating.sealed[host.number].choice)
         if len(table.seating.sealed) < len(table.seating.seats):
             raise Refusal("too_early", "bot_loading")
         return _launch(race, table)
 
 
-def mission_of(view: View) -> Mission:
-    shown = view["mission"]
-    return Mission(shown["weather"], shown["altitude"], shown["reward"], shown["scoring"])
-
-
-def _seal(table: Table, seat: Seat, args: Fields) -> None:
-    given = [whole_number(part, args[part], 0, MAX_LOAD) for part in ("fuel", "payload") if part in args]
-    if len(given) < 2:
+def _seal(table: Table, seat: Seat, args: LoadMove) -> None:
+    parts: dict[str, int] = {"fuel": args.get("fuel", 0), "payload": args.get("payload", 0)}
+    fuel, payload = (whole_number(name, value, 0, MAX_LOAD) for name, value in parts.items())
+    if "fuel" not in args or "payload" not in args:
         raise Refusal("load_needed")
-    table.seal(seat, ",".join(map(str, given)))
+    table.seal(seat, f"{fuel},{payload}")
 
 
 def _loads(seating: Seating) -> dict[int, Load]:
@@ -195,7 +195,7 @@ def _places(race: Race) -> list[list[Finisher]]:
     return [list(place) for _, place in tied]
 
 
-def _mission_view(mission: Mission) -> View:
+def _mission_view(mission: Mission) -> MissionView:
     return {
         "weather": mission.weather,
         "altitude": mission.altitude,
@@ -205,8 +205,8 @@ def _mission_view(mission: Mission) -> View:
     }
 
 
-def _result_view(race: Race) -> View:
-    flights: list[View] = []
+def _result_view(race: Race) -> ResultView:
+    flights: list[FlightView] = []
     for place in _places(race):
         flights += [_flight_view(finisher, rank=len(flights) + 1) for finisher in place]
     return {
@@ -217,9 +217,9 @@ def _result_view(race: Race) -> View:
     }
 
 
-def _flight_view(finisher: Finisher, rank: int) -> View:
+def _flight_view(finisher: Finisher, rank: int) -> FlightView:
     flight = finisher.flight
-    stages: list[View] = []
+    stages: list[StageView] = []
     if flight:
         for stage, fuel in enumerate(flight.fuel_left, start=1):
             stages.append({"stage": stage, "fuelLeft": fuel, "payload": flight.load.payload})

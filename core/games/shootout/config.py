@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from typing import TypedDict
 
-from core.api import Data, Refusal
+from core.api import Refusal
 
 # Each key's field, least and most.
 KEYS = {
@@ -16,6 +17,15 @@ KEYS = {
 }
 PAIR = re.compile(r"\s*(\S+?)\s*=\s*([+-]?[0-9]{1,18})\s*")
 DEFAULT_TIMEOUT, MIN_TIMEOUT, MAX_TIMEOUT = 120, 30, 200_000
+
+
+class ConfigView(TypedDict):
+    winBy: int
+    goalWidth: int
+    keeperScale: int
+    diveMax: int
+    diveMin: int
+    ballMaxSpeed: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,16 +56,31 @@ class Config:
             raise Refusal("bad_config", "agility")
         return config
 
-    def view(self) -> dict[str, int]:
-        return {key: getattr(self, name) for key, (name, _, _) in KEYS.items()}
+    def view(self) -> ConfigView:
+        return {
+            "winBy": self.win_by,
+            "goalWidth": self.goal_width,
+            "keeperScale": self.keeper_scale,
+            "diveMax": self.dive_max,
+            "diveMin": self.dive_min,
+            "ballMaxSpeed": self.ball_max_speed,
+        }
 
     @classmethod
-    def seen_in(cls, view: dict[str, int]) -> "Config":
-        return cls(**{name: view[key] for key, (name, _, _) in KEYS.items()})
+    def seen_in(cls, view: ConfigView) -> "Config":
+        return cls(
+            win_by=view["winBy"],
+            goal_width=view["goalWidth"],
+            keeper_scale=view["keeperScale"],
+            dive_max=view["diveMax"],
+            dive_min=view["diveMin"],
+            ball_max_speed=view["ballMaxSpeed"],
+        )
 
 
-def timeout_of(options: Data) -> int:
-    timeout: int = options.get("timeout") or DEFAULT_TIMEOUT
+def checked_timeout(given: int | None) -> int:
+    """The seconds for each kick or round: the default if none were given, and refused if out of range."""
+    timeout = given or DEFAULT_TIMEOUT
     if not MIN_TIMEOUT <= timeout <= MAX_TIMEOUT:
         raise Refusal("out_of_range", "duration", option="timeout", least=MIN_TIMEOUT, most=MAX_TIMEOUT)
     return timeout

@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
-from core.api import Data, Draws, Game, Move, Refusal, Seat, Seating, Table, View
+from core.api import Data, Draws, Game, MatchView, Move, Refusal, Seat, Seating, SeatView, Table, typed
 from core.games.shootout import records
-from core.games.shootout.config import Config, timeout_of
+from core.games.shootout.config import Config, checked_timeout
 from core.games.shootout.house import house_plan, house_shot
 from core.games.shootout.kick import Plan, Shot
+from core.games.shootout.moves import KickMove, RoundPlayed, TableOptions, Tallies
+from core.games.shootout.records import KickRecord
 from core.games.shootout.score import verdict
+from core.games.shootout.views import DuellistView, DuelView
 
 CONFIG = Config(win_by=1)
 TOSS_ROUND = 0
@@ -28,7 +31,7 @@ class Duel:
     first: int = 0
     goals: tuple[bool, ...] = ()
     idle: tuple[int, ...] = (0, 0)
-    last_kicks: tuple[Data, ...] = ()
+    last_kicks: tuple[KickRecord, ...] = ()
     winner: int | None = None
 
     def goals_of(self, seat: int) -> tuple[bool, ...]:
@@ -39,6 +42,10 @@ class Duel:
 class Choice:
     shot: Shot | None = None
     plan: Plan | None = None
+
+    @property
+    def is_complete(self) -> bool:
+        return self.shot is not None and self.plan is not None
 
     def __str__(self) -> str:
         return ";".join(",".join(map(str, part or ())) for part in (self.shot, self.plan))
@@ -59,14 +66,15 @@ class DuelRules(Game[Duel]):
     state_type = Duel
 
     def open(self, table: Table, options: Data) -> Duel:
-        invited = options.get("player")
+        given = typed(TableOptions, options)
+        invited: str | None = given.get("player")
         if invited and invited == table.seating.host:
             raise Refusal("bad_option", "own_duel")
         table.set_size(2)
         table.open_round(TOSS_ROUND)
         if invited:
             table.call("challenged", [invited])
-        return Duel("duel", timeout_of(options), invited)
+        return Duel("duel", checked_timeout(given.get("timeout")), invited)
 
     def seated(self, game: Duel, table: Table, seat: Seat, options: Data) -> Duel:
         if game.invited not in (None, seat.player) and seat.player != table.seating.host:
@@ -92,9 +100,9 @@ class DuelRules(Game[Duel]):
             return self._end(game, table, 1 - seat.number, "forfeited")
         choice = Choice.of(table.seating, seat.number)
         if move.name != "keep":
-            choice = replace(choice, shot=Shot.checked(move.args["shot"]))
+            choice = replace(choice, shot=Shot.checked(move.read(KickMove)["shot"]))
         if move.name != "kick":
-            choice = replace(choice, plan=Plan.checked(move.args["plan"]))
+            choice = replace(choice, plan=Plan.checked(move.read(KickMove)["plan"]))
         table.seal(seat, str(choice))
         return game if self.awaited(game, table.seating) else self.timeout(game, table)
 
@@ -111,36 +119,36 @@ class DuelRules(Game[Duel]):
         late = list(self.awaited(game, seating))
         game = self._kicks(game, table)
         table.close_round()
-        story = {
+        played: RoundPlayed = {
             "round": seating.round.number,
             "kicks": list(game.last_kicks),
             "goals": list(game.goals),
             "late": late,
         }
         if ending := verdict(game.goals, CONFIG.win_by):
-            table.record("round_played", players=[], **story)
+            table.record("round_played", players=[], **played)
             return self._end(game, table, game.first if ending == "won" else 1 - game.first, "won")
         self._begin(game, table, seating.round.number + 1)
-        table.call("round_played", seating.people, **story)
+        table.call("round_played", seating.people, **played)
         return game
 
     def awaited(self, game: Duel, seating: Seating) -> Sequence[str]:
         if seating.status != "playing":
             return []
-        return [seat.player for seat in seating.seats if not all(_chosen(seating, seat).values())]
+        return [seat.player for seat in seating.seats if not _chosen(seating, seat).is_complete]
 
-    def view(self, game: Duel, seating: Seating, viewer: str | None, shared: View) -> View:
+    def view(self, game: Duel, seating: Seating, viewer: str | None, shared: MatchView) -> DuelView:
         players = [
-            player
-            | _chosen(seating, seat)
-            | {"idle": game.idle[seat.number], "goals": list(game.goals_of(seat.number))}
+            _duellist_view(game, seating, seat, player)
             for player, seat in zip(shared["players"], seating.seats, strict=True)
         ]
         ended = "drawn" if game.winner is None else "won"
-        return shared | {
+        return {
+            **shared,
             "mode": game.mode,
             "phase": {"waiting": "open", "finished": ended}.get(seating.status, seating.status),
             "players": players,
+            "round": shared["round"] or TOSS_ROUND,
             "invited": {"addr": game.invited} if game.invited else None,
             "config": CONFIG.view(),
             "timeout": game.timeout,
@@ -156,9 +164,9 @@ class DuelRules(Game[Duel]):
         players = [seat.player for seat in seating.seats]
         return [players] if game.winner is None else [[players[game.winner]], [players[1 - game.winner]]]
 
-    def bot(self, view: View, draws: Draws) -> Move:
+    def bot(self, view: DuelView, draws: Draws) -> Move:
         shot, plan = _from_the_mix(draws)
-        return Move("choose", args={"shot": shot.view(), "plan": plan.view()})
+        return Move("choose", args=KickMove(shot=shot.view(), plan=plan.view()))
 
     def _begin(self, duel: Duel, table: Table, number: int) -> None:
         table.open_round(number)
@@ -186,15 +194,27 @@ class DuelRules(Game[Duel]):
         seating = table.seating
         for seat in seating.seats if winner is not None else ():
             own = duel.goals_of(seat.number)
-            table.score(seat.player, int(seat.number == winner), played=1, kicks=len(own), goals=sum(own))
+            tallies = Tallies(kicks=len(own), goals=sum(own))
+            table.score(seat.player, int(seat.number == winner), played=1, **tallies)
         prize = seating.pot - seating.pot * HOUSE_PERCENT // 100
         table.finish(reason, None if winner is None else {seating.seats[winner].player: prize})
         return replace(duel, winner=winner)
 
 
-def _chosen(seating: Seating, seat: Seat) -> dict[str, bool]:
-    choice = Choice.of(seating, seat.number) if seating.status == "playing" else Choice()
-    return {"hasShot": choice.shot is not None, "hasPlan": choice.plan is not None}
+def _chosen(seating: Seating, seat: Seat) -> Choice:
+    """What a seat has chosen so far in the round under way."""
+    return Choice.of(seating, seat.number) if seating.status == "playing" else Choice()
+
+
+def _duellist_view(duel: Duel, seating: Seating, seat: Seat, shared: SeatView) -> DuellistView:
+    choice = _chosen(seating, seat)
+    return {
+        **shared,
+        "hasShot": choice.shot is not None,
+        "hasPlan": choice.plan is not None,
+        "idle": duel.idle[seat.number],
+        "goals": list(duel.goals_of(seat.number)),
+    }
 
 
 def _from_the_mix(draws: Draws) -> tuple[Shot, Plan]:

@@ -1,6 +1,9 @@
 """One penalty, in integers only. Lengths are mm and times ms; `x` runs to the shooter's right."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
+
+from typing_extensions import TypedDict
 
 from core.api import Refusal, whole_number
 from core.games.shootout.config import Config
@@ -22,6 +25,21 @@ SHOT_RANGES = {
 PLAN_RANGES = dict.fromkeys(("direction", "speed", "jump", "reaction"), (0, FULL))
 
 
+class ShotView(TypedDict):
+    aimX: int
+    aimY: int
+    contactX: int
+    contactY: int
+    power: int
+
+
+class PlanView(TypedDict):
+    direction: int
+    speed: int
+    jump: int
+    reaction: int
+
+
 class Shot(NamedTuple):
     aim_x: int
     aim_y: int
@@ -30,7 +48,7 @@ class Shot(NamedTuple):
     power: int
 
     @classmethod
-    def checked(cls, inputs: dict[str, int]) -> "Shot":
+    def checked(cls, inputs: Mapping[str, object]) -> "Shot":
         shot = cls(
             *(whole_number(name.lower(), inputs.get(name), *span) for name, span in SHOT_RANGES.items())
         )
@@ -38,8 +56,18 @@ class Shot(NamedTuple):
             raise Refusal("out_of_range", "contact", most=MAX_CONTACT)
         return shot
 
-    def view(self) -> dict[str, int]:
-        return dict(zip(SHOT_RANGES, self, strict=True))
+    def view(self) -> ShotView:
+        return ShotView(
+            aimX=self.aim_x,
+            aimY=self.aim_y,
+            contactX=self.contact_x,
+            contactY=self.contact_y,
+            power=self.power,
+        )
+
+    @classmethod
+    def seen_in(cls, view: ShotView) -> "Shot":
+        return cls(view["aimX"], view["aimY"], view["contactX"], view["contactY"], view["power"])
 
 
 class Plan(NamedTuple):
@@ -49,15 +77,15 @@ class Plan(NamedTuple):
     reaction: int
 
     @classmethod
-    def checked(cls, inputs: dict[str, int]) -> "Plan":
+    def checked(cls, inputs: Mapping[str, object]) -> "Plan":
         return cls(*(whole_number(name, inputs.get(name), *span) for name, span in PLAN_RANGES.items()))
 
     @property
     def mode(self) -> str:
         return "star" if self.speed < READ_FROM else "read" if self.speed < DIVE_FROM else "dive"
 
-    def view(self) -> dict[str, int]:
-        return self._asdict()
+    def view(self) -> PlanView:
+        return PlanView(direction=self.direction, speed=self.speed, jump=self.jump, reaction=self.reaction)
 
 
 class Ball(NamedTuple):

@@ -10,22 +10,38 @@ from core.api import (
     Data,
     Draws,
     Game,
+    MatchView,
     Move,
     Refusal,
     Seat,
     Seating,
     Table,
-    View,
     digest,
+    typed,
     whole_number,
 )
 from core.games.shootout import records
-from core.games.shootout.config import Config, timeout_of
+from core.games.shootout.config import Config, checked_timeout
 from core.games.shootout.house import HOUSES, house_plan, house_shot
 from core.games.shootout.kick import Plan, Shot
+from core.games.shootout.moves import (
+    CameFree,
+    Join,
+    Kicked,
+    KickMove,
+    NowLargest,
+    Settled,
+    TableOptions,
+    Tallies,
+    ToppedUp,
+    TopUp,
+)
+from core.games.shootout.records import KickRecord
 from core.games.shootout.score import verdict
+from core.games.shootout.views import AttemptTotals, PotView, RunningAttempt, SettledAttempt
 
 MIN_POT, MIN_FEE = 10, 1
+FIRST_ROUND = 1  # Each attempt is a round.
 MOST_WATCHERS = 20  # As many as one message can mention; the earliest make way.
 
 
@@ -35,7 +51,7 @@ class Attempt:
     luck: str
     joined_at: int
     acted_at: int
-    kicks: tuple[Data, ...] = ()
+    kicks: tuple[KickRecord, ...] = ()
 
     @property
     def next_move(self) -> str:
@@ -54,7 +70,7 @@ class Pot:
     seed_pot: int = 0
     attempts: int = 0
     attempt: Attempt | None = None
-    last: Data | None = None
+    last: SettledAttempt | None = None
     watchers: tuple[str, ...] = ()
 
 
@@ -64,16 +80,19 @@ class PotRules(Game[Pot]):
     creator_percent = 20
 
     def open(self, table: Table, options: Data) -> Pot:
-        config, house = Config.parse(options.get("config", "")), options.get("house", "pro")
+        given = typed(TableOptions, options)
+        config, house = Config.parse(given.get("config", "")), given.get("house", "pro")
         if house not in HOUSES:
             raise Refusal("bad_option", "choice", option="house", choices=list(HOUSES))
         table.set_size(1)
-        table.open_round(1)
-        if options["mode"] == "practice":
-            return Pot("practice", config, timeout_of(options), house, options.get("chance", 0))
-        seed_pot = whole_number("pot", options.get("pot"), MIN_POT, MAX_AMOUNT)
+        table.open_round(FIRST_ROUND)
+        timeout, chance = given.get("timeout"), given.get("chance", 0)
+        if given["mode"] == "practice":
+            return Pot("practice", config, checked_timeout(timeout), house, chance)
+        seed_pot: int = given.get("pot", 0)
+        whole_number("pot", seed_pot, MIN_POT, MAX_AMOUNT)
         whole_number("fee", table.seating.stake, MIN_FEE, MAX_AMOUNT)
-        pot = Pot("pot", config, timeout_of(options), "pro", options.get("chance", 0), seed_pot)
+        pot = Pot("pot", config, checked_timeout(timeout), "pro", chance, seed_pot)
         table.make_standing()
         table.collect(_creator(table.seating), seed_pot)
         table.rank_by_pot()
@@ -94,7 +113,7 @@ class PotRules(Game[Pot]):
         table.set_clock(game.timeout)
         if game.mode == "pot":
             table.rank_by_pot()
-        attempt = Attempt(seat.player, options.get("luck", ""), table.now, table.now)
+        attempt = Attempt(seat.player, typed(Join, options).get("luck", ""), table.now, table.now)
         watchers = tuple(watcher for watcher in game.watchers if watcher != seat.player)
         return replace(game, attempts=game.attempts + 1, attempt=attempt, watchers=watchers)
 
@@ -108,14 +127,15 @@ class PotRules(Game[Pot]):
         if game.mode != "pot" or move.name not in ("topup", "watch", NOW_LARGEST):
             raise Refusal("wrong_phase", "not_a_pot")
         if move.name == NOW_LARGEST:
-            table.announce(NOW_LARGEST, pot=table.seating.pot)
+            table.announce(NOW_LARGEST, **NowLargest(pot=table.seating.pot))
             return game
         assert move.actor is not None
         if move.name == "watch":
             return _watched(game, move.actor)
-        amount = whole_number("amount", move.args.get("amount"), 1, MAX_AMOUNT)
+        amount: int = move.read(TopUp).get("amount", 0)
+        whole_number("amount", amount, 1, MAX_AMOUNT)
         table.collect(move.actor, amount, "topup")
-        table.record("topped_up", player=move.actor, amount=amount)
+        table.record("topped_up", **ToppedUp(player=move.actor, amount=amount))
         table.rank_by_pot()
         return replace(game, seed_pot=game.seed_pot + amount) if move.actor == table.seating.host else game
 
@@ -133,18 +153,20 @@ class PotRules(Game[Pot]):
     def awaited(self, game: Pot, seating: Seating) -> Sequence[str]:
         return [game.attempt.player] if game.attempt else []
 
-    def view(self, game: Pot, seating: Seating, viewer: str | None, shared: View) -> View:
+    def view(self, game: Pot, seating: Seating, viewer: str | None, shared: MatchView) -> PotView:
         attempt = None if seating.is_over else game.attempt
         is_won = seating.end_reason == "won"
         cut = self._cut(seating.pot)
-        return shared | {
+        return {
+            **shared,
             "mode": game.mode,
             "phase": {"waiting": "open", "finished": seating.end_reason}.get(seating.status, seating.status),
             "pot": 0 if seating.status == "cancelled" else seating.pot,
+            "round": shared["round"] or FIRST_ROUND,
             "fee": seating.stake,
             "prize": 0 if seating.status == "cancelled" else seating.pot - cut,
             "payouts": [seating.pot - cut] if is_won and seating.pot else shared["payouts"],
-            "creator": {"addr": seating.host},
+            "creator": {"addr": _creator(seating)},
             "creatorCut": cut if is_won else 0,
             "winner": {"addr": game.last["addr"]} if is_won and game.last else None,
             "config": game.config.view(),
@@ -152,36 +174,35 @@ class PotRules(Game[Pot]):
             "timeout": game.timeout,
             "chance": game.chance / 1000,
             "attempts": game.attempts,
-            "attempt": _totals(game, attempt, seating)
-            | {"next": attempt.next_move, "kicks": list(attempt.kicks)}
-            if attempt
-            else None,
+            "attempt": _running_view(game, attempt, seating) if attempt else None,
             "lastAttempt": game.last,
         }
 
     def placings(self, game: Pot, seating: Seating) -> Sequence[Sequence[str]]:
         return [[seat.player] for seat in seating.seats]
 
-    def bot(self, view: View, draws: Draws) -> Move:
+    def bot(self, view: PotView, draws: Draws) -> Move:
         return Move("forfeit")  # A house bot is never seated here: the house is the opponent.
 
     def _kick(self, pot: Pot, attempt: Attempt, table: Table, move: Move) -> Pot:
         table.seat_of(move.actor)
-        index = len(attempt.kicks)
-        if move.args.get("at") not in (None, index):
+        args, index = move.read(KickMove), len(attempt.kicks)
+        made_for: int | None = args.get("at")
+        if made_for not in (None, index):
             raise Refusal("wrong_turn", "old_kick")
         if move.name != attempt.next_move:
             raise Refusal("wrong_phase", attempt.next_move)
+        nonce: str = args.get("nonce", "")
         # Hashed, so that a seed that has been shown says nothing of the secret or of the next.
-        seed = digest("kick", table.id, table.round_secret(), index, attempt.luck, move.args.get("nonce", ""))
+        seed = digest("kick", table.id, table.round_secret(), index, attempt.luck, nonce)
         if move.name == "kick":
-            by, shot = attempt.player, Shot.checked(move.args["shot"])
+            by, shot = attempt.player, Shot.checked(args["shot"])
             plan = house_plan(bytes.fromhex(seed), pot.house)
         else:
-            by, plan = records.HOUSE, Plan.checked(move.args["plan"])
+            by, plan = records.HOUSE, Plan.checked(args["plan"])
             shot = house_shot(bytes.fromhex(seed), pot.config, pot.house)
         kicks = (*attempt.kicks, records.played(index, by, shot, plan, seed, pot.config, table.now))
-        table.record("kicked", kick=kicks[-1], goals=records.goals(kicks))
+        table.record("kicked", **Kicked(kick=kicks[-1], goals=records.goals(kicks)))
         attempt = replace(attempt, kicks=kicks, acted_at=table.now)
         if ending := verdict(records.goals(kicks), pot.config.win_by):
             return self._settle(pot, attempt, table, ending)
@@ -198,16 +219,17 @@ class PotRules(Game[Pot]):
         self, pot: Pot, attempt: Attempt, table: Table, status: str, *, timed_out: bool = False
     ) -> Pot:
         seating = table.seating
-        last = _totals(pot, attempt, seating) | {
+        last: SettledAttempt = {
+            **_totals(pot, attempt, seating),
             "status": status,
             "timedOut": timed_out,
             "endedAt": table.now,
         }
-        table.announce("settled", attempt=last, kicks=list(attempt.kicks), pot=seating.pot)
+        table.announce("settled", **Settled(attempt=last, kicks=list(attempt.kicks), pot=seating.pot))
         table.close_round()
         if pot.mode == "pot" and attempt.player != seating.host:  # A creator's own pot proves nothing.
             own = records.goals(attempt.kicks)[::2]
-            tallies = {"kicks": len(own), "goals": sum(own)}
+            tallies = Tallies(kicks=len(own), goals=sum(own))
             table.score(attempt.player, int(status == "won"), played=1, against_house=True, **tallies)
         if status == "won":
             payouts = {attempt.player: seating.pot - self._cut(seating.pot)}
@@ -219,7 +241,7 @@ class PotRules(Game[Pot]):
             table.reopen()
             table.open_round(pot.attempts + 1)
             if pot.watchers:
-                table.call("free", pot.watchers, round=pot.attempts + 1)
+                table.call("free", pot.watchers, **CameFree(round=pot.attempts + 1))
         return replace(pot, attempt=None, last=last, watchers=())
 
     def _cut(self, pot: int) -> int:
@@ -241,7 +263,11 @@ def _watched(pot: Pot, player: str) -> Pot:
     )
 
 
-def _totals(pot: Pot, attempt: Attempt, seating: Seating) -> Data:
+def _running_view(pot: Pot, attempt: Attempt, seating: Seating) -> RunningAttempt:
+    return {**_totals(pot, attempt, seating), "next": attempt.next_move, "kicks": list(attempt.kicks)}
+
+
+def _totals(pot: Pot, attempt: Attempt, seating: Seating) -> AttemptTotals:
     scored = records.goals(attempt.kicks)
     mine, theirs = scored[::2], scored[1::2]
     return {

@@ -2,19 +2,55 @@
 
 from collections.abc import Sequence
 
-from core.api import Data
+from typing_extensions import TypedDict
+
+from core.api import typed
 from core.games.shootout.config import Config
-from core.games.shootout.kick import Plan, Shot, take
+from core.games.shootout.kick import Plan, PlanView, Shot, ShotView, take
 
 HOUSE = "house"
 
 
-def played(index: int, by: str, shot: Shot, plan: Plan, seed: str, config: Config, at: int) -> Data:
+class ResultView(TypedDict):
+    """A `Result`, by its fields' names."""
+
+    outcome: str
+    mode: str
+    x: int
+    y: int
+    t: int
+    v: int
+    kx: int
+    ky: int
+    rx: int
+    ry: int
+
+
+class KickRecord(TypedDict):
+    """One kick, in a state, an event or a view. These keys are stored, in this order."""
+
+    round: int
+    by: str  # The shooter, who may be `HOUSE`.
+    shot: ShotView
+    plan: PlanView
+    seed: str
+    result: ResultView
+    at: int
+
+
+def played(index: int, by: str, shot: Shot, plan: Plan, seed: str, config: Config, at: int) -> KickRecord:
     """Take a shootout's kick number `index`, from 0."""
     result = take(shot, plan, bytes.fromhex(seed), config)
-    inputs = {"shot": shot.view(), "plan": plan.view(), "seed": seed}
-    return {"round": index // 2 + 1, "by": by, **inputs, "result": result._asdict(), "at": at}
+    return {
+        "round": index // 2 + 1,
+        "by": by,
+        "shot": shot.view(),
+        "plan": plan.view(),
+        "seed": seed,
+        "result": typed(ResultView, result._asdict()),
+        "at": at,
+    }
 
 
-def goals(kicks: Sequence[Data]) -> list[bool]:
+def goals(kicks: Sequence[KickRecord]) -> list[bool]:
     return [kick["result"]["outcome"] == "goal" for kick in kicks]

@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
-from core.api import Data, Draws, Fields, Game, Move, Seat, Seating, Table, View
+from core.api import Data, Draws, Fields, Game, MatchView, Move, Seat, Seating, Table, typed
 from core.games.shootout.duel import Duel, DuelRules
+from core.games.shootout.moves import TableOptions
 from core.games.shootout.pot import Pot, PotRules
+from core.games.shootout.views import ShootoutView
 
 State: TypeAlias = Pot | Duel
 
@@ -20,7 +22,7 @@ class Shootout(Game[State]):
     duels: Game[Duel] = DuelRules()
 
     def open(self, table: Table, options: Data) -> State:
-        return self._rules(options.get("mode", "duel")).open(table, options)
+        return self._rules(typed(TableOptions, options).get("mode", "duel")).open(table, options)
 
     def screen(self, game: State, table: Table, move: Move) -> None:
         self._rules(game.mode).screen(game, table, move)
@@ -40,7 +42,7 @@ class Shootout(Game[State]):
     def awaited(self, game: State, seating: Seating) -> Sequence[str]:
         return self._rules(game.mode).awaited(game, seating)
 
-    def view(self, game: State, seating: Seating, viewer: str | None, shared: View) -> Fields:
+    def view(self, game: State, seating: Seating, viewer: str | None, shared: MatchView) -> Fields:
         return self._rules(game.mode).view(game, seating, viewer, shared)
 
     def scores(self, game: State, seating: Seating) -> Sequence[int] | None:
@@ -49,7 +51,7 @@ class Shootout(Game[State]):
     def placings(self, game: State, seating: Seating) -> Sequence[Sequence[str]]:
         return self._rules(game.mode).placings(game, seating)
 
-    def bot(self, view: View, draws: Draws) -> Move:
+    def bot(self, view: ShootoutView, draws: Draws) -> Move:
         return self._rules(view["mode"]).bot(view, draws)
 
     def _rules(self, mode: str) -> Game[State]:

@@ -3,6 +3,7 @@
 from core.games.showdown import board, deck
 from core.games.showdown.guns import unusable
 from core.games.showdown.plans import SIDES, Action
+from core.games.showdown.records import EntryDetails
 from core.games.showdown.scene import Hit, Scene
 from core.games.showdown.sheets import Gun
 from core.games.showdown.tables import GUNS, IMPACT
@@ -84,8 +85,13 @@ def _test(scene: Scene, seat: int, action: Action, victim: int, gun: Gun, card: 
         card, chart or deck.MISS, moved=moved, ran=scene.played_run[victim], down=target.down
     )
     hit = IMPACT["bullseye"][weapon] if hit == deck.BULLSEYE else hit
-    aimed = {"action": action.code, "target": victim, "to": target.hex, "range": distance, "n": aim_time}
-    scene.log(seat, weapon, gun, "", **aimed, card=card, chart=chart, status=marks, hit=hit, reason=reason)
+    aimed = EntryDetails(action=action.code, target=victim, to=target.hex, range=distance, n=aim_time)
+    scene.log(
+        seat,
+        weapon,
+        gun,
+        **aimed | EntryDetails(card=card, chart=chart, status=marks, hit=hit, reason=reason),
+    )
     if hit != deck.MISS:
         scene.hits.append(Hit(victim, seat, weapon, hit, strong=action.strength == "damage"))
     return hit != deck.MISS

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from core.api import Move, Refusal, Seat, Table
 from core.games.showdown import plans, sealing
+from core.games.showdown.events import OnTurn, Sealed, Unlocked
 from core.games.showdown.fight import Fight
 from core.games.showdown.flow import players, revealed
+from core.games.showdown.moves import Commit, Reveal, RevealMany, SealPlan, Unlock
 from core.games.showdown.tables import GAME, SEALING
 
 BEACON_RETRY_SECONDS = 30
@@ -15,7 +17,7 @@ BEACON_RETRY_SECONDS = 30
 def seal(fight: Fight, table: Table, move: Move) -> Fight:
     """The bot makes the salt, and holds the plan until everyone has committed."""
     seat = _uncommitted(fight, table, move)
-    plan = plans.canonical(plans.check(move.args["plan"], fight.street, seat.number))
+    plan = plans.canonical(plans.check(move.read(SealPlan)["plan"], fight.street, seat.number))
     salt = table.salt(seat)[: sealing.SALT_DIGITS]
     return _committed(
         fight,
@@ -28,18 +30,21 @@ def seal(fight: Fight, table: Table, move: Move) -> Fight:
 
 
 def commit(fight: Fight, table: Table, move: Move) -> Fight:
-    seat, locked = _uncommitted(fight, table, move), move.args["locked"]
-    if not sealing.HASH.fullmatch(move.args["hash"]):
+    seat, args = _uncommitted(fight, table, move), move.read(Commit)
+    locked = args["locked"]
+    if not sealing.HASH.fullmatch(args["hash"]):
         raise Refusal("bad_hash")
     if not 0 < len(locked.encode()) <= SEALING["max_locked_bytes"]:
         raise Refusal("bad_locked", most=SEALING["max_locked_bytes"])
-    if move.args.get("locked_to", fight.lock_round) != fight.lock_round:
+    locked_to: int = args.get("locked_to", fight.lock_round)
+    if locked_to != fight.lock_round:
         raise Refusal("bad_locked", "round", round=fight.lock_round)
-    return _committed(fight, table, seat, move.args["hash"], locked=locked)
+    return _committed(fight, table, seat, args["hash"], locked=locked)
 
 
 def reveal(fight: Fight, table: Table, move: Move) -> Fight:
-    number, salt, plan = move.args["seat"], move.args["salt"], move.args["plan"]
+    args = move.read(Reveal)
+    number, salt, plan = args["seat"], args["salt"], args["plan"]
     number = table.seat_of(move.actor).number if number is None else number
     if fight.phase == "revealing":
         return _opened(fight, table, number, salt, plan)
@@ -50,7 +55,8 @@ def reveal(fight: Fight, table: Table, move: Move) -> Fight:
 
 
 def reveal_many(fight: Fight, table: Table, move: Move) -> Fight:
-    seats, salts, written = (move.args[name].split(";") for name in ("seats", "salts", "plans"))
+    args = move.read(RevealMany)
+    seats, salts, written = args["seats"].split(";"), args["salts"].split(";"), args["plans"].split(";")
     if not len(seats) == len(salts) == len(written):
         raise Refusal("bad_lists")
     if not set(seats) <= set(map(str, range(len(fight.hands)))):
@@ -63,19 +69,19 @@ def reveal_many(fight: Fight, table: Table, move: Move) -> Fight:
 
 def unlock(fight: Fight, table: Table, move: Move) -> Fight:
     """What came of asking the beacon: `opened` is None if it could not be reached."""
-    locked = locked_seats(fight)
-    if move.args["opened"] is None:
+    locked, secrets = locked_seats(fight), move.read(Unlock)["opened"]
+    if secrets is None:
         if not fight.retry_at:
-            table.call("beacon_down", players(table, locked), turn=fight.turn)
+            table.call("beacon_down", players(table, locked), **OnTurn(turn=fight.turn))
         return replace(fight, retry_at=table.now + BEACON_RETRY_SECONDS)
-    for number, salt, plan in move.args["opened"]:
+    for number, salt, plan in secrets:
         with suppress(Refusal):
             fight = _opened(fight, table, number, salt, plan)
     stuck = locked_seats(fight)
     for number in stuck:
         fight = fight.with_hand(number, replace(fight.hands[number], is_stuck=True))
     opened = players(table, (number for number in locked if number not in stuck))
-    table.call("unlocked", players(table, stuck), opened=opened, turn=fight.turn)
+    table.call("unlocked", players(table, stuck), **Unlocked(opened=opened, turn=fight.turn))
     return fight
 
 
@@ -90,7 +96,7 @@ def after_extension(fight: Fight, table: Table) -> Fight:
     for number in copies:
         fight = fight.with_hand(number, fight.hands[number].emptied())
     if copies:
-        table.call("seal_again", players(table, copies), turn=fight.turn)
+        table.call("seal_again", players(table, copies), **OnTurn(turn=fight.turn))
     return replace(fight, lock_round=sealing.lock_round(deadline))
 
 
@@ -125,7 +131,7 @@ def _uncommitted(fight: Fight, table: Table, move: Move, claimed: int | None = N
 def _committed(
     fight: Fight, table: Table, seat: Seat, commit: str, *, locked: str = "", salt: str = "", plan: str = ""
 ) -> Fight:
-    table.record("sealed", player=seat.player, commit=commit, turn=fight.turn)
+    table.record("sealed", **Sealed(player=seat.player, commit=commit, turn=fight.turn))
     hand = replace(
         fight.hands[seat.number],
         commit=commit,

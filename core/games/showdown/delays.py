@@ -1,16 +1,18 @@
 """Delay, fatigue and wound cards."""
 
 from collections.abc import Iterable
+from typing import Unpack
 
 from core.games.showdown import deck
+from core.games.showdown.records import CardReading
 from core.games.showdown.scene import Scene
 from core.games.showdown.tables import CHARACTER
 
 
-def add_delay(scene: Scene, seat: int, points: int, reason: str, **fields: int | str) -> None:
+def add_delay(scene: Scene, seat: int, points: int, reason: str, **reading: Unpack[CardReading]) -> None:
     scene.gained[seat] += points
     total = scene.sheets[seat].delay + scene.gained[seat]
-    scene.log(seat, "delay", None, "", n=points, delay=total, reason=reason, **fields)
+    scene.log(seat, "delay", n=points, delay=total, reason=reason, **reading)
 
 
 def delay_cards(scene: Scene, seat: int, count: int, reason: str) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from core.api import Data
+from core.api import Fields
 from core.games.showdown.scoring import Award, totals
 from core.games.showdown.sheets import Street
 
@@ -45,7 +45,8 @@ class Fight:
     lock_round: int = 0
     retry_at: int = 0
     awards: tuple[Award, ...] = ()
-    last_turn: Data | None = None
+    # A `TurnRecord`, but not declared as one: pydantic would reorder the keys of its entries on loading.
+    last_turn: Fields | None = None
     turns_in_middle: tuple[int, ...] = ()  # A seat for each turn that it ended alive near the middle.
 
     @property

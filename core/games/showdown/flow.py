@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from core.api import Data, Table
+from core.api import Table
 from core.games.showdown import board, deck, plans, scoring, sealing
+from core.games.showdown.events import Missed, MissedSeat, OnTurn, Revealed, Surrendered, TurnResolved
 from core.games.showdown.fight import Fight, Hand
+from core.games.showdown.records import TurnRecord
 from core.games.showdown.scoring import Award
 from core.games.showdown.tables import GAME, PLAN
 from core.games.showdown.turn import resolve
@@ -23,7 +25,7 @@ def begin(fight: Fight, table: Table) -> Fight:
     for player in table.seating.people:
         table.score(player, played=1)
     fight = _new_turn(fight, table)
-    table.call("began", players(table, fight.waiting_seats), turn=fight.turn)
+    table.call("began", players(table, fight.waiting_seats), **OnTurn(turn=fight.turn))
     return fight
 
 
@@ -38,22 +40,22 @@ def move_on(fight: Fight, table: Table) -> Fight:
             fight = _start_revealing(fight, table)
         if fight.waiting_seats:
             if was_planning:
-                table.call("revealing", players(table, fight.waiting_seats), turn=fight.turn)
+                table.call("revealing", players(table, fight.waiting_seats), **OnTurn(turn=fight.turn))
             return fight
         was_alive = fight.street.alive
-        fight, story, end_reason = _play_turn(fight, table)
+        fight, resolved, end_reason = _play_turn(fight, table)
         if end_reason:
-            table.announce("resolved", players=[], **story)
+            table.announce("resolved", players=[], **resolved)
             return _finish(fight, table, end_reason)
         fight = _pass_the_stunned(_new_turn(replace(fight, turn=fight.turn + 1), table))
         if set(players(table, was_alive)) & set(table.seating.people):
-            table.call("resolved", players(table, fight.waiting_seats), **story)
+            table.call("resolved", players(table, fight.waiting_seats), **resolved)
         else:  # Of house bots fighting on by themselves, the channel hears only the result.
-            table.record("resolved", players=[], **story)
+            table.record("resolved", players=[], **resolved)
 
 
 def claim_timeout(fight: Fight, table: Table) -> Fight:
-    missed = []
+    missed: list[MissedSeat] = []
     for seat in fight.waiting_seats:
         hand = Hand(missed=fight.hands[seat].missed + 1)
         left = GAME["max_missed"] - hand.missed
@@ -63,13 +65,13 @@ def claim_timeout(fight: Fight, table: Table) -> Fight:
             else fight.with_hand(seat, hand).with_sheet(seat, status="out")
         )
         missed.append({"player": players(table, [seat])[0], "left": left})
-    table.announce("missed", turn=fight.turn, phase=fight.phase, seats=missed)
+    table.announce("missed", **Missed(turn=fight.turn, phase=fight.phase, seats=missed))
     return _end_or_move_on(fight, table, "timeout")
 
 
 def surrender(fight: Fight, table: Table, seat: int) -> Fight:
     fight = fight.with_hand(seat, fight.hands[seat].emptied()).with_sheet(seat, status="out")
-    table.announce("surrendered", player=players(table, [seat])[0])
+    table.announce("surrendered", **Surrendered(player=players(table, [seat])[0]))
     return _end_or_move_on(fight, table, "surrender")
 
 
@@ -79,7 +81,7 @@ def plan_again(fight: Fight, table: Table) -> Fight:
 
 
 def revealed(fight: Fight, table: Table, seat: int, salt: str, plan: str) -> Fight:
-    table.record("revealed", seat=seat, salt=salt, plan=plan)
+    table.record("revealed", **Revealed(seat=seat, salt=salt, plan=plan))
     return fight.with_hand(seat, Hand(salt=salt, plan=plan, revealed=True))
 
 
@@ -108,7 +110,7 @@ def _start_revealing(fight: Fight, table: Table) -> Fight:
     return fight
 
 
-def _play_turn(fight: Fight, table: Table) -> tuple[Fight, Data, str]:
+def _play_turn(fight: Fight, table: Table) -> tuple[Fight, TurnResolved, str]:
     before, written = fight.street, [hand.plan for hand in fight.hands]
     seed = sealing.turn_seed(
         table.id, fight.turn, [hand.salt for hand in fight.hands], written, table.round_secret()
@@ -117,7 +119,7 @@ def _play_turn(fight: Fight, table: Table) -> tuple[Fight, Data, str]:
         before, list(map(plans.parse, written)), deck.deal(seed), is_last=fight.turn == fight.max_turns
     )
     table.close_round()
-    record = {
+    record: TurnRecord = {
         "turn": fight.turn,
         "seed": seed,
         "cards": played.cards,
@@ -127,7 +129,7 @@ def _play_turn(fight: Fight, table: Table) -> tuple[Fight, Data, str]:
         "ground": [gun.view() for gun in before.ground],
     }
     after = played.street
-    story = {
+    resolved: TurnResolved = {
         "record": record,
         "end": [sheet.view() for sheet in after.sheets],
         "ground": [gun.view() for gun in after.ground],
@@ -137,7 +139,7 @@ def _play_turn(fight: Fight, table: Table) -> tuple[Fight, Data, str]:
     )
     central = (seat for seat in after.alive if board.distance(after.sheets[seat].hex, MIDDLE) <= MIDDLE_RANGE)
     fight = replace(fight, turns_in_middle=(*fight.turns_in_middle, *central))
-    return _awarded(fight, table, played.awards), story, played.end_reason
+    return _awarded(fight, table, played.awards), resolved, played.end_reason
 
 
 def _end_or_move_on(fight: Fight, table: Table, reason: str) -> Fight:

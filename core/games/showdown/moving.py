@@ -1,8 +1,11 @@
 """Foot actions."""
 
+from typing import Unpack
+
 from core.games.showdown import board
 from core.games.showdown.delays import add_delay, delay_cards, fatigue_cards
 from core.games.showdown.plans import Action
+from core.games.showdown.records import Cause
 from core.games.showdown.scene import Scene
 from core.games.showdown.tables import CHARACTER
 
@@ -30,9 +33,9 @@ def move(scene: Scene, seat: int, action: Action) -> None:
         delay_cards(scene, seat, CHARACTER["sprint_cards"], "sprint")
 
 
-def step_to(scene: Scene, seat: int, destination: str, **why: str) -> None:
+def step_to(scene: Scene, seat: int, destination: str, **why: Unpack[Cause]) -> None:
     sheet = scene.sheets[seat]
-    scene.log(seat, "move", None, sheet.hex, to=destination, facing=sheet.facing, down=sheet.down, **why)
+    scene.log(seat, "move", origin=sheet.hex, to=destination, facing=sheet.facing, down=sheet.down, **why)
     sheet.hex = destination
 
 

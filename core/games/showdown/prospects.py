@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from math import prod
 
-from core.api import Data
 from core.games.showdown import board, deck, footwork, gunplay, plans
 from core.games.showdown.footwork import Way
 from core.games.showdown.plans import SIDES, Plan
+from core.games.showdown.records import LogEntry
 from core.games.showdown.rehearsal import Rehearsal, rehearse
 from core.games.showdown.sheets import GroundGun, Gun, Sheet, Street
 from core.games.showdown.tables import CHARACTER
@@ -103,7 +103,7 @@ class Prospects:
                 shots.append(_Shot(event["seg"], worth * gunplay.in_time(rehearsal, beat), event["target"]))
         return shots
 
-    def _places(self, events: list[Data]) -> list[Way]:
+    def _places(self, events: list[LogEntry]) -> list[Way]:
         """Where the bot is as each segment closes, counting from segment 0."""
         sheet = self.street.sheets[self.seat]
         places = [Way((), sheet.hex, sheet.facing, sheet.down)] * (SEGMENTS + 1)

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import repeat
 
-from core.api import Data
 from core.games.showdown import deck
 from core.games.showdown.plans import Action, Plan, merged
-from core.games.showdown.scene import BLANK_EVENT, Scene
+from core.games.showdown.records import BLANK_ENTRY, LogEntry
+from core.games.showdown.scene import Scene
 from core.games.showdown.sheets import Sheet, Street
 from core.games.showdown.turn import play_out
 
@@ -19,21 +19,19 @@ class Beat:
     """One action and its event. `percent` is an attack's chance to hit; `fails` is why nothing came of it."""
 
     action: Action
-    event: Data
+    event: LogEntry
     percent: int | None
 
     @property
     def fails(self) -> str:
-        return (
-            str(self.event["reason"]) if self.event["kind"] in ("cancel", "nothing", "shot", "throw") else ""
-        )
+        return self.event["reason"] if self.event["kind"] in ("cancel", "nothing", "shot", "throw") else ""
 
 
 @dataclass(frozen=True, slots=True)
 class Rehearsal:
     beats: list[Beat]
     sheet: Sheet
-    events: list[Data]
+    events: list[LogEntry]
 
     @property
     def works(self) -> bool:
@@ -44,7 +42,7 @@ def rehearse(street: Street, seat: int, plan: Plan) -> Rehearsal:
     plans = [plan if each == seat else () for each in range(len(street.sheets))]
     scene = Scene(street, plans, repeat(HARMLESS_CARD))
     play_out(scene, apply_hits=lambda played: played.hits.clear())
-    events = [BLANK_EVENT | event for event in scene.events if event["p"] == seat]
+    events = [BLANK_ENTRY | event for event in scene.events if event["p"] == seat]
     # Each action that is played or cancelled logs exactly one event with its code.
     outcomes = [event for event in events if event["action"] not in ("", "gun_move")]
     beats = [
@@ -63,7 +61,7 @@ def hit_chance(
     return sum(result != deck.MISS for result in results) / len(deck.CARDS if weapon == "shot" else results)
 
 
-def _percent(event: Data, street: Street) -> int | None:
+def _percent(event: LogEntry, street: Street) -> int | None:
     if event["kind"] not in ("shot", "throw") or event["reason"]:
         return None
     return round(

@@ -4,12 +4,27 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 
-from core.api import Data, Draws, Due, Game, Move, Refusal, Seat, Seating, Table, View, whole_number
+from core.api import (
+    Data,
+    Draws,
+    Due,
+    Game,
+    MatchView,
+    Move,
+    Refusal,
+    Seat,
+    Seating,
+    Table,
+    typed,
+    whole_number,
+)
 from core.games.showdown import commits, flow, sealing, views
 from core.games.showdown.bot import choose_plan
 from core.games.showdown.fight import Fight, Hand
+from core.games.showdown.moves import ForTurn, Join, Reveal, SealPlan, TableOptions
 from core.games.showdown.sheets import Sheet, Street
 from core.games.showdown.tables import GAME, MAP
+from core.games.showdown.views import FightView
 
 # These gave about even wins in trials.
 DEFAULT_HEXES = {2: ("D5", "H5"), 3: ("D5", "H5", "F8"), 4: ("D6", "H6", "F8", "F4")}
@@ -39,12 +54,12 @@ class Showdown(Game[Fight]):
     event_timeout = least_timeout = GAME["min_timeout"]
 
     def open(self, table: Table, options: Data) -> Fight:
-        seats = whole_number(
-            "seats", options.get("seats", GAME["min_players"]), GAME["min_players"], GAME["max_players"]
-        )
-        turns = options.get("turns", GAME["suggested_max_turns"])
+        given = typed(TableOptions, options)
+        seats: int = given.get("seats", GAME["min_players"])
+        whole_number("seats", seats, GAME["min_players"], GAME["max_players"])
+        turns = given.get("turns", GAME["suggested_max_turns"])
         whole_number("turns", turns, GAME["min_max_turns"], GAME["max_max_turns"])
-        timeout = options.get("timeout") or GAME["default_timeout"]
+        timeout = given.get("timeout") or GAME["default_timeout"]
         if not GAME["min_timeout"] <= timeout <= GAME["max_timeout"]:
             raise Refusal(
                 "out_of_range",
@@ -53,17 +68,19 @@ class Showdown(Game[Fight]):
                 least=GAME["min_timeout"],
                 most=GAME["max_timeout"],
             )
-        _facing(options, seat=0)
+        _facing(given, seat=0)
         table.set_size(seats)
         street = Street(tuple(_empty_seat(number) for number in range(seats)))
-        return Fight(turns, timeout, street, (Hand(),) * seats, is_tutorial=options.get("tutorial", False))
+        return Fight(turns, timeout, street, (Hand(),) * seats, is_tutorial=given.get("tutorial", False))
 
     def seated(self, game: Fight, table: Table, seat: Seat, options: Data) -> Fight:
         defaults = TUTORIAL_HEXES if game.is_tutorial else DEFAULT_HEXES[len(game.hands)]
-        start, allowed = options.get("hex", defaults[seat.number]), MAP["setups"][seat.number]["hexes"]
+        chosen = typed(Join, options)
+        start: str = chosen.get("hex", defaults[seat.number])
+        allowed = MAP["setups"][seat.number]["hexes"]
         if start not in allowed:
             raise Refusal("bad_start_hex", seat=seat.number, hexes=allowed)
-        game = game.with_sheet(seat.number, hex=start, facing=_facing(options, seat.number))
+        game = game.with_sheet(seat.number, hex=start, facing=_facing(chosen, seat.number))
         return flow.begin(game, table) if len(table.seating.seats) == len(game.hands) else game
 
     def unseated(self, game: Fight, table: Table, seat: Seat) -> Fight:
@@ -73,9 +90,10 @@ class Showdown(Game[Fight]):
         seating = table.seating
         if move.name not in PHASES:
             return
-        if move.args.get("turn") not in (None, game.turn):
+        turn: int | None = move.read(ForTurn).get("turn")
+        if turn not in (None, game.turn):
             raise Refusal("wrong_turn", turn=game.turn)
-        if move.name == "reveal" and move.args["seat"] not in (None, *range(len(game.hands))):
+        if move.name == "reveal" and move.read(Reveal)["seat"] not in (None, *range(len(game.hands))):
             raise Refusal("no_such_seat", seats=len(game.hands))
         phase = "finished" if seating.is_over else game.phase
         lobby_expired = phase == "waiting" and seating.countdown and table.now >= seating.countdown.deadline
@@ -108,7 +126,7 @@ class Showdown(Game[Fight]):
         waiting = game.waiting_seats
         return [seat.player for seat in seating.seats if seat.number in waiting]
 
-    def view(self, game: Fight, seating: Seating, viewer: str | None, shared: View) -> View:
+    def view(self, game: Fight, seating: Seating, viewer: str | None, shared: MatchView) -> FightView:
         return views.game(game, seating, viewer, shared)
 
     def scores(self, game: Fight, seating: Seating) -> Sequence[int]:
@@ -125,18 +143,18 @@ class Showdown(Game[Fight]):
             for total in sorted(set(points), reverse=True)
         ]
 
-    def bot(self, view: View, draws: Draws) -> Move:
+    def bot(self, view: FightView, draws: Draws) -> Move:
         plan, turns_left = "", view["maxTurns"] - view["turn"] + 1
         if not view["tutorial"]:  # A pupil's first opponent stands still.
             plan = choose_plan(Street.seen_in(view), view["ownSeat"], turns_left, view["vp"], draws)
-        return Move("plan", args={"plan": plan, "turn": view["turn"]})
+        return Move("plan", args=SealPlan(plan=plan, turn=view["turn"]))
 
 
 def _empty_seat(number: int) -> Sheet:
     return Sheet("", MAP["setups"][number]["facing"])
 
 
-def _facing(options: Data, seat: int) -> int:
+def _facing(options: Join, seat: int) -> int:
     facing: int = options.get("facing", MAP["setups"][seat]["facing"])
     if facing not in range(len(MAP["directions"])):
         raise Refusal("out_of_range", "facing")

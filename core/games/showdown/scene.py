@@ -2,24 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Unpack
 
-from core.api import Data
 from core.games.showdown import board
 from core.games.showdown.plans import Action, Plan, Target, merged, plays_foot, plays_run
+from core.games.showdown.records import Destination, EntryDetails, LogEntry, Source
 from core.games.showdown.sheets import GroundGun, Gun, Street
-
-# A view shows every field of an event. The rules log only those that its kind uses.
-BLANK_EVENT: Data = {
-    "seg": 0,
-    "step": 0,
-    "p": 0,
-    "kind": "",
-    **dict.fromkeys(("action", "from", "to", "reason", "result", "gun", "chart", "status", "hit"), ""),
-    **dict.fromkeys(("facing", "card", "n", "endurance", "delay", "gunId", "range"), 0),
-    "down": False,
-    "target": -1,
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +35,7 @@ class Scene:
         self.killers: dict[int, list[int]] = {}
         self.seg = self.step = 0
         self.cards: list[int] = []
-        self.events: list[Data] = []
+        self.events: list[LogEntry] = []
         self._deck = deck
 
     @property
@@ -61,15 +49,18 @@ class Scene:
         self.cards.append(next(self._deck))
         return self.cards[-1]
 
-    def log(self, seat: int, kind: str, gun: Gun | None = None, origin: str = "", **fields: Any) -> None:
-        """`origin` is the event's `from`."""
-        event = {"seg": self.seg, "step": self.step, "p": seat, "kind": kind, **fields}
-        if gun:
-            event |= {"gun": gun.type, "gunId": gun.id}
-        self.events.append(event | {"from": origin} if origin else event)
+    def log(
+        self, seat: int, kind: str, gun: Gun | None = None, origin: str = "", **details: Unpack[EntryDetails]
+    ) -> None:
+        """Add an entry to the turn's log. `origin` is its `from`."""
+        source: Source = {"gun": gun.type, "gunId": gun.id} if gun else {}
+        if origin:
+            source["from"] = origin
+        self.events.append({"seg": self.seg, "step": self.step, "p": seat, "kind": kind, **details, **source})
 
-    def cancel(self, seat: int, action: Action, reason: str, **fields: Any) -> None:
-        self.log(seat, "cancel", action=action.code, reason=reason, **fields)
+    def cancel(self, seat: int, action: Action, reason: str, **where: Unpack[Destination]) -> None:
+        """Log that an action came to nothing."""
+        self.log(seat, "cancel", action=action.code, reason=reason, **where)
 
     def hex_of(self, target: Target) -> str:
         return self.sheets[target].hex if isinstance(target, int) else target
@@ -81,9 +72,9 @@ class Scene:
     def covers(self, seat: int, target: Target) -> bool:
         return board.in_aim_zone(self.sheets[seat].hex, self.sheets[seat].facing, self.hex_of(target))
 
-    def lose_aim(self, seat: int, reason: str, **fields: Any) -> None:
+    def lose_aim(self, seat: int, reason: str, **where: Unpack[Destination]) -> None:
         if self.sheets[seat].aim:
-            self.log(seat, "lose_aim", reason=reason, **fields)
+            self.log(seat, "lose_aim", reason=reason, **where)
         self.sheets[seat].clear_aim()
 
     def go_off(self, seat: int, gun: Gun) -> None:

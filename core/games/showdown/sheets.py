@@ -1,11 +1,61 @@
 """Characters, guns and the ground. A turn changes copies of them, never the stored ones."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from core.api import View
+from typing_extensions import ReadOnly, TypedDict
+
 from core.games.showdown.tables import CHARACTER, GUNS
 
 READY: list[str] = GUNS["ready"]
+
+
+class GunView(TypedDict):
+    id: int
+    type: str
+    name: str
+    location: str
+    cocked: bool
+    shells: int
+    capacity: int
+    jammed: bool
+    exploded: bool
+
+
+class GroundView(TypedDict):
+    id: int
+    hex: str
+    guns: list[GunView]  # Always one.
+
+
+class SheetView(TypedDict):
+    hex: str
+    facing: int
+    down: bool
+    delay: int
+    status: str
+    aim: int
+    aimAt: int
+    aimHex: str
+    endurance: int
+    serious: int
+    gunArm: int
+    otherArm: int
+    leg: int
+    guns: list[GunView]
+
+
+class CurrentSheetView(SheetView):
+    """A character as a match's view shows it, which is more than a turn's record does."""
+
+    ranLastTurn: bool
+
+
+class StreetView(TypedDict):
+    """The part of a match's view that a `Street` is read from."""
+
+    players: ReadOnly[Sequence[CurrentSheetView]]
+    ground: list[GroundView]
 
 
 @dataclass(slots=True)
@@ -25,7 +75,7 @@ class Gun:
     def copy(self) -> "Gun":
         return Gun(self.id, self.type, self.location, self.cocked, self.shells, self.jammed, self.exploded)
 
-    def view(self) -> View:
+    def view(self) -> GunView:
         return {
             "id": self.id,
             "type": self.type,
@@ -39,8 +89,16 @@ class Gun:
         }
 
     @classmethod
-    def seen_in(cls, view: View) -> "Gun":
-        return cls(**{name: view[name] for name in GUNS["start"]})
+    def seen_in(cls, view: GunView) -> "Gun":
+        return cls(
+            view["id"],
+            view["type"],
+            view["location"],
+            view["cocked"],
+            view["shells"],
+            view["jammed"],
+            view["exploded"],
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +107,11 @@ class GroundGun:
     hex: str
     gun: Gun
 
-    def view(self) -> View:
+    def view(self) -> GroundView:
         return {"id": self.id, "hex": self.hex, "guns": [self.gun.view()]}
 
     @classmethod
-    def seen_in(cls, view: View) -> "GroundGun":
+    def seen_in(cls, view: GroundView) -> "GroundGun":
         return cls(view["id"], view["hex"], Gun.seen_in(view["guns"][0]))
 
 
@@ -64,24 +122,6 @@ class Blame:
     endurance: int = 0
     serious: int = 0
     leg: int = 0
-
-
-# A sheet's public fields, by their names in a view.
-_SHOWN = {
-    "hex": "hex",
-    "facing": "facing",
-    "down": "down",
-    "delay": "delay",
-    "status": "status",
-    "aim": "aim",
-    "aimAt": "aim_at",
-    "aimHex": "aim_hex",
-    "endurance": "endurance",
-    "serious": "serious",
-    "gunArm": "gun_arm",
-    "otherArm": "other_arm",
-    "leg": "leg",
-}
 
 
 @dataclass(slots=True)
@@ -140,16 +180,42 @@ class Sheet:
     def copy(self) -> "Sheet":
         return replace(self, guns=[gun.copy() for gun in self.guns], blame=dict(self.blame))
 
-    def view(self) -> View:
-        return {shown: getattr(self, name) for shown, name in _SHOWN.items()} | {
-            "guns": [gun.view() for gun in self.guns]
+    def view(self) -> SheetView:
+        return {
+            "hex": self.hex,
+            "facing": self.facing,
+            "down": self.down,
+            "delay": self.delay,
+            "status": self.status,
+            "aim": self.aim,
+            "aimAt": self.aim_at,
+            "aimHex": self.aim_hex,
+            "endurance": self.endurance,
+            "serious": self.serious,
+            "gunArm": self.gun_arm,
+            "otherArm": self.other_arm,
+            "leg": self.leg,
+            "guns": [gun.view() for gun in self.guns],
         }
 
     @classmethod
-    def seen_in(cls, view: View) -> "Sheet":
-        shown = {name: view[key] for key, name in _SHOWN.items()}
+    def seen_in(cls, view: SheetView, *, ran_last_turn: bool = False) -> "Sheet":
         return cls(
-            **shown, guns=list(map(Gun.seen_in, view["guns"])), ran_last_turn=view.get("ranLastTurn", False)
+            hex=view["hex"],
+            facing=view["facing"],
+            down=view["down"],
+            delay=view["delay"],
+            status=view["status"],
+            aim=view["aim"],
+            aim_at=view["aimAt"],
+            aim_hex=view["aimHex"],
+            endurance=view["endurance"],
+            serious=view["serious"],
+            gun_arm=view["gunArm"],
+            other_arm=view["otherArm"],
+            leg=view["leg"],
+            guns=list(map(Gun.seen_in, view["guns"])),
+            ran_last_turn=ran_last_turn,
         )
 
 
@@ -169,9 +235,13 @@ class Street:
         return replace(self, sheets=(*self.sheets[:seat], sheet, *self.sheets[seat + 1 :]))
 
     @classmethod
-    def seen_in(cls, view: View) -> "Street":
+    def seen_in(cls, view: StreetView) -> "Street":
         """As much of it as a game's view shows, which is enough to plan with."""
-        ground = tuple(map(GroundGun.seen_in, view["ground"]))
-        return cls(
-            tuple(map(Sheet.seen_in, view["players"])), ground, max((gun.id for gun in ground), default=0) + 1
-        )
+        sheets = (Sheet.seen_in(each, ran_last_turn=each["ranLastTurn"]) for each in view["players"])
+        return cls.of(sheets, view["ground"])
+
+    @classmethod
+    def of(cls, sheets: Iterable[Sheet], ground: Iterable[GroundView]) -> "Street":
+        """These characters, with the guns that a view or a record shows on the ground."""
+        guns = tuple(map(GroundGun.seen_in, ground))
+        return cls(tuple(sheets), guns, max((gun.id for gun in guns), default=0) + 1)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import multimode
 
-from core.api import Data
 from core.games.showdown import aiming, attacks, deck, guns, moving, scoring, wounds
 from core.games.showdown.delays import fatigue_cards
 from core.games.showdown.plans import Action, Plan
+from core.games.showdown.records import LogEntry
 from core.games.showdown.scene import Scene
 from core.games.showdown.scoring import Award
 from core.games.showdown.sheets import Street
@@ -39,7 +39,7 @@ PLAYS: dict[str, Callable[[Scene, int, Action], None]] = {
 class Resolved:
     street: Street
     cards: list[int]
-    events: list[Data]
+    events: list[LogEntry]
     awards: list[Award]
     end_reason: str
 

@@ -1,25 +1,72 @@
 """A showdown's JSON views. No plan is in any of them before it is revealed, but for a viewer's own."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
-from core.api import Data, Seating, View, is_bot
+from typing_extensions import TypedDict
+
+from core.api import MatchView, Seating, SeatView, View, is_bot, typed
 from core.games.showdown import plans, scoring
 from core.games.showdown.commits import commit_until
 from core.games.showdown.fight import Fight
-from core.games.showdown.scene import BLANK_EVENT
+from core.games.showdown.records import TurnRecord, filled_in
+from core.games.showdown.sheets import CurrentSheetView, GroundView
 from core.games.showdown.tables import GAME, MAP
 
 NOT_IN_SUMMARY = ("board", "ground", "awards", "commitUntil", "revealUntil", "lastTurn")
-SUMMARY_OF_PLAYER = ("addr", "char", "status", "committed", "revealed")
 
 
-def game(fight: Fight, seating: Seating, viewer: str | None, shared: View) -> View:
+class FighterView(SeatView, CurrentSheetView):
+    """A seat, with its character. A free seat's `addr`, `char` and `hex` are empty."""
+
+    char: str
+    committed: bool
+    revealed: bool
+    plan: str  # Empty until it is revealed.
+    locked: str
+    missed: int
+    playedFoot: bool
+    playedRun: bool
+
+
+class AwardView(TypedDict):
+    p: int
+    reason: str
+    points: int
+
+
+class OwnFields(TypedDict, total=False):
+    """What only a seated player's own view has."""
+
+    ownSeat: int
+    ownPlan: str
+
+
+class FightView(MatchView, OwnFields):
+    players: list[FighterView]
+    turn: int
+    maxTurns: int
+    timeout: int
+    board: str
+    tutorial: bool
+    winner: int  # A seat, or -1.
+    vp: list[int]
+    awards: list[AwardView]
+    commitUntil: int
+    revealUntil: int
+    lockRound: int
+    ground: list[GroundView]
+    lastTurn: TurnRecord | None
+
+
+def game(fight: Fight, seating: Seating, viewer: str | None, shared: MatchView) -> FightView:
     in_turn = seating.status == "playing"
     until = commit_until(fight, shared["deadline"])
     leaders = scoring.leaders(fight.points)
     players = [_player(fight, seating, number) for number in range(len(fight.hands))]
-    shown = shared | {
+    seat = seating.seat_of(viewer)
+    own: OwnFields = {"ownSeat": seat.number, "ownPlan": fight.hands[seat.number].plan} if seat else {}
+    return {
+        **shared,
         "phase": fight.phase if in_turn else seating.status,
         "turn": fight.turn,
         "maxTurns": fight.max_turns,
@@ -28,7 +75,7 @@ def game(fight: Fight, seating: Seating, viewer: str | None, shared: View) -> Vi
         "tutorial": fight.is_tutorial,
         "winner": leaders[0] if seating.status == "finished" and len(leaders) == 1 else -1,
         "vp": fight.points,
-        "awards": list(map(asdict, fight.awards)),
+        "awards": [{"p": each.p, "reason": each.reason, "points": each.points} for each in fight.awards],
         "payouts": [seating.payouts.get(player["addr"], 0) for player in players]
         if shared["payouts"]
         else [],
@@ -37,45 +84,58 @@ def game(fight: Fight, seating: Seating, viewer: str | None, shared: View) -> Vi
         "timeoutAt": shared["deadline"] if in_turn else 0,
         "lockRound": fight.lock_round if in_turn else 0,
         "ground": [gun.view() for gun in fight.street.ground],
-        "lastTurn": turn(fight.last_turn) if fight.last_turn else None,
+        "lastTurn": filled_in(typed(TurnRecord, fight.last_turn)) if fight.last_turn else None,
         "players": players,
+        **own,
     }
-    own = seating.seat_of(viewer)
-    return shown | {"ownSeat": own.number, "ownPlan": fight.hands[own.number].plan} if own else shown
 
 
-def turn(record: Data) -> View:
-    return record | {"events": [BLANK_EVENT | event for event in record["events"]]}
-
-
-def history(view: View, records: Sequence[Data]) -> View:
+def history(view: FightView, records: Sequence[TurnRecord]) -> View:
     players = [{"addr": player["addr"], "char": player["char"]} for player in view["players"]]
     return {
         "id": view["id"],
         "turn": view["turn"],
         "phase": view["phase"],
         "players": players,
-        "turns": list(map(turn, records)),
+        "turns": list(map(filled_in, records)),
     }
 
 
-def plan(view: View, seat: int) -> View:
-    own = {name: view["players"][seat][name] for name in ("committed", "revealed", "plan")}
-    return {"id": view["id"], "turn": view["turn"], "seat": seat, **own}
+def plan(view: FightView, seat: int) -> View:
+    """What anyone may know of a seat's plan for this turn, as JSON."""
+    player = view["players"][seat]
+    return {
+        "id": view["id"],
+        "turn": view["turn"],
+        "seat": seat,
+        "committed": player["committed"],
+        "revealed": player["revealed"],
+        "plan": player["plan"],
+    }
 
 
-def victor(view: View) -> int:
+def victor(view: FightView) -> int:
     """The seat that is placed first alone, or -1. Unlike `winner`, it heeds a tournament's tie-break."""
     best = [player["seat"] for player in view["players"] if player["addr"] in view["placings"][0]]
     return best[0] if len(best) == 1 else -1
 
 
-def summary(view: View) -> View:
-    players = [{name: player[name] for name in SUMMARY_OF_PLAYER} for player in view["players"]]
+def summary(view: FightView) -> View:
+    """The shorter view that lists of matches give as JSON."""
+    players = [
+        {
+            "addr": player["addr"],
+            "char": player["char"],
+            "status": player["status"],
+            "committed": player["committed"],
+            "revealed": player["revealed"],
+        }
+        for player in view["players"]
+    ]
     return {name: value for name, value in view.items() if name not in NOT_IN_SUMMARY} | {"players": players}
 
 
-def _player(fight: Fight, seating: Seating, number: int) -> View:
+def _player(fight: Fight, seating: Seating, number: int) -> FighterView:
     player = next((seat.player for seat in seating.seats if seat.number == number), "")
     hand, sheet = fight.hands[number], fight.street.sheets[number]
     shown = hand.plan if hand.revealed else ""

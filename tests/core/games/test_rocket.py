@@ -8,7 +8,8 @@ import pytest
 from bots.api.testing.bench import DAY, PURSE, Bench
 from core.games.rocket.flight import Load, Mission, fly
 from core.games.rocket.presets import presets
-from core.games.rocket.rules import Rocket, mission_of
+from core.games.rocket.rules import Rocket
+from core.games.rocket.views import mission_of
 from core.machines.chance import Draws
 from core.machines.refusals import Refusal
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bots.presentation.drawing.sketch import Point
+from bots.api.drawing import Point
 from core.games.shootout.kick import SPOT_DISTANCE
 
 WIDTH = 720

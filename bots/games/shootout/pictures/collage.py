@@ -2,8 +2,8 @@
 
 from PIL import Image
 
+from bots.api.drawing import Colour
 from bots.games.shootout.pictures.colours import palette
-from bots.presentation.drawing.sketch import Colour
 
 
 class Backdrop:

@@ -2,9 +2,7 @@
 
 from functools import cache
 
-from bots.presentation.drawing.png import Palette
-from bots.presentation.drawing.seats import seat_colour
-from bots.presentation.drawing.sketch import INK, WHITE, Colour, mix
+from bots.api.drawing import INK, WHITE, Colour, Palette, mix, seat_colour
 
 GOLD: Colour = (255, 208, 72)
 ORANGE: Colour = (255, 146, 48)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
+from bots.api.drawing import WHITE, Colour, Point, mix
 from bots.games.shootout.pictures.camera import SCALE, WIDTH, Camera, nearness
 from bots.games.shootout.pictures.collage import Collage
 from bots.games.shootout.pictures.pose import unit
-from bots.presentation.drawing.sketch import WHITE, Colour, Point, mix
 from core.games.shootout.kick import BALL_RADIUS, SPOT_DISTANCE, Ball
 
 STEPS = 28

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from PIL import Image, ImageOps
 
+from bots.api.drawing import INK, WHITE, Colour, Sketch
 from bots.games.shootout.pictures.camera import SCALE, Camera
 from bots.games.shootout.pictures.collage import Collage
 from bots.games.shootout.pictures.colours import LIME, SKIN, shaded
 from bots.games.shootout.pictures.pose import FULL_LEAN, GLOVE, Pose, pose, unit
-from bots.presentation.drawing.sketch import INK, WHITE, Colour, Sketch
 from core.games.shootout.kick import Keeper
 
 HEAD = 142

@@ -1,18 +1,17 @@
 """Whole pictures: words above, the goal in the middle, the score below."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from bots.api import Text, Words, msg
+from bots.api.drawing import INK, Sheet, fit, wording
 from bots.games.shootout.pictures import scoreboard
 from bots.games.shootout.pictures.camera import SHORT, TALL, WIDTH
 from bots.games.shootout.pictures.colours import GOLD, KITS, PALE, palette
 from bots.games.shootout.pictures.scene import OUTCOME_COLOURS, is_off_the_frame, kick_scene, waiting_scene
-from bots.presentation.drawing.lettering import fit, wording
-from bots.presentation.drawing.sheet import Sheet
-from bots.presentation.drawing.sketch import INK
+from bots.games.shootout.words import Side
 from core.games.shootout.config import Config
 from core.games.shootout.kick import Result
+from core.games.shootout.records import KickRecord
 
 HEADING = 92
 BANNER = 148
@@ -27,9 +26,7 @@ VERDICTS = {
 }
 
 
-def draw_kicks(
-    kicks: Sequence[Mapping[str, Any]], sides: Sequence[Mapping[str, Any]], config: Config, words: Words
-) -> bytes:
+def draw_kicks(kicks: Sequence[KickRecord], sides: Sequence[Side], config: Config, words: Words) -> bytes:
     """A PNG of one kick, or of a duel round's two, above the score."""
     camera = TALL if len(kicks) == 1 else SHORT
     panel = HEADING + camera.height

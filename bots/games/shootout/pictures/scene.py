@@ -1,11 +1,10 @@
 """One view of the goal: a kick as it crosses the line, or the wait before one."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
 
 from PIL import Image
 
+from bots.api.drawing import Point
 from bots.games.shootout.pictures import sprites
 from bots.games.shootout.pictures.camera import SCALE, Camera, nearness
 from bots.games.shootout.pictures.collage import Collage
@@ -14,11 +13,9 @@ from bots.games.shootout.pictures.flight import Flight, draw_trail, flight
 from bots.games.shootout.pictures.keeper import draw_ghost, draw_keeper, draw_reach
 from bots.games.shootout.pictures.pose import pose
 from bots.games.shootout.pictures.stadium import mouth, stadium
-from bots.presentation.drawing.sketch import Point
 from core.games.shootout.config import Config
 from core.games.shootout.kick import (
     BALL_RADIUS,
-    SHOT_RANGES,
     SPOT_DISTANCE,
     Ball,
     Keeper,
@@ -30,6 +27,7 @@ from core.games.shootout.kick import (
     past_frame,
     strike,
 )
+from core.games.shootout.records import KickRecord
 
 OUTCOME_COLOURS = {"goal": GOLD, "saved": ICE, "post": ORANGE, "bar": ORANGE, "wide": RED, "over": RED}
 GHOSTS = ((0.62, 64), (0.2, 44))  # A share of the keeper's time, and opacity.
@@ -45,12 +43,12 @@ def waiting_scene(camera: Camera, config: Config) -> Image.Image:
     return scene.finish()
 
 
-def kick_scene(kick: Mapping[str, Any], shooter: int, camera: Camera, config: Config) -> Image.Image:
+def kick_scene(kick: KickRecord, shooter: int, camera: Camera, config: Config) -> Image.Image:
     """`shooter` is the side that kicks, 0 or 1."""
     result, plan = Result(**kick["result"]), Plan(**kick["plan"])
     mishit = noise(bytes.fromhex(kick["seed"]))
     # The record leaves out where the boot met the ball, which the curl depends on.
-    struck = strike(Shot(*(kick["shot"][name] for name in SHOT_RANGES)), mishit, config)
+    struck = strike(Shot.seen_in(kick["shot"]), mishit, config)
     ball = struck._replace(x=result.x, y=result.y, t=result.t)
     keeper, kit = Keeper(result.kx, result.ky, result.rx, result.ry), KITS[1 - shooter]
     way = flight(ball, camera)

@@ -1,15 +1,13 @@
 """Both sides' names, goals and latest kicks."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from bots.api import Words, msg
+from bots.api.drawing import INK, WHITE, Sheet, drawable_name, fit, wording
 from bots.games.shootout.pictures.camera import WIDTH
 from bots.games.shootout.pictures.colours import KITS, MUTED, PANEL
 from bots.games.shootout.pictures.sprites import mark
-from bots.presentation.drawing.lettering import drawable_name, fit, wording
-from bots.presentation.drawing.sheet import Sheet
-from bots.presentation.drawing.sketch import INK, WHITE
+from bots.games.shootout.words import Side
 from core.games.shootout.records import HOUSE
 
 ROW = 60
@@ -20,7 +18,7 @@ FIRST_SLOT = 390
 GOALS_WIDTH = 84
 
 
-def side_name(sides: Sequence[Mapping[str, Any]], side: int, words: Words) -> str:
+def side_name(sides: Sequence[Side], side: int, words: Words) -> str:
     addr = sides[side]["addr"]
     if addr == HOUSE:
         return wording(words, msg("The house"))
@@ -35,9 +33,7 @@ def shown_rounds(marks: Sequence[Sequence[bool]], win_by: int) -> range:
     return range(end - SLOTS, end)
 
 
-def draw_scoreboard(
-    page: Sheet, top: int, sides: Sequence[Mapping[str, Any]], win_by: int, words: Words
-) -> None:
+def draw_scoreboard(page: Sheet, top: int, sides: Sequence[Side], win_by: int, words: Words) -> None:
     rounds = shown_rounds([side["marks"] for side in sides], win_by)
     for side, kit in enumerate(KITS):
         marks = sides[side]["marks"]

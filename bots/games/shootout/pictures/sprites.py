@@ -6,8 +6,8 @@ from functools import cache
 
 from PIL import Image, ImageChops, ImageDraw
 
+from bots.api.drawing import CLEAR, INK, WHITE, Colour, Sketch, mix, ring
 from bots.games.shootout.pictures.colours import GOLD, GREEN, MUTED, RED
-from bots.presentation.drawing.sketch import CLEAR, INK, WHITE, Colour, Sketch, mix, ring
 
 BULGE = 66
 

@@ -5,10 +5,10 @@ from functools import cache, lru_cache
 
 from PIL import Image
 
+from bots.api.drawing import INK, WHITE, Sketch, mix
 from bots.games.shootout.pictures.camera import SCALE, WIDTH, Camera
 from bots.games.shootout.pictures.collage import Backdrop
 from bots.games.shootout.pictures.colours import FANS, GRASS, ICE, PALE, PANEL, STAND
-from bots.presentation.drawing.sketch import INK, WHITE, Sketch, mix
 from core.games.shootout.kick import BAR_HEIGHT, FRAME_THICKNESS, SPOT_DISTANCE
 
 NET_DEPTH = 2600

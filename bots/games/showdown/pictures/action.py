@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from bots.api import Data, Text, Words, msg
+from bots.api import Text, Words, msg
+from bots.api.drawing import WHITE, Point, stamp
 from bots.games.showdown.pictures import captions
 from bots.games.showdown.pictures.camera import APOTHEM, Camera, bearing, step
 from bots.games.showdown.pictures.colours import BARK, CREAM, RED
@@ -10,8 +11,8 @@ from bots.games.showdown.pictures.icons import icon, revolver
 from bots.games.showdown.pictures.replay import Moment
 from bots.games.showdown.pictures.stage import Spot, Stage
 from bots.games.showdown.pictures.strokes import stroke
-from bots.presentation.drawing.sketch import WHITE, Point, stamp
 from core.games.showdown.deck import MISS
+from core.games.showdown.records import LogEntry
 
 ATTACKS = ("shot", "throw")
 _DEEDS = {
@@ -31,7 +32,7 @@ def hexes_touched(moment: Moment) -> list[str]:
     ]
 
 
-def is_thwarted(event: Data) -> bool:
+def is_thwarted(event: LogEntry) -> bool:
     """Whether an action came to nothing for a reason other than time."""
     return event["kind"] in ("cancel", "nothing") and event["reason"] in captions.FAILURES
 
@@ -55,7 +56,7 @@ def stage_moment(moment: Moment, camera: Camera, words: Words) -> Stage:
     return stage
 
 
-def draw_moves(stage: Stage, events: Sequence[Data]) -> None:
+def draw_moves(stage: Stage, events: Sequence[LogEntry]) -> None:
     for event in events:
         seat = event["p"]
         if event["kind"] == "move":
@@ -66,7 +67,7 @@ def draw_moves(stage: Stage, events: Sequence[Data]) -> None:
             stage.draw_step(seat, origin, step(origin, 60 * event["facing"], 2.6 * APOTHEM * stage.zoom))
 
 
-def _located(stage: Stage, moment: Moment) -> Iterator[tuple[Data, Spot]]:
+def _located(stage: Stage, moment: Moment) -> Iterator[tuple[LogEntry, Spot]]:
     """Each event, with where its fighter was just then."""
     hexes = [sheet.hex for sheet in moment.before.sheets]
     for event in moment.events:
@@ -76,7 +77,7 @@ def _located(stage: Stage, moment: Moment) -> Iterator[tuple[Data, Spot]]:
         yield event, stage.spot(hexes[seat], seat)
 
 
-def _draw_attack(stage: Stage, event: Data, origin: Spot) -> None:
+def _draw_attack(stage: Stage, event: LogEntry, origin: Spot) -> None:
     if event["reason"] == "misfire":
         return
     seat, target, thrown = event["p"], stage.spot(event["to"], event["target"]), event["kind"] == "throw"
@@ -107,7 +108,7 @@ def _wide_of(origin: Spot, target: Spot) -> tuple[Point, Point]:
     return step(origin.at, degrees, origin.radius), step(beside, degrees, target.zoom * 0.75)
 
 
-def _draw_impact(stage: Stage, event: Data, origin: Spot) -> None:
+def _draw_impact(stage: Stage, event: LogEntry, origin: Spot) -> None:
     """On the victim's rim, where it leaves the badge clear."""
     target = stage.spot(event["to"], event["target"])
     at = step(target.at, bearing(origin.at, target.at) + 166, target.radius * 1.15)

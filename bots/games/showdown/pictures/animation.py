@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from PIL import Image
 
-from bots.api import View, Words
+from bots.api import Words
 from bots.games.showdown.pictures import captions
 from bots.games.showdown.pictures.action import ATTACKS, hexes_touched, is_thwarted
 from bots.games.showdown.pictures.board import hexes_in_play, paint_board
@@ -15,8 +15,10 @@ from bots.games.showdown.pictures.icons import plate
 from bots.games.showdown.pictures.page import EDGE, HEADING
 from bots.games.showdown.pictures.replay import Moment, segments, whole_turn
 from bots.games.showdown.pictures.turn import paint_moment
+from core.games.showdown.events import TurnResolved
 from core.games.showdown.sheets import Street
 from core.games.showdown.turn import SEGMENTS
+from core.games.showdown.views import FightView
 
 # How long frames are shown, in milliseconds.
 OPENING, QUIET, LOUD, ENDING = 1000, 600, 1400, 4000
@@ -24,15 +26,15 @@ _LOUD_KINDS = {*ATTACKS, "wound", "wild_shot", "pass_out", "run_away"}
 _UNSEEN_KINDS = {"cancel", "nothing", "delay", "vp", "serious_check", "move_gun"}
 
 
-def animate(stories: Sequence[View], view: View, words: Words) -> bytes:
-    turns = [(story["record"]["turn"], whole_turn(story)) for story in stories]
+def animate(played: Sequence[TurnResolved], view: FightView, words: Words) -> bytes:
+    turns = [(resolved["record"]["turn"], whole_turn(resolved)) for resolved in played]
     hexes = [name for _, turn in turns for name in hexes_touched(turn)]
     camera = Camera.on(hexes or hexes_in_play(Street.seen_in(view)))
     return gif(_frames(turns, camera, view, words))
 
 
 def _frames(
-    turns: Sequence[tuple[int, Moment]], camera: Camera, view: View, words: Words
+    turns: Sequence[tuple[int, Moment]], camera: Camera, view: FightView, words: Words
 ) -> Iterator[tuple[Image.Image, int]]:
     def frame(number: int, segment: int, moment: Moment) -> Image.Image:
         page = paint_moment(moment, camera, view, words)

@@ -1,6 +1,7 @@
 """The public picture: where everyone stands between turns."""
 
-from bots.api import View, Words, msg, nmsg
+from bots.api import Words, msg, nmsg
+from bots.api.drawing import NARROWEST, Style, shorten, wording
 from bots.games.showdown.pictures import captions, roster
 from bots.games.showdown.pictures.camera import Camera
 from bots.games.showdown.pictures.colours import GOLD
@@ -8,12 +9,11 @@ from bots.games.showdown.pictures.icons import icon
 from bots.games.showdown.pictures.page import Page
 from bots.games.showdown.pictures.stage import Stage
 from bots.games.showdown.pictures.tokens import seat_badge
-from bots.presentation.drawing.lettering import NARROWEST, Style, shorten, wording
 from core.games.showdown.sheets import Street
-from core.games.showdown.views import victor
+from core.games.showdown.views import FightView, victor
 
 
-def draw_board(view: View, words: Words) -> bytes:
+def draw_board(view: FightView, words: Words) -> bytes:
     """The game as it stands, as a PNG."""
     camera = Camera.on(() if view["phase"] == "waiting" else hexes_in_play(Street.seen_in(view)))
     return paint_board(view, camera, words).sheet.png()
@@ -26,7 +26,7 @@ def hexes_in_play(street: Street) -> list[str]:
     ]
 
 
-def paint_board(view: View, camera: Camera, words: Words) -> Page:
+def paint_board(view: FightView, camera: Camera, words: Words) -> Page:
     street, phase = Street.seen_in(view), view["phase"]
     stage = Stage(camera, street.sheets, words)
     if phase != "finished":
@@ -52,6 +52,6 @@ def paint_board(view: View, camera: Camera, words: Words) -> Page:
     return page
 
 
-def _short_name(view: View, seat: int, words: Words) -> str:
+def _short_name(view: FightView, seat: int, words: Words) -> str:
     """Cut beforehand, so that a long name does not push the verb off the heading."""
     return shorten(wording(words, roster.name_of(view, seat, words)), 260, Style(36, NARROWEST))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from bots.presentation.drawing.sketch import Point, ring
+from bots.api.drawing import Point, ring
 from core.games.showdown.board import POINTS
 
 WIDTH, MAP_HEIGHT = 720, 672

@@ -1,7 +1,6 @@
 """The street's colours. It is pale and quiet, so that fighters and shots stand out."""
 
-from bots.presentation.drawing.seats import seat_colour
-from bots.presentation.drawing.sketch import INK, WHITE, Colour, mix
+from bots.api.drawing import INK, WHITE, Colour, mix, seat_colour
 
 SAND: Colour = (236, 212, 166)
 ROAD: Colour = (244, 226, 188)

@@ -5,10 +5,8 @@ from functools import cache
 
 from PIL import GifImagePlugin, Image, ImageChops
 
+from bots.api.drawing import INK, SEAT_COLOURS, WHITE, Colour, Palette, mix
 from bots.games.showdown.pictures import colours as c
-from bots.presentation.drawing.png import Palette
-from bots.presentation.drawing.seats import SEAT_COLOURS
-from bots.presentation.drawing.sketch import INK, WHITE, Colour, mix
 
 UNCHANGED = 255  # The one index that the palette leaves free. It is a GIF's transparent colour.
 _WHERE_EQUAL = [255] + [0] * 255

@@ -4,6 +4,7 @@ from functools import cache, lru_cache
 
 from PIL import Image
 
+from bots.api.drawing import CLEAR, INK, WHITE, Colour, Sketch, ring
 from bots.games.showdown.pictures.camera import step
 from bots.games.showdown.pictures.colours import (
     CREAM,
@@ -17,7 +18,6 @@ from bots.games.showdown.pictures.colours import (
     STONE,
     WOOD,
 )
-from bots.presentation.drawing.sketch import CLEAR, INK, WHITE, Colour, Sketch, ring
 
 
 @cache

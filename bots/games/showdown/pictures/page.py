@@ -3,13 +3,11 @@
 from PIL import Image
 
 from bots.api import Text, Words
+from bots.api.drawing import WHITE, Colour, Label, Sheet, Style, fit, wording
 from bots.games.showdown.pictures.camera import MAP_HEIGHT, WIDTH
 from bots.games.showdown.pictures.colours import GOLD, NIGHT, PALE, PANEL
 from bots.games.showdown.pictures.encoding import palette
 from bots.games.showdown.pictures.stage import Stage
-from bots.presentation.drawing.lettering import Label, Style, fit, wording
-from bots.presentation.drawing.sheet import Sheet
-from bots.presentation.drawing.sketch import WHITE, Colour
 from core.games.showdown.board import POINTS
 
 HEADING, LETTERS, EDGE = 64, 32, 16

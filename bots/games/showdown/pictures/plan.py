@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from bots.api import Percent, View, Words, msg
+from bots.api import Percent, Words, msg
+from bots.api.drawing import WHITE, stamp
 from bots.games.showdown.pictures import captions, strip
 from bots.games.showdown.pictures.action import draw_moves
 from bots.games.showdown.pictures.board import hexes_in_play
@@ -13,13 +14,13 @@ from bots.games.showdown.pictures.page import Page
 from bots.games.showdown.pictures.stage import Spot, Stage
 from bots.games.showdown.pictures.strokes import stroke
 from bots.games.showdown.pictures.tokens import seat_badge
-from bots.presentation.drawing.sketch import WHITE, stamp
 from core.games.showdown import board
 from core.games.showdown.rehearsal import Beat, Rehearsal
 from core.games.showdown.sheets import Sheet, Street
+from core.games.showdown.views import FightView
 
 
-def draw_plan(view: View, seat: int, rehearsal: Rehearsal, words: Words) -> bytes:
+def draw_plan(view: FightView, seat: int, rehearsal: Rehearsal, words: Words) -> bytes:
     """The map and the five time slots, as a PNG."""
     street = Street.seen_in(view)
     start, end = street.sheets[seat], rehearsal.sheet

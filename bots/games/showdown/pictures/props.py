@@ -5,6 +5,7 @@ from functools import cache
 
 from PIL import Image
 
+from bots.api.drawing import Box, Colour, Sketch
 from bots.games.showdown.pictures.camera import step
 from bots.games.showdown.pictures.colours import (
     BARK,
@@ -21,7 +22,6 @@ from bots.games.showdown.pictures.colours import (
     WATER,
     WOOD,
 )
-from bots.presentation.drawing.sketch import Box, Colour, Sketch
 
 # A front's signboard, in hex sides: how wide its words may be, and how far above the centre they stand.
 SIGN_WIDTH, SIGN_RISE = 1.85, 0.5

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from bots.api import Data, View
+from core.games.showdown.events import TurnResolved
+from core.games.showdown.records import LogEntry
 from core.games.showdown.sheets import GroundGun, Sheet, Street
 
 
@@ -13,22 +14,21 @@ class Moment:
     """Some events, with the street before and after them."""
 
     before: Street
-    events: list[Data]
+    events: list[LogEntry]
     after: Street
 
 
-def whole_turn(story: View) -> Moment:
-    record = story["record"]
-    before = Street.seen_in({"players": record["start"], "ground": record["ground"]})
-    return Moment(
-        before, record["events"], Street.seen_in({"players": story["end"], "ground": story["ground"]})
-    )
+def whole_turn(resolved: TurnResolved) -> Moment:
+    record = resolved["record"]
+    before = Street.of(map(Sheet.seen_in, record["start"]), record["ground"])
+    after = Street.of(map(Sheet.seen_in, resolved["end"]), resolved["ground"])
+    return Moment(before, record["events"], after)
 
 
 def segments(turn: Moment) -> Iterator[tuple[int, Moment]]:
     """Each segment that has events, by number. The turn's start is 0, and its end is 6."""
     before = turn.before
-    for segment, group in groupby(turn.events, key=lambda event: int(event["seg"])):
+    for segment, group in groupby(turn.events, key=lambda event: event["seg"]):
         events, sheets, ground = list(group), [sheet.copy() for sheet in before.sheets], list(before.ground)
         for event in events:
             _apply_to_body(sheets[event["p"]], event)
@@ -38,7 +38,7 @@ def segments(turn: Moment) -> Iterator[tuple[int, Moment]]:
         before = after
 
 
-def _apply_to_body(sheet: Sheet, event: Data) -> None:
+def _apply_to_body(sheet: Sheet, event: LogEntry) -> None:
     match event["kind"]:
         case "move":
             sheet.hex = event["to"]
@@ -61,7 +61,7 @@ def _apply_to_body(sheet: Sheet, event: Data) -> None:
             sheet.status, sheet.down, sheet.endurance, sheet.delay = "killed", True, 0, 0
 
 
-def _apply_to_guns(sheet: Sheet, ground: list[GroundGun], event: Data) -> None:
+def _apply_to_guns(sheet: Sheet, ground: list[GroundGun], event: LogEntry) -> None:
     if event["kind"] == "draw" and event["from"] == "ground":
         lying = next(each for each in ground if each.id == event["n"])
         ground.remove(lying)

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from bots.api import Text, View, Words, msg
+from bots.api import Text, Words, msg
+from bots.api.drawing import WHITE, drawable_name
 from bots.games.showdown.pictures import captions
 from bots.games.showdown.pictures.camera import WIDTH
 from bots.games.showdown.pictures.colours import DIM, GOLD, PALE, PANEL, SALMON
 from bots.games.showdown.pictures.icons import icon, shells
 from bots.games.showdown.pictures.page import EDGE, PANEL_TOP, Page
 from bots.games.showdown.pictures.tokens import seat_badge
-from bots.presentation.drawing.lettering import drawable_name
-from bots.presentation.drawing.sketch import WHITE
 from core.games.showdown.sheets import Sheet
+from core.games.showdown.views import FightView
 
 CAPTIONS, ROW = 34, 50
 # The left edge of the names, then the middle of each column.
@@ -22,11 +22,13 @@ def height(seats: int) -> int:
     return CAPTIONS + ROW * seats
 
 
-def name_of(view: View, seat: int, words: Words) -> Text:
+def name_of(view: FightView, seat: int, words: Words) -> Text:
     return drawable_name(words.names.get(view["players"][seat]["addr"], "")) or msg("Seat {seat}", seat=seat)
 
 
-def draw_roster(page: Page, view: View, sheets: Sequence[Sheet], *, has_last_column: bool = False) -> None:
+def draw_roster(
+    page: Page, view: FightView, sheets: Sequence[Sheet], *, has_last_column: bool = False
+) -> None:
     """Without a last column, the others move over and leave the names more room."""
     shift = 0 if has_last_column else 60
     for caption, x, width in (

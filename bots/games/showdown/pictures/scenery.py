@@ -6,6 +6,7 @@ from statistics import fmean
 
 from PIL import Image, ImageChops
 
+from bots.api.drawing import Label, Point, Sketch, Style, stamp
 from bots.games.showdown.pictures.camera import WORLD, corners, place
 from bots.games.showdown.pictures.colours import (
     BARK,
@@ -22,8 +23,6 @@ from bots.games.showdown.pictures.colours import (
 )
 from bots.games.showdown.pictures.encoding import palette
 from bots.games.showdown.pictures.props import prop
-from bots.presentation.drawing.lettering import Label, Style
-from bots.presentation.drawing.sketch import Point, Sketch, stamp
 from core.games.showdown.board import FENCES, OBSTACLES, POINTS, WALLS, neighbour
 
 BUILDINGS = {building: [name for name in WALLS if WALLS[name] == building] for building in WALLS.values()}

@@ -9,6 +9,7 @@ from itertools import permutations
 from PIL import Image, ImageDraw
 
 from bots.api import Words, msg
+from bots.api.drawing import INK, Point, fit, seat_colour, stamp, wording
 from bots.games.showdown.pictures import captions
 from bots.games.showdown.pictures.camera import MAP_HEIGHT, WIDTH, Camera, bearing, corners, step
 from bots.games.showdown.pictures.colours import BARK, CREAM, NIGHT, deep
@@ -18,9 +19,6 @@ from bots.games.showdown.pictures.scenery import FRONTS, backdrop, washed
 from bots.games.showdown.pictures.strokes import stroke
 from bots.games.showdown.pictures.tags import Tags
 from bots.games.showdown.pictures.tokens import RADIUS, limbs, token
-from bots.presentation.drawing.lettering import fit, wording
-from bots.presentation.drawing.seats import seat_colour
-from bots.presentation.drawing.sketch import INK, Point, stamp
 from core.games.showdown.sheets import GroundGun, Sheet
 
 # For each number of fighters in a hex: their size, and how far from its centre they stand.

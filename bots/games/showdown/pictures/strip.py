@@ -1,13 +1,12 @@
 """A plan's five time slots."""
 
 from bots.api import Joined, Percent, Text, cmsg, msg
+from bots.api.drawing import INK, WHITE, Colour, seat_colour
 from bots.games.showdown.pictures import captions
 from bots.games.showdown.pictures.camera import WIDTH
 from bots.games.showdown.pictures.colours import DIM, GOLD, NIGHT, PALE, PANEL, RED, SALMON
 from bots.games.showdown.pictures.icons import icon, plate
 from bots.games.showdown.pictures.page import EDGE, PANEL_TOP, Page
-from bots.presentation.drawing.seats import seat_colour
-from bots.presentation.drawing.sketch import INK, WHITE, Colour
 from core.games.showdown.rehearsal import Beat, Rehearsal
 from core.games.showdown.turn import SEGMENTS
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw
 
+from bots.api.drawing import Colour, Point, tint
 from bots.games.showdown.pictures.camera import bearing, step
-from bots.presentation.drawing.sketch import Colour, Point, tint
 
 DETAIL = 2
 RUN = 8  # Dashes to a mask. One mask around a long slanting line would be nearly all empty.

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from PIL import Image
 
 from bots.api import Text, Words
+from bots.api.drawing import INK, Box, Colour, Label, Point, fit, stamp, wording
 from bots.games.showdown.pictures.camera import MAP_HEIGHT, WIDTH, bearing, step
 from bots.games.showdown.pictures.colours import CREAM
 from bots.games.showdown.pictures.icons import plate
 from bots.games.showdown.pictures.strokes import stroke
 from bots.games.showdown.pictures.tokens import seat_badge
-from bots.presentation.drawing.lettering import Label, fit, wording
-from bots.presentation.drawing.sketch import INK, Box, Colour, Point, stamp
 
 HEIGHT, BADGE, PADDING = 36, 28, 9
 # In order of preference.

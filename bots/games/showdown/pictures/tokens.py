@@ -4,12 +4,10 @@ from functools import lru_cache
 
 from PIL import Image
 
+from bots.api.drawing import INK, WHITE, Label, Point, Sketch, Style, badge, stamp
 from bots.games.showdown.pictures.camera import step
 from bots.games.showdown.pictures.colours import CREAM, DIM, GHOST_FADE, SAGE, SAND, STONE
 from bots.games.showdown.pictures.icons import icon, revolver
-from bots.presentation.drawing.lettering import Label, Style
-from bots.presentation.drawing.seats import badge
-from bots.presentation.drawing.sketch import INK, WHITE, Point, Sketch, stamp
 from core.games.showdown.sheets import Sheet
 
 RADIUS = 0.62  # Of the disc, in hex sides.

@@ -1,22 +1,24 @@
 """One resolved turn in one picture."""
 
-from bots.api import View, Words, msg
+from bots.api import Words, msg
 from bots.games.showdown.pictures import captions, roster
 from bots.games.showdown.pictures.action import hexes_touched, stage_moment
 from bots.games.showdown.pictures.camera import Camera
 from bots.games.showdown.pictures.page import Page
 from bots.games.showdown.pictures.replay import Moment, whole_turn
+from core.games.showdown.events import TurnResolved
+from core.games.showdown.views import FightView
 
 
-def draw_turn(story: View, view: View, words: Words) -> bytes:
+def draw_turn(resolved: TurnResolved, view: FightView, words: Words) -> bytes:
     """A PNG. `view` may be of a later turn: it gives only the players and the number of turns."""
-    moment = whole_turn(story)
+    moment = whole_turn(resolved)
     page = paint_moment(moment, Camera.on(hexes_touched(moment)), view, words)
-    page.head(captions.turn_count(story["record"]["turn"], view["maxTurns"]), msg("What happened"))
+    page.head(captions.turn_count(resolved["record"]["turn"], view["maxTurns"]), msg("What happened"))
     return page.sheet.png()
 
 
-def paint_moment(moment: Moment, camera: Camera, view: View, words: Words) -> Page:
+def paint_moment(moment: Moment, camera: Camera, view: FightView, words: Words) -> Page:
     """All but the heading."""
     page = Page(stage_moment(moment, camera, words), roster.height(len(moment.after.sheets)), words)
     roster.draw_roster(page, view, moment.after.sheets)

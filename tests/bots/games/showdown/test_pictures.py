@@ -26,8 +26,8 @@ from bots.games.showdown.pictures.tokens import seat_badge, token
 from bots.presentation.drawing.seats import badge, seat_colour
 from bots.presentation.text import Words
 from core.games.showdown import board, deck, plans, turn
+from core.games.showdown.records import BLANK_ENTRY
 from core.games.showdown.rehearsal import rehearse
-from core.games.showdown.scene import BLANK_EVENT
 from core.games.showdown.sheets import Gun, Sheet, Street
 
 WORDS = Words(names={"p0": "Ada", "p1": "Grace", "p2": "Linus", "p3": "Мария"})
@@ -60,7 +60,7 @@ def play(street, texts, cards, number=1):
     record = {
         "turn": number,
         "plans": texts,
-        "events": [BLANK_EVENT | event for event in result.events],
+        "events": [BLANK_ENTRY | event for event in result.events],
         "start": [sheet.view() for sheet in street.sheets],
         "ground": [gun.view() for gun in street.ground],
     }

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from core.games.showdown import plans, scoring
-from core.games.showdown.scene import BLANK_EVENT
+from core.games.showdown.records import BLANK_ENTRY
 from core.games.showdown.sheets import GroundGun, Gun, Sheet, Street
 from core.games.showdown.turn import resolve
 from core.machines.refusals import Refusal
@@ -53,7 +53,7 @@ class Played:
         self.street, self.awards, self.end_reason = resolved.street, resolved.awards, resolved.end_reason
         self.sheets, self.ground = self.street.sheets, list(self.street.ground)
         self.a, self.b = self.sheets[:2]
-        self.events = [BLANK_EVENT | event for event in resolved.events]
+        self.events = [BLANK_ENTRY | event for event in resolved.events]
         self.kinds = [event["kind"] for event in self.events]
         self.vp = scoring.totals(self.awards, len(self.sheets))
 

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.games.showdown import board, deck, plans
+from core.games.showdown.records import BLANK_ENTRY
 from core.games.showdown.rehearsal import rehearse
-from core.games.showdown.scene import BLANK_EVENT
 from core.games.showdown.sheets import READY, Sheet, Street
 from core.games.showdown.turn import resolve
 from tests.core.games.showdown.staging import colt, street_of
@@ -120,9 +120,9 @@ def check_sheet(before, after):
 
 
 def check_events(resolved, chosen):
-    events = [BLANK_EVENT | event for event in resolved.events]
+    events = [BLANK_ENTRY | event for event in resolved.events]
     for event in events:
-        filled = {name for name in event if event[name] != BLANK_EVENT[name]}
+        filled = {name for name in event if event[name] != BLANK_ENTRY[name]}
         assert filled <= {"seg", "step", "p", "kind", *FIELDS[event["kind"]].split()}
         assert (event["step"] == 0) == (event["seg"] in (0, 6))
     # A segment closes, as step 2, after the steps of its seats.
