@@ -18,8 +18,8 @@ from bots.games.shootout.pictures import draw_kicks
 from bots.games.shootout.words import sides
 from bots.games.showdown.pictures import draw_board, draw_plan, draw_turn
 from bots.games.showdown.pictures.camera import ZOOMS
+from bots.games.showdown.pictures.painter import SMALLEST_TOKEN_ZOOM
 from bots.games.showdown.pictures.scenery import washed
-from bots.games.showdown.pictures.stage import SMALLEST_TOKEN_ZOOM
 from bots.games.showdown.pictures.tokens import token
 from bots.presentation.text import Words
 from core.games.rocket.rules import Rocket
@@ -27,10 +27,10 @@ from core.games.shootout.config import Config
 from core.games.shootout.presets import PLANS, SHOTS
 from core.games.shootout.rules import Shootout
 from core.games.showdown import plans
+from core.games.showdown.preview import preview_plan
 from core.games.showdown.records import filled_in
-from core.games.showdown.rehearsal import rehearse
 from core.games.showdown.rules import Showdown
-from core.games.showdown.sheets import Sheet, Street
+from core.games.showdown.sheets import CharacterSheet, Street
 from core.machines.chance import Draws, digest
 from tests.bench.report import Row
 from tests.games.showdown_opponents import colt, random_player, scripted_player
@@ -58,13 +58,13 @@ def fight(seed, seats):
         bench.move(player, "join")
     for _ in range(MOST_TURNS):
         view = bench.view()
-        street = Street.seen_in(view)
+        street = Street.from_view(view)
         for player in view["awaited"]:
             seat = [each["addr"] for each in view["players"]].index(player)
             plan = draws.choice([scripted_player, random_player])(street, seat, 9, view["vp"], draws)
             step = bench.move(player, "plan", plan=plan)
-        rehearsal = rehearse(street, seat, plans.parse(plan))
-        yield "a showdown plan", partial(draw_plan, view, seat, rehearsal, words)
+        preview = preview_plan(street, seat, plans.parse(plan))
+        yield "a showdown plan", partial(draw_plan, view, seat, preview, words)
         turn = next(event.data for event in step.events if event.name == "resolved")
         story, view = turn | {"record": filled_in(turn["record"])}, bench.view()
         yield f"a showdown turn, {seats} seats", partial(draw_turn, story, view, words)
@@ -84,7 +84,7 @@ def attempt(seed):
     while running := bench.view()["attempt"]:
         step = bench.move("ben", running["next"], **_choices(draws))
     [kicks] = [event.data["kicks"] for event in step.events if event.name == "settled"]
-    config, goals = Config.seen_in(bench.view()["config"]), []
+    config, goals = Config.from_view(bench.view()["config"]), []
     for kick in kicks:
         goals.append(kick["result"]["outcome"] == "goal")
         yield "a kick", partial(draw_kicks, [kick], sides("ben", "house", goals), config, words)
@@ -145,7 +145,7 @@ def _warm_up():
         washed(zoom, seat)
     for seat, facing, zoom in product(range(4), range(6), ZOOMS):
         for down, guns in product((False, True), ([], [colt()])):
-            token(seat, Sheet("F6", facing, down=down, guns=guns), max(zoom, SMALLEST_TOKEN_ZOOM))
+            token(seat, CharacterSheet("F6", facing, down=down, guns=guns), max(zoom, SMALLEST_TOKEN_ZOOM))
     for weather in range(len(WEATHER)):
         _, draw = next(race(f"weather {weather}"))
         view, words = draw.args

@@ -6,8 +6,8 @@ A player is called like the bot: `player(street, seat, turns_left, points, draws
 from dataclasses import dataclass
 
 from core.games.showdown import board, deck, plans, scoring, turn
-from core.games.showdown.sheets import GroundGun, Gun, Sheet, Street
-from core.games.showdown.tables import CARDS, GUNS, PLAN
+from core.games.showdown.rule_data import CARDS, GUNS, PLAN
+from core.games.showdown.sheets import CharacterSheet, GroundGun, Gun, Street
 from core.machines.chance import Draws, digest
 
 TURNS = 20
@@ -22,7 +22,7 @@ OPEN_HEXES = [name for name in board.POINTS if board.is_open(name)]
 
 
 def opening(seats=2):
-    return Street(tuple(Sheet(*place) for place in SET_UPS[seats]))
+    return Street(tuple(CharacterSheet(*place) for place in SET_UPS[seats]))
 
 
 def colt(**changes):
@@ -32,7 +32,7 @@ def colt(**changes):
 
 def facing_off(enemy="F7", **sheet):
     """Seat 0 at F5 facing S, unless changed, against a fresh character facing N."""
-    return Street((Sheet(**{"hex": "F5", "facing": 3} | sheet), Sheet(enemy, 0)))
+    return Street((CharacterSheet(**{"hex": "F5", "facing": 3} | sheet), CharacterSheet(enemy, 0)))
 
 
 def situations(seed, count):
@@ -60,7 +60,7 @@ def _random_sheet(draws):
     held = draws.choice(
         [[], *([place] for place in GUNS["locations"]), ["holstered", "gun_hand"], ["other_hand", "gun_hand"]]
     )
-    return Sheet(
+    return CharacterSheet(
         draws.choice(OPEN_HEXES),
         draws.below(6),
         down=not draws.below(4),
@@ -205,7 +205,7 @@ class Fight:
 def as_seen(street):
     """Without what a view hides."""
     players = [sheet.view() | {"ranLastTurn": sheet.ran_last_turn} for sheet in street.sheets]
-    return Street.seen_in({"players": players, "ground": [lying.view() for lying in street.ground]})
+    return Street.from_view({"players": players, "ground": [lying.view() for lying in street.ground]})
 
 
 def fight(players, seed, street=None, turns=TURNS):

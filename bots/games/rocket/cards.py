@@ -61,6 +61,7 @@ HOW_TO_PLAY: list[Text] = [
 
 
 def race_card(view: RaceView) -> Card:
+    """A race's public card, whatever its status."""
     if is_running(view):
         return _lobby(view)
     return _result(view) if view["result"] else Card([cancellation(view, TITLE)])
@@ -73,6 +74,7 @@ def stakes_card(most: int) -> Card:
 
 
 def ready_call(event: Event, view: RaceView) -> Card | None:
+    """News that tells the host that the race can launch."""
     if view["host"] not in view["awaited"]:
         return None
     values: dict[str, Text] = {"host": pinged(event.read(Ready)["players"]), "match": Code(view["id"])}
@@ -86,19 +88,20 @@ def ready_call(event: Event, view: RaceView) -> Card | None:
 
 
 def load_picker(view: RaceView, pilot: str, carried: Mapping[str, str], *, launching: bool) -> Card:
-    """Private: `view` is the pilot's own."""
+    """The private card for picking a load. `view` is the pilot's own."""
     mission = mission_of(view)
     lines = [_mission_line(mission), *_preset_lines(mission)]
     if view["load"]:
         lines.append(msg("Your load now: fuel {fuel}, payload {payload}.", **view["load"]))
     title = msg("Pick your load and launch") if launching else msg("Pick your secret load")
     buttons = _load_buttons(view, carried, launching=launching, replaces=True)
-    return Card([*lines, *_terms(view, pilot)], title, [buttons], private=True).about(view)
+    return Card([*lines, *_cost_and_commitment(view, pilot)], title, [buttons], private=True).about(view)
 
 
 def load_preview(
     view: RaceView, pilot: str, load: Load, carried: Mapping[str, str], *, launching: bool
 ) -> Card:
+    """The private card that shows a typed load's odds, and asks to confirm it."""
     given = {**carried, **_this_round(view)}
     confirm = {**given, "fuel": load.fuel, "payload": load.payload}
     buttons = [
@@ -112,13 +115,13 @@ def load_preview(
         _custom_button(msg("Change…"), given, launching=launching, replaces=True),
     ]
     title = msg("Fuel {fuel}, payload {payload}", fuel=load.fuel, payload=load.payload)
-    return Card([*_odds(mission_of(view), load), *_terms(view, pilot)], title, [buttons], private=True).about(
-        view
-    )
+    return Card(
+        [*_odds(mission_of(view), load), *_cost_and_commitment(view, pilot)], title, [buttons], private=True
+    ).about(view)
 
 
 def sealed_receipt(view: RaceView, player: str) -> Card:
-    """Short enough for a Telegram alert."""
+    """The answer to sealing a load, short enough for a Telegram alert."""
     if not is_running(view):
         return Card([race_card(view).summary], quiet=True).about(view)
     if view["load"] is None:
@@ -297,7 +300,7 @@ def _odds(mission: Mission, load: Load) -> list[Text]:
     ]
 
 
-def _terms(view: RaceView, pilot: str) -> list[Text]:
+def _cost_and_commitment(view: RaceView, pilot: str) -> list[Text]:
     """What a pilot should know before acting."""
     pays = view["stake"] and not is_seated(view, pilot)
     cost = [msg("Joining costs {bid}.", bid=chips(view["stake"]))] if pays else []

@@ -52,7 +52,7 @@ async def stakes(call: Call) -> Card:
 
 
 async def pick(call: Call) -> Card | Outcome:
-    """One button serves both those who join and those who change their load."""
+    """Join with a load or, for a pilot who is seated, change it. One button serves both."""
     view = await _own_view(call, call["match"])
     return await _with_load(call, "load" if is_seated(view, call.player) else "join")
 
@@ -61,7 +61,7 @@ async def join(call: Call) -> Card | Outcome:
     return await _with_load(call, "join")
 
 
-async def weigh(call: Call) -> Card:
+async def preview_load(call: Call) -> Card:
     view = await _own_view(call, call["match"])
     if not is_running(view):
         raise Refusal("match_over")
@@ -72,7 +72,10 @@ async def weigh(call: Call) -> Card:
 
 
 async def _with_load(call: Call, move: str) -> Card | Outcome:
-    """The rules ask for a load last, so nobody picks one for a race that is full or over."""
+    """Make a move that takes a load, or show the picker if none was given.
+
+    The rules ask for a load last, so nobody picks one for a race that is full or over.
+    """
     args = LoadMove()
     if call.given("fuel"):
         args["fuel"] = call["fuel"]
@@ -139,7 +142,7 @@ COMMANDS = [
     Command(
         "rocket weigh",
         msg("Your own load"),
-        weigh,
+        preview_load,
         [
             replace(FUEL, required=True),
             replace(PAYLOAD, required=True),

@@ -47,13 +47,17 @@ def draw_flight(view: RaceView, words: Words) -> bytes:
 def paint_flight(view: RaceView, words: Words) -> Image.Image:
     """A finished race in full colour."""
     mission, result = view["mission"], result_of(view)
-    brush = _Brush(scenery.sky(mission["weather"]).copy(), words)
+    painter = _Painter(scenery.sky(mission["weather"]).copy(), words)
     # In seat order, since a badge's number would pass for a rank if the lanes were sorted by result.
     flights = sorted(result["flights"], key=lambda flight: flight["seat"])
     width = LANES_WIDTH // len(flights)
     lanes = [
         _Lane(
-            brush, flight, LANES_LEFT + width * index + width // 2, width, flight["addr"] == result["winner"]
+            painter,
+            flight,
+            LANES_LEFT + width * index + width // 2,
+            width,
+            flight["addr"] == result["winner"],
         )
         for index, flight in enumerate(flights)
     ]
@@ -61,12 +65,12 @@ def paint_flight(view: RaceView, words: Words) -> Image.Image:
 
     if winner:
         winner.draw_spotlight()
-        _draw_headline(brush, winner.flight)
+        _draw_headline(painter, winner.flight)
     else:
-        _draw_all_lost(brush)
-    _draw_landmark(brush, mission["weather"], lanes)
-    _draw_facts(brush, view)
-    _draw_stage_names(brush)
+        _draw_all_lost(painter)
+    _draw_landmark(painter, mission["weather"], lanes)
+    _draw_facts(painter, view)
+    _draw_stage_names(painter)
     for lane in lanes:
         tied = bool(result["photoFinish"] and winner and lane.flight["score"] == winner.flight["score"])
         lane.draw_pilot()
@@ -75,11 +79,13 @@ def paint_flight(view: RaceView, words: Words) -> Image.Image:
         lane.draw_load(mission["dangerLine"])
         if tied:
             lane.draw_photo_finish()
-    return brush.canvas
+    return painter.canvas
 
 
 @dataclass(frozen=True, slots=True)
-class _Brush:
+class _Painter:
+    """The canvas, with the reader's wording for what is written on it."""
+
     canvas: Image.Image
     words: Words
 
@@ -108,7 +114,9 @@ class _Brush:
 
 @dataclass(frozen=True, slots=True)
 class _Lane:
-    brush: _Brush
+    """One pilot's column of the picture, centred on `x`."""
+
+    painter: _Painter
     flight: FlightView
     x: int
     width: int
@@ -128,110 +136,110 @@ class _Lane:
         reach, border, radius = self.room // 2 + 8, 3, 18
         top, bottom = HEADER + 6 + radius, GROUND + 100 - radius
         ends = plate(2 * reach, 2 * radius + 2, radius, CLEAR, GOLD, border)
-        self.brush.stamp(ends.crop((0, 0, ends.width, radius)), self.x, top - radius / 2)
-        self.brush.stamp(ends.crop((0, radius + 2, *ends.size)), self.x, bottom + radius / 2)
+        self.painter.stamp(ends.crop((0, 0, ends.width, radius)), self.x, top - radius / 2)
+        self.painter.stamp(ends.crop((0, radius + 2, *ends.size)), self.x, bottom + radius / 2)
         for left in (self.x - reach, self.x + reach - border):
-            self.brush.canvas.paste(GOLD, (left, top, left + border, bottom))
-        self.brush.stamp(sprites.halo(), self.x, ROCKET_Y - 6)
+            self.painter.canvas.paste(GOLD, (left, top, left + border, bottom))
+        self.painter.stamp(sprites.halo(), self.x, ROCKET_Y - 6)
 
     def draw_pilot(self) -> None:
         parts: list[Image.Image | Label] = [badge(self.flight["seat"], 38)]
-        if name := self.brush.name(self.flight):
+        if name := self.painter.name(self.flight):
             label = fit(name, self.room - 44, 26, 22)
             parts.append(label if label.lines == (name,) else fit(name, self.room - 44, 22, 22, wrap=True))
-        self.brush.row(self.x, NAME_Y, WHITE, *parts)
+        self.painter.row(self.x, NAME_Y, WHITE, *parts)
 
     def draw_score(self) -> None:
-        score = self.brush.label(self.flight["score"], self.room - 14, 36)
+        score = self.painter.label(self.flight["score"], self.room - 14, 36)
         if self.won:
-            self.brush.stamp(plate(self.room - 2, 46, 12, GOLD), self.x, SCORE_Y)
+            self.painter.stamp(plate(self.room - 2, 46, 12, GOLD), self.x, SCORE_Y)
         colour = INK if self.won else WHITE if self.flight["survived"] else STEEL
-        self.brush.row(self.x, SCORE_Y, colour, score)
+        self.painter.row(self.x, SCORE_Y, colour, score)
 
     def draw_climb(self) -> None:
-        brush, seat, stages = self.brush, self.flight["seat"], self.flight["stages"]
+        painter, seat, stages = self.painter, self.flight["seat"], self.flight["stages"]
         deck = GROUND - 10
         if not stages:
-            brush.stamp(sprites.rocket(seat, burning=False), self.x, deck - 30)
+            painter.stamp(sprites.rocket(seat, burning=False), self.x, deck - 30)
             self._notice(msg("Never launched"), stage_top(1) + 54, PALE, INK, STEEL)
         elif "lost" in stages[-1]:
             cause, top = stages[-1]["lost"], stage_top(stages[-1]["stage"])
             self._trail(top + STAGE_HEIGHT - (8 if cause == "fuel_shortage" else 30), deck)
-            brush.stamp(sprites.wreck(seat, cause), self.x, top + 108)
+            painter.stamp(sprites.wreck(seat, cause), self.x, top + 108)
             self._notice(HAZARDS[cause], top + 36, WHITE, MAROON, RED)
         else:
             self._trail(ROCKET_Y + 40, deck)
-            brush.stamp(sprites.rocket(seat, burning=True), self.x, ROCKET_Y)
-        brush.stamp(sprites.pad(), self.x, deck + 8)
+            painter.stamp(sprites.rocket(seat, burning=True), self.x, ROCKET_Y)
+        painter.stamp(sprites.pad(), self.x, deck + 8)
         for stage in stages:
             if "fuelLeft" in stage:
                 y = stage_top(stage["stage"]) + STAGE_HEIGHT // 2
-                brush.stamp(plate(92, 42, 20, INK, seat_colour(seat)), self.x, y)
-                brush.row(self.x - 2, y, WHITE, icon("fuel", 22), brush.label(stage["fuelLeft"], 46, 28))
+                painter.stamp(plate(92, 42, 20, INK, seat_colour(seat)), self.x, y)
+                painter.row(self.x - 2, y, WHITE, icon("fuel", 22), painter.label(stage["fuelLeft"], 46, 28))
 
     def draw_load(self, danger_line: int) -> None:
         fuel, payload = self.flight["fuel"], self.flight["payload"]
         if fuel is None or payload is None:
-            self.brush.row(self.x, GROUND + 52, STEEL, self.brush.label(msg("No load"), self.room, 24))
+            self.painter.row(self.x, GROUND + 52, STEEL, self.painter.label(msg("No load"), self.room, 24))
             return
         for y, kind, amount, text in (
             (GROUND + 34, "fuel", fuel, msg("Fuel {amount}", amount=fuel)),
             (GROUND + 72, "payload", payload, msg("Payload {amount}", amount=payload)),
         ):
             risky = amount >= danger_line
-            label = self.brush.label(text, self.room - 36, 24, 16)
+            label = self.painter.label(text, self.room - 36, 24, 16)
             if label.is_cut:  # The number matters more than the word.
-                label = self.brush.label(amount, self.room - 36, 24)
-            self.brush.row(
+                label = self.painter.label(amount, self.room - 36, 24)
+            self.painter.row(
                 self.x, y, ORANGE if risky else WHITE, icon("warning" if risky else kind, 26), label
             )
 
     def draw_photo_finish(self) -> None:
         text, room = msg("Photo finish"), self.room - 42
-        label = self.brush.label(text, room, 24, 20)
+        label = self.painter.label(text, room, 24, 20)
         if label.is_cut:
-            label = self.brush.label(text, room, 20, 16, wrap=True)
-        self.brush.stamp(plate(label.width + 42, label.height + 10, 8, WHITE), self.x, ORBIT + 16)
-        self.brush.row(self.x, ORBIT + 16, INK, icon("flag", 26), label)
+            label = self.painter.label(text, room, 20, 16, wrap=True)
+        self.painter.stamp(plate(label.width + 42, label.height + 10, 8, WHITE), self.x, ORBIT + 16)
+        self.painter.row(self.x, ORBIT + 16, INK, icon("flag", 26), label)
 
     def _trail(self, top: int, bottom: int) -> None:
-        self.brush.stamp(sprites.trail(self.flight["seat"], bottom - top), self.x, (top + bottom) / 2)
-        self.brush.stamp(sprites.smoke(), self.x, bottom - 12)
+        self.painter.stamp(sprites.trail(self.flight["seat"], bottom - top), self.x, (top + bottom) / 2)
+        self.painter.stamp(sprites.smoke(), self.x, bottom - 12)
 
     def _notice(self, text: Text, y: int, colour: Colour, fill: Colour, edge: Colour) -> None:
-        label = self.brush.label(text, self.room - 16, 23, 16, wrap=True)
-        self.brush.stamp(plate(label.width + 20, label.height + 12, 10, fill, edge), self.x, y)
-        self.brush.row(self.x, y, colour, label)
+        label = self.painter.label(text, self.room - 16, 23, 16, wrap=True)
+        self.painter.stamp(plate(label.width + 20, label.height + 12, 10, fill, edge), self.x, y)
+        self.painter.row(self.x, y, colour, label)
 
 
-def _draw_headline(brush: _Brush, winner: FlightView) -> None:
+def _draw_headline(painter: _Painter, winner: FlightView) -> None:
     # The name is shortened first, so that it cannot push the rest of the sentence out.
-    name = shorten(brush.name(winner), 400, Style(46, NARROW))
+    name = shorten(painter.name(winner), 400, Style(46, NARROW))
     text = msg("{name} wins!", name=name) if name else msg("Pilot {seat} wins!", seat=winner["seat"] + 1)
-    headline = brush.label(text, WIDTH - 160, 46, 26)
-    brush.row(WIDTH / 2, 42, GOLD, icon("crown", 54), headline, badge(winner["seat"], 48))
+    headline = painter.label(text, WIDTH - 160, 46, 26)
+    painter.row(WIDTH / 2, 42, GOLD, icon("crown", 54), headline, badge(winner["seat"], 48))
 
 
 @cache
-def _alarm() -> Image.Image:
+def _red_glow() -> Image.Image:
     """A red glow over the empty orbit."""
     return scenery.gradient(
         (WIDTH, ORBIT), [(0, (*MAROON, 255)), (HEADER, (*MAROON, 255)), (ORBIT, (*MAROON, 0))]
     )
 
 
-def _draw_all_lost(brush: _Brush) -> None:
-    brush.stamp(_alarm(), WIDTH / 2, ORBIT / 2)
-    brush.row(
-        WIDTH / 2, 42, WHITE, icon("warning", 46), brush.label(msg("All rockets lost"), WIDTH - 100, 46)
+def _draw_all_lost(painter: _Painter) -> None:
+    painter.stamp(_red_glow(), WIDTH / 2, ORBIT / 2)
+    painter.row(
+        WIDTH / 2, 42, WHITE, icon("warning", 46), painter.label(msg("All rockets lost"), WIDTH - 100, 46)
     )
-    verdict = brush.label(msg("Nobody reached orbit"), WIDTH - 160, 30)
+    verdict = painter.label(msg("Nobody reached orbit"), WIDTH - 160, 30)
     x = LANES_LEFT + LANES_WIDTH / 2
-    brush.stamp(plate(verdict.width + 48, 60, 28, INK, RED), x, ROCKET_Y)
-    brush.row(x, ROCKET_Y, SALMON, verdict)
+    painter.stamp(plate(verdict.width + 48, 60, 28, INK, RED), x, ROCKET_Y)
+    painter.row(x, ROCKET_Y, SALMON, verdict)
 
 
-def _draw_facts(brush: _Brush, view: RaceView) -> None:
+def _draw_facts(painter: _Painter, view: RaceView) -> None:
     """The mission on the left, and on the right what became of the pot."""
     mission, y, margin = view["mission"], 98, 20
     conditions = msg(
@@ -239,17 +247,17 @@ def _draw_facts(brush: _Brush, view: RaceView) -> None:
     )
     sign = scenery.weather_icon(mission["weather"])
     if not view["pot"]:
-        brush.row(WIDTH / 2, y, PALE, sign, brush.label(conditions, WIDTH - 100, 26))
+        painter.row(WIDTH / 2, y, PALE, sign, painter.label(conditions, WIDTH - 100, 26))
         return
     won = result_of(view)["winner"] is not None
     outcome = nmsg("Pot: {n} chip", "Pot: {n} chips", view["pot"]) if won else msg("Bids returned")
-    pot = brush.label(outcome, 320, 26)
-    brush.row(WIDTH - margin, y, GOLD if won else WHITE, pot, align=1)
+    pot = painter.label(outcome, 320, 26)
+    painter.row(WIDTH - margin, y, GOLD if won else WHITE, pot, align=1)
     room = WIDTH - 3 * margin - pot.width - sign.width - 6
-    brush.row(margin, y, PALE, sign, brush.label(conditions, room, 26), align=0)
+    painter.row(margin, y, PALE, sign, painter.label(conditions, room, 26), align=0)
 
 
-def _draw_landmark(brush: _Brush, weather: int, lanes: list[_Lane]) -> None:
+def _draw_landmark(painter: _Painter, weather: int, lanes: list[_Lane]) -> None:
     """Puts the weather's showpiece in the emptiest gap between two lanes."""
 
     def crowding(pair: tuple[_Lane, _Lane]) -> int:
@@ -260,26 +268,29 @@ def _draw_landmark(brush: _Brush, weather: int, lanes: list[_Lane]) -> None:
     if landmark := scenery.landmark(weather):
         sprite, y = landmark
         left, right = min(pairwise(lanes), key=crowding)
-        brush.stamp(sprite, (left.x + right.x) / 2, y)
+        painter.stamp(sprite, (left.x + right.x) / 2, y)
 
 
-def _draw_stage_names(brush: _Brush) -> None:
+def _draw_stage_names(painter: _Painter) -> None:
     bands = [
         (msg("Stage {number}", number=stage), stage_top(stage) + STAGE_HEIGHT // 2) for stage in (1, 2, 3)
     ]
     for text, y in [*bands, (msg("Orbit"), ROCKET_Y)]:
-        brush.label(text, 128, 24, 16).draw(brush.canvas, 20, y, PALE, upward=True)
+        painter.label(text, 128, 24, 16).draw(painter.canvas, 20, y, PALE, upward=True)
 
 
 @cache
 def _palette(weather: int) -> Palette:
-    """Flat colours exactly, the ramps that smooth the letters, and the best of the sky and the sprites."""
+    """The 256 colours for one weather.
+
+    Flat colours exactly, the ramps that smooth the letters, and the best of the sky and the sprites.
+    """
     flat = [WHITE, INK, SPACE, GOLD, ORANGE, RED, CREAM, PALE, STEEL, SLATE, AQUA, SALMON, MAROON]
     flat += [sprites.WOOD, sprites.BARK, sprites.ROCK, scenery.LIGHTNING, *SEAT_COLOURS]
     flat += [mix(colour, WHITE, sprites.TRAIL_CORE) for colour in SEAT_COLOURS]
     pairs = [(INK, colour) for colour in (WHITE, GOLD, ORANGE, *SEAT_COLOURS)] + [(MAROON, WHITE)]
     ramps = [mix(dark, light, step / 5) for dark, light in pairs for step in range(1, 5)]
-    alarm = [mix(MAROON, SPACE, step / 16) for step in range(1, 16)]
+    red_glow = [mix(MAROON, SPACE, step / 16) for step in range(1, 16)]
 
     glow = [mix(SPACE, GOLD, step / 12) for step in range(1, 12)]
     skies = main_colours(scenery.sky(weather).resize((12, scenery.HEIGHT), Image.Resampling.NEAREST), 112)
@@ -291,5 +302,5 @@ def _palette(weather: int) -> Palette:
         stamp(sheet, sprites.trail(seat, 60), 80 + 160 * seat, 300)
     if landmark := scenery.landmark(weather):
         stamp(sheet, landmark[0], 720, 270)
-    chosen = [*flat, *ramps, *alarm, *glow, *skies]
+    chosen = [*flat, *ramps, *red_glow, *glow, *skies]
     return Palette([*chosen, *main_colours(sheet, 256 - len(chosen))])

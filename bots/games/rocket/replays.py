@@ -10,7 +10,10 @@ from core.games.rocket.views import FlightView, PilotView, RaceView, result_of
 
 
 def stage_by_stage(events: Sequence[Event], view: RaceView, number: int) -> list[Card]:
-    """In seat order and with no picture, so that the ending is not given away."""
+    """A card for the loads, one for each stage, and the result.
+
+    All but the last are in seat order and have no picture, so that the ending is not given away.
+    """
     result, flights = race_card(view), sorted(result_of(view)["flights"], key=lambda flight: flight["seat"])
     steps: list[list[Text]] = [[Bold(msg("The loads")), *map(_load_line, flights)]]
     for stage in range(max(len(flight["stages"]) for flight in flights)):

@@ -24,6 +24,8 @@ CLEAR_SKY, CLOUDY, RAINY, STORMY, THUNDER, TORNADO = range(6)
 
 
 class Climate(NamedTuple):
+    """How one weather is drawn: the sky's colours, and how much cloud and rain it has."""
+
     high: Colour
     horizon: Colour
     cloud: Colour

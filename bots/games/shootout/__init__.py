@@ -11,7 +11,7 @@ def _card(view: ShootoutView) -> Card:
 
 
 def _finished(event: Event, view: ShootoutView) -> Card | None:
-    """A pot's win is told with its last kick, when the attempt is settled."""
+    """News of a duel's end. A pot's win is told with its last kick, when the attempt is settled."""
     return duels.duel_card(view) if view["mode"] == "duel" else None
 
 

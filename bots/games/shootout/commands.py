@@ -38,7 +38,7 @@ from bots.games.shootout.views import shootout_view
 from core.games.shootout.config import Config
 from core.games.shootout.house import HOUSES
 from core.games.shootout.moves import TableOptions, TopUp
-from core.games.shootout.odds import honest_chance
+from core.games.shootout.odds import best_play_chance
 from core.games.shootout.pot import MIN_FEE, MIN_POT
 from core.games.shootout.views import ShootoutView
 
@@ -66,6 +66,7 @@ def _has_no_attempts(view: ShootoutView, player: str) -> bool:
 
 
 def _scopes(where: Callable[[ShootoutView, str], bool], *boards: str) -> list[Scope]:
+    """Where to look for a match that was not named: in this channel, then in the whole hall."""
     return [Scope(boards or RUNNING, here=here, where=where) for here in (True, False)]
 
 
@@ -93,10 +94,13 @@ def _timeout_option(call: Call) -> TableOptions:
 
 
 async def _house_options(call: Call, config: str, house: str) -> TableOptions:
-    """The chance goes into the match, so that every card shows the same one without working it out."""
+    """The options of a match against the house.
+
+    They include the chance of winning, so that every card shows the same one without working it out.
+    """
     config += f",winBy={call['winby']}" if call["winby"] else ""
     parsed = Config.parse(config)
-    chance = await asyncio.to_thread(honest_chance, parsed, house)
+    chance = await asyncio.to_thread(best_play_chance, parsed, house)
     is_exact = house == "pro" and parsed == Config(parsed.win_by)  # Any other is good to about a point.
     return {
         "config": config,
@@ -142,7 +146,7 @@ def _pot_offer(match: str, pot: int) -> Card:
 
 
 async def rematch_receipt(call: Call, outcome: Outcome) -> Card:
-    """That of the command that the press stood for."""
+    """The answer to a Rematch press, which is that of the command that the press stood for."""
     assert outcome.ref is not None
     mode = (await shootout_view(call, outcome.ref.id))["mode"]
     if outcome.move == "join" or mode == "practice":

@@ -26,7 +26,7 @@ from bots.api import (
     verify_button,
 )
 from bots.games.shootout import words
-from bots.games.shootout.keys import goal_keys
+from bots.games.shootout.buttons import goal_buttons
 from bots.games.shootout.pictures import draw_goal, draw_kicks
 from core.games.shootout.duel import CONFIG
 from core.games.shootout.moves import RoundPlayed
@@ -42,6 +42,7 @@ def duel_card(view: DuelView) -> Card:
 
 
 def kicks_card(view: DuelView, kicks: Sequence[KickRecord], goals: Sequence[bool]) -> Card:
+    """Some kicks with their commentary and picture, and the score after them."""
     first, second = _in_kicking_order(view)
     both = words.sides(first["addr"], second["addr"], goals)
     keepers = {first["addr"]: second["addr"], second["addr"]: first["addr"]}
@@ -55,7 +56,7 @@ def kicks_card(view: DuelView, kicks: Sequence[KickRecord], goals: Sequence[bool
 
 
 def picker(view: DuelView, player: str, move: str | None = None) -> Card:
-    """Private: the choice that `move` names, or else the one still missing."""
+    """The private card for picking a shot or a dive: the one that `move` names, or else the one missing."""
     own = next(seat for seat in view["players"] if seat["addr"] == player)
     move = move or ("kick" if not own["hasShot"] else "keep" if not own["hasPlan"] else None)
     card = _latest(view)
@@ -67,7 +68,7 @@ def picker(view: DuelView, player: str, move: str | None = None) -> Card:
         ),
         None: msg("🔒 Your shot and dive are sealed. You can change them until your opponent's are in."),
     }
-    buttons = goal_keys(move, this_round) if move else [_choice_buttons(view, replaces=True)]
+    buttons = goal_buttons(move, this_round) if move else [_choice_buttons(view, replaces=True)]
     return replace(
         card,
         lines=[*card.lines, Bold(asks[move]), deadline_line(view), commitment_line(view)],
@@ -140,7 +141,10 @@ def _lobby(view: DuelView) -> Card:
 
 
 def _round(view: DuelView) -> Card:
-    """No picture: each round's goes out with its call, and edits here are frequent."""
+    """The card of a round under way.
+
+    It has no picture: each round's goes out with its call, and edits here are frequent.
+    """
     first, second = _in_kicking_order(view)
     states = [
         msg("{who}: 🔒 ready", who=Who(seat["addr"]))
@@ -194,7 +198,7 @@ def _latest(view: DuelView) -> Card:
 
 
 def _goals(view: DuelView) -> list[bool]:
-    """In the order that they were taken."""
+    """Whether each kick went in, in the order that they were taken."""
     first, second = (seat["goals"] for seat in _in_kicking_order(view))
     return [(second if index % 2 else first)[index // 2] for index in range(len(first) + len(second))]
 

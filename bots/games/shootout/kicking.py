@@ -47,12 +47,16 @@ RANGES = {"kick": SHOT_RANGES, "keep": PLAN_RANGES}
 
 @dataclass(frozen=True)
 class Preset(Choice):
+    """The option that names a ready-made shot or plan."""
+
     def fits(self, word: str) -> bool:
         return parse_whole(word) is None  # Numbers in order are the raw inputs.
 
 
 @dataclass(frozen=True)
-class Playing(Match):
+class MatchInPlay(Match):
+    """The `match` option of a kick, which refuses a duel's choice that was typed in public."""
+
     async def missing(self, call: Call) -> str:
         try:
             return await super().missing(call)
@@ -65,16 +69,17 @@ class Playing(Match):
 
 
 async def act(call: Call, move: str) -> Card | Outcome:
+    """Shoot or keep, with a preset, numbers or both. With neither, show the buttons."""
     view = await shootout_view(call, call["match"])
     inputs: dict[str, object] = {
         name: call[name.lower()] for name in RANGES[move] if call.given(name.lower())
     }
     if not inputs and call["preset"] is None:
-        return _own_card(view, call.player, move)
+        return _picker_card(view, call.player, move)
     if view["mode"] == "duel":
         call.refuse_if_overheard()
     if call["preset"]:
-        config = Config.seen_in(view["config"])
+        config = Config.from_view(view["config"])
         preset = preset_shot(call["preset"], config) if move == "kick" else PLANS[call["preset"]]
         inputs = {**preset.view(), **inputs}
     elif move == "kick":
@@ -90,7 +95,7 @@ async def act(call: Call, move: str) -> Card | Outcome:
 
 
 async def more(call: Call) -> Card:
-    """What has no room among the goal's buttons."""
+    """The card for actions that have no room among the goal's buttons, such as forfeiting."""
     view = await shootout_view(call, call["match"])
     if view["status"] != "playing":
         raise Refusal("match_over") if not is_running(view) else Refusal("wrong_phase", "open")
@@ -107,7 +112,10 @@ async def more(call: Call) -> Card:
 
 
 async def receipt(call: Call, outcome: Outcome) -> Card:
-    """The kick at once, with the buttons for the next. The channel's card may be some way behind."""
+    """The answer to a kick: its result at once, with the buttons for the next.
+
+    The channel's card may be some way behind.
+    """
     assert outcome.ref is not None
     view, events = await shootout_view(call, outcome.ref.id), {event.name: event for event in outcome.events}
     if view["mode"] == "duel":
@@ -120,7 +128,7 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
             card, quiet=outcome.move == "join", alert=msg("The duel is on. Pick your shot and your dive.")
         )
     if "settled" in events:
-        card = replace(pots.settled_card(events["settled"], view), buttons=pots.afterwards(view))
+        card = replace(pots.settled_card(events["settled"], view), buttons=pots.buttons_after_attempt(view))
         then = pots.ending(events["settled"].read(Settled)["attempt"], view)
     else:
         card = pots.pot_card(view)
@@ -135,7 +143,7 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
     return replace(card, quiet=view["mode"] == "pot", alert=Joined(said, " ")).about(view)
 
 
-def _own_card(view: ShootoutView, player: str, move: str) -> Card:
+def _picker_card(view: ShootoutView, player: str, move: str) -> Card:
     if not is_running(view):
         raise Refusal("match_over")
     if view["status"] == "waiting":
@@ -149,7 +157,7 @@ def _inputs(ranges: Mapping[str, tuple[int, int]]) -> list[Number]:
     return [Number(name.lower(), MEANINGS[name], *span) for name, span in ranges.items()]
 
 
-PLAYING = Playing(
+IN_PLAY = MatchInPlay(
     game="shootout", scopes=[Scope(("live",), mine=True, where=is_seated), Scope(("live",)), *ANY]
 )
 
@@ -164,7 +172,7 @@ COMMANDS = [
         "shootout kick",
         msg("Shoot, with a preset or your own numbers"),
         lambda call: act(call, "kick"),
-        [Preset("preset", msg("A ready-made shot"), list(SHOTS)), *_inputs(SHOT_RANGES), PLAYING],
+        [Preset("preset", msg("A ready-made shot"), list(SHOTS)), *_inputs(SHOT_RANGES), IN_PLAY],
         receipt=receipt,
         in_menu=False,
     ),
@@ -172,7 +180,7 @@ COMMANDS = [
         "shootout keep",
         msg("Go in goal, with a preset or your own numbers"),
         lambda call: act(call, "keep"),
-        [Preset("preset", msg("A ready-made plan"), list(PLANS)), *_inputs(PLAN_RANGES), PLAYING],
+        [Preset("preset", msg("A ready-made plan"), list(PLANS)), *_inputs(PLAN_RANGES), IN_PLAY],
         receipt=receipt,
         in_menu=False,
     ),
@@ -180,7 +188,7 @@ COMMANDS = [
         "shootout forfeit",
         msg("Give up, or claim that the challenger's time has run out"),
         forfeit,
-        [PLAYING, ROUND],
+        [IN_PLAY, ROUND],
         receipt=receipt,
         in_menu=False,
     ),
@@ -190,12 +198,12 @@ COMMANDS = [
         lambda call: act(call, "kick" if call["preset"] in SHOTS else "keep"),
         [
             Preset("preset", msg("A shot or a plan"), [*SHOTS, *PLANS], required=True),
-            PLAYING,
+            IN_PLAY,
             ROUND,
             Number("at", msg("The kick that a button was made for")),
         ],
         receipt=receipt,
         hidden=True,
     ),
-    Command("shootout more", msg("Other things to do"), more, [PLAYING], hidden=True),
+    Command("shootout more", msg("Other things to do"), more, [IN_PLAY], hidden=True),
 ]

@@ -27,7 +27,7 @@ from bots.api import (
     verify_button,
 )
 from bots.games.shootout import words
-from bots.games.shootout.keys import goal_keys
+from bots.games.shootout.buttons import goal_buttons
 from bots.games.shootout.pictures import draw_goal, draw_kicks
 from core.games.shootout.config import Config
 from core.games.shootout.moves import NowLargest, Settled
@@ -53,7 +53,7 @@ def pot_card(view: PotView) -> Card:
 
 def kick_card(view: PotView, player: str, kick: KickRecord, scored: Sequence[bool]) -> Card:
     """One kick: its commentary, the score after it, and its picture."""
-    config, both = Config.seen_in(view["config"]), words.sides(player, HOUSE, scored)
+    config, both = Config.from_view(view["config"]), words.sides(player, HOUSE, scored)
     told = words.commentary(kick, player if kick["by"] == HOUSE else HOUSE, config)
     return Card(
         [told, *words.score_lines(both)], _title(view), picture=partial(draw_kicks, [kick], both, config)
@@ -61,6 +61,7 @@ def kick_card(view: PotView, player: str, kick: KickRecord, scored: Sequence[boo
 
 
 def ending(attempt: SettledAttempt, view: PotView) -> Text:
+    """One sentence on how an attempt ended."""
     who, score = Who(attempt["addr"]), f"{attempt['playerGoals']}–{attempt['houseGoals']}"
     if attempt["status"] == "won":
         takes = msg(
@@ -100,7 +101,7 @@ def settled_card(event: Event, view: PotView) -> Card:
 def settled_news(event: Event, view: PotView) -> Card:
     card, settled = settled_card(event, view), event.read(Settled)
     if settled["attempt"]["status"] == "won":
-        return replace(card, lines=[*card.lines, *_after_a_win(view)], buttons=afterwards(view))
+        return replace(card, lines=[*card.lines, *_after_a_win(view)], buttons=buttons_after_attempt(view))
     stays = msg("The pot stays at {chips}.", chips=chips(settled["pot"]))
     return replace(card, lines=[*card.lines[:-1], Joined([card.lines[-1], stays], " ")])
 
@@ -142,6 +143,7 @@ def join_button(view: PotView) -> Button:
 
 
 def side_buttons(view: PotView) -> list[Button]:
+    """The buttons of an attempt under way that are not shots or dives."""
     match = {"match": view["id"]}
     forfeit = Button(
         msg("Forfeit"), "shootout forfeit", {**match, "round": view["round"]}, replaces=True, style="danger"
@@ -155,7 +157,7 @@ def side_buttons(view: PotView) -> list[Button]:
     ]
 
 
-def afterwards(view: PotView) -> list[list[Button]]:
+def buttons_after_attempt(view: PotView) -> list[list[Button]]:
     verify = verify_button(view)
     if view["status"] == "finished":
         return [[*rematch_buttons(view, replaces=view["mode"] == "practice"), verify]]
@@ -172,7 +174,7 @@ def _prompt(view: PotView, attempt: RunningAttempt) -> Text:
 
 
 def _open(view: PotView) -> Card:
-    match, config = {"match": view["id"]}, Config.seen_in(view["config"])
+    match, config = {"match": view["id"]}, Config.from_view(view["config"])
     lines = [_terms(view), _odds(view), nmsg("{n} attempt so far.", "{n} attempts so far.", view["attempts"])]
     if view["lastAttempt"]:
         lines[-1] = Joined([lines[-1], ending(view["lastAttempt"], view)], " ")
@@ -206,7 +208,7 @@ def _open(view: PotView) -> Card:
 
 
 def _playing(view: PotView, attempt: RunningAttempt) -> Card:
-    config = Config.seen_in(view["config"])
+    config = Config.from_view(view["config"])
     player, kicks = attempt["addr"], attempt["kicks"]
     if kicks:
         card = kick_card(view, player, kicks[-1], goals(kicks))
@@ -217,7 +219,7 @@ def _playing(view: PotView, attempt: RunningAttempt) -> Card:
             [_odds(view), *words.score_lines(words.sides(player, HOUSE, []))], _title(view), picture=picture
         )
     this_kick: dict[str, str | int] = {"match": view["id"], "round": view["round"], "at": len(kicks)}
-    buttons = goal_keys(attempt["next"], this_kick)
+    buttons = goal_buttons(attempt["next"], this_kick)
     if attempt["next"] == "kick":  # The shots take all of Discord's five rows.
         buttons[-1].append(Button(msg("More…"), "shootout more", {"match": view["id"]}))
     else:
@@ -246,12 +248,12 @@ def _over(view: PotView) -> Card:
     return Card(
         [Bold(said), *_after_a_win(view)],
         _title(view),
-        afterwards(view),
+        buttons_after_attempt(view),
         partial(
             draw_goal,
             headline,
             msg("Won") if view["phase"] == "won" else msg("Lost"),
-            Config.seen_in(view["config"]),
+            Config.from_view(view["config"]),
         ),
         brief=msg("⚽ {match}: {ending}", match=Code(view["id"]), ending=said),
     )

@@ -21,7 +21,7 @@ def past_round(events: Sequence[Event], view: ShootoutView, number: int) -> Card
         card = duels.kicks_card(view, played["kicks"], played["goals"])
         return replace(card, data={"round": number, "kicks": played["kicks"]})
     settled, card = event.read(Settled), pots.settled_card(event, view)
-    kicks, player, config = settled["kicks"], settled["attempt"]["addr"], Config.seen_in(view["config"])
+    kicks, player, config = settled["kicks"], settled["attempt"]["addr"], Config.from_view(view["config"])
     earlier = [
         words.commentary(kick, player if kick["by"] == HOUSE else HOUSE, config) for kick in kicks[:-1]
     ]

@@ -52,7 +52,7 @@ def commentary(kick: KickRecord, keeper: str, config: Config) -> Text:
     return Joined(
         [
             Bold(OUTCOMES[result["outcome"]]),
-            _how(result, config, shooter=side(kick["by"]), keeper=side(keeper)),
+            _description(result, config, shooter=side(kick["by"]), keeper=side(keeper)),
         ],
         " ",
     )
@@ -79,7 +79,7 @@ def score_lines(both: Sequence[Side]) -> list[Text]:
     return lines
 
 
-def _how(result: ResultView, config: Config, **names: Text) -> Text:
+def _description(result: ResultView, config: Config, **names: Text) -> Text:
     misses = {
         "post": msg("{shooter} rattles the upright.", **names),
         "bar": msg("{shooter} smacks the crossbar.", **names),

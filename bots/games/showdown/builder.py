@@ -26,8 +26,8 @@ from bots.games.showdown.pictures import draw_plan
 from bots.games.showdown.tutorial import lesson
 from core.games.showdown import views
 from core.games.showdown.presets import presets
-from core.games.showdown.rehearsal import rehearse
-from core.games.showdown.tables import PLAN
+from core.games.showdown.preview import preview_plan
+from core.games.showdown.rule_data import PLAN
 from core.games.showdown.views import FightView
 
 ROW = 3
@@ -56,7 +56,7 @@ UNFINISHED = {
 def builder_card(
     view: FightView, draft: Draft, menu: str | None, page: int, note: Text | None = None
 ) -> Card:
-    """It rehearses many plans, so call it off the event loop."""
+    """The builder, showing a draft and one menu. It previews many plans, so call it off the event loop."""
     here: dict[str, str | int] = {"match": view["id"], "turn": view["turn"], "at": len(draft.steps)}
     lines = [note] if note else []
     if view["lastTurn"] and not draft.steps and not menu:
@@ -85,6 +85,7 @@ def builder_card(
 
 
 def sealed_card(view: FightView, draft: Draft, buttons: Sequence[Button]) -> Card:
+    """The private card of a player who has nothing more to plan this turn."""
     own = view["players"][draft.seat]
     if own["locked"]:
         lines: list[Text] = [msg("🔒 You sealed this turn's plan yourself, so only you know it.")]
@@ -113,14 +114,14 @@ def sealed_card(view: FightView, draft: Draft, buttons: Sequence[Button]) -> Car
 
 def plan_lines(draft: Draft) -> list[Text]:
     """Each action with the slot that it lands in, and where it all leads."""
-    played = draft.rehearsal()
+    played = draft.preview()
     lines: list[Text] = []
-    for beat, label in zip(played.beats, labels(draft), strict=True):
-        lines += [offers.describe_gun_move(move) for move in beat.action.gun_moves]
-        if beat.fails:
-            lines.append(msg("⚠ {action}: {why}", action=label, why=SETBACKS[beat.fails]))
+    for previewed, label in zip(played.actions, labels(draft), strict=True):
+        lines += [offers.describe_gun_move(move) for move in previewed.action.gun_moves]
+        if previewed.fails:
+            lines.append(msg("⚠ {action}: {why}", action=label, why=SETBACKS[previewed.fails]))
         else:
-            lines.append(msg("Slot {slot}: {action}", slot=beat.event["seg"], action=label))
+            lines.append(msg("Slot {slot}: {action}", slot=previewed.event["seg"], action=label))
     lines += [offers.describe_gun_move(move) for move in draft.loose_moves]
     if any(event["kind"] == "wild_shot" for event in played.events):
         lines.append(msg("A cocked gun goes off when it is dropped."))
@@ -142,13 +143,15 @@ def plan_lines(draft: Draft) -> list[Text]:
 
 
 def labels(draft: Draft) -> list[Text]:
-    beats = draft.rehearsal().beats
+    """Each of a draft's actions in plain words."""
+    actions = draft.preview().actions
     entries = draft.actions
     ends = [index for index, action in enumerate(entries) if action.code != "strength"]
     befores = [
-        rehearse(draft.street, draft.seat, entries[:start]).sheet for start in (0, *(end + 1 for end in ends))
+        preview_plan(draft.street, draft.seat, entries[:start]).sheet
+        for start in (0, *(end + 1 for end in ends))
     ]
-    return [offers.describe(beat, before) for beat, before in zip(beats, befores, strict=False)]
+    return [offers.describe(previewed, before) for previewed, before in zip(actions, befores, strict=False)]
 
 
 def _situation(view: FightView, draft: Draft, seat: int) -> Text:
@@ -194,7 +197,7 @@ def _card(view: FightView, draft: Draft, lines: Sequence[Text], buttons: Sequenc
         lines,
         msg("🎓 Showdown tutorial") if view["tutorial"] else cards.title(view),
         buttons,
-        partial(draw_plan, view, draft.seat, draft.rehearsal()),
+        partial(draw_plan, view, draft.seat, draft.preview()),
         data=views.plan(view, draft.seat),
         match=view["id"],
         private=True,

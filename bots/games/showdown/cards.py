@@ -26,8 +26,8 @@ from bots.api import (
 from bots.games.showdown.names import FATES, PRESETS, TITLE, fighter, mark
 from bots.games.showdown.pictures import draw_board
 from core.games.showdown import views
+from core.games.showdown.rule_data import GAME
 from core.games.showdown.sheets import READY
-from core.games.showdown.tables import GAME
 from core.games.showdown.views import FighterView, FightView
 
 SEAL_SHOWN = 12
@@ -64,7 +64,7 @@ def plan_button(view: FightView) -> Button:
 
 
 def turn_buttons(view: FightView) -> list[list[Button]]:
-    """The builder, and the presets that one press seals."""
+    """The button for the builder, and the presets that one press seals."""
     this_turn: dict[str, str | int] = {"match": view["id"], "turn": view["turn"]}
     quick = [
         Button(PRESETS[name], "showdown preset", {**this_turn, "preset": name}) for name in _offered(view)
@@ -92,7 +92,7 @@ def headline(view: FightView) -> Text:
             else msg("Everyone left the fight.")
         )
     leaders = Joined([Who(player) for player in view["placings"][0]])
-    if views.victor(view) < 0:
+    if views.sole_winner(view) < 0:
         shared = msg("{players} draw, and get {chips} each.", players=leaders, chips=chips(paid))
         return shared if paid else msg("{players} draw.", players=leaders)
     return (
@@ -103,7 +103,7 @@ def headline(view: FightView) -> Text:
 
 
 def _offered(view: FightView) -> list[str]:
-    """Those that could fit someone still fighting. What each does for a player is worked out on the press."""
+    """The presets that could fit someone still fighting. What each does is worked out on the press."""
     guns = [player["guns"] for player in view["players"] if player["status"] == "alive"]
     ready = [next((gun for gun in held if gun["location"] in READY), None) for held in guns]
     unwanted = {
@@ -162,7 +162,7 @@ def _turn(view: FightView) -> Card:
     is_planning = view["phase"] == "planning"
     when = When(view["timeoutAt"])
     lines = [
-        *(_standing(view, player) for player in view["players"]),
+        *(_status_line(view, player) for player in view["players"]),
         msg("Seal a plan. The deadline: {when}", when=when)
         if is_planning
         else msg("Plans are being revealed. The deadline: {when}", when=when),
@@ -191,7 +191,7 @@ def _turn(view: FightView) -> Card:
     )
 
 
-def _standing(view: FightView, player: FighterView) -> Text:
+def _status_line(view: FightView, player: FighterView) -> Text:
     who = fighter(view, player["seat"])
     if player["status"] != "alive":
         return msg("{who}: {fate}", who=who, fate=FATES[player["status"]])

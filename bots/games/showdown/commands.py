@@ -35,7 +35,7 @@ from bots.games.showdown.planning import builder_receipt
 from bots.games.showdown.views import fight_view, find_fights
 from core.games.showdown import views
 from core.games.showdown.moves import Join, TableOptions
-from core.games.showdown.tables import GAME, LISTS
+from core.games.showdown.rule_data import GAME, LISTS
 from core.games.showdown.views import FightView
 
 STAKES = (10, 50, 100, 500)

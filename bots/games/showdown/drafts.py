@@ -6,12 +6,12 @@ from itertools import product, takewhile
 
 from bots.api import Call, Refusal, digest
 from core.games.showdown import plans
-from core.games.showdown.rehearsal import Rehearsal, rehearse
+from core.games.showdown.preview import Preview, preview_plan
 from core.games.showdown.sheets import Street
 from core.games.showdown.views import FightView
 
 # Sides that do the same thing, on cards whose other sides a plan may also want.
-TWINS = {"5f": ("5f", "6f"), "6f": ("5f", "6f"), "3f": ("3f", "4f"), "4f": ("3f", "4f")}
+EQUIVALENT_SIDES = {"5f": ("5f", "6f"), "6f": ("5f", "6f"), "3f": ("3f", "4f"), "4f": ("3f", "4f")}
 # The cheapest ways to finish a plan that a run, a sprint or a gun move has left wanting.
 ENDINGS = (("1f:ahead",), ("2f:ahead",), ("1f:ahead", "2f:ahead"), ("7f",), ("3b:ahead",), ("4b",))
 KEPT_SECONDS = 31 * 86400
@@ -19,7 +19,7 @@ KEPT_SECONDS = 31 * 86400
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """A step is what one press adds: an entry, or Strength with its Throw."""
+    """A plan that is being built. A step is what one press adds: an entry, or Strength with its Throw."""
 
     street: Street
     seat: int
@@ -30,7 +30,7 @@ class Draft:
 
     @property
     def plan(self) -> str | None:
-        """With card numbers that make it legal, if any do."""
+        """The draft as a plan, with card numbers that make it legal, if any do."""
         return next(
             (text for text in _numberings(self.steps) if plans.is_legal(text, self.street, self.seat)), None
         )
@@ -41,7 +41,7 @@ class Draft:
 
     @property
     def fingerprint(self) -> str:
-        """Lets Seal make sure that it seals what its player was shown."""
+        """A short hash, by which Seal makes sure that it seals what its player was shown."""
         return digest(*self.steps)[:8]
 
     def refusal(self) -> Refusal | None:
@@ -70,11 +70,12 @@ class Draft:
     def slots_free(self) -> int:
         return plans.budget(self.street.sheets[self.seat]) - sum(action.cost for action in self.actions)
 
-    def rehearsal(self) -> Rehearsal:
-        return rehearse(self.street, self.seat, self.actions)
+    def preview(self) -> Preview:
+        return preview_plan(self.street, self.seat, self.actions)
 
 
 def steps_of(plan: str) -> tuple[str, ...]:
+    """Split a plan into a draft's steps."""
     steps: list[str] = []
     for entry in plan.split(",") if plan else ():
         steps.append(
@@ -98,5 +99,5 @@ def _name(view: FightView) -> str:
 
 
 def _numberings(steps: Sequence[str]) -> Iterator[str]:
-    forms = [[side + step[2:] for side in TWINS.get(step[:2], (step[:2],))] for step in steps]
+    forms = [[side + step[2:] for side in EQUIVALENT_SIDES.get(step[:2], (step[:2],))] for step in steps]
     return (",".join(form) for form in product(*forms))

@@ -8,10 +8,10 @@ from bots.games.showdown.drafts import Draft
 from bots.games.showdown.names import ARROWS, target_mark
 from core.games.showdown import board, plans
 from core.games.showdown.plans import Action, GunMove
+from core.games.showdown.preview import PreviewedAction
 from core.games.showdown.records import BLANK_ENTRY
-from core.games.showdown.rehearsal import Beat
-from core.games.showdown.sheets import Sheet
-from core.games.showdown.tables import CARDS
+from core.games.showdown.rule_data import CARDS
+from core.games.showdown.sheets import CharacterSheet
 
 MENUS = {
     "move": msg("Move…"),
@@ -30,7 +30,10 @@ SOME_HEX = "F6"
 
 @dataclass(frozen=True, slots=True)
 class Offer:
-    """One that `asks_hex` has a step that still lacks its target. One that fails is legal, but of no use."""
+    """A step that the builder can add, as a button.
+
+    One that `asks_hex` still lacks its target. One that `fails` is legal, but of no use.
+    """
 
     step: str
     label: Text
@@ -40,7 +43,7 @@ class Offer:
 
 def menu(draft: Draft, name: str) -> list[Offer]:
     """Every legal, affordable action of one kind, those that would work first."""
-    before = draft.rehearsal().sheet
+    before = draft.preview().sheet
     if not before.is_alive and draft.plan is not None:  # Nothing that follows a flight is played.
         return []
     offers = [
@@ -57,7 +60,7 @@ def menu(draft: Draft, name: str) -> list[Offer]:
 
 def likeliest(draft: Draft) -> list[Offer]:
     """The gun work that would do some good now, so that the usual plan needs no menu."""
-    sheet = draft.rehearsal().sheet
+    sheet = draft.preview().sheet
     gun, wanted = sheet.ready_gun, []
     if not sheet.is_alive:
         return []
@@ -77,14 +80,16 @@ def likeliest(draft: Draft) -> list[Offer]:
     return [offer for offer in offers if not offer.fails]
 
 
-def describe(beat: Beat, before: Sheet) -> Text:
+def describe(previewed: PreviewedAction, before: CharacterSheet) -> Text:
     """An action in plain words. `before` is its character just before it."""
-    action = beat.action
+    action = previewed.action
     arrow = ARROWS[board.turned(before.facing, action.option if action.option in board.RELATIVE else "ahead")]
     if action.target is not None:
         label = _aimed(action, target_mark(action.target))
         return (
-            label if beat.percent is None else msg("{attack} {percent}%", attack=label, percent=beat.percent)
+            label
+            if previewed.percent is None
+            else msg("{attack} {percent}%", attack=label, percent=previewed.percent)
         )
     if action.code == "draw_and_cock":
         return _draw(action, before)
@@ -102,14 +107,14 @@ def describe(beat: Beat, before: Sheet) -> Text:
         "load": msg("Load a shell"),
     }
     label = labels.get(action.code) or (msg("Cock") if action.option == "cock" else msg("Uncock"))
-    return msg("{move} off the map", move=label) if beat.event["kind"] == "run_away" else label
+    return msg("{move} off the map", move=label) if previewed.event["kind"] == "run_away" else label
 
 
 def describe_gun_move(move: GunMove) -> Text:
     return msg("Drop gun {id}", id=move.gun_id) if move.drops else msg("Gun {id} to one hand", id=move.gun_id)
 
 
-def _offer(draft: Draft, step: str, before: Sheet) -> Offer:
+def _offer(draft: Draft, step: str, before: CharacterSheet) -> Offer:
     if move := GunMove.read(step):
         gun = before.gun(move.gun_id)
         works = gun is not None and (
@@ -117,14 +122,14 @@ def _offer(draft: Draft, step: str, before: Sheet) -> Offer:
         )
         label, fails = describe_gun_move(move), not works or move in draft.loose_moves
     else:
-        played = draft.adding(step).rehearsal()
-        unplayed = Beat(plans.merged(plans.parse(step))[-1], BLANK_ENTRY, None)
-        beat = played.beats[-1] if before.is_alive else unplayed
-        label, fails = describe(beat, before), bool(beat.fails) or not played.sheet.is_alive
+        played = draft.adding(step).preview()
+        unplayed = PreviewedAction(plans.merged(plans.parse(step))[-1], BLANK_ENTRY, None)
+        previewed = played.actions[-1] if before.is_alive else unplayed
+        label, fails = describe(previewed, before), bool(previewed.fails) or not played.sheet.is_alive
     return Offer(step, Joined(["⚠", label], " ") if fails else label, fails)
 
 
-def _steps(draft: Draft, name: str, sheet: Sheet) -> Iterator[str]:
+def _steps(draft: Draft, name: str, sheet: CharacterSheet) -> Iterator[str]:
     forward, backward = CARDS["forward"], CARDS["backward"]
     if name == "move":
         yield from (
@@ -153,7 +158,7 @@ def _draws(draft: Draft) -> list[str]:
     return [f"9f:{gun}:{hand}" for gun in guns for hand in "02"]
 
 
-def _enemies(draft: Draft, sheet: Sheet) -> list[int]:
+def _enemies(draft: Draft, sheet: CharacterSheet) -> list[int]:
     others = [seat for seat in draft.street.alive if seat != draft.seat]
     return sorted(
         others,
@@ -177,7 +182,7 @@ def _aimed(action: Action, target: Text) -> Text:
     return throws.get(action.strength, msg("Throw at {target}", target=target))
 
 
-def _draw(action: Action, before: Sheet) -> Text:
+def _draw(action: Action, before: CharacterSheet) -> Text:
     gun = action.gun_id
     if action.from_ground:
         label = msg("Pick up gun {id}", id=gun)

@@ -37,6 +37,8 @@ def tidy(typed: str) -> str:
 
 @dataclass(frozen=True)
 class PlanText(Phrase):
+    """A typed plan, which may run over several words."""
+
     longest: int = 1000
 
     def fits(self, word: str) -> bool:
@@ -48,6 +50,8 @@ class PlanText(Phrase):
 
 @dataclass(frozen=True)
 class Hex(Option):
+    """A hex's name, in either letter case."""
+
     async def read(self, text: str, call: Call) -> str:
         return text.upper()
 
@@ -57,6 +61,8 @@ class Hex(Option):
 
 @dataclass(frozen=True)
 class Facing(Option):
+    """A direction, by its compass name or its number."""
+
     async def read(self, text: str, call: Call) -> int:
         if text.upper() in DIRECTIONS:
             return DIRECTIONS.index(text.upper())

@@ -45,7 +45,10 @@ async def plan(call: Call) -> Card | Outcome:
 
 
 async def build(call: Call) -> Card:
-    """Each button says how many steps it follows, so pressing it twice does no more than once."""
+    """Answer a press in the builder.
+
+    Each button says how many steps it follows, so pressing it twice does no more than once.
+    """
     view = await _own_view(call)
     if not _must_plan(view) or call["turn"] != view["turn"]:
         return await _current_card(call, view, OUTDATED)
@@ -71,20 +74,20 @@ async def seal_draft(call: Call) -> Card | Outcome:
 
 async def seal_preset(call: Call) -> Outcome:
     view = await _own_view(call)
-    fitting = await asyncio.to_thread(presets, Street.seen_in(view), view["ownSeat"])
+    fitting = await asyncio.to_thread(presets, Street.from_view(view), view["ownSeat"])
     if call["preset"] not in fitting and _must_plan(view) and call["turn"] == view["turn"]:
         raise Refusal("no_preset", fitting=list(fitting))
     return await call.play("plan", **SealPlan(plan=fitting.get(call["preset"], ""), turn=call["turn"]))
 
 
 async def builder_receipt(call: Call, outcome: Outcome) -> Card:
-    """In the builder's place: the next turn if it has begun, or else what was sealed."""
+    """The card that takes the builder's place: the next turn if it has begun, or else what was sealed."""
     assert outcome.ref is not None
     return await _current_card(call, await fight_view(call, outcome.ref.id, as_player=True))
 
 
 async def short_receipt(call: Call, outcome: Outcome) -> Card:
-    """Fits a Telegram alert, for those who never open the private chat."""
+    """The answer to sealing a plan, short enough for a Telegram alert."""
     assert outcome.ref is not None
     view = await fight_view(call, outcome.ref.id, as_player=True)
     sealed = next(event.read(Sealed) for event in outcome.events if event.name == "sealed")
@@ -120,7 +123,7 @@ def _extended(draft: Draft, step: str) -> Draft:
 
 
 def _draft(view: FightView, steps: tuple[str, ...]) -> Draft:
-    return Draft(Street.seen_in(view), view["ownSeat"], steps)
+    return Draft(Street.from_view(view), view["ownSeat"], steps)
 
 
 def _must_plan(view: FightView) -> bool:
@@ -128,7 +131,7 @@ def _must_plan(view: FightView) -> bool:
 
 
 async def _own_view(call: Call) -> FightView:
-    """Of a fight that has begun, for someone who is or was in it."""
+    """The caller's view of a fight that has begun, refused unless they are or were in it."""
     view = await fight_view(call, call["match"], as_player=True)
     if view["status"] in ("waiting", "cancelled"):
         raise Refusal("wrong_phase", "waiting" if view["status"] == "waiting" else "finished")
@@ -138,8 +141,9 @@ async def _own_view(call: Call) -> FightView:
 
 
 async def _current_card(call: Call, view: FightView, note: Text | None = None) -> Card:
+    """The private card for wherever the caller now stands: planning, waiting or out."""
     if view["status"] != "playing" or view["players"][view["ownSeat"]]["status"] != "alive":
-        return await _aftermath(call, await fight_view(call, view["id"]))
+        return await _card_once_out(call, await fight_view(call, view["id"]))
     if _must_plan(view):
         draft = _draft(view, await load_steps(call, view))
         return await asyncio.to_thread(builder.builder_card, view, draft, None, 1, note)
@@ -149,7 +153,8 @@ async def _current_card(call: Call, view: FightView, note: Text | None = None) -
     )
 
 
-async def _aftermath(call: Call, view: FightView) -> Card:
+async def _card_once_out(call: Call, view: FightView) -> Card:
+    """The private card of a player whose fight is over, or who is out of it."""
     card = cards.fight_card(view)
     told = [story.paragraph(view["lastTurn"], view)] if view["lastTurn"] else []
     lines = [*told, *card.lines[:1], farewell()] if view["tutorial"] else [*told, card.summary]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from bots.api import Code, Data, Joined, Text, msg, quoted
 from bots.games.showdown.names import PRESETS
 from core.games.showdown.plans import SIDES, TARGETED
-from core.games.showdown.tables import CARDS
+from core.games.showdown.rule_data import CARDS
 
 EXAMPLE = Code("9f:1:0,5f:aim:@1")
 

@@ -25,7 +25,7 @@ from bots.games.showdown.pictures import animate, draw_turn
 from bots.games.showdown.views import fight_view, resolved_turn
 from core.games.showdown import views
 from core.games.showdown.events import TurnResolved
-from core.games.showdown.tables import GAME
+from core.games.showdown.rule_data import GAME
 from core.games.showdown.views import FightView
 
 
@@ -56,7 +56,7 @@ def turns_played(view: FightView) -> int:
     return view["lastTurn"]["turn"] if view["lastTurn"] else 0
 
 
-async def film(call: Call) -> Card:
+async def post_animation(call: Call) -> Card:
     view = await fight_view(call, call["match"])
     turns = _resolved_turns(await call.past_events(view["id"], since=1, moves=GAME["max_max_turns"]))
     if not turns:
@@ -79,7 +79,7 @@ COMMANDS = [
     Command(
         "showdown film",
         msg("Post a whole fight as an animation"),
-        film,
+        post_animation,
         [replace(FIGHT, scopes=RECENT)],
         audience=Audience.PUBLIC,
         in_menu=False,

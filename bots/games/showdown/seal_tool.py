@@ -11,7 +11,7 @@ from bots.games.showdown import timelock
 from bots.games.showdown.options import tidy
 from bots.games.showdown.refusals import WORDING
 from core.games.showdown import plans, sealing
-from core.games.showdown.tables import GAME, SEALING
+from core.games.showdown.rule_data import GAME, SEALING
 
 
 def seal(

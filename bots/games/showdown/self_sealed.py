@@ -18,7 +18,7 @@ async def commit(call: Call) -> Card | Outcome:
 
 
 async def reveal(call: Call) -> Outcome:
-    """The plan is taken exactly as it is typed, because that is what was hashed."""
+    """Reveal one plan or several. Each is taken exactly as it is typed, because that is what was hashed."""
     view = await fight_view(call, call["match"])
     if view["phase"] == "planning" and view["awaited"] != [call.player]:
         call.refuse_if_overheard()  # Others could still plan against it.

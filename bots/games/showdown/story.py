@@ -23,8 +23,8 @@ WOUNDS = {
 
 
 @dataclass(frozen=True, slots=True)
-class _Told:
-    """Of a seat's sentences with the same `topic`, only the last is kept."""
+class _Sentence:
+    """One thing to tell. Of a seat's sentences with the same `topic`, only the last is kept."""
 
     weight: int
     text: Text
@@ -32,8 +32,8 @@ class _Told:
 
 
 def tell(record: TurnRecord, view: FightView) -> list[Text]:
-    """In the order it happened, leaving out the least if there is too much."""
-    told: dict[object, _Told] = {}
+    """A turn's sentences in the order that things happened, without the slightest if there are too many."""
+    told: dict[object, _Sentence] = {}
     for index, event in enumerate(record["events"]):
         for sentence in () if (event["p"], "fate") in told else _sentences(event, view):
             key = (event["p"], sentence.topic) if sentence.topic else index
@@ -48,65 +48,69 @@ def paragraph(record: TurnRecord, view: FightView) -> Text:
     return Joined(tell(record, view), " ")
 
 
-def _sentences(event: LogEntry, view: FightView) -> Iterator[_Told]:
+def _sentences(event: LogEntry, view: FightView) -> Iterator[_Sentence]:
     who, where = fighter(view, event["p"]), event["to"]
     match event:
         case {"kind": "shot" | "throw"}:
             yield _attack(event, who, fighter(view, event["target"]))
         case {"kind": "wound", "result": "kill"}:
-            yield _Told(VITAL, Bold(msg("{who} is killed.", who=who)), "fate")
+            yield _Sentence(VITAL, Bold(msg("{who} is killed.", who=who)), "fate")
         case {"kind": "pass_out"}:
-            yield _Told(VITAL, Bold(msg("{who} passes out.", who=who)), "fate")
+            yield _Sentence(VITAL, Bold(msg("{who} passes out.", who=who)), "fate")
         case {"kind": "run_away"}:
-            yield _Told(VITAL, Bold(msg("{who} flees the town.", who=who)), "fate")
+            yield _Sentence(VITAL, Bold(msg("{who} flees the town.", who=who)), "fate")
         case {"kind": "serious_check"}:
-            yield _Told(NOTABLE, msg("{who} is bleeding badly.", who=who))
+            yield _Sentence(NOTABLE, msg("{who} is bleeding badly.", who=who))
         case {"kind": "malfunction", "result": "jams"}:
-            yield _Told(NOTABLE, msg("The gun of {who} jams.", who=who))
+            yield _Sentence(NOTABLE, msg("The gun of {who} jams.", who=who))
         case {"kind": "malfunction", "result": "explodes"}:
-            yield _Told(NOTABLE, msg("The gun of {who} blows apart.", who=who))
+            yield _Sentence(NOTABLE, msg("The gun of {who} blows apart.", who=who))
         case {"kind": "wild_shot"}:
-            yield _Told(ROUTINE, msg("The gun of {who} goes off wild.", who=who), "wild")
+            yield _Sentence(ROUTINE, msg("The gun of {who} goes off wild.", who=who), "wild")
         case {"kind": "drop_gun", "reason": "gun_move" | ""}:
-            yield _Told(NOTABLE, msg("{who} drops a gun.", who=who), "gun lost")
+            yield _Sentence(NOTABLE, msg("{who} drops a gun.", who=who), "gun lost")
         case {"kind": "flip", "action": ""}:
-            yield _Told(NOTABLE, msg("{who} falls down.", who=who), "posture")
+            yield _Sentence(NOTABLE, msg("{who} falls down.", who=who), "posture")
         case {"kind": "flip"}:
             text = (
                 msg("{who} drops to the ground.", who=who)
                 if event["down"]
                 else msg("{who} gets up.", who=who)
             )
-            yield _Told(ROUTINE, text, "posture")
+            yield _Sentence(ROUTINE, text, "posture")
         case {"kind": "move", "reason": ""}:
             crawls, moves = (
                 msg("{who} crawls to {hex}.", who=who, hex=where),
                 msg("{who} moves to {hex}.", who=who, hex=where),
             )
-            yield _Told(ROUTINE, crawls if event["down"] else moves, "move")
+            yield _Sentence(ROUTINE, crawls if event["down"] else moves, "move")
         case {"kind": "turn", "reason": ""}:
-            yield _Told(SLIGHT, msg("{who} turns {arrow}.", who=who, arrow=ARROWS[event["facing"]]), "turn")
+            yield _Sentence(
+                SLIGHT, msg("{who} turns {arrow}.", who=who, arrow=ARROWS[event["facing"]]), "turn"
+            )
         case {"kind": "draw"}:
             text = (
                 msg("{who} picks up a gun.", who=who)
                 if event["from"] == "ground"
                 else msg("{who} draws.", who=who)
             )
-            yield _Told(ROUTINE, text)
+            yield _Sentence(ROUTINE, text)
         case {"kind": "aim"}:
             target = fighter(view, event["target"]) if event["target"] >= 0 else where
-            yield _Told(ROUTINE, msg("{who} aims at {target}.", who=who, target=target), "attack")
+            yield _Sentence(ROUTINE, msg("{who} aims at {target}.", who=who, target=target), "attack")
         case {"kind": "cock"}:
-            yield _Told(SLIGHT, msg("{who} cocks the gun.", who=who))
+            yield _Sentence(SLIGHT, msg("{who} cocks the gun.", who=who))
         case {"kind": "load"}:
-            yield _Told(ROUTINE, msg("{who} loads a shell.", who=who))
+            yield _Sentence(ROUTINE, msg("{who} loads a shell.", who=who))
         case {"kind": "cancel", "reason": "time"}:
-            yield _Told(ROUTINE, msg("{who} runs out of time.", who=who), "time")
+            yield _Sentence(ROUTINE, msg("{who} runs out of time.", who=who), "time")
         case {"kind": "cancel" | "nothing", "reason": reason} if reason in SETBACKS:
-            yield _Told(NOTABLE, msg("{who} is thwarted: {why}.", who=who, why=SETBACKS[reason]), "setback")
+            yield _Sentence(
+                NOTABLE, msg("{who} is thwarted: {why}.", who=who, why=SETBACKS[reason]), "setback"
+            )
 
 
-def _attack(event: LogEntry, who: Text, target: Text) -> _Told:
+def _attack(event: LogEntry, who: Text, target: Text) -> _Sentence:
     values = {"who": who, "target": target}
     if event["hit"] in WOUNDS:
         values["part"] = WOUNDS[event["hit"]]
@@ -114,11 +118,11 @@ def _attack(event: LogEntry, who: Text, target: Text) -> _Told:
             msg("{who} shoots {target} in {part}.", **values),
             msg("{who} throws a gun and hits {target} in {part}.", **values),
         )
-        return _Told(VITAL, shot if event["kind"] == "shot" else thrown)
+        return _Sentence(VITAL, shot if event["kind"] == "shot" else thrown)
     if event["reason"] == "misfire":
-        return _Told(NOTABLE, msg("{who} pulls the trigger, but the gun misfires.", **values))
+        return _Sentence(NOTABLE, msg("{who} pulls the trigger, but the gun misfires.", **values))
     shot, thrown = (
         msg("{who} shoots at {target} and misses.", **values),
         msg("{who} throws a gun at {target} and misses.", **values),
     )
-    return _Told(NOTABLE, shot if event["kind"] == "shot" else thrown)
+    return _Sentence(NOTABLE, shot if event["kind"] == "shot" else thrown)

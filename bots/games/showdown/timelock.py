@@ -9,7 +9,7 @@ import httpx
 
 from bots.api import Move, Settings
 from core.games.showdown.moves import Unlock
-from core.games.showdown.tables import PLAN, SEALING
+from core.games.showdown.rule_data import PLAN, SEALING
 from core.games.showdown.views import FightView
 
 log = logging.getLogger(__name__)
@@ -45,7 +45,7 @@ def round_of(locked: str) -> int | None:
 
 
 def unlock(locked: str, signature: str) -> tuple[str, str] | None:
-    """The salt and plan, or None for a copy that will not open."""
+    """Open a timelocked copy. Returns its salt and plan, or None if it will not open."""
     drand = library()
     assert drand is not None
     if round_of(locked) is None:
@@ -62,7 +62,7 @@ def unlock(locked: str, signature: str) -> tuple[str, str] | None:
 
 
 async def open_copies(view: FightView, settings: Settings) -> Move:
-    """The errand that runs once a turn's beacon round is out."""
+    """Fetch a turn's beacon round once it is out, and work out the `unlock` move from it."""
     copies = {player["seat"]: player["locked"] for player in view["players"] if player["locked"]}
     signature = await _signature(str(settings.beacon_url), view["lockRound"]) if copies else None
     opened = None

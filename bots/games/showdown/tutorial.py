@@ -8,7 +8,7 @@ GOOD_AIM = 4
 
 
 def lesson(draft: Draft) -> Text:
-    start, end = draft.street.sheets[draft.seat], draft.rehearsal().sheet
+    start, end = draft.street.sheets[draft.seat], draft.preview().sheet
     gun, done = end.ready_gun, {action.option or action.code for action in draft.actions}
     if start.ready_gun is None and start.hex == TUTORIAL_HEXES[0] and gun is None:
         if end.hex == start.hex:

@@ -15,12 +15,16 @@ MAX_LOAD = 100
 
 @dataclass(frozen=True, slots=True)
 class Load:
+    """A pilot's secret choice."""
+
     fuel: int
     payload: int
 
 
 @dataclass(frozen=True, slots=True)
 class Hazard:
+    """One way to lose a rocket, and its chance in that stage."""
+
     stage: int
     name: str
     percent: int
@@ -28,6 +32,8 @@ class Hazard:
 
 @dataclass(frozen=True, slots=True)
 class Mission:
+    """The conditions that every pilot of a race flies in."""
+
     weather: int
     altitude: int
     reward: int
@@ -39,6 +45,7 @@ class Mission:
 
     @property
     def danger_line(self) -> int:
+        """The least fuel, or payload, that risks an overload."""
         return 80 - 2 * self.weather
 
     def burn(self, load: Load) -> int:
@@ -49,7 +56,10 @@ class Mission:
         return len(STAGES) * self.burn(load)
 
     def hazards(self, load: Load) -> list[Hazard]:
-        """In the order that they are met. One that does not apply has no chance, but still takes a draw."""
+        """A load's hazards, in the order that they are met.
+
+        One that does not apply has no chance, but still takes a draw.
+        """
         return [
             Hazard(1, "engine_failure", 3),
             Hazard(1, "fuel_overload", 10 if load.fuel >= self.danger_line else 0),
@@ -59,6 +69,7 @@ class Mission:
         ]
 
     def survival(self, load: Load) -> Fraction:
+        """The chance that the load reaches orbit."""
         if load.fuel < self.fuel_needed(load):
             return Fraction(0)
         return prod((Fraction(100 - hazard.percent, 100) for hazard in self.hazards(load)), start=Fraction(1))
@@ -73,7 +84,10 @@ class Mission:
 
 @dataclass(frozen=True, slots=True)
 class Flight:
-    """`fuel_left` has an entry for each stage that was survived; `lost` ended the one after."""
+    """How one rocket fared.
+
+    `fuel_left` has an entry for each stage that was survived; `lost` is what ended the one after.
+    """
 
     load: Load
     fuel_left: tuple[int, ...]
@@ -82,6 +96,7 @@ class Flight:
 
 
 def fly(mission: Mission, load: Load, draws: Draws) -> Flight:
+    """Fly a load through the three stages, with a draw for each hazard."""
     fuel_left: tuple[int, ...] = ()
     fuel = load.fuel
     for stage in STAGES:

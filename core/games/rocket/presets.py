@@ -8,7 +8,7 @@ PRESETS = ("safe", "bold", "all_in")  # Crossing no danger line, one and both.
 
 
 def presets(mission: Mission) -> dict[str, Load]:
-    """Safest first, leaving out any that scores no more than a safer one."""
+    """The ready-made loads by name, safest first, without any that scores no more than a safer one."""
     return dict(_presets(mission.weather, mission.scoring))
 
 

@@ -30,16 +30,20 @@ BOT_TRIM = 2  # The most payload that a house bot leaves behind, so that it is n
 
 @dataclass(frozen=True, slots=True)
 class Finisher:
+    """A pilot's entry in the ranking."""
+
     seat: Seat
     flight: Flight | None  # None for a pilot who never loaded.
 
     @property
-    def merit(self) -> int:
+    def rank_score(self) -> int:
         return self.flight.score if self.flight else -1
 
 
 @dataclass(frozen=True, slots=True)
 class Race:
+    """A race's state between moves. The loads are sealed in the table, not kept here."""
+
     mission: Mission
     host_called: bool = False
     ranking: tuple[Finisher, ...] = ()
@@ -49,6 +53,8 @@ class Race:
 
 
 class Rocket(Game[Race]):
+    """Rocket's rules. Round 0 draws the mission, and round 1 is the launch."""
+
     name = "rocket"
     state_type = Race
     one_table_at_a_time = True
@@ -113,7 +119,7 @@ class Rocket(Game[Race]):
         }
 
     def scores(self, game: Race, seating: Seating) -> Sequence[int]:
-        return [max(0, each.merit) for each in sorted(game.ranking, key=lambda each: each.seat.number)]
+        return [max(0, each.rank_score) for each in sorted(game.ranking, key=lambda each: each.seat.number)]
 
     def placings(self, game: Race, seating: Seating) -> Sequence[Sequence[str]]:
         return [[finisher.seat.player for finisher in place] for place in _places(game)]
@@ -145,6 +151,7 @@ class Rocket(Game[Race]):
 
 
 def _seal(table: Table, seat: Seat, args: LoadMove) -> None:
+    """Check a load and seal it. A part that is out of range is refused before one that is missing."""
     parts: dict[str, int] = {"fuel": args.get("fuel", 0), "payload": args.get("payload", 0)}
     fuel, payload = (whole_number(name, value, 0, MAX_LOAD) for name, value in parts.items())
     if "fuel" not in args or "payload" not in args:
@@ -157,6 +164,7 @@ def _loads(seating: Seating) -> dict[int, Load]:
 
 
 def _launch(race: Race, table: Table) -> Race:
+    """Fly every load, rank the pilots and pay out."""
     seating, loads, draws = table.seating, _loads(table.seating), table.draws()
     finishers = [
         Finisher(seat, fly(race.mission, loads[seat.number], draws.fork(seat.number)))
@@ -164,8 +172,8 @@ def _launch(race: Race, table: Table) -> Race:
         else Finisher(seat, None)
         for seat in seating.seats
     ]
-    finishers.sort(key=lambda finisher: -finisher.merit)
-    leaders = [each for each in finishers if each.merit == finishers[0].merit and _survived(each)]
+    finishers.sort(key=lambda finisher: -finisher.rank_score)
+    leaders = [each for each in finishers if each.rank_score == finishers[0].rank_score and _survived(each)]
     race = replace(race, ranking=tuple(finishers))
     if leaders:
         first = draws.fork("photo_finish").choice(leaders)
@@ -190,8 +198,10 @@ def _survived(finisher: Finisher) -> bool:
 
 
 def _places(race: Race) -> list[list[Finisher]]:
-    """The winner stands alone; others with equal scores share a place."""
-    tied = groupby(race.ranking, key=lambda finisher: (finisher.seat.player == race.winner, finisher.merit))
+    """The ranking, grouped into places. The winner stands alone; others with equal scores share one."""
+    tied = groupby(
+        race.ranking, key=lambda finisher: (finisher.seat.player == race.winner, finisher.rank_score)
+    )
     return [list(place) for _, place in tied]
 
 

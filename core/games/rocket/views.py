@@ -51,6 +51,8 @@ class PilotView(SeatView):
 
 
 class RaceView(MatchView):
+    """A race as one viewer sees it. No load but the viewer's own is in it before the launch."""
+
     players: list[PilotView]
     round: int
     mission: MissionView

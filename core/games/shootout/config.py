@@ -30,6 +30,8 @@ class ConfigView(TypedDict):
 
 @dataclass(frozen=True, slots=True)
 class Config:
+    """The winning margin and the physical constants of one match."""
+
     win_by: int = 2
     goal_width: int = 6555
     keeper_scale: int = 1176
@@ -39,6 +41,7 @@ class Config:
 
     @classmethod
     def parse(cls, text: str) -> "Config":
+        """Read a string like `winBy=1,goalWidth=6800`, or refuse it."""
         given = {}
         for item in filter(str.strip, text.split(",")):
             pair = PAIR.fullmatch(item)
@@ -67,7 +70,7 @@ class Config:
         }
 
     @classmethod
-    def seen_in(cls, view: ConfigView) -> "Config":
+    def from_view(cls, view: ConfigView) -> "Config":
         return cls(
             win_by=view["winBy"],
             goal_width=view["goalWidth"],

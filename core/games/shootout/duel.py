@@ -23,7 +23,7 @@ IDLE_ROUNDS = 2
 
 @dataclass(frozen=True, slots=True)
 class Duel:
-    """`idle` counts each seat's rounds in a row without any choice."""
+    """A duel's state between moves. `idle` counts each seat's rounds in a row without any choice."""
 
     mode: Literal["duel"]
     timeout: int
@@ -40,6 +40,8 @@ class Duel:
 
 @dataclass(frozen=True, slots=True)
 class Choice:
+    """A player's shot and keeper's plan for one round. Its `str` is what is sealed."""
+
     shot: Shot | None = None
     plan: Plan | None = None
 
@@ -62,6 +64,8 @@ class Choice:
 
 
 class DuelRules(Game[Duel]):
+    """The rules of a duel. Round 0 is the toss."""
+
     name = "shootout"
     state_type = Duel
 
@@ -165,7 +169,7 @@ class DuelRules(Game[Duel]):
         return [players] if game.winner is None else [[players[game.winner]], [players[1 - game.winner]]]
 
     def bot(self, view: DuelView, draws: Draws) -> Move:
-        shot, plan = _from_the_mix(draws)
+        shot, plan = _house_choice(draws)
         return Move("choose", args=KickMove(shot=shot.view(), plan=plan.view()))
 
     def _begin(self, duel: Duel, table: Table, number: int) -> None:
@@ -173,14 +177,15 @@ class DuelRules(Game[Duel]):
         table.set_clock(duel.timeout)
 
     def _kicks(self, duel: Duel, table: Table) -> Duel:
+        """Take a round's two kicks, or only the first if it decides the duel."""
         seating, draws = table.seating, table.draws()
         duel = replace(duel, last_kicks=())
         for shooter in (duel.first, 1 - duel.first):
-            stand_in = _from_the_mix(draws.fork(f"missing|{shooter}"))
+            stand_in = _house_choice(draws.fork(f"missing|{shooter}"))
             shot = Choice.of(seating, shooter).shot or stand_in[0]
             plan = Choice.of(seating, 1 - shooter).plan or stand_in[1]
             seed = draws.fork(f"kick|{shooter}").seed
-            kick = records.played(
+            kick = records.take_kick(
                 len(duel.goals), seating.seats[shooter].player, shot, plan, seed, CONFIG, table.now
             )
             duel = replace(
@@ -217,8 +222,11 @@ def _duellist_view(duel: Duel, seating: Seating, seat: Seat, shared: SeatView) -
     }
 
 
-def _from_the_mix(draws: Draws) -> tuple[Shot, Plan]:
-    """From two seeds, so that the one says nothing of the other."""
+def _house_choice(draws: Draws) -> tuple[Shot, Plan]:
+    """The house's shot and plan, for a house bot or a late player.
+
+    They come from two seeds, so that the one says nothing of the other.
+    """
     return house_shot(bytes.fromhex(draws.fork("shot").seed), CONFIG), house_plan(
         bytes.fromhex(draws.fork("plan").seed)
     )

@@ -29,13 +29,13 @@ SHOT_MIX = {
 
 
 def house_plan(seed: bytes, house: str = "pro") -> Plan:
-    return PLANS[from_mix(PLAN_MIX, seed)] if house == "pro" else Plan(*_words(seed))
+    return PLANS[from_mix(PLAN_MIX, seed)] if house == "pro" else Plan(*_two_byte_numbers(seed))
 
 
 def house_shot(seed: bytes, config: Config, house: str = "pro") -> Shot:
     if house == "pro":
         return preset_shot(from_mix(SHOT_MIX, seed), config)
-    across, upward, power, _ = _words(seed)
+    across, upward, power, _ = _two_byte_numbers(seed)
     half = config.goal_width // 2 - 250
     contact_x, contact_y = ((byte - 128) * 350 // 128 for byte in seed[6:8])
     return Shot(
@@ -48,9 +48,10 @@ def house_shot(seed: bytes, config: Config, house: str = "pro") -> Shot:
 
 
 def from_mix(mix: Mapping[str, int], seed: bytes) -> str:
+    """Pick a name by its weight, with the seed's first two bytes."""
     drawn = int.from_bytes(seed[:2])
     return next(name for name, total in zip(mix, accumulate(mix.values()), strict=True) if total > drawn)
 
 
-def _words(seed: bytes) -> list[int]:
+def _two_byte_numbers(seed: bytes) -> list[int]:
     return [int.from_bytes(seed[start : start + 2]) for start in range(0, 8, 2)]

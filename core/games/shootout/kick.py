@@ -41,6 +41,8 @@ class PlanView(TypedDict):
 
 
 class Shot(NamedTuple):
+    """The shooter's inputs."""
+
     aim_x: int
     aim_y: int
     contact_x: int
@@ -66,11 +68,13 @@ class Shot(NamedTuple):
         )
 
     @classmethod
-    def seen_in(cls, view: ShotView) -> "Shot":
+    def from_view(cls, view: ShotView) -> "Shot":
         return cls(view["aimX"], view["aimY"], view["contactX"], view["contactY"], view["power"])
 
 
 class Plan(NamedTuple):
+    """The keeper's inputs."""
+
     direction: int
     speed: int
     jump: int
@@ -89,7 +93,9 @@ class Plan(NamedTuple):
 
 
 class Ball(NamedTuple):
-    """Where and when it crosses the line, its speed in mm/s, and where the boot really met it."""
+    """The ball in flight: where and when it crosses the line, its speed in mm/s, and where the boot met
+    it.
+    """
 
     x: int
     y: int
@@ -109,6 +115,10 @@ class Keeper(NamedTuple):
 
 
 class Result(NamedTuple):
+    """What came of a kick: its outcome, then where the ball and the keeper were, as in `Ball` and
+    `Keeper`.
+    """
+
     outcome: str
     mode: str
     x: int
@@ -122,6 +132,7 @@ class Result(NamedTuple):
 
 
 def take(shot: Shot, plan: Plan, seed: bytes, config: Config) -> Result:
+    """Work out one penalty. The same inputs always give the same result."""
     mishit = noise(seed)
     ball = strike(shot, mishit, config)
     keeper = keeper_at(ball.t, plan, ball, mishit, config)
@@ -129,11 +140,12 @@ def take(shot: Shot, plan: Plan, seed: bytes, config: Config) -> Result:
 
 
 def noise(seed: bytes) -> list[int]:
-    """Four roughly normal numbers, each with a standard deviation of 181."""
+    """A kick's errors, from its seed: four roughly normal numbers with a standard deviation of 181."""
     return [sum(seed[start : start + 6]) - 765 for start in range(8, 32, 6)]
 
 
 def strike(shot: Shot, mishit: list[int], config: Config) -> Ball:
+    """The ball that a shot gives, once it has been mishit."""
     spread = 30 + shot.power // 10 + (abs(shot.contact_x) + abs(shot.contact_y)) * 2 // 5
     error_x, error_y = mishit[0] * spread // 181, mishit[1] * spread // 181
     cx, cy = shot.contact_x + error_x, shot.contact_y + error_y
@@ -147,6 +159,7 @@ def strike(shot: Shot, mishit: list[int], config: Config) -> Ball:
 
 
 def keeper_at(time: int, plan: Plan, ball: Ball, mishit: list[int], config: Config) -> Keeper:
+    """Where the keeper is, `time` ms after the ball is struck."""
     wait = plan.reaction * 100 // FULL
     kx, ky = (
         _read(time, wait, ball, mishit, config)

@@ -14,12 +14,16 @@ from core.games.shootout.score import ROUNDS, verdict
 
 # How often the best shot scores and the best plan concedes: default constants, against the pro house.
 BEST_SCORES, BEST_CONCEDES = 0.786, 0.785
-# Each heat is how many buttons are still in, and how many kicks each will have had by its end.
-HEATS = ((len(SHOTS), 512), (4, 2048), (2, 6144))
+# The search for the best button drops the worst as it goes. Each round of it is how many buttons are still
+# in, and how many kicks each will have had by its end.
+SELECTION_ROUNDS = ((len(SHOTS), 512), (4, 2048), (2, 6144))
 
 
 def win_chance(scores: float, concedes: float, win_by: int) -> float:
-    """For a challenger whose kicks go in at the rate `scores`, and the house's at the rate `concedes`."""
+    """The exact chance of winning an attempt.
+
+    The challenger's kicks go in at the rate `scores`, and the house's at the rate `concedes`.
+    """
     ahead, behind = scores * (1 - concedes), (1 - scores) * concedes
 
     def after(goals: tuple[bool, ...]) -> float:
@@ -34,7 +38,7 @@ def win_chance(scores: float, concedes: float, win_by: int) -> float:
 
 
 @lru_cache
-def honest_chance(config: Config, house: str = "pro") -> float:
+def best_play_chance(config: Config, house: str = "pro") -> float:
     """The chance that a player who always presses the best buttons wins an attempt."""
     constants = replace(config, win_by=Config().win_by)
     if constants == Config() and house == "pro":
@@ -60,11 +64,14 @@ def best_rates(config: Config, house: str) -> tuple[float, float]:
 
 
 def _best_rate(names: Sequence[str], succeeds: Callable[[str, int], bool]) -> float:
-    """Most kicks go to the buttons that lead, since only the winner's rate matters."""
+    """The success rate of the best of these buttons.
+
+    Most kicks go to those that lead, since only the winner's rate matters.
+    """
     # Both houses are symmetric, so a left button is as good as its right one.
     successes = {name: 0 for name in names if not name.endswith("-left")}
     taken = 0
-    for places, kicks in HEATS:
+    for places, kicks in SELECTION_ROUNDS:
         successes = {
             name: successes[name] + sum(succeeds(name, kick) for kick in range(taken, kicks))
             for name in sorted(successes, key=successes.__getitem__, reverse=True)[:places]
@@ -76,7 +83,7 @@ def _best_rate(names: Sequence[str], succeeds: Callable[[str, int], bool]) -> fl
 @lru_cache
 def _even_seeds() -> list[bytes]:
     """Seeds from a Halton sequence, which covers the house's moves and the noise more evenly than chance."""
-    count = HEATS[-1][1]
+    count = SELECTION_ROUNDS[-1][1]
     ways = [1]  # How many ways six bytes can add up to each total.
     for _ in range(6):
         ways = [*accumulate(a - b for a, b in zip(ways + [0] * 255, [0] * 256 + ways[:-1], strict=True))]

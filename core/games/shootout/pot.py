@@ -47,6 +47,8 @@ MOST_WATCHERS = 20  # As many as one message can mention; the earliest make way.
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
+    """A challenger's shootout against the house, while it lasts."""
+
     player: str
     luck: str
     joined_at: int
@@ -60,7 +62,10 @@ class Attempt:
 
 @dataclass(frozen=True, slots=True)
 class Pot:
-    """Of settled attempts it keeps the count and the last one's totals. `chance` is in thousandths."""
+    """A pot's or a practice's state between moves.
+
+    Of settled attempts it keeps the count and the last one's totals. `chance` is in thousandths.
+    """
 
     mode: Literal["pot", "practice"]
     config: Config
@@ -75,6 +80,8 @@ class Pot:
 
 
 class PotRules(Game[Pot]):
+    """The rules of a pot, and of a practice, which is one attempt for no chips."""
+
     name = "shootout"
     state_type = Pot
     creator_percent = 20
@@ -144,7 +151,10 @@ class PotRules(Game[Pot]):
         return self._settle(game, game.attempt, table, "forfeited", timed_out=True)
 
     def refunds(self, game: Pot, seating: Seating) -> Mapping[str, int]:
-        """An untouched pot is all the creator's. After that, their own chips and the running fee go back."""
+        """What goes back if a pot is cancelled.
+
+        An untouched pot is all the creator's. After that, they get their own chips, and a challenger the fee.
+        """
         owed = {_creator(seating): game.seed_pot if game.attempts else seating.pot}
         if game.attempt:
             owed[game.attempt.player] = owed.get(game.attempt.player, 0) + seating.stake
@@ -201,7 +211,7 @@ class PotRules(Game[Pot]):
         else:
             by, plan = records.HOUSE, Plan.checked(args["plan"])
             shot = house_shot(bytes.fromhex(seed), pot.config, pot.house)
-        kicks = (*attempt.kicks, records.played(index, by, shot, plan, seed, pot.config, table.now))
+        kicks = (*attempt.kicks, records.take_kick(index, by, shot, plan, seed, pot.config, table.now))
         table.record("kicked", **Kicked(kick=kicks[-1], goals=records.goals(kicks)))
         attempt = replace(attempt, kicks=kicks, acted_at=table.now)
         if ending := verdict(records.goals(kicks), pot.config.win_by):
@@ -218,6 +228,7 @@ class PotRules(Game[Pot]):
     def _settle(
         self, pot: Pot, attempt: Attempt, table: Table, status: str, *, timed_out: bool = False
     ) -> Pot:
+        """End an attempt: pay out if it was won, or else open the pot to the next challenger."""
         seating = table.seating
         last: SettledAttempt = {
             **_totals(pot, attempt, seating),

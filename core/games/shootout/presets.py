@@ -30,7 +30,7 @@ PLANS = {
 
 
 def preset_shot(name: str, config: Config) -> Shot:
-    """Its aim scales with the goal."""
+    """A ready-made shot, with its aim scaled to the goal's width."""
     shot = SHOTS[name]
     aim = abs(shot.aim_x) * config.goal_width // Config().goal_width
     return shot._replace(aim_x=aim if shot.aim_x >= 0 else -aim)

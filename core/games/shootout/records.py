@@ -38,7 +38,7 @@ class KickRecord(TypedDict):
     at: int
 
 
-def played(index: int, by: str, shot: Shot, plan: Plan, seed: str, config: Config, at: int) -> KickRecord:
+def take_kick(index: int, by: str, shot: Shot, plan: Plan, seed: str, config: Config, at: int) -> KickRecord:
     """Take a shootout's kick number `index`, from 0."""
     result = take(shot, plan, bytes.fromhex(seed), config)
     return {

@@ -13,7 +13,10 @@ State: TypeAlias = Pot | Duel
 
 
 class Shootout(Game[State]):
-    """The option `mode` picks the rules. Without it, as at a table with no host, it is a duel."""
+    """Shootout's rules, which hand each match to those of a pot or a duel by its option `mode`.
+
+    Without that option, as at a table with no host, it is a duel.
+    """
 
     name = "shootout"
     resignation = "forfeit"

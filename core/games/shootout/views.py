@@ -39,6 +39,8 @@ class SettledAttempt(AttemptTotals):
 
 
 class PotView(MatchView):
+    """A pot or a practice, which has nothing secret."""
+
     round: int
     mode: Literal["pot", "practice"]
     fee: int
@@ -63,6 +65,8 @@ class DuellistView(SeatView):
 
 
 class DuelView(MatchView):
+    """A duel. It tells who has chosen, but not what, even to the player who chose."""
+
     players: list[DuellistView]
     round: int
     mode: Literal["duel"]

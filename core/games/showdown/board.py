@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from core.games.showdown.tables import MAP
+from core.games.showdown.rule_data import MAP
 
 DIRECTIONS: list[str] = MAP["directions"]
 RELATIVE: dict[str, int] = MAP["relative"]
@@ -23,7 +23,7 @@ def turned(facing: int, relative: str) -> int:
 
 
 def neighbour(origin: str, direction: int) -> str | None:
-    """None off the map."""
+    """The next hex in a direction, or None off the map."""
     (x, y), (step_x, step_y) = POINTS[origin], STEPS[direction]
     return _NAMES.get((x + step_x, y + step_y))
 
@@ -45,7 +45,7 @@ def distance(origin: str, target: str) -> int:
 
 
 def in_aim_zone(origin: str, facing: int, target: str) -> bool:
-    """The wedge between the ahead-left and ahead-right lines, borders included."""
+    """Whether a hex is in the wedge between the ahead-left and ahead-right lines, borders included."""
     dx, dy = _offset(origin, target)
     (left_x, left_y), (right_x, right_y) = (
         STEPS[turned(facing, "ahead_left")],
@@ -55,6 +55,7 @@ def in_aim_zone(origin: str, facing: int, target: str) -> bool:
 
 
 def long_direction(origin: str, through: str, facing: int) -> int:
+    """The direction that best continues the line from one hex through another."""
     if origin == through:
         return facing
     dx, dy = _offset(origin, through)

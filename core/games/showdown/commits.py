@@ -1,4 +1,4 @@
-"""Sealing and revealing plans, by the bot or by the player. Each call leaves moving on to its caller."""
+"""The moves that seal and reveal plans, by the bot or by the player. None of them moves the fight on."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -9,13 +9,13 @@ from core.games.showdown.events import OnTurn, Sealed, Unlocked
 from core.games.showdown.fight import Fight
 from core.games.showdown.flow import players, revealed
 from core.games.showdown.moves import Commit, Reveal, RevealMany, SealPlan, Unlock
-from core.games.showdown.tables import GAME, SEALING
+from core.games.showdown.rule_data import GAME, SEALING
 
 BEACON_RETRY_SECONDS = 30
 
 
 def seal(fight: Fight, table: Table, move: Move) -> Fight:
-    """The bot makes the salt, and holds the plan until everyone has committed."""
+    """Seal a plan for a player: the bot makes the salt, and holds the plan until everyone has committed."""
     seat = _uncommitted(fight, table, move)
     plan = plans.canonical(plans.check(move.read(SealPlan)["plan"], fight.street, seat.number))
     salt = table.salt(seat)[: sealing.SALT_DIGITS]
@@ -30,6 +30,7 @@ def seal(fight: Fight, table: Table, move: Move) -> Fight:
 
 
 def commit(fight: Fight, table: Table, move: Move) -> Fight:
+    """Take the hash and timelocked copy of a plan that its player sealed."""
     seat, args = _uncommitted(fight, table, move), move.read(Commit)
     locked = args["locked"]
     if not sealing.HASH.fullmatch(args["hash"]):
@@ -43,6 +44,7 @@ def commit(fight: Fight, table: Table, move: Move) -> Fight:
 
 
 def reveal(fight: Fight, table: Table, move: Move) -> Fight:
+    """Open a committed plan, or let the last player to act play one in the clear."""
     args = move.read(Reveal)
     number, salt, plan = args["seat"], args["salt"], args["plan"]
     number = table.seat_of(move.actor).number if number is None else number
@@ -55,6 +57,7 @@ def reveal(fight: Fight, table: Table, move: Move) -> Fight:
 
 
 def reveal_many(fight: Fight, table: Table, move: Move) -> Fight:
+    """Open several committed plans, skipping any that is refused."""
     args = move.read(RevealMany)
     seats, salts, written = args["seats"].split(";"), args["salts"].split(";"), args["plans"].split(";")
     if not len(seats) == len(salts) == len(written):
@@ -68,7 +71,7 @@ def reveal_many(fight: Fight, table: Table, move: Move) -> Fight:
 
 
 def unlock(fight: Fight, table: Table, move: Move) -> Fight:
-    """What came of asking the beacon: `opened` is None if it could not be reached."""
+    """Reveal the plans whose timelocked copies the beacon opened, or retry if it could not be reached."""
     locked, secrets = locked_seats(fight), move.read(Unlock)["opened"]
     if secrets is None:
         if not fight.retry_at:
@@ -86,7 +89,10 @@ def unlock(fight: Fight, table: Table, move: Move) -> Fight:
 
 
 def after_extension(fight: Fight, table: Table) -> Fight:
-    """A copy's round cannot move, so one that would open while others may still commit is dropped."""
+    """Follow a deadline that has moved.
+
+    A copy's beacon round cannot move, so one that would open while others may still commit is dropped.
+    """
     if fight.phase != "planning" or table.seating.countdown is None:
         return fight
     deadline = table.seating.countdown.deadline
@@ -101,7 +107,7 @@ def after_extension(fight: Fight, table: Table) -> Fight:
 
 
 def locked_seats(fight: Fight) -> list[int]:
-    """Those whose copies the beacon could still open."""
+    """The seats whose timelocked copies the beacon could still open."""
     waiting = fight.waiting_seats if fight.phase == "revealing" else []
     return [number for number in waiting if not fight.hands[number].is_stuck]
 
@@ -111,6 +117,7 @@ def commit_until(fight: Fight, deadline: int) -> int:
 
 
 def fighter(fight: Fight, table: Table, move: Move, claimed: int | None = None) -> Seat:
+    """The seat of the player who moves, who must still be in the fight."""
     seat = table.seat_of(move.actor)
     if claimed not in (None, seat.number):
         raise Refusal("not_your_seat", seat=seat.number)

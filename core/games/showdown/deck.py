@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from core.api import digest
-from core.games.showdown.tables import DECK
+from core.games.showdown.rule_data import DECK
 
 CARDS = range(1, DECK["size"] + 1)
 MISS, BULLSEYE = "-", "BE"
@@ -20,12 +20,13 @@ _LINES: dict[str, dict[int, tuple[int, str]]] = {
 
 
 def deal(seed: str) -> Iterator[int]:
+    """The cards in the order that a seed gives, shuffled again each time that they run out."""
     for lap in count():
         yield from (card for _, card in sorted((digest(seed, lap, card), card) for card in CARDS))
 
 
 def read(card: int, line: str) -> tuple[int, str]:
-    """The points, or else the named result."""
+    """What one line of a card says: its points, or else a named result."""
     return _LINES[line][card]
 
 

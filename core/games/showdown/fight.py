@@ -10,7 +10,10 @@ from core.games.showdown.sheets import Street
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Hand:
-    """A seat's part in the turn. Before `revealed`, a `salt` means that the bot holds the `plan` for it."""
+    """What a seat has handed in for this turn: its commitment, and its plan once that is known.
+
+    Before `revealed`, a `salt` means that the bot holds the `plan` for it.
+    """
 
     commit: str = ""
     locked: str = ""
@@ -33,7 +36,10 @@ class Hand:
 
 @dataclass(frozen=True, slots=True)
 class Fight:
-    """`retry_at` is when to ask the beacon again, after it could not be reached."""
+    """A showdown's state between moves.
+
+    `retry_at` is when to ask the beacon again, after it could not be reached.
+    """
 
     max_turns: int
     timeout: int
@@ -55,7 +61,7 @@ class Fight:
 
     @property
     def waiting_seats(self) -> list[int]:
-        """Those alive that have yet to commit or, in revealing, to reveal."""
+        """The living seats that have yet to commit or, in revealing, to reveal."""
         if self.phase == "planning":
             return [seat for seat in self.street.alive if not self.hands[seat].committed]
         return [

@@ -8,8 +8,8 @@ from core.games.showdown import board, deck, plans, scoring, sealing
 from core.games.showdown.events import Missed, MissedSeat, OnTurn, Revealed, Surrendered, TurnResolved
 from core.games.showdown.fight import Fight, Hand
 from core.games.showdown.records import TurnRecord
+from core.games.showdown.rule_data import GAME, PLAN
 from core.games.showdown.scoring import Award
-from core.games.showdown.tables import GAME, PLAN
 from core.games.showdown.turn import resolve
 
 MIDDLE, MIDDLE_RANGE = "F6", 2
@@ -30,7 +30,7 @@ def begin(fight: Fight, table: Table) -> Fight:
 
 
 def move_on(fight: Fight, table: Table) -> Fight:
-    """After each accepted call, go as far as the fight can by itself, and tell the channel."""
+    """After each accepted move, go as far as the fight can by itself, and tell the channel."""
     was_planning = fight.phase == "planning"
     while True:
         if fight.phase == "planning":
@@ -55,6 +55,7 @@ def move_on(fight: Fight, table: Table) -> Fight:
 
 
 def claim_timeout(fight: Fight, table: Table) -> Fight:
+    """Count a miss for each awaited seat, which passes or, at its last miss, is out."""
     missed: list[MissedSeat] = []
     for seat in fight.waiting_seats:
         hand = Hand(missed=fight.hands[seat].missed + 1)
@@ -76,11 +77,13 @@ def surrender(fight: Fight, table: Table, seat: int) -> Fight:
 
 
 def plan_again(fight: Fight, table: Table) -> Fight:
+    """Start the turn afresh, dropping every plan."""
     emptied = replace(fight, hands=tuple(hand.emptied() for hand in fight.hands))
     return _pass_the_stunned(_new_turn(emptied, table))
 
 
 def revealed(fight: Fight, table: Table, seat: int, salt: str, plan: str) -> Fight:
+    """Put a seat's plan in the open."""
     table.record("revealed", **Revealed(seat=seat, salt=salt, plan=plan))
     return fight.with_hand(seat, Hand(salt=salt, plan=plan, revealed=True))
 
@@ -111,6 +114,7 @@ def _start_revealing(fight: Fight, table: Table) -> Fight:
 
 
 def _play_turn(fight: Fight, table: Table) -> tuple[Fight, TurnResolved, str]:
+    """Play the revealed plans. Returns the fight, its `resolved` event, and why it ended, if it did."""
     before, written = fight.street, [hand.plan for hand in fight.hands]
     seed = sealing.turn_seed(
         table.id, fight.turn, [hand.salt for hand in fight.hands], written, table.round_secret()

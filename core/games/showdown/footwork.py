@@ -5,12 +5,15 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from core.games.showdown import board, plans
-from core.games.showdown.sheets import Sheet
-from core.games.showdown.tables import CARDS, CHARACTER, PLAN
+from core.games.showdown.rule_data import CARDS, CHARACTER, PLAN
+from core.games.showdown.sheets import CharacterSheet
 
 
-class Way(NamedTuple):
-    """Foot actions and where they end. The last is played after `done`, and a next could start at `time`."""
+class Route(NamedTuple):
+    """Some foot actions and where they end.
+
+    The last is played in segment `done`, and a next could start at `time`.
+    """
 
     entries: tuple[str, ...]
     hex: str
@@ -23,10 +26,10 @@ class Way(NamedTuple):
     def uses(self, side: str) -> bool:
         return any(entry.startswith(side) for entry in self.entries)
 
-    def sees(self, other: Sheet) -> bool:
+    def sees(self, other: CharacterSheet) -> bool:
         return not board.blocker(self.hex, other.hex, origin_down=self.down, target_down=other.down)
 
-    def faces(self, other: Sheet) -> bool:
+    def faces(self, other: CharacterSheet) -> bool:
         return board.in_aim_zone(self.hex, self.facing, other.hex)
 
 
@@ -39,16 +42,18 @@ _STEPS = [
 _NEEDS = {"run": "1f", "sprint": "2f"}
 
 
-def ways(sheet: Sheet) -> list[Way]:
+def routes(sheet: CharacterSheet) -> list[Route]:
     """Legal footwork that stays on the map, quickest first. The first is to stand still."""
     budget = plans.budget(sheet)
     return [
-        way for way in _ways(sheet.hex, sheet.facing, sheet.down, sheet.ran_last_turn) if way.done <= budget
+        route
+        for route in _routes(sheet.hex, sheet.facing, sheet.down, sheet.ran_last_turn)
+        if route.done <= budget
     ]
 
 
 def steps_between(origin: str, goal: str) -> int:
-    """Walking round the walls."""
+    """How many steps it takes from one hex to another, walking round the walls."""
     return _steps_from(goal)[origin]
 
 
@@ -64,7 +69,7 @@ def steps_to_sight(origin: str, target: str, target_down: bool) -> int:
 
 @cache
 def _steps_from(origin: str) -> dict[str, int]:
-    """Nearest first."""
+    """The steps to each open hex, nearest first."""
     steps, queue = {origin: 0}, [origin]
     for place in queue:
         for direction in range(len(board.DIRECTIONS)):
@@ -76,42 +81,53 @@ def _steps_from(origin: str) -> dict[str, int]:
 
 
 @lru_cache(maxsize=256)
-def _ways(origin: str, facing: int, down: bool, can_sprint: bool) -> tuple[Way, ...]:
-    found = [Way((), origin, facing, down)]
-    for way in found:
-        found.extend(_extended(way, can_sprint))
-    best: dict[tuple[object, ...], Way] = {}
-    for way in sorted(found, key=lambda each: (each.done + each.cards, len(each.entries))):
+def _routes(origin: str, facing: int, down: bool, can_sprint: bool) -> tuple[Route, ...]:
+    found = [Route((), origin, facing, down)]
+    for route in found:
+        found.extend(_extended(route, can_sprint))
+    best: dict[tuple[object, ...], Route] = {}
+    for route in sorted(found, key=lambda each: (each.done + each.cards, len(each.entries))):
         # A slower way to the same place still counts if it draws fewer cards, or is a run.
-        best.setdefault((way.hex, way.facing, way.down, way.cards, way.uses("2f")), way)
+        best.setdefault((route.hex, route.facing, route.down, route.cards, route.uses("2f")), route)
     return tuple(best.values())
 
 
-def _extended(way: Way, can_sprint: bool) -> Iterator[Way]:
-    used = {entry[0] for entry in way.entries}
+def _extended(route: Route, can_sprint: bool) -> Iterator[Route]:
+    used = {entry[0] for entry in route.entries}
     for action in _STEPS:
-        done = way.time + action.cost
+        done = route.time + action.cost
         if (
             done > PLAN["time_points"]
             or action.side[0] in used
             or (action.code == "sprint" and not can_sprint)
         ):
             continue
-        if action.code in _NEEDS and not way.uses(_NEEDS[action.code]):
+        if action.code in _NEEDS and not route.uses(_NEEDS[action.code]):
             continue
-        entries, direction = (*way.entries, action.entry), board.turned(way.facing, action.option or "ahead")
+        entries, direction = (
+            (*route.entries, action.entry),
+            board.turned(route.facing, action.option or "ahead"),
+        )
         if action.code in ("turn", "spin_around"):
-            if direction != way.facing:
-                yield Way(entries, way.hex, direction, way.down, done, done, way.cards)
+            if direction != route.facing:
+                yield Route(entries, route.hex, direction, route.down, done, done, route.cards)
         elif action.code in ("leap_drop", "get_up_down"):
-            cards = way.cards + CHARACTER["leap_cards"] * (action.code == "leap_drop")
-            yield Way(entries, way.hex, way.facing, not way.down, done, done, cards)
-        elif (there := board.neighbour(way.hex, direction)) and board.is_open(there):
+            cards = route.cards + CHARACTER["leap_cards"] * (action.code == "leap_drop")
+            yield Route(entries, route.hex, route.facing, not route.down, done, done, cards)
+        elif (there := board.neighbour(route.hex, direction)) and board.is_open(there):
             cards = (
-                way.cards + _terrain(way.hex, there) + CHARACTER["sprint_cards"] * (action.code == "sprint")
+                route.cards
+                + _terrain(route.hex, there)
+                + CHARACTER["sprint_cards"] * (action.code == "sprint")
             )
-            yield Way(
-                entries, there, way.facing, way.down, done, done + CHARACTER["crawl_delay"] * way.down, cards
+            yield Route(
+                entries,
+                there,
+                route.facing,
+                route.down,
+                done,
+                done + CHARACTER["crawl_delay"] * route.down,
+                cards,
             )
 
 

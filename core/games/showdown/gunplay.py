@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from core.games.showdown import deck, plans
 from core.games.showdown.guns import unusable
-from core.games.showdown.rehearsal import Beat, Rehearsal
-from core.games.showdown.sheets import Gun, Sheet, Street
+from core.games.showdown.preview import Preview, PreviewedAction
+from core.games.showdown.sheets import CharacterSheet, Gun, Street
 from core.games.showdown.turn import SEGMENTS
 
 Entries: TypeAlias = tuple[str, ...]
@@ -41,7 +41,7 @@ def drawing(street: Street, seat: int, place: str, hand: int = ONE_HAND) -> Entr
     )
 
 
-def cocking(sheet: Sheet) -> Entries:
+def cocking(sheet: CharacterSheet) -> Entries:
     """What a usable gun in hand needs before a shot."""
     gun = sheet.ready_gun
     assert gun is not None
@@ -61,8 +61,8 @@ def reloading(street: Street, seat: int, place: str) -> list[Entries]:
     return [(LOAD,)] if held.jammed and held.shells + 1 < held.capacity else [(LOAD, COCK), (LOAD,)]
 
 
-def discarding(sheet: Sheet) -> Entries:
-    """A ruined gun fills the hand until the turn after it is let fall."""
+def discarding(sheet: CharacterSheet) -> Entries:
+    """The gun move that drops a ruined gun, if one is held. It fills the hand until the turn after."""
     gun = sheet.ready_gun
     return (f"h{gun.id}:g",) if gun and gun.exploded else ()
 
@@ -89,13 +89,11 @@ def joined(street: Street, seat: int, *pieces: Entries) -> str | None:
     return text if OPEN_CARD not in text and plans.is_legal(text, street, seat) else None
 
 
-def in_time(rehearsal: Rehearsal, beat: Beat) -> float:
-    """The chance that the delay cards, which a rehearsal takes as blank, leave time for the action."""
-    segment = beat.event["seg"]
+def in_time(preview: Preview, previewed: PreviewedAction) -> float:
+    """The chance that the delay cards, which a preview takes as blank, leave time for the action."""
+    segment = previewed.event["seg"]
     cards = sum(
-        1
-        for event in rehearsal.events
-        if event["kind"] == "delay" and event["card"] and event["seg"] < segment
+        1 for event in preview.events if event["kind"] == "delay" and event["card"] and event["seg"] < segment
     )
     return _at_most(SEGMENTS - segment, cards)
 

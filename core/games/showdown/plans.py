@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 
 from core.api import Refusal
 from core.games.showdown import board
-from core.games.showdown.sheets import READY, Sheet, Street
-from core.games.showdown.tables import CARDS, GUNS, PLAN
+from core.games.showdown.rule_data import CARDS, GUNS, PLAN
+from core.games.showdown.sheets import READY, CharacterSheet, Street
 
 Target: TypeAlias = int | str  # A seat or a hex.
 SIDES: dict[str, dict[str, Any]] = CARDS["sides"]
@@ -23,6 +23,8 @@ GUN_MOVE = re.compile(rf"h({ID}):([0g])")
 
 @dataclass(frozen=True, slots=True)
 class GunMove:
+    """Dropping a gun, or taking it from both hands to one. It takes no time."""
+
     gun_id: int
     drops: bool
 
@@ -37,7 +39,10 @@ class GunMove:
 
 @dataclass(frozen=True, slots=True)
 class Action:
-    """`option` is a relative direction, one of the side's options, or a draw's destination."""
+    """One entry of a plan, with the gun moves before it.
+
+    `option` is a relative direction, one of the side's options, or a draw's destination.
+    """
 
     entry: str
     side: str
@@ -60,7 +65,7 @@ Plan: TypeAlias = tuple[Action, ...]
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Plan:
-    """Refuses `bad_syntax` only; `check` does the rest."""
+    """Read a plan's text. It refuses `bad_syntax` only; `check` does the rest."""
     _check_length(text)
     actions: list[Action] = []
     moves: list[GunMove] = []
@@ -87,7 +92,7 @@ def canonical(plan: Plan) -> str:
 
 
 def check(text: str, street: Street, seat: int) -> Plan:
-    """The plan, or the first refusal that applies anywhere in it."""
+    """Read a plan and check that this seat may play it, or raise the first refusal that applies."""
     plan = parse(text)
     for code, action in _faults(plan, street, seat):
         raise Refusal(code, entry=action.entry, budget=budget(street.sheets[seat]))
@@ -102,12 +107,13 @@ def is_legal(text: str, street: Street, seat: int) -> bool:
     return True
 
 
-def budget(sheet: Sheet) -> int:
+def budget(sheet: CharacterSheet) -> int:
+    """The time slots that a character has for this turn."""
     return max(0, PLAN["time_points"] - sheet.delay)
 
 
 def merged(plan: Plan) -> list[Action]:
-    """As it is played: Strength and its Throw are one action."""
+    """A plan's actions as they are played, where Strength and its Throw are one."""
     actions: list[Action] = []
     for action in plan:
         if actions and actions[-1].code == "strength":
@@ -189,7 +195,7 @@ def _needs(plan: Plan, codes: Sequence[str], code: str, other: str) -> Iterator[
     )
 
 
-def _draw_fault(action: Action, sheet: Sheet, street: Street) -> str | None:
+def _draw_fault(action: Action, sheet: CharacterSheet, street: Street) -> str | None:
     own = None if action.from_ground else sheet.gun(action.gun_id)
     if not (any(gun.id == action.gun_id for gun in street.ground) if action.from_ground else own):
         return "no_such_gun"

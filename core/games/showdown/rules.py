@@ -1,4 +1,4 @@
-"""Showdown as a game: setting up, and which call is allowed when."""
+"""Showdown as a game: setting up, and which move is allowed when."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -22,8 +22,8 @@ from core.games.showdown import commits, flow, sealing, views
 from core.games.showdown.bot import choose_plan
 from core.games.showdown.fight import Fight, Hand
 from core.games.showdown.moves import ForTurn, Join, Reveal, SealPlan, TableOptions
-from core.games.showdown.sheets import Sheet, Street
-from core.games.showdown.tables import GAME, MAP
+from core.games.showdown.rule_data import GAME, MAP
+from core.games.showdown.sheets import CharacterSheet, Street
 from core.games.showdown.views import FightView
 
 # These gave about even wins in trials.
@@ -31,7 +31,7 @@ DEFAULT_HEXES = {2: ("D5", "H5"), 3: ("D5", "H5", "F8"), 4: ("D6", "H6", "F8", "
 TUTORIAL_HEXES = ("D6", "G7")
 BEACON_SLACK_SECONDS = 2
 
-CALLS: dict[str, Callable[[Fight, Table, Move], Fight]] = {
+MOVES: dict[str, Callable[[Fight, Table, Move], Fight]] = {
     "plan": commits.seal,
     "commit": commits.commit,
     "reveal": commits.reveal,
@@ -46,6 +46,8 @@ PHASES = {
 
 
 class Showdown(Game[Fight]):
+    """Showdown's rules. Each turn is a round of the table, with a planning and a revealing phase."""
+
     name = "showdown"
     resignation = "surrender"
     state_type = Fight
@@ -103,9 +105,9 @@ class Showdown(Game[Fight]):
     def play(self, game: Fight, table: Table, move: Move) -> Fight:
         if move.name == "surrender":
             return flow.surrender(game, table, commits.fighter(game, table, move).number)
-        if move.name not in CALLS:
+        if move.name not in MOVES:
             raise Refusal("unknown_command")
-        return flow.move_on(CALLS[move.name](game, table, move), table)
+        return flow.move_on(MOVES[move.name](game, table, move), table)
 
     def timeout(self, game: Fight, table: Table) -> Fight:
         return flow.claim_timeout(game, table)
@@ -146,12 +148,12 @@ class Showdown(Game[Fight]):
     def bot(self, view: FightView, draws: Draws) -> Move:
         plan, turns_left = "", view["maxTurns"] - view["turn"] + 1
         if not view["tutorial"]:  # A pupil's first opponent stands still.
-            plan = choose_plan(Street.seen_in(view), view["ownSeat"], turns_left, view["vp"], draws)
+            plan = choose_plan(Street.from_view(view), view["ownSeat"], turns_left, view["vp"], draws)
         return Move("plan", args=SealPlan(plan=plan, turn=view["turn"]))
 
 
-def _empty_seat(number: int) -> Sheet:
-    return Sheet("", MAP["setups"][number]["facing"])
+def _empty_seat(number: int) -> CharacterSheet:
+    return CharacterSheet("", MAP["setups"][number]["facing"])
 
 
 def _facing(options: Join, seat: int) -> int:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from core.games.showdown.sheets import Sheet, Street
-from core.games.showdown.tables import GAME, VP
+from core.games.showdown.rule_data import GAME, VP
+from core.games.showdown.sheets import CharacterSheet, Street
 
 
 @dataclass(frozen=True, slots=True)
 class Award:
+    """Victory points won or lost by seat `p`."""
+
     p: int
     reason: str
     points: int
@@ -58,6 +60,6 @@ def _award(seat: int, reason: str) -> Award:
     return Award(seat, reason, VP[reason])
 
 
-def _knock_out(sheet: Sheet) -> Iterator[Award]:
+def _knock_out(sheet: CharacterSheet) -> Iterator[Award]:
     if sheet.top_attacker is not None:
         yield _award(sheet.top_attacker, "knock_out_enemy")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from core.api import digest
-from core.games.showdown.tables import GAME, SEALING
+from core.games.showdown.rule_data import GAME, SEALING
 
 HASH = re.compile("[0-9a-f]{64}")
 SALT = re.compile(f"[0-9a-f]{{1,{SEALING['max_salt_chars']}}}")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from typing_extensions import ReadOnly, TypedDict
 
-from core.games.showdown.tables import CHARACTER, GUNS
+from core.games.showdown.rule_data import CHARACTER, GUNS
 
 READY: list[str] = GUNS["ready"]
 
@@ -89,7 +89,7 @@ class Gun:
         }
 
     @classmethod
-    def seen_in(cls, view: GunView) -> "Gun":
+    def from_view(cls, view: GunView) -> "Gun":
         return cls(
             view["id"],
             view["type"],
@@ -103,6 +103,8 @@ class Gun:
 
 @dataclass(frozen=True, slots=True)
 class GroundGun:
+    """A gun that lies in a hex, under the `id` by which a plan can pick it up."""
+
     id: int
     hex: str
     gun: Gun
@@ -111,8 +113,8 @@ class GroundGun:
         return {"id": self.id, "hex": self.hex, "guns": [self.gun.view()]}
 
     @classmethod
-    def seen_in(cls, view: GroundView) -> "GroundGun":
-        return cls(view["id"], view["hex"], Gun.seen_in(view["guns"][0]))
+    def from_view(cls, view: GroundView) -> "GroundGun":
+        return cls(view["id"], view["hex"], Gun.from_view(view["guns"][0]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +127,9 @@ class Blame:
 
 
 @dataclass(slots=True)
-class Sheet:
+class CharacterSheet:
+    """One gunfighter: where it is, its aim, its wounds and its guns."""
+
     hex: str
     facing: int
     down: bool = False
@@ -170,14 +174,14 @@ class Sheet:
         before = self.blame.get(attacker, Blame())
         self.blame[attacker] = replace(before, **{harm: getattr(before, harm) + points})
 
-    def givers(self, wound: str) -> list[int | None]:
+    def wounded_by(self, wound: str) -> list[int | None]:
         """Who gave each point of a `serious` or `leg` wound, lowest seat first."""
         known: list[int | None] = [
             seat for seat in sorted(self.blame) for _ in range(getattr(self.blame[seat], wound))
         ]
         return known + [None] * (int(getattr(self, wound)) - len(known))
 
-    def copy(self) -> "Sheet":
+    def copy(self) -> "CharacterSheet":
         return replace(self, guns=[gun.copy() for gun in self.guns], blame=dict(self.blame))
 
     def view(self) -> SheetView:
@@ -199,7 +203,7 @@ class Sheet:
         }
 
     @classmethod
-    def seen_in(cls, view: SheetView, *, ran_last_turn: bool = False) -> "Sheet":
+    def from_view(cls, view: SheetView, *, ran_last_turn: bool = False) -> "CharacterSheet":
         return cls(
             hex=view["hex"],
             facing=view["facing"],
@@ -214,7 +218,7 @@ class Sheet:
             gun_arm=view["gunArm"],
             other_arm=view["otherArm"],
             leg=view["leg"],
-            guns=list(map(Gun.seen_in, view["guns"])),
+            guns=list(map(Gun.from_view, view["guns"])),
             ran_last_turn=ran_last_turn,
         )
 
@@ -223,7 +227,7 @@ class Sheet:
 class Street:
     """Everything on the map between two turns."""
 
-    sheets: tuple[Sheet, ...]
+    sheets: tuple[CharacterSheet, ...]
     ground: tuple[GroundGun, ...] = ()
     next_ground_id: int = 1
 
@@ -231,17 +235,19 @@ class Street:
     def alive(self) -> list[int]:
         return [seat for seat, sheet in enumerate(self.sheets) if sheet.is_alive]
 
-    def with_sheet(self, seat: int, sheet: Sheet) -> "Street":
+    def with_sheet(self, seat: int, sheet: CharacterSheet) -> "Street":
         return replace(self, sheets=(*self.sheets[:seat], sheet, *self.sheets[seat + 1 :]))
 
     @classmethod
-    def seen_in(cls, view: StreetView) -> "Street":
+    def from_view(cls, view: StreetView) -> "Street":
         """As much of it as a game's view shows, which is enough to plan with."""
-        sheets = (Sheet.seen_in(each, ran_last_turn=each["ranLastTurn"]) for each in view["players"])
+        sheets = (
+            CharacterSheet.from_view(each, ran_last_turn=each["ranLastTurn"]) for each in view["players"]
+        )
         return cls.of(sheets, view["ground"])
 
     @classmethod
-    def of(cls, sheets: Iterable[Sheet], ground: Iterable[GroundView]) -> "Street":
+    def of(cls, sheets: Iterable[CharacterSheet], ground: Iterable[GroundView]) -> "Street":
         """These characters, with the guns that a view or a record shows on the ground."""
-        guns = tuple(map(GroundGun.seen_in, ground))
+        guns = tuple(map(GroundGun.from_view, ground))
         return cls(tuple(sheets), guns, max((gun.id for gun in guns), default=0) + 1)

@@ -9,8 +9,8 @@ from core.games.showdown import plans, scoring
 from core.games.showdown.commits import commit_until
 from core.games.showdown.fight import Fight
 from core.games.showdown.records import TurnRecord, filled_in
+from core.games.showdown.rule_data import GAME, MAP
 from core.games.showdown.sheets import CurrentSheetView, GroundView
-from core.games.showdown.tables import GAME, MAP
 
 NOT_IN_SUMMARY = ("board", "ground", "awards", "commitUntil", "revealUntil", "lastTurn")
 
@@ -42,6 +42,8 @@ class OwnFields(TypedDict, total=False):
 
 
 class FightView(MatchView, OwnFields):
+    """A fight as one viewer sees it."""
+
     players: list[FighterView]
     turn: int
     maxTurns: int
@@ -59,6 +61,7 @@ class FightView(MatchView, OwnFields):
 
 
 def game(fight: Fight, seating: Seating, viewer: str | None, shared: MatchView) -> FightView:
+    """The view of a fight for `viewer`, or for a spectator."""
     in_turn = seating.status == "playing"
     until = commit_until(fight, shared["deadline"])
     leaders = scoring.leaders(fight.points)
@@ -91,6 +94,7 @@ def game(fight: Fight, seating: Seating, viewer: str | None, shared: MatchView) 
 
 
 def history(view: FightView, records: Sequence[TurnRecord]) -> View:
+    """Every played turn of a fight, as JSON."""
     players = [{"addr": player["addr"], "char": player["char"]} for player in view["players"]]
     return {
         "id": view["id"],
@@ -114,7 +118,7 @@ def plan(view: FightView, seat: int) -> View:
     }
 
 
-def victor(view: FightView) -> int:
+def sole_winner(view: FightView) -> int:
     """The seat that is placed first alone, or -1. Unlike `winner`, it heeds a tournament's tie-break."""
     best = [player["seat"] for player in view["players"] if player["addr"] in view["placings"][0]]
     return best[0] if len(best) == 1 else -1

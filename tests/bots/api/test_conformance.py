@@ -52,7 +52,7 @@ class TestShowdown(Conformance):
             return Move(
                 "commit", args={"hash": plan_hash(view["id"], view["turn"], seat, "ab", ""), "locked": "x"}
             )
-        return Move("plan", args={"plan": random_plan(Street.seen_in(view), seat, draws)})
+        return Move("plan", args={"plan": random_plan(Street.from_view(view), seat, draws)})
 
     def other_secret(self, move):
         if move.name == "commit":

@@ -46,10 +46,10 @@ async def test_no_sealed_choice_or_token_is_logged_even_by_a_bug(chat, logged, m
         except KeyError as error:
             raise ValueError(move.args) from error
 
-    sound = rules.CALLS["plan"]
-    monkeypatch.setitem(rules.CALLS, "plan", broken)
+    sound = rules.MOVES["plan"]
+    monkeypatch.setitem(rules.MOVES, "plan", broken)
     answer = await getattr(ben, "whispers", ben.says)(f"/showdown plan {PLAN}")
-    rules.CALLS["plan"], entries = sound, read()
+    rules.MOVES["plan"], entries = sound, read()
     [error] = [each for each in entries if each["level"] == "ERROR"]
     assert error["message"].split()[-1] in answer.text
     assert all(words in error["traceback"] for words in ("in broken", "KeyError", "ValueError"))

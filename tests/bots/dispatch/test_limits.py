@@ -10,7 +10,7 @@ from bots.dispatch.parser import MAX_COMMAND_LENGTH
 from bots.dispatch.rate_limit import WINDOW_SECONDS, RequestLimit
 from bots.dispatch.requests import MAX_NAME_LENGTH, Typed
 from core.engine.clock import ManualClock
-from core.games.showdown.tables import PLAN
+from core.games.showdown.rule_data import PLAN
 from core.matches import record
 from tests.conftest import CLUBS
 

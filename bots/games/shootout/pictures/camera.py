@@ -18,7 +18,7 @@ class Camera(NamedTuple):
     spot: int
 
     def see(self, x: float, y: float, out: float = 0) -> Point:
-        """A point `out` mm in front of the goal line."""
+        """The pixel at which a point appears, if it is `out` mm in front of the goal line."""
         zoom = nearness(out)
         grass = self.line + (self.spot - self.line) * (zoom - 1) / (nearness(SPOT_DISTANCE) - 1)
         return WIDTH / 2 + x * SCALE * zoom, grass - y * SCALE * zoom

@@ -7,6 +7,8 @@ from bots.games.shootout.pictures.colours import palette
 
 
 class Backdrop:
+    """A picture to draw over, kept both in full colour and in the palette."""
+
     def __init__(self, picture: Image.Image) -> None:
         self.picture, self.indexed = picture, palette().index(picture)
 
@@ -22,7 +24,7 @@ class Collage:
         self._layers.append((sprite, left, top, sprite))
 
     def stamp(self, sprite: Image.Image, x: float, y: float) -> None:
-        """Centred on a point."""
+        """Lay a sprite with its centre on a point."""
         self.lay(sprite, round(x - sprite.width / 2), round(y - sprite.height / 2))
 
     def tint(self, colour: Colour, mask: Image.Image, left: int, top: int) -> None:

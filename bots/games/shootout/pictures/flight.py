@@ -25,7 +25,7 @@ class Flight(NamedTuple):
 
 
 def ball_at(time: float, ball: Ball) -> tuple[float, float, float]:
-    """Across, up, and how far it still has to go."""
+    """Where the ball is at a time, in mm: across, up, and how far it still has to go."""
     share = time / ball.t
     x = ball.x * share + 3 * ball.cx * share * (1 - share)
     y = BALL_RADIUS + (ball.y - BALL_RADIUS) * share + 0.004905 * time * (ball.t - time)
@@ -56,7 +56,7 @@ def draw_trail(scene: Collage, path: list[Point], colour: Colour) -> None:
 
 
 def _fill(scene: Collage, corners: list[complex], colour: Colour) -> None:
-    """Through a mask no larger than the shape, drawn at twice the size to smooth it."""
+    """Fill a polygon, through a mask no larger than it that is drawn at twice the size to smooth it."""
     xs, ys = [corner.real for corner in corners], [corner.imag for corner in corners]
     left, top = math.floor(min(xs)), math.floor(min(ys))
     mask = Image.new("L", (2 * (math.ceil(max(xs)) + 1 - left), 2 * (math.ceil(max(ys)) + 1 - top)))

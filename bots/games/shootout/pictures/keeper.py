@@ -48,7 +48,10 @@ def draw_keeper(scene: Collage, camera: Camera, pose: Pose, kit: Colour) -> None
 
 
 def draw_ghost(scene: Collage, camera: Camera, keeper: Keeper, mode: str, kit: Colour, opacity: int) -> None:
-    """So faint that the nearest of a few poses will do, each made once for a dive to the right."""
+    """Draw where the keeper was a moment before.
+
+    It is so faint that the nearest of a few poses will do, each made once for a dive to the right.
+    """
     lean = _nearest(min(abs(keeper.kx), FULL_LEAN), 200)
     alike = Keeper(lean, _nearest(keeper.ky, 100), _nearest(keeper.rx, 100), _nearest(keeper.ry, 100))
     sprite, left, top = _silhouette(alike, "star" if mode == "star" else "dive", (*kit, opacity))
@@ -102,7 +105,7 @@ def _turned_glove(angle: int) -> Figure:
 
 
 def _body(pose: Pose, kit: Colour) -> list[Stroke]:
-    """From back to front."""
+    """The strokes of the legs, trunk and arms, from back to front."""
     up, right = pose.up, pose.up * -1j
     body: list[Stroke] = []
     shorts = shaded(kit)
@@ -139,7 +142,7 @@ def _outlined(part: list[Stroke]) -> list[Stroke]:
 
 
 def _paint(strokes: list[Stroke], detail: int) -> Figure:
-    """On a sheet no larger than the figure, which keeps it quick."""
+    """Make a sprite of strokes, on a sheet no larger than the figure, which keeps it quick."""
     ends = [(place * SCALE, width * SCALE / 2 + 1) for places, width, _ in strokes for place in places]
     left = math.floor(min(end.real - room for end, room in ends))
     top = math.floor(min(-end.imag - room for end, room in ends))

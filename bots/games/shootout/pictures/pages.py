@@ -16,7 +16,7 @@ from core.games.shootout.records import KickRecord
 HEADING = 92
 BANNER = 148
 MARGIN = 20
-VERDICTS = {
+HEADLINES = {
     "goal": msg("GOAL!"),
     "saved": msg("SAVED!"),
     "post": msg("POST!"),
@@ -34,9 +34,9 @@ def draw_kicks(kicks: Sequence[KickRecord], sides: Sequence[Side], config: Confi
     for index, kick in enumerate(kicks):
         shooter = 0 if kick["by"] == sides[0]["addr"] else 1
         result, top = Result(**kick["result"]), index * panel
-        verdict = fit(wording(words, VERDICTS[result.outcome]), 320, 76, 36)
-        page.write(verdict, MARGIN + verdict.width / 2, top + HEADING / 2, OUTCOME_COLOURS[result.outcome])
-        room = WIDTH - 3 * MARGIN - verdict.width
+        headline = fit(wording(words, HEADLINES[result.outcome]), 320, 76, 36)
+        page.write(headline, MARGIN + headline.width / 2, top + HEADING / 2, OUTCOME_COLOURS[result.outcome])
+        room = WIDTH - 3 * MARGIN - headline.width
         lines = (
             (fit(scoreboard.side_name(sides, shooter, words), room, 32, 26), 28, KITS[shooter]),
             (fit(wording(words, detail(result, config)), room, 28, 22), 66, PALE),

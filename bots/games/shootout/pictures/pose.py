@@ -26,6 +26,8 @@ class Limb(NamedTuple):
 
 
 class Pose(NamedTuple):
+    """Where each of the keeper's joints is."""
+
     head: complex
     chest: complex
     hips: complex
@@ -42,7 +44,7 @@ def unit(step: complex) -> complex:
 
 
 def pose(keeper: Keeper, mode: str, save: complex | None = None) -> Pose:
-    """With `save`, a glove or a boot gets to that place."""
+    """Fit the figure to the keeper's reach. With `save`, a glove or a boot gets to that place."""
     lean = 0 if mode == "star" else min(abs(keeper.kx) / FULL_LEAN, 1)
     side = math.copysign(1, keeper.kx)
     # A low dive is flat, and a high one points at the top corner.
@@ -81,7 +83,10 @@ def _above_grass(place: complex, lowest: float = LOWEST) -> complex:
 
 
 def _reaching(roots: list[complex], ends: list[complex], ball: complex) -> list[complex]:
-    """Both gloves if both arms are long enough, else whichever limb has least to do."""
+    """Move the hands or a foot to the ball.
+
+    Both gloves go if both arms are long enough, or else whichever limb has least to do.
+    """
     if all(abs(ball - shoulder) < 1.1 * ARM for shoulder in roots[:2]):
         apart = unit(roots[1] - roots[0]) * 160
         return [_above_grass(ball - apart), _above_grass(ball + apart), *ends[2:]]
@@ -95,7 +100,7 @@ def _reaching(roots: list[complex], ends: list[complex], ball: complex) -> list[
 
 
 def _bend(root: complex, end: complex, length: float, towards: complex) -> Limb:
-    """The elbow or knee sticks out by as much as the limb has to spare."""
+    """A limb between two places. Its elbow or knee sticks out by as much as it has to spare."""
     span = end - root
     spare = math.sqrt(max(length**2 - abs(span) ** 2, 80**2)) / 2
     out = unit(span) * 1j

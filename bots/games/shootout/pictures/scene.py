@@ -44,11 +44,11 @@ def waiting_scene(camera: Camera, config: Config) -> Image.Image:
 
 
 def kick_scene(kick: KickRecord, shooter: int, camera: Camera, config: Config) -> Image.Image:
-    """`shooter` is the side that kicks, 0 or 1."""
+    """The goal as a kick crosses the line. `shooter` is the side that kicks, 0 or 1."""
     result, plan = Result(**kick["result"]), Plan(**kick["plan"])
     mishit = noise(bytes.fromhex(kick["seed"]))
     # The record leaves out where the boot met the ball, which the curl depends on.
-    struck = strike(Shot.seen_in(kick["shot"]), mishit, config)
+    struck = strike(Shot.from_view(kick["shot"]), mishit, config)
     ball = struck._replace(x=result.x, y=result.y, t=result.t)
     keeper, kit = Keeper(result.kx, result.ky, result.rx, result.ry), KITS[1 - shooter]
     way = flight(ball, camera)
@@ -84,7 +84,7 @@ def _earlier(
 
 
 def _bulge_net(scene: Collage, box: tuple[int, int, int, int], ball: Point) -> None:
-    """Only inside the frame, which is in front of the net."""
+    """Draw the net bulging round the ball, but only inside the frame, which is in front of it."""
     x, y = (round(middle - sprites.BULGE) for middle in ball)
     left, top = max(x, box[0]), max(y, box[1])
     right, bottom = min(x + 2 * sprites.BULGE, box[2]), min(y + 2 * sprites.BULGE, box[3])

@@ -26,7 +26,10 @@ def side_name(sides: Sequence[Side], side: int, words: Words) -> str:
 
 
 def shown_rounds(marks: Sequence[Sequence[bool]], win_by: int) -> range:
-    """The first five, counted from 0, or in sudden death the last five with any that is about to start."""
+    """The rounds that the scoreboard has room for, counted from 0.
+
+    They are the first five or, in sudden death, the last five with any that is about to start.
+    """
     first, second = marks
     goes_on = win_by == 1 and len(first) == len(second) and sum(first) == sum(second)
     end = max(SLOTS, len(first) + goes_on, len(second))

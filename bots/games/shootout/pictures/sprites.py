@@ -58,7 +58,7 @@ def target(colour: Colour) -> Image.Image:
 
 @cache
 def arrow(degrees: int) -> Image.Image:
-    """Sits round a ball, and points that many degrees clockwise from the top."""
+    """An arrow that sits beside a ball, and points that many degrees clockwise from the top."""
     sketch = Sketch(68, 68)
     sketch.polygon([(34, 4), (44, 14), (24, 14)], INK, 3)
     sketch.polygon([(34, 4), (44, 14), (24, 14)], RED, 1)

@@ -21,15 +21,15 @@ from core.games.showdown.turn import SEGMENTS
 from core.games.showdown.views import FightView
 
 # How long frames are shown, in milliseconds.
-OPENING, QUIET, LOUD, ENDING = 1000, 600, 1400, 4000
-_LOUD_KINDS = {*ATTACKS, "wound", "wild_shot", "pass_out", "run_away"}
+OPENING, ROUTINE, EVENTFUL, ENDING = 1000, 600, 1400, 4000
+_EVENTFUL_KINDS = {*ATTACKS, "wound", "wild_shot", "pass_out", "run_away"}
 _UNSEEN_KINDS = {"cancel", "nothing", "delay", "vp", "serious_check", "move_gun"}
 
 
 def animate(played: Sequence[TurnResolved], view: FightView, words: Words) -> bytes:
     turns = [(resolved["record"]["turn"], whole_turn(resolved)) for resolved in played]
     hexes = [name for _, turn in turns for name in hexes_touched(turn)]
-    camera = Camera.on(hexes or hexes_in_play(Street.seen_in(view)))
+    camera = Camera.on(hexes or hexes_in_play(Street.from_view(view)))
     return gif(_frames(turns, camera, view, words))
 
 
@@ -51,7 +51,7 @@ def _frames(
         for segment, moment in segments(turn):
             kinds = {event["kind"] for event in moment.events}
             if kinds - _UNSEEN_KINDS or any(map(is_thwarted, moment.events)):
-                yield frame(number, segment, moment), LOUD if kinds & _LOUD_KINDS else QUIET
+                yield frame(number, segment, moment), EVENTFUL if kinds & _EVENTFUL_KINDS else ROUTINE
     if view["phase"] == "finished" or not turns:
         # From the view, since a surrender or a timeout ends a fight after its last turn.
         yield paint_board(view, camera, words).sheet.canvas, ENDING

@@ -7,15 +7,15 @@ from bots.games.showdown.pictures.camera import Camera
 from bots.games.showdown.pictures.colours import GOLD
 from bots.games.showdown.pictures.icons import icon
 from bots.games.showdown.pictures.page import Page
-from bots.games.showdown.pictures.stage import Stage
+from bots.games.showdown.pictures.painter import MapPainter
 from bots.games.showdown.pictures.tokens import seat_badge
 from core.games.showdown.sheets import Street
-from core.games.showdown.views import FightView, victor
+from core.games.showdown.views import FightView, sole_winner
 
 
 def draw_board(view: FightView, words: Words) -> bytes:
     """The game as it stands, as a PNG."""
-    camera = Camera.on(() if view["phase"] == "waiting" else hexes_in_play(Street.seen_in(view)))
+    camera = Camera.on(() if view["phase"] == "waiting" else hexes_in_play(Street.from_view(view)))
     return paint_board(view, camera, words).sheet.png()
 
 
@@ -27,14 +27,14 @@ def hexes_in_play(street: Street) -> list[str]:
 
 
 def paint_board(view: FightView, camera: Camera, words: Words) -> Page:
-    street, phase = Street.seen_in(view), view["phase"]
-    stage = Stage(camera, street.sheets, words)
+    street, phase = Street.from_view(view), view["phase"]
+    painter = MapPainter(camera, street.sheets, words)
     if phase != "finished":
-        stage.draw_aims()
-    stage.draw_fighters()
-    stage.draw_ground(street.ground)
+        painter.draw_aims()
+    painter.draw_fighters()
+    painter.draw_ground(street.ground)
 
-    page = Page(stage, roster.height(len(street.sheets)), words)
+    page = Page(painter, roster.height(len(street.sheets)), words)
     roster.draw_roster(page, view, street.sheets, has_last_column=phase != "waiting")
     pot = nmsg("Pot: {n} chip", "Pot: {n} chips", view["pot"]) if view["pot"] else ""
     if phase == "waiting":
@@ -43,7 +43,7 @@ def paint_board(view: FightView, camera: Camera, words: Words) -> Page:
         page.head(captions.turn_count(view["turn"], view["maxTurns"]), pot)
         roster.draw_seals(page, street.sheets, [player["committed"] for player in view["players"]])
     else:
-        roster.draw_points(page, view["vp"], winner := victor(view))
+        roster.draw_points(page, view["vp"], winner := sole_winner(view))
         if winner < 0:
             page.head(msg("It's a draw"), pot)
         else:
@@ -53,5 +53,5 @@ def paint_board(view: FightView, camera: Camera, words: Words) -> Page:
 
 
 def _short_name(view: FightView, seat: int, words: Words) -> str:
-    """Cut beforehand, so that a long name does not push the verb off the heading."""
+    """A player's name, cut so that a long one does not push the verb off the heading."""
     return shorten(wording(words, roster.name_of(view, seat, words)), 260, Style(36, NARROWEST))

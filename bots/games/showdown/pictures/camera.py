@@ -24,7 +24,7 @@ def place(name: str) -> Point:
 
 
 def corners(centre: Point, side: float) -> list[Point]:
-    """Corners `d` and `d + 1` are the ends of the side that faces direction `d`."""
+    """A hex's corners. Corners `d` and `d + 1` are the ends of the side that faces direction `d`."""
     return ring(centre, [side] * 6, -30)
 
 
@@ -40,6 +40,8 @@ def bearing(origin: Point, target: Point) -> float:
 
 @dataclass(frozen=True, slots=True)
 class Camera:
+    """The part of the map that a picture shows."""
+
     zoom: int
     left: int
     top: int

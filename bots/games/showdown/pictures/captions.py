@@ -2,7 +2,7 @@
 
 from bots.api import Text, cmsg, msg
 from core.games.showdown.plans import Action
-from core.games.showdown.sheets import Sheet
+from core.games.showdown.sheets import CharacterSheet
 
 SIGNS = {"saloon": msg("SALOON"), "jail": msg("JAIL"), "store": msg("STORE"), "bank": msg("BANK")}
 FATES = {
@@ -63,12 +63,12 @@ def action_word(action: Action, *, ends_down: bool) -> Text:
     return _ACTIONS.get(action.option) or _ACTIONS[action.code]
 
 
-def posture(sheet: Sheet) -> Text | None:
-    """None for a fighter who is on its feet."""
+def posture(sheet: CharacterSheet) -> Text | None:
+    """The tag of a fighter who is down or out, or None for one who is on its feet."""
     return FATES.get(sheet.status) or (msg("Down") if sheet.down else None)
 
 
-def gun_state(sheet: Sheet) -> Text:
+def gun_state(sheet: CharacterSheet) -> Text:
     gun = sheet.ready_gun
     if gun is None:
         if sheet.gun_in("other_hand"):

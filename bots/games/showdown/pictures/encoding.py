@@ -37,7 +37,7 @@ def palette() -> Palette:
 
 
 def gif(frames: Iterable[tuple[Image.Image, int]]) -> bytes:
-    """Pictures with their milliseconds. They are written one at a time, each as only what it changes."""
+    """A GIF of pictures with their milliseconds, each written as only what it changes."""
     chunks: list[bytes] = []
     previous: Image.Image | None = None
     for picture, duration in frames:

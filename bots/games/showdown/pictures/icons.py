@@ -83,7 +83,7 @@ def sights(size: int, colour: Colour) -> Image.Image:
 
 @cache
 def revolver(size: int, degrees: int = 90) -> Image.Image:
-    """Its barrel points along a compass bearing."""
+    """A revolver whose barrel points along a compass bearing."""
     sketch = Sketch(40, 40, size / 40)
     westward = degrees % 360 > 180
 

@@ -7,7 +7,7 @@ from bots.api.drawing import WHITE, Colour, Label, Sheet, Style, fit, wording
 from bots.games.showdown.pictures.camera import MAP_HEIGHT, WIDTH
 from bots.games.showdown.pictures.colours import GOLD, NIGHT, PALE, PANEL
 from bots.games.showdown.pictures.encoding import palette
-from bots.games.showdown.pictures.stage import Stage
+from bots.games.showdown.pictures.painter import MapPainter
 from core.games.showdown.board import POINTS
 
 HEADING, LETTERS, EDGE = 64, 32, 16
@@ -17,13 +17,13 @@ COLUMNS = sorted({name[0] for name in POINTS})
 
 
 class Page:
-    def __init__(self, stage: Stage, panel_height: int, words: Words) -> None:
+    def __init__(self, painter: MapPainter, panel_height: int, words: Words) -> None:
         self.words = words
         self.sheet = Sheet(palette(), (WIDTH, PANEL_TOP + panel_height), NIGHT)
-        self.sheet.show(stage.finish(), MAP_TOP)
+        self.sheet.show(painter.finish(), MAP_TOP)
         self.sheet.fill(PANEL, (0, HEADING, WIDTH, MAP_TOP))
         for letter in COLUMNS:
-            x, _ = stage.camera.centre(f"{letter}1")
+            x, _ = painter.camera.centre(f"{letter}1")
             if 8 < x < WIDTH - 8:
                 self.sheet.write(Label((letter,), Style(24)), x, HEADING + LETTERS / 2, PALE)
 
@@ -36,7 +36,7 @@ class Page:
         return label.width
 
     def head(self, title: Text, note: Text = "", *signs: Image.Image, colour: Colour = WHITE) -> None:
-        """The signs, then the title, with a note at the far end."""
+        """Write the heading: the signs, then the title, with a note at the far end."""
         left, y = EDGE, HEADING / 2
         for sign in signs:
             self.sheet.stamp(sign, left + sign.width / 2, y)

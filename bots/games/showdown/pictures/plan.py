@@ -11,49 +11,49 @@ from bots.games.showdown.pictures.camera import ZOOMS, Camera
 from bots.games.showdown.pictures.colours import CREAM, RED
 from bots.games.showdown.pictures.icons import icon
 from bots.games.showdown.pictures.page import Page
-from bots.games.showdown.pictures.stage import Spot, Stage
+from bots.games.showdown.pictures.painter import MapPainter, Spot
 from bots.games.showdown.pictures.strokes import stroke
 from bots.games.showdown.pictures.tokens import seat_badge
 from core.games.showdown import board
-from core.games.showdown.rehearsal import Beat, Rehearsal
-from core.games.showdown.sheets import Sheet, Street
+from core.games.showdown.preview import Preview, PreviewedAction
+from core.games.showdown.sheets import CharacterSheet, Street
 from core.games.showdown.views import FightView
 
 
-def draw_plan(view: FightView, seat: int, rehearsal: Rehearsal, words: Words) -> bytes:
+def draw_plan(view: FightView, seat: int, preview: Preview, words: Words) -> bytes:
     """The map and the five time slots, as a PNG."""
-    street = Street.seen_in(view)
-    start, end = street.sheets[seat], rehearsal.sheet
-    stage = Stage(_camera(street, rehearsal), street.with_sheet(seat, end).sheets, words)
+    street = Street.from_view(view)
+    start, end = street.sheets[seat], preview.sheet
+    painter = MapPainter(_camera(street, preview), street.with_sheet(seat, end).sheets, words)
     if end.is_alive:
-        stage.shade(hexes_covered(end), seat)
+        painter.shade(hexes_covered(end), seat)
     if start.hex != end.hex:
-        stage.draw_ghost(seat, start)
-    stage.draw_aims(but=seat, tagged=False)
-    draw_moves(stage, rehearsal.events)
-    if end.aim and not any(beat.event["kind"] == "aim" for beat in rehearsal.beats):
-        target = stage.spot(end.aim_hex or stage.sheets[end.aim_at].hex, end.aim_at)
-        stage.draw_aim(seat, stage.spot(end.hex, seat), target)
-    lines = _lines_of_fire(stage, seat, start.hex, rehearsal.beats)
-    for beat, origin, target in lines:
-        if beat.percent is None:
-            stage.draw_aim(seat, origin, target)
-    here = stage.spot(end.hex, seat)
+        painter.draw_ghost(seat, start)
+    painter.draw_aims(but=seat, tagged=False)
+    draw_moves(painter, preview.events)
+    if end.aim and not any(previewed.event["kind"] == "aim" for previewed in preview.actions):
+        target = painter.spot(end.aim_hex or painter.sheets[end.aim_at].hex, end.aim_at)
+        painter.draw_aim(seat, painter.spot(end.hex, seat), target)
+    lines = _lines_of_fire(painter, seat, start.hex, preview.actions)
+    for previewed, origin, target in lines:
+        if previewed.percent is None:
+            painter.draw_aim(seat, origin, target)
+    here = painter.spot(end.hex, seat)
     if end.is_alive:
         you = msg("You") if start.hex == end.hex else msg("You end here")
-        stage.tags.add(you, here.at, here.radius)
-    stage.draw_fighters()
-    stage.draw_ground(street.ground)
-    for beat, origin, target in lines:
-        _draw_outcome(stage, beat, origin, target)
+        painter.tags.add(you, here.at, here.radius)
+    painter.draw_fighters()
+    painter.draw_ground(street.ground)
+    for previewed, origin, target in lines:
+        _draw_outcome(painter, previewed, origin, target)
 
-    page = Page(stage, strip.HEIGHT, words)
+    page = Page(painter, strip.HEIGHT, words)
     page.head(msg("Your plan"), captions.turn_count(view["turn"], view["maxTurns"]), seat_badge(seat, 44))
-    strip.draw_strip(page, seat, rehearsal, starts_down=start.down)
+    strip.draw_strip(page, seat, preview, starts_down=start.down)
     return page.sheet.png()
 
 
-def hexes_covered(sheet: Sheet) -> list[str]:
+def hexes_covered(sheet: CharacterSheet) -> list[str]:
     """The open hexes of the aim zone that are in sight."""
     return [
         name
@@ -64,44 +64,46 @@ def hexes_covered(sheet: Sheet) -> list[str]:
     ]
 
 
-def _camera(street: Street, rehearsal: Rehearsal) -> Camera:
-    """It holds still while the plan is built, unless the plan reaches out of view."""
+def _camera(street: Street, preview: Preview) -> Camera:
+    """The camera for a plan. It holds still while the plan is built, unless that reaches out of view."""
     present = hexes_in_play(street)
-    reached = [event["to"] for event in rehearsal.events if event["kind"] == "move"]
-    reached += [beat.action.target for beat in rehearsal.beats if isinstance(beat.action.target, str)]
+    reached = [event["to"] for event in preview.events if event["kind"] == "move"]
+    reached += [
+        previewed.action.target for previewed in preview.actions if isinstance(previewed.action.target, str)
+    ]
     camera = Camera.on(present, ZOOMS[1])
     return camera if all(map(camera.shows, reached)) else Camera.on([*present, *reached], ZOOMS[1])
 
 
 def _lines_of_fire(
-    stage: Stage, seat: int, here: str, beats: Sequence[Beat]
-) -> list[tuple[Beat, Spot, Spot]]:
+    painter: MapPainter, seat: int, here: str, actions: Sequence[PreviewedAction]
+) -> list[tuple[PreviewedAction, Spot, Spot]]:
     """Each aim and attack, from where the fighter stands at that moment."""
     lines = []
-    for beat in beats:
-        target = beat.action.target
-        if beat.event["kind"] == "move":
-            here = beat.event["to"]
+    for previewed in actions:
+        target = previewed.action.target
+        if previewed.event["kind"] == "move":
+            here = previewed.event["to"]
         elif target is not None:
             spot = (
-                stage.spot(target)
+                painter.spot(target)
                 if isinstance(target, str)
-                else stage.spot(stage.sheets[target].hex, target)
+                else painter.spot(painter.sheets[target].hex, target)
             )
-            lines.append((beat, stage.spot(here, seat), spot))
+            lines.append((previewed, painter.spot(here, seat), spot))
     return lines
 
 
-def _draw_outcome(stage: Stage, beat: Beat, origin: Spot, target: Spot) -> None:
-    ends = stage.sight_line(origin, target)
-    if beat.percent is not None:
+def _draw_outcome(painter: MapPainter, previewed: PreviewedAction, origin: Spot, target: Spot) -> None:
+    ends = painter.sight_line(origin, target)
+    if previewed.percent is not None:
         if ends:
-            stroke(stage.canvas, ends, RED, 2 + stage.zoom / 14, rim=CREAM, arrow=True)
-            stage.tags.avoid_line(ends)
-        chance = msg("{chance} to hit", chance=Percent(beat.percent / 100))
-        stage.tags.add(chance, target.at, target.radius, fill=RED, ink=WHITE)
-    elif beat.fails:
+            stroke(painter.canvas, ends, RED, 2 + painter.zoom / 14, rim=CREAM, arrow=True)
+            painter.tags.avoid_line(ends)
+        chance = msg("{chance} to hit", chance=Percent(previewed.percent / 100))
+        painter.tags.add(chance, target.at, target.radius, fill=RED, ink=WHITE)
+    elif previewed.fails:
         (from_x, from_y), (to_x, to_y) = ends or (origin.at, target.at)
         middle = (from_x + to_x) / 2, (from_y + to_y) / 2
-        stamp(stage.canvas, icon("cross", 30), *middle)
-        stage.tags.avoid(middle, 15, weight=10)
+        stamp(painter.canvas, icon("cross", 30), *middle)
+        painter.tags.avoid(middle, 15, weight=10)

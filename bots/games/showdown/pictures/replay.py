@@ -6,7 +6,7 @@ from itertools import groupby
 
 from core.games.showdown.events import TurnResolved
 from core.games.showdown.records import LogEntry
-from core.games.showdown.sheets import GroundGun, Sheet, Street
+from core.games.showdown.sheets import CharacterSheet, GroundGun, Street
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,8 +20,8 @@ class Moment:
 
 def whole_turn(resolved: TurnResolved) -> Moment:
     record = resolved["record"]
-    before = Street.of(map(Sheet.seen_in, record["start"]), record["ground"])
-    after = Street.of(map(Sheet.seen_in, resolved["end"]), resolved["ground"])
+    before = Street.of(map(CharacterSheet.from_view, record["start"]), record["ground"])
+    after = Street.of(map(CharacterSheet.from_view, resolved["end"]), resolved["ground"])
     return Moment(before, record["events"], after)
 
 
@@ -38,7 +38,7 @@ def segments(turn: Moment) -> Iterator[tuple[int, Moment]]:
         before = after
 
 
-def _apply_to_body(sheet: Sheet, event: LogEntry) -> None:
+def _apply_to_body(sheet: CharacterSheet, event: LogEntry) -> None:
     match event["kind"]:
         case "move":
             sheet.hex = event["to"]
@@ -61,7 +61,7 @@ def _apply_to_body(sheet: Sheet, event: LogEntry) -> None:
             sheet.status, sheet.down, sheet.endurance, sheet.delay = "killed", True, 0, 0
 
 
-def _apply_to_guns(sheet: Sheet, ground: list[GroundGun], event: LogEntry) -> None:
+def _apply_to_guns(sheet: CharacterSheet, ground: list[GroundGun], event: LogEntry) -> None:
     if event["kind"] == "draw" and event["from"] == "ground":
         lying = next(each for each in ground if each.id == event["n"])
         ground.remove(lying)

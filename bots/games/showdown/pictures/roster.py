@@ -10,7 +10,7 @@ from bots.games.showdown.pictures.colours import DIM, GOLD, PALE, PANEL, SALMON
 from bots.games.showdown.pictures.icons import icon, shells
 from bots.games.showdown.pictures.page import EDGE, PANEL_TOP, Page
 from bots.games.showdown.pictures.tokens import seat_badge
-from core.games.showdown.sheets import Sheet
+from core.games.showdown.sheets import CharacterSheet
 from core.games.showdown.views import FightView
 
 CAPTIONS, ROW = 34, 50
@@ -27,9 +27,9 @@ def name_of(view: FightView, seat: int, words: Words) -> Text:
 
 
 def draw_roster(
-    page: Page, view: FightView, sheets: Sequence[Sheet], *, has_last_column: bool = False
+    page: Page, view: FightView, sheets: Sequence[CharacterSheet], *, has_last_column: bool = False
 ) -> None:
-    """Without a last column, the others move over and leave the names more room."""
+    """Draw a row for each fighter. Without a last column, the others leave the names more room."""
     shift = 0 if has_last_column else 60
     for caption, x, width in (
         (msg("Hex"), HEX, 56),
@@ -56,7 +56,7 @@ def draw_roster(
             page.write(captions.FATES[sheet.status], (GUN + DELAY) / 2 + shift, y, 320, 25, SALMON)
 
 
-def draw_seals(page: Page, sheets: Sequence[Sheet], sealed: Sequence[bool]) -> None:
+def draw_seals(page: Page, sheets: Sequence[CharacterSheet], sealed: Sequence[bool]) -> None:
     _caption(page, msg("Sealed"), LAST, 68)
     for seat, sheet in enumerate(sheets):
         if sheet.is_alive:
@@ -77,7 +77,7 @@ def _caption(page: Page, caption: Text, x: int, width: int) -> None:
     page.write(caption, x, PANEL_TOP + CAPTIONS / 2 + 1, width, 20, PALE)
 
 
-def _draw_condition(page: Page, sheet: Sheet, shift: int, y: int) -> None:
+def _draw_condition(page: Page, sheet: CharacterSheet, shift: int, y: int) -> None:
     gun = sheet.ready_gun or next(iter(sheet.guns), None)
     can_fire = gun is not None and gun is sheet.ready_gun and gun.cocked and gun.shells > 0
     page.write(captions.gun_state(sheet), GUN + shift, y, 104, 23, GOLD if can_fire else PALE)

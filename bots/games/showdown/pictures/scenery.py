@@ -58,7 +58,7 @@ def backdrop(zoom: int) -> Image.Image:
         sketch.line(side, BARK, 0.14)
     for hexes in BUILDINGS.values():
         _draw_footprint(sketch, hexes)
-    street, furniture = sketch.finish().convert("RGB"), _furniture(zoom)
+    street, furniture = sketch.finish().convert("RGB"), _props_layer(zoom)
     street.paste(furniture, mask=furniture)
     return street
 
@@ -74,10 +74,10 @@ def washed(zoom: int, seat: int) -> Image.Image:
 @cache
 def _bare_ground(zoom: int) -> Image.Image:
     """A mask of where nothing stands or is written."""
-    return ImageChops.invert(_furniture(zoom).getchannel("A"))
+    return ImageChops.invert(_props_layer(zoom).getchannel("A"))
 
 
-def _furniture(zoom: int) -> Image.Image:
+def _props_layer(zoom: int) -> Image.Image:
     sketch = Sketch(*WORLD, zoom, detail=2)
     _draw_fences(sketch)
     layer = sketch.finish()

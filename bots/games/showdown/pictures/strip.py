@@ -7,7 +7,7 @@ from bots.games.showdown.pictures.camera import WIDTH
 from bots.games.showdown.pictures.colours import DIM, GOLD, NIGHT, PALE, PANEL, RED, SALMON
 from bots.games.showdown.pictures.icons import icon, plate
 from bots.games.showdown.pictures.page import EDGE, PANEL_TOP, Page
-from core.games.showdown.rehearsal import Beat, Rehearsal
+from core.games.showdown.preview import Preview, PreviewedAction
 from core.games.showdown.turn import SEGMENTS
 
 HEIGHT = 172
@@ -15,20 +15,20 @@ SLOT, SLOT_HEIGHT, GAP = 140, 84, 8
 SLOT_Y, FOOTNOTE_Y = PANEL_TOP + 80, PANEL_TOP + 147
 
 
-def slots_of(beat: Beat) -> range:
-    """Empty for an action that there is no time for."""
-    last = beat.event["seg"]
-    return range(last - beat.action.cost + 1, last + 1) if last <= SEGMENTS else range(0)
+def slots_of(previewed: PreviewedAction) -> range:
+    """The time slots that an action takes. Empty for one that there is no time for."""
+    last = previewed.event["seg"]
+    return range(last - previewed.action.cost + 1, last + 1) if last <= SEGMENTS else range(0)
 
 
-def lost_slots(rehearsal: Rehearsal) -> list[int]:
-    """Those that delay takes, whether it was carried over or comes from crawling in this plan."""
-    used = {slot for beat in rehearsal.beats for slot in slots_of(beat)}
-    return [slot for slot in range(1, SEGMENTS + 1) if slot not in used][: rehearsal.sheet.delay]
+def lost_slots(preview: Preview) -> list[int]:
+    """The slots that delay takes, whether it was carried over or comes from crawling in this plan."""
+    used = {slot for previewed in preview.actions for slot in slots_of(previewed)}
+    return [slot for slot in range(1, SEGMENTS + 1) if slot not in used][: preview.sheet.delay]
 
 
-def draw_strip(page: Page, seat: int, rehearsal: Rehearsal, *, starts_down: bool) -> None:
-    lost = lost_slots(rehearsal)
+def draw_strip(page: Page, seat: int, preview: Preview, *, starts_down: bool) -> None:
+    lost = lost_slots(preview)
     for slot in range(1, SEGMENTS + 1):
         x = _middle(slot)
         page.write(slot, x, PANEL_TOP + 20, SLOT, 22, PALE)
@@ -36,22 +36,22 @@ def draw_strip(page: Page, seat: int, rehearsal: Rehearsal, *, starts_down: bool
             page.sheet.stamp(plate(SLOT - GAP, SLOT_HEIGHT, PANEL), x, SLOT_Y)
             page.sheet.stamp(icon("hourglass", 30), x, SLOT_Y - 16)
             page.write(msg("Delay"), x, SLOT_Y + 20, SLOT - 20, 24, GOLD)
-        elif not any(slot in slots_of(beat) for beat in rehearsal.beats):
+        elif not any(slot in slots_of(previewed) for previewed in preview.actions):
             page.sheet.stamp(plate(SLOT - GAP, SLOT_HEIGHT, NIGHT, DIM), x, SLOT_Y)
             page.write(cmsg("a slot of time", "Free"), x, SLOT_Y, SLOT - 20, 24, DIM)
 
     late: list[Text] = []
     down = starts_down
-    for beat in rehearsal.beats:
-        down ^= beat.action.code in ("leap_drop", "get_up_down")
-        word = captions.action_word(beat.action, ends_down=down)
-        if slots_of(beat):
-            _draw_beat(page, beat, word, seat_colour(seat))
+    for previewed in preview.actions:
+        down ^= previewed.action.code in ("leap_drop", "get_up_down")
+        word = captions.action_word(previewed.action, ends_down=down)
+        if slots_of(previewed):
+            _draw_action(page, previewed, word, seat_colour(seat))
         else:
             late.append(word)
     if late:
         _warn(page, msg("No time left for: {actions}", actions=Joined(late)))
-    elif not rehearsal.sheet.is_alive:
+    elif not preview.sheet.is_alive:
         _warn(page, msg("This plan leaves the map, and the fight"))
     else:
         note = msg("Shaded hexes: where you can aim once your plan is done")
@@ -67,25 +67,25 @@ def _warn(page: Page, warning: Text) -> None:
     page.write(warning, EDGE + 40, FOOTNOTE_Y, WIDTH - 2 * EDGE - 40, 25, SALMON, align=-1)
 
 
-def _draw_beat(page: Page, beat: Beat, word: Text, colour: Colour) -> None:
-    slots = slots_of(beat)
+def _draw_action(page: Page, previewed: PreviewedAction, word: Text, colour: Colour) -> None:
+    slots = slots_of(previewed)
     x, width = _middle((slots[0] + slots[-1]) / 2), SLOT * len(slots) - GAP
-    fill, ink = (RED, WHITE) if beat.fails else (colour, INK)
+    fill, ink = (RED, WHITE) if previewed.fails else (colour, INK)
     page.sheet.stamp(plate(width, SLOT_HEIGHT, fill), x, SLOT_Y)
-    detail = _detail(beat)
+    detail = _detail(previewed)
     page.write(word, x, SLOT_Y - (16 if detail else 0), width - 14, 30, ink)
     if detail:
         page.write(detail, x, SLOT_Y + 20, width - 10, 23, ink)
-    if beat.fails:
+    if previewed.fails:
         page.sheet.blend(icon("cross", 30), x + width / 2 - 10, SLOT_Y - SLOT_HEIGHT / 2 + 2)
 
 
-def _detail(beat: Beat) -> Text | None:
-    event = beat.event
-    if beat.fails:
-        return captions.FAILURES.get(beat.fails, msg("Fails"))
-    if beat.percent is not None:
-        return msg("{chance} to hit", chance=Percent(beat.percent / 100))
+def _detail(previewed: PreviewedAction) -> Text | None:
+    event = previewed.event
+    if previewed.fails:
+        return captions.FAILURES.get(previewed.fails, msg("Fails"))
+    if previewed.percent is not None:
+        return msg("{chance} to hit", chance=Percent(previewed.percent / 100))
     if event["kind"] == "aim":
         return msg("+{points}", points=event["n"])
     if event["kind"] == "move":

@@ -38,10 +38,10 @@ def stroke(
     runs = [lines[first : first + RUN] for first in range(0, len(lines), RUN)]
     for ink, grown in [(rim, 2), (colour, 0)] if rim else [(colour, 0)]:
         for run in runs:
-            _ink(canvas, run, head if run is runs[-1] else [], ink, width, grown)
+            _paint_run(canvas, run, head if run is runs[-1] else [], ink, width, grown)
 
 
-def _ink(
+def _paint_run(
     canvas: Image.Image,
     lines: Sequence[tuple[Point, Point]],
     head: Sequence[Point],
@@ -49,7 +49,7 @@ def _ink(
     width: float,
     grown: float,
 ) -> None:
-    """Through a mask no larger than the stroke, which is far quicker than a sketch in full colour."""
+    """Paint some dashes through a mask no larger than they are, which is far quicker than a sketch."""
     xs, ys = zip(*lines[0], *lines[-1], *head, strict=True)
     room = math.ceil(width / 2 + grown) + 2
     left, top = int(min(xs)) - room, int(min(ys)) - room

@@ -8,7 +8,7 @@ from bots.api.drawing import INK, WHITE, Label, Point, Sketch, Style, badge, sta
 from bots.games.showdown.pictures.camera import step
 from bots.games.showdown.pictures.colours import CREAM, DIM, GHOST_FADE, SAGE, SAND, STONE
 from bots.games.showdown.pictures.icons import icon, revolver
-from core.games.showdown.sheets import Sheet
+from core.games.showdown.sheets import CharacterSheet
 
 RADIUS = 0.62  # Of the disc, in hex sides.
 _UNITS, _SHEET = 20, 56  # To a hex's side, and across the sprite.
@@ -18,11 +18,11 @@ _GUN_ANGLE, _GUN_REACH = 66, 16.5
 
 
 def seat_badge(seat: int, size: int) -> Image.Image:
-    """Showdown counts seats from 0, as typed plans do."""
+    """A seat's numbered badge. Showdown counts seats from 0, as typed plans do."""
     return badge(seat, size, str(seat))
 
 
-def token(seat: int, sheet: Sheet, zoom: int, *, faint: bool = False) -> Image.Image:
+def token(seat: int, sheet: CharacterSheet, zoom: int, *, faint: bool = False) -> Image.Image:
     if not sheet.is_alive:
         return _fallen(seat, sheet.status, zoom)
     armed = _is_armed(sheet) and not faint
@@ -37,18 +37,18 @@ def _pin(sprite: Image.Image, seat: int, x: float, y: float, size: float) -> Non
 
 
 def _faded(sprite: Image.Image) -> Image.Image:
-    """Pale but solid, so that a row number does not show through the seat's."""
+    """A sprite made pale but solid, so that a row number does not show through the seat's."""
     faded = Image.blend(sprite, Image.new("RGBA", sprite.size, SAND), GHOST_FADE)
     faded.putalpha(sprite.getchannel("A"))
     return faded
 
 
 def _gun_bearing(facing: int) -> int:
-    """On the side where the grip hangs away from the disc."""
+    """Where a drawn gun goes: on the side where its grip hangs away from the disc."""
     return 60 * facing + (-_GUN_ANGLE if facing > 3 else _GUN_ANGLE)
 
 
-def limbs(sheet: Sheet, at: Point, zoom: int) -> list[Point]:
+def limbs(sheet: CharacterSheet, at: Point, zoom: int) -> list[Point]:
     """Where the pointer and a drawn gun reach out from the disc."""
     if not sheet.is_alive:
         return []
@@ -56,13 +56,16 @@ def limbs(sheet: Sheet, at: Point, zoom: int) -> list[Point]:
     return [step(at, degrees, zoom * _GUN_REACH / _UNITS) for degrees in bearings]
 
 
-def _is_armed(sheet: Sheet) -> bool:
+def _is_armed(sheet: CharacterSheet) -> bool:
     return any(gun.location != "holstered" for gun in sheet.guns)
 
 
 @lru_cache(maxsize=512)
 def _fighter(seat: int, facing: int, zoom: int, *, down: bool, armed: bool, faint: bool) -> Image.Image:
-    """The badge sits on a disc with one sharp nose, since its own corners would pass for pointers."""
+    """A living fighter's token.
+
+    The badge sits on a disc with one sharp nose, since its own corners would pass for pointers.
+    """
     sketch, degrees = Sketch(_SHEET, _SHEET, zoom / _UNITS, detail=3), 60 * facing
 
     def ahead(forward: float, sideways: float = 0) -> Point:

@@ -43,7 +43,7 @@ def test_every_legal_plan_can_be_built():
             )
             goal += [*moves, strength + action.entry]
         for index, step in enumerate(goal):
-            if not draft.rehearsal().sheet.is_alive and draft.plan is not None:
+            if not draft.preview().sheet.is_alive and draft.plan is not None:
                 goal = goal[:index]  # Nothing after leaving the map is ever played.
                 break
             generic = {"6f": "5f", "4f": "3f"}.get(step[:2], step[:2]) + step[2:]

@@ -58,8 +58,8 @@ async def test_a_four_seat_staked_fight_is_played_to_the_end_by_buttons_alone(cl
     assert (sum(view["payouts"]) + view["houseCut"], view["houseCut"] >= 10) == (200, True)
     assert not club.said("⏳ planning") or hasattr(club, "recorder")  # The console keeps every edit on show.
     [result] = club.news("The house keeps")
-    film = await ana.presses("Animation", result)
-    assert Image.open(io.BytesIO(film.files[f"showdown-{match}.gif"])).n_frames > view["turn"]
+    post_animation = await ana.presses("Animation", result)
+    assert Image.open(io.BytesIO(post_animation.files[f"showdown-{match}.gif"])).n_frames > view["turn"]
     [exported] = (await ana.presses("Verify", result)).files.values()
     assert len(record.verify(json.loads(exported), club.app.services.registry).rounds) == view["turn"]
 

@@ -26,16 +26,16 @@ from bots.games.showdown.pictures.tokens import seat_badge, token
 from bots.presentation.drawing.seats import badge, seat_colour
 from bots.presentation.text import Words
 from core.games.showdown import board, deck, plans, turn
+from core.games.showdown.preview import preview_plan
 from core.games.showdown.records import BLANK_ENTRY
-from core.games.showdown.rehearsal import rehearse
-from core.games.showdown.sheets import Gun, Sheet, Street
+from core.games.showdown.sheets import CharacterSheet, Gun, Street
 
 WORDS = Words(names={"p0": "Ada", "p1": "Grace", "p2": "Linus", "p3": "Мария"})
 MAP = (0, MAP_TOP, WIDTH, PANEL_TOP)
 
 
 def armed(where, facing, **fields):
-    return Sheet(where, facing, guns=[Gun(1, "colt45", "gun_hand", True, 6, False, False)], **fields)
+    return CharacterSheet(where, facing, guns=[Gun(1, "colt45", "gun_hand", True, 6, False, False)], **fields)
 
 
 def view_of(street, **fields):
@@ -89,7 +89,9 @@ def some_plan(street, seat, dice):
 
 @cache
 def fight(seed, turns=30):
-    street = Street((Sheet("D6", 2), Sheet("H6", 5), Sheet("F8", 0), Sheet("F4", 3)))
+    street = Street(
+        (CharacterSheet("D6", 2), CharacterSheet("H6", 5), CharacterSheet("F8", 0), CharacterSheet("F4", 3))
+    )
     dice, stories = deck.deal(f"plans {seed}"), []
     while len(stories) < turns and len(street.alive) > 1:
         texts = [some_plan(street, seat, dice) for seat in range(4)]
@@ -107,10 +109,10 @@ def area_of(colour, picture):
 
 
 def planned(street, text, seat=0):
-    return draw_plan(view_of(street), seat, rehearse(street, seat, plans.parse(text)), WORDS)
+    return draw_plan(view_of(street), seat, preview_plan(street, seat, plans.parse(text)), WORDS)
 
 
-DUEL = Street((armed("F5", 3), Sheet("F7", 0)))
+DUEL = Street((armed("F5", 3), CharacterSheet("F7", 0)))
 
 
 def test_badges_count_from_zero_here_and_from_one_elsewhere():
@@ -119,8 +121,11 @@ def test_badges_count_from_zero_here_and_from_one_elsewhere():
 
 
 def test_every_state_of_a_fighter_looks_different_even_without_colour():
-    sheets = [Sheet("F6", facing) for facing in range(6)] + [Sheet("F6", 0, down=True), armed("F6", 0)]
-    sheets += [Sheet("F6", 0, status=status) for status in captions.FATES]
+    sheets = [CharacterSheet("F6", facing) for facing in range(6)] + [
+        CharacterSheet("F6", 0, down=True),
+        armed("F6", 0),
+    ]
+    sheets += [CharacterSheet("F6", 0, status=status) for status in captions.FATES]
     looks = {token(seat, sheet, 31).convert("LA").tobytes() for seat in range(4) for sheet in sheets}
     assert len(looks) == 4 * len(sheets)
 
@@ -142,7 +147,7 @@ def test_everyone_can_be_seen_in_corners_and_crowds(hexes):
 
 
 def test_a_free_seat_is_not_on_the_map():
-    view = view_of(Street((Sheet("D5", 2), Sheet("", 0))), phase="waiting")
+    view = view_of(Street((CharacterSheet("D5", 2), CharacterSheet("", 0))), phase="waiting")
     picture = opened(draw_board(view, WORDS)).crop(MAP)
     assert area_of(seat_colour(0), picture) > 100
     assert area_of(seat_colour(1), picture) == 0
@@ -168,11 +173,11 @@ def test_a_name_keeps_to_its_column(name):
 
 
 def test_the_shaded_zone_leaves_out_what_is_behind_walls_and_cover():
-    assert {"H7", "D7"} <= set(hexes_covered(Sheet("F6", 3)))
-    assert not {"G6", "H6"} & set(hexes_covered(Sheet("F6", 3)))
-    assert not {"C4", "B4"} & set(hexes_covered(Sheet("D3", 4)))
-    assert "D2" in hexes_covered(Sheet("D5", 0))
-    assert "D2" not in hexes_covered(Sheet("D5", 0, down=True))
+    assert {"H7", "D7"} <= set(hexes_covered(CharacterSheet("F6", 3)))
+    assert not {"G6", "H6"} & set(hexes_covered(CharacterSheet("F6", 3)))
+    assert not {"C4", "B4"} & set(hexes_covered(CharacterSheet("D3", 4)))
+    assert "D2" in hexes_covered(CharacterSheet("D5", 0))
+    assert "D2" not in hexes_covered(CharacterSheet("D5", 0, down=True))
 
 
 @pytest.mark.parametrize(
@@ -187,9 +192,9 @@ def test_the_shaded_zone_leaves_out_what_is_behind_walls_and_cover():
 )
 def test_time_slots(delay, text, lost, slots):
     street = DUEL.with_sheet(0, armed("F5", 3, delay=delay))
-    rehearsal = rehearse(street, 0, plans.parse(text))
-    assert lost_slots(rehearsal) == lost
-    assert [list(slots_of(beat)) for beat in rehearsal.beats] == slots
+    preview = preview_plan(street, 0, plans.parse(text))
+    assert lost_slots(preview) == lost
+    assert [list(slots_of(previewed)) for previewed in preview.actions] == slots
     assert len(planned(street, text)) < 100_000
 
 
@@ -199,7 +204,7 @@ def test_an_action_that_fails_is_marked_in_its_slot():
         return area_of(RED, picture.crop((0, PANEL_TOP, WIDTH // 5, picture.height)))
 
     assert red_in_strip(DUEL) == 0
-    assert red_in_strip(DUEL.with_sheet(0, Sheet("F5", 3))) > 5000
+    assert red_in_strip(DUEL.with_sheet(0, CharacterSheet("F5", 3))) > 5000
 
 
 def test_every_action_has_a_word():
@@ -246,9 +251,9 @@ def test_the_animation_has_a_frame_for_each_busy_segment_and_holds_the_result():
     durations = [frame.info["duration"] for frame in ImageSequence.Iterator(reel)]
     assert durations == [
         animation.OPENING,
-        animation.QUIET,
-        animation.QUIET,
-        animation.LOUD,
+        animation.ROUTINE,
+        animation.ROUTINE,
+        animation.EVENTFUL,
         animation.ENDING,
     ]
     # The last frame is built up from the changes in all the others.

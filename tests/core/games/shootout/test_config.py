@@ -85,4 +85,4 @@ def test_any_text_gives_a_config_or_is_refused(text):
     else:
         assert all(least <= config.view()[key] <= most for key, (least, most) in RANGES.items())
         assert config.dive_max == 2 * config.dive_min
-        assert Config.seen_in(config.view()) == config
+        assert Config.from_view(config.view()) == config

@@ -1,7 +1,7 @@
 import pytest
 
 from core.games.shootout.config import Config
-from core.games.shootout.odds import BEST_CONCEDES, BEST_SCORES, best_rates, honest_chance, win_chance
+from core.games.shootout.odds import BEST_CONCEDES, BEST_SCORES, best_play_chance, best_rates, win_chance
 from core.games.shootout.presets import PLANS, SHOTS, preset_shot
 from tests.core.games.shootout.sampling import (
     LEAST_CONCEDED,
@@ -56,7 +56,7 @@ def test_chances_that_can_be_counted():
 
 def test_the_default_chances_need_no_kicks(monkeypatch):
     monkeypatch.delattr("core.games.shootout.odds.best_rates")
-    chances = tuple(round(honest_chance.__wrapped__(Config(win_by)), 3) for win_by in (1, 2, 3))
+    chances = tuple(round(best_play_chance.__wrapped__(Config(win_by)), 3) for win_by in (1, 2, 3))
     assert chances == WIN_RATES["best buttons"]
 
 
@@ -71,4 +71,4 @@ def test_other_chances_agree_with_plain_sampling(text, house, kick_seeds):
     config, some = Config.parse(text), kick_seeds[:5000]
     scored = max(goal_rate(scores, preset_shot(name, config), some, config, house) for name in SHOTS)
     conceded = min(goal_rate(concedes, plan, some, config, house) for plan in PLANS.values())
-    assert honest_chance(config, house) == pytest.approx(win_chance(scored, conceded, 2), abs=0.025)
+    assert best_play_chance(config, house) == pytest.approx(win_chance(scored, conceded, 2), abs=0.025)

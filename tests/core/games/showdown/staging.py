@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from core.games.showdown import plans, scoring
 from core.games.showdown.records import BLANK_ENTRY
-from core.games.showdown.sheets import GroundGun, Gun, Sheet, Street
+from core.games.showdown.sheets import CharacterSheet, GroundGun, Gun, Street
 from core.games.showdown.turn import resolve
 from core.machines.refusals import Refusal
 
@@ -21,12 +21,12 @@ def lying(ground_id, where, **changes):
 
 def a(where="F5", facing=S, **fields):
     """Seat 0 of the rule book's examples."""
-    return Sheet(where, facing, **fields)
+    return CharacterSheet(where, facing, **fields)
 
 
 def b(where="F7", facing=N, **fields):
     """Seat 1, two hexes from seat 0 and facing it."""
-    return Sheet(where, facing, **fields)
+    return CharacterSheet(where, facing, **fields)
 
 
 def armed(sheet, aim=0, at=None):

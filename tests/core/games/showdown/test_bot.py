@@ -5,8 +5,8 @@ import pytest
 
 from core.games.showdown import plans
 from core.games.showdown.bot import choose_plan
-from core.games.showdown.rehearsal import rehearse
-from core.games.showdown.sheets import GroundGun, Sheet, Street
+from core.games.showdown.preview import preview_plan
+from core.games.showdown.sheets import CharacterSheet, GroundGun, Street
 from core.machines.chance import Draws
 from tests.games.showdown_opponents import (
     colt,
@@ -35,13 +35,13 @@ def test_its_plans_are_legal_and_work_and_the_street_is_left_alone():
         text = choose_plan(street, seat, 1 + number % 20, points, Draws(str(number)))
         plan = plans.check(text, street, seat)
         assert plans.canonical(plan) == text
-        assert rehearse(street, seat, plan).works
+        assert preview_plan(street, seat, plan).works
         assert street == before
 
 
 def test_the_draws_alone_decide_between_good_plans():
     street = facing_off("F9", guns=[colt()], aim=2, aim_at=1)
-    street = street.with_sheet(1, Sheet("F9", 0, aim=2, aim_at=0, guns=[colt()]))
+    street = street.with_sheet(1, CharacterSheet("F9", 0, aim=2, aim_at=0, guns=[colt()]))
     first, again = ([choice(street, seed) for seed in range(10)] for _ in range(2))
     assert first == again
     assert len(set(first)) > 1

@@ -3,8 +3,8 @@
 from itertools import islice, product
 
 from core.games.showdown import board, deck, plans, scoring, sealing
+from core.games.showdown.rule_data import GAME
 from core.games.showdown.sheets import Blame
-from core.games.showdown.tables import GAME
 from tests.core.games.showdown.staging import NE, SE, SW, N, S, a, armed, b, colt, lying, play, refusal
 
 

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.games.showdown import board, deck, plans
+from core.games.showdown.preview import preview_plan
 from core.games.showdown.records import BLANK_ENTRY
-from core.games.showdown.rehearsal import rehearse
-from core.games.showdown.sheets import READY, Sheet, Street
+from core.games.showdown.sheets import READY, CharacterSheet, Street
 from core.games.showdown.turn import resolve
 from tests.core.games.showdown.staging import colt, street_of
 
@@ -52,7 +52,7 @@ def streets(draw):
     nearby = [name for name in board.POINTS if board.is_open(name) and board.distance(centre, name) <= 2]
     guns = st.builds(colt, st.sampled_from([*READY, "other_hand", "holstered"]), cocked=st.booleans())
     sheets = st.builds(
-        Sheet,
+        CharacterSheet,
         st.sampled_from(nearby),
         st.integers(0, 5),
         endurance=st.sampled_from([20, 1]),
@@ -107,7 +107,7 @@ def check_sheet(before, after):
     assert 0 <= after.endurance <= before.endurance
     assert after.aim in (0, 2, 4, 6, 8)
     assert (after.aim_at >= 0) + bool(after.aim_hex) == bool(after.aim)
-    assert None not in after.givers("serious") + after.givers("leg")
+    assert None not in after.wounded_by("serious") + after.wounded_by("leg")
     for wound in ("serious", "gun_arm", "other_arm", "leg"):
         assert getattr(after, wound) >= getattr(before, wound)
     if not before.is_alive:
@@ -148,11 +148,13 @@ def test_every_legal_plan_resolves_and_leaves_a_sound_street(street, seed):
         resolved = resolve(street, chosen, deck.deal(f"{seed}|{turn}"), is_last=turn == TURNS)
         assert resolve(street, chosen, iter(resolved.cards), is_last=turn == TURNS) == resolved
 
-        # A view hides blame, but shows all that a player needs to rehearse.
+        # A view hides blame, but shows all that a player needs to preview a plan.
         players = [sheet.view() | {"ranLastTurn": sheet.ran_last_turn} for sheet in street.sheets]
-        seen = Street.seen_in({"players": players, "ground": [each.view() for each in street.ground]})
+        seen = Street.from_view({"players": players, "ground": [each.view() for each in street.ground]})
         seat = street.alive[0]
-        assert rehearse(seen, seat, chosen[seat]).beats == rehearse(street, seat, chosen[seat]).beats
+        assert (
+            preview_plan(seen, seat, chosen[seat]).actions == preview_plan(street, seat, chosen[seat]).actions
+        )
         assert street == untouched
 
         check_guns(street, resolved.street, resolved.events)

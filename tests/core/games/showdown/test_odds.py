@@ -1,4 +1,4 @@
-"""The deck's stated odds, and the chances that a rehearsal quotes."""
+"""The deck's stated odds, and the chances that a preview quotes."""
 
 from collections import Counter
 from dataclasses import replace
@@ -8,7 +8,7 @@ import pytest
 
 from core.games.showdown import deck, plans, sealing
 from core.games.showdown.deck import CARDS
-from core.games.showdown.rehearsal import hit_chance, rehearse
+from core.games.showdown.preview import hit_chance, preview_plan
 from core.games.showdown.turn import resolve
 from tests.core.games.showdown.staging import Played, a, armed, b, street_of
 
@@ -105,12 +105,16 @@ def test_hit_chance_is_the_share_of_cards_that_hit(weapon, attack, aim, gun_arm,
     assert chance == sum(attempts) / len(attempts)
 
 
-def test_a_rehearsal_quotes_each_attack_and_hurts_nobody():
+def test_a_preview_quotes_each_attack_and_hurts_nobody():
     street = street_of(armed(a(), 4, 1), b())
-    rehearsal = rehearse(street, 0, plans.parse("7f:shoot:@1,5f:cock,6f:shoot:@1"))
-    assert [(beat.event["seg"], beat.percent) for beat in rehearsal.beats] == [(1, 56), (3, None), (5, 20)]
-    assert rehearsal.works
-    assert rehearsal.sheet.guns[0].shells == 4
+    preview = preview_plan(street, 0, plans.parse("7f:shoot:@1,5f:cock,6f:shoot:@1"))
+    assert [(previewed.event["seg"], previewed.percent) for previewed in preview.actions] == [
+        (1, 56),
+        (3, None),
+        (5, 20),
+    ]
+    assert preview.works
+    assert preview.sheet.guns[0].shells == 4
     assert street == street_of(armed(a(), 4, 1), b())
 
 
@@ -123,7 +127,7 @@ def test_a_rehearsal_quotes_each_attack_and_hurts_nobody():
         ({"hex": "F11"}, "1f:ahead,8f", [""]),
     ],
 )
-def test_a_rehearsal_says_why_a_plan_would_not_work(changes, text, failures):
-    rehearsal = rehearse(street_of(replace(armed(a()), **changes), b()), 0, plans.parse(text))
-    assert [beat.fails for beat in rehearsal.beats] == failures
-    assert not rehearsal.works
+def test_a_preview_says_why_a_plan_would_not_work(changes, text, failures):
+    preview = preview_plan(street_of(replace(armed(a()), **changes), b()), 0, plans.parse(text))
+    assert [previewed.fails for previewed in preview.actions] == failures
+    assert not preview.works

@@ -2,7 +2,7 @@ import pytest
 
 from core.games.showdown import board, plans
 from core.games.showdown.presets import PRESETS, presets
-from core.games.showdown.rehearsal import hit_chance, rehearse
+from core.games.showdown.preview import hit_chance, preview_plan
 from core.games.showdown.sheets import GroundGun, Street
 from tests.games.showdown_opponents import colt, facing_off, fight, opening, random_player, situations
 
@@ -11,8 +11,8 @@ def first_preset(street, seat, *_):
     return next(iter(presets(street, seat).values()))
 
 
-def rehearsed(street, name, seat=0):
-    return rehearse(street, seat, plans.parse(presets(street, seat)[name]))
+def previewed(street, name, seat=0):
+    return preview_plan(street, seat, plans.parse(presets(street, seat)[name]))
 
 
 def enemies_chances(street, seat, sheet):
@@ -56,8 +56,8 @@ def test_the_first_preset_fits_the_gun_and_the_time(sheet, name, plan):
 
 @pytest.mark.parametrize("facing", range(6))
 def test_it_turns_to_face_the_enemy(facing):
-    assert rehearsed(facing_off(facing=facing, guns=[colt()]), "aim_and_fire").beats[-1].percent >= 30
-    drawn = rehearsed(facing_off(facing=facing), "draw_and_aim").sheet
+    assert previewed(facing_off(facing=facing, guns=[colt()]), "aim_and_fire").actions[-1].percent >= 30
+    drawn = previewed(facing_off(facing=facing), "draw_and_aim").sheet
     assert drawn.ready_gun.cocked
     assert board.in_aim_zone(drawn.hex, drawn.facing, "F7")
 
@@ -68,23 +68,23 @@ def test_it_gets_into_sight_to_fire(place, down, enemy):
         enemy, hex=place, facing=board.long_direction(place, enemy, 0), down=down, guns=[colt()]
     )
     assert board.blocker(place, enemy, origin_down=down)
-    assert rehearsed(street, "aim_and_fire").beats[-1].percent > 0
+    assert previewed(street, "aim_and_fire").actions[-1].percent > 0
 
 
 def test_it_fires_at_the_enemy_it_has_aimed_at_rather_than_the_nearest():
     street = opening(4)
     street.sheets[0].guns, street.sheets[0].aim, street.sheets[0].aim_at = [colt()], 4, 1
-    shot = rehearsed(street, "aim_and_fire").beats[-1]
+    shot = previewed(street, "aim_and_fire").actions[-1]
     assert (shot.event["target"], shot.percent) == (1, 80)
 
 
 def test_it_closes_in_when_only_a_fluke_could_hit():
     street = facing_off("G11", hex="G1", guns=[colt(cocked=False)])
-    assert rehearsed(street, "aim_and_fire").beats[-1].event["range"] == 9
+    assert previewed(street, "aim_and_fire").actions[-1].event["range"] == 9
 
 
 def test_a_bleeding_character_leaves_time_for_its_wounds():
-    assert rehearsed(facing_off(guns=[colt()], serious=4), "aim_and_fire").beats[-1].event["seg"] < 5
+    assert previewed(facing_off(guns=[colt()], serious=4), "aim_and_fire").actions[-1].event["seg"] < 5
 
 
 def test_a_gun_underfoot_is_picked_up_and_a_distant_one_is_run_to():
@@ -93,13 +93,13 @@ def test_a_gun_underfoot_is_picked_up_and_a_distant_one_is_run_to():
     assert first_preset(underfoot, 0) == "9f:g3:0,5f:aim:@1"
     distant = Street(unarmed, (GroundGun(3, "H6", colt(location="holstered")),), 4)
     assert next(iter(presets(distant, 0))) == "run"
-    assert rehearsed(distant, "run").sheet.hex == "H6"
+    assert previewed(distant, "run").sheet.hex == "H6"
 
 
 def test_a_ruined_gun_is_let_fall():
     street = facing_off(guns=[colt(exploded=True, cocked=False)])
     assert list(presets(street, 0)) == ["run", "take_cover", "pass"]
-    assert rehearsed(street, "run").sheet.guns == []
+    assert previewed(street, "run").sheet.guns == []
 
 
 def test_someone_out_of_the_fight_can_only_pass():
@@ -116,22 +116,22 @@ def test_every_preset_does_what_its_name_says():
         assert offered["pass"] == ""
         for name, text in offered.items():
             plan = plans.check(text, street, seat)
-            rehearsal = rehearse(street, seat, plan)
+            preview = preview_plan(street, seat, plan)
             assert plans.canonical(plan) == text
-            assert rehearsal.works
+            assert preview.works
             if name == "draw_and_aim":
                 assert not usable
-                assert rehearsal.sheet.ready_gun.cocked
+                assert preview.sheet.ready_gun.cocked
             elif name == "aim_and_fire":
-                assert rehearsal.beats[-1].percent > 0
+                assert preview.actions[-1].percent > 0
             elif name == "reload":
                 assert not usable
-                assert rehearsal.sheet.ready_gun.location == "both_hands"
+                assert preview.sheet.ready_gun.location == "both_hands"
             elif name == "run":
-                assert rehearsal.sheet.hex != street.sheets[seat].hex
+                assert preview.sheet.hex != street.sheets[seat].hex
             elif name == "take_cover":
                 before = enemies_chances(street, seat, street.sheets[seat])
-                assert enemies_chances(street, seat, rehearsal.sheet) < before
+                assert enemies_chances(street, seat, preview.sheet) < before
     assert seen == set(PRESETS)
 
 

@@ -12,6 +12,8 @@ from core.games.showdown.sheets import GroundGun, Gun, Street
 
 @dataclass(frozen=True, slots=True)
 class Hit:
+    """An attack that struck, and takes effect when its segment closes."""
+
     victim: int
     attacker: int
     weapon: str
@@ -19,7 +21,9 @@ class Hit:
     strong: bool = False
 
 
-class Scene:
+class TurnState:
+    """The working copy of the street that one turn's actions change."""
+
     def __init__(self, street: Street, plans: Sequence[Plan], deck: Iterator[int]) -> None:
         self.sheets = [sheet.copy() for sheet in street.sheets]
         self.ground = list(street.ground)
@@ -46,6 +50,7 @@ class Scene:
         return Street(tuple(self.sheets), tuple(self.ground), self.next_ground_id)
 
     def draw(self) -> int:
+        """Draw the next card of the result deck."""
         self.cards.append(next(self._deck))
         return self.cards[-1]
 
@@ -78,12 +83,13 @@ class Scene:
         self.sheets[seat].clear_aim()
 
     def go_off(self, seat: int, gun: Gun) -> None:
-        """A cocked gun fires by itself, and hits nobody."""
+        """Fire a gun by accident, if it is cocked. It hits nobody."""
         if gun.cocked:
             gun.cocked, gun.shells = False, max(0, gun.shells - 1)
             self.log(seat, "wild_shot", gun, origin=gun.location)
 
     def land(self, seat: int, gun: Gun, where: str, reason: str = "") -> None:
+        """Put one of a character's guns on the ground."""
         self.log(seat, "drop_gun", gun, origin=gun.location, to=where, n=self.next_ground_id, reason=reason)
         self.sheets[seat].guns.remove(gun)
         gun.location = "holstered"
@@ -91,7 +97,7 @@ class Scene:
         self.next_ground_id += 1
 
     def collapse(self, seat: int, status: str) -> None:
-        """The character is out of the fight, and its guns fall as they are."""
+        """Put a character out of the fight. Its guns fall as they are."""
         sheet = self.sheets[seat]
         sheet.status, sheet.down = status, True
         sheet.clear_aim()

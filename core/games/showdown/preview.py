@@ -7,16 +7,19 @@ from itertools import repeat
 from core.games.showdown import deck
 from core.games.showdown.plans import Action, Plan, merged
 from core.games.showdown.records import BLANK_ENTRY, LogEntry
-from core.games.showdown.scene import Scene
-from core.games.showdown.sheets import Sheet, Street
+from core.games.showdown.sheets import CharacterSheet, Street
 from core.games.showdown.turn import play_out
+from core.games.showdown.turn_state import TurnState
 
 HARMLESS_CARD = 1  # No delay, no misfire, and a thrown gun stays where it was aimed.
 
 
 @dataclass(frozen=True, slots=True)
-class Beat:
-    """One action and its event. `percent` is an attack's chance to hit; `fails` is why nothing came of it."""
+class PreviewedAction:
+    """One action and its entry in the log.
+
+    `percent` is an attack's chance to hit, and `fails` is why nothing came of it.
+    """
 
     action: Action
     event: LogEntry
@@ -28,28 +31,31 @@ class Beat:
 
 
 @dataclass(frozen=True, slots=True)
-class Rehearsal:
-    beats: list[Beat]
-    sheet: Sheet
+class Preview:
+    """A plan's actions as they would go, its character afterwards, and that character's log."""
+
+    actions: list[PreviewedAction]
+    sheet: CharacterSheet
     events: list[LogEntry]
 
     @property
     def works(self) -> bool:
-        return self.sheet.is_alive and not any(beat.fails for beat in self.beats)
+        return self.sheet.is_alive and not any(previewed.fails for previewed in self.actions)
 
 
-def rehearse(street: Street, seat: int, plan: Plan) -> Rehearsal:
+def preview_plan(street: Street, seat: int, plan: Plan) -> Preview:
+    """Play one seat's plan alone, with harmless cards."""
     plans = [plan if each == seat else () for each in range(len(street.sheets))]
-    scene = Scene(street, plans, repeat(HARMLESS_CARD))
-    play_out(scene, apply_hits=lambda played: played.hits.clear())
-    events = [BLANK_ENTRY | event for event in scene.events if event["p"] == seat]
+    state = TurnState(street, plans, repeat(HARMLESS_CARD))
+    play_out(state, apply_hits=lambda played: played.hits.clear())
+    events = [BLANK_ENTRY | event for event in state.events if event["p"] == seat]
     # Each action that is played or cancelled logs exactly one event with its code.
     outcomes = [event for event in events if event["action"] not in ("", "gun_move")]
-    beats = [
-        Beat(action, event, _percent(event, street))
+    actions = [
+        PreviewedAction(action, event, _percent(event, street))
         for action, event in zip(merged(plan), outcomes, strict=False)
     ]
-    return Rehearsal(beats, scene.sheets[seat], events)
+    return Preview(actions, state.sheets[seat], events)
 
 
 @cache

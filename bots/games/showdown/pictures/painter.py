@@ -19,7 +19,7 @@ from bots.games.showdown.pictures.scenery import FRONTS, backdrop, washed
 from bots.games.showdown.pictures.strokes import stroke
 from bots.games.showdown.pictures.tags import Tags
 from bots.games.showdown.pictures.tokens import RADIUS, limbs, token
-from core.games.showdown.sheets import GroundGun, Sheet
+from core.games.showdown.sheets import CharacterSheet, GroundGun
 
 # For each number of fighters in a hex: their size, and how far from its centre they stand.
 CROWDS = {1: (1, 0), 2: (0.76, 0.52), 3: (0.68, 0.56), 4: (0.62, 0.62)}
@@ -50,10 +50,13 @@ def _back_to_back(facings: Sequence[int]) -> tuple[float, ...]:
     return max(permutations(places), key=outwardness)
 
 
-class Stage:
-    """`sheets` are the fighters as the picture leaves them. A free seat's has no hex."""
+class MapPainter:
+    """Draws fighters, aims and guns on the map.
 
-    def __init__(self, camera: Camera, sheets: Sequence[Sheet], words: Words) -> None:
+    `sheets` are the fighters as the picture leaves them. A free seat's has no hex.
+    """
+
+    def __init__(self, camera: Camera, sheets: Sequence[CharacterSheet], words: Words) -> None:
         self.camera, self.sheets, self.zoom = camera, sheets, camera.zoom
         self.canvas = backdrop(self.zoom).crop(camera.window)
         self.tags = Tags(words)
@@ -63,7 +66,7 @@ class Stage:
             sign.draw(self.canvas, *camera.project((x, y - SIGN_RISE)), BARK)
 
     def spot(self, name: str, seat: int = -1) -> Spot:
-        """The seat's own place if it ends up in this hex, and otherwise the hex's centre."""
+        """Where to draw in a hex: the seat's own place if it ends up there, and otherwise the centre."""
         if seat in self._spots and self.sheets[seat].hex == name:
             return self._spots[seat]
         return Spot(self.camera.centre(name), self.zoom)
@@ -77,7 +80,7 @@ class Stage:
         return Spot(step(self.camera.centre(name), degrees, reach * zoom), round(size * zoom))
 
     def shade(self, hexes: Collection[str], seat: int) -> None:
-        """Comes before all else, since it copies the hexes from a backdrop that is shaded already."""
+        """Tint hexes in a seat's colour. Do it first, since it copies them from a shaded backdrop."""
         mask, shape = Image.new("1", self.canvas.size), corners((0, 0), self.zoom * 0.96)
         draw = ImageDraw.Draw(mask)
         for x, y in map(self.camera.centre, hexes):
@@ -88,7 +91,7 @@ class Stage:
             shaded = washed(self.zoom, seat).crop((left + box[0], top + box[1], left + box[2], top + box[3]))
             self.canvas.paste(shaded, box, mask.crop(box))
 
-    def draw_ghost(self, seat: int, sheet: Sheet) -> None:
+    def draw_ghost(self, seat: int, sheet: CharacterSheet) -> None:
         at = self.camera.centre(sheet.hex)
         stamp(self.canvas, token(seat, sheet, round(self.zoom * 0.8), faint=True), *at)
         self.tags.avoid(at, self.zoom * 0.4)
@@ -102,7 +105,7 @@ class Stage:
         self.tags.avoid_line(ends)
 
     def sight_line(self, origin: Spot, target: Spot) -> tuple[Point, Point] | None:
-        """From rim to rim, keeping right so that two who face each other get a line each."""
+        """A line from rim to rim, keeping right so that two who face each other get a line each."""
         if math.dist(origin.at, target.at) <= origin.radius + target.radius + 4:
             return None
         degrees = bearing(origin.at, target.at)
@@ -134,7 +137,7 @@ class Stage:
                 self.tags.add(posture, spot.at, spot.radius, seat=seat, fill=NIGHT, ink=CREAM)
 
     def draw_ground(self, ground: Sequence[GroundGun]) -> None:
-        """Guns lie low in their hex, clear of its number and of whoever stands there."""
+        """Draw the dropped guns, low in their hex and clear of its number and of whoever stands there."""
         seen: Counter[str] = Counter()
         occupied = {sheet.hex for sheet in self.sheets}
         for gun in ground:

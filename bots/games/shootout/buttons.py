@@ -33,8 +33,8 @@ PLANS = [
 ]
 
 
-def goal_keys(move: str, options: Mapping[str, str | int]) -> list[list[Button]]:
-    """For `kick` or `keep`."""
+def goal_buttons(move: str, options: Mapping[str, str | int]) -> list[list[Button]]:
+    """The rows of ready-made shots for the move `kick`, or of plans for `keep`."""
     return [
         [
             Button(label, "shootout tap", {**options, "preset": name}, replaces=True)

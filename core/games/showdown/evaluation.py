@@ -5,17 +5,17 @@ from functools import cache, lru_cache
 from math import prod
 
 from core.games.showdown import board, deck, footwork, gunplay, plans
-from core.games.showdown.footwork import Way
+from core.games.showdown.footwork import Route
 from core.games.showdown.plans import SIDES, Plan
+from core.games.showdown.preview import Preview, preview_plan
 from core.games.showdown.records import LogEntry
-from core.games.showdown.rehearsal import Rehearsal, rehearse
-from core.games.showdown.sheets import GroundGun, Gun, Sheet, Street
-from core.games.showdown.tables import CHARACTER
+from core.games.showdown.rule_data import CHARACTER
+from core.games.showdown.sheets import CharacterSheet, GroundGun, Gun, Street
 from core.games.showdown.turn import SEGMENTS
 
-KILLING = (deck.BULLSEYE, "VITAL", "CRIT")
+FATAL_HITS = (deck.BULLSEYE, "VITAL", "CRIT")
 WOUND_WORTH, LAST_TURN_WOUND_WORTH = 0.7, 0.15
-PATIENCE = 0.9  # What is left of a shot's worth for each segment spent waiting for it.
+WAIT_DISCOUNT = 0.9  # What is left of a shot's worth for each segment spent waiting for it.
 STEP_TIME = 2  # Segments to the hex, allowing for turns and terrain.
 CARD_DELAY = 0.75  # What a delay card gives on average.
 SLOW_SHOT_SHARE = 0.6  # How often an enemy is expected to aim for all the time it has.
@@ -31,20 +31,20 @@ class _Shot:
     target: int
 
 
-class Prospects:
-    """`caution` is how much the enemies' shots count against the bot's own."""
+class PlanEvaluator:
+    """Rates one seat's plans. `caution` is how much the enemies' shots count against its own."""
 
     def __init__(self, street: Street, seat: int, caution: float, *, is_last: bool) -> None:
         self.street, self.seat, self.caution, self.is_last = street, seat, caution, is_last
         self.wound_worth = LAST_TURN_WOUND_WORTH if is_last else WOUND_WORTH
         self.enemies = {other: street.sheets[other] for other in street.alive if other != seat}
 
-    def of_plan(self, plan: Plan) -> float | None:
-        """None if some of the plan would come to nothing."""
-        rehearsal = rehearse(self.street, self.seat, plan)
-        if not rehearsal.works:
+    def plan_worth(self, plan: Plan) -> float | None:
+        """What a plan is worth, or None if some of it would come to nothing."""
+        preview = preview_plan(self.street, self.seat, plan)
+        if not preview.works:
             return None
-        shots, places = self._shots(rehearsal), self._places(rehearsal.events)
+        shots, places = self._shots(preview), self._places(preview.events)
         moved, ran = plans.plays_foot(plan), plans.plays_run(plan)
         dangers = [
             (other, segment, chance)
@@ -64,15 +64,15 @@ class Prospects:
                 for other, segment, chance in dangers
             ),
         )
-        cards = sum(1 for event in rehearsal.events if event["kind"] == "delay" and event["card"])
-        later = 0.0 if self.is_last else self._later(rehearsal.sheet, cards)
+        cards = sum(1 for event in preview.events if event["kind"] == "delay" and event["card"])
+        later = 0.0 if self.is_last else self._later(preview.sheet, cards)
         return gain - self.caution * loss + (1 - gain) * (1 - loss) * later
 
-    def of_way(self, way: Way) -> float:
-        """A rough figure that needs no rehearsal, to choose which footwork to look at."""
+    def route_worth(self, route: Route) -> float:
+        """A rough worth that needs no preview, to choose which footwork to look at."""
         sheet = self.street.sheets[self.seat]
-        there = Sheet(way.hex, way.facing, way.down, gun_arm=sheet.gun_arm, guns=sheet.guns)
-        return self._later(there, way.cards)
+        there = CharacterSheet(route.hex, route.facing, route.down, gun_arm=sheet.gun_arm, guns=sheet.guns)
+        return self._later(there, route.cards)
 
     def is_threatened(self) -> bool:
         """Whether anyone could hit the bot this turn if it stood still."""
@@ -83,37 +83,39 @@ class Prospects:
             for _, chance in self._dangers(other, places, moved=False, ran=False)
         )
 
-    def _later(self, sheet: Sheet, cards: int) -> float:
+    def _later(self, sheet: CharacterSheet, cards: int) -> float:
         """How the fight stands once the turn is over."""
         lag = (sheet.delay + cards * CARD_DELAY) / 2
-        mine = max(_menace(sheet, other, enemy, self.street.ground) for other, enemy in self.enemies.items())
+        mine = max(_threat(sheet, other, enemy, self.street.ground) for other, enemy in self.enemies.items())
         theirs = sum(
-            self._attention(enemy) * _menace(enemy, self.seat, sheet, self.street.ground)
+            self._attention(enemy) * _threat(enemy, self.seat, sheet, self.street.ground)
             for enemy in self.enemies.values()
         )
         # The enemies count for half, or keeping away from them would look as good as fighting.
-        return float(mine * PATIENCE**lag - self.caution * theirs / 2)
+        return float(mine * WAIT_DISCOUNT**lag - self.caution * theirs / 2)
 
-    def _shots(self, rehearsal: Rehearsal) -> list[_Shot]:
+    def _shots(self, preview: Preview) -> list[_Shot]:
         shots = []
-        for beat in rehearsal.beats:
-            if (event := beat.event)["kind"] == "shot":
+        for previewed in preview.actions:
+            if (event := previewed.event)["kind"] == "shot":
                 down = self.enemies[event["target"]].down
                 worth = _worth(event["n"], event["range"], down, self.wound_worth)
-                shots.append(_Shot(event["seg"], worth * gunplay.in_time(rehearsal, beat), event["target"]))
+                shots.append(
+                    _Shot(event["seg"], worth * gunplay.in_time(preview, previewed), event["target"])
+                )
         return shots
 
-    def _places(self, events: list[LogEntry]) -> list[Way]:
+    def _places(self, events: list[LogEntry]) -> list[Route]:
         """Where the bot is as each segment closes, counting from segment 0."""
         sheet = self.street.sheets[self.seat]
-        places = [Way((), sheet.hex, sheet.facing, sheet.down)] * (SEGMENTS + 1)
+        places = [Route((), sheet.hex, sheet.facing, sheet.down)] * (SEGMENTS + 1)
         for event in events:
             if event["kind"] in ("move", "flip"):
                 place = places[-1]._replace(hex=event["to"] or places[-1].hex, down=event["down"])
                 places[event["seg"] :] = [place] * (SEGMENTS + 1 - event["seg"])
         return places
 
-    def _dangers(self, other: int, places: list[Way], *, moved: bool, ran: bool) -> list[tuple[int, float]]:
+    def _dangers(self, other: int, places: list[Route], *, moved: bool, ran: bool) -> list[tuple[int, float]]:
         """By segment, the harm to expect from an enemy who stands and shoots this turn."""
         enemy = self.enemies[other]
         facing = _facing_towards(enemy, places[0].hex)
@@ -134,14 +136,16 @@ class Prospects:
             dangers.append((segment, share * worth * self._attention(enemy)))
         return dangers
 
-    def _attention(self, enemy: Sheet) -> float:
+    def _attention(self, enemy: CharacterSheet) -> float:
         """How likely the enemy's next shot is meant for the bot."""
         if enemy.aim_at == self.seat:
             return 1.0
         return (DISTRACTED if enemy.aim_at in self.enemies else 1.0) / len(self.enemies)
 
 
-def _menace(sheet: Sheet, target_seat: int, target: Sheet, ground: tuple[GroundGun, ...]) -> float:
+def _threat(
+    sheet: CharacterSheet, target_seat: int, target: CharacterSheet, ground: tuple[GroundGun, ...]
+) -> float:
     """The worth of the best shot a character could work up to, less for the wait."""
     wait = _arming_time(sheet, ground) + _turning_time(sheet.hex, sheet.facing, target.hex)
     if board.blocker(sheet.hex, target.hex, origin_down=sheet.down, target_down=target.down):
@@ -149,7 +153,7 @@ def _menace(sheet: Sheet, target_seat: int, target: Sheet, ground: tuple[GroundG
     distance = footwork.steps_between(sheet.hex, target.hex)
     aim = _aim_on(sheet, target_seat, target.hex)
     step_time = STEP_TIME + CHARACTER["crawl_delay"] * sheet.down
-    return float(_best_shot(aim, sheet.gun_arm, distance, target.down, step_time) * PATIENCE**wait)
+    return float(_best_shot(aim, sheet.gun_arm, distance, target.down, step_time) * WAIT_DISCOUNT**wait)
 
 
 @cache
@@ -158,7 +162,7 @@ def _best_shot(aim: int, wounds: int, distance: int, down: bool, step_time: int)
     return max(
         float(
             _worth(min(most_aim, (0 if steps else aim) + time) - wounds, distance - steps, down, WOUND_WORTH)
-            * PATIENCE ** (steps * step_time + time - 1)
+            * WAIT_DISCOUNT ** (steps * step_time + time - 1)
         )
         for steps in range(max(1, distance))
         for time in range(1, most_aim + 1)
@@ -170,17 +174,17 @@ def _worth(
     aim_time: int, distance: int, down: bool, wound_worth: float, moved: bool = False, ran: bool = False
 ) -> float:
     results = deck.results(aim_time, distance, moved=moved, ran=ran, down=down)
-    hits = (1 if result in KILLING else wound_worth for result in results if result != deck.MISS)
+    hits = (1 if result in FATAL_HITS else wound_worth for result in results if result != deck.MISS)
     return sum(hits) / len(deck.CARDS)
 
 
-def _aim_on(sheet: Sheet, target_seat: int, place: str) -> int:
+def _aim_on(sheet: CharacterSheet, target_seat: int, place: str) -> int:
     if sheet.aim_at == target_seat or (sheet.aim_hex and board.distance(sheet.aim_hex, place) <= 1):
         return sheet.aim
     return 0
 
 
-def _facing_towards(sheet: Sheet, place: str) -> int:
+def _facing_towards(sheet: CharacterSheet, place: str) -> int:
     if board.in_aim_zone(sheet.hex, sheet.facing, place):
         return sheet.facing
     return board.long_direction(sheet.hex, place, sheet.facing)
@@ -194,7 +198,7 @@ def _turning_time(origin: str, facing: int, place: str) -> int:
     return int(SIDES["3b" if by_turning else "2b"]["cost"])
 
 
-def _arming_time(sheet: Sheet, ground: tuple[GroundGun, ...]) -> int:
+def _arming_time(sheet: CharacterSheet, ground: tuple[GroundGun, ...]) -> int:
     """Segments until a loaded, cocked gun could be in hand."""
     held = sheet.ready_gun
     if held and not held.exploded:
@@ -208,5 +212,5 @@ def _arming_time(sheet: Sheet, ground: tuple[GroundGun, ...]) -> int:
 
 
 def _loading_time(gun: Gun) -> int:
-    """A shell goes in with each turn."""
+    """Segments until a gun is loaded enough to fire, at a shell a turn."""
     return SEGMENTS * (gun.capacity - gun.shells if gun.jammed else not gun.shells)

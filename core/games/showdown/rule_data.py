@@ -1,4 +1,4 @@
-"""The rule tables. Changing one changes how old matches replay, so it takes a new rules version."""
+"""The numbers of the rules, read from `data/`. Changing one takes a new rules version."""
 
 import tomllib
 from importlib.resources import files
