@@ -29,10 +29,9 @@ from bots.games.shootout import words
 from bots.games.shootout.buttons import goal_buttons
 from bots.games.shootout.pictures import draw_goal, draw_kicks
 from core.games.shootout.duel import CONFIG
-from core.games.shootout.moves import RoundPlayed
+from core.games.shootout.moves import Called, RoundPlayed
 from core.games.shootout.records import KickRecord
 from core.games.shootout.views import DuellistView, DuelView
-from core.matches.moves import Called
 
 
 def duel_card(view: DuelView) -> Card:

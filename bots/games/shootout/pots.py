@@ -30,10 +30,9 @@ from bots.games.shootout import words
 from bots.games.shootout.buttons import goal_buttons
 from bots.games.shootout.pictures import draw_goal, draw_kicks
 from core.games.shootout.config import Config
-from core.games.shootout.moves import NowLargest, Settled
+from core.games.shootout.moves import Called, NowLargest, Settled
 from core.games.shootout.records import HOUSE, KickRecord, goals
 from core.games.shootout.views import PotView, RunningAttempt, SettledAttempt
-from core.matches.moves import Called
 
 
 def pot_card(view: PotView) -> Card:
