@@ -6,4 +6,5 @@ from core.games.shootout.views import DuelView, PotView, ShootoutView
 
 async def shootout_view(call: Call, match: str) -> ShootoutView:
     view = await call.match_view(match)
-    return typed(DuelView, view) if view["mode"] == "duel" else typed(PotView, view)
+    duel = typed(DuelView, view)
+    return duel if duel["mode"] == "duel" else typed(PotView, view)

@@ -10,7 +10,7 @@ from core.games.showdown.views import FightView
 
 
 def _seat_choice(view: FightView, seat: SeatView) -> View:
-    return views.plan(view, seat["seat"])
+    return dict(views.plan(view, seat["seat"]))
 
 
 plugin = Plugin(

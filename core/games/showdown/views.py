@@ -60,6 +60,34 @@ class FightView(MatchView, OwnFields):
     lastTurn: TurnRecord | None
 
 
+class FighterName(TypedDict):
+    addr: str
+    char: str
+
+
+class FighterSummary(FighterName):
+    status: str
+    committed: bool
+    revealed: bool
+
+
+class HistoryView(TypedDict):
+    id: str
+    turn: int
+    phase: str
+    players: list[FighterName]
+    turns: list[TurnRecord]
+
+
+class PlanView(TypedDict):
+    id: str
+    turn: int
+    seat: int
+    committed: bool
+    revealed: bool
+    plan: str
+
+
 def game(fight: Fight, seating: Seating, viewer: str | None, shared: MatchView) -> FightView:
     """The view of a fight for `viewer`, or for a spectator."""
     in_turn = seating.status == "playing"
@@ -93,9 +121,9 @@ def game(fight: Fight, seating: Seating, viewer: str | None, shared: MatchView) 
     }
 
 
-def history(view: FightView, records: Sequence[TurnRecord]) -> View:
+def history(view: FightView, records: Sequence[TurnRecord]) -> HistoryView:
     """Every played turn of a fight, as JSON."""
-    players = [{"addr": player["addr"], "char": player["char"]} for player in view["players"]]
+    players = [FighterName(addr=player["addr"], char=player["char"]) for player in view["players"]]
     return {
         "id": view["id"],
         "turn": view["turn"],
@@ -105,7 +133,7 @@ def history(view: FightView, records: Sequence[TurnRecord]) -> View:
     }
 
 
-def plan(view: FightView, seat: int) -> View:
+def plan(view: FightView, seat: int) -> PlanView:
     """What anyone may know of a seat's plan for this turn, as JSON."""
     player = view["players"][seat]
     return {
@@ -126,7 +154,7 @@ def sole_winner(view: FightView) -> int:
 
 def summary(view: FightView) -> View:
     """The shorter view that lists of matches give as JSON."""
-    players = [
+    players: list[FighterSummary] = [
         {
             "addr": player["addr"],
             "char": player["char"],
