@@ -40,7 +40,13 @@ def armed(where, facing, **fields):
 
 def view_of(street, **fields):
     players = [
-        sheet.view() | {"addr": f"p{seat}" if sheet.hex else "", "seat": seat, "committed": seat == 1}
+        sheet.view()
+        | {
+            "addr": f"p{seat}" if sheet.hex else "",
+            "seat": seat,
+            "ranLastTurn": False,
+            "committed": seat == 1,
+        }
         for seat, sheet in enumerate(street.sheets)
     ]
     game = {
