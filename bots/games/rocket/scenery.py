@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from bots.api.drawing import CLEAR, INK, WHITE, Colour, Sketch, mix, ring, stamp
 from bots.games.rocket.sprites import CREAM, PALE, STEEL
-from bots.presentation.drawing.sketch import CLEAR, INK, WHITE, Colour, Sketch, mix, ring, stamp
 
 WIDTH, HEIGHT = 720, 1000
 HEADER = 124
@@ -24,6 +24,8 @@ CLEAR_SKY, CLOUDY, RAINY, STORMY, THUNDER, TORNADO = range(6)
 
 
 class Climate(NamedTuple):
+    """How one weather is drawn: the sky's colours, and how much cloud and rain it has."""
+
     high: Colour
     horizon: Colour
     cloud: Colour

@@ -18,16 +18,18 @@ from bots.api import (
     Refusal,
     Scope,
     Text,
-    View,
     is_running,
     is_seated,
     msg,
     parse_whole,
 )
 from bots.games.shootout import duels, pots, words
+from bots.games.shootout.views import shootout_view
 from core.games.shootout.config import Config
 from core.games.shootout.kick import PLAN_RANGES, SHOT_RANGES
+from core.games.shootout.moves import Kicked, KickMove, Settled
 from core.games.shootout.presets import PLANS, SHOTS, preset_shot
+from core.games.shootout.views import ShootoutView
 
 MEANINGS = {
     "aimX": msg("Where it crosses the line, in mm right of the middle"),
@@ -45,47 +47,56 @@ RANGES = {"kick": SHOT_RANGES, "keep": PLAN_RANGES}
 
 @dataclass(frozen=True)
 class Preset(Choice):
+    """The option that names a ready-made shot or plan."""
+
     def fits(self, word: str) -> bool:
         return parse_whole(word) is None  # Numbers in order are the raw inputs.
 
 
 @dataclass(frozen=True)
-class Playing(Match):
+class MatchInPlay(Match):
+    """The `match` option of a kick, which refuses a duel's choice that was typed in public."""
+
     async def missing(self, call: Call) -> str:
         try:
             return await super().missing(call)
         except Refusal as refusal:
             # Otherwise the buttons that choose a match would carry a choice that the group has read.
             for match in refusal.details.get("matches", ()) if call.given(*call.values) else ():
-                if (await call.match_view(match))["mode"] == "duel":
+                if (await shootout_view(call, match))["mode"] == "duel":
                     call.refuse_if_overheard()
             raise
 
 
 async def act(call: Call, move: str) -> Card | Outcome:
-    view = await call.match_view(call["match"])
-    inputs = {name: call[name.lower()] for name in RANGES[move] if call.given(name.lower())}
+    """Shoot or keep, with a preset, numbers or both. With neither, show the buttons."""
+    view = await shootout_view(call, call["match"])
+    inputs: dict[str, object] = {
+        name: call[name.lower()] for name in RANGES[move] if call.given(name.lower())
+    }
     if not inputs and call["preset"] is None:
-        return _own_card(view, call.player, move)
+        return _picker_card(view, call.player, move)
     if view["mode"] == "duel":
         call.refuse_if_overheard()
     if call["preset"]:
-        config = Config.seen_in(view["config"])
-        inputs = (
-            preset_shot(call["preset"], config) if move == "kick" else PLANS[call["preset"]]
-        ).view() | inputs
+        config = Config.from_view(view["config"])
+        preset = preset_shot(call["preset"], config) if move == "kick" else PLANS[call["preset"]]
+        inputs = {**preset.view(), **inputs}
     elif move == "kick":
-        inputs = {"contactX": 0, "contactY": 0} | inputs
+        inputs = {"contactX": 0, "contactY": 0, **inputs}
     if len(inputs) < len(RANGES[move]):
         raise Refusal(
             "bad_option", "inputs", names=[name.lower() for name in RANGES[move] if "contact" not in name]
         )
-    return await call.play(move, **{"shot" if move == "kick" else "plan": inputs}, **call.given("at"))
+    args = KickMove(shot=inputs) if move == "kick" else KickMove(plan=inputs)
+    if call.given("at"):
+        args["at"] = call["at"]
+    return await call.play(move, **args)
 
 
 async def more(call: Call) -> Card:
-    """What has no room among the goal's buttons."""
-    view = await call.match_view(call["match"])
+    """The card for actions that have no room among the goal's buttons, such as forfeiting."""
+    view = await shootout_view(call, call["match"])
     if view["status"] != "playing":
         raise Refusal("match_over") if not is_running(view) else Refusal("wrong_phase", "open")
     if view["mode"] == "duel":
@@ -101,9 +112,12 @@ async def more(call: Call) -> Card:
 
 
 async def receipt(call: Call, outcome: Outcome) -> Card:
-    """The kick at once, with the buttons for the next. The channel's card may be some way behind."""
+    """The answer to a kick: its result at once, with the buttons for the next.
+
+    The channel's card may be some way behind.
+    """
     assert outcome.ref is not None
-    view, events = await call.match_view(outcome.ref.id), {event.name: event for event in outcome.events}
+    view, events = await shootout_view(call, outcome.ref.id), {event.name: event for event in outcome.events}
     if view["mode"] == "duel":
         card = (
             duels.picker(view, call.player)
@@ -114,14 +128,14 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
             card, quiet=outcome.move == "join", alert=msg("The duel is on. Pick your shot and your dive.")
         )
     if "settled" in events:
-        card = replace(pots.settled_card(events["settled"], view), buttons=pots.afterwards(view))
-        then = pots.ending(events["settled"].data["attempt"], view)
+        card = replace(pots.settled_card(events["settled"], view), buttons=pots.buttons_after_attempt(view))
+        then = pots.ending(events["settled"].read(Settled)["attempt"], view)
     else:
         card = pots.pot_card(view)
         then = msg("Now shoot.") if outcome.move != "kick" else msg("Now go in goal.")
     said: list[Text] = [then]
     if kicked := events.get("kicked"):
-        kick, goals = kicked.data["kick"], kicked.data["goals"]
+        kick, goals = kicked.read(Kicked)["kick"], kicked.read(Kicked)["goals"]
         outcome_of = msg(
             "{who}: {outcome}", who=words.side(kick["by"]), outcome=words.OUTCOMES[kick["result"]["outcome"]]
         )
@@ -129,7 +143,7 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
     return replace(card, quiet=view["mode"] == "pot", alert=Joined(said, " ")).about(view)
 
 
-def _own_card(view: View, player: str, move: str) -> Card:
+def _picker_card(view: ShootoutView, player: str, move: str) -> Card:
     if not is_running(view):
         raise Refusal("match_over")
     if view["status"] == "waiting":
@@ -143,13 +157,13 @@ def _inputs(ranges: Mapping[str, tuple[int, int]]) -> list[Number]:
     return [Number(name.lower(), MEANINGS[name], *span) for name, span in ranges.items()]
 
 
-PLAYING = Playing(
+IN_PLAY = MatchInPlay(
     game="shootout", scopes=[Scope(("live",), mine=True, where=is_seated), Scope(("live",)), *ANY]
 )
 
 
 async def forfeit(call: Call) -> Outcome:
-    is_own = is_seated(await call.match_view(call["match"]), call.player)
+    is_own = is_seated(await shootout_view(call, call["match"]), call.player)
     return await (call.play if is_own else call.claim)("forfeit")
 
 
@@ -158,7 +172,7 @@ COMMANDS = [
         "shootout kick",
         msg("Shoot, with a preset or your own numbers"),
         lambda call: act(call, "kick"),
-        [Preset("preset", msg("A ready-made shot"), list(SHOTS)), *_inputs(SHOT_RANGES), PLAYING],
+        [Preset("preset", msg("A ready-made shot"), list(SHOTS)), *_inputs(SHOT_RANGES), IN_PLAY],
         receipt=receipt,
         in_menu=False,
     ),
@@ -166,7 +180,7 @@ COMMANDS = [
         "shootout keep",
         msg("Go in goal, with a preset or your own numbers"),
         lambda call: act(call, "keep"),
-        [Preset("preset", msg("A ready-made plan"), list(PLANS)), *_inputs(PLAN_RANGES), PLAYING],
+        [Preset("preset", msg("A ready-made plan"), list(PLANS)), *_inputs(PLAN_RANGES), IN_PLAY],
         receipt=receipt,
         in_menu=False,
     ),
@@ -174,7 +188,7 @@ COMMANDS = [
         "shootout forfeit",
         msg("Give up, or claim that the challenger's time has run out"),
         forfeit,
-        [PLAYING, ROUND],
+        [IN_PLAY, ROUND],
         receipt=receipt,
         in_menu=False,
     ),
@@ -184,12 +198,12 @@ COMMANDS = [
         lambda call: act(call, "kick" if call["preset"] in SHOTS else "keep"),
         [
             Preset("preset", msg("A shot or a plan"), [*SHOTS, *PLANS], required=True),
-            PLAYING,
+            IN_PLAY,
             ROUND,
             Number("at", msg("The kick that a button was made for")),
         ],
         receipt=receipt,
         hidden=True,
     ),
-    Command("shootout more", msg("Other things to do"), more, [PLAYING], hidden=True),
+    Command("shootout more", msg("Other things to do"), more, [IN_PLAY], hidden=True),
 ]

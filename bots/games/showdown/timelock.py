@@ -7,8 +7,10 @@ from types import ModuleType
 
 import httpx
 
-from bots.api import Move, Settings, View
-from core.games.showdown.tables import PLAN, SEALING
+from bots.api import Move, Settings
+from core.games.showdown.moves import Unlock
+from core.games.showdown.rule_data import PLAN, SEALING
+from core.games.showdown.views import FightView
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +45,7 @@ def round_of(locked: str) -> int | None:
 
 
 def unlock(locked: str, signature: str) -> tuple[str, str] | None:
-    """The salt and plan, or None for a copy that will not open."""
+    """Open a timelocked copy. Returns its salt and plan, or None if it will not open."""
     drand = library()
     assert drand is not None
     if round_of(locked) is None:
@@ -59,8 +61,8 @@ def unlock(locked: str, signature: str) -> tuple[str, str] | None:
     return salt, plan
 
 
-async def open_copies(view: View, settings: Settings) -> Move:
-    """The errand that runs once a turn's beacon round is out."""
+async def open_copies(view: FightView, settings: Settings) -> Move:
+    """Fetch a turn's beacon round once it is out, and work out the `unlock` move from it."""
     copies = {player["seat"]: player["locked"] for player in view["players"] if player["locked"]}
     signature = await _signature(str(settings.beacon_url), view["lockRound"]) if copies else None
     opened = None
@@ -68,8 +70,8 @@ async def open_copies(view: View, settings: Settings) -> Move:
         found = await asyncio.to_thread(
             lambda: {seat: unlock(locked, signature) for seat, locked in copies.items()}
         )
-        opened = [[seat, *secret] for seat, secret in found.items() if secret]
-    return Move("unlock", args={"turn": view["turn"], "opened": opened})
+        opened = [(seat, *secret) for seat, secret in found.items() if secret]
+    return Move("unlock", args=Unlock(turn=view["turn"], opened=opened))
 
 
 async def _signature(relay: str, number: int) -> str | None:

@@ -7,19 +7,21 @@ from itertools import groupby
 from core.api import (
     Data,
     Draws,
-    Fields,
     Game,
+    MatchView,
     Move,
     Refusal,
     Seat,
     Seating,
     Table,
-    View,
     is_bot,
+    typed,
     whole_number,
 )
-from core.games.rocket.flight import MAX_LOAD, PAYLOAD_WEIGHT, Flight, Load, Mission, fly
+from core.games.rocket.flight import MAX_LOAD, PAYLOAD_WEIGHT, Flight, Load, Mission, Scoring, fly
+from core.games.rocket.moves import LoadMove, RaceOptions
 from core.games.rocket.presets import presets
+from core.games.rocket.views import FlightView, MissionView, RaceView, ResultView, StageView, mission_of
 
 SEATS = 4
 MISSION_ROUND, LAUNCH_ROUND = 0, 1
@@ -28,16 +30,20 @@ BOT_TRIM = 2  # The most payload that a house bot leaves behind, so that it is n
 
 @dataclass(frozen=True, slots=True)
 class Finisher:
+    """A pilot's entry in the ranking."""
+
     seat: Seat
     flight: Flight | None  # None for a pilot who never loaded.
 
     @property
-    def merit(self) -> int:
+    def rank_score(self) -> int:
         return self.flight.score if self.flight else -1
 
 
 @dataclass(frozen=True, slots=True)
 class Race:
+    """A race's state between moves. The loads are sealed in the table, not kept here."""
+
     mission: Mission
     host_called: bool = False
     ranking: tuple[Finisher, ...] = ()
@@ -47,6 +53,8 @@ class Race:
 
 
 class Rocket(Game[Race]):
+    """Rocket's rules. Round 0 draws the mission, and round 1 is the launch."""
+
     name = "rocket"
     state_type = Race
     one_table_at_a_time = True
@@ -54,7 +62,7 @@ class Rocket(Game[Race]):
     has_heats = True
 
     def open(self, table: Table, options: Data) -> Race:
-        scoring = options.get("scoring", "classic")
+        scoring: Scoring = typed(RaceOptions, options).get("scoring", "classic")
         if scoring not in PAYLOAD_WEIGHT:
             raise Refusal("bad_option", "choice", option="scoring", choices=list(PAYLOAD_WEIGHT))
         table.set_size(SEATS)
@@ -69,7 +77,7 @@ class Rocket(Game[Race]):
         host = table.seating.host
         if host is None or seat.player == host or is_bot(seat.player):
             return game
-        game = self._load(game, table, seat, options)
+        game = self._load(game, table, seat, typed(LoadMove, options))
         if table.seating.is_over or (game.host_called and not table.seating.is_full):
             return game
         if host in self.awaited(game, table.seating):
@@ -82,7 +90,7 @@ class Rocket(Game[Race]):
     def play(self, game: Race, table: Table, move: Move) -> Race:
         match move.name:
             case "load":
-                return self._load(game, table, table.seat_of(move.actor), move.args)
+                return self._load(game, table, table.seat_of(move.actor), move.read(LoadMove))
             case "start":
                 return self._start(game, table, move)
         raise Refusal("unknown_command")
@@ -98,29 +106,30 @@ class Rocket(Game[Race]):
             if seat.number not in seating.sealed or (seat.player == seating.host and host_can_start)
         ]
 
-    def view(self, game: Race, seating: Seating, viewer: str | None, shared: View) -> View:
+    def view(self, game: Race, seating: Seating, viewer: str | None, shared: MatchView) -> RaceView:
         seat = seating.seat_of(viewer)
         mine = _loads(seating).get(seat.number) if seat else None
-        return shared | {
-            "players": [player | {"loaded": bool(player["commit"])} for player in shared["players"]],
+        return {
+            **shared,
+            "players": [{**player, "loaded": bool(player["commit"])} for player in shared["players"]],
+            "round": shared["round"] or MISSION_ROUND,
             "mission": _mission_view(game.mission),
             "load": {"fuel": mine.fuel, "payload": mine.payload} if mine else None,
             "result": _result_view(game) if game.ranking else None,
         }
 
     def scores(self, game: Race, seating: Seating) -> Sequence[int]:
-        return [max(0, each.merit) for each in sorted(game.ranking, key=lambda each: each.seat.number)]
+        return [max(0, each.rank_score) for each in sorted(game.ranking, key=lambda each: each.seat.number)]
 
     def placings(self, game: Race, seating: Seating) -> Sequence[Sequence[str]]:
         return [[finisher.seat.player for finisher in place] for place in _places(game)]
 
-    def bot(self, view: View, draws: Draws) -> Move:
+    def bot(self, view: RaceView, draws: Draws) -> Move:
         load = draws.choice(list(presets(mission_of(view)).values()))
-        return Move(
-            "load", args={"fuel": load.fuel, "payload": max(0, load.payload - draws.below(BOT_TRIM + 1))}
-        )
+        payload = max(0, load.payload - draws.below(BOT_TRIM + 1))
+        return Move("load", args=LoadMove(fuel=load.fuel, payload=payload))
 
-    def _load(self, race: Race, table: Table, seat: Seat, args: Fields) -> Race:
+    def _load(self, race: Race, table: Table, seat: Seat, args: LoadMove) -> Race:
         _seal(table, seat, args)
         if table.seating.is_full and len(table.seating.sealed) == table.seating.size:
             return _launch(race, table)
@@ -128,28 +137,26 @@ class Rocket(Game[Race]):
 
     def _start(self, race: Race, table: Table, move: Move) -> Race:
         table.require_host()
-        host = table.seat_of(move.actor)
+        host, args = table.seat_of(move.actor), move.read(LoadMove)
         if len(table.seating.seats) < 2:
             raise Refusal("not_enough_players")
-        if host.number not in table.seating.sealed or "fuel" in move.args or "payload" in move.args:
-            _seal(table, host, move.args)
-        elif move.args.get("luck"):
+        luck: str = args.get("luck", "")
+        if host.number not in table.seating.sealed or "fuel" in args or "payload" in args:
+            _seal(table, host, args)
+        elif luck:
             table.seal(host, table.seating.sealed[host.number].choice)
         if len(table.seating.sealed) < len(table.seating.seats):
             raise Refusal("too_early", "bot_loading")
         return _launch(race, table)
 
 
-def mission_of(view: View) -> Mission:
-    shown = view["mission"]
-    return Mission(shown["weather"], shown["altitude"], shown["reward"], shown["scoring"])
-
-
-def _seal(table: Table, seat: Seat, args: Fields) -> None:
-    given = [whole_number(part, args[part], 0, MAX_LOAD) for part in ("fuel", "payload") if part in args]
-    if len(given) < 2:
+def _seal(table: Table, seat: Seat, args: LoadMove) -> None:
+    """Check a load and seal it. A part that is out of range is refused before one that is missing."""
+    parts: dict[str, int] = {"fuel": args.get("fuel", 0), "payload": args.get("payload", 0)}
+    fuel, payload = (whole_number(name, value, 0, MAX_LOAD) for name, value in parts.items())
+    if "fuel" not in args or "payload" not in args:
         raise Refusal("load_needed")
-    table.seal(seat, ",".join(map(str, given)))
+    table.seal(seat, f"{fuel},{payload}")
 
 
 def _loads(seating: Seating) -> dict[int, Load]:
@@ -157,6 +164,7 @@ def _loads(seating: Seating) -> dict[int, Load]:
 
 
 def _launch(race: Race, table: Table) -> Race:
+    """Fly every load, rank the pilots and pay out."""
     seating, loads, draws = table.seating, _loads(table.seating), table.draws()
     finishers = [
         Finisher(seat, fly(race.mission, loads[seat.number], draws.fork(seat.number)))
@@ -164,8 +172,8 @@ def _launch(race: Race, table: Table) -> Race:
         else Finisher(seat, None)
         for seat in seating.seats
     ]
-    finishers.sort(key=lambda finisher: -finisher.merit)
-    leaders = [each for each in finishers if each.merit == finishers[0].merit and _survived(each)]
+    finishers.sort(key=lambda finisher: -finisher.rank_score)
+    leaders = [each for each in finishers if each.rank_score == finishers[0].rank_score and _survived(each)]
     race = replace(race, ranking=tuple(finishers))
     if leaders:
         first = draws.fork("photo_finish").choice(leaders)
@@ -190,12 +198,14 @@ def _survived(finisher: Finisher) -> bool:
 
 
 def _places(race: Race) -> list[list[Finisher]]:
-    """The winner stands alone; others with equal scores share a place."""
-    tied = groupby(race.ranking, key=lambda finisher: (finisher.seat.player == race.winner, finisher.merit))
+    """The ranking, grouped into places. The winner stands alone; others with equal scores share one."""
+    tied = groupby(
+        race.ranking, key=lambda finisher: (finisher.seat.player == race.winner, finisher.rank_score)
+    )
     return [list(place) for _, place in tied]
 
 
-def _mission_view(mission: Mission) -> View:
+def _mission_view(mission: Mission) -> MissionView:
     return {
         "weather": mission.weather,
         "altitude": mission.altitude,
@@ -205,8 +215,8 @@ def _mission_view(mission: Mission) -> View:
     }
 
 
-def _result_view(race: Race) -> View:
-    flights: list[View] = []
+def _result_view(race: Race) -> ResultView:
+    flights: list[FlightView] = []
     for place in _places(race):
         flights += [_flight_view(finisher, rank=len(flights) + 1) for finisher in place]
     return {
@@ -217,9 +227,9 @@ def _result_view(race: Race) -> View:
     }
 
 
-def _flight_view(finisher: Finisher, rank: int) -> View:
+def _flight_view(finisher: Finisher, rank: int) -> FlightView:
     flight = finisher.flight
-    stages: list[View] = []
+    stages: list[StageView] = []
     if flight:
         for stage, fuel in enumerate(flight.fuel_left, start=1):
             stages.append({"stage": stage, "fuelLeft": fuel, "payload": flight.load.payload})

@@ -1,6 +1,9 @@
 """One penalty, in integers only. Lengths are mm and times ms; `x` runs to the shooter's right."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
+
+from typing_extensions import TypedDict
 
 from core.api import Refusal, whole_number
 from core.games.shootout.config import Config
@@ -22,7 +25,24 @@ SHOT_RANGES = {
 PLAN_RANGES = dict.fromkeys(("direction", "speed", "jump", "reaction"), (0, FULL))
 
 
+class ShotView(TypedDict):
+    aimX: int
+    aimY: int
+    contactX: int
+    contactY: int
+    power: int
+
+
+class PlanView(TypedDict):
+    direction: int
+    speed: int
+    jump: int
+    reaction: int
+
+
 class Shot(NamedTuple):
+    """The shooter's inputs."""
+
     aim_x: int
     aim_y: int
     contact_x: int
@@ -30,7 +50,7 @@ class Shot(NamedTuple):
     power: int
 
     @classmethod
-    def checked(cls, inputs: dict[str, int]) -> "Shot":
+    def checked(cls, inputs: Mapping[str, object]) -> "Shot":
         shot = cls(
             *(whole_number(name.lower(), inputs.get(name), *span) for name, span in SHOT_RANGES.items())
         )
@@ -38,30 +58,44 @@ class Shot(NamedTuple):
             raise Refusal("out_of_range", "contact", most=MAX_CONTACT)
         return shot
 
-    def view(self) -> dict[str, int]:
-        return dict(zip(SHOT_RANGES, self, strict=True))
+    def view(self) -> ShotView:
+        return ShotView(
+            aimX=self.aim_x,
+            aimY=self.aim_y,
+            contactX=self.contact_x,
+            contactY=self.contact_y,
+            power=self.power,
+        )
+
+    @classmethod
+    def from_view(cls, view: ShotView) -> "Shot":
+        return cls(view["aimX"], view["aimY"], view["contactX"], view["contactY"], view["power"])
 
 
 class Plan(NamedTuple):
+    """The keeper's inputs."""
+
     direction: int
     speed: int
     jump: int
     reaction: int
 
     @classmethod
-    def checked(cls, inputs: dict[str, int]) -> "Plan":
+    def checked(cls, inputs: Mapping[str, object]) -> "Plan":
         return cls(*(whole_number(name, inputs.get(name), *span) for name, span in PLAN_RANGES.items()))
 
     @property
     def mode(self) -> str:
         return "star" if self.speed < READ_FROM else "read" if self.speed < DIVE_FROM else "dive"
 
-    def view(self) -> dict[str, int]:
-        return self._asdict()
+    def view(self) -> PlanView:
+        return PlanView(direction=self.direction, speed=self.speed, jump=self.jump, reaction=self.reaction)
 
 
 class Ball(NamedTuple):
-    """Where and when it crosses the line, its speed in mm/s, and where the boot really met it."""
+    """The ball in flight: where and when it crosses the line, its speed in mm/s, and where the boot met
+    it.
+    """
 
     x: int
     y: int
@@ -81,6 +115,10 @@ class Keeper(NamedTuple):
 
 
 class Result(NamedTuple):
+    """What came of a kick: its outcome, then where the ball and the keeper were, as in `Ball` and
+    `Keeper`.
+    """
+
     outcome: str
     mode: str
     x: int
@@ -94,6 +132,7 @@ class Result(NamedTuple):
 
 
 def take(shot: Shot, plan: Plan, seed: bytes, config: Config) -> Result:
+    """Work out one penalty. The same inputs always give the same result."""
     mishit = noise(seed)
     ball = strike(shot, mishit, config)
     keeper = keeper_at(ball.t, plan, ball, mishit, config)
@@ -101,11 +140,12 @@ def take(shot: Shot, plan: Plan, seed: bytes, config: Config) -> Result:
 
 
 def noise(seed: bytes) -> list[int]:
-    """Four roughly normal numbers, each with a standard deviation of 181."""
+    """A kick's errors, from its seed: four roughly normal numbers with a standard deviation of 181."""
     return [sum(seed[start : start + 6]) - 765 for start in range(8, 32, 6)]
 
 
 def strike(shot: Shot, mishit: list[int], config: Config) -> Ball:
+    """The ball that a shot gives, once it has been mishit."""
     spread = 30 + shot.power // 10 + (abs(shot.contact_x) + abs(shot.contact_y)) * 2 // 5
     error_x, error_y = mishit[0] * spread // 181, mishit[1] * spread // 181
     cx, cy = shot.contact_x + error_x, shot.contact_y + error_y
@@ -119,6 +159,7 @@ def strike(shot: Shot, mishit: list[int], config: Config) -> Ball:
 
 
 def keeper_at(time: int, plan: Plan, ball: Ball, mishit: list[int], config: Config) -> Keeper:
+    """Where the keeper is, `time` ms after the ball is struck."""
     wait = plan.reaction * 100 // FULL
     kx, ky = (
         _read(time, wait, ball, mishit, config)

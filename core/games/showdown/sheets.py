@@ -1,11 +1,61 @@
 """Characters, guns and the ground. A turn changes copies of them, never the stored ones."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from core.api import View
-from core.games.showdown.tables import CHARACTER, GUNS
+from typing_extensions import ReadOnly, TypedDict
+
+from core.games.showdown.rule_data import CHARACTER, GUNS
 
 READY: list[str] = GUNS["ready"]
+
+
+class GunView(TypedDict):
+    id: int
+    type: str
+    name: str
+    location: str
+    cocked: bool
+    shells: int
+    capacity: int
+    jammed: bool
+    exploded: bool
+
+
+class GroundView(TypedDict):
+    id: int
+    hex: str
+    guns: list[GunView]  # Always one.
+
+
+class SheetView(TypedDict):
+    hex: str
+    facing: int
+    down: bool
+    delay: int
+    status: str
+    aim: int
+    aimAt: int
+    aimHex: str
+    endurance: int
+    serious: int
+    gunArm: int
+    otherArm: int
+    leg: int
+    guns: list[GunView]
+
+
+class CurrentSheetView(SheetView):
+    """A character as a match's view shows it, which is more than a turn's record does."""
+
+    ranLastTurn: bool
+
+
+class StreetView(TypedDict):
+    """The part of a match's view that a `Street` is read from."""
+
+    players: ReadOnly[Sequence[CurrentSheetView]]
+    ground: list[GroundView]
 
 
 @dataclass(slots=True)
@@ -25,7 +75,7 @@ class Gun:
     def copy(self) -> "Gun":
         return Gun(self.id, self.type, self.location, self.cocked, self.shells, self.jammed, self.exploded)
 
-    def view(self) -> View:
+    def view(self) -> GunView:
         return {
             "id": self.id,
             "type": self.type,
@@ -39,22 +89,32 @@ class Gun:
         }
 
     @classmethod
-    def seen_in(cls, view: View) -> "Gun":
-        return cls(**{name: view[name] for name in GUNS["start"]})
+    def from_view(cls, view: GunView) -> "Gun":
+        return cls(
+            view["id"],
+            view["type"],
+            view["location"],
+            view["cocked"],
+            view["shells"],
+            view["jammed"],
+            view["exploded"],
+        )
 
 
 @dataclass(frozen=True, slots=True)
 class GroundGun:
+    """A gun that lies in a hex, under the `id` by which a plan can pick it up."""
+
     id: int
     hex: str
     gun: Gun
 
-    def view(self) -> View:
+    def view(self) -> GroundView:
         return {"id": self.id, "hex": self.hex, "guns": [self.gun.view()]}
 
     @classmethod
-    def seen_in(cls, view: View) -> "GroundGun":
-        return cls(view["id"], view["hex"], Gun.seen_in(view["guns"][0]))
+    def from_view(cls, view: GroundView) -> "GroundGun":
+        return cls(view["id"], view["hex"], Gun.from_view(view["guns"][0]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,26 +126,10 @@ class Blame:
     leg: int = 0
 
 
-# A sheet's public fields, by their names in a view.
-_SHOWN = {
-    "hex": "hex",
-    "facing": "facing",
-    "down": "down",
-    "delay": "delay",
-    "status": "status",
-    "aim": "aim",
-    "aimAt": "aim_at",
-    "aimHex": "aim_hex",
-    "endurance": "endurance",
-    "serious": "serious",
-    "gunArm": "gun_arm",
-    "otherArm": "other_arm",
-    "leg": "leg",
-}
-
-
 @dataclass(slots=True)
-class Sheet:
+class CharacterSheet:
+    """One gunfighter: where it is, its aim, its wounds and its guns."""
+
     hex: str
     facing: int
     down: bool = False
@@ -130,26 +174,52 @@ class Sheet:
         before = self.blame.get(attacker, Blame())
         self.blame[attacker] = replace(before, **{harm: getattr(before, harm) + points})
 
-    def givers(self, wound: str) -> list[int | None]:
+    def wounded_by(self, wound: str) -> list[int | None]:
         """Who gave each point of a `serious` or `leg` wound, lowest seat first."""
         known: list[int | None] = [
             seat for seat in sorted(self.blame) for _ in range(getattr(self.blame[seat], wound))
         ]
         return known + [None] * (int(getattr(self, wound)) - len(known))
 
-    def copy(self) -> "Sheet":
+    def copy(self) -> "CharacterSheet":
         return replace(self, guns=[gun.copy() for gun in self.guns], blame=dict(self.blame))
 
-    def view(self) -> View:
-        return {shown: getattr(self, name) for shown, name in _SHOWN.items()} | {
-            "guns": [gun.view() for gun in self.guns]
+    def view(self) -> SheetView:
+        return {
+            "hex": self.hex,
+            "facing": self.facing,
+            "down": self.down,
+            "delay": self.delay,
+            "status": self.status,
+            "aim": self.aim,
+            "aimAt": self.aim_at,
+            "aimHex": self.aim_hex,
+            "endurance": self.endurance,
+            "serious": self.serious,
+            "gunArm": self.gun_arm,
+            "otherArm": self.other_arm,
+            "leg": self.leg,
+            "guns": [gun.view() for gun in self.guns],
         }
 
     @classmethod
-    def seen_in(cls, view: View) -> "Sheet":
-        shown = {name: view[key] for key, name in _SHOWN.items()}
+    def from_view(cls, view: SheetView, *, ran_last_turn: bool = False) -> "CharacterSheet":
         return cls(
-            **shown, guns=list(map(Gun.seen_in, view["guns"])), ran_last_turn=view.get("ranLastTurn", False)
+            hex=view["hex"],
+            facing=view["facing"],
+            down=view["down"],
+            delay=view["delay"],
+            status=view["status"],
+            aim=view["aim"],
+            aim_at=view["aimAt"],
+            aim_hex=view["aimHex"],
+            endurance=view["endurance"],
+            serious=view["serious"],
+            gun_arm=view["gunArm"],
+            other_arm=view["otherArm"],
+            leg=view["leg"],
+            guns=list(map(Gun.from_view, view["guns"])),
+            ran_last_turn=ran_last_turn,
         )
 
 
@@ -157,7 +227,7 @@ class Sheet:
 class Street:
     """Everything on the map between two turns."""
 
-    sheets: tuple[Sheet, ...]
+    sheets: tuple[CharacterSheet, ...]
     ground: tuple[GroundGun, ...] = ()
     next_ground_id: int = 1
 
@@ -165,13 +235,19 @@ class Street:
     def alive(self) -> list[int]:
         return [seat for seat, sheet in enumerate(self.sheets) if sheet.is_alive]
 
-    def with_sheet(self, seat: int, sheet: Sheet) -> "Street":
+    def with_sheet(self, seat: int, sheet: CharacterSheet) -> "Street":
         return replace(self, sheets=(*self.sheets[:seat], sheet, *self.sheets[seat + 1 :]))
 
     @classmethod
-    def seen_in(cls, view: View) -> "Street":
+    def from_view(cls, view: StreetView) -> "Street":
         """As much of it as a game's view shows, which is enough to plan with."""
-        ground = tuple(map(GroundGun.seen_in, view["ground"]))
-        return cls(
-            tuple(map(Sheet.seen_in, view["players"])), ground, max((gun.id for gun in ground), default=0) + 1
+        sheets = (
+            CharacterSheet.from_view(each, ran_last_turn=each["ranLastTurn"]) for each in view["players"]
         )
+        return cls.of(sheets, view["ground"])
+
+    @classmethod
+    def of(cls, sheets: Iterable[CharacterSheet], ground: Iterable[GroundView]) -> "Street":
+        """These characters, with the guns that a view or a record shows on the ground."""
+        guns = tuple(map(GroundGun.from_view, ground))
+        return cls(tuple(sheets), guns, max((gun.id for gun in guns), default=0) + 1)

@@ -5,10 +5,8 @@ from functools import cache
 
 from PIL import GifImagePlugin, Image, ImageChops
 
+from bots.api.drawing import INK, SEAT_COLOURS, WHITE, Colour, Palette, mix
 from bots.games.showdown.pictures import colours as c
-from bots.presentation.drawing.png import Palette
-from bots.presentation.drawing.seats import SEAT_COLOURS
-from bots.presentation.drawing.sketch import INK, WHITE, Colour, mix
 
 UNCHANGED = 255  # The one index that the palette leaves free. It is a GIF's transparent colour.
 _WHERE_EQUAL = [255] + [0] * 255
@@ -39,7 +37,7 @@ def palette() -> Palette:
 
 
 def gif(frames: Iterable[tuple[Image.Image, int]]) -> bytes:
-    """Pictures with their milliseconds. They are written one at a time, each as only what it changes."""
+    """A GIF of pictures with their milliseconds, each written as only what it changes."""
     chunks: list[bytes] = []
     previous: Image.Image | None = None
     for picture, duration in frames:

@@ -4,6 +4,7 @@ from functools import cache, lru_cache
 
 from PIL import Image
 
+from bots.api.drawing import CLEAR, INK, WHITE, Colour, Sketch, ring
 from bots.games.showdown.pictures.camera import step
 from bots.games.showdown.pictures.colours import (
     CREAM,
@@ -17,7 +18,6 @@ from bots.games.showdown.pictures.colours import (
     STONE,
     WOOD,
 )
-from bots.presentation.drawing.sketch import CLEAR, INK, WHITE, Colour, Sketch, ring
 
 
 @cache
@@ -83,7 +83,7 @@ def sights(size: int, colour: Colour) -> Image.Image:
 
 @cache
 def revolver(size: int, degrees: int = 90) -> Image.Image:
-    """Its barrel points along a compass bearing."""
+    """A revolver whose barrel points along a compass bearing."""
     sketch = Sketch(40, 40, size / 40)
     westward = degrees % 360 > 180
 

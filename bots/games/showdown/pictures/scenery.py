@@ -6,6 +6,7 @@ from statistics import fmean
 
 from PIL import Image, ImageChops
 
+from bots.api.drawing import Label, Point, Sketch, Style, stamp
 from bots.games.showdown.pictures.camera import WORLD, corners, place
 from bots.games.showdown.pictures.colours import (
     BARK,
@@ -22,8 +23,6 @@ from bots.games.showdown.pictures.colours import (
 )
 from bots.games.showdown.pictures.encoding import palette
 from bots.games.showdown.pictures.props import prop
-from bots.presentation.drawing.lettering import Label, Style
-from bots.presentation.drawing.sketch import Point, Sketch, stamp
 from core.games.showdown.board import FENCES, OBSTACLES, POINTS, WALLS, neighbour
 
 BUILDINGS = {building: [name for name in WALLS if WALLS[name] == building] for building in WALLS.values()}
@@ -59,7 +58,7 @@ def backdrop(zoom: int) -> Image.Image:
         sketch.line(side, BARK, 0.14)
     for hexes in BUILDINGS.values():
         _draw_footprint(sketch, hexes)
-    street, furniture = sketch.finish().convert("RGB"), _furniture(zoom)
+    street, furniture = sketch.finish().convert("RGB"), _props_layer(zoom)
     street.paste(furniture, mask=furniture)
     return street
 
@@ -75,10 +74,10 @@ def washed(zoom: int, seat: int) -> Image.Image:
 @cache
 def _bare_ground(zoom: int) -> Image.Image:
     """A mask of where nothing stands or is written."""
-    return ImageChops.invert(_furniture(zoom).getchannel("A"))
+    return ImageChops.invert(_props_layer(zoom).getchannel("A"))
 
 
-def _furniture(zoom: int) -> Image.Image:
+def _props_layer(zoom: int) -> Image.Image:
     sketch = Sketch(*WORLD, zoom, detail=2)
     _draw_fences(sketch)
     layer = sketch.finish()
