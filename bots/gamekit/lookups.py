@@ -55,7 +55,7 @@ class Match(Option):
 
     async def read(self, text: str, call: Call) -> str:
         match = text.removeprefix("#").lower()
-        if self.game and (await call.match_view(match))["game"] != self.game:
+        if self.game and (await call.table_view(match))["game"] != self.game:
             raise Refusal("no_such_match", id=match)
         return match
 

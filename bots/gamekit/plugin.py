@@ -17,6 +17,15 @@ from core.halls.settings import HallSettings
 from core.machines.machine import Data, Event, Fields, Move, View
 from core.matches.game import Game
 from core.matches.rematches import REMATCH
+from core.matches.views import MatchView, SeatView
+
+
+def _rounds_ended(view: MatchView) -> int:
+    return (view["round"] or 0) - (view["roundSecret"] is None)
+
+
+def _whether_sealed(view: MatchView, seat: SeatView) -> View:
+    return {"committed": bool(seat["commit"])}
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,11 +66,11 @@ class Plugin:
     remedies: Mapping[str, tuple[Text, str]] = field(default_factory=dict)
     round_name: Callable[[int], Text] = lambda number: msg("Round {number}", number=number)
     replay: Callable[[Sequence[Event], Any, int], Card] | None = None
-    rounds_played: Callable[[Any], int] = lambda view: (view["round"] or 0) - (view["roundSecret"] is None)
+    rounds_played: Callable[[Any], int] = _rounds_ended
     summary: Callable[[Any], Fields] = dict
     replay_steps: Callable[[Sequence[Event], Any, int], Sequence[Card]] | None = None
     round_record: Callable[[Sequence[Event], Any, int], View] | None = None
-    plan: Callable[[Any, Any], View] = lambda view, seat: {"committed": bool(seat["commit"])}
+    plan: Callable[[Any, Any], View] = _whether_sealed
     is_pot: Callable[[Any], bool] = lambda view: False
     errands: Mapping[str, Callable[[Any, Settings], Awaitable[Move]]] = field(default_factory=dict)
     tools: Mapping[str, Callable[..., None]] = field(default_factory=dict)

@@ -110,7 +110,8 @@ async def _today(call: Call, players: Sequence[str | None]) -> list[str]:
 
 async def _is_rematch(call: Call, table: Snapshot, old: Snapshot) -> bool:
     """Whether a table is this match's rematch. Any other may have drawn the same id."""
-    return bool((await _options(call, table)).get(REMATCH, {}).get("of") == old.ref.id)
+    option: Rematch | None = (await _options(call, table)).get(REMATCH)
+    return option is not None and option["of"] == old.ref.id
 
 
 async def _options(call: Call, match: Snapshot) -> Data:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from bots.dispatch.call import Call
 from bots.presentation.cards import Button, Card
 from bots.presentation.text import Code, Joined, Text, Who, chips, msg
-from core.machines.machine import Data, Event, View
+from core.machines.machine import Data, Event, View, typed
 from core.machines.refusals import Refusal
 from core.matches.moves import RematchCalled
 from core.matches.views import MatchView
@@ -51,6 +51,7 @@ def require_within_limit(call: Call, amount: int) -> None:
 
 def rematch_buttons(view: View | MatchView, *, replaces: bool = False) -> list[Button]:
     """The Rematch button for a result's card. A tournament's table gets none."""
+    view = typed(MatchView, view)
     if view["tournament"]:
         return []
     label = msg("Rematch for {stake}", stake=view["stake"]) if view["stake"] else msg("Rematch")

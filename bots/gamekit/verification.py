@@ -9,8 +9,8 @@ from bots.dispatch.services import Services
 from bots.gamekit.plugin import Plugin
 from bots.presentation.text import Bold, Code, Text, Words, msg, nmsg
 from core.engine.journal import Snapshot
-from core.machines.machine import Data
 from core.matches import record
+from core.matches.record_format import RoundRecord
 from core.store.reads import Journal
 
 
@@ -18,7 +18,7 @@ from core.store.reads import Journal
 class Checked:
     filename: str
     text: str
-    rounds: Sequence[Data]
+    rounds: Sequence[RoundRecord]
     fault: str | None
 
 
@@ -38,7 +38,9 @@ async def check_record(services: Services, match: Snapshot) -> Checked:
     return Checked(f"{match.machine.name}-{match.ref.id}.json", text, exported["rounds"], fault)
 
 
-def fairness_lines(checked: Checked, rounds: Sequence[Data], game: Plugin, filename: str) -> list[Text]:
+def fairness_lines(
+    checked: Checked, rounds: Sequence[RoundRecord], game: Plugin, filename: str
+) -> list[Text]:
     passed = nmsg(
         "✅ {n} finished round checks out: its secret fits its commitment, and it replays exactly.",
         "✅ {n} finished rounds check out: each secret fits its commitment, and they replay exactly.",
@@ -51,7 +53,7 @@ def fairness_lines(checked: Checked, rounds: Sequence[Data], game: Plugin, filen
     ]
 
 
-def _round_lines(shown: Data, game: Plugin) -> list[Text]:
+def _round_lines(shown: RoundRecord, game: Plugin) -> list[Text]:
     number, secret = shown["round"], shown["secret"]
     return [
         Bold(game.round_name(number)),

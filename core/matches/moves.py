@@ -64,6 +64,16 @@ class Called(TypedDict):
     players: list[str]
 
 
+class RoundOpened(TypedDict):
+    round: int
+    commitment: str
+
+
+class RoundClosed(TypedDict):
+    round: int
+    secret: str
+
+
 class Extended(TypedDict):
     seconds: int
     back: int

@@ -10,7 +10,7 @@ from core.machines.machine import Context, Due, Event, Fields, Move, Notice
 from core.machines.refusals import Refusal
 from core.matches.finished import Score
 from core.matches.largest_pots import Size, leaders_ref
-from core.matches.moves import TableMove
+from core.matches.moves import RoundClosed, RoundOpened, TableMove
 from core.matches.seating import Booking, Countdown, Round, Sealed, Seat, Seating, is_bot
 from core.players.reminders import Remind, Summon
 from core.players.seats import Sit, Stand
@@ -170,7 +170,7 @@ class Table:
         """Commit to a round's chance. Show the commitment before anyone acts."""
         commitment = self._context.secrets.commitment(number)
         self._change(round=Round(number, commitment))
-        self.record("round_opened", round=number, commitment=commitment)
+        self.record("round_opened", **RoundOpened(round=number, commitment=commitment))
 
     def recommit(self) -> None:
         """Commit the open round, if there is one, to a new secret. What is sealed stays."""
@@ -178,7 +178,7 @@ class Table:
         if current and current.secret is None:
             commitment = self._context.secrets.commitment(current.number)
             self._change(round=replace(current, commitment=commitment))
-            self.record("round_opened", round=current.number, commitment=commitment)
+            self.record("round_opened", **RoundOpened(round=current.number, commitment=commitment))
 
     def seal(self, seat: Seat, choice: str) -> None:
         """Keep a seat's secret choice for this round, replacing an earlier one."""
@@ -211,7 +211,7 @@ class Table:
         current, secret = self._current_round(), self.round_secret()
         self.last_closed = current.number
         self._change(round=replace(current, secret=secret))
-        self.record("round_closed", round=current.number, secret=secret)
+        self.record("round_closed", **RoundClosed(round=current.number, secret=secret))
 
     # The clock
 

@@ -61,6 +61,7 @@ class MemberView(CareerView):
     seats: NotRequired[list[str]]
     entries: NotRequired[int]
     privateChannel: NotRequired[str]
+    rev: NotRequired[int]  # The engine adds it.
 
 
 def member_view(member: Member, viewer: str | None) -> MemberView:

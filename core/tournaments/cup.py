@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from core.machines.machine import Data, Ref
+from core.tournaments.events import ResultLine
 from core.tournaments.fixtures import Drawn, Fixture, Places
 
 SIGNING = ("signup", "checkin")
@@ -91,7 +92,7 @@ class Cup:
     tables_opened: int = 0
     pauses: int = 0
     needs_pairing: bool = False
-    results: tuple[Data, ...] = ()
+    results: tuple[ResultLine, ...] = ()
     paid: dict[str, int] = field(default_factory=dict)
 
     @property

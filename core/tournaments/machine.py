@@ -1,6 +1,6 @@
 """The tournament machine: which move is allowed when, and its timers."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from core.machines.ledger import MAX_AMOUNT
 from core.machines.machine import (
@@ -14,15 +14,29 @@ from core.machines.machine import (
     Move,
     Notice,
     Step,
-    View,
 )
 from core.machines.refusals import Refusal, whole_number
-from core.matches.moves import Result
+from core.matches.moves import Extend, Hold, Result
 from core.tournaments import play, signup, terms
 from core.tournaments.cup import ENDED, SIGNING, UNDER_WAY, Cup
+from core.tournaments.events import Acted, Dropped
 from core.tournaments.fixtures import Fixture
+from core.tournaments.moves import (
+    Award,
+    Bonus,
+    ByOrganiser,
+    CheckIn,
+    Drop,
+    Edit,
+    Join,
+    OpenCup,
+    Pair,
+    PairedFixture,
+    Succeed,
+    TablesCalled,
+)
 from core.tournaments.update import SEEDING_ROUND, TIES_ROUND, CupUpdate
-from core.tournaments.view import knocked_out, public_view
+from core.tournaments.view import CupView, knocked_out, public_view
 
 PHASES = {
     **dict.fromkeys(("join", "checkin", "start", "edit", "skip", "remind", "open_checkin"), SIGNING),
@@ -44,22 +58,19 @@ class TournamentMachine(Machine[Cup]):
             return _open(move, context)
         if move.creates:
             raise Refusal("try_again")
-        if (
-            move.name in ORGANISERS_OWN
-            and move.actor not in (None, state.organiser)
-            and not move.args.get("manager")
-        ):
+        is_manager: bool = move.read(ByOrganiser).get("manager", False)
+        if move.name in ORGANISERS_OWN and move.actor not in (None, state.organiser) and not is_manager:
             raise Refusal("not_allowed", "organiser", player=state.organiser)
         if state.phase not in PHASES.get(move.name, ()):
             raise Refusal("wrong_phase", f"cup_{state.phase}")
         update = CupUpdate(state, context)
         if move.name == "called":
-            for match in move.args.get("matches", ()):
+            for match in move.read(TablesCalled).get("matches", ()):
                 update.tell_table(match, "start_clock")
             return update.step(shown=False)
         if move.name == EXTEND:  # A scheduled start does not shift with an outage.
             if state.phase == "checkin":
-                gaps = move.args.get("gaps", ())
+                gaps = move.read(Extend).get("gaps", ())
                 lost = sum(max(0, end - max(start, state.checkin_from)) for start, end in gaps)
                 update.change(checkin_from=state.checkin_from + lost)
             return update.step(shown=False)
@@ -68,8 +79,8 @@ class TournamentMachine(Machine[Cup]):
             update.announce("restored")
         elif move.name == "cancel":
             signup.cancel(update, "cancelled")
-        elif move.name == "succeed":  # Its organiser has linked their accounts.
-            update.change(organiser=move.args["heir"])
+        elif move.name == "succeed":
+            update.change(organiser=move.read(Succeed)["heir"])
         else:
             (_before_the_start if state.phase in SIGNING else _under_way)(update, move)
         return update.step()
@@ -89,9 +100,11 @@ class TournamentMachine(Machine[Cup]):
 
     def think(self, state: Cup, move: Move, context: Context) -> Move:
         fixtures = play.next_fixtures(CupUpdate(state, context)) if state.needs_pairing else []
-        return Move(
-            "pair", args={"fixtures": [asdict(each) | {"players": list(each.players)} for each in fixtures]}
-        )
+        paired = [
+            PairedFixture(key=each.key, round=each.round, bracket=each.bracket, players=list(each.players))
+            for each in fixtures
+        ]
+        return Move("pair", args=Pair(fixtures=paired))
 
     def listings(self, state: Cup) -> list[Listing]:
         if state.phase == "cancelled":
@@ -108,17 +121,18 @@ class TournamentMachine(Machine[Cup]):
     def holds(self, state: Cup) -> int:
         return 0 if state.phase in ENDED else state.pot
 
-    def view(self, state: Cup, viewer: str | None) -> View:
+    def view(self, state: Cup, viewer: str | None) -> CupView:
         return public_view(state)
 
 
 def _open(move: Move, context: Context) -> Step[Cup]:
     assert move.actor is not None
-    edition = move.args.get("edition")
-    chosen = terms.from_text(edition) if edition else terms.checked(move.args["terms"], context.now)
+    args = move.read(OpenCup)
+    edition = args.get("edition")
+    chosen = terms.from_text(edition) if edition else terms.checked(args["terms"], context.now)
     commitments = (context.secrets.commitment(SEEDING_ROUND), context.secrets.commitment(TIES_ROUND))
     update = CupUpdate(
-        Cup(chosen, move.actor, move.args["channel"], context.now, context.now, commitments), context
+        Cup(chosen, move.actor, args["channel"], context.now, context.now, commitments), context
     )
     _schedule(update, move)
     step = update.step()
@@ -127,7 +141,7 @@ def _open(move: Move, context: Context) -> Step[Cup]:
 
 def _schedule(update: CupUpdate, move: Move) -> None:
     """After the terms are set or changed."""
-    chosen, bonus = update.cup.terms, whole_number("bonus", move.args.get("bonus", 0), 0, MAX_AMOUNT)
+    chosen, bonus = update.cup.terms, whole_number("bonus", move.read(Bonus).get("bonus", 0), 0, MAX_AMOUNT)
     update.collect(None, bonus, "bonus")
     left = None if chosen.start is None else chosen.start - update.now
     phase = (
@@ -145,14 +159,16 @@ def _before_the_start(update: CupUpdate, move: Move) -> None:
     match move.name:
         case "join":
             assert move.actor is not None
-            signup.join(update, move.actor, move.args.get("private", ""), move.args.get("ratings", {}))
+            args = move.read(Join)
+            signup.join(update, move.actor, args.get("private", ""), args.get("ratings", {}))
         case "leave":
             signup.leave(update, _entrant(cup, move.actor, move))
         case "drop":
-            signup.leave(update, _entrant(cup, move.args["player"], move))
-            update.announce("dropped", player=move.args["player"], by=move.actor)
+            player = move.read(Drop)["player"]
+            signup.leave(update, _entrant(cup, player, move))
+            update.announce("dropped", Dropped(player=player, by=_organiser(move)))
         case "checkin":
-            signup.check_in(update, _entrant(cup, move.actor, move), move.args.get("ratings", {}))
+            signup.check_in(update, _entrant(cup, move.actor, move), move.read(CheckIn).get("ratings", {}))
         case "remind":
             update.change(reminded=True)
             if cup.entrants and cup.phase == "signup":
@@ -165,12 +181,12 @@ def _before_the_start(update: CupUpdate, move: Move) -> None:
                 raise Refusal("not_enough_players", "entrants")
             signup.start(update)
         case "edit":
-            changed = terms.checked(move.args["terms"], update.now, cup.terms)
+            changed = terms.checked(move.read(Edit)["terms"], update.now, cup.terms)
             if changed.fee != cup.terms.fee and cup.entrants:
                 raise Refusal("wrong_phase", "fee_paid")
             update.change(terms=changed)
             _schedule(update, move)
-            update.announce("edited", by=move.actor)
+            update.announce("edited", Acted(by=_organiser(move)))
         case "skip":
             if not cup.terms.repeat:
                 raise Refusal("wrong_phase", "no_series")
@@ -183,33 +199,43 @@ def _under_way(update: CupUpdate, move: Move) -> None:
     match move.name:
         case "result":
             play.take_result(update, move.read(Result))
-        case "leave" | "drop":
-            player = move.args.get("player", move.actor)
-            if move.name == "leave" and _entrant(cup, player, move) in knocked_out(cup):
+        case "leave":
+            seed = _entrant(cup, move.actor, move)
+            if seed in knocked_out(cup):
                 raise Refusal("not_seated", "knocked_out")  # Leaving would only cost them their place.
+            play.drop(update, seed)
+        case "drop":
+            player = move.read(Drop)["player"]
             play.drop(update, _entrant(cup, player, move))
-            if move.name == "drop":
-                update.announce("dropped", player=player, by=move.actor)
+            update.announce("dropped", Dropped(player=player, by=_organiser(move)))
         case "award":
-            play.award(
-                update, _entrant(cup, move.args["player"], move), move.args.get("match"), move.args["begun"]
-            )
+            args = move.read(Award)
+            play.award(update, _entrant(cup, args["player"], move), args.get("match"), args["begun"])
         case "pause" | "resume":
             update.change(phase="paused" if move.name == "pause" else "running", pauses=cup.pauses + 1)
             for tie in cup.ties:
                 if tie.is_running and tie.match:
-                    update.tell_table(tie.match, "hold", paused=move.name == "pause", count=cup.pauses + 1)
-            update.announce("paused" if move.name == "pause" else "resumed", by=move.actor)
+                    update.tell_table(
+                        tie.match, "hold", Hold(paused=move.name == "pause", count=cup.pauses + 1)
+                    )
+            update.announce("paused" if move.name == "pause" else "resumed", Acted(by=_organiser(move)))
         case "pair":
             if not cup.needs_pairing:
                 raise Refusal("wrong_phase")
-            if not move.args["fixtures"]:
+            fixtures = [
+                Fixture(each["key"], each["round"], each["bracket"], tuple(each["players"]))
+                for each in move.read(Pair)["fixtures"]
+            ]
+            if not fixtures:
                 play.finish(update)
-            play.add_fixtures(
-                update,
-                [Fixture(**each | {"players": tuple(each["players"])}) for each in move.args["fixtures"]],
-            )
+            play.add_fixtures(update, fixtures)
     play.advance(update)
+
+
+def _organiser(move: Move) -> str:
+    """Who made a move that only a person can make."""
+    assert move.actor is not None
+    return move.actor
 
 
 def _entrant(cup: Cup, player: str | None, move: Move) -> int:

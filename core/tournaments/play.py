@@ -5,13 +5,24 @@ from dataclasses import replace
 
 from core.machines.chance import keyed
 from core.machines.ids import table_id
-from core.machines.machine import Data, Due, Move
+from core.machines.machine import Due, Move
 from core.machines.refusals import Refusal
 from core.matches.match import match_ref
-from core.matches.moves import Result
+from core.matches.moves import Open, Result, Void
 from core.tournaments import formats, prizes
 from core.tournaments.cup import Contest
+from core.tournaments.events import (
+    Awarded,
+    ByeLine,
+    NewsLine,
+    NewTableLine,
+    OutLine,
+    PlacesLine,
+    TablesNews,
+    line_length,
+)
 from core.tournaments.fixtures import Fixture, Places
+from core.tournaments.moves import TablesCalled
 from core.tournaments.update import TIES_ROUND, CupUpdate
 
 WEIGHT_PER_NOTICE = 16
@@ -43,7 +54,7 @@ def add_fixtures(update: CupUpdate, fixtures: Sequence[Fixture]) -> None:
         Contest(each, (each.players,) if len(each.players) == 1 else None, seats=each.players)
         for each in fixtures
     )
-    byes = ({"bye": update.cup.players(each.players)[0]} for each in fixtures if len(each.players) == 1)
+    byes = (ByeLine(bye=update.cup.players(each.players)[0]) for each in fixtures if len(each.players) == 1)
     update.change(ties=(*update.cup.ties, *ties), results=(*update.cup.results, *byes))
 
 
@@ -93,6 +104,7 @@ def award(update: CupUpdate, seed: int, match: str | None, begun: Collection[str
         raise Refusal("not_seated", "no_table")
     update.set_entrant(seed, replace(cup.entrants[seed], out=""))  # A no-show can be a mistake too.
     tie = cup.ties[own[-1]]
+    assert tie.match is not None
     following = set(formats.dependents(cup.terms.format, len(cup.entrants), cup.tables, tie.fixture.key))
     for index, other in enumerate(cup.ties):
         was_played = other.games or (other.match and other.places is not None)
@@ -103,7 +115,8 @@ def award(update: CupUpdate, seed: int, match: str | None, begun: Collection[str
     rest = _without(tie.places or (tie.fixture.players,), {seed, *cup.gone})
     by_lot = bool(_tied_at_the_cut(update, tie, ((seed,), *rest)))
     update.announce(
-        "awarded", player=cup.entrants[seed].player, match=tie.match, redrawn=len(following), by_lot=by_lot
+        "awarded",
+        Awarded(player=cup.entrants[seed].player, match=tie.match, redrawn=len(following), by_lot=by_lot),
     )
     _settle(update, own[-1], _drawn_apart(update, tie, ((seed,), *rest)))
     update.change(ties=tuple(each for each in update.cup.ties if each.fixture.key not in following))
@@ -112,7 +125,7 @@ def award(update: CupUpdate, seed: int, match: str | None, begun: Collection[str
 def void_table(update: CupUpdate, index: int) -> None:
     tie = update.cup.ties[index]
     if tie.is_running and tie.match:
-        update.tell_table(tie.match, "void", by_tournament=True)
+        update.tell_table(tie.match, "void", Void(by_tournament=True))
         update.set_tie(index, replace(tie, is_running=False))
 
 
@@ -136,10 +149,10 @@ def _mark_out(update: CupUpdate, seed: int, why: str) -> None:
     entrant = update.cup.entrants[seed]
     if not entrant.out:
         update.set_entrant(seed, replace(entrant, out=why))
-        update.change(results=(*update.cup.results, {"out": entrant.player, "why": why}))
+        update.change(results=(*update.cup.results, OutLine(out=entrant.player, why=why)))
 
 
-def _game_over(update: CupUpdate, index: int, places: Places, scores: Data | None = None) -> None:
+def _game_over(update: CupUpdate, index: int, places: Places, scores: dict[str, int] | None = None) -> None:
     tie = update.cup.ties[index]
     is_contested = sum(map(len, places)) > 1
     if tie.provisional is not None:
@@ -184,13 +197,13 @@ def _drawn_apart(update: CupUpdate, tie: Contest, places: Places) -> Places:
     return tuple(part for place in places for part in (apart if place == tied else [place]))
 
 
-def _settle(update: CupUpdate, index: int, places: Places, scores: Data | None = None) -> None:
+def _settle(update: CupUpdate, index: int, places: Places, scores: dict[str, int] | None = None) -> None:
     cup = update.cup
     tie = replace(cup.ties[index], places=places, provisional=None)
     update.set_tie(index, tie)
     if sum(map(len, places)) > 1:
-        told = {"places": [cup.players(place) for place in places], "scores": scores}
-        update.change(results=(*cup.results, told))
+        line = PlacesLine(places=[cup.players(place) for place in places], scores=scores)
+        update.change(results=(*cup.results, line))
 
 
 def _without(places: Places, gone: Collection[int]) -> Places:
@@ -198,14 +211,14 @@ def _without(places: Places, gone: Collection[int]) -> Places:
 
 
 def _open_tables(update: CupUpdate) -> None:
-    calls = []
+    calls: list[NewTableLine] = []
     for index, tie in enumerate(update.cup.ties):
         if tie.places is not None or tie.is_running:
             continue
         cup, seats = update.cup, tuple(seed for seed in tie.seats if seed not in update.cup.gone)
         match = table_id(update.context.ref.id, cup.tables_opened)
         copies = [cup.entrants[seed].private for seed in seats if cup.entrants[seed].private]
-        args = {
+        args: Open = {
             "channel": match,
             "seconds": cup.terms.timeout,
             "players": cup.players(seats),
@@ -218,32 +231,26 @@ def _open_tables(update: CupUpdate) -> None:
         )
         update.set_tie(index, replace(tie, match=match, is_running=True, seats=seats))
         update.change(tables_opened=cup.tables_opened + 1)
-        game = "playoff" if tie.provisional else len(tie.games) + 1
         calls.append(
             {
                 "match": match,
                 "players": cup.players(seats),
                 "round": tie.fixture.round,
                 "bracket": tie.fixture.bracket,
-                "game": game,
+                "game": "playoff" if tie.provisional else len(tie.games) + 1,
             }
         )
     if calls:
         _tell(update, calls)
 
 
-def _tell(update: CupUpdate, calls: Sequence[Data]) -> None:
+def _tell(update: CupUpdate, calls: Sequence[NewTableLine]) -> None:
     """Results since the last call, then the new tables. Each table's clock starts once its call is out."""
-    lines = [*update.cup.results, *calls]
+    lines: list[NewsLine] = [*update.cup.results, *calls]
     update.change(results=())
-    size = WEIGHT_PER_NOTICE // max(map(weight, lines), default=1)
+    size = WEIGHT_PER_NOTICE // max(map(line_length, lines), default=1)
     for first in range(0, len(lines), size):
         part = lines[first : first + size]
         matches = [line["match"] for line in part if "match" in line]
-        update.announce("tables", Move("called", args={"matches": matches}) if matches else None, lines=part)
-
-
-def weight(line: Data) -> int:
-    """How much of a message a line of news takes: one for every two players that it names."""
-    names = len(line.get("players", ())) + sum(map(len, line.get("places", ())))
-    return max(1, (names + 1) // 2)
+        start_clocks = Move("called", args=TablesCalled(matches=matches)) if matches else None
+        update.announce("tables", TablesNews(lines=part), then=start_clocks)

@@ -10,6 +10,8 @@ from core.players.ratings import Rating
 from core.players.state import member_ref
 from core.tournaments import play, terms
 from core.tournaments.cup import Cup, Entrant, tournament_ref
+from core.tournaments.events import Cancelled, Entered, EntrantsPinged, Started
+from core.tournaments.moves import OpenCup
 from core.tournaments.update import SEEDING_ROUND, TIES_ROUND, CupUpdate
 
 REMINDER_SECONDS = 3600
@@ -29,7 +31,7 @@ def join(update: CupUpdate, player: str, private: str, ratings: dict[str, int]) 
     update.change(
         entrants=(*cup.entrants, Entrant(player, private, checked_in=cup.phase == "checkin", ratings=ratings))
     )
-    update.record("entered", player=player, waiting=max(0, len(cup.entrants) + 1 - cup.terms.size))
+    update.record("entered", Entered(player=player, waiting=max(0, len(cup.entrants) + 1 - cup.terms.size)))
 
 
 def leave(update: CupUpdate, index: int) -> None:
@@ -50,7 +52,7 @@ def check_in(update: CupUpdate, index: int, ratings: dict[str, int]) -> None:
 def call_entrants(update: CupUpdate, name: str) -> None:
     players = [entrant.player for entrant in update.cup.entrants]
     for first in range(0, max(1, len(players)), MENTIONS_PER_MESSAGE):
-        update.announce(name, entrants=players[first : first + MENTIONS_PER_MESSAGE])
+        update.announce(name, EntrantsPinged(entrants=players[first : first + MENTIONS_PER_MESSAGE]))
 
 
 def present(cup: Cup, now: int) -> list[Entrant]:
@@ -76,7 +78,7 @@ def start(update: CupUpdate) -> None:
     seeded.sort(key=lambda entrant: -entrant.ratings.get(cup.terms.game, Rating().shown))
     update.change(entrants=tuple(seeded), phase="running", has_started=True)
     update.publish(SEEDING_ROUND + 1)
-    update.announce("started", entrants=len(starters), refunded=len(left_out))
+    update.announce("started", Started(entrants=len(starters), refunded=len(left_out)))
     play.advance(update)
 
 
@@ -88,7 +90,7 @@ def cancel(update: CupUpdate, reason: str) -> None:
         update.pay(entrant.player, cup.terms.fee, "refund")
     update.pay(None, cup.bonus, "refund")
     update.change(phase="cancelled", end_reason=reason)
-    update.announce("cancelled", reason=reason)
+    update.announce("cancelled", Cancelled(reason=reason))
 
 
 def open_next_edition(update: CupUpdate) -> None:
@@ -97,6 +99,6 @@ def open_next_edition(update: CupUpdate) -> None:
     if cup.terms.repeat:
         secret = keyed(update.context.secrets.secret(TIES_ROUND + 1), "next edition")
         name = spell(update.draws(TIES_ROUND + 1, "next edition"), MATCH_ID_LENGTH)
-        args = {"channel": cup.channel, "edition": terms.as_text(terms.next_edition(cup.terms, update.now))}
+        args = OpenCup(channel=cup.channel, edition=terms.as_text(terms.next_edition(cup.terms, update.now)))
         move = Move("open", cup.organiser, args, creates="tournament", secret=secret)
         update.sends.append(Due(move, at=update.now, to=tournament_ref(name)))

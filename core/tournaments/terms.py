@@ -9,16 +9,19 @@ from core.machines.ledger import MAX_AMOUNT
 from core.machines.machine import Data
 from core.machines.refusals import Refusal, whole_number
 from core.tournaments.cup import Terms
+from core.tournaments.moves import ChosenTerms
 
 MAX_SIZE, MAX_ROUND_ROBIN, MAX_ROUNDS = 1024, 32, 20
 PERIOD_DAYS = {"daily": 1, "weekly": 7}
 SERIES_CHECKIN = 15 * 60
 
 
-def checked(chosen: Data, now: int, before: Terms | None = None) -> Terms:
+def checked(chosen: ChosenTerms, now: int, before: Terms | None = None) -> Terms:
     """New terms, or `before` with some changed."""
-    chosen = {name: tuple(value) if name == "prizes" else value for name, value in chosen.items()}
-    terms = replace(before, **chosen) if before else Terms(**chosen)
+    fields: Data = dict(chosen)
+    if "prizes" in chosen:
+        fields["prizes"] = tuple(chosen["prizes"])
+    terms = replace(before, **fields) if before else Terms(**fields)
     if terms.format == "roundrobin" and "size" not in chosen:
         terms = replace(terms, size=min(terms.size, MAX_ROUND_ROBIN))
     if chosen.get("repeat") and "checkin" not in chosen:

@@ -5,8 +5,9 @@ from typing import Any
 
 from core.machines import ledger
 from core.machines.chance import Draws, digest
-from core.machines.machine import Context, Due, Event, Move, Notice, Step
+from core.machines.machine import Context, Due, Event, Fields, Move, Notice, Step
 from core.matches.match import match_ref
+from core.players.careers import Placed
 from core.players.state import member_ref
 from core.tournaments.cup import Contest, Cup, Entrant
 
@@ -38,22 +39,34 @@ class CupUpdate:
     def set_tie(self, index: int, tie: Contest) -> None:
         self.change(ties=(*self.cup.ties[:index], tie, *self.cup.ties[index + 1 :]))
 
-    def record(self, name: str, **data: Any) -> None:
+    def record(self, name: str, data: Fields) -> None:
+        """Journal an event without telling the channel."""
         self._events.append(Event(name, data))
 
-    def announce(self, name: str, then: Move | None = None, **data: Any) -> None:
-        self.record(name, **data)
+    def announce(self, name: str, data: Fields | None = None, then: Move | None = None) -> None:
+        """Journal an event and tell the channel. The move `then` is made once that message is out."""
+        self.record(name, data or {})
         self._news.append(Notice(self.cup.channel, self._events[-1], then=Due(then) if then else None))
 
-    def tell_table(self, match: str, name: str, **args: Any) -> None:
-        """Not in this transaction, so that a table that has just ended cannot refuse the whole move."""
-        self.sends.append(Due(Move(name, args=args), at=self.now, to=match_ref(match)))
+    def tell_table(self, match: str, name: str, args: Fields | None = None) -> None:
+        """Make a move at one of its tables.
+
+        It has its own transaction, so that a table that has just ended cannot refuse the whole move.
+        """
+        self.sends.append(Due(Move(name, args=args or {}), at=self.now, to=match_ref(match)))
 
     def tell_place(self, player: str, place: int) -> None:
-        """Not in this transaction either, so that a big field does not hold up the prizes."""
-        event = {"id": self.context.ref.id, "name": self.cup.terms.name, "game": self.cup.terms.game}
-        move = Move("placed", args=event | {"place": place, "entrants": len(self.cup.entrants)})
-        self.sends.append(Due(move, at=self.now, to=member_ref(self.context.hall, player)))
+        """Add a final place to a player's career.
+
+        It has its own transaction, so that a big field does not hold up the prizes.
+        """
+        terms, entrants = self.cup.terms, len(self.cup.entrants)
+        args = Placed(
+            id=self.context.ref.id, name=terms.name, game=terms.game, place=place, entrants=entrants
+        )
+        self.sends.append(
+            Due(Move("placed", args=args), at=self.now, to=member_ref(self.context.hall, player))
+        )
 
     def collect(self, player: str | None, amount: int, reason: str) -> None:
         """From a player's wallet or, with None, from the house."""

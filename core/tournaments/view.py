@@ -2,22 +2,91 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NotRequired, TypedDict
 
-from core.machines.machine import View
 from core.tournaments import formats, prizes
 from core.tournaments.cup import UNDER_WAY, Contest, Cup, Entrant
 
-TERMS_SHOWN = ("name", "game", "format", "fee", "size", "checkin", "repeat", "bestof", "rounds", "timeout")
 LIVES = {"knockout": 1, "heats": 1, "double": 2}
 
 
-def public_view(cup: Cup) -> View:
+class EntrantView(TypedDict):
+    addr: str
+    seed: int | None  # From 1, once the tournament has started.
+    status: str
+    knockedOut: bool
+
+
+class FixtureView(TypedDict):
+    """One of a tournament's tables. A bye has one player and no `match`."""
+
+    key: str
+    round: int
+    bracket: str
+    match: str | None
+    players: list[str]
+    winners: list[str]
+    open: bool
+
+
+class StandingView(TypedDict):
+    place: int
+    addr: str
+    points: float
+    prize: int
+
+
+class CupView(TypedDict):
+    """A tournament as cards, pictures, the site and its export see it."""
+
+    name: str
+    game: str
+    format: str
+    fee: int
+    size: int
+    checkin: int  # How many seconds before the start check-in opens, or 0 for none.
+    repeat: str
+    bestof: int
+    rounds: int | None
+    timeout: int
+    phase: str
+    endReason: str
+    organiser: str
+    startAt: int  # 0 if it starts when the organiser says.
+    pot: int
+    bonus: int
+    prizes: list[int]  # Percentages, by place.
+    commitments: list[str]
+    secrets: list[str]
+    entrants: list[EntrantView]
+    tables: list[FixtureView]
+    standings: list[StandingView]
+    # The engine adds these two, so rules do not see them.
+    id: NotRequired[str]
+    rev: NotRequired[int]
+
+
+def has_entered(view: CupView, player: str) -> bool:
+    return any(entrant["addr"] == player for entrant in view["entrants"])
+
+
+def public_view(cup: Cup) -> CupView:
     chosen, entrants = cup.terms, cup.entrants
     standings = (
         formats.standings(chosen.format, len(entrants), cup.tables, cup.gone) if cup.has_started else []
     )
     out = knocked_out(cup)
-    return {name: getattr(chosen, name) for name in TERMS_SHOWN} | {
+    return {
+        "name": chosen.name,
+        "game": chosen.game,
+        "format": chosen.format,
+        "fee": chosen.fee,
+        "size": chosen.size,
+        "checkin": chosen.checkin,
+        "repeat": chosen.repeat,
+        "bestof": chosen.bestof,
+        "rounds": chosen.rounds,
+        "timeout": chosen.timeout,
         "phase": cup.phase,
         "endReason": cup.end_reason,
         "organiser": cup.organiser,
@@ -80,7 +149,7 @@ def _status(cup: Cup, index: int, entrant: Entrant) -> str:
     return "waiting" if index >= cup.terms.size else "checked_in" if entrant.checked_in else "entered"
 
 
-def _table(cup: Cup, tie: Contest, winners: tuple[int, ...]) -> View:
+def _table(cup: Cup, tie: Contest, winners: tuple[int, ...]) -> FixtureView:
     fixture = tie.fixture
     return {
         "key": fixture.key,

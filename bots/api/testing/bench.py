@@ -81,7 +81,7 @@ class Bench:
 
     def record(self) -> Data:
         """What /verify would export."""
-        return record.export(self.snapshot, self.entries)
+        return dict(record.export(self.snapshot, self.entries))
 
     def fork(self) -> "Bench":
         """A copy that can play on by itself."""

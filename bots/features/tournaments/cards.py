@@ -21,9 +21,21 @@ from bots.presentation.text import (
     nmsg,
     pinged,
 )
-from core.machines.machine import Data, Event, View
+from core.machines.machine import Event
 from core.tournaments.cup import ENDED, SIGNING
-from core.tournaments.play import weight
+from core.tournaments.events import (
+    Acted,
+    Awarded,
+    Dropped,
+    EntrantsPinged,
+    NewsLine,
+    NewTableLine,
+    ResultLine,
+    Started,
+    TablesNews,
+    line_length,
+)
+from core.tournaments.view import CupView
 
 FORMATS = {
     "knockout": msg("Knockout"),
@@ -41,7 +53,7 @@ PLACES_TOLD = 5
 LINES_PER_MESSAGE = 24
 
 
-def tournament_card(view: View, games: Mapping[str, Plugin]) -> Card:
+def tournament_card(view: CupView, games: Mapping[str, Plugin]) -> Card:
     lines: list[Text]
     if view["phase"] in SIGNING:
         lines = _signup_lines(view)
@@ -74,14 +86,16 @@ def tournament_card(view: View, games: Mapping[str, Plugin]) -> Card:
 
 
 def lines_in(event: Event) -> int:
-    """Only tables' news is merged, and only so much of it."""
-    return sum(map(weight, event.data["lines"])) if event.name == "tables" else LINES_PER_MESSAGE
+    """How many of a message's lines an event takes. Only tables' news may share a message."""
+    if event.name != "tables":
+        return LINES_PER_MESSAGE
+    return sum(map(line_length, event.read(TablesNews)["lines"]))
 
 
-def tournament_news(events: Sequence[Event], view: View, games: Mapping[str, Plugin]) -> Card | None:
+def tournament_news(events: Sequence[Event], view: CupView, games: Mapping[str, Plugin]) -> Card | None:
     event = events[0]
     if event.name == "tables":
-        return _tables([line for each in events for line in each.data["lines"]], view)
+        return _tables([line for each in events for line in each.read(TablesNews)["lines"]], view)
     if event.name in ("finished", "cancelled"):
         return replace(tournament_card(view, games), live=False)
     if event.name in ("reminded", "checkin_opened"):
@@ -91,11 +105,13 @@ def tournament_news(events: Sequence[Event], view: View, games: Mapping[str, Plu
         line = msg("⏰ It starts: {when}.", when=when)
         if event.name == "checkin_opened":
             line = msg("Check-in is open. Press Check in or lose your place. It starts: {when}.", when=when)
-        return Card([line, pinged(event.data["entrants"])], _title(view), [_buttons(view)], data=view)
-    return Card([_act(event.name, event.data, view)], _title(view), data=view)
+        return Card(
+            [line, pinged(event.read(EntrantsPinged)["entrants"])], _title(view), [_buttons(view)], data=view
+        )
+    return Card([_act(event, view)], _title(view), data=view)
 
 
-def invitation(view: View, role: str, games: Mapping[str, Plugin]) -> Card | None:
+def invitation(view: CupView, role: str, games: Mapping[str, Plugin]) -> Card | None:
     if role == "none" or view["phase"] not in SIGNING:
         return None
     line = msg(
@@ -104,24 +120,24 @@ def invitation(view: View, role: str, games: Mapping[str, Plugin]) -> Card | Non
     return Card([line, start_line(view)], _title(view), [_buttons(view)], data=view)
 
 
-def next_button(view: View) -> Button:
+def next_button(view: CupView) -> Button:
     return Button(
         msg("Where do I play next?"), "tournament next", {"tournament": view["id"]}, style="primary"
     )
 
 
-def start_line(view: View) -> Text:
+def start_line(view: CupView) -> Text:
     if not view["startAt"]:
         return msg("It starts when {organiser} says.", organiser=Who(view["organiser"]))
     line = msg("It starts: {when}.", when=When(view["startAt"]))
     return Joined([line, REPEATS[view["repeat"]]], " ") if view["repeat"] else line
 
 
-def _title(view: View) -> Text:
+def _title(view: CupView) -> Text:
     return msg("🏆 {name} ({id})", name=view["name"], id=view["id"])
 
 
-def _buttons(view: View) -> list[Button]:
+def _buttons(view: CupView) -> list[Button]:
     this = {"tournament": view["id"]}
     if view["phase"] not in SIGNING:
         return (
@@ -137,7 +153,7 @@ def _buttons(view: View) -> list[Button]:
     return [*buttons, Button(msg("Leave"), "tournament leave", {**this, "before_start": 1}), *start]
 
 
-def _signup_lines(view: View) -> list[Text]:
+def _signup_lines(view: CupView) -> list[Text]:
     entered = min(len(view["entrants"]), view["size"])
     lines: list[Text] = [
         start_line(view),
@@ -156,7 +172,7 @@ def _signup_lines(view: View) -> list[Text]:
     return [*lines, msg("Seeding commitment: {hash}", hash=Code(view["commitments"][0]))]
 
 
-def _ending_lines(view: View) -> list[Text]:
+def _ending_lines(view: CupView) -> list[Text]:
     if view["phase"] == "cancelled":
         reasons = {
             "too_few": msg("Too few entered or checked in, so it is off."),
@@ -173,16 +189,16 @@ def _ending_lines(view: View) -> list[Text]:
     return lines
 
 
-def _tables(lines: Sequence[Data], view: View) -> Card | None:
+def _tables(lines: Sequence[NewsLine], view: CupView) -> Card | None:
     still_open = {table["match"] for table in view["tables"] if table["open"]}
     told = [_result(line) for line in lines if "match" not in line]
-    calls = [_call(line) for line in lines if line.get("match") in still_open]
+    calls = [_call(line) for line in lines if "match" in line and line["match"] in still_open]
     if not told and not calls:
         return None
     return Card([*told, *calls], _title(view), [[next_button(view)]] if calls else [], data=view)
 
 
-def _result(line: Data) -> Text:
+def _result(line: ResultLine) -> Text:
     if "out" in line:
         who = Who(line["out"])
         return (
@@ -193,12 +209,10 @@ def _result(line: Data) -> Text:
     if "bye" in line:
         return msg("{who} has a bye.", who=Who(line["bye"]))
 
+    scores = line["scores"]
+
     def scored(player: str) -> Text:
-        return (
-            msg("{who} ({score})", who=Who(player), score=line["scores"][player])
-            if line["scores"]
-            else Who(player)
-        )
+        return msg("{who} ({score})", who=Who(player), score=scores[player]) if scores else Who(player)
 
     places = [Joined([scored(player) for player in place], " = ") for place in line["places"]]
     if len(places) == 1:
@@ -215,7 +229,7 @@ def stage_name(bracket: str, number: int) -> Text:
     return stages.get(bracket, msg("Round {number}", number=number))
 
 
-def _call(line: Data) -> Text:
+def _call(line: NewTableLine) -> Text:
     stage = stage_name(line["bracket"], line["round"])
     if line["game"] != 1:
         stage = Joined(
@@ -232,38 +246,45 @@ def _call(line: Data) -> Text:
     )
 
 
-def _act(name: str, facts: Data, view: View) -> Text:
-    match name:
+def _act(event: Event, view: CupView) -> Text:
+    match event.name:
         case "started":
+            started = event.read(Started)
             line = nmsg(
-                "It has begun, with {n} player.", "It has begun, with {n} players.", facts["entrants"]
+                "It has begun, with {n} player.", "It has begun, with {n} players.", started["entrants"]
             )
             left_out = nmsg(
                 "{n} was left out, and got any fee back.",
                 "{n} were left out, and got any fees back.",
-                facts["refunded"],
+                started["refunded"],
             )
-            return Joined([line, left_out], " ") if facts["refunded"] else line
+            return Joined([line, left_out], " ") if started["refunded"] else line
         case "awarded":
+            awarded = event.read(Awarded)
             line = msg(
                 "The organiser awarded table {match} to {player}.",
-                match=Code(facts["match"]),
-                player=Who(facts["player"]),
+                match=Code(awarded["match"]),
+                player=Who(awarded["player"]),
             )
             lines = [line]
-            if facts["by_lot"]:
+            if awarded["by_lot"]:
                 lines.append(msg("Who else goes on was drawn by lot."))
-            if facts["redrawn"]:
+            if awarded["redrawn"]:
                 lines.append(msg("The tables that follow from it are drawn again."))
             return Joined(lines, " ")
         case "dropped":
-            return msg("{by} dropped {player}.", by=Who(facts["by"]), player=Who(facts["player"], ping=True))
+            dropped = event.read(Dropped)
+            return msg(
+                "{by} dropped {player}.", by=Who(dropped["by"]), player=Who(dropped["player"], ping=True)
+            )
         case "edited":
-            return Joined([msg("{by} changed its terms.", by=Who(facts["by"])), start_line(view)], " ")
+            return Joined(
+                [msg("{by} changed its terms.", by=Who(event.read(Acted)["by"])), start_line(view)], " "
+            )
         case "restored":
             return msg(
                 "♻️ I was put back from a backup. Anything since is undone, and draws have a new secret."
             )
         case "paused":
-            return msg("⏸️ {by} paused it. Every clock is stopped.", by=Who(facts["by"]))
-    return msg("▶️ {by} resumed it. The clocks run again.", by=Who(facts["by"]))
+            return msg("⏸️ {by} paused it. Every clock is stopped.", by=Who(event.read(Acted)["by"]))
+    return msg("▶️ {by} resumed it. The clocks run again.", by=Who(event.read(Acted)["by"]))

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from bots.dispatch.call import Call
 from bots.dispatch.feature import Belongings, Membership
-from bots.features.tournaments.options import has_entered
-from core.machines.machine import Due, Move, View
+from core.machines.machine import Due, Move, typed
 from core.store.reads import Listed
 from core.tournaments.cup import tournament_ref
+from core.tournaments.moves import Succeed
+from core.tournaments.view import CupView, has_entered
 
 MOST_CUPS = 1000
 
@@ -23,19 +24,20 @@ async def withdraw(call: Call, membership: Membership) -> list[Due]:
 
 async def hand_over(call: Call, membership: Membership, heir: str) -> list[Due]:
     organised = [view for view in await _open(call, membership) if view["organiser"] == membership.player]
-    return _later(call, membership, Move("succeed", args={"heir": heir}), organised)
+    return _later(call, membership, Move("succeed", args=Succeed(heir=heir)), organised)
 
 
-def _later(call: Call, membership: Membership, move: Move, cups: Sequence[View]) -> list[Due]:
+def _later(call: Call, membership: Membership, move: Move, cups: Sequence[CupView]) -> list[Due]:
     """Each in a transaction of its own, so that a cup that has just ended cannot refuse the whole move."""
     now = int(call.services.clock.now())
     return [Due(move, now, tournament_ref(cup["id"]), hall=membership.hall) for cup in cups]
 
 
-async def _entered(call: Call, membership: Membership) -> list[View]:
+async def _entered(call: Call, membership: Membership) -> list[CupView]:
     return [view for view in await _open(call, membership) if has_entered(view, membership.player)]
 
 
-async def _open(call: Call, membership: Membership) -> list[View]:
+async def _open(call: Call, membership: Membership) -> list[CupView]:
     refs = await call.read(Listed(membership.hall, ["cups"], limit=MOST_CUPS))
-    return [view for ref in refs if (view := await call.services.engine.view(membership.hall, ref))]
+    views = [await call.services.engine.view(membership.hall, ref) for ref in refs]
+    return [typed(CupView, view) for view in views if view]

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from dataclasses import replace
+from typing import TypedDict
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
@@ -11,19 +12,32 @@ from bots.dispatch.options import Number
 from bots.dispatch.pickers import PAGE, PAGE_SIZE, page_buttons, page_window
 from bots.dispatch.requests import Audience
 from bots.features.tournaments import cards
-from bots.features.tournaments.options import BOARDS, Tournament, has_entered, tournament_view, tournaments
+from bots.features.tournaments.options import BOARDS, Tournament, tournament_view, tournaments
 from bots.gamekit.plugin import Games
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Bold, Code, Text, Words, msg
 from bots.presentation.wording import named
 from core.engine.journal import Outcome
 from core.machines.ledger import MAX_AMOUNT
-from core.machines.machine import Move, View
+from core.machines.machine import Move, typed
 from core.machines.refusals import Refusal
 from core.matches.views import is_seated
 from core.tournaments.cup import ENDED, SIGNING, tournament_ref
+from core.tournaments.events import Entered
+from core.tournaments.moves import CheckIn, Join
+from core.tournaments.view import CupView, StandingView, has_entered
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+class _NamedStanding(StandingView):
+    name: str
+
+
+class _NamedCup(TypedDict):
+    """What the spreadsheet needs of a view to which players' names have been added."""
+
+    standings: list[_NamedStanding]
 
 
 async def join(call: Call) -> Outcome:
@@ -32,12 +46,12 @@ async def join(call: Call) -> Outcome:
     private = await call.private_channel() if not call.request.platform.has_threads else ""
     return await call.submit(
         tournament_ref(call["tournament"]),
-        Move("join", args={"private": private, "ratings": (await call.member())["ratings"]}),
+        Move("join", args=Join(private=private, ratings=(await call.member())["ratings"])),
     )
 
 
 async def check_in(call: Call) -> Outcome:
-    move = Move("checkin", args={"ratings": (await call.member())["ratings"]})
+    move = Move("checkin", args=CheckIn(ratings=(await call.member())["ratings"]))
     return await call.submit(tournament_ref(call["tournament"]), move)
 
 
@@ -59,7 +73,7 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
         lines = [msg("You are out of {name}.", name=view["name"])]
         lines += [msg("Your fee went back.")] if view["fee"] and view["phase"] in SIGNING else []
     elif outcome.move == "join":
-        waiting = outcome.events[0].data["waiting"]
+        waiting = outcome.events[0].read(Entered)["waiting"]
         lines = [
             msg("You are number {place} on the waiting list.", place=waiting)
             if waiting
@@ -76,15 +90,9 @@ async def where_next(call: Call) -> Card:
     view = await tournament_view(call, call["tournament"])
     if not has_entered(view, call.player):
         raise Refusal("not_seated", "not_entered")
-    table = next(
-        (
-            each
-            for each in view["tables"]
-            if each["open"] and each["match"] and call.player in each["players"]
-        ),
-        None,
-    )
-    match = await call.match_view(table["match"]) if table else None
+    own = (each["match"] for each in view["tables"] if each["open"] and call.player in each["players"])
+    match_id = next(filter(None, own), None)
+    match = await call.table_view(match_id) if match_id else None
     if view["phase"] == "paused":
         raise Refusal("wrong_phase", "cup_paused")
     if match is None or match["status"] != "playing" or not is_seated(match, call.player):
@@ -124,11 +132,11 @@ async def export(call: Call) -> Card:
         {each["addr"] for each in view["entrants"]}, call.hall, "", Words()
     )
     shown, sheet = named(view, words), io.StringIO()
+    standings = typed(_NamedCup, shown)["standings"]
     writer = csv.writer(sheet)
     writer.writerow(("place", "name", "points", "prize", "addr"))
     writer.writerows(
-        (row["place"], _as_text(row["name"]), row["points"], row["prize"], row["addr"])
-        for row in shown["standings"]
+        (row["place"], _as_text(row["name"]), row["points"], row["prize"], row["addr"]) for row in standings
     )
     files = {
         f"tournament-{view['id']}.json": json.dumps(shown, indent=1, ensure_ascii=False).encode(),
@@ -143,7 +151,7 @@ def _as_text(cell: str) -> str:
     return f"'{cell}" if cell.startswith(FORMULA_STARTS) else cell
 
 
-def _no_table(view: View, player: str) -> Text:
+def _no_table(view: CupView, player: str) -> Text:
     if view["phase"] in SIGNING:
         return cards.start_line(view)
     place = next((row["place"] for row in view["standings"] if row["addr"] == player), None)
@@ -156,7 +164,7 @@ def _no_table(view: View, player: str) -> Text:
     return msg("You have no table right now. I will call you when your next opponent is known.")
 
 
-def _signing(view: View, player: str) -> bool:
+def _signing(view: CupView, player: str) -> bool:
     return view["phase"] in SIGNING
 
 

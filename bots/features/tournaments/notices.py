@@ -12,16 +12,17 @@ from bots.features.tournaments.cards import (
 )
 from bots.gamekit.plugin import Games
 from bots.presentation.cards import Card
-from core.machines.machine import Event, Ref
+from core.machines.machine import Event, Ref, typed
 from core.store.reads import QueuedNotice
+from core.tournaments.view import CupView
 
 
 async def live_card(to: Destination, ref: Ref) -> Card:
-    return tournament_card(await to.view(ref), to.services[Games])
+    return tournament_card(typed(CupView, await to.view(ref)), to.services[Games])
 
 
 async def news_card(to: Destination, ref: Ref, events: Sequence[Event]) -> Card | None:
-    view, games = await to.view(ref), to.services[Games]
+    view, games = typed(CupView, await to.view(ref)), to.services[Games]
     if events[0].name == "opened":
         return invitation(view, (await to.settings()).cup_role, games)
     return tournament_news(events, view, games)

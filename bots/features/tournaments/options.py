@@ -8,31 +8,28 @@ from bots.dispatch.call import Call
 from bots.dispatch.options import Option, Phrase
 from bots.features.tournaments.times import parse_start
 from bots.presentation.text import Joined, Sentence, Text, msg
-from core.machines.machine import View
+from core.machines.machine import typed
 from core.machines.refusals import Refusal
 from core.store.reads import Listed
 from core.tournaments.cup import tournament_ref
+from core.tournaments.view import CupView
 
 BOARDS = ("cups", "past_cups")
 MOST_LISTED = 12
 
 
-async def tournament_view(call: Call, name: str) -> View:
+async def tournament_view(call: Call, name: str) -> CupView:
     view = await call.services.engine.view(call.hall, tournament_ref(name))
     if view is None:
         raise Refusal("no_such_tournament", id=name)
-    return view
+    return typed(CupView, view)
 
 
 async def tournaments(
     call: Call, boards: Sequence[str], offset: int = 0, limit: int = MOST_LISTED
-) -> list[View]:
+) -> list[CupView]:
     refs = await call.read(Listed(call.hall, boards, offset=offset, limit=limit))
     return [await tournament_view(call, ref.id) for ref in refs]
-
-
-def has_entered(view: View, player: str) -> bool:
-    return any(entrant["addr"] == player for entrant in view["entrants"])
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,7 @@ class Tournament(Option):
 
     name: str = "tournament"
     description: Sentence = field(default_factory=lambda: msg("The tournament's id, if more than one fits"))
-    tests: Sequence[Callable[[View, str], bool]] = ()
+    tests: Sequence[Callable[[CupView, str], bool]] = ()
 
     completes = True
     runs_on = True
@@ -59,7 +56,7 @@ class Tournament(Option):
     async def _choose(self, call: Call, name: str | None = None) -> str | None:
         """A series has many editions of one name, so a name is narrowed down like no name at all."""
 
-        async def named(board: str) -> list[View]:
+        async def named(board: str) -> list[CupView]:
             return [
                 view
                 for view in await tournaments(call, [board])
@@ -76,7 +73,7 @@ class Tournament(Option):
                     "ambiguous_match", "tournament", option=self.name, matches=[view["id"] for view in found]
                 )
             if found:
-                return str(found[0]["id"])
+                return found[0]["id"]
         return next((view["id"] for view in await named(BOARDS[1])), None)
 
     async def suggestions(self, call: Call) -> Sequence[tuple[Text, str]]:

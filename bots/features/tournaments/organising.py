@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Access, Command
@@ -16,11 +15,13 @@ from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Code, Sentence, Text, When, Words, chips, msg
 from core.engine.journal import Outcome
 from core.halls.house import is_treasurer
-from core.machines.machine import Data, Move, View
+from core.machines.machine import Fields, Move, typed
 from core.machines.refusals import Refusal
 from core.tournaments.cup import SIGNING, tournament_ref
 from core.tournaments.formats import FORMATS
+from core.tournaments.moves import Award, ByOrganiser, ChosenTerms, Drop, Edit, OpenCup
 from core.tournaments.terms import MAX_ROUNDS, MAX_SIZE, PERIOD_DAYS
+from core.tournaments.view import CupView
 
 TERMS = (
     "name",
@@ -53,11 +54,9 @@ async def new(call: Call) -> Card | Outcome:
         raise Refusal("bad_option", "choice", option="game", choices=list(call.services[Games]))
     title = call.services[Games][call["game"]].title
     default_name = Words(call.settings.language).plain(msg("{game} cup", game=title))
-    args = {
-        "terms": {"name": default_name} | _terms(call, None),
-        "channel": call.visit.channel,
-        **await _bonus(call),
-    }
+    args = OpenCup(terms={"name": default_name, **_terms(call, None)}, channel=call.visit.channel)
+    if call.given("bonus"):
+        args["bonus"] = await _bonus(call)
     ref = await call.unused_ref("tournament")
     return await call.submit(
         ref, Move("open", args=args, creates="tournament", secret=call.services.entropy.secret())
@@ -111,24 +110,30 @@ async def edit(call: Call) -> Outcome:
     view = await tournament_view(call, call["tournament"])
     if not call.given(*TERMS, "bonus"):
         raise Refusal("bad_option", "nothing_to_edit")
-    return await steer(call, "edit", terms=_terms(call, view), **await _bonus(call))
+    args = Edit(terms=_terms(call, view))
+    if call.given("bonus"):
+        args["bonus"] = await _bonus(call)
+    return await steer(call, "edit", args)
+
+
+async def drop(call: Call) -> Outcome:
+    return await steer(call, "drop", Drop(player=call["player"]))
 
 
 async def award(call: Call) -> Outcome:
     view = await tournament_view(call, call["tournament"])
     tables = [
-        await call.match_view(table["match"]) for table in view["tables"] if table["open"] and table["match"]
+        await call.table_view(table["match"]) for table in view["tables"] if table["open"] and table["match"]
     ]
     begun = [table["id"] for table in tables if table["acted"]]
-    return await steer(
-        call, "award", player=call["player"], match=call["match"] and call["match"].lower(), begun=begun
-    )
+    args = Award(player=call["player"], match=call["match"] and call["match"].lower(), begun=begun)
+    return await steer(call, "award", args)
 
 
-async def steer(call: Call, name: str, **args: Any) -> Outcome:
-    return await call.submit(
-        tournament_ref(call["tournament"]), Move(name, args={"manager": await call.is_manager(), **args})
-    )
+async def steer(call: Call, name: str, args: Fields | None = None) -> Outcome:
+    """Make a move that the tournament takes only from its organiser or a manager."""
+    rights = ByOrganiser(manager=await call.is_manager())
+    return await call.submit(tournament_ref(call["tournament"]), Move(name, args={**rights, **(args or {})}))
 
 
 async def receipt(call: Call, outcome: Outcome) -> Card:
@@ -148,11 +153,12 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
     return Card(lines, data=view)
 
 
-def _terms(call: Call, before: View | None) -> Data:
-    chosen: Data = call.given(*TERMS)
+def _terms(call: Call, before: CupView | None) -> ChosenTerms:
+    """The terms that this call gives, checked against the game. `before` is the tournament being edited."""
+    chosen = typed(ChosenTerms, call.given(*TERMS))
     if "start" in chosen:  # A series keeps the zone that its time was given in.
         chosen["timezone"] = call.settings.timezone
-    game = chosen.get("game") or (before or {})["game"]
+    game = before["game"] if before and "game" not in chosen else chosen["game"]
     rules = call.services[Games][game].rules[-1]
     if "game" in chosen:
         call.require_game_on(game)
@@ -162,17 +168,20 @@ def _terms(call: Call, before: View | None) -> Data:
         raise Refusal(
             "out_of_range", "duration", option="timeout", least=rules.least_timeout, most=LONGEST_TIMEOUT
         )
-    if chosen.get("format", (before or {}).get("format")) == "heats" and not rules.has_heats:
+    if chosen.get("format", before and before["format"]) == "heats" and not rules.has_heats:
         raise Refusal("bad_option", "no_heats")
     if "bestof" in chosen:
         chosen["bestof"] = int(chosen["bestof"])
-    return chosen | {"repeat": ""} if chosen.get("repeat") == NO_REPEAT else chosen
+    if chosen.get("repeat") == NO_REPEAT:
+        chosen["repeat"] = ""
+    return chosen
 
 
-async def _bonus(call: Call) -> Data:
-    if call.given("bonus") and not is_treasurer(call.treasurer, call.player, manager=await call.is_manager()):
+async def _bonus(call: Call) -> int:
+    """The bonus that this call gives, if its caller may spend the house's chips."""
+    if not is_treasurer(call.treasurer, call.player, manager=await call.is_manager()):
         raise Refusal("not_allowed", "treasurer")
-    return call.given("bonus")
+    return int(call["bonus"])
 
 
 def commands(plugins: Sequence[Plugin]) -> list[Command]:
@@ -200,7 +209,7 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
         return Command(
             f"tournament {name}",
             description,
-            lambda call: steer(call, name, **call.given("player")),
+            lambda call: steer(call, name),
             options,
             receipt=receipt,
             in_menu=name == "start",
@@ -243,7 +252,14 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
             in_menu=False,
         ),
         plain("skip", msg("Call off one edition of a series, with refunds"), signing),
-        plain("drop", msg("Remove an entrant"), player, Tournament()),
+        Command(
+            "tournament drop",
+            msg("Remove an entrant"),
+            drop,
+            [player, Tournament()],
+            receipt=receipt,
+            in_menu=False,
+        ),
         Command(
             "tournament award",
             msg("Name a table's winner, or correct a result"),

@@ -1,6 +1,7 @@
 """The front page, help, and a hall's lobby, lists, leaderboards and profiles."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from aiohttp import web
 
@@ -8,7 +9,6 @@ from bots.dispatch.feature import Features
 from bots.features.menu.commands import help_card, help_topics
 from bots.features.profiles.profile import profile_card
 from bots.features.tournaments.cards import tournament_card
-from bots.features.tournaments.options import BOARDS
 from bots.gamekit.lookups import RUNNING
 from bots.gamekit.news import match_card
 from bots.gamekit.plugin import Games
@@ -16,8 +16,8 @@ from bots.platforms.web.responses import browser_words, hall_title, page, pictur
 from bots.platforms.web.spectator import ID, SERVICES, Spectator, number
 from bots.presentation.cards import Card
 from bots.presentation.text import Joined, Text, Who, msg
-from core.machines.machine import View
-from core.players.state import member_ref
+from core.matches.views import MatchView
+from core.players.state import MemberView, member_ref
 from core.store.reads import Best, Names, PublicHalls, Ranked, Richest
 
 ON_A_SHELF, ON_A_PAGE, LEADERS = 8, 25, 10
@@ -28,6 +28,14 @@ SHELVES = {
     "tournaments": msg("Tournaments"),
 }
 routes = web.RouteTableDef()
+
+
+class _Section(NamedTuple):
+    """One list in a hall's lobby. If it is cut short, `more` names the page that has the rest."""
+
+    heading: Text
+    cards: list[Card]
+    more: str | None
 
 
 @routes.get("/")
@@ -66,17 +74,20 @@ async def help_page(request: web.Request) -> web.Response:
 @routes.get(f"/hall/{{hall:{ID}}}")
 async def lobby(request: web.Request) -> web.Response:
     spectator = await Spectator.of(request)
-    games, shelves, pots = spectator.services[Games], [], []
-    for name, heading in SHELVES.items():
-        views, more = await _listed(spectator, name, ON_A_PAGE if name in RUNNING else ON_A_SHELF)
-        held = [view for view in views if name in RUNNING and games[view["game"]].is_pot(view)]
-        rest = [view for view in views if view not in held]
-        pots += held
-        cards = _cards(spectator, name, rest[:ON_A_SHELF])
-        shelves.append((heading, cards, name if more or len(rest) > ON_A_SHELF else None))
-    shelves.insert(
-        2, (msg("Pots"), _cards(spectator, "open", sorted(pots, key=lambda view: -view["pot"])), None)
-    )
+    games = spectator.services[Games]
+    shelves: list[_Section] = []
+    pots: list[MatchView] = []
+    for name in ("live", "open"):
+        views, more = await spectator.matches([name], ON_A_PAGE)
+        pots += [view for view in views if games[view["game"]].is_pot(view)]
+        rest = [view for view in views if view not in pots]
+        cards = _match_links(spectator, rest[:ON_A_SHELF])
+        shelves.append(_Section(SHELVES[name], cards, name if more or len(rest) > ON_A_SHELF else None))
+    pots.sort(key=lambda view: -view["pot"])
+    shelves.append(_Section(msg("Pots"), _match_links(spectator, pots), None))
+    for name in ("ended", "tournaments"):
+        cards, more = await _links(spectator, name, ON_A_SHELF)
+        shelves.append(_Section(SHELVES[name], cards, name if more else None))
     richest = (await spectator.services.store.read(Richest(spectator.hall, "", LEADERS))).leaders
     words = await spectator.words(_naming(richest), *(card for _, cards, _ in shelves for card in cards))
     return page(
@@ -87,8 +98,7 @@ async def lobby(request: web.Request) -> web.Response:
 @routes.get(f"/hall/{{hall:{ID}}}/{{shelf:{'|'.join(SHELVES)}}}")
 async def shelf(request: web.Request) -> web.Response:
     spectator, name, at = await Spectator.of(request), request.match_info["shelf"], number(request, "page")
-    views, more = await _listed(spectator, name, ON_A_PAGE, at)
-    cards = _cards(spectator, name, views)
+    cards, more = await _links(spectator, name, ON_A_PAGE, at)
     return page(
         request,
         "shelf.html",
@@ -118,10 +128,10 @@ async def leaders(request: web.Request) -> web.Response:
 
 @routes.get(f"/hall/{{hall:{ID}}}/player/{{player:{ID}}}")
 async def profile(request: web.Request) -> web.Response:
-    spectator, card, rev = await _profile(request)
-    player, at = card.data["addr"], number(request, "page")
-    views, more = await spectator.listed([*RUNNING, "ended"], ON_A_PAGE, at, player)
-    matches = _cards(spectator, "ended", views)
+    spectator, member, card = await _profile(request)
+    player, at = member["addr"], number(request, "page")
+    views, more = await spectator.matches([*RUNNING, "ended"], ON_A_PAGE, at, player)
+    matches = _match_links(spectator, views)
     return page(
         request,
         "profile.html",
@@ -129,7 +139,7 @@ async def profile(request: web.Request) -> web.Response:
         await spectator.words(card, *matches),
         title=Who(player),
         about=Joined([line for line in card.lines if line], " · "),
-        preview=card.picture and f"{card.page}/picture.png?rev={rev}",
+        preview=card.picture and f"{card.page}/picture.png?rev={member['rev']}",
         card=card,
         matches=matches,
         at=at,
@@ -139,29 +149,34 @@ async def profile(request: web.Request) -> web.Response:
 
 @routes.get(f"/hall/{{hall:{ID}}}/player/{{player:{ID}}}/picture.png")
 async def chart(request: web.Request) -> web.Response:
-    return await picture(request, *await _profile(request))
+    spectator, member, card = await _profile(request)
+    return await picture(request, spectator, card, member["rev"])
 
 
-async def _profile(request: web.Request) -> tuple[Spectator, Card, int]:
+async def _profile(request: web.Request) -> tuple[Spectator, MemberView, Card]:
     spectator, player = await Spectator.of(request), request.match_info["player"].lower()
-    member = await spectator.view(member_ref(spectator.hall, player))
+    member = await spectator.view(MemberView, member_ref(spectator.hall, player))
     if member is None or not await spectator.services.store.read(Names(spectator.hall, [player], "")):
         raise web.HTTPNotFound  # Or they have been erased.
-    return spectator, profile_card(member, spectator.hall, spectator.services[Games]), member["rev"]
+    return spectator, member, profile_card(member, spectator.hall, spectator.services[Games])
 
 
-async def _listed(spectator: Spectator, name: str, size: int, at: int = 1) -> tuple[list[View], bool]:
-    return await spectator.listed(BOARDS if name == "tournaments" else [name], size, at)
+async def _links(spectator: Spectator, section: str, size: int, at: int = 1) -> tuple[list[Card], bool]:
+    """A page of one of the lobby's lists, and whether another page follows."""
+    if section == "tournaments":
+        cups, more = await spectator.tournaments(size, at)
+        return [_link(tournament_card(view, spectator.services[Games])) for view in cups], more
+    matches, more = await spectator.matches([section], size, at)
+    return _match_links(spectator, matches), more
 
 
-def _cards(spectator: Spectator, name: str, views: Sequence[View]) -> list[Card]:
-    """Cut down to their one line, so that only its names are looked up."""
-    games = spectator.services[Games]
-    cards = (
-        tournament_card(view, games) if name == "tournaments" else match_card(view, games[view["game"]])
-        for view in views
-    )
-    return [Card([card.summary], page=card.page) for card in cards]
+def _match_links(spectator: Spectator, views: Sequence[MatchView]) -> list[Card]:
+    return [_link(match_card(view, spectator.services[Games][view["game"]])) for view in views]
+
+
+def _link(card: Card) -> Card:
+    """A card cut down to its summary and its page, so that only that line's names are looked up."""
+    return Card([card.summary], page=card.page)
 
 
 def _naming(ranked: Sequence[Ranked]) -> Card:

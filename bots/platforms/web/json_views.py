@@ -1,16 +1,35 @@
 """JSON for tools. docs/web.md describes each route."""
 
+from collections.abc import Sequence
+from typing import TypedDict
+
 from aiohttp import web
 
 from bots.gamekit.lookups import RUNNING
 from bots.gamekit.plugin import Games
+from bots.platforms.web.json_shapes import CupPage, History, HistoryPlayer, MatchLists, Plan, PlayersGames
 from bots.platforms.web.responses import json_response
-from bots.platforms.web.spectator import ID, SERVICES, Spectator, Watched, number
-from core.machines.machine import View
+from bots.platforms.web.spectator import ID, SERVICES, Spectator, Watched, number, public_tournament
+from core.machines.machine import Fields, typed
+from core.matches.views import MatchView, SeatView
 from core.store.reads import PersonalDataOf
 
 LIST_SIZE, ENDED_SIZE, TURNS_A_PAGE, TABLES_A_PAGE = 50, 10, 50, 500
 routes = web.RouteTableDef()
+
+
+class _WithTurn(TypedDict, total=False):
+    """What a game's view may add, if it numbers its turns apart from its rounds."""
+
+    turn: int
+
+
+class _NameRow(TypedDict):
+    """One of `PersonalData.names`."""
+
+    player: str
+    hall: str
+    name: str
 
 
 @routes.get(f"/json/game/{{id:{ID}}}")
@@ -29,11 +48,11 @@ async def rev(request: web.Request) -> web.Response:
 async def history(request: web.Request) -> web.Response:
     match, page = await Watched.at(request), number(request, "page")
     view, last = match.view, page * TURNS_A_PAGE
-    data = {
+    data: History = {
         "id": view["id"],
         "turn": _current_turn(view),
         "phase": view["phase"],
-        "players": [{key: seat[key] for key in ("addr", "char") if key in seat} for seat in view["players"]],
+        "players": [_history_player(seat) for seat in view["players"]],
         "turns": await match.records(last - TURNS_A_PAGE + 1, min(last, match.rounds)),
         "nextPage": page + 1 if match.rounds > last else None,
     }
@@ -54,14 +73,14 @@ async def plan(request: web.Request) -> web.Response:
     seat = next((each for each in view["players"] if each["addr"] == player), None)
     if seat is None:
         raise web.HTTPNotFound
-    sealed = {
+    sealed: Plan = {
         "id": view["id"],
         "turn": _current_turn(view),
         "seat": seat["seat"],
         "revealed": False,
         "plan": "",
     }
-    return json_response(request, sealed | match.game.plan(view, seat), view["rev"])
+    return json_response(request, {**sealed, **match.game.plan(view, seat)}, view["rev"])
 
 
 @routes.get(f"/json/games/{{player:{ID}}}")
@@ -71,36 +90,41 @@ async def games(request: web.Request) -> web.Response:
     installed, only = spectator.services[Games], request.query.get("game")
     if only is not None and only not in installed:
         raise web.HTTPNotFound
-    found = {
-        "open": await spectator.listed(["open"], LIST_SIZE, page, game=only),
-        "live": await spectator.listed(["live"], LIST_SIZE, page, game=only),
-        "ended": await spectator.listed(["ended"], ENDED_SIZE, page, game=only),
-        "mine": await spectator.listed([*RUNNING, "ended"], LIST_SIZE, page, player, only),
+    more_follow: list[bool] = []
+
+    async def summaries(boards: Sequence[str], size: int, of_player: str = "") -> list[Fields]:
+        views, more = await spectator.matches(boards, size, page, of_player, only)
+        more_follow.append(more)
+        return [installed[view["game"]].summary(view) for view in views]
+
+    lists: MatchLists = {
+        "open": await summaries(["open"], LIST_SIZE),
+        "live": await summaries(["live"], LIST_SIZE),
+        "ended": await summaries(["ended"], ENDED_SIZE),
+        "mine": await summaries([*RUNNING, "ended"], LIST_SIZE, player),
     }
-    lists = {
-        key: [installed[view["game"]].summary(view) for view in views] for key, (views, _) in found.items()
-    }
-    following = page + 1 if any(more for _, more in found.values()) else None
-    data = {
+    lists = await spectator.named(lists)
+    data: PlayersGames = {
         "addr": player,
         "name": name,
         "hall": spectator.hall,
-        **await spectator.named(lists),
-        "nextPage": following,
+        **lists,
+        "nextPage": page + 1 if any(more_follow) else None,
     }
     return json_response(request, data)
 
 
 @routes.get(f"/json/tournament/{{id:{ID}}}")
 async def tournament(request: web.Request) -> web.Response:
-    spectator, stored = await Spectator.at(request, "tournament")
-    view, page = spectator.services.codec.snapshot(stored).view(None), number(request, "page")
+    spectator, view = await public_tournament(request)
+    page = number(request, "page")
     last = page * TABLES_A_PAGE
-    paged = {
+    paged: CupPage = {
+        **view,
         "tables": view["tables"][last - TABLES_A_PAGE : last],
         "nextPage": page + 1 if len(view["tables"]) > last else None,
     }
-    return json_response(request, await spectator.named(view | paged), stored.rev)
+    return json_response(request, await spectator.named(paged), view["rev"])
 
 
 @routes.get(f"/json/tournament/{{id:{ID}}}/rev")
@@ -109,14 +133,20 @@ async def tournament_rev(request: web.Request) -> web.Response:
     return json_response(request, stored.rev, stored.rev)
 
 
-def _current_turn(view: View) -> int:
-    return int(view.get("turn") or view["round"] or 0)
+def _current_turn(view: MatchView) -> int:
+    return int(typed(_WithTurn, view).get("turn") or view["round"] or 0)
+
+
+def _history_player(seat: SeatView) -> HistoryPlayer:
+    own = typed(HistoryPlayer, seat)
+    return {"addr": own["addr"], "char": own["char"]} if "char" in own else {"addr": own["addr"]}
 
 
 async def _whereabouts(request: web.Request, player: str) -> tuple[Spectator, str]:
     """The hall that is asked for, or else the first public one of theirs, and their name there."""
     services, asked = request.app[SERVICES], request.query.get("hall", "").lower()
-    for each in (await services.store.read(PersonalDataOf(player))).names:
+    for row in (await services.store.read(PersonalDataOf(player))).names:
+        each = typed(_NameRow, row)
         if each["player"] == player and asked in ("", each["hall"]):
             settings = await services.settings_of(each["hall"])
             if settings.public:

@@ -11,6 +11,7 @@ from aiohttp import web
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from bots.platforms.web.json_shapes import Failure
 from bots.platforms.web.spectator import SERVICES, PageError, Spectator
 from bots.presentation.cards import Card
 from bots.presentation.locales import ENGLISH, spoken
@@ -72,7 +73,7 @@ def revalidated(request: web.Request, body: bytes, content_type: str, rev: int |
 def error_response(request: web.Request, problem: PageError) -> web.Response:
     if request.path.startswith("/json/"):
         return web.json_response(
-            {"refusal": problem.code, "message": Words().plain(problem.text)}, status=problem.status
+            Failure(refusal=problem.code, message=Words().plain(problem.text)), status=problem.status
         )
     body = _rendered(request, "error.html", None, browser_words(request), {"title": problem.text})
     return web.Response(body=body, status=problem.status, content_type="text/html", charset="utf-8")

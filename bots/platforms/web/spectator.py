@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from aiohttp import web
 
 from bots.dispatch.services import Services
+from bots.features.tournaments.options import BOARDS
 from bots.gamekit.news import match_page
 from bots.gamekit.plugin import Games, Plugin
 from bots.presentation.cards import Card
@@ -14,11 +16,14 @@ from bots.presentation.text import Text, Words, msg
 from bots.presentation.wording import named
 from core.engine.journal import Snapshot
 from core.halls.settings import HallSettings
-from core.machines.machine import Event, Ref, View
+from core.machines.machine import Event, Fields, Ref, typed
 from core.matches.match import match_ref
+from core.matches.views import MatchView
 from core.store.port import Stored
 from core.store.reads import Listed, Marked
+from core.tournaments.view import CupView
 
+V = TypeVar("V", bound=Fields)
 SERVICES = web.AppKey("services", Services)
 ID = "[A-Za-z0-9-]{1,32}"
 MOST_PAGES = 10_000
@@ -67,23 +72,27 @@ class Spectator:
     def reader(self) -> Words:
         return Words(self.settings.language, self.settings.timezone)
 
-    async def view(self, ref: Ref) -> View | None:
-        """Straight from the record: the engine's views may first make up for an outage, which is a write."""
+    async def view(self, kind: type[V], ref: Ref) -> V | None:
+        """A spectator's view of one of this hall's machines, if it exists.
+
+        It bypasses the engine, whose views may first make up for an outage, which is a write.
+        """
         stored = await self.services.store.load(ref)
         if stored is None or stored.hall != self.hall:
             return None
         codec = self.services.codec
-        return codec.upgraded(codec.snapshot(stored), int(self.services.clock.now())).view(None)
+        return typed(kind, codec.upgraded(codec.snapshot(stored), int(self.services.clock.now())).view(None))
 
-    async def listed(
+    async def matches(
         self, boards: Sequence[str], size: int, page: int = 1, player: str = "", game: str | None = None
-    ) -> tuple[list[View], bool]:
-        """A page of matches or tournaments, and whether another follows."""
-        query = Listed(self.hall, boards, player, game, offset=(page - 1) * size, limit=size + 1)
-        refs = await self.services.store.read(query)
-        views = [(ref, await self.view(ref)) for ref in refs[:size]]
-        shown = [view for ref, view in views if view and (ref.kind != "match" or match_page(view))]
-        return shown, len(refs) > size
+    ) -> tuple[list[MatchView], bool]:
+        """A page of matches, without the private ones, and whether another page follows."""
+        views, more = await self._listed(MatchView, Listed(self.hall, boards, player, game), size, page)
+        return [view for view in views if match_page(view)], more
+
+    async def tournaments(self, size: int, page: int = 1) -> tuple[list[CupView], bool]:
+        """A page of tournaments, and whether another page follows."""
+        return await self._listed(CupView, Listed(self.hall, BOARDS), size, page)
 
     async def words(self, *cards: Card) -> Words:
         """Knowing the names of everyone on these cards."""
@@ -94,9 +103,21 @@ class Spectator:
         )
         return await self.services.wording.words_for(together, self.hall, "", self.reader)
 
-    async def named(self, data: View) -> View:
-        shown: View = named(data, await self.words(Card([], data=data)))
+    async def named(self, data: V) -> V:
+        """The same data, with a `name` beside each `addr`."""
+        shown: V = named(data, await self.words(Card([], data=data)))
         return shown
+
+    async def _listed(self, kind: type[V], query: Listed, size: int, page: int) -> tuple[list[V], bool]:
+        refs = await self.services.store.read(replace(query, offset=(page - 1) * size, limit=size + 1))
+        views = [await self.view(kind, ref) for ref in refs[:size]]
+        return [view for view in views if view], len(refs) > size
+
+
+async def public_tournament(request: web.Request) -> tuple[Spectator, CupView]:
+    """The tournament whose id is in the path, and a spectator of its hall."""
+    spectator, stored = await Spectator.at(request, "tournament")
+    return spectator, typed(CupView, spectator.services.codec.snapshot(stored).view(None))
 
 
 @dataclass(frozen=True)
@@ -105,14 +126,14 @@ class Watched:
 
     spectator: Spectator
     snapshot: Snapshot
-    view: View
+    view: MatchView
     game: Plugin
 
     @classmethod
     async def at(cls, request: web.Request) -> "Watched":
         spectator, stored = await Spectator.at(request, "match")
         snapshot = spectator.services.codec.snapshot(stored)
-        view = snapshot.view(None)
+        view = typed(MatchView, snapshot.view(None))
         if not match_page(view):
             raise web.HTTPNotFound
         return cls(spectator, snapshot, view, spectator.services[Games][view["game"]])
@@ -139,11 +160,11 @@ class Watched:
             cards = [game.replay(events, self.view, turn) if game.replay else game.card(self.view)]
         return [replace(card, data={"match": self.view, "round": card.data}) for card in cards]
 
-    async def records(self, first: int, last: int) -> list[View]:
+    async def records(self, first: int, last: int) -> list[Fields]:
         found = await self._events(first, last)
         return [{"turn": turn, **self._record(events, turn)} for turn, events in enumerate(found, first)]
 
-    def _record(self, events: Sequence[Event], turn: int) -> View:
+    def _record(self, events: Sequence[Event], turn: int) -> Fields:
         if self.game.round_record:
             return self.game.round_record(events, self.view, turn)
         if self.game.replay:

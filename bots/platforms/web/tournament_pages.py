@@ -7,11 +7,10 @@ from aiohttp import web
 from bots.features.tournaments.cards import stage_name, tournament_card
 from bots.gamekit.plugin import Games
 from bots.platforms.web.responses import page, picture
-from bots.platforms.web.spectator import ID, Spectator, number
-from bots.presentation.cards import Card
+from bots.platforms.web.spectator import ID, number, public_tournament
 from bots.presentation.text import Text, msg
-from core.machines.machine import View
 from core.tournaments import brackets
+from core.tournaments.view import CupView, FixtureView
 
 BRACKETS = {
     "main": msg("Bracket"),
@@ -24,8 +23,8 @@ routes = web.RouteTableDef()
 
 @routes.get(f"/tournament/{{id:{ID}}}")
 async def tournament(request: web.Request) -> web.Response:
-    spectator, card = await _card(request)
-    view = card.data
+    spectator, view = await public_tournament(request)
+    card = tournament_card(view, spectator.services[Games])
     trees = _trees(view) if view["format"] in ("knockout", "double") and view["tables"] else []
     rounds = 0 if trees else max((table["round"] for table in view["tables"]), default=0)
     shown = number(request, "round", rounds) if rounds and "round" in request.query else rounds
@@ -50,22 +49,23 @@ async def tournament(request: web.Request) -> web.Response:
 
 @routes.get(f"/tournament/{{id:{ID}}}/picture.png")
 async def poster(request: web.Request) -> web.Response:
-    spectator, card = await _card(request)
-    return await picture(request, spectator, card, card.data["rev"])
+    spectator, view = await public_tournament(request)
+    return await picture(request, spectator, tournament_card(view, spectator.services[Games]), view["rev"])
 
 
-async def _card(request: web.Request) -> tuple[Spectator, Card]:
-    spectator, stored = await Spectator.at(request, "tournament")
-    services = spectator.services
-    return spectator, tournament_card(services.codec.snapshot(stored).view(None), services[Games])
-
-
-def _trees(view: View) -> list[tuple[Text, list[tuple[Text, list[View]]]]]:
+def _trees(view: CupView) -> list[tuple[Text, list[tuple[Text, list[FixtureView]]]]]:
     """Each bracket's rounds, with a table in every slot, drawn yet or not."""
-    empty: View = {"match": None, "players": [], "winners": [], "open": False}
-    plan = brackets.slots(view["format"] == "double", len(view["entrants"]))
-    slots: dict[str, View] = {
-        slot.key: empty | {"bracket": slot.bracket, "round": slot.round} for slot in plan
+    slots = {
+        slot.key: FixtureView(
+            key=slot.key,
+            round=slot.round,
+            bracket=slot.bracket,
+            match=None,
+            players=[],
+            winners=[],
+            open=False,
+        )
+        for slot in brackets.slots(view["format"] == "double", len(view["entrants"]))
     }
     slots |= {table["key"]: table for table in view["tables"]}
     return [
@@ -73,8 +73,8 @@ def _trees(view: View) -> list[tuple[Text, list[tuple[Text, list[View]]]]]:
             BRACKETS[bracket],
             [
                 (stage_name(bracket, stage), list(tables))
-                for stage, tables in groupby(own, lambda table: int(table["round"]))
+                for stage, tables in groupby(own, lambda table: table["round"])
             ],
         )
-        for bracket, own in groupby(slots.values(), lambda table: str(table["bracket"]))
+        for bracket, own in groupby(slots.values(), lambda table: table["bracket"])
     ]

@@ -1,11 +1,10 @@
 """A tournament's view, read into what the pictures need."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from bots.presentation.drawing.lettering import drawable_name, wording
 from bots.presentation.text import Words, msg
+from core.tournaments.view import CupView, EntrantView
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +52,7 @@ class Event:
         return self.phase == "finished"
 
 
-def read_event(view: Mapping[str, Any], words: Words) -> Event:
+def read_event(view: CupView, words: Words) -> Event:
     entrants = {
         entry["addr"]: _entrant(entry, position, words) for position, entry in enumerate(view["entrants"], 1)
     }
@@ -85,7 +84,7 @@ def read_event(view: Mapping[str, Any], words: Words) -> Event:
     )
 
 
-def _entrant(entry: Mapping[str, Any], position: int, words: Words) -> Entrant:
+def _entrant(entry: EntrantView, position: int, words: Words) -> Entrant:
     number = entry["seed"] or position
     name = drawable_name(words.names.get(entry["addr"], ""))
     return Entrant(number, name or wording(words, msg("Player {number}", number=number)), entry["status"])

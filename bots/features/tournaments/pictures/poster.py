@@ -1,8 +1,5 @@
 """The whole picture: a heading, then whatever suits the format and the phase."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from bots.features.tournaments.pictures.bracket import draw_double, draw_knockout
 from bots.features.tournaments.pictures.colours import AMBER, GOLD, LIVE, PALE
 from bots.features.tournaments.pictures.event import Event, read_event
@@ -14,6 +11,7 @@ from bots.features.tournaments.pictures.sprites import play
 from bots.features.tournaments.pictures.standings import draw_standings
 from bots.presentation.drawing.sketch import INK, WHITE
 from bots.presentation.text import Joined, Words, chips, msg
+from core.tournaments.view import CupView
 
 HEADING = 108
 FORMATS = {
@@ -33,7 +31,7 @@ PHASES = {
 }
 
 
-def draw_tournament(view: Mapping[str, Any], words: Words) -> bytes:
+def draw_tournament(view: CupView, words: Words) -> bytes:
     """A PNG of the tournament as it stands, made to be read on a phone."""
     event = read_event(view, words)
     page = Page(words)
