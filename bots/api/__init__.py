@@ -13,11 +13,11 @@ from bots.dispatch.player_option import Player
 from bots.dispatch.refusals import refusal_text
 from bots.dispatch.requests import Audience
 from bots.dispatch.values import parse_whole
+from bots.gamekit.card_parts import commitment_line, deadline_line, join_button, rules_button, verify_button
 from bots.gamekit.lists import find_matches, listing
 from bots.gamekit.lobby import ROUND, cancel_command, join_command, kick_command, leave_command
 from bots.gamekit.lookups import ANY, JOINABLE, MINE, RECENT, RUNNING, Match, Scope, has_room
 from bots.gamekit.news import call_to_act, cancellation
-from bots.gamekit.pieces import commitment_line, deadline_line, join_button, rules_button, verify_button
 from bots.gamekit.plugin import Plugin
 from bots.gamekit.receipts import table_receipt
 from bots.gamekit.rematches import rematch_buttons, require_within_limit

@@ -24,7 +24,7 @@ def first_fault(plugin: Plugin, own: tuple[Feature, ...]) -> str | None:
 
 
 def _faults(plugin: Plugin, own: tuple[Feature, ...]) -> Iterator[str]:
-    """Each check may rely on those before it."""
+    """What is wrong with a game. Take only the first: each check relies on those before it."""
     if len({rules.name for rules in plugin.rules}) != 1:
         yield "its rules must be one or more versions of one game"
     name, versions = plugin.name, [rules.version for rules in plugin.rules]
@@ -73,7 +73,10 @@ def _command_faults(plugin: Plugin) -> Iterator[str]:
 
 @cache
 def _own_names(own: tuple[Feature, ...]) -> set[str]:
-    """A game's name is also a command, a hall setting, a help topic and a machine."""
+    """The names that no game may take.
+
+    A game's name is also a command, a hall setting, a help topic and a machine.
+    """
     names = {command.name.split()[0] for command in Features(own).commands.with_hidden()}
     for each in own:
         names |= {

@@ -22,6 +22,8 @@ OPEN_WHEN_BARRED = ("leave", "cancel")  # A bar takes no chips.
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class GameFeature(Feature):
+    """The `Feature` that was made of a game's plug-in."""
+
     plugin: Plugin
 
 
@@ -72,4 +74,5 @@ def _kept_apart(game: str, subscription: Subscription[Any]) -> Subscription[Any]
 
 
 def games_in(features: Iterable[Feature]) -> Games:
+    """The games among these features."""
     return Games({each.name: each.plugin for each in features if isinstance(each, GameFeature)})

@@ -11,6 +11,8 @@ PACKAGE, ENTRY_POINT = "playhall", "playhall.games"
 
 
 class BadPlugin(BadSettings):
+    """An installed game that cannot be loaded, which stops Playhall from starting."""
+
     def __init__(self, point: EntryPoint, fault: str) -> None:
         super().__init__(
             f"Cannot load the game {point.value} from the package {_package(point)}: {fault}. "

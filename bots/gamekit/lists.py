@@ -13,6 +13,7 @@ from core.store.reads import Listed
 
 
 async def listed(call: Call, query: Listed) -> list[MatchView]:
+    """The views of the matches that a query finds."""
     return await views_of(call, await call.read(query))
 
 
@@ -43,4 +44,5 @@ def listing(call: Call, views: Sequence[MatchView]) -> tuple[list[Text], list[Bu
 
 
 def summaries(call: Call, views: Sequence[MatchView]) -> list[Fields]:
+    """Each match as its game sums it up for JSON."""
     return [call.services[Games][view["game"]].summary(view) for view in views]

@@ -63,6 +63,7 @@ def kick_command(game: str) -> Command:
 
 
 async def _kick(call: Call) -> Card | Outcome:
+    """Remove the player who is named, or else ask the host who should go."""
     assert call.command is not None
     view = await call.table_view(call["match"])
     if call["player"] or view["host"] != call.player or not is_running(view):

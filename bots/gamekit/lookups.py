@@ -18,7 +18,11 @@ RUNNING = ("open", "live")
 
 @dataclass(frozen=True)
 class Scope:
-    """One place to look for a match that was not named."""
+    """One place to look for a match that was not named.
+
+    It may be narrowed to the caller's matches (`mine`), this channel's (`here`), the `latest` one, or those
+    whose view passes `where` for the caller.
+    """
 
     boards: Sequence[str] = RUNNING
     mine: bool = False
@@ -28,6 +32,7 @@ class Scope:
 
 
 def has_room(view: MatchView, player: str) -> bool:
+    """Whether a table has a free seat that this player could take."""
     return not is_seated(view, player) and sum(bool(seat["addr"]) for seat in view["players"]) < view["seats"]
 
 
@@ -41,7 +46,10 @@ RECENT = (*MINE[:2], LAST_PLAYED, *ANY, LAST_ENDED)
 
 @dataclass(frozen=True)
 class Match(Option):
-    """A match id. Left out, it is the one match in the first of `scopes` that has any."""
+    """An option that names a match by its id.
+
+    Left out, it is the one match in the first of `scopes` that has any.
+    """
 
     name: str = "match"
     description: Sentence = field(default_factory=lambda: msg("The match's id, if more than one fits"))

@@ -14,14 +14,14 @@ from core.matches.views import MatchView, is_running
 
 def match_news(event: Event, view: MatchView, game: Plugin) -> Card | None:
     """The card for a match's event, or None if it is no longer worth telling."""
-    card = game.news[event.name](event, view) if event.name in game.news else _shared(event, view, game)
+    card = game.news[event.name](event, view) if event.name in game.news else _shared_news(event, view, game)
     if card is None:
         return None
     return replace(card, page="" if is_running(view) else match_page(view)).about(view)
 
 
 def call_to_act(text: Text, view: MatchView, game_card: Card) -> Card:
-    """A new message, because edits notify nobody, with the buttons that its players need."""
+    """A message that asks players to move, with the buttons they need. An edit would notify nobody."""
     return Card([text], buttons=[game_card.call_buttons]).about(view)
 
 
@@ -38,7 +38,8 @@ def cancellation(view: MatchView, title: Text) -> Text:
     return Joined([reason, msg("Every stake went back.")], " ") if view["pot"] else reason
 
 
-def _shared(event: Event, view: MatchView, game: Plugin) -> Card | None:
+def _shared_news(event: Event, view: MatchView, game: Plugin) -> Card | None:
+    """The card for an event that the game does not word itself."""
     match = Joined([game.title, Code(view["id"])], " ")
     if event.name == "finished":
         return game.card(view)
@@ -87,6 +88,7 @@ def _restored(players: Sequence[str], match: Text, view: MatchView, game: Plugin
 
 
 def match_card(view: MatchView, game: Plugin) -> Card:
+    """A match's live card: the game's own, with its link to the web."""
     return replace(game.card(view), live=is_running(view), page=match_page(view)).about(view)
 
 

@@ -44,11 +44,11 @@ class Plugin:
 
     On the web, `replay_steps` splits a past round into its kicks or stages, and `round_record` gives it as
     JSON; both fall back to `replay`. `plan` is what anyone may know of a seat's choice in the current round,
-    and `is_pot` shelves a table that waits for one challenger after another.
+    and `is_pot` lists among the pots a table that waits for one challenger after another.
 
     Every game has the hidden command `<game> rematch`, for a button on its result to call with `match`. It
     opens a table with the old one's options, which `rematch_options` may change, given the rivals to be
-    called: drop any that were the old host's own choice. It may instead return a card that asks first, whose
+    invited: drop any that were the old host's own choice. It may instead return a card that asks first, whose
     button repeats the command with `agreed`. Later presses go to `rematch_join`.
 
     `extras` is anything else that the game adds, as any feature can: machines, hall settings, translations.
@@ -83,7 +83,9 @@ class Plugin:
 
     def __post_init__(self) -> None:
         """A game need not word its rematches, but may."""
-        object.__setattr__(self, "news", {REMATCH: partial(rematches.rematch_call, self.title), **self.news})
+        object.__setattr__(
+            self, "news", {REMATCH: partial(rematches.rematch_invitation, self.title), **self.news}
+        )
         object.__setattr__(self, "refusals", {**rematches.WORDING, **self.refusals})
 
     @property

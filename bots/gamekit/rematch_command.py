@@ -24,7 +24,7 @@ from core.store.reads import Journal, PlayersNow
 
 
 @dataclass(kw_only=True)
-class _CallAt(Call):
+class _CallWithTableId(Call):
     """A call whose new table gets this id instead of a random one."""
 
     table: Ref
@@ -34,6 +34,7 @@ class _CallAt(Call):
 
 
 async def rematch(game: Plugin, call: Call) -> Card | Outcome:
+    """Open a finished match's rematch, or join it if another player has opened it already."""
     old = await call.services.engine.current(call.hall, match_ref(call["match"]))
     assert old is not None
     if _seating(old).booking:
@@ -52,7 +53,7 @@ async def rematch(game: Plugin, call: Call) -> Card | Outcome:
     for ref in rematch_refs(old.ref.id):
         if await call.services.store.load(ref) is None:
             try:
-                return await _open(game, _CallAt(**vars(call), table=ref), old)
+                return await _open(game, _CallWithTableId(**vars(call), table=ref), old)
             except Refusal:
                 # Unless another press has just opened it, the refusal is the answer.
                 if await call.services.store.load(ref) is None:

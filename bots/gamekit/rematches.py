@@ -1,4 +1,4 @@
-"""How a rematch looks in every game: its button, its call and its refusals."""
+"""How a rematch looks in every game: its button, its invitation and its refusals."""
 
 from collections.abc import Callable, Mapping
 
@@ -59,7 +59,8 @@ def rematch_buttons(view: View | MatchView, *, replaces: bool = False) -> list[B
     return [Button(label, f"{view['game']} rematch", options, replaces=replaces, style="primary")]
 
 
-def rematch_call(title: Text, event: Event, view: MatchView) -> Card | None:
+def rematch_invitation(title: Text, event: Event, view: MatchView) -> Card | None:
+    """The message that pings the old rivals who have not yet joined a rematch."""
     if view["status"] != "waiting":
         return None
     seated = {seat["addr"] for seat in view["players"]}

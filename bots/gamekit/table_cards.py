@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from bots.gamekit.card_parts import commitment_line, deadline_line, join_button, verify_button
 from bots.gamekit.news import call_to_act, cancellation
-from bots.gamekit.pieces import commitment_line, deadline_line, join_button, verify_button
 from bots.gamekit.rematches import rematch_buttons
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Code, Joined, Text, When, Who, chips, msg, pinged

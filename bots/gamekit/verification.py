@@ -15,14 +15,17 @@ from core.store.reads import Journal
 
 
 @dataclass(frozen=True, slots=True)
-class Checked:
+class CheckedRecord:
+    """A match's record as a file, and the `fault` that checking it found, if any."""
+
     filename: str
     text: str
     rounds: Sequence[RoundRecord]
     fault: str | None
 
 
-async def check_record(services: Services, match: Snapshot) -> Checked:
+async def check_record(services: Services, match: Snapshot) -> CheckedRecord:
+    """Export a match's record with its players' names, and verify that very text."""
     journal = await services.store.read(Journal(match.ref, match.rev))
     exported = await asyncio.to_thread(
         lambda: record.export(match, [services.codec.entry(row) for row in journal])
@@ -35,12 +38,13 @@ async def check_record(services: Services, match: Snapshot) -> Checked:
         await asyncio.to_thread(lambda: record.verify(json.loads(text), services.registry))
     except record.Mismatch as mismatch:
         fault = str(mismatch)
-    return Checked(f"{match.machine.name}-{match.ref.id}.json", text, exported["rounds"], fault)
+    return CheckedRecord(f"{match.machine.name}-{match.ref.id}.json", text, exported["rounds"], fault)
 
 
 def fairness_lines(
-    checked: Checked, rounds: Sequence[RoundRecord], game: Plugin, filename: str
+    checked: CheckedRecord, rounds: Sequence[RoundRecord], game: Plugin, filename: str
 ) -> list[Text]:
+    """The verdict, then these rounds' commitments and secrets, then how to check the file offline."""
     passed = nmsg(
         "✅ {n} finished round checks out: its secret fits its commitment, and it replays exactly.",
         "✅ {n} finished rounds check out: each secret fits its commitment, and they replay exactly.",

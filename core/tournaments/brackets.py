@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeAlias
 
-from core.tournaments.fixtures import Drawn, Fixture, Standing
+from core.tournaments.fixtures import DrawnFixture, Fixture, Standing
 from core.tournaments.ranking import by_survival
 
 _FINAL = "final-1-1"
@@ -25,13 +25,17 @@ _Seat: TypeAlias = int | _From
 
 @dataclass(frozen=True, slots=True)
 class _Slot:
+    """A place for one table in the bracket, and where each of its two players comes from."""
+
     key: str
     round: int
     bracket: str
     seats: tuple[_Seat, _Seat]
 
 
-def next_fixtures(double: bool, size: int, tables: Sequence[Drawn], gone: Collection[int]) -> list[Fixture]:
+def next_fixtures(
+    double: bool, size: int, tables: Sequence[DrawnFixture], gone: Collection[int]
+) -> list[Fixture]:
     drawn = {table.fixture.key: table for table in tables}
     # Who comes out of each settled slot. None is nobody; a slot that is missing is not settled yet.
     known: dict[_From, int | None] = {}
@@ -55,7 +59,7 @@ def next_fixtures(double: bool, size: int, tables: Sequence[Drawn], gone: Collec
     return fixtures
 
 
-def dependents(double: bool, size: int, tables: Sequence[Drawn], key: str) -> list[str]:
+def dependents(double: bool, size: int, tables: Sequence[DrawnFixture], key: str) -> list[str]:
     # The plan is followed rather than the players, because a slot that nobody reached has no table.
     reached = {key}
     for slot in _plan(double, size):
@@ -66,7 +70,7 @@ def dependents(double: bool, size: int, tables: Sequence[Drawn], key: str) -> li
 
 
 def slots(double: bool, size: int) -> list[Fixture]:
-    """The whole bracket, with nobody in it, but for a decider that may never be played."""
+    """The whole bracket with nobody in it. The decider is left out, since it may never be played."""
     return [
         Fixture(slot.key, slot.round, slot.bracket, ())
         for slot in _plan(double, size)
@@ -74,7 +78,8 @@ def slots(double: bool, size: int) -> list[Fixture]:
     ]
 
 
-def standings(size: int, tables: Sequence[Drawn], gone: Collection[int]) -> list[Standing]:
+def standings(size: int, tables: Sequence[DrawnFixture], gone: Collection[int]) -> list[Standing]:
+    """The standings, by how far each entrant got."""
     out: dict[int, tuple[int, ...]] = {}
     for table in tables:
         if table.places is None:
@@ -88,14 +93,14 @@ def standings(size: int, tables: Sequence[Drawn], gone: Collection[int]) -> list
     return by_survival(size, tables, gone, out)
 
 
-def _winner_and_loser(table: Drawn) -> tuple[int | None, int | None]:
+def _winner_and_loser(table: DrawnFixture) -> tuple[int | None, int | None]:
     if not table.places:
         return None, None
     winner = table.places[0][0]
     return winner, next((seed for seed in table.fixture.players if seed != winner), None)
 
 
-def _needs_decider(final: Drawn | None) -> bool:
+def _needs_decider(final: DrawnFixture | None) -> bool:
     """Whether the upper bracket's winner, who has the first seat, played the final and lost it."""
     if final is None or final.places is None:
         return False

@@ -1,12 +1,12 @@
-"""A tournament's state."""
+"""A tournament's state. In code a tournament is a "cup", for short."""
 
 from dataclasses import dataclass, field
 
 from core.machines.machine import Data, Ref
 from core.tournaments.events import ResultLine
-from core.tournaments.fixtures import Drawn, Fixture, Places
+from core.tournaments.fixtures import DrawnFixture, Fixture, Places
 
-SIGNING = ("signup", "checkin")
+BEFORE_START = ("signup", "checkin")
 UNDER_WAY = ("running", "paused")
 ENDED = ("finished", "cancelled")
 
@@ -41,7 +41,10 @@ class Terms:
 
 @dataclass(frozen=True, slots=True)
 class Entrant:
-    """`private` is a private channel that their tables are also shown in. `out` is why they left."""
+    """A player who has signed up.
+
+    `private` is a private channel that their tables are also shown in. `out` is why they left, if they have.
+    """
 
     player: str
     private: str = ""
@@ -52,7 +55,7 @@ class Entrant:
 
 @dataclass(frozen=True, slots=True)
 class Contest:
-    """A fixture with the games played for it. `games` holds each one's winner, or -1 for a draw.
+    """A fixture with the games played for it. `games` holds each one's winner, or -1 if it had none.
 
     During a play-off, `provisional` is the result that it refines, and `seats` are only the tied.
     """
@@ -66,13 +69,17 @@ class Contest:
     provisional: Places | None = None
 
     @property
-    def drawn(self) -> Drawn:
-        return Drawn(self.fixture, self.places)
+    def drawn(self) -> DrawnFixture:
+        return DrawnFixture(self.fixture, self.places)
 
 
 @dataclass(frozen=True, slots=True)
 class Cup:
-    """`entrants` are in order of sign-up, then in seed order. `results` wait for the next call."""
+    """The whole state of one tournament.
+
+    `entrants` are in order of sign-up and, once it has started, in seed order. `ties` are its contests so
+    far, and `results` are those that the channel has yet to be told.
+    """
 
     terms: Terms
     organiser: str
@@ -100,15 +107,18 @@ class Cup:
         return self.bonus + self.terms.fee * len(self.entrants)
 
     @property
-    def tables(self) -> list[Drawn]:
-        return [tie.drawn for tie in self.ties]
+    def fixtures(self) -> list[DrawnFixture]:
+        """Every fixture drawn so far, as the formats take them."""
+        return [contest.drawn for contest in self.ties]
 
     @property
     def gone(self) -> set[int]:
+        """The seeds who were dropped, left or did not turn up."""
         return {seed for seed, entrant in enumerate(self.entrants) if entrant.out}
 
     def index_of(self, player: str | None) -> int | None:
         return next((index for index, entrant in enumerate(self.entrants) if entrant.player == player), None)
 
     def players(self, seeds: tuple[int, ...]) -> list[str]:
+        """The players who have these seeds."""
         return [self.entrants[seed].player for seed in seeds]

@@ -1,4 +1,4 @@
-"""What the formats work with. An entrant is a seed, from 0 for the best."""
+"""The values that the formats take and give. To them an entrant is a seed, from 0 for the best."""
 
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -8,7 +8,7 @@ Places: TypeAlias = tuple[tuple[int, ...], ...]
 
 @dataclass(frozen=True, slots=True)
 class Fixture:
-    """A table that a format asks for. `key` is unique in its event. A bye has one player."""
+    """A table that a format asks for. `key` is unique in its tournament. A bye has one player."""
 
     key: str
     round: int
@@ -17,10 +17,11 @@ class Fixture:
 
 
 @dataclass(frozen=True, slots=True)
-class Drawn:
-    """A fixture that has been drawn. `places` is None while it is open.
+class DrawnFixture:
+    """A fixture that is in the tournament, with its result.
 
-    Otherwise it is best first, with ties together, and leaves out whoever was absent or forfeited.
+    `places` is None while it is open. Otherwise it is best first, with ties together, and leaves out whoever
+    was absent or forfeited.
     """
 
     fixture: Fixture
@@ -29,7 +30,7 @@ class Drawn:
 
 @dataclass(frozen=True, slots=True)
 class Standing:
-    """Those who share a `place` all have the first of the places that they span."""
+    """An entrant's row in the standings. Those who are level all have the best of the places they span."""
 
     place: int
     seed: int

@@ -7,15 +7,15 @@ who have dropped or not shown up. Rounds count from 1 in each bracket.
 from collections.abc import Collection, Sequence
 
 from core.tournaments import brackets, heats, leagues
-from core.tournaments.fixtures import Drawn, Fixture, Standing
+from core.tournaments.fixtures import DrawnFixture, Fixture, Standing
 
 FORMATS = ("knockout", "double", "roundrobin", "swiss", "heats")
 
 
 def next_fixtures(
-    name: str, size: int, tables: Sequence[Drawn], gone: Collection[int], rounds: int | None = None
+    name: str, size: int, tables: Sequence[DrawnFixture], gone: Collection[int], rounds: int | None = None
 ) -> list[Fixture]:
-    """New fixtures whose players are known and free. With none, and no open table, the event is over.
+    """New fixtures whose players are known and free. With none, and no open table, the tournament is over.
 
     A Swiss round can take seconds to pair, so ask for it off the event loop.
     """
@@ -32,7 +32,7 @@ def next_fixtures(
     raise _unknown(name)
 
 
-def advancing(name: str, fixture: Fixture, tables: Sequence[Drawn]) -> int | None:
+def advancing(name: str, fixture: Fixture, tables: Sequence[DrawnFixture]) -> int | None:
     """How many places at the table must be separated from the rest by play; None if a draw stands."""
     match name:
         case "knockout" | "double":
@@ -44,7 +44,7 @@ def advancing(name: str, fixture: Fixture, tables: Sequence[Drawn]) -> int | Non
     raise _unknown(name)
 
 
-def dependents(name: str, size: int, tables: Sequence[Drawn], key: str) -> list[str]:
+def dependents(name: str, size: int, tables: Sequence[DrawnFixture], key: str) -> list[str]:
     """The keys of the drawn tables that follow, directly or not, from the result at `key`."""
     match name:
         case "knockout" | "double":
@@ -57,7 +57,7 @@ def dependents(name: str, size: int, tables: Sequence[Drawn], key: str) -> list[
     raise _unknown(name)
 
 
-def standings(name: str, size: int, tables: Sequence[Drawn], gone: Collection[int]) -> list[Standing]:
+def standings(name: str, size: int, tables: Sequence[DrawnFixture], gone: Collection[int]) -> list[Standing]:
     """Everyone who has not gone, best first and then by seed. Nobody knocked out has place 1."""
     gone = frozenset(gone)
     match name:

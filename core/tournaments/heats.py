@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from core.tournaments.fixtures import Drawn, Fixture, Standing
+from core.tournaments.fixtures import DrawnFixture, Fixture, Standing
 from core.tournaments.ranking import by_survival
 
 _SEATS = 4
 _GO_ON = 2
 
 
-def next_fixtures(size: int, tables: Sequence[Drawn], gone: Collection[int]) -> list[Fixture]:
+def next_fixtures(size: int, tables: Sequence[DrawnFixture], gone: Collection[int]) -> list[Fixture]:
     # Each round is seeded afresh from all who are left, so it waits for the whole of the last.
     if any(table.places is None for table in tables):
         return []
@@ -22,18 +22,19 @@ def next_fixtures(size: int, tables: Sequence[Drawn], gone: Collection[int]) -> 
     field = sorted(seed for seed in through if seed not in gone)
     return [
         Fixture(f"main-{played + 1}-{index}", played + 1, "main", tuple(players))
-        for index, players in enumerate(_snake(field), 1)
+        for index, players in enumerate(_deal_to_heats(field), 1)
     ]
 
 
-def advancing(fixture: Fixture, tables: Sequence[Drawn]) -> int:
+def advancing(fixture: Fixture, tables: Sequence[DrawnFixture]) -> int:
+    """How many go on from a heat. The final table has one winner."""
     shares_round = any(
         table.fixture.round == fixture.round and table.fixture.key != fixture.key for table in tables
     )
     return _GO_ON if shares_round else 1
 
 
-def standings(size: int, tables: Sequence[Drawn], gone: Collection[int]) -> list[Standing]:
+def standings(size: int, tables: Sequence[DrawnFixture], gone: Collection[int]) -> list[Standing]:
     tables_in_round = Counter(table.fixture.round for table in tables)
     out: dict[int, tuple[int, ...]] = {}
     for table in tables:
@@ -51,11 +52,11 @@ def standings(size: int, tables: Sequence[Drawn], gone: Collection[int]) -> list
     return by_survival(size, tables, gone, out)
 
 
-def _qualifiers(table: Drawn) -> list[int]:
+def _qualifiers(table: DrawnFixture) -> list[int]:
     return [seed for tied in table.places or () for seed in tied][:_GO_ON]
 
 
-def _snake(field: Sequence[int]) -> list[list[int]]:
+def _deal_to_heats(field: Sequence[int]) -> list[list[int]]:
     """Deals the field to as few tables as will hold it, there and back again."""
     count = -(-len(field) // _SEATS)
     heats: list[list[int]] = [[] for _ in range(count)]

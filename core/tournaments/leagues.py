@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from core.tournaments.fixtures import Drawn, Fixture, Standing
-from core.tournaments.matching import Field, pair
+from core.tournaments.fixtures import DrawnFixture, Fixture, Standing
+from core.tournaments.matching import SwissField, pair
 from core.tournaments.ranking import ranked
 
 
@@ -13,12 +13,12 @@ def default_rounds(size: int) -> int:
     return (size - 1).bit_length()
 
 
-def next_round_robin(size: int, tables: Sequence[Drawn], gone: Collection[int]) -> list[Fixture]:
-    """Everyone plays their rounds in order, but waits only for their next opponent."""
+def next_round_robin(size: int, tables: Sequence[DrawnFixture], gone: Collection[int]) -> list[Fixture]:
+    """The fixtures that can start. Everyone plays their rounds in order, but waits only for one opponent."""
     drawn = {table.fixture.key for table in tables}
     engaged = {seed for table in tables if table.places is None for seed in table.fixture.players}
     fixtures = []
-    for number, index, seeds in _circle(size):
+    for number, index, seeds in _round_robin_schedule(size):
         key = _key(number, index)
         if key in drawn:
             continue
@@ -30,14 +30,15 @@ def next_round_robin(size: int, tables: Sequence[Drawn], gone: Collection[int]) 
 
 
 def next_swiss(
-    size: int, tables: Sequence[Drawn], gone: Collection[int], rounds: int | None
+    size: int, tables: Sequence[DrawnFixture], gone: Collection[int], rounds: int | None
 ) -> list[Fixture]:
+    """The next round's fixtures, once the last round is complete."""
     number = 1 + max((table.fixture.round for table in tables), default=0)
     if number > (rounds or default_rounds(size)) or any(table.places is None for table in tables):
         return []
     order = standings(size, tables, gone, buchholz=True)
     rank = {standing.seed: index for index, standing in enumerate(order)}
-    field = Field(
+    field = SwissField(
         scores=[round(2 * standing.points) for standing in order],
         met=[
             [rank[seed] for seed in table.fixture.players]
@@ -51,7 +52,10 @@ def next_swiss(
     ]
 
 
-def standings(size: int, tables: Sequence[Drawn], gone: Collection[int], *, buchholz: bool) -> list[Standing]:
+def standings(
+    size: int, tables: Sequence[DrawnFixture], gone: Collection[int], *, buchholz: bool
+) -> list[Standing]:
+    """The standings by points, then Buchholz if asked, results among the tied, and Sonneborn-Berger."""
     # Halves and quarters are exact as floats, so equal scores compare equal.
     points = dict.fromkeys(range(size), 0.0)
     scored_against: dict[int, dict[int, float]] = {seed: {} for seed in range(size)}
@@ -81,7 +85,7 @@ def standings(size: int, tables: Sequence[Drawn], gone: Collection[int], *, buch
     return ranked(merit, points)
 
 
-def _circle(size: int) -> Iterator[tuple[int, int, tuple[int, int]]]:
+def _round_robin_schedule(size: int) -> Iterator[tuple[int, int, tuple[int, int]]]:
     """Round, table and pair by the circle method. In an odd field, seed `size` stands for the bye."""
     ring = list(range(size + size % 2))
     for number in range(1, len(ring)):

@@ -18,7 +18,7 @@ from core.machines.machine import (
 from core.machines.refusals import Refusal, whole_number
 from core.matches.moves import Extend, Hold, Result
 from core.tournaments import play, signup, terms
-from core.tournaments.cup import ENDED, SIGNING, UNDER_WAY, Cup
+from core.tournaments.cup import BEFORE_START, ENDED, UNDER_WAY, Cup
 from core.tournaments.events import Acted, Dropped
 from core.tournaments.fixtures import Fixture
 from core.tournaments.moves import (
@@ -35,20 +35,22 @@ from core.tournaments.moves import (
     Succeed,
     TablesCalled,
 )
-from core.tournaments.update import SEEDING_ROUND, TIES_ROUND, CupUpdate
+from core.tournaments.update import SEEDING_ROUND, TIE_BREAK_ROUND, CupUpdate
 from core.tournaments.view import CupView, knocked_out, public_view
 
-PHASES = {
-    **dict.fromkeys(("join", "checkin", "start", "edit", "skip", "remind", "open_checkin"), SIGNING),
+ALLOWED_IN = {
+    **dict.fromkeys(("join", "checkin", "start", "edit", "skip", "remind", "open_checkin"), BEFORE_START),
     **dict.fromkeys(("result", "called", "award"), UNDER_WAY),
-    **dict.fromkeys(("leave", "drop", "cancel", "succeed", EXTEND, RESEED), (*SIGNING, *UNDER_WAY)),
+    **dict.fromkeys(("leave", "drop", "cancel", "succeed", EXTEND, RESEED), (*BEFORE_START, *UNDER_WAY)),
     **dict.fromkeys(("pause", "pair"), ("running",)),
     "resume": ("paused",),
 }
-ORGANISERS_OWN = ("start", "edit", "skip", "drop", "award", "pause", "resume", "cancel")
+ORGANISER_MOVES = ("start", "edit", "skip", "drop", "award", "pause", "resume", "cancel")
 
 
 class TournamentMachine(Machine[Cup]):
+    """Runs one tournament, from sign-up to prizes. Its first move is an `OpenCup`."""
+
     name = "tournament"
     state_type = Cup
     sealed = True
@@ -59,14 +61,14 @@ class TournamentMachine(Machine[Cup]):
         if move.creates:
             raise Refusal("try_again")
         is_manager: bool = move.read(ByOrganiser).get("manager", False)
-        if move.name in ORGANISERS_OWN and move.actor not in (None, state.organiser) and not is_manager:
+        if move.name in ORGANISER_MOVES and move.actor not in (None, state.organiser) and not is_manager:
             raise Refusal("not_allowed", "organiser", player=state.organiser)
-        if state.phase not in PHASES.get(move.name, ()):
+        if state.phase not in ALLOWED_IN.get(move.name, ()):
             raise Refusal("wrong_phase", f"cup_{state.phase}")
         update = CupUpdate(state, context)
         if move.name == "called":
             for match in move.read(TablesCalled).get("matches", ()):
-                update.tell_table(match, "start_clock")
+                update.send_to_table(match, "start_clock")
             return update.step(shown=False)
         if move.name == EXTEND:  # A scheduled start does not shift with an outage.
             if state.phase == "checkin":
@@ -82,14 +84,14 @@ class TournamentMachine(Machine[Cup]):
         elif move.name == "succeed":
             update.change(organiser=move.read(Succeed)["heir"])
         else:
-            (_before_the_start if state.phase in SIGNING else _under_way)(update, move)
+            (_before_the_start if state.phase in BEFORE_START else _under_way)(update, move)
         return update.step()
 
     def timers(self, state: Cup) -> list[Due]:
         if state.phase == "running" and state.needs_pairing:
             return [Due(Move("pair"), state.updated_at, think=True)]
         start = state.terms.start
-        if state.phase not in SIGNING or start is None:
+        if state.phase not in BEFORE_START or start is None:
             return []
         timers = [Due(Move("start"), start)]
         if state.terms.checkin and state.phase == "signup":
@@ -112,7 +114,7 @@ class TournamentMachine(Machine[Cup]):
         board = "past_cups" if state.phase == "finished" else "cups"
         row = Listing(board, state.terms.game, state.created_at, channel=state.channel)
         # These hold the start while an entrant's platform is away. Later, each table waits for its own.
-        entrants = state.entrants if state.phase in SIGNING else ()
+        entrants = state.entrants if state.phase in BEFORE_START else ()
         return [row, *(Listing("entered", row.tag, row.rank, each.player) for each in entrants)]
 
     def is_live(self, state: Cup) -> bool:
@@ -130,7 +132,7 @@ def _open(move: Move, context: Context) -> Step[Cup]:
     args = move.read(OpenCup)
     edition = args.get("edition")
     chosen = terms.from_text(edition) if edition else terms.checked(args["terms"], context.now)
-    commitments = (context.secrets.commitment(SEEDING_ROUND), context.secrets.commitment(TIES_ROUND))
+    commitments = (context.secrets.commitment(SEEDING_ROUND), context.secrets.commitment(TIE_BREAK_ROUND))
     update = CupUpdate(
         Cup(chosen, move.actor, args["channel"], context.now, context.now, commitments), context
     )
@@ -140,7 +142,7 @@ def _open(move: Move, context: Context) -> Step[Cup]:
 
 
 def _schedule(update: CupUpdate, move: Move) -> None:
-    """After the terms are set or changed."""
+    """Take any bonus, and fit the phase and the reminder to terms that were just set or changed."""
     chosen, bonus = update.cup.terms, whole_number("bonus", move.read(Bonus).get("bonus", 0), 0, MAX_AMOUNT)
     update.collect(None, bonus, "bonus")
     left = None if chosen.start is None else chosen.start - update.now
@@ -172,12 +174,12 @@ def _before_the_start(update: CupUpdate, move: Move) -> None:
         case "remind":
             update.change(reminded=True)
             if cup.entrants and cup.phase == "signup":
-                signup.call_entrants(update, "reminded")
+                signup.ping_entrants(update, "reminded")
         case "open_checkin":
             update.change(phase="checkin", checkin_from=update.now)
-            signup.call_entrants(update, "checkin_opened")
+            signup.ping_entrants(update, "checkin_opened")
         case "start":
-            if move.actor and len(signup.present(cup, update.now)) < 2:
+            if move.actor and len(signup.starters_of(cup, update.now)) < 2:
                 raise Refusal("not_enough_players", "entrants")
             signup.start(update)
         case "edit":
@@ -213,10 +215,10 @@ def _under_way(update: CupUpdate, move: Move) -> None:
             play.award(update, _entrant(cup, args["player"], move), args.get("match"), args["begun"])
         case "pause" | "resume":
             update.change(phase="paused" if move.name == "pause" else "running", pauses=cup.pauses + 1)
-            for tie in cup.ties:
-                if tie.is_running and tie.match:
-                    update.tell_table(
-                        tie.match, "hold", Hold(paused=move.name == "pause", count=cup.pauses + 1)
+            for contest in cup.ties:
+                if contest.is_running and contest.match:
+                    update.send_to_table(
+                        contest.match, "hold", Hold(paused=move.name == "pause", count=cup.pauses + 1)
                     )
             update.announce("paused" if move.name == "pause" else "resumed", Acted(by=_organiser(move)))
         case "pair":
@@ -239,6 +241,7 @@ def _organiser(move: Move) -> str:
 
 
 def _entrant(cup: Cup, player: str | None, move: Move) -> int:
+    """A player's index among the entrants, or a refusal if they have not entered."""
     index = cup.index_of(player)
     if index is None:
         raise Refusal(

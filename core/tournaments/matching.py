@@ -14,8 +14,8 @@ _LARGEST_IN_PROCESS = 66
 _TIMEOUT_SECONDS = 300
 
 
-class Field(NamedTuple):
-    """A player here is a rank, from 0 for the leader."""
+class SwissField(NamedTuple):
+    """What pairing needs to know of the players. Each is a rank, from 0 for the leader."""
 
     scores: list[int]
     """Half points, by rank."""
@@ -23,7 +23,7 @@ class Field(NamedTuple):
     """The players at each earlier table. One alone had a bye."""
 
 
-def pair(field: Field) -> list[list[int]]:
+def pair(field: SwissField) -> list[list[int]]:
     """The round's tables, best first and any bye last, or none if no legal pairing is left. Blocks."""
     if len(field.scores) <= _LARGEST_IN_PROCESS:
         return _solve(field)
@@ -39,7 +39,7 @@ def pair(field: Field) -> list[list[int]]:
     return tables
 
 
-def _solve(field: Field) -> list[list[int]]:
+def _solve(field: SwissField) -> list[list[int]]:
     import rustworkx  # Slow to import, and most halls never run a Swiss.
 
     count = len(field.scores)
@@ -58,19 +58,19 @@ def _solve(field: Field) -> list[list[int]]:
     return sorted(tables, key=lambda ranks: (-len(ranks), ranks))
 
 
-def _costs(field: Field) -> list[tuple[int, int, int]]:
+def _costs(field: SwissField) -> list[tuple[int, int, int]]:
     """Every legal pair and its cost. In an odd field, the rank after the last stands for the bye.
 
     Each aim outweighs all those after it: the lowest bye, the nearest scores, the customary opponent.
     """
     scores, count = field.scores, len(field.scores)
     met = {tuple(sorted(ranks)) for ranks in field.met}
-    may_rest = [rank for rank in reversed(range(count)) if (rank,) not in met] if count % 2 else []
-    wanted = _customary_opponents(scores, may_rest[0] if may_rest else None)
+    may_have_bye = [rank for rank in reversed(range(count)) if (rank,) not in met] if count % 2 else []
+    wanted = _customary_opponents(scores, may_have_bye[0] if may_have_bye else None)
     per_score = count * count + 1
     per_bye = per_score * count * (max(scores, default=0) ** 2 + 1)
 
-    costs = [(rank, count, per_bye * passed_over) for passed_over, rank in enumerate(may_rest)]
+    costs = [(rank, count, per_bye * passed_over) for passed_over, rank in enumerate(may_have_bye)]
     for high in range(count):
         for low in range(high + 1, count):
             if (high, low) not in met:
@@ -80,10 +80,13 @@ def _costs(field: Field) -> list[tuple[int, int, int]]:
     return costs
 
 
-def _customary_opponents(scores: list[int], resting: int | None) -> list[int]:
-    """By rank: the top half of each score group meets its bottom half, and an odd one out moves down."""
+def _customary_opponents(scores: list[int], on_bye: int | None) -> list[int]:
+    """Each rank's opponent by Swiss custom.
+
+    The top half of each score group meets its bottom half, and an odd one out moves down.
+    """
     wanted = list(range(len(scores)))
-    playing = [rank for rank in wanted if rank != resting]
+    playing = [rank for rank in wanted if rank != on_bye]
     while len(playing) > 1:
         half = max(1, sum(scores[rank] == scores[playing[0]] for rank in playing) // 2)
         for high, low in zip(playing[:half], playing[half : 2 * half], strict=True):
@@ -93,4 +96,4 @@ def _customary_opponents(scores: list[int], resting: int | None) -> list[int]:
 
 
 if __name__ == "__main__":
-    json.dump(_solve(Field(*json.load(sys.stdin))), sys.stdout)
+    json.dump(_solve(SwissField(*json.load(sys.stdin))), sys.stdout)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
 
-from core.tournaments.fixtures import Drawn, Standing
+from core.tournaments.fixtures import DrawnFixture, Standing
 
 
 def ranked(
@@ -20,9 +20,12 @@ def ranked(
 
 
 def by_survival(
-    size: int, tables: Sequence[Drawn], gone: Collection[int], out: Mapping[int, tuple[int, ...]]
+    size: int, tables: Sequence[DrawnFixture], gone: Collection[int], out: Mapping[int, tuple[int, ...]]
 ) -> list[Standing]:
-    """Those still in share the lead. `out` says how far each of the others got."""
+    """Standings for a format that knocks players out.
+
+    Those still in share the lead. `out` says how far each of the others got.
+    """
     wins = Counter(seed for table in tables if table.places for seed in table.places[0])
     merit = {seed: (0, *out[seed]) if seed in out else (1,) for seed in range(size) if seed not in gone}
     # Places close up over those who have gone, but nobody who was knocked out inherits the title.

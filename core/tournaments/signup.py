@@ -1,4 +1,4 @@
-"""From sign-up to the start, and calling an edition off."""
+"""A tournament before play: joining, checking in, starting and cancelling."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from core.tournaments import play, terms
 from core.tournaments.cup import Cup, Entrant, tournament_ref
 from core.tournaments.events import Cancelled, Entered, EntrantsPinged, Started
 from core.tournaments.moves import OpenCup
-from core.tournaments.update import SEEDING_ROUND, TIES_ROUND, CupUpdate
+from core.tournaments.update import SEEDING_ROUND, TIE_BREAK_ROUND, CupUpdate
 
 REMINDER_SECONDS = 3600
 FAIR_CHECKIN_SECONDS = 300
@@ -49,14 +49,18 @@ def check_in(update: CupUpdate, index: int, ratings: dict[str, int]) -> None:
     update.set_entrant(index, replace(cup.entrants[index], checked_in=True, ratings=ratings))
 
 
-def call_entrants(update: CupUpdate, name: str) -> None:
+def ping_entrants(update: CupUpdate, name: str) -> None:
+    """Announce the event `name` to every entrant, in as many messages as their mentions need."""
     players = [entrant.player for entrant in update.cup.entrants]
     for first in range(0, max(1, len(players)), MENTIONS_PER_MESSAGE):
         update.announce(name, EntrantsPinged(entrants=players[first : first + MENTIONS_PER_MESSAGE]))
 
 
-def present(cup: Cup, now: int) -> list[Entrant]:
-    """Who would play. Check-in counts only if there was fair time for it, whatever cut it short."""
+def starters_of(cup: Cup, now: int) -> list[Entrant]:
+    """Who would play if it started now.
+
+    Check-in counts only if it was open for a fair time, whatever cut it short.
+    """
     counts = cup.phase == "checkin" and now - cup.checkin_from >= min(
         cup.terms.checkin // 2, FAIR_CHECKIN_SECONDS
     )
@@ -64,8 +68,9 @@ def present(cup: Cup, now: int) -> list[Entrant]:
 
 
 def start(update: CupUpdate) -> None:
+    """Seed the starters, refund the rest and open the first tables. With too few, cancel."""
     cup = update.cup
-    starters = present(cup, update.now)
+    starters = starters_of(cup, update.now)
     open_next_edition(update)
     if len(starters) < 2:
         cancel(update, "too_few")
@@ -77,12 +82,13 @@ def start(update: CupUpdate) -> None:
     seeded = update.draws(SEEDING_ROUND, *(each.player for each in starters)).shuffled(starters)
     seeded.sort(key=lambda entrant: -entrant.ratings.get(cup.terms.game, Rating().shown))
     update.change(entrants=tuple(seeded), phase="running", has_started=True)
-    update.publish(SEEDING_ROUND + 1)
+    update.publish_secrets(SEEDING_ROUND + 1)
     update.announce("started", Started(entrants=len(starters), refunded=len(left_out)))
     play.advance(update)
 
 
 def cancel(update: CupUpdate, reason: str) -> None:
+    """Void every open table, and give back the fees and the bonus."""
     cup = update.cup
     for index in range(len(cup.ties)):
         play.void_table(update, index)
@@ -94,11 +100,11 @@ def cancel(update: CupUpdate, reason: str) -> None:
 
 
 def open_next_edition(update: CupUpdate) -> None:
-    """Without this one's bonus: that was the treasurer's gift to one edition."""
+    """Open the next tournament of a series. It gets no bonus: that was a gift to this edition alone."""
     cup = update.cup
     if cup.terms.repeat:
-        secret = keyed(update.context.secrets.secret(TIES_ROUND + 1), "next edition")
-        name = spell(update.draws(TIES_ROUND + 1, "next edition"), MATCH_ID_LENGTH)
+        secret = keyed(update.context.secrets.secret(TIE_BREAK_ROUND + 1), "next edition")
+        name = spell(update.draws(TIE_BREAK_ROUND + 1, "next edition"), MATCH_ID_LENGTH)
         args = OpenCup(channel=cup.channel, edition=terms.as_text(terms.next_edition(cup.terms, update.now)))
         move = Move("open", cup.organiser, args, creates="tournament", secret=secret)
         update.sends.append(Due(move, at=update.now, to=tournament_ref(name)))

@@ -17,7 +17,7 @@ SERIES_CHECKIN = 15 * 60
 
 
 def checked(chosen: ChosenTerms, now: int, before: Terms | None = None) -> Terms:
-    """New terms, or `before` with some changed."""
+    """New terms, or `before` with some changed. It refuses any that are out of range or do not fit."""
     fields: Data = dict(chosen)
     if "prizes" in chosen:
         fields["prizes"] = tuple(chosen["prizes"])
@@ -43,7 +43,10 @@ def checked(chosen: ChosenTerms, now: int, before: Terms | None = None) -> Terms
 
 
 def next_edition(terms: Terms, now: int) -> Terms:
-    """A whole number of periods on, at the same local time. Editions that an outage swallowed are skipped."""
+    """The terms of a series' next tournament, which starts at the same local time.
+
+    Editions whose start passed during an outage are skipped.
+    """
     assert terms.start is not None
     zone = ZoneInfo(terms.timezone)
     day, start = datetime.fromtimestamp(terms.start, zone).date(), terms.start

@@ -11,10 +11,13 @@ from core.players.careers import Placed
 from core.players.state import member_ref
 from core.tournaments.cup import Contest, Cup, Entrant
 
-SEEDING_ROUND, TIES_ROUND = 0, 1
+# The two rounds of chance that a tournament commits to when it opens.
+SEEDING_ROUND, TIE_BREAK_ROUND = 0, 1
 
 
 class CupUpdate:
+    """Collects what one move does to a tournament, to be returned as a `Step`."""
+
     def __init__(self, cup: Cup, context: Context) -> None:
         self.cup = replace(cup, updated_at=context.now)
         self.context = context
@@ -26,6 +29,7 @@ class CupUpdate:
         self._escrow = ledger.escrow(context.hall, context.ref)
 
     def step(self, *, shown: bool = True) -> Step[Cup]:
+        """The move's result. Unless it is not `shown`, the live card is redrawn too."""
         card = [Notice(self.cup.channel, surface=bool(self._news))] if shown else []
         return Step(self.cup, self._events, self._transfers, self.sends, [*self._news, *card])
 
@@ -36,8 +40,8 @@ class CupUpdate:
         entrants = self.cup.entrants
         self.change(entrants=(*entrants[:index], entrant, *entrants[index + 1 :]))
 
-    def set_tie(self, index: int, tie: Contest) -> None:
-        self.change(ties=(*self.cup.ties[:index], tie, *self.cup.ties[index + 1 :]))
+    def set_contest(self, index: int, contest: Contest) -> None:
+        self.change(ties=(*self.cup.ties[:index], contest, *self.cup.ties[index + 1 :]))
 
     def record(self, name: str, data: Fields) -> None:
         """Journal an event without telling the channel."""
@@ -48,14 +52,14 @@ class CupUpdate:
         self.record(name, data or {})
         self._news.append(Notice(self.cup.channel, self._events[-1], then=Due(then) if then else None))
 
-    def tell_table(self, match: str, name: str, args: Fields | None = None) -> None:
+    def send_to_table(self, match: str, name: str, args: Fields | None = None) -> None:
         """Make a move at one of its tables.
 
         It has its own transaction, so that a table that has just ended cannot refuse the whole move.
         """
         self.sends.append(Due(Move(name, args=args or {}), at=self.now, to=match_ref(match)))
 
-    def tell_place(self, player: str, place: int) -> None:
+    def send_place(self, player: str, place: int) -> None:
         """Add a final place to a player's career.
 
         It has its own transaction, so that a big field does not hold up the prizes.
@@ -69,16 +73,19 @@ class CupUpdate:
         )
 
     def collect(self, player: str | None, amount: int, reason: str) -> None:
-        """From a player's wallet or, with None, from the house."""
+        """Add to the pot from a player's wallet or, with None, from the house."""
         self._transfers += ledger.transfer(self._account(player), self._escrow, amount, reason)
 
     def pay(self, player: str | None, amount: int, reason: str) -> None:
+        """Pay from the pot to a player or, with None, to the house."""
         self._transfers += ledger.transfer(self._escrow, self._account(player), amount, reason)
 
     def draws(self, number: int, *label: object) -> Draws:
+        """Chance from the secret of round `number`. Each `label` gives different draws."""
         return Draws(digest("draws", self.context.ref.id, self.context.secrets.secret(number), *label))
 
-    def publish(self, rounds: int) -> None:
+    def publish_secrets(self, rounds: int) -> None:
+        """Make public the secrets of the first `rounds` rounds, so that their draws can be checked."""
         shown = self.cup.secrets
         self.change(secrets=(*shown, *map(self.context.secrets.secret, range(len(shown), rounds))))
 

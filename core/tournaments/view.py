@@ -7,7 +7,7 @@ from typing import NotRequired, TypedDict
 from core.tournaments import formats, prizes
 from core.tournaments.cup import UNDER_WAY, Contest, Cup, Entrant
 
-LIVES = {"knockout": 1, "heats": 1, "double": 2}
+LOSSES_TO_GO_OUT = {"knockout": 1, "heats": 1, "double": 2}
 
 
 class EntrantView(TypedDict):
@@ -73,7 +73,7 @@ def has_entered(view: CupView, player: str) -> bool:
 def public_view(cup: Cup) -> CupView:
     chosen, entrants = cup.terms, cup.entrants
     standings = (
-        formats.standings(chosen.format, len(entrants), cup.tables, cup.gone) if cup.has_started else []
+        formats.standings(chosen.format, len(entrants), cup.fixtures, cup.gone) if cup.has_started else []
     )
     out = knocked_out(cup)
     return {
@@ -105,7 +105,7 @@ def public_view(cup: Cup) -> CupView:
             }
             for index, each in enumerate(entrants)
         ],
-        "tables": [_table(cup, tie, winners) for tie, winners in _with_winners(cup)],
+        "tables": [_table(cup, contest, winners) for contest, winners in _with_winners(cup)],
         "standings": [
             {
                 "place": row.place,
@@ -119,28 +119,29 @@ def public_view(cup: Cup) -> CupView:
 
 
 def knocked_out(cup: Cup) -> set[int]:
-    if cup.terms.format not in LIVES:
+    """The seeds who have lost too often to go on. A league has none."""
+    if cup.terms.format not in LOSSES_TO_GO_OUT:
         return set()
     losses = Counter(
         seed
-        for tie, winners in _with_winners(cup)
-        if tie.places is not None
-        for seed in set(tie.fixture.players) - set(winners)
+        for contest, winners in _with_winners(cup)
+        if contest.places is not None
+        for seed in set(contest.fixture.players) - set(winners)
     )
-    return {seed for seed, count in losses.items() if count >= LIVES[cup.terms.format]}
+    return {seed for seed, count in losses.items() if count >= LOSSES_TO_GO_OUT[cup.terms.format]}
 
 
 def _with_winners(cup: Cup) -> Iterator[tuple[Contest, tuple[int, ...]]]:
-    """A heat's winners are all who go on. An open table has none, and nor has a draw."""
-    tables = cup.tables
-    for tie in cup.ties:
-        if not tie.places:
-            yield tie, ()
+    """Each contest with its winners. A heat's are all who go on; an open or tied table has none."""
+    tables = cup.fixtures
+    for contest in cup.ties:
+        if not contest.places:
+            yield contest, ()
         elif cup.terms.format == "heats":
-            cut = formats.advancing("heats", tie.fixture, tables)
-            yield tie, tuple(seed for place in tie.places for seed in place)[:cut]
+            cut = formats.advancing("heats", contest.fixture, tables)
+            yield contest, tuple(seed for place in contest.places for seed in place)[:cut]
         else:
-            yield tie, tie.places[0] if len(tie.places[0]) == 1 else ()
+            yield contest, contest.places[0] if len(contest.places[0]) == 1 else ()
 
 
 def _status(cup: Cup, index: int, entrant: Entrant) -> str:
@@ -149,14 +150,14 @@ def _status(cup: Cup, index: int, entrant: Entrant) -> str:
     return "waiting" if index >= cup.terms.size else "checked_in" if entrant.checked_in else "entered"
 
 
-def _table(cup: Cup, tie: Contest, winners: tuple[int, ...]) -> FixtureView:
-    fixture = tie.fixture
+def _table(cup: Cup, contest: Contest, winners: tuple[int, ...]) -> FixtureView:
+    fixture = contest.fixture
     return {
         "key": fixture.key,
         "round": fixture.round,
         "bracket": fixture.bracket,
-        "match": tie.match,
+        "match": contest.match,
         "players": cup.players(fixture.players),
         "winners": cup.players(winners),
-        "open": tie.places is None and cup.phase in UNDER_WAY,
+        "open": contest.places is None and cup.phase in UNDER_WAY,
     }

@@ -49,7 +49,7 @@ async def fill(club):
     matches = [await race(ana, ben), await pot(ana, ben), await duel(ana, ben), await fight(ana, ben, 4)]
     cup = await tournament(club, "", club.members(*(f"p{number}" for number in range(64))))
     ids = {"hall": hall, "tournament": cup, "player": (await club.view(matches[0]))["host"]}
-    rest = {"turn": 1, "step": 1, "shelf": "live", "topic": "rocket", "name": "site.css"}
+    rest = {"turn": 1, "step": 1, "section": "live", "topic": "rocket", "name": "site.css"}
     async with visiting(club) as client:
         return [path for match in matches for path in paths_of(client.app, id=match, **ids, **rest)]
 

@@ -4,7 +4,7 @@ import random
 import sys
 import time
 
-from core.tournaments.fixtures import Drawn
+from core.tournaments.fixtures import DrawnFixture
 from core.tournaments.formats import next_fixtures
 
 # Seconds a round. An odd field also has a bye to place.
@@ -24,7 +24,7 @@ def round_times(size):
         for fixture in fixtures:
             order = rng.sample(fixture.players, len(fixture.players))
             places = (fixture.players,) if rng.random() < 0.15 else tuple((seed,) for seed in order)
-            tables.append(Drawn(fixture, places))
+            tables.append(DrawnFixture(fixture, places))
 
 
 def main():

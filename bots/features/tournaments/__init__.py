@@ -21,7 +21,7 @@ FEATURE = Feature(
         RoleId("cup_role", msg("The Discord role that is told of each new tournament")),
     ],
     refusals=refusals.WORDING,
-    news=[News("tournament", notices.news_card, together=notices.one_message)],
+    news=[News("tournament", notices.news_card, together=notices.fitting_one_message)],
     live_cards={"tournament": notices.live_card},
     help={
         "tournament": HelpTopic(

@@ -22,7 +22,7 @@ from bots.presentation.text import (
     pinged,
 )
 from core.machines.machine import Event
-from core.tournaments.cup import ENDED, SIGNING
+from core.tournaments.cup import BEFORE_START, ENDED
 from core.tournaments.events import (
     Acted,
     Awarded,
@@ -49,13 +49,14 @@ TIE_BREAKS = {
     "roundrobin": msg("Ties: results among the tied, then Sonneborn-Berger."),
 }
 REPEATS = {"daily": msg("It repeats daily."), "weekly": msg("It repeats weekly.")}
-PLACES_TOLD = 5
+PLACES_SHOWN = 5
 LINES_PER_MESSAGE = 24
 
 
 def tournament_card(view: CupView, games: Mapping[str, Plugin]) -> Card:
+    """The live card, which shows the sign-up, the play or the result."""
     lines: list[Text]
-    if view["phase"] in SIGNING:
+    if view["phase"] in BEFORE_START:
         lines = _signup_lines(view)
     elif view["phase"] in ENDED:
         lines = _ending_lines(view)
@@ -93,13 +94,14 @@ def lines_in(event: Event) -> int:
 
 
 def tournament_news(events: Sequence[Event], view: CupView, games: Mapping[str, Plugin]) -> Card | None:
+    """The message for one event, or for several of tables' news. None if it is no longer worth sending."""
     event = events[0]
     if event.name == "tables":
-        return _tables([line for each in events for line in each.read(TablesNews)["lines"]], view)
+        return _tables_card([line for each in events for line in each.read(TablesNews)["lines"]], view)
     if event.name in ("finished", "cancelled"):
         return replace(tournament_card(view, games), live=False)
     if event.name in ("reminded", "checkin_opened"):
-        if view["phase"] not in SIGNING:
+        if view["phase"] not in BEFORE_START:
             return None
         when = When(view["startAt"])
         line = msg("⏰ It starts: {when}.", when=when)
@@ -108,11 +110,12 @@ def tournament_news(events: Sequence[Event], view: CupView, games: Mapping[str, 
         return Card(
             [line, pinged(event.read(EntrantsPinged)["entrants"])], _title(view), [_buttons(view)], data=view
         )
-    return Card([_act(event, view)], _title(view), data=view)
+    return Card([_event_line(event, view)], _title(view), data=view)
 
 
 def invitation(view: CupView, role: str, games: Mapping[str, Plugin]) -> Card | None:
-    if role == "none" or view["phase"] not in SIGNING:
+    """The message that pings the hall's tournament role, if it has one, when sign-up opens."""
+    if role == "none" or view["phase"] not in BEFORE_START:
         return None
     line = msg(
         "{role}: sign-up is open for {game}.", role=RoleTag(role, ping=True), game=games[view["game"]].title
@@ -139,7 +142,7 @@ def _title(view: CupView) -> Text:
 
 def _buttons(view: CupView) -> list[Button]:
     this = {"tournament": view["id"]}
-    if view["phase"] not in SIGNING:
+    if view["phase"] not in BEFORE_START:
         return (
             [next_button(view)]
             if view["phase"] not in ENDED
@@ -179,26 +182,27 @@ def _ending_lines(view: CupView) -> list[Text]:
             "skipped": msg("This edition is skipped."),
         }
         return [reasons.get(view["endReason"], msg("It was cancelled.")), msg("Every fee went back.")]
-    winners = [Who(row["addr"]) for row in view["standings"] if row["place"] == 1][:PLACES_TOLD]
+    winners = [Who(row["addr"]) for row in view["standings"] if row["place"] == 1][:PLACES_SHOWN]
     lines: list[Text] = [
         Bold(msg("Won by {winners}!", winners=Joined(winners))) if winners else msg("Nobody won it.")
     ]
-    for row in view["standings"][:PLACES_TOLD]:
+    for row in view["standings"][:PLACES_SHOWN]:
         place = msg("#{place} {who}", place=row["place"], who=Who(row["addr"]))
         lines.append(Joined([place, chips(row["prize"])], ": ") if row["prize"] else place)
     return lines
 
 
-def _tables(lines: Sequence[NewsLine], view: CupView) -> Card | None:
+def _tables_card(lines: Sequence[NewsLine], view: CupView) -> Card | None:
+    """Results, then the new tables that are still open."""
     still_open = {table["match"] for table in view["tables"] if table["open"]}
-    told = [_result(line) for line in lines if "match" not in line]
-    calls = [_call(line) for line in lines if "match" in line and line["match"] in still_open]
-    if not told and not calls:
+    results = [_result_line(line) for line in lines if "match" not in line]
+    new_tables = [_new_table_line(line) for line in lines if "match" in line and line["match"] in still_open]
+    if not results and not new_tables:
         return None
-    return Card([*told, *calls], _title(view), [[next_button(view)]] if calls else [], data=view)
+    return Card([*results, *new_tables], _title(view), [[next_button(view)]] if new_tables else [], data=view)
 
 
-def _result(line: ResultLine) -> Text:
+def _result_line(line: ResultLine) -> Text:
     if "out" in line:
         who = Who(line["out"])
         return (
@@ -229,7 +233,7 @@ def stage_name(bracket: str, number: int) -> Text:
     return stages.get(bracket, msg("Round {number}", number=number))
 
 
-def _call(line: NewTableLine) -> Text:
+def _new_table_line(line: NewTableLine) -> Text:
     stage = stage_name(line["bracket"], line["round"])
     if line["game"] != 1:
         stage = Joined(
@@ -246,7 +250,8 @@ def _call(line: NewTableLine) -> Text:
     )
 
 
-def _act(event: Event, view: CupView) -> Text:
+def _event_line(event: Event, view: CupView) -> Text:
+    """The sentence for an event that needs no more than one."""
     match event.name:
         case "started":
             started = event.read(Started)

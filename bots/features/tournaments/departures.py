@@ -14,30 +14,38 @@ MOST_CUPS = 1000
 
 
 async def cups_of(call: Call, membership: Membership) -> Belongings:
+    """How many current tournaments they have entered."""
     entered = await _entered(call, membership)
     return Belongings(len(entered), is_busy=bool(entered))
 
 
 async def withdraw(call: Call, membership: Membership) -> list[Due]:
-    return _later(call, membership, Move("leave", membership.player), await _entered(call, membership))
+    """The moves that take them out of every current tournament."""
+    return _send_to_each(call, membership, Move("leave", membership.player), await _entered(call, membership))
 
 
 async def hand_over(call: Call, membership: Membership, heir: str) -> list[Due]:
-    organised = [view for view in await _open(call, membership) if view["organiser"] == membership.player]
-    return _later(call, membership, Move("succeed", args=Succeed(heir=heir)), organised)
+    """The moves that make `heir` the organiser of their current tournaments."""
+    organised = [
+        view for view in await _current_cups(call, membership) if view["organiser"] == membership.player
+    ]
+    return _send_to_each(call, membership, Move("succeed", args=Succeed(heir=heir)), organised)
 
 
-def _later(call: Call, membership: Membership, move: Move, cups: Sequence[CupView]) -> list[Due]:
-    """Each in a transaction of its own, so that a cup that has just ended cannot refuse the whole move."""
+def _send_to_each(call: Call, membership: Membership, move: Move, cups: Sequence[CupView]) -> list[Due]:
+    """The same move for each tournament.
+
+    Each has its own transaction, so that one that has just ended cannot refuse the whole move.
+    """
     now = int(call.services.clock.now())
     return [Due(move, now, tournament_ref(cup["id"]), hall=membership.hall) for cup in cups]
 
 
 async def _entered(call: Call, membership: Membership) -> list[CupView]:
-    return [view for view in await _open(call, membership) if has_entered(view, membership.player)]
+    return [view for view in await _current_cups(call, membership) if has_entered(view, membership.player)]
 
 
-async def _open(call: Call, membership: Membership) -> list[CupView]:
+async def _current_cups(call: Call, membership: Membership) -> list[CupView]:
     refs = await call.read(Listed(membership.hall, ["cups"], limit=MOST_CUPS))
     views = [await call.services.engine.view(membership.hall, ref) for ref in refs]
     return [typed(CupView, view) for view in views if view]

@@ -1,4 +1,4 @@
-"""Entering a tournament, finding your table and looking on."""
+"""The commands for players: entering a tournament, finding your table, and looking at or exporting it."""
 
 import csv
 import io
@@ -22,7 +22,7 @@ from core.machines.ledger import MAX_AMOUNT
 from core.machines.machine import Move, typed
 from core.machines.refusals import Refusal
 from core.matches.views import is_seated
-from core.tournaments.cup import ENDED, SIGNING, tournament_ref
+from core.tournaments.cup import BEFORE_START, ENDED, tournament_ref
 from core.tournaments.events import Entered
 from core.tournaments.moves import CheckIn, Join
 from core.tournaments.view import CupView, StandingView, has_entered
@@ -59,19 +59,20 @@ async def leave(call: Call) -> Outcome:
     # A sign-up button must not forfeit a place once play has begun.
     if (
         call["before_start"]
-        and (view := await tournament_view(call, call["tournament"]))["phase"] not in SIGNING
+        and (view := await tournament_view(call, call["tournament"]))["phase"] not in BEFORE_START
     ):
         raise Refusal("wrong_phase", f"cup_{view['phase']}")
     return await call.submit(tournament_ref(call["tournament"]), Move("leave"))
 
 
 async def receipt(call: Call, outcome: Outcome) -> Card:
+    """What a player is told after joining, checking in or leaving."""
     assert outcome.ref is not None
     view = await tournament_view(call, outcome.ref.id)
     lines: list[Text] = [msg("You are checked in.")]
     if outcome.move == "leave":
         lines = [msg("You are out of {name}.", name=view["name"])]
-        lines += [msg("Your fee went back.")] if view["fee"] and view["phase"] in SIGNING else []
+        lines += [msg("Your fee went back.")] if view["fee"] and view["phase"] in BEFORE_START else []
     elif outcome.move == "join":
         waiting = outcome.events[0].read(Entered)["waiting"]
         lines = [
@@ -136,7 +137,8 @@ async def export(call: Call) -> Card:
     writer = csv.writer(sheet)
     writer.writerow(("place", "name", "points", "prize", "addr"))
     writer.writerows(
-        (row["place"], _as_text(row["name"]), row["points"], row["prize"], row["addr"]) for row in standings
+        (row["place"], _spreadsheet_text(row["name"]), row["points"], row["prize"], row["addr"])
+        for row in standings
     )
     files = {
         f"tournament-{view['id']}.json": json.dumps(shown, indent=1, ensure_ascii=False).encode(),
@@ -146,13 +148,14 @@ async def export(call: Call) -> Card:
     return Card([cards.tournament_card(view, call.services[Games]).summary], files=files, data=view)
 
 
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a name like `=1+1`."""
+def _spreadsheet_text(cell: str) -> str:
+    """A cell that a spreadsheet will show as text. It would run a name like `=1+1`."""
     return f"'{cell}" if cell.startswith(FORMULA_STARTS) else cell
 
 
 def _no_table(view: CupView, player: str) -> Text:
-    if view["phase"] in SIGNING:
+    """Why an entrant has no table to play at just now."""
+    if view["phase"] in BEFORE_START:
         return cards.start_line(view)
     place = next((row["place"] for row in view["standings"] if row["addr"] == player), None)
     if place is None or view["phase"] == "cancelled":
@@ -164,12 +167,15 @@ def _no_table(view: CupView, player: str) -> Text:
     return msg("You have no table right now. I will call you when your next opponent is known.")
 
 
-def _signing(view: CupView, player: str) -> bool:
-    return view["phase"] in SIGNING
+def _is_before_start(view: CupView, player: str) -> bool:
+    return view["phase"] in BEFORE_START
 
 
 MINE = Tournament(
-    tests=[lambda view, player: has_entered(view, player) and not _signing(view, player), has_entered]
+    prefer=[
+        lambda view, player: has_entered(view, player) and not _is_before_start(view, player),
+        has_entered,
+    ]
 )
 COMMANDS = [
     Command(
@@ -178,9 +184,9 @@ COMMANDS = [
         join,
         [
             Tournament(
-                tests=[
-                    lambda view, player: _signing(view, player) and not has_entered(view, player),
-                    _signing,
+                prefer=[
+                    lambda view, player: _is_before_start(view, player) and not has_entered(view, player),
+                    _is_before_start,
                 ]
             ),
             Number("fee", msg("The fee that a button showed"), 0, MAX_AMOUNT, hidden=True),
@@ -193,7 +199,7 @@ COMMANDS = [
         check_in,
         [
             Tournament(
-                tests=[
+                prefer=[
                     lambda view, player: view["phase"] == "checkin" and has_entered(view, player),
                     has_entered,
                 ]
@@ -207,7 +213,7 @@ COMMANDS = [
         msg("Withdraw: with your fee before the start, and with no prize after it"),
         leave,
         [
-            Tournament(tests=[has_entered]),
+            Tournament(prefer=[has_entered]),
             Number("before_start", msg("Only if it has not begun"), hidden=True),
         ],
         receipt=receipt,

@@ -28,7 +28,7 @@ async def news_card(to: Destination, ref: Ref, events: Sequence[Event]) -> Card 
     return tournament_news(events, view, games)
 
 
-def one_message(waiting: Sequence[QueuedNotice]) -> list[QueuedNotice]:
+def fitting_one_message(waiting: Sequence[QueuedNotice]) -> list[QueuedNotice]:
     """As many of one tournament's next notices as fit in a message."""
     notices: list[QueuedNotice] = []
     lines = 0

@@ -19,6 +19,7 @@ MOST_LISTED = 12
 
 
 async def tournament_view(call: Call, name: str) -> CupView:
+    """One of this hall's tournaments by its id, or a refusal."""
     view = await call.services.engine.view(call.hall, tournament_ref(name))
     if view is None:
         raise Refusal("no_such_tournament", id=name)
@@ -34,11 +35,14 @@ async def tournaments(
 
 @dataclass(frozen=True)
 class Tournament(Option):
-    """An id or a name. Left out, it is the one that passes the first of `tests` that any passes."""
+    """An option that names a tournament, by its id or its name.
+
+    Left out, it is the current tournament that fits the first of `prefer` that any fits.
+    """
 
     name: str = "tournament"
     description: Sentence = field(default_factory=lambda: msg("The tournament's id, if more than one fits"))
-    tests: Sequence[Callable[[CupView, str], bool]] = ()
+    prefer: Sequence[Callable[[CupView, str], bool]] = ()
 
     completes = True
     runs_on = True
@@ -54,7 +58,10 @@ class Tournament(Option):
         raise Refusal("no_such_tournament", "none")
 
     async def _choose(self, call: Call, name: str | None = None) -> str | None:
-        """A series has many editions of one name, so a name is narrowed down like no name at all."""
+        """The id of the tournament that the caller must mean, if any.
+
+        A series has many editions of one name, so a name is narrowed down like no name at all.
+        """
 
         async def named(board: str) -> list[CupView]:
             return [
@@ -65,7 +72,7 @@ class Tournament(Option):
 
         current = await named(BOARDS[0])
         for found in (
-            *([view for view in current if test(view, call.player)] for test in self.tests),
+            *([view for view in current if fits(view, call.player)] for fits in self.prefer),
             current,
         ):
             if len(found) > 1:
@@ -84,7 +91,7 @@ class Tournament(Option):
 
 @dataclass(frozen=True)
 class Start(Phrase):
-    """A time as people write it, or `@` and Unix seconds as a button holds it."""
+    """An option for a start time, as people write it or as a button holds it: `@` and Unix seconds."""
 
     async def read(self, text: str, call: Call) -> int:  # type: ignore[override]
         if re.fullmatch("@[0-9]{1,11}", text):
@@ -97,6 +104,8 @@ class Start(Phrase):
 
 @dataclass(frozen=True)
 class Prizes(Option):
+    """An option for percentages by place, such as `50,30,20`."""
+
     runs_on = True
 
     async def read(self, text: str, call: Call) -> list[int]:

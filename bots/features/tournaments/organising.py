@@ -1,4 +1,4 @@
-"""Creating and steering a tournament."""
+"""The commands for organisers: creating a tournament, changing it and correcting its results."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,7 +17,7 @@ from core.engine.journal import Outcome
 from core.halls.house import is_treasurer
 from core.machines.machine import Fields, Move, typed
 from core.machines.refusals import Refusal
-from core.tournaments.cup import SIGNING, tournament_ref
+from core.tournaments.cup import BEFORE_START, tournament_ref
 from core.tournaments.formats import FORMATS
 from core.tournaments.moves import Award, ByOrganiser, ChosenTerms, Drop, Edit, OpenCup
 from core.tournaments.terms import MAX_ROUNDS, MAX_SIZE, PERIOD_DAYS
@@ -64,7 +64,10 @@ async def new(call: Call) -> Card | Outcome:
 
 
 async def wizard(call: Call) -> Card | Outcome:
-    """One question at a time. The name comes last, because it is too long for a button to carry."""
+    """Set up a tournament by buttons, one question at a time.
+
+    The name comes last, because it is too long for a button to carry.
+    """
     chosen = call.carried("game", "format", "fee", "start", "repeat", "unscheduled")
 
     def ask(question: Text, option: str, answers: Sequence[tuple[Text, str | int]], *others: Button) -> Card:
@@ -113,11 +116,11 @@ async def edit(call: Call) -> Outcome:
     args = Edit(terms=_terms(call, view))
     if call.given("bonus"):
         args["bonus"] = await _bonus(call)
-    return await steer(call, "edit", args)
+    return await _submit_as_organiser(call, "edit", args)
 
 
 async def drop(call: Call) -> Outcome:
-    return await steer(call, "drop", Drop(player=call["player"]))
+    return await _submit_as_organiser(call, "drop", Drop(player=call["player"]))
 
 
 async def award(call: Call) -> Outcome:
@@ -127,16 +130,17 @@ async def award(call: Call) -> Outcome:
     ]
     begun = [table["id"] for table in tables if table["acted"]]
     args = Award(player=call["player"], match=call["match"] and call["match"].lower(), begun=begun)
-    return await steer(call, "award", args)
+    return await _submit_as_organiser(call, "award", args)
 
 
-async def steer(call: Call, name: str, args: Fields | None = None) -> Outcome:
+async def _submit_as_organiser(call: Call, name: str, args: Fields | None = None) -> Outcome:
     """Make a move that the tournament takes only from its organiser or a manager."""
     rights = ByOrganiser(manager=await call.is_manager())
     return await call.submit(tournament_ref(call["tournament"]), Move(name, args={**rights, **(args or {})}))
 
 
 async def receipt(call: Call, outcome: Outcome) -> Card:
+    """What an organiser is told after a move."""
     assert outcome.ref is not None
     view = await tournament_view(call, outcome.ref.id)
     if outcome.move not in ("open", "edit"):
@@ -201,15 +205,15 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
         Number("rounds", msg("Rounds of a Swiss"), 1, MAX_ROUNDS),
         Duration("timeout", msg("Time for each turn or round"), least=1, most=LONGEST_TIMEOUT),
     ]
-    signing = Tournament(tests=[lambda view, player: view["phase"] in SIGNING])
-    running = Tournament(tests=[lambda view, player: view["phase"] not in SIGNING])
+    not_started = Tournament(prefer=[lambda view, player: view["phase"] in BEFORE_START])
+    started = Tournament(prefer=[lambda view, player: view["phase"] not in BEFORE_START])
     player = Player("player", msg("Which entrant"), required=True)
 
-    def plain(name: str, description: Sentence, *options: Option) -> Command:
+    def simple(name: str, description: Sentence, *options: Option) -> Command:
         return Command(
             f"tournament {name}",
             description,
-            lambda call: steer(call, name),
+            lambda call: _submit_as_organiser(call, name),
             options,
             receipt=receipt,
             in_menu=name == "start",
@@ -242,16 +246,16 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
             access=Access.ORGANISER,
             hidden=True,
         ),
-        plain("start", msg("Start your tournament now"), signing),
+        simple("start", msg("Start your tournament now"), not_started),
         Command(
             "tournament edit",
             msg("Change a tournament that is still in sign-up"),
             edit,
-            [*terms, signing],
+            [*terms, not_started],
             receipt=receipt,
             in_menu=False,
         ),
-        plain("skip", msg("Call off one edition of a series, with refunds"), signing),
+        simple("skip", msg("Call off one edition of a series, with refunds"), not_started),
         Command(
             "tournament drop",
             msg("Remove an entrant"),
@@ -267,12 +271,12 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
             [
                 replace(player, description=msg("The winner")),
                 Option("match", msg("The table; their latest, if left out")),
-                running,
+                started,
             ],
             receipt=receipt,
             in_menu=False,
         ),
-        plain("pause", msg("Stop every clock of a tournament"), running),
-        plain("resume", msg("Start a paused tournament's clocks again"), running),
-        plain("cancel", msg("Call off a tournament, with refunds"), Tournament()),
+        simple("pause", msg("Stop every clock of a tournament"), started),
+        simple("resume", msg("Start a paused tournament's clocks again"), started),
+        simple("cancel", msg("Call off a tournament, with refunds"), Tournament()),
     ]

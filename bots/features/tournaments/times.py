@@ -64,7 +64,7 @@ def _days_ahead(word: str, today: date) -> list[int]:
 
 
 def _clock(text: str) -> time | None:
-    """`19:00`, `7pm` or `7:30 pm`. Not a bare `7`, which could be morning or evening."""
+    """The time of day in `19:00`, `7pm` or `7:30 pm`. A bare `7` could be either, so it gives None."""
     found = CLOCK.fullmatch(text)
     if found is None or not (found[2] or found[3]):
         return None
@@ -77,6 +77,9 @@ def _clock(text: str) -> time | None:
 
 
 def _moments(local: datetime) -> list[int]:
-    """A time comes twice when the clocks go back. One that they skip moves forward with them."""
+    """The Unix seconds that a local time could mean.
+
+    A time comes twice when the clocks go back. One that they skip moves forward with them.
+    """
     first, second = (int(local.replace(fold=fold).timestamp()) for fold in (0, 1))
     return [first, second] if second > first else [first]

@@ -13,15 +13,15 @@ from bots.gamekit.lookups import RUNNING
 from bots.gamekit.news import match_card
 from bots.gamekit.plugin import Games
 from bots.platforms.web.responses import browser_words, hall_title, page, picture
-from bots.platforms.web.spectator import ID, SERVICES, Spectator, number
+from bots.platforms.web.spectator import ID, SERVICES, Spectator, query_number
 from bots.presentation.cards import Card
 from bots.presentation.text import Joined, Text, Who, msg
 from core.matches.views import MatchView
 from core.players.state import MemberView, member_ref
 from core.store.reads import Best, Names, PublicHalls, Ranked, Richest
 
-ON_A_SHELF, ON_A_PAGE, LEADERS = 8, 25, 10
-SHELVES = {
+IN_A_SECTION, ON_A_PAGE, LEADERS = 8, 25, 10
+SECTIONS = {
     "live": msg("Under way"),
     "open": msg("Open tables"),
     "ended": msg("Ended"),
@@ -40,13 +40,13 @@ class _Section(NamedTuple):
 
 @routes.get("/")
 async def front(request: web.Request) -> web.Response:
-    services, at = request.app[SERVICES], number(request, "page")
-    found = await services.store.read(PublicHalls((at - 1) * ON_A_PAGE, ON_A_PAGE + 1))
+    services, page_number = request.app[SERVICES], query_number(request, "page")
+    found = await services.store.read(PublicHalls((page_number - 1) * ON_A_PAGE, ON_A_PAGE + 1))
     halls = {
         hall: hall_title(Spectator(services, hall, await services.settings_of(hall)))
         for hall in found[:ON_A_PAGE]
     }
-    values = {"halls": halls, "games": services[Games], "at": at, "more": len(found) > ON_A_PAGE}
+    values = {"halls": halls, "games": services[Games], "at": page_number, "more": len(found) > ON_A_PAGE}
     return page(request, "front.html", None, browser_words(request), title=msg("Playhall"), **values)
 
 
@@ -75,38 +75,47 @@ async def help_page(request: web.Request) -> web.Response:
 async def lobby(request: web.Request) -> web.Response:
     spectator = await Spectator.of(request)
     games = spectator.services[Games]
-    shelves: list[_Section] = []
+    sections: list[_Section] = []
     pots: list[MatchView] = []
     for name in ("live", "open"):
         views, more = await spectator.matches([name], ON_A_PAGE)
         pots += [view for view in views if games[view["game"]].is_pot(view)]
         rest = [view for view in views if view not in pots]
-        cards = _match_links(spectator, rest[:ON_A_SHELF])
-        shelves.append(_Section(SHELVES[name], cards, name if more or len(rest) > ON_A_SHELF else None))
+        cards = _match_links(spectator, rest[:IN_A_SECTION])
+        sections.append(_Section(SECTIONS[name], cards, name if more or len(rest) > IN_A_SECTION else None))
     pots.sort(key=lambda view: -view["pot"])
-    shelves.append(_Section(msg("Pots"), _match_links(spectator, pots), None))
+    sections.append(_Section(msg("Pots"), _match_links(spectator, pots), None))
     for name in ("ended", "tournaments"):
-        cards, more = await _links(spectator, name, ON_A_SHELF)
-        shelves.append(_Section(SHELVES[name], cards, name if more else None))
+        cards, more = await _links(spectator, name, IN_A_SECTION)
+        sections.append(_Section(SECTIONS[name], cards, name if more else None))
     richest = (await spectator.services.store.read(Richest(spectator.hall, "", LEADERS))).leaders
-    words = await spectator.words(_naming(richest), *(card for _, cards, _ in shelves for card in cards))
+    words = await spectator.words(
+        _card_naming(richest), *(card for _, cards, _ in sections for card in cards)
+    )
     return page(
-        request, "lobby.html", spectator, words, title=hall_title(spectator), shelves=shelves, richest=richest
+        request,
+        "lobby.html",
+        spectator,
+        words,
+        title=hall_title(spectator),
+        sections=sections,
+        richest=richest,
     )
 
 
-@routes.get(f"/hall/{{hall:{ID}}}/{{shelf:{'|'.join(SHELVES)}}}")
-async def shelf(request: web.Request) -> web.Response:
-    spectator, name, at = await Spectator.of(request), request.match_info["shelf"], number(request, "page")
-    cards, more = await _links(spectator, name, ON_A_PAGE, at)
+@routes.get(f"/hall/{{hall:{ID}}}/{{section:{'|'.join(SECTIONS)}}}")
+async def section_page(request: web.Request) -> web.Response:
+    spectator = await Spectator.of(request)
+    name, page_number = request.match_info["section"], query_number(request, "page")
+    cards, more = await _links(spectator, name, ON_A_PAGE, page_number)
     return page(
         request,
-        "shelf.html",
+        "section.html",
         spectator,
         await spectator.words(*cards),
-        title=SHELVES[name],
+        title=SECTIONS[name],
         cards=cards,
-        at=at,
+        at=page_number,
         more=more,
     )
 
@@ -122,15 +131,15 @@ async def leaders(request: web.Request) -> web.Response:
         for by, measure in (("rating", msg("Rating")), ("points", game.points_name)):
             ranking = await read(Best(hall, by, game.name, "", LEADERS))
             boards.append((msg("{game}: {measure}", game=game.title, measure=measure), ranking.leaders))
-    words = await spectator.words(*(_naming(ranked) for _, ranked in boards))
+    words = await spectator.words(*(_card_naming(ranked) for _, ranked in boards))
     return page(request, "leaders.html", spectator, words, title=msg("Leaderboards"), boards=boards)
 
 
 @routes.get(f"/hall/{{hall:{ID}}}/player/{{player:{ID}}}")
 async def profile(request: web.Request) -> web.Response:
     spectator, member, card = await _profile(request)
-    player, at = member["addr"], number(request, "page")
-    views, more = await spectator.matches([*RUNNING, "ended"], ON_A_PAGE, at, player)
+    player, page_number = member["addr"], query_number(request, "page")
+    views, more = await spectator.matches([*RUNNING, "ended"], ON_A_PAGE, page_number, player)
     matches = _match_links(spectator, views)
     return page(
         request,
@@ -142,7 +151,7 @@ async def profile(request: web.Request) -> web.Response:
         preview=card.picture and f"{card.page}/picture.png?rev={member['rev']}",
         card=card,
         matches=matches,
-        at=at,
+        at=page_number,
         more=more,
     )
 
@@ -161,12 +170,14 @@ async def _profile(request: web.Request) -> tuple[Spectator, MemberView, Card]:
     return spectator, member, profile_card(member, spectator.hall, spectator.services[Games])
 
 
-async def _links(spectator: Spectator, section: str, size: int, at: int = 1) -> tuple[list[Card], bool]:
+async def _links(
+    spectator: Spectator, section: str, size: int, page_number: int = 1
+) -> tuple[list[Card], bool]:
     """A page of one of the lobby's lists, and whether another page follows."""
     if section == "tournaments":
-        cups, more = await spectator.tournaments(size, at)
+        cups, more = await spectator.tournaments(size, page_number)
         return [_link(tournament_card(view, spectator.services[Games])) for view in cups], more
-    matches, more = await spectator.matches([section], size, at)
+    matches, more = await spectator.matches([section], size, page_number)
     return _match_links(spectator, matches), more
 
 
@@ -179,5 +190,6 @@ def _link(card: Card) -> Card:
     return Card([card.summary], page=card.page)
 
 
-def _naming(ranked: Sequence[Ranked]) -> Card:
+def _card_naming(ranked: Sequence[Ranked]) -> Card:
+    """An empty card, only so that these players' names are looked up."""
     return Card([], names=[each.player for each in ranked])

@@ -1,4 +1,4 @@
-"""JSON for tools. docs/web.md describes each route."""
+"""The site's JSON routes, for other programs. docs/web.md describes each."""
 
 from collections.abc import Sequence
 from typing import TypedDict
@@ -9,7 +9,7 @@ from bots.gamekit.lookups import RUNNING
 from bots.gamekit.plugin import Games
 from bots.platforms.web.json_shapes import CupPage, History, HistoryPlayer, MatchLists, Plan, PlayersGames
 from bots.platforms.web.responses import json_response
-from bots.platforms.web.spectator import ID, SERVICES, Spectator, Watched, number, public_tournament
+from bots.platforms.web.spectator import ID, SERVICES, PublicMatch, Spectator, public_tournament, query_number
 from core.machines.machine import Fields, typed
 from core.matches.views import MatchView, SeatView
 from core.store.reads import PersonalDataOf
@@ -34,19 +34,19 @@ class _NameRow(TypedDict):
 
 @routes.get(f"/json/game/{{id:{ID}}}")
 async def game(request: web.Request) -> web.Response:
-    match = await Watched.at(request)
+    match = await PublicMatch.at(request)
     return json_response(request, await match.spectator.named(match.view), match.view["rev"])
 
 
 @routes.get(f"/json/rev/{{id:{ID}}}")
 async def rev(request: web.Request) -> web.Response:
-    latest = (await Watched.at(request)).view["rev"]
+    latest = (await PublicMatch.at(request)).view["rev"]
     return json_response(request, latest, latest)
 
 
 @routes.get(f"/json/history/{{id:{ID}}}")
 async def history(request: web.Request) -> web.Response:
-    match, page = await Watched.at(request), number(request, "page")
+    match, page = await PublicMatch.at(request), query_number(request, "page")
     view, last = match.view, page * TURNS_A_PAGE
     data: History = {
         "id": view["id"],
@@ -61,14 +61,14 @@ async def history(request: web.Request) -> web.Response:
 
 @routes.get(f"/json/history/{{id:{ID}}}/{{turn:[0-9]{{1,9}}}}")
 async def turn(request: web.Request) -> web.Response:
-    match = await Watched.at(request)
+    match = await PublicMatch.at(request)
     [record] = await match.records(match.turn(request), match.turn(request))
     return json_response(request, record)  # It never changes, so neither does its tag.
 
 
 @routes.get(f"/json/plan/{{id:{ID}}}/{{player:{ID}}}")
 async def plan(request: web.Request) -> web.Response:
-    match = await Watched.at(request)
+    match = await PublicMatch.at(request)
     view, player = match.view, request.match_info["player"].lower()
     seat = next((each for each in view["players"] if each["addr"] == player), None)
     if seat is None:
@@ -85,8 +85,8 @@ async def plan(request: web.Request) -> web.Response:
 
 @routes.get(f"/json/games/{{player:{ID}}}")
 async def games(request: web.Request) -> web.Response:
-    player, page = request.match_info["player"].lower(), number(request, "page")
-    spectator, name = await _whereabouts(request, player)
+    player, page = request.match_info["player"].lower(), query_number(request, "page")
+    spectator, name = await _public_hall_of(request, player)
     installed, only = spectator.services[Games], request.query.get("game")
     if only is not None and only not in installed:
         raise web.HTTPNotFound
@@ -117,7 +117,7 @@ async def games(request: web.Request) -> web.Response:
 @routes.get(f"/json/tournament/{{id:{ID}}}")
 async def tournament(request: web.Request) -> web.Response:
     spectator, view = await public_tournament(request)
-    page = number(request, "page")
+    page = query_number(request, "page")
     last = page * TABLES_A_PAGE
     paged: CupPage = {
         **view,
@@ -142,7 +142,7 @@ def _history_player(seat: SeatView) -> HistoryPlayer:
     return {"addr": own["addr"], "char": own["char"]} if "char" in own else {"addr": own["addr"]}
 
 
-async def _whereabouts(request: web.Request, player: str) -> tuple[Spectator, str]:
+async def _public_hall_of(request: web.Request, player: str) -> tuple[Spectator, str]:
     """The hall that is asked for, or else the first public one of theirs, and their name there."""
     services, asked = request.app[SERVICES], request.query.get("hall", "").lower()
     for row in (await services.store.read(PersonalDataOf(player))).names:

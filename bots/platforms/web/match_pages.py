@@ -7,16 +7,16 @@ from aiohttp import web
 from cachetools import LRUCache
 
 from bots.gamekit.news import match_card
-from bots.gamekit.verification import Checked, check_record, fairness_lines
-from bots.platforms.web.responses import page, picture, revalidated
-from bots.platforms.web.spectator import ID, Watched
+from bots.gamekit.verification import CheckedRecord, check_record, fairness_lines
+from bots.platforms.web.responses import cacheable, page, picture
+from bots.platforms.web.spectator import ID, PublicMatch
 from bots.presentation.cards import Card
 from bots.presentation.text import Joined, Text, msg
 
 ROUNDS_LISTED = 60
 CHECKS_KEPT = 64
 # By match and revision. A check replays every move, which for an old pot takes seconds.
-CHECKS = web.AppKey("checks", LRUCache[tuple[str, int], Checked])
+CHECKS = web.AppKey("checks", LRUCache[tuple[str, int], CheckedRecord])
 MATCH = f"/game/{{id:{ID}}}"
 STEP = f"{MATCH}/replay/{{turn:[0-9]{{1,9}}}}/{{step:[0-9]{{1,9}}}}"
 routes = web.RouteTableDef()
@@ -24,7 +24,7 @@ routes = web.RouteTableDef()
 
 @routes.get(MATCH)
 async def match_page(request: web.Request) -> web.Response:
-    match = await Watched.at(request)
+    match = await PublicMatch.at(request)
     card = match_card(match.view, match.game)
     preview = card.picture and f"{card.page}/picture.png?rev={match.view['rev']}"
     return await _page(
@@ -34,7 +34,7 @@ async def match_page(request: web.Request) -> web.Response:
 
 @routes.get(f"{MATCH}/picture.png")
 async def match_picture(request: web.Request) -> web.Response:
-    match = await Watched.at(request)
+    match = await PublicMatch.at(request)
     return await picture(request, match.spectator, match_card(match.view, match.game), match.view["rev"])
 
 
@@ -70,7 +70,7 @@ async def replay_picture(request: web.Request) -> web.Response:
 
 @routes.get(f"{MATCH}/fairness")
 async def fairness(request: web.Request) -> web.Response:
-    match = await Watched.at(request)
+    match = await PublicMatch.at(request)
     checked = await _checked(request, match)
     verdict, *rest = fairness_lines(checked, checked.rounds[-ROUNDS_LISTED:], match.game, checked.filename)
     card = Card(
@@ -83,23 +83,24 @@ async def fairness(request: web.Request) -> web.Response:
 
 @routes.get(f"{MATCH}/record.json")
 async def record(request: web.Request) -> web.Response:
-    match = await Watched.at(request)
+    match = await PublicMatch.at(request)
     checked = await check_record(match.spectator.services, match.snapshot)
-    response = revalidated(request, checked.text.encode(), "application/json", match.view["rev"])
+    response = cacheable(request, checked.text.encode(), "application/json", match.view["rev"])
     response.headers["Content-Disposition"] = f'attachment; filename="{checked.filename}"'
     return response
 
 
-async def _checked(request: web.Request, match: Watched) -> Checked:
-    """Without the record's text, which is large and holds names."""
+async def _checked(request: web.Request, match: PublicMatch) -> CheckedRecord:
+    """The check of a match's record, cached without the record's text, which is large and holds names."""
     key, kept = (match.view["id"], match.view["rev"]), request.app[CHECKS]
     if key not in kept:
         kept[key] = replace(await check_record(match.spectator.services, match.snapshot), text="")
     return kept[key]
 
 
-async def _step(request: web.Request) -> tuple[Watched, int, int, list[Card]]:
-    match = await Watched.at(request)
+async def _step(request: web.Request) -> tuple[PublicMatch, int, int, list[Card]]:
+    """The match, turn and step that the path names, and the cards of all that turn's steps."""
+    match = await PublicMatch.at(request)
     turn, step = match.turn(request), int(request.match_info["step"])
     cards = await match.steps(turn)
     if not 1 <= step <= len(cards):
@@ -108,9 +109,15 @@ async def _step(request: web.Request) -> tuple[Watched, int, int, list[Card]]:
 
 
 async def _page(
-    request: web.Request, template: str, match: Watched, card: Card, about: Text, turn: int = 0, **values: Any
+    request: web.Request,
+    template: str,
+    match: PublicMatch,
+    card: Card,
+    about: Text,
+    turn: int = 0,
+    **values: Any,
 ) -> web.Response:
-    """It links to the turns around `turn`, or else to the latest."""
+    """A page about a match. It links to the turns around `turn`, or else to the latest."""
     view, around = match.view, turn or match.rounds
     first = max(1, min(around - ROUNDS_LISTED // 2, match.rounds - ROUNDS_LISTED + 1))
     return page(

@@ -18,13 +18,14 @@ STORE_SECONDS = 2
 
 
 def make_monitor(app: App) -> web.Application:
+    """The operator's endpoints: /healthz, /readyz and /metrics."""
     services, metrics = app.services, app.services.metrics
 
     async def healthz(request: web.Request) -> web.Response:
         return web.json_response({"alive": True})
 
     async def readyz(request: web.Request) -> web.Response:
-        """Redis is not asked, because play goes on without it."""
+        """Whether SQL and each platform can be reached. Redis is not asked: play goes on without it."""
         tokens = {"discord": services.settings.discord_token, "telegram": services.settings.telegram_token}
         parked = app.heartbeats.parked
         checks = {name: app.heartbeats.is_connected(name) for name, token in tokens.items() if token}

@@ -1,4 +1,4 @@
-"""Pages, JSON and pictures on their way out."""
+"""Builds the site's answers: pages, JSON, pictures and errors, with their ETags."""
 
 import json
 from collections.abc import Sequence
@@ -34,40 +34,42 @@ def _templates() -> Environment:
 def page(
     request: web.Request, template: str, spectator: Spectator | None, words: Words, **values: Any
 ) -> web.Response:
-    """`title` and `about` are texts, and `preview` is the path of a picture."""
-    return revalidated(
+    """An HTML page from a template. Of `values`, `title` and `about` are texts, and `preview` is a path."""
+    return cacheable(
         request, _rendered(request, template, spectator, words, values), "text/html", values.get("rev")
     )
 
 
 def browser_words(request: web.Request) -> Words:
-    """For a page that belongs to no hall. A browser lists its languages best first."""
+    """The browser's best language that we speak, for a page that belongs to no hall."""
     tags = (each.partition(";")[0].strip() for each in request.headers.get("Accept-Language", "").split(","))
     return Words(next(filter(None, (spoken(tag, "") for tag in tags)), ENGLISH))
 
 
 def json_response(request: web.Request, data: object, rev: int | None = None) -> web.Response:
-    return revalidated(request, json.dumps(data, ensure_ascii=False).encode(), "application/json", rev)
+    return cacheable(request, json.dumps(data, ensure_ascii=False).encode(), "application/json", rev)
 
 
 async def picture(request: web.Request, spectator: Spectator, card: Card, rev: int) -> web.Response:
+    """A card's picture as a PNG. It is not drawn if the client has it already."""
     if card.picture is None:
         raise web.HTTPNotFound
     words = await spectator.words(card)
-    tag = _tag(
+    tag = _etag(
         repr((spectator.hall, words.language, words.timezone, sorted(words.names.items()))).encode(), rev
     )
-    if _is_held(request, tag):
-        return _tagged(web.Response(status=304), tag)
+    if _client_has(request, tag):
+        return _with_etag(web.Response(status=304), tag)
     drawn = await spectator.services.wording.pictures.draw(card.picture, words)
-    return _tagged(web.Response(body=drawn, content_type="image/png"), tag)
+    return _with_etag(web.Response(body=drawn, content_type="image/png"), tag)
 
 
-def revalidated(request: web.Request, body: bytes, content_type: str, rev: int | None = None) -> web.Response:
-    tag = _tag(body, rev)
-    if _is_held(request, tag):
-        return _tagged(web.Response(status=304), tag)
-    return _tagged(web.Response(body=body, content_type=content_type, charset="utf-8"), tag)
+def cacheable(request: web.Request, body: bytes, content_type: str, rev: int | None = None) -> web.Response:
+    """An answer with an ETag, or 304 if the client has this body already."""
+    tag = _etag(body, rev)
+    if _client_has(request, tag):
+        return _with_etag(web.Response(status=304), tag)
+    return _with_etag(web.Response(body=body, content_type=content_type, charset="utf-8"), tag)
 
 
 def error_response(request: web.Request, problem: PageError) -> web.Response:
@@ -79,17 +81,17 @@ def error_response(request: web.Request, problem: PageError) -> web.Response:
     return web.Response(body=body, status=problem.status, content_type="text/html", charset="utf-8")
 
 
-def _tag(content: bytes, rev: int | None) -> str:
-    """A name can change, or be erased, without a move; so the revision alone would not do."""
+def _etag(content: bytes, rev: int | None) -> str:
+    """The ETag for some content. The revision alone would not do: a name can change without a move."""
     digest = blake2b(content, digest_size=8).hexdigest()
     return digest if rev is None else f"{rev}-{digest}"
 
 
-def _is_held(request: web.Request, tag: str) -> bool:
+def _client_has(request: web.Request, tag: str) -> bool:
     return any(each.value in (tag, "*") for each in request.if_none_match or ())
 
 
-def _tagged(response: web.Response, tag: str) -> web.Response:
+def _with_etag(response: web.Response, tag: str) -> web.Response:
     response.etag = tag
     return response
 

@@ -17,6 +17,7 @@ IDLE_SECONDS = 30
 
 @asynccontextmanager
 async def serve_web(app: App, tell: Callable[[str], None]) -> AsyncIterator[None]:
+    """Serve the site and the monitor, each if its address is set, and `tell` the operator where."""
     settings = app.services.settings
     async with AsyncExitStack() as stack:
         if settings.web:

@@ -12,7 +12,7 @@ from cachetools import LRUCache
 
 from bots.dispatch.services import Services
 from bots.platforms.web import hall_pages, json_views, match_pages, tournament_pages
-from bots.platforms.web.responses import error_response, revalidated
+from bots.platforms.web.responses import cacheable, error_response
 from bots.platforms.web.spectator import SERVICES, PageError
 from bots.platforms.web.throttle import Throttle, Throttled
 from bots.presentation.text import msg
@@ -42,14 +42,15 @@ HEADERS = {
 
 
 def make_site(services: Services, throttle: Throttle | None = None) -> web.Application:
-    turns = throttle or Throttle()
+    """The public site: every route, behind the throttle and the security headers."""
+    limiter = throttle or Throttle()
     files = {path.name: (path.read_bytes(), TYPES[path.suffix]) for path in STATIC.iterdir()}
 
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
-            async with turns.turn(_client(request, services.settings.web_proxies)):
-                response = await _answered(request, handler)
+            async with limiter.admit(_client(request, services.settings.web_proxies)):
+                response = await _answer_or_error(request, handler)
         except Throttled as limit:
             await asyncio.sleep(REFUSAL_HELD_SECONDS)
             wait = max(1, math.ceil(limit.seconds))
@@ -64,7 +65,7 @@ def make_site(services: Services, throttle: Throttle | None = None) -> web.Appli
     async def static(request: web.Request) -> web.Response:
         if request.match_info["name"] not in files:
             raise web.HTTPNotFound
-        return revalidated(request, *files[request.match_info["name"]])
+        return cacheable(request, *files[request.match_info["name"]])
 
     site = web.Application(middlewares=[guard], client_max_size=1024)
     site[SERVICES], site[match_pages.CHECKS] = services, LRUCache(match_pages.CHECKS_KEPT)
@@ -74,7 +75,8 @@ def make_site(services: Services, throttle: Throttle | None = None) -> web.Appli
     return site
 
 
-async def _answered(request: web.Request, handler: Handler) -> web.StreamResponse:
+async def _answer_or_error(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """The handler's answer, or an error page for whatever it raised."""
     try:
         return await handler(request)
     except PageError as problem:
@@ -100,7 +102,10 @@ async def _answered(request: web.Request, handler: Handler) -> web.StreamRespons
 
 
 def _client(request: web.Request, proxies: int) -> str:
-    """Each proxy of ours adds one address. Any before those are whatever the client chose to send."""
+    """The client's address, for throttling.
+
+    Each proxy of ours adds one to X-Forwarded-For. Any before those are whatever the client chose to send.
+    """
     hops = [
         hop.strip() for header in request.headers.getall("X-Forwarded-For", ()) for hop in header.split(",")
     ]

@@ -30,14 +30,16 @@ MOST_PAGES = 10_000
 
 
 class PageError(Exception):
+    """A request that gets an error page or, on a JSON route, a refusal `code`."""
+
     def __init__(self, status: int, code: str, text: Text) -> None:
         self.status = status
         self.code = code
         self.text = text
 
 
-def number(request: web.Request, name: str, most: int = MOST_PAGES) -> int:
-    """From the query; 1 if it is left out."""
+def query_number(request: web.Request, name: str, most: int = MOST_PAGES) -> int:
+    """A whole number from the query string, such as a page; 1 if it is left out."""
     text = request.query.get(name, "1")
     if not re.fullmatch("[0-9]{1,9}", text) or not 1 <= int(text) <= most:
         raise PageError(
@@ -48,12 +50,15 @@ def number(request: web.Request, name: str, most: int = MOST_PAGES) -> int:
 
 @dataclass(frozen=True)
 class Spectator:
+    """A visitor's read-only access to one public hall."""
+
     services: Services
     hall: str
     settings: HallSettings
 
     @classmethod
     async def of(cls, request: web.Request, hall: str | None = None) -> "Spectator":
+        """A spectator of this hall, or else of the one in the path. A private hall is not found."""
         services, hall = request.app[SERVICES], hall or request.match_info["hall"].lower()
         settings = await services.settings_of(hall)
         if not settings.public:
@@ -62,7 +67,7 @@ class Spectator:
 
     @classmethod
     async def at(cls, request: web.Request, kind: str) -> tuple["Spectator", Stored]:
-        """At the machine whose id is in the path."""
+        """The machine whose id is in the path, and a spectator of its hall."""
         stored = await request.app[SERVICES].store.load(Ref(kind, request.match_info["id"].lower()))
         if stored is None:
             raise web.HTTPNotFound
@@ -95,7 +100,7 @@ class Spectator:
         return await self._listed(CupView, Listed(self.hall, BOARDS), size, page)
 
     async def words(self, *cards: Card) -> Words:
-        """Knowing the names of everyone on these cards."""
+        """The hall's wording, with the names of everyone on these cards."""
         together = Card(
             [text for card in cards for text in (card.title or "", card.brief or "", *card.lines)],
             data={"all": [card.data for card in cards]},
@@ -121,7 +126,7 @@ async def public_tournament(request: web.Request) -> tuple[Spectator, CupView]:
 
 
 @dataclass(frozen=True)
-class Watched:
+class PublicMatch:
     """A match that anyone may see."""
 
     spectator: Spectator
@@ -130,7 +135,7 @@ class Watched:
     game: Plugin
 
     @classmethod
-    async def at(cls, request: web.Request) -> "Watched":
+    async def at(cls, request: web.Request) -> "PublicMatch":
         spectator, stored = await Spectator.at(request, "match")
         snapshot = spectator.services.codec.snapshot(stored)
         view = typed(MatchView, snapshot.view(None))
@@ -147,12 +152,14 @@ class Watched:
         return bool(self.snapshot.state.seating.is_paused)
 
     def turn(self, request: web.Request) -> int:
+        """The turn that the path names, if it has been played."""
         asked = int(request.match_info["turn"])
         if not 1 <= asked <= self.rounds:
             raise PageError(404, "turn_not_resolved", msg("That turn has not been played."))
         return asked
 
     async def steps(self, turn: int) -> list[Card]:
+        """A past round as cards, one for each step of its replay."""
         [events], game = await self._events(turn, turn), self.game
         if game.replay_steps:
             cards = game.replay_steps(events, self.view, turn)
@@ -161,6 +168,7 @@ class Watched:
         return [replace(card, data={"match": self.view, "round": card.data}) for card in cards]
 
     async def records(self, first: int, last: int) -> list[Fields]:
+        """These past rounds as JSON, in the game's own shape."""
         found = await self._events(first, last)
         return [{"turn": turn, **self._record(events, turn)} for turn, events in enumerate(found, first)]
 
@@ -172,7 +180,7 @@ class Watched:
         return {"events": [{"name": event.name, **event.data} for event in events]}
 
     async def _events(self, first: int, last: int) -> list[Sequence[Event]]:
-        """For each of these rounds, those of the move that ended it. One move may end several."""
+        """For each of these rounds, the events of the move that ended it. One move may end several."""
         services, turns = self.spectator.services, range(first, last + 1)
         rows = await services.store.read(Marked(match_ref(self.view["id"]), first, len(turns)))
         marked = [(row.mark or 0, services.codec.entry(row).events) for row in rows]

@@ -17,11 +17,13 @@ from bots.dispatch.allowance import Allowance
 SITE_SHARE, SITE_BURST = 0.2, 4.0
 CLIENT_SHARE, CLIENT_BURST = 0.08, 3.0
 LEAST_CHARGE = 0.01  # To a client, however cheap its request.
-MOST_IN_LINE, CLIENT_IN_LINE = 64, 16
+MOST_QUEUED, CLIENT_QUEUED = 64, 16
 MOST_CLIENTS = 10_000
 
 
 class Throttled(Exception):
+    """A request that is refused for now, with the `seconds` to wait."""
+
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
 
@@ -31,27 +33,30 @@ class _Budget(Allowance):
 
     def __init__(self, share: float, burst: float) -> None:
         super().__init__(burst, 1 / share)
-        self.in_line = 0
+        self.queued = 0
 
 
 class Throttle:
+    """The time budgets of the whole site and of each client."""
+
     def __init__(self, timer: Callable[[], float] = time.monotonic) -> None:
         self._timer = timer
         self._site = _Budget(SITE_SHARE, SITE_BURST)
         self._clients: LRUCache[str, _Budget] = LRUCache(MOST_CLIENTS)
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     @asynccontextmanager
-    async def turn(self, address: str) -> AsyncIterator[None]:
+    async def admit(self, address: str) -> AsyncIterator[None]:
+        """Queue for one request's work and charge for the time that it takes, or raise `Throttled`."""
         client = self._clients.setdefault(_network(address), _Budget(CLIENT_SHARE, CLIENT_BURST))
         self._require(client)
-        if self._site.in_line >= MOST_IN_LINE or client.in_line >= CLIENT_IN_LINE:
+        if self._site.queued >= MOST_QUEUED or client.queued >= CLIENT_QUEUED:
             raise Throttled(1)
         for budget in (client, self._site):
-            budget.in_line += 1
+            budget.queued += 1
         try:
-            async with self._turn:
-                self._require(client)  # Those ahead in the line may have used it up.
+            async with self._lock:
+                self._require(client)  # Those ahead in the queue may have used it up.
                 began = self._timer()
                 try:
                     yield
@@ -61,7 +66,7 @@ class Throttle:
                     self._site.charge(now - began, now)
         finally:
             for budget in (client, self._site):
-                budget.in_line -= 1
+                budget.queued -= 1
 
     def _require(self, client: _Budget) -> None:
         for budget in (client, self._site):
@@ -70,7 +75,7 @@ class Throttle:
 
 
 def _network(address: str) -> str:
-    """One IPv6 subscriber holds a whole /64."""
+    """The key that a client's budget is kept under. One IPv6 subscriber holds a whole /64."""
     try:
         parsed = ipaddress.ip_address(address)
     except ValueError:

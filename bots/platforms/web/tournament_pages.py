@@ -7,7 +7,7 @@ from aiohttp import web
 from bots.features.tournaments.cards import stage_name, tournament_card
 from bots.gamekit.plugin import Games
 from bots.platforms.web.responses import page, picture
-from bots.platforms.web.spectator import ID, number, public_tournament
+from bots.platforms.web.spectator import ID, public_tournament, query_number
 from bots.presentation.text import Text, msg
 from core.tournaments import brackets
 from core.tournaments.view import CupView, FixtureView
@@ -27,7 +27,7 @@ async def tournament(request: web.Request) -> web.Response:
     card = tournament_card(view, spectator.services[Games])
     trees = _trees(view) if view["format"] in ("knockout", "double") and view["tables"] else []
     rounds = 0 if trees else max((table["round"] for table in view["tables"]), default=0)
-    shown = number(request, "round", rounds) if rounds and "round" in request.query else rounds
+    shown = query_number(request, "round", rounds) if rounds and "round" in request.query else rounds
     return page(
         request,
         "tournament.html",

@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 
 from core.tournaments import matching
-from core.tournaments.fixtures import Drawn, Fixture
+from core.tournaments.fixtures import DrawnFixture, Fixture
 from core.tournaments.formats import FORMATS, advancing, dependents, next_fixtures, standings
 from core.tournaments.prizes import default_percents, prizes
 
@@ -48,7 +48,7 @@ class Event:
             assert len(self.drawn) <= 2 * self.size**2, "the event does not end"
 
     def record(self, fixture, places):
-        self.drawn[fixture.key] = Drawn(fixture, places)
+        self.drawn[fixture.key] = DrawnFixture(fixture, places)
         if places is not None:
             self.open.pop(fixture.key, None)
             self.gone |= set(fixture.players).difference(*places)
@@ -290,7 +290,7 @@ def test_a_bye_is_a_point_and_a_draw_is_half():
 
 
 def league_places(name, size, wins, gone=()):
-    tables = [Drawn(Fixture(str(pair), 1, "main", pair), in_order(pair)) for pair in wins]
+    tables = [DrawnFixture(Fixture(str(pair), 1, "main", pair), in_order(pair)) for pair in wins]
     return {standing.seed: standing.place for standing in standings(name, size, tables, gone)}
 
 
@@ -320,15 +320,15 @@ def test_swiss_pairs_top_half_with_bottom_half_of_each_score():
 
 def test_the_swiss_bye_goes_to_the_lowest_who_has_had_none():
     assert Event("swiss", 5).seating()[-1] == (4,)
-    assert matching.pair(matching.Field([2, 2, 2], met=[[2]])) == [[0, 2], [1]]
+    assert matching.pair(matching.SwissField([2, 2, 2], met=[[2]])) == [[0, 2], [1]]
 
 
 def test_the_bye_moves_up_when_the_rest_could_not_be_paired():
-    assert matching.pair(matching.Field([2, 2, 0], met=[[0, 1]])) == [[0, 2], [1]]
+    assert matching.pair(matching.SwissField([2, 2, 0], met=[[0, 1]])) == [[0, 2], [1]]
 
 
 def test_two_small_score_gaps_are_preferred_to_one_large_one():
-    assert matching.pair(matching.Field([4, 2, 2, 0], met=[[0, 2]])) == [[0, 1], [2, 3]]
+    assert matching.pair(matching.SwissField([4, 2, 2, 0], met=[[0, 2]])) == [[0, 1], [2, 3]]
 
 
 def test_a_swiss_ends_early_when_no_legal_pairing_is_left():

@@ -3,10 +3,17 @@
 from collections.abc import Sequence
 
 from bots.features.tournaments.pictures.colours import LINE, LIVE, MUTED, PALE
-from bots.features.tournaments.pictures.event import Event
-from bots.features.tournaments.pictures.page import INNER, MARGIN, SMALLEST, WIDTH, Page
+from bots.features.tournaments.pictures.sheet import INNER, MARGIN, SMALLEST, WIDTH, Sheet
+from bots.features.tournaments.pictures.shown import ShownCup
 from bots.features.tournaments.pictures.tables import Frame, draw_table
-from bots.features.tournaments.pictures.tree import Slot, Tree, current_depth, lower_tree, onward, upper_tree
+from bots.features.tournaments.pictures.tree import (
+    Slot,
+    Tree,
+    current_depth,
+    lower_tree,
+    next_slot,
+    upper_tree,
+)
 from bots.features.tournaments.pictures.window import COLUMNS, Column, choose_columns
 from bots.presentation.drawing.sketch import WHITE
 from bots.presentation.text import Joined, Text, msg, nmsg
@@ -15,22 +22,22 @@ from bots.presentation.text import Joined, Text, msg, nmsg
 ROOMY, SNUG, TIGHT = (40, 108), (33, 84), (28, 66)
 
 
-def draw_knockout(page: Page, event: Event) -> None:
-    tree = upper_tree(event)
+def draw_knockout(sheet: Sheet, cup: ShownCup) -> None:
+    tree = upper_tree(cup)
     columns = choose_columns(tree, 16 if len(tree[current_depth(tree)]) > 16 else 8)
     rows = len(columns[0].slots)
     spacing = ROOMY if rows <= 4 else SNUG if rows <= 8 else TIGHT
     titles = [_knockout_title(depth, len(slots)) for depth, slots in enumerate(tree)]
-    _draw_tree(page, tree, columns, titles, spacing)
+    _draw_tree(sheet, tree, columns, titles, spacing)
     if left_out := _left_out(tree, columns):
-        page.note(left_out)
+        sheet.note(left_out)
 
 
-def draw_double(page: Page, event: Event) -> None:
-    upper, lower = upper_tree(event), lower_tree(event)
-    finals = [[Slot(t, [*t.players, None][:2])] for t in event.tables if t.bracket == "final"]
+def draw_double(sheet: Sheet, cup: ShownCup) -> None:
+    upper, lower = upper_tree(cup), lower_tree(cup)
+    finals = [[Slot(t, [*t.players, None][:2])] for t in cup.tables if t.bracket == "final"]
     # The sections share one picture's height, so the busier one gets the most.
-    if finals or event.is_finished:
+    if finals or cup.is_finished:
         upper_rows, lower_rows = 4, 2
     elif lower and len(upper[current_depth(upper)]) <= 4 < len(lower[current_depth(lower)]):
         upper_rows, lower_rows = 4, 8
@@ -42,12 +49,12 @@ def draw_double(page: Page, event: Event) -> None:
     ):
         if tree:
             columns = choose_columns(tree, rows)
-            _draw_heading(page, name, _left_out(tree, columns))
+            _draw_heading(sheet, name, _left_out(tree, columns))
             titles = [msg("Round {number}", number=depth + 1) for depth in range(len(tree))]
-            _draw_tree(page, tree, columns, titles, SNUG if len(upper) <= 3 and not finals else TIGHT)
+            _draw_tree(sheet, tree, columns, titles, SNUG if len(upper) <= 3 and not finals else TIGHT)
     if finals:
         columns = choose_columns(finals, 1)
-        _draw_tree(page, finals, columns, [msg("Grand final"), msg("Decider")], SNUG)
+        _draw_tree(sheet, finals, columns, [msg("Grand final"), msg("Decider")], SNUG)
 
 
 def _knockout_title(depth: int, tables: int) -> Text:
@@ -56,6 +63,7 @@ def _knockout_title(depth: int, tables: int) -> Text:
 
 
 def _left_out(tree: Tree, columns: Sequence[Column]) -> Text | None:
+    """A note on the rounds and open tables that did not fit, if any."""
     shown = {(column.depth, index) for column in columns for index in column.slots}
     first, last = min(shown)[0], max(shown)[0]
     hidden = sum(
@@ -74,42 +82,42 @@ def _left_out(tree: Tree, columns: Sequence[Column]) -> Text | None:
     return Joined(parts, " · ") if parts else None
 
 
-def _draw_heading(page: Page, name: Text, left_out: Text | None) -> None:
-    y = page.take(46) + 28
-    width = page.write(name, MARGIN, y, WHITE, 28, INNER // 3)
+def _draw_heading(sheet: Sheet, name: Text, left_out: Text | None) -> None:
+    y = sheet.reserve(46) + 28
+    width = sheet.write(name, MARGIN, y, WHITE, 28, INNER // 3)
     if left_out:
-        page.write(left_out, WIDTH - MARGIN, y, MUTED, SMALLEST, INNER - width - 16, "right")
-    page.rule((MARGIN, page.y), (WIDTH - MARGIN, page.y), LINE)
+        sheet.write(left_out, WIDTH - MARGIN, y, MUTED, SMALLEST, INNER - width - 16, "right")
+    sheet.line((MARGIN, sheet.y), (WIDTH - MARGIN, sheet.y), LINE)
 
 
 def _draw_tree(
-    page: Page, tree: Tree, columns: Sequence[Column], titles: Sequence[Text], spacing: tuple[int, int]
+    sheet: Sheet, tree: Tree, columns: Sequence[Column], titles: Sequence[Text], spacing: tuple[int, int]
 ) -> None:
     row, pitch = spacing
     gap = 16 if len(columns) == COLUMNS else 24
     width = min(400, (INNER + gap) // len(columns) - gap)
     left = (WIDTH + gap - len(columns) * (width + gap)) // 2
     height = pitch * len(columns[0].slots)
-    title_y, top = page.take(38) + 21, page.take(height)
+    title_y, top = sheet.reserve(38) + 21, sheet.reserve(height)
     frames: dict[tuple[int, int], Frame] = {}
     for place, (depth, indexes) in enumerate(columns):
         x = left + place * (width + gap)
         colour = LIVE if any(slot.is_open for slot in tree[depth]) else PALE
-        page.write(titles[depth], x + width / 2, title_y, colour, 24, width, "centre")
+        sheet.write(titles[depth], x + width / 2, title_y, colour, 24, width, "centre")
         for order, index in enumerate(indexes):
             frame = Frame(x, 0, width, row)
             middle = top + height * (2 * order + 1) // (2 * len(indexes))
             frames[depth, index] = frame._replace(y=middle - frame.height // 2)
     for (depth, index), frame in frames.items():
-        if depth + 1 < len(tree) and (following := frames.get((depth + 1, onward(tree, depth, index)))):
-            _connect(page, frame, following)
+        if depth + 1 < len(tree) and (following := frames.get((depth + 1, next_slot(tree, depth, index)))):
+            _connect(sheet, frame, following)
     for (depth, index), frame in frames.items():
-        draw_table(page, frame, tree[depth][index].table, tree[depth][index].seats)
+        draw_table(sheet, frame, tree[depth][index].table, tree[depth][index].seats)
 
 
-def _connect(page: Page, source: Frame, target: Frame) -> None:
+def _connect(sheet: Sheet, source: Frame, target: Frame) -> None:
     start, end = (source.right, target.x) if source.x < target.x else (source.x, target.right)
     bend = (start + end) // 2
-    page.rule((start, source.middle), (bend, source.middle), MUTED)
-    page.rule((bend, source.middle), (bend, target.middle), MUTED)
-    page.rule((bend, target.middle), (end, target.middle), MUTED)
+    sheet.line((start, source.middle), (bend, source.middle), MUTED)
+    sheet.line((bend, source.middle), (bend, target.middle), MUTED)
+    sheet.line((bend, target.middle), (end, target.middle), MUTED)

@@ -3,7 +3,7 @@
 from bots.presentation.drawing.png import Palette
 from bots.presentation.drawing.sketch import INK, WHITE, Colour, mix
 
-NIGHT: Colour = (20, 24, 52)
+NAVY: Colour = (20, 24, 52)
 PANEL: Colour = (40, 48, 88)
 LINE: Colour = (76, 88, 132)
 MUTED: Colour = (144, 152, 188)
@@ -15,13 +15,13 @@ LIVE: Colour = (72, 196, 255)
 LIVE_PANEL: Colour = (16, 68, 116)
 GREEN: Colour = (92, 226, 148)
 
-GROUNDS = (INK, NIGHT, PANEL, LIVE_PANEL, BRONZE)
-MARKS = (WHITE, PALE, MUTED, LINE, GOLD, AMBER, LIVE, GREEN)
+BACKGROUNDS = (INK, NAVY, PANEL, LIVE_PANEL, BRONZE)
+FOREGROUNDS = (WHITE, PALE, MUTED, LINE, GOLD, AMBER, LIVE, GREEN)
 EDGE_STEPS = 4  # Enough for smooth letters; more would only make the file larger.
 
 PALETTE = Palette(
-    mix(ground, mark, step / EDGE_STEPS)
-    for ground in GROUNDS
-    for mark in MARKS
+    mix(background, foreground, step / EDGE_STEPS)
+    for background in BACKGROUNDS
+    for foreground in FOREGROUNDS
     for step in range(EDGE_STEPS + 1)
 )

@@ -2,12 +2,12 @@
 
 from bots.features.tournaments.pictures.bracket import draw_double, draw_knockout
 from bots.features.tournaments.pictures.colours import AMBER, GOLD, LIVE, PALE
-from bots.features.tournaments.pictures.event import Event, read_event
 from bots.features.tournaments.pictures.heats import draw_heats
-from bots.features.tournaments.pictures.page import INNER, MARGIN, WIDTH, Page
 from bots.features.tournaments.pictures.podium import draw_podium
+from bots.features.tournaments.pictures.sheet import INNER, MARGIN, WIDTH, Sheet
+from bots.features.tournaments.pictures.shown import ShownCup, shown_cup
 from bots.features.tournaments.pictures.signup import draw_signup
-from bots.features.tournaments.pictures.sprites import play
+from bots.features.tournaments.pictures.sprites import play_mark
 from bots.features.tournaments.pictures.standings import draw_standings
 from bots.presentation.drawing.sketch import INK, WHITE
 from bots.presentation.text import Joined, Words, chips, msg
@@ -33,30 +33,30 @@ PHASES = {
 
 def draw_tournament(view: CupView, words: Words) -> bytes:
     """A PNG of the tournament as it stands, made to be read on a phone."""
-    event = read_event(view, words)
-    page = Page(words)
-    _draw_heading(page, event)
-    if event.is_finished:
-        draw_podium(page, event)
-    _, draw_format = FORMATS[event.format]
-    if event.tables:
-        draw_format(page, event)
+    cup = shown_cup(view, words)
+    sheet = Sheet(words)
+    _draw_heading(sheet, cup)
+    if cup.is_finished:
+        draw_podium(sheet, cup)
+    _, draw_format = FORMATS[cup.format]
+    if cup.tables:
+        draw_format(sheet, cup)
     else:
-        draw_signup(page, event)
-    return page.encode()
+        draw_signup(sheet, cup)
+    return sheet.encode()
 
 
-def _draw_heading(page: Page, event: Event) -> None:
-    page.canvas.paste(INK, (0, page.take(HEADING), WIDTH, HEADING))
-    page.write(event.name, WIDTH / 2, 36, WHITE, 44, align="centre")
+def _draw_heading(sheet: Sheet, cup: ShownCup) -> None:
+    sheet.canvas.paste(INK, (0, sheet.reserve(HEADING), WIDTH, HEADING))
+    sheet.write(cup.name, WIDTH / 2, 36, WHITE, 44, align="centre")
     y, room = 84, INNER
-    if event.pot and event.phase != "cancelled":
-        pot = msg("Pot: {amount}", amount=chips(event.pot))
-        room -= page.write(pot, WIDTH - MARGIN, y, GOLD, 26, 250, "right") + 16
-    format_name, _ = FORMATS[event.format]
-    used = page.write(Joined([format_name, "·"], " "), MARGIN, y, PALE, 26, room - 190) + 8
-    if event.phase == "running":  # This doubles as the key to the mark on open tables.
-        page.stamp(play(), MARGIN + used + 8, y)
+    if cup.pot and cup.phase != "cancelled":
+        pot = msg("Pot: {amount}", amount=chips(cup.pot))
+        room -= sheet.write(pot, WIDTH - MARGIN, y, GOLD, 26, 250, "right") + 16
+    format_name, _ = FORMATS[cup.format]
+    used = sheet.write(Joined([format_name, "·"], " "), MARGIN, y, PALE, 26, room - 190) + 8
+    if cup.phase == "running":  # This doubles as the key to the mark on open tables.
+        sheet.stamp(play_mark(), MARGIN + used + 8, y)
         used += 24
-    phase, colour = PHASES[event.phase]
-    page.write(phase, MARGIN + used, y, colour, 26, room - used)
+    phase, colour = PHASES[cup.phase]
+    sheet.write(phase, MARGIN + used, y, colour, 26, room - used)

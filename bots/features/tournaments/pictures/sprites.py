@@ -1,4 +1,4 @@
-"""Small shapes that say what colour alone must not. They are cached: never draw on them."""
+"""Small shapes, so that no meaning rests on colour alone. They are cached: never draw on them."""
 
 from functools import cache, lru_cache
 
@@ -16,7 +16,7 @@ def tick(colour: Colour) -> Image.Image:
 
 
 @cache
-def play() -> Image.Image:
+def play_mark() -> Image.Image:
     sketch = Sketch(20, 20)
     sketch.polygon([(5, 3), (17, 10), (5, 17)], LIVE, 1.5)
     return sketch.finish()
@@ -36,7 +36,7 @@ def trophy(size: int) -> Image.Image:
 
 
 @lru_cache(maxsize=64)
-def plate(width: int, height: int, fill: Colour, edge: Colour | None = None) -> Image.Image:
+def rounded_box(width: int, height: int, fill: Colour, edge: Colour | None = None) -> Image.Image:
     sketch = Sketch(width, height, detail=3)
     sketch.box((0, 0, width, height), edge or fill, 9)
     if edge:

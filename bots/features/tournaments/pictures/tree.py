@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, field
 
-from bots.features.tournaments.pictures.event import Entrant, Event, Table
+from bots.features.tournaments.pictures.shown import ShownCup, ShownEntrant, ShownTable
 from core.tournaments.brackets import seeding
 
 
 @dataclass(slots=True)
 class Slot:
-    table: Table | None = None
-    seats: list[Entrant | None] = field(default_factory=lambda: [None, None])
+    """A place for one table in a bracket. Until it has one, `seats` holds whoever waits for it."""
+
+    table: ShownTable | None = None
+    seats: list[ShownEntrant | None] = field(default_factory=lambda: [None, None])
 
     @property
     def is_open(self) -> bool:
@@ -24,18 +26,18 @@ def seed_lines(entrants: int) -> dict[int, int]:
     return {seed + 1: line for line, seed in enumerate(seeding(entrants))}
 
 
-def onward(tree: Tree, depth: int, index: int) -> int:
+def next_slot(tree: Tree, depth: int, index: int) -> int:
     """The slot in the next round that a slot's winner goes to."""
     return index * len(tree[depth + 1]) // len(tree[depth])
 
 
-def upper_tree(event: Event) -> Tree:
+def upper_tree(cup: ShownCup) -> Tree:
     """A knockout, or the upper bracket of a double elimination."""
-    lines = seed_lines(len(event.entrants))
+    lines = seed_lines(len(cup.entrants))
     rounds = len(lines).bit_length() - 1
     tree = [[Slot() for _ in range(len(lines) >> number)] for number in range(1, rounds + 1)]
-    for table in event.tables:
-        if table.bracket in ("main", "upper") or event.format == "knockout":
+    for table in cup.tables:
+        if table.bracket in ("main", "upper") or cup.format == "knockout":
             for player in table.players:
                 index, seat = divmod(lines[player.number] >> (table.round - 1), 2)
                 slot = tree[table.round - 1][index]
@@ -44,15 +46,18 @@ def upper_tree(event: Event) -> Tree:
     return tree
 
 
-def lower_tree(event: Event) -> Tree:
-    """Its rounds come in pairs: the survivors meet each other, and then those who drop from above."""
-    lines = seed_lines(len(event.entrants))
+def lower_tree(cup: ShownCup) -> Tree:
+    """The lower bracket of a double elimination.
+
+    Its rounds come in pairs: the survivors meet each other, and then those who drop from above.
+    """
+    lines = seed_lines(len(cup.entrants))
     rounds = 2 * (len(lines).bit_length() - 2)
     tree = [[Slot() for _ in range(len(lines) >> (depth // 2 + 2))] for depth in range(rounds)]
     # A path through the lower bracket is a share of its height that every later slot on it covers.
-    heights: dict[Entrant, float] = {}
+    heights: dict[ShownEntrant, float] = {}
     for depth, slots in enumerate(tree):
-        tables = [table for table in event.tables if (table.bracket, table.round) == ("lower", depth + 1)]
+        tables = [table for table in cup.tables if (table.bracket, table.round) == ("lower", depth + 1)]
         if depth == 0:
             heights = {player: lines[player.number] / len(lines) for t in tables for player in t.players}
         for table in sorted(tables, key=lambda table: heights.keys().isdisjoint(table.players)):
@@ -70,7 +75,7 @@ def _seat_winners(tree: Tree) -> None:
     """Shows a winner at their next table while it still waits for an opponent."""
     for depth, slots in enumerate(tree[:-1]):
         for index, slot in enumerate(slots):
-            following = tree[depth + 1][onward(tree, depth, index)]
+            following = tree[depth + 1][next_slot(tree, depth, index)]
             if slot.table and slot.table.winners and following.table is None:
                 seat = index % 2 if len(tree[depth + 1]) < len(slots) else 0
                 following.seats[seat] = slot.table.winners[0]

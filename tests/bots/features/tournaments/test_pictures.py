@@ -7,11 +7,11 @@ import pytest
 from PIL import Image
 
 from bots.features.tournaments.pictures import draw_tournament
-from bots.features.tournaments.pictures.event import read_event
+from bots.features.tournaments.pictures.shown import shown_cup
 from bots.features.tournaments.pictures.tree import lower_tree, upper_tree
 from bots.features.tournaments.pictures.window import choose_columns
 from bots.presentation.text import Words
-from core.tournaments.fixtures import Drawn
+from core.tournaments.fixtures import DrawnFixture
 from core.tournaments.formats import FORMATS, next_fixtures, standings
 
 NAMES = [
@@ -73,7 +73,9 @@ def play(name, size, absent=()):
     tables, gone = [], set()
     while True:
         while fixtures := next_fixtures(name, size, tables, gone):
-            tables += [Drawn(new, (new.players,) if len(new.players) == 1 else None) for new in fixtures]
+            tables += [
+                DrawnFixture(new, (new.players,) if len(new.players) == 1 else None) for new in fixtures
+            ]
         yield view_of(name, size, tables, gone)
         index = next((index for index, table in enumerate(tables) if table.places is None), None)
         if index is None:
@@ -81,7 +83,7 @@ def play(name, size, absent=()):
         fixture = tables[index].fixture
         gone |= set(fixture.players) & set(absent)
         order = sorted(set(fixture.players) - gone, reverse=index % 3 == 2)
-        tables[index] = Drawn(fixture, tuple((seed,) for seed in order))
+        tables[index] = DrawnFixture(fixture, tuple((seed,) for seed in order))
 
 
 def after(results, name, size, absent=()):
@@ -139,15 +141,15 @@ def test_any_name_is_safe(text):
 
 
 def test_a_name_the_font_lacks_gives_way_to_the_seed():
-    assert read_event(after(0, "knockout", 5), WORDS).entrants[4].name == "Player 5"
+    assert shown_cup(after(0, "knockout", 5), WORDS).entrants[4].name == "Player 5"
 
 
 @pytest.mark.parametrize(("size", "absent"), [(5, []), (16, []), (23, [1, 6, 7, 8])])
 def test_each_table_stands_where_the_format_planned_it(size, absent):
     view = after(99, "double", size, absent)
-    event = read_event(view, WORDS)
-    trees = {"upper": upper_tree(event), "lower": lower_tree(event)}
-    for shown, table in zip(view["tables"], event.tables, strict=True):
+    cup = shown_cup(view, WORDS)
+    trees = {"upper": upper_tree(cup), "lower": lower_tree(cup)}
+    for shown, table in zip(view["tables"], cup.tables, strict=True):
         if shown["match"] and table.bracket in trees:
             index = int(shown["match"].split("-")[-1]) - 1
             assert trees[table.bracket][table.round - 1][index].table == table
@@ -155,7 +157,7 @@ def test_each_table_stands_where_the_format_planned_it(size, absent):
 
 def test_the_first_open_table_is_always_shown():
     for view in play("knockout", 40):
-        tree = upper_tree(read_event(view, WORDS))
+        tree = upper_tree(shown_cup(view, WORDS))
         shown = [tree[depth][index] for depth, indexes in choose_columns(tree, 4) for index in indexes]
         assert any(slot.is_open for slot in shown) == (view["phase"] == "running")
 

@@ -16,8 +16,8 @@ HOSTILE = ("<img src=x onerror=alert(1)>", "</title>\"'><script>x()", "W" * 32, 
 class Rested(Throttle):
     """Every request finds the budgets full, however slow the machine."""
 
-    def turn(self, address):
-        return Throttle(count().__next__).turn(address)
+    def admit(self, address):
+        return Throttle(count().__next__).admit(address)
 
 
 @asynccontextmanager

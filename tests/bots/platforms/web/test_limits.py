@@ -21,7 +21,7 @@ def timed():
 
 async def served(throttle, clock, address, seconds):
     try:
-        async with throttle.turn(address):
+        async with throttle.admit(address):
             clock.now += seconds
     except Throttled:
         return False
@@ -50,12 +50,12 @@ async def test_one_crawler_does_not_shut_out_a_visitor(timed):
     ]
 
 
-@pytest.mark.parametrize(("addresses", "most"), [(200, limits.MOST_IN_LINE), (1, limits.CLIENT_IN_LINE)])
+@pytest.mark.parametrize(("addresses", "most"), [(200, limits.MOST_QUEUED), (1, limits.CLIENT_QUEUED)])
 async def test_requests_take_turns_and_a_long_line_is_refused(timed, addresses, most):
     throttle, gate, inside = timed[0], asyncio.Event(), []
 
     async def request(number):
-        async with throttle.turn(f"192.0.2.{number % addresses}"):
+        async with throttle.admit(f"192.0.2.{number % addresses}"):
             inside.append(number)
             await gate.wait()
 
@@ -96,11 +96,11 @@ async def test_a_refusal_is_held_back_and_holds_up_nobody_else(console, monkeypa
     refused = []
 
     class RefusesOne(Throttle):
-        def turn(self, address):
+        def admit(self, address):
             if not refused:
                 refused.append(address)
                 raise Throttled(1)
-            return super().turn(address)
+            return super().admit(address)
 
     async with visiting(console, RefusesOne()) as client:
         greedy = asyncio.ensure_future(client.get("/json/rev/abcdef"))

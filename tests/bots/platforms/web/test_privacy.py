@@ -16,7 +16,7 @@ async def every_path(club, client, hall, match):
     cup = await tournament(club, "", club.members("Cy", "Dee"))
     player = (await club.view(match))["players"][0]["addr"]
     ids = {"hall": hall, "id": match, "tournament": cup, "player": player}
-    return paths_of(client.app, **ids, turn=1, step=1, shelf="live", topic="rocket", name="site.css")
+    return paths_of(client.app, **ids, turn=1, step=1, section="live", topic="rocket", name="site.css")
 
 
 async def sealed_plan(ana, ben, choice):
@@ -128,7 +128,7 @@ async def test_no_chat_id_is_on_any_page(group):
             player=player,
             turn=1,
             step=1,
-            shelf="ended",
+            section="ended",
             topic="rocket",
             name="site.js",
         )

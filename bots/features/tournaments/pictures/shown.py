@@ -1,4 +1,4 @@
-"""A tournament's view, read into what the pictures need."""
+"""A tournament as its pictures show it: the view, with names that the font can draw."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,9 @@ from core.tournaments.view import CupView, EntrantView
 
 
 @dataclass(frozen=True, slots=True)
-class Entrant:
+class ShownEntrant:
+    """An entrant's number and name."""
+
     number: int  # The seed or, before the start, the place in the queue.
     name: str
     status: str
@@ -19,46 +21,53 @@ class Entrant:
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class ShownTable:
+    """A table or a bye, with its players and any winners."""
+
     round: int
     bracket: str
-    players: tuple[Entrant, ...]
-    winners: tuple[Entrant, ...]
+    players: tuple[ShownEntrant, ...]
+    winners: tuple[ShownEntrant, ...]
     is_open: bool
     is_bye: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class ShownStanding:
+    """A row of the standings."""
+
     place: int
-    entrant: Entrant
+    entrant: ShownEntrant
     points: float
     prize: int
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class ShownCup:
+    """All that a picture needs of a tournament."""
+
     name: str
     format: str
     phase: str
     pot: int
     size: int
-    entrants: tuple[Entrant, ...]  # Once it has started, only those who were given a seed.
-    tables: tuple[Table, ...]
-    standings: tuple[Standing, ...]
+    entrants: tuple[ShownEntrant, ...]  # Once it has started, only those who were given a seed.
+    tables: tuple[ShownTable, ...]
+    standings: tuple[ShownStanding, ...]
 
     @property
     def is_finished(self) -> bool:
         return self.phase == "finished"
 
 
-def read_event(view: CupView, words: Words) -> Event:
+def shown_cup(view: CupView, words: Words) -> ShownCup:
+    """Read a view for drawing, in the reader's language."""
     entrants = {
         entry["addr"]: _entrant(entry, position, words) for position, entry in enumerate(view["entrants"], 1)
     }
     seeded = tuple(entrants[entry["addr"]] for entry in view["entrants"] if entry["seed"])
     tables = tuple(
-        Table(
+        ShownTable(
             table["round"],
             table["bracket"],
             tuple(entrants[addr] for addr in table["players"]),
@@ -69,10 +78,10 @@ def read_event(view: CupView, words: Words) -> Event:
         for table in view["tables"]
     )
     standings = tuple(
-        Standing(row["place"], entrants[row["addr"]], row["points"] or 0, row["prize"] or 0)
+        ShownStanding(row["place"], entrants[row["addr"]], row["points"] or 0, row["prize"] or 0)
         for row in view["standings"]
     )
-    return Event(
+    return ShownCup(
         name=drawable_name(view["name"]) or wording(words, msg("Tournament")),
         format=view["format"],
         phase=view["phase"],
@@ -84,7 +93,9 @@ def read_event(view: CupView, words: Words) -> Event:
     )
 
 
-def _entrant(entry: EntrantView, position: int, words: Words) -> Entrant:
+def _entrant(entry: EntrantView, position: int, words: Words) -> ShownEntrant:
     number = entry["seed"] or position
     name = drawable_name(words.names.get(entry["addr"], ""))
-    return Entrant(number, name or wording(words, msg("Player {number}", number=number)), entry["status"])
+    return ShownEntrant(
+        number, name or wording(words, msg("Player {number}", number=number)), entry["status"]
+    )
