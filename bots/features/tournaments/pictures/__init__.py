@@ -1,5 +1,5 @@
 """The picture on a tournament's card. It may be drawn from any thread."""
 
-from bots.features.tournaments.pictures.poster import draw_tournament
+from bots.features.tournaments.pictures.layout import draw_tournament
 
 __all__ = ["draw_tournament"]

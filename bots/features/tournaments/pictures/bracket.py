@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bots.features.tournaments.pictures.colours import LINE, LIVE, MUTED, PALE
-from bots.features.tournaments.pictures.sheet import INNER, MARGIN, SMALLEST, WIDTH, Sheet
+from bots.features.tournaments.pictures.poster import INNER, MARGIN, SMALLEST, WIDTH, Poster
 from bots.features.tournaments.pictures.shown import ShownCup
 from bots.features.tournaments.pictures.tables import Frame, draw_table
 from bots.features.tournaments.pictures.tree import (
@@ -22,18 +22,18 @@ from bots.presentation.text import Joined, Text, msg, nmsg
 ROOMY, SNUG, TIGHT = (40, 108), (33, 84), (28, 66)
 
 
-def draw_knockout(sheet: Sheet, cup: ShownCup) -> None:
+def draw_knockout(poster: Poster, cup: ShownCup) -> None:
     tree = upper_tree(cup)
     columns = choose_columns(tree, 16 if len(tree[current_depth(tree)]) > 16 else 8)
     rows = len(columns[0].slots)
     spacing = ROOMY if rows <= 4 else SNUG if rows <= 8 else TIGHT
     titles = [_knockout_title(depth, len(slots)) for depth, slots in enumerate(tree)]
-    _draw_tree(sheet, tree, columns, titles, spacing)
+    _draw_tree(poster, tree, columns, titles, spacing)
     if left_out := _left_out(tree, columns):
-        sheet.note(left_out)
+        poster.note(left_out)
 
 
-def draw_double(sheet: Sheet, cup: ShownCup) -> None:
+def draw_double(poster: Poster, cup: ShownCup) -> None:
     upper, lower = upper_tree(cup), lower_tree(cup)
     finals = [[Slot(t, [*t.players, None][:2])] for t in cup.tables if t.bracket == "final"]
     # The sections share one picture's height, so the busier one gets the most.
@@ -49,12 +49,12 @@ def draw_double(sheet: Sheet, cup: ShownCup) -> None:
     ):
         if tree:
             columns = choose_columns(tree, rows)
-            _draw_heading(sheet, name, _left_out(tree, columns))
+            _draw_heading(poster, name, _left_out(tree, columns))
             titles = [msg("Round {number}", number=depth + 1) for depth in range(len(tree))]
-            _draw_tree(sheet, tree, columns, titles, SNUG if len(upper) <= 3 and not finals else TIGHT)
+            _draw_tree(poster, tree, columns, titles, SNUG if len(upper) <= 3 and not finals else TIGHT)
     if finals:
         columns = choose_columns(finals, 1)
-        _draw_tree(sheet, finals, columns, [msg("Grand final"), msg("Decider")], SNUG)
+        _draw_tree(poster, finals, columns, [msg("Grand final"), msg("Decider")], SNUG)
 
 
 def _knockout_title(depth: int, tables: int) -> Text:
@@ -82,42 +82,42 @@ def _left_out(tree: Tree, columns: Sequence[Column]) -> Text | None:
     return Joined(parts, " · ") if parts else None
 
 
-def _draw_heading(sheet: Sheet, name: Text, left_out: Text | None) -> None:
-    y = sheet.reserve(46) + 28
-    width = sheet.write(name, MARGIN, y, WHITE, 28, INNER // 3)
+def _draw_heading(poster: Poster, name: Text, left_out: Text | None) -> None:
+    y = poster.reserve(46) + 28
+    width = poster.write(name, MARGIN, y, WHITE, 28, INNER // 3)
     if left_out:
-        sheet.write(left_out, WIDTH - MARGIN, y, MUTED, SMALLEST, INNER - width - 16, "right")
-    sheet.line((MARGIN, sheet.y), (WIDTH - MARGIN, sheet.y), LINE)
+        poster.write(left_out, WIDTH - MARGIN, y, MUTED, SMALLEST, INNER - width - 16, "right")
+    poster.line((MARGIN, poster.y), (WIDTH - MARGIN, poster.y), LINE)
 
 
 def _draw_tree(
-    sheet: Sheet, tree: Tree, columns: Sequence[Column], titles: Sequence[Text], spacing: tuple[int, int]
+    poster: Poster, tree: Tree, columns: Sequence[Column], titles: Sequence[Text], spacing: tuple[int, int]
 ) -> None:
     row, pitch = spacing
     gap = 16 if len(columns) == COLUMNS else 24
     width = min(400, (INNER + gap) // len(columns) - gap)
     left = (WIDTH + gap - len(columns) * (width + gap)) // 2
     height = pitch * len(columns[0].slots)
-    title_y, top = sheet.reserve(38) + 21, sheet.reserve(height)
+    title_y, top = poster.reserve(38) + 21, poster.reserve(height)
     frames: dict[tuple[int, int], Frame] = {}
     for place, (depth, indexes) in enumerate(columns):
         x = left + place * (width + gap)
         colour = LIVE if any(slot.is_open for slot in tree[depth]) else PALE
-        sheet.write(titles[depth], x + width / 2, title_y, colour, 24, width, "centre")
+        poster.write(titles[depth], x + width / 2, title_y, colour, 24, width, "centre")
         for order, index in enumerate(indexes):
             frame = Frame(x, 0, width, row)
             middle = top + height * (2 * order + 1) // (2 * len(indexes))
             frames[depth, index] = frame._replace(y=middle - frame.height // 2)
     for (depth, index), frame in frames.items():
         if depth + 1 < len(tree) and (following := frames.get((depth + 1, next_slot(tree, depth, index)))):
-            _connect(sheet, frame, following)
+            _connect(poster, frame, following)
     for (depth, index), frame in frames.items():
-        draw_table(sheet, frame, tree[depth][index].table, tree[depth][index].seats)
+        draw_table(poster, frame, tree[depth][index].table, tree[depth][index].seats)
 
 
-def _connect(sheet: Sheet, source: Frame, target: Frame) -> None:
+def _connect(poster: Poster, source: Frame, target: Frame) -> None:
     start, end = (source.right, target.x) if source.x < target.x else (source.x, target.right)
     bend = (start + end) // 2
-    sheet.line((start, source.middle), (bend, source.middle), MUTED)
-    sheet.line((bend, source.middle), (bend, target.middle), MUTED)
-    sheet.line((bend, target.middle), (end, target.middle), MUTED)
+    poster.line((start, source.middle), (bend, source.middle), MUTED)
+    poster.line((bend, source.middle), (bend, target.middle), MUTED)
+    poster.line((bend, target.middle), (end, target.middle), MUTED)

@@ -1,62 +1,69 @@
-"""The whole picture: a heading, then whatever suits the format and the phase."""
+"""The image that a tournament's picture is drawn on."""
 
-from bots.features.tournaments.pictures.bracket import draw_double, draw_knockout
-from bots.features.tournaments.pictures.colours import AMBER, GOLD, LIVE, PALE
-from bots.features.tournaments.pictures.heats import draw_heats
-from bots.features.tournaments.pictures.podium import draw_podium
-from bots.features.tournaments.pictures.sheet import INNER, MARGIN, WIDTH, Sheet
-from bots.features.tournaments.pictures.shown import ShownCup, shown_cup
-from bots.features.tournaments.pictures.signup import draw_signup
-from bots.features.tournaments.pictures.sprites import play_mark
-from bots.features.tournaments.pictures.standings import draw_standings
-from bots.presentation.drawing.sketch import INK, WHITE
-from bots.presentation.text import Joined, Words, chips, msg
-from core.tournaments.view import CupView
+from typing import Literal
 
-HEADING = 108
-FORMATS = {
-    "knockout": (msg("Knockout"), draw_knockout),
-    "double": (msg("Double elimination"), draw_double),
-    "roundrobin": (msg("Round robin"), draw_standings),
-    "swiss": (msg("Swiss"), draw_standings),
-    "heats": (msg("Heats"), draw_heats),
-}
-PHASES = {
-    "signup": (msg("Sign-up"), WHITE),
-    "checkin": (msg("Check-in"), WHITE),
-    "running": (msg("Playing now"), LIVE),
-    "paused": (msg("Paused"), AMBER),
-    "finished": (msg("Finished"), PALE),
-    "cancelled": (msg("Cancelled"), AMBER),
-}
+from PIL import Image
+
+from bots.features.tournaments.pictures.colours import MUTED, NAVY, PALETTE
+from bots.features.tournaments.pictures.sprites import rounded_box
+from bots.presentation.drawing.lettering import fit, wording
+from bots.presentation.drawing.sketch import Colour, stamp
+from bots.presentation.text import Text, Words
+
+WIDTH = 720
+TALLEST = 1400
+MARGIN = 12
+INNER = WIDTH - 2 * MARGIN
+SMALLEST = 22  # A phone shows the picture at half its size.
+SHIFTS = {"left": 0.5, "centre": 0.0, "right": -0.5}
 
 
-def draw_tournament(view: CupView, words: Words) -> bytes:
-    """A PNG of the tournament as it stands, made to be read on a phone."""
-    cup = shown_cup(view, words)
-    sheet = Sheet(words)
-    _draw_heading(sheet, cup)
-    if cup.is_finished:
-        draw_podium(sheet, cup)
-    _, draw_format = FORMATS[cup.format]
-    if cup.tables:
-        draw_format(sheet, cup)
-    else:
-        draw_signup(sheet, cup)
-    return sheet.encode()
+class Poster:
+    """An image that is filled from the top down, and cut off where the drawing stopped."""
 
+    def __init__(self, words: Words) -> None:
+        self.canvas = Image.new("RGB", (WIDTH, TALLEST), NAVY)
+        self.y = 0
+        self._words = words
 
-def _draw_heading(sheet: Sheet, cup: ShownCup) -> None:
-    sheet.canvas.paste(INK, (0, sheet.reserve(HEADING), WIDTH, HEADING))
-    sheet.write(cup.name, WIDTH / 2, 36, WHITE, 44, align="centre")
-    y, room = 84, INNER
-    if cup.pot and cup.phase != "cancelled":
-        pot = msg("Pot: {amount}", amount=chips(cup.pot))
-        room -= sheet.write(pot, WIDTH - MARGIN, y, GOLD, 26, 250, "right") + 16
-    format_name, _ = FORMATS[cup.format]
-    used = sheet.write(Joined([format_name, "·"], " "), MARGIN, y, PALE, 26, room - 190) + 8
-    if cup.phase == "running":  # This doubles as the key to the mark on open tables.
-        sheet.stamp(play_mark(), MARGIN + used + 8, y)
-        used += 24
-    phase, colour = PHASES[cup.phase]
-    sheet.write(phase, MARGIN + used, y, colour, 26, room - used)
+    def reserve(self, height: int) -> int:
+        """Sets aside the next strip, and returns its top."""
+        self.y += height
+        return self.y - height
+
+    def write(
+        self,
+        text: Text,
+        x: float,
+        y: float,
+        colour: Colour,
+        size: int = 24,
+        room: float = INNER,
+        align: Literal["left", "centre", "right"] = "left",
+    ) -> int:
+        """Writes one line with its middle at height `y`, and returns its width."""
+        worded = text if isinstance(text, str) else wording(self._words, text)
+        label = fit(worded, room, size, max(SMALLEST, size * 3 // 4))
+        label.draw(self.canvas, x + label.width * SHIFTS[align], y, colour)
+        return label.width
+
+    def note(self, text: Text) -> None:
+        """Writes a small centred line below what is drawn."""
+        self.write(text, WIDTH / 2, self.reserve(32) + 18, MUTED, align="centre")
+
+    def stamp(self, sprite: Image.Image, x: float, y: float) -> None:
+        stamp(self.canvas, sprite, x, y)
+
+    def panel(
+        self, x: int, y: int, width: int, height: int, fill: Colour, edge: Colour | None = None
+    ) -> None:
+        sprite = rounded_box(width, height, fill, edge)
+        self.canvas.paste(sprite, (x, y), sprite)
+
+    def line(self, start: tuple[int, int], end: tuple[int, int], colour: Colour) -> None:
+        """Draws a level or upright line, two pixels thick."""
+        (left, right), (top, bottom) = sorted((start[0], end[0])), sorted((start[1], end[1]))
+        self.canvas.paste(colour, (left - 1, top - 1, right + 1, bottom + 1))
+
+    def encode(self) -> bytes:
+        return PALETTE.encode(self.canvas.crop((0, 0, WIDTH, self.y + MARGIN)))
