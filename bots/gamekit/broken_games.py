@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 def stand_in(name: str) -> Plugin:
     """For a game that a stored match or tournament names, and that is no longer installed."""
-    title = msg("{game}", game=name)
+    title = msg("Game {name}", name=name)
     return Plugin([MissingGame(name, 1)], title, title, (), (), (), lambda view: _plain_card(title, view))
 
 

@@ -23,6 +23,8 @@ OPEN_WHEN_BARRED = ("leave", "cancel")  # A bar takes no chips.
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class GameFeature(Feature):
+    """The `Feature` that was made of a game's plug-in."""
+
     plugin: Plugin
 
 

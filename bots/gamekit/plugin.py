@@ -17,6 +17,15 @@ from core.halls.settings import HallSettings
 from core.machines.machine import Data, Event, Fields, Move, View
 from core.matches.game import Game
 from core.matches.rematches import REMATCH
+from core.matches.views import MatchView, SeatView
+
+
+def _rounds_ended(view: MatchView) -> int:
+    return (view["round"] or 0) - (view["roundSecret"] is None)
+
+
+def _whether_sealed(view: MatchView, seat: SeatView) -> View:
+    return {"committed": bool(seat["commit"])}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +44,11 @@ class Plugin:
 
     On the web, `replay_steps` splits a past round into its kicks or stages, and `round_record` gives it as
     JSON; both fall back to `replay`. `plan` is what anyone may know of a seat's choice in the current round,
-    and `is_pot` shelves a table that waits for one challenger after another.
+    and `is_pot` lists among the pots a table that waits for one challenger after another.
 
     Every game has the hidden command `<game> rematch`, for a button on its result to call with `match`. It
     opens a table with the old one's options, which `rematch_options` may change, given the rivals to be
-    called: drop any that were the old host's own choice. It may instead return a card that asks first, whose
+    invited: drop any that were the old host's own choice. It may instead return a card that asks first, whose
     button repeats the command with `agreed`. Later presses go to `rematch_join`.
 
     `extras` is anything else that the game adds, as any feature can: machines, hall settings, translations.
@@ -57,11 +66,11 @@ class Plugin:
     remedies: Mapping[str, tuple[Text, str]] = field(default_factory=dict)
     round_name: Callable[[int], Text] = lambda number: msg("Round {number}", number=number)
     replay: Callable[[Sequence[Event], Any, int], Card] | None = None
-    rounds_played: Callable[[Any], int] = lambda view: (view["round"] or 0) - (view["roundSecret"] is None)
+    rounds_played: Callable[[Any], int] = _rounds_ended
     summary: Callable[[Any], Fields] = dict
     replay_steps: Callable[[Sequence[Event], Any, int], Sequence[Card]] | None = None
     round_record: Callable[[Sequence[Event], Any, int], View] | None = None
-    plan: Callable[[Any, Any], View] = lambda view, seat: {"committed": bool(seat["commit"])}
+    plan: Callable[[Any, Any], View] = _whether_sealed
     is_pot: Callable[[Any], bool] = lambda view: False
     errands: Mapping[str, Callable[[Any, Settings], Awaitable[Move]]] = field(default_factory=dict)
     tools: Mapping[str, Callable[..., None]] = field(default_factory=dict)
@@ -74,7 +83,9 @@ class Plugin:
 
     def __post_init__(self) -> None:
         """A game need not word its rematches, but may."""
-        object.__setattr__(self, "news", {REMATCH: partial(rematches.rematch_call, self.title), **self.news})
+        object.__setattr__(
+            self, "news", {REMATCH: partial(rematches.rematch_invitation, self.title), **self.news}
+        )
         object.__setattr__(self, "refusals", {**rematches.WORDING, **self.refusals})
 
     @property

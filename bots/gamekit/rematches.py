@@ -1,11 +1,11 @@
-"""How a rematch looks in every game: its button, its call and its refusals."""
+"""How a rematch looks in every game: its button, its invitation and its refusals."""
 
 from collections.abc import Callable, Mapping
 
 from bots.dispatch.call import Call
 from bots.presentation.cards import Button, Card
 from bots.presentation.text import Code, Joined, Text, Who, chips, msg
-from core.machines.machine import Data, Event, View
+from core.machines.machine import Data, Event, View, typed
 from core.machines.refusals import Refusal
 from core.matches.moves import RematchCalled
 from core.matches.views import MatchView
@@ -51,6 +51,7 @@ def require_within_limit(call: Call, amount: int) -> None:
 
 def rematch_buttons(view: View | MatchView, *, replaces: bool = False) -> list[Button]:
     """The Rematch button for a result's card. A tournament's table gets none."""
+    view = typed(MatchView, view)
     if view["tournament"]:
         return []
     label = msg("Rematch for {stake}", stake=view["stake"]) if view["stake"] else msg("Rematch")
@@ -58,7 +59,8 @@ def rematch_buttons(view: View | MatchView, *, replaces: bool = False) -> list[B
     return [Button(label, f"{view['game']} rematch", options, replaces=replaces, style="primary")]
 
 
-def rematch_call(title: Text, event: Event, view: MatchView) -> Card | None:
+def rematch_invitation(title: Text, event: Event, view: MatchView) -> Card | None:
+    """The message that pings the old rivals who have not yet joined a rematch."""
     if view["status"] != "waiting":
         return None
     seated = {seat["addr"] for seat in view["players"]}

@@ -2,22 +2,91 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NotRequired, TypedDict
 
-from core.machines.machine import View
 from core.tournaments import formats, prizes
 from core.tournaments.cup import UNDER_WAY, Contest, Cup, Entrant
 
-TERMS_SHOWN = ("name", "game", "format", "fee", "size", "checkin", "repeat", "bestof", "rounds", "timeout")
-LIVES = {"knockout": 1, "heats": 1, "double": 2}
+LOSSES_TO_GO_OUT = {"knockout": 1, "heats": 1, "double": 2}
 
 
-def public_view(cup: Cup) -> View:
+class EntrantView(TypedDict):
+    addr: str
+    seed: int | None  # From 1, once the tournament has started.
+    status: str
+    knockedOut: bool
+
+
+class FixtureView(TypedDict):
+    """One of a tournament's tables. A bye has one player and no `match`."""
+
+    key: str
+    round: int
+    bracket: str
+    match: str | None
+    players: list[str]
+    winners: list[str]
+    open: bool
+
+
+class StandingView(TypedDict):
+    place: int
+    addr: str
+    points: float
+    prize: int
+
+
+class CupView(TypedDict):
+    """A tournament as cards, pictures, the site and its export see it."""
+
+    name: str
+    game: str
+    format: str
+    fee: int
+    size: int
+    checkin: int  # How many seconds before the start check-in opens, or 0 for none.
+    repeat: str
+    bestof: int
+    rounds: int | None
+    timeout: int
+    phase: str
+    endReason: str
+    organiser: str
+    startAt: int  # 0 if it starts when the organiser says.
+    pot: int
+    bonus: int
+    prizes: list[int]  # Percentages, by place.
+    commitments: list[str]
+    secrets: list[str]
+    entrants: list[EntrantView]
+    tables: list[FixtureView]
+    standings: list[StandingView]
+    # The engine adds these two, so rules do not see them.
+    id: NotRequired[str]
+    rev: NotRequired[int]
+
+
+def has_entered(view: CupView, player: str) -> bool:
+    return any(entrant["addr"] == player for entrant in view["entrants"])
+
+
+def public_view(cup: Cup) -> CupView:
     chosen, entrants = cup.terms, cup.entrants
     standings = (
-        formats.standings(chosen.format, len(entrants), cup.tables, cup.gone) if cup.has_started else []
+        formats.standings(chosen.format, len(entrants), cup.fixtures, cup.gone) if cup.has_started else []
     )
     out = knocked_out(cup)
-    return {name: getattr(chosen, name) for name in TERMS_SHOWN} | {
+    return {
+        "name": chosen.name,
+        "game": chosen.game,
+        "format": chosen.format,
+        "fee": chosen.fee,
+        "size": chosen.size,
+        "checkin": chosen.checkin,
+        "repeat": chosen.repeat,
+        "bestof": chosen.bestof,
+        "rounds": chosen.rounds,
+        "timeout": chosen.timeout,
         "phase": cup.phase,
         "endReason": cup.end_reason,
         "organiser": cup.organiser,
@@ -36,7 +105,7 @@ def public_view(cup: Cup) -> View:
             }
             for index, each in enumerate(entrants)
         ],
-        "tables": [_table(cup, tie, winners) for tie, winners in _with_winners(cup)],
+        "tables": [_table(cup, contest, winners) for contest, winners in _with_winners(cup)],
         "standings": [
             {
                 "place": row.place,
@@ -50,28 +119,29 @@ def public_view(cup: Cup) -> View:
 
 
 def knocked_out(cup: Cup) -> set[int]:
-    if cup.terms.format not in LIVES:
+    """The seeds who have lost too often to go on. A league has none."""
+    if cup.terms.format not in LOSSES_TO_GO_OUT:
         return set()
     losses = Counter(
         seed
-        for tie, winners in _with_winners(cup)
-        if tie.places is not None
-        for seed in set(tie.fixture.players) - set(winners)
+        for contest, winners in _with_winners(cup)
+        if contest.places is not None
+        for seed in set(contest.fixture.players) - set(winners)
     )
-    return {seed for seed, count in losses.items() if count >= LIVES[cup.terms.format]}
+    return {seed for seed, count in losses.items() if count >= LOSSES_TO_GO_OUT[cup.terms.format]}
 
 
 def _with_winners(cup: Cup) -> Iterator[tuple[Contest, tuple[int, ...]]]:
-    """A heat's winners are all who go on. An open table has none, and nor has a draw."""
-    tables = cup.tables
-    for tie in cup.ties:
-        if not tie.places:
-            yield tie, ()
+    """Each contest with its winners. A heat's are all who go on; an open or tied table has none."""
+    tables = cup.fixtures
+    for contest in cup.ties:
+        if not contest.places:
+            yield contest, ()
         elif cup.terms.format == "heats":
-            cut = formats.advancing("heats", tie.fixture, tables)
-            yield tie, tuple(seed for place in tie.places for seed in place)[:cut]
+            cut = formats.advancing("heats", contest.fixture, tables)
+            yield contest, tuple(seed for place in contest.places for seed in place)[:cut]
         else:
-            yield tie, tie.places[0] if len(tie.places[0]) == 1 else ()
+            yield contest, contest.places[0] if len(contest.places[0]) == 1 else ()
 
 
 def _status(cup: Cup, index: int, entrant: Entrant) -> str:
@@ -80,14 +150,14 @@ def _status(cup: Cup, index: int, entrant: Entrant) -> str:
     return "waiting" if index >= cup.terms.size else "checked_in" if entrant.checked_in else "entered"
 
 
-def _table(cup: Cup, tie: Contest, winners: tuple[int, ...]) -> View:
-    fixture = tie.fixture
+def _table(cup: Cup, contest: Contest, winners: tuple[int, ...]) -> FixtureView:
+    fixture = contest.fixture
     return {
         "key": fixture.key,
         "round": fixture.round,
         "bracket": fixture.bracket,
-        "match": tie.match,
+        "match": contest.match,
         "players": cup.players(fixture.players),
         "winners": cup.players(winners),
-        "open": tie.places is None and cup.phase in UNDER_WAY,
+        "open": contest.places is None and cup.phase in UNDER_WAY,
     }

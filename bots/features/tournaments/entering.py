@@ -1,9 +1,10 @@
-"""Entering a tournament, finding your table and looking on."""
+"""The commands for players: entering a tournament, finding your table, and looking at or exporting it."""
 
 import csv
 import io
 import json
 from dataclasses import replace
+from typing import TypedDict
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
@@ -11,19 +12,32 @@ from bots.dispatch.options import Number
 from bots.dispatch.pickers import PAGE, PAGE_SIZE, page_buttons, page_window
 from bots.dispatch.requests import Audience
 from bots.features.tournaments import cards
-from bots.features.tournaments.options import BOARDS, Tournament, has_entered, tournament_view, tournaments
+from bots.features.tournaments.options import BOARDS, Tournament, tournament_view, tournaments
 from bots.gamekit.plugin import Games
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Bold, Code, Text, Words, msg
 from bots.presentation.wording import named
 from core.engine.journal import Outcome
 from core.machines.ledger import MAX_AMOUNT
-from core.machines.machine import Move, View
+from core.machines.machine import Move, typed
 from core.machines.refusals import Refusal
 from core.matches.views import is_seated
-from core.tournaments.cup import ENDED, SIGNING, tournament_ref
+from core.tournaments.cup import BEFORE_START, ENDED, tournament_ref
+from core.tournaments.events import Entered
+from core.tournaments.moves import CheckIn, Join
+from core.tournaments.view import CupView, StandingView, has_entered
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+class _NamedStanding(StandingView):
+    name: str
+
+
+class _NamedCup(TypedDict):
+    """What the spreadsheet needs of a view to which players' names have been added."""
+
+    standings: list[_NamedStanding]
 
 
 async def join(call: Call) -> Outcome:
@@ -32,12 +46,12 @@ async def join(call: Call) -> Outcome:
     private = await call.private_channel() if not call.request.platform.has_threads else ""
     return await call.submit(
         tournament_ref(call["tournament"]),
-        Move("join", args={"private": private, "ratings": (await call.member())["ratings"]}),
+        Move("join", args=Join(private=private, ratings=(await call.member())["ratings"])),
     )
 
 
 async def check_in(call: Call) -> Outcome:
-    move = Move("checkin", args={"ratings": (await call.member())["ratings"]})
+    move = Move("checkin", args=CheckIn(ratings=(await call.member())["ratings"]))
     return await call.submit(tournament_ref(call["tournament"]), move)
 
 
@@ -45,21 +59,22 @@ async def leave(call: Call) -> Outcome:
     # A sign-up button must not forfeit a place once play has begun.
     if (
         call["before_start"]
-        and (view := await tournament_view(call, call["tournament"]))["phase"] not in SIGNING
+        and (view := await tournament_view(call, call["tournament"]))["phase"] not in BEFORE_START
     ):
         raise Refusal("wrong_phase", f"cup_{view['phase']}")
     return await call.submit(tournament_ref(call["tournament"]), Move("leave"))
 
 
 async def receipt(call: Call, outcome: Outcome) -> Card:
+    """What a player is told after joining, checking in or leaving."""
     assert outcome.ref is not None
     view = await tournament_view(call, outcome.ref.id)
     lines: list[Text] = [msg("You are checked in.")]
     if outcome.move == "leave":
         lines = [msg("You are out of {name}.", name=view["name"])]
-        lines += [msg("Your fee went back.")] if view["fee"] and view["phase"] in SIGNING else []
+        lines += [msg("Your fee went back.")] if view["fee"] and view["phase"] in BEFORE_START else []
     elif outcome.move == "join":
-        waiting = outcome.events[0].data["waiting"]
+        waiting = outcome.events[0].read(Entered)["waiting"]
         lines = [
             msg("You are number {place} on the waiting list.", place=waiting)
             if waiting
@@ -76,15 +91,9 @@ async def where_next(call: Call) -> Card:
     view = await tournament_view(call, call["tournament"])
     if not has_entered(view, call.player):
         raise Refusal("not_seated", "not_entered")
-    table = next(
-        (
-            each
-            for each in view["tables"]
-            if each["open"] and each["match"] and call.player in each["players"]
-        ),
-        None,
-    )
-    match = await call.match_view(table["match"]) if table else None
+    own = (each["match"] for each in view["tables"] if each["open"] and call.player in each["players"])
+    match_id = next(filter(None, own), None)
+    match = await call.table_view(match_id) if match_id else None
     if view["phase"] == "paused":
         raise Refusal("wrong_phase", "cup_paused")
     if match is None or match["status"] != "playing" or not is_seated(match, call.player):
@@ -124,11 +133,12 @@ async def export(call: Call) -> Card:
         {each["addr"] for each in view["entrants"]}, call.hall, "", Words()
     )
     shown, sheet = named(view, words), io.StringIO()
+    standings = typed(_NamedCup, shown)["standings"]
     writer = csv.writer(sheet)
     writer.writerow(("place", "name", "points", "prize", "addr"))
     writer.writerows(
-        (row["place"], _as_text(row["name"]), row["points"], row["prize"], row["addr"])
-        for row in shown["standings"]
+        (row["place"], _spreadsheet_text(row["name"]), row["points"], row["prize"], row["addr"])
+        for row in standings
     )
     files = {
         f"tournament-{view['id']}.json": json.dumps(shown, indent=1, ensure_ascii=False).encode(),
@@ -138,13 +148,14 @@ async def export(call: Call) -> Card:
     return Card([cards.tournament_card(view, call.services[Games]).summary], files=files, data=view)
 
 
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a name like `=1+1`."""
+def _spreadsheet_text(cell: str) -> str:
+    """A cell that a spreadsheet will show as text. It would run a name like `=1+1`."""
     return f"'{cell}" if cell.startswith(FORMULA_STARTS) else cell
 
 
-def _no_table(view: View, player: str) -> Text:
-    if view["phase"] in SIGNING:
+def _no_table(view: CupView, player: str) -> Text:
+    """Why an entrant has no table to play at just now."""
+    if view["phase"] in BEFORE_START:
         return cards.start_line(view)
     place = next((row["place"] for row in view["standings"] if row["addr"] == player), None)
     if place is None or view["phase"] == "cancelled":
@@ -156,12 +167,15 @@ def _no_table(view: View, player: str) -> Text:
     return msg("You have no table right now. I will call you when your next opponent is known.")
 
 
-def _signing(view: View, player: str) -> bool:
-    return view["phase"] in SIGNING
+def _is_before_start(view: CupView, player: str) -> bool:
+    return view["phase"] in BEFORE_START
 
 
 MINE = Tournament(
-    tests=[lambda view, player: has_entered(view, player) and not _signing(view, player), has_entered]
+    prefer=[
+        lambda view, player: has_entered(view, player) and not _is_before_start(view, player),
+        has_entered,
+    ]
 )
 COMMANDS = [
     Command(
@@ -170,9 +184,9 @@ COMMANDS = [
         join,
         [
             Tournament(
-                tests=[
-                    lambda view, player: _signing(view, player) and not has_entered(view, player),
-                    _signing,
+                prefer=[
+                    lambda view, player: _is_before_start(view, player) and not has_entered(view, player),
+                    _is_before_start,
                 ]
             ),
             Number("fee", msg("The fee that a button showed"), 0, MAX_AMOUNT, hidden=True),
@@ -185,7 +199,7 @@ COMMANDS = [
         check_in,
         [
             Tournament(
-                tests=[
+                prefer=[
                     lambda view, player: view["phase"] == "checkin" and has_entered(view, player),
                     has_entered,
                 ]
@@ -199,7 +213,7 @@ COMMANDS = [
         msg("Withdraw: with your fee before the start, and with no prize after it"),
         leave,
         [
-            Tournament(tests=[has_entered]),
+            Tournament(prefer=[has_entered]),
             Number("before_start", msg("Only if it has not begun"), hidden=True),
         ],
         receipt=receipt,

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from aiohttp import web
 
 from bots.dispatch.services import Services
+from bots.features.tournaments.options import BOARDS
 from bots.gamekit.news import match_page
 from bots.gamekit.plugin import Games, Plugin
 from bots.presentation.cards import Card
@@ -14,25 +16,30 @@ from bots.presentation.text import Text, Words, msg
 from bots.presentation.wording import named
 from core.engine.journal import Snapshot
 from core.halls.settings import HallSettings
-from core.machines.machine import Event, Ref, View
+from core.machines.machine import Event, Fields, Ref, typed
 from core.matches.match import match_ref
+from core.matches.views import MatchView
 from core.store.port import Stored
 from core.store.reads import Listed, Marked
+from core.tournaments.view import CupView
 
+V = TypeVar("V", bound=Fields)
 SERVICES = web.AppKey("services", Services)
 ID = "[A-Za-z0-9-]{1,32}"
 MOST_PAGES = 10_000
 
 
 class PageError(Exception):
+    """A request that gets an error page or, on a JSON route, a refusal `code`."""
+
     def __init__(self, status: int, code: str, text: Text) -> None:
         self.status = status
         self.code = code
         self.text = text
 
 
-def number(request: web.Request, name: str, most: int = MOST_PAGES) -> int:
-    """From the query; 1 if it is left out."""
+def query_number(request: web.Request, name: str, most: int = MOST_PAGES) -> int:
+    """A whole number from the query string, such as a page; 1 if it is left out."""
     text = request.query.get(name, "1")
     if not re.fullmatch("[0-9]{1,9}", text) or not 1 <= int(text) <= most:
         raise PageError(
@@ -43,12 +50,15 @@ def number(request: web.Request, name: str, most: int = MOST_PAGES) -> int:
 
 @dataclass(frozen=True)
 class Spectator:
+    """A visitor's read-only access to one public hall."""
+
     services: Services
     hall: str
     settings: HallSettings
 
     @classmethod
     async def of(cls, request: web.Request, hall: str | None = None) -> "Spectator":
+        """A spectator of this hall, or else of the one in the path. A private hall is not found."""
         services, hall = request.app[SERVICES], hall or request.match_info["hall"].lower()
         settings = await services.settings_of(hall)
         if not settings.public:
@@ -57,7 +67,7 @@ class Spectator:
 
     @classmethod
     async def at(cls, request: web.Request, kind: str) -> tuple["Spectator", Stored]:
-        """At the machine whose id is in the path."""
+        """The machine whose id is in the path, and a spectator of its hall."""
         stored = await request.app[SERVICES].store.load(Ref(kind, request.match_info["id"].lower()))
         if stored is None:
             raise web.HTTPNotFound
@@ -67,26 +77,30 @@ class Spectator:
     def reader(self) -> Words:
         return Words(self.settings.language, self.settings.timezone)
 
-    async def view(self, ref: Ref) -> View | None:
-        """Straight from the record: the engine's views may first make up for an outage, which is a write."""
+    async def view(self, kind: type[V], ref: Ref) -> V | None:
+        """A spectator's view of one of this hall's machines, if it exists.
+
+        It bypasses the engine, whose views may first make up for an outage, which is a write.
+        """
         stored = await self.services.store.load(ref)
         if stored is None or stored.hall != self.hall:
             return None
         codec = self.services.codec
-        return codec.upgraded(codec.snapshot(stored), int(self.services.clock.now())).view(None)
+        return typed(kind, codec.upgraded(codec.snapshot(stored), int(self.services.clock.now())).view(None))
 
-    async def listed(
+    async def matches(
         self, boards: Sequence[str], size: int, page: int = 1, player: str = "", game: str | None = None
-    ) -> tuple[list[View], bool]:
-        """A page of matches or tournaments, and whether another follows."""
-        query = Listed(self.hall, boards, player, game, offset=(page - 1) * size, limit=size + 1)
-        refs = await self.services.store.read(query)
-        views = [(ref, await self.view(ref)) for ref in refs[:size]]
-        shown = [view for ref, view in views if view and (ref.kind != "match" or match_page(view))]
-        return shown, len(refs) > size
+    ) -> tuple[list[MatchView], bool]:
+        """A page of matches, without the private ones, and whether another page follows."""
+        views, more = await self._listed(MatchView, Listed(self.hall, boards, player, game), size, page)
+        return [view for view in views if match_page(view)], more
+
+    async def tournaments(self, size: int, page: int = 1) -> tuple[list[CupView], bool]:
+        """A page of tournaments, and whether another page follows."""
+        return await self._listed(CupView, Listed(self.hall, BOARDS), size, page)
 
     async def words(self, *cards: Card) -> Words:
-        """Knowing the names of everyone on these cards."""
+        """The hall's wording, with the names of everyone on these cards."""
         together = Card(
             [text for card in cards for text in (card.title or "", card.brief or "", *card.lines)],
             data={"all": [card.data for card in cards]},
@@ -94,25 +108,37 @@ class Spectator:
         )
         return await self.services.wording.words_for(together, self.hall, "", self.reader)
 
-    async def named(self, data: View) -> View:
-        shown: View = named(data, await self.words(Card([], data=data)))
+    async def named(self, data: V) -> V:
+        """The same data, with a `name` beside each `addr`."""
+        shown: V = named(data, await self.words(Card([], data=data)))
         return shown
+
+    async def _listed(self, kind: type[V], query: Listed, size: int, page: int) -> tuple[list[V], bool]:
+        refs = await self.services.store.read(replace(query, offset=(page - 1) * size, limit=size + 1))
+        views = [await self.view(kind, ref) for ref in refs[:size]]
+        return [view for view in views if view], len(refs) > size
+
+
+async def public_tournament(request: web.Request) -> tuple[Spectator, CupView]:
+    """The tournament whose id is in the path, and a spectator of its hall."""
+    spectator, stored = await Spectator.at(request, "tournament")
+    return spectator, typed(CupView, spectator.services.codec.snapshot(stored).view(None))
 
 
 @dataclass(frozen=True)
-class Watched:
+class PublicMatch:
     """A match that anyone may see."""
 
     spectator: Spectator
     snapshot: Snapshot
-    view: View
+    view: MatchView
     game: Plugin
 
     @classmethod
-    async def at(cls, request: web.Request) -> "Watched":
+    async def at(cls, request: web.Request) -> "PublicMatch":
         spectator, stored = await Spectator.at(request, "match")
         snapshot = spectator.services.codec.snapshot(stored)
-        view = snapshot.view(None)
+        view = typed(MatchView, snapshot.view(None))
         if not match_page(view):
             raise web.HTTPNotFound
         return cls(spectator, snapshot, view, spectator.services[Games][view["game"]])
@@ -126,12 +152,14 @@ class Watched:
         return bool(self.snapshot.state.seating.is_paused)
 
     def turn(self, request: web.Request) -> int:
+        """The turn that the path names, if it has been played."""
         asked = int(request.match_info["turn"])
         if not 1 <= asked <= self.rounds:
             raise PageError(404, "turn_not_resolved", msg("That turn has not been played."))
         return asked
 
     async def steps(self, turn: int) -> list[Card]:
+        """A past round as cards, one for each step of its replay."""
         [events], game = await self._events(turn, turn), self.game
         if game.replay_steps:
             cards = game.replay_steps(events, self.view, turn)
@@ -139,11 +167,12 @@ class Watched:
             cards = [game.replay(events, self.view, turn) if game.replay else game.card(self.view)]
         return [replace(card, data={"match": self.view, "round": card.data}) for card in cards]
 
-    async def records(self, first: int, last: int) -> list[View]:
+    async def records(self, first: int, last: int) -> list[Fields]:
+        """These past rounds as JSON, in the game's own shape."""
         found = await self._events(first, last)
         return [{"turn": turn, **self._record(events, turn)} for turn, events in enumerate(found, first)]
 
-    def _record(self, events: Sequence[Event], turn: int) -> View:
+    def _record(self, events: Sequence[Event], turn: int) -> Fields:
         if self.game.round_record:
             return self.game.round_record(events, self.view, turn)
         if self.game.replay:
@@ -151,7 +180,7 @@ class Watched:
         return {"events": [{"name": event.name, **event.data} for event in events]}
 
     async def _events(self, first: int, last: int) -> list[Sequence[Event]]:
-        """For each of these rounds, those of the move that ended it. One move may end several."""
+        """For each of these rounds, the events of the move that ended it. One move may end several."""
         services, turns = self.spectator.services, range(first, last + 1)
         rows = await services.store.read(Marked(match_ref(self.view["id"]), first, len(turns)))
         marked = [(row.mark or 0, services.codec.entry(row).events) for row in rows]

@@ -1,64 +1,69 @@
-"""The whole picture: a heading, then whatever suits the format and the phase."""
+"""The image that a tournament's picture is drawn on."""
 
-from collections.abc import Mapping
-from typing import Any
+from typing import Literal
 
-from bots.features.tournaments.pictures.bracket import draw_double, draw_knockout
-from bots.features.tournaments.pictures.colours import AMBER, GOLD, LIVE, PALE
-from bots.features.tournaments.pictures.event import Event, read_event
-from bots.features.tournaments.pictures.heats import draw_heats
-from bots.features.tournaments.pictures.page import INNER, MARGIN, WIDTH, Page
-from bots.features.tournaments.pictures.podium import draw_podium
-from bots.features.tournaments.pictures.signup import draw_signup
-from bots.features.tournaments.pictures.sprites import play
-from bots.features.tournaments.pictures.standings import draw_standings
-from bots.presentation.drawing.sketch import INK, WHITE
-from bots.presentation.text import Joined, Words, chips, msg
+from PIL import Image
 
-HEADING = 108
-FORMATS = {
-    "knockout": (msg("Knockout"), draw_knockout),
-    "double": (msg("Double elimination"), draw_double),
-    "roundrobin": (msg("Round robin"), draw_standings),
-    "swiss": (msg("Swiss"), draw_standings),
-    "heats": (msg("Heats"), draw_heats),
-}
-PHASES = {
-    "signup": (msg("Sign-up"), WHITE),
-    "checkin": (msg("Check-in"), WHITE),
-    "running": (msg("Playing now"), LIVE),
-    "paused": (msg("Paused"), AMBER),
-    "finished": (msg("Finished"), PALE),
-    "cancelled": (msg("Cancelled"), AMBER),
-}
+from bots.features.tournaments.pictures.colours import MUTED, NAVY, PALETTE
+from bots.features.tournaments.pictures.sprites import rounded_box
+from bots.presentation.drawing.lettering import fit, wording
+from bots.presentation.drawing.sketch import Colour, stamp
+from bots.presentation.text import Text, Words
+
+WIDTH = 720
+TALLEST = 1400
+MARGIN = 12
+INNER = WIDTH - 2 * MARGIN
+SMALLEST = 22  # A phone shows the picture at half its size.
+SHIFTS = {"left": 0.5, "centre": 0.0, "right": -0.5}
 
 
-def draw_tournament(view: Mapping[str, Any], words: Words) -> bytes:
-    """A PNG of the tournament as it stands, made to be read on a phone."""
-    event = read_event(view, words)
-    page = Page(words)
-    _draw_heading(page, event)
-    if event.is_finished:
-        draw_podium(page, event)
-    _, draw_format = FORMATS[event.format]
-    if event.tables:
-        draw_format(page, event)
-    else:
-        draw_signup(page, event)
-    return page.encode()
+class Poster:
+    """An image that is filled from the top down, and cut off where the drawing stopped."""
 
+    def __init__(self, words: Words) -> None:
+        self.canvas = Image.new("RGB", (WIDTH, TALLEST), NAVY)
+        self.y = 0
+        self._words = words
 
-def _draw_heading(page: Page, event: Event) -> None:
-    page.canvas.paste(INK, (0, page.take(HEADING), WIDTH, HEADING))
-    page.write(event.name, WIDTH / 2, 36, WHITE, 44, align="centre")
-    y, room = 84, INNER
-    if event.pot and event.phase != "cancelled":
-        pot = msg("Pot: {amount}", amount=chips(event.pot))
-        room -= page.write(pot, WIDTH - MARGIN, y, GOLD, 26, 250, "right") + 16
-    format_name, _ = FORMATS[event.format]
-    used = page.write(Joined([format_name, "·"], " "), MARGIN, y, PALE, 26, room - 190) + 8
-    if event.phase == "running":  # This doubles as the key to the mark on open tables.
-        page.stamp(play(), MARGIN + used + 8, y)
-        used += 24
-    phase, colour = PHASES[event.phase]
-    page.write(phase, MARGIN + used, y, colour, 26, room - used)
+    def reserve(self, height: int) -> int:
+        """Sets aside the next strip, and returns its top."""
+        self.y += height
+        return self.y - height
+
+    def write(
+        self,
+        text: Text,
+        x: float,
+        y: float,
+        colour: Colour,
+        size: int = 24,
+        room: float = INNER,
+        align: Literal["left", "centre", "right"] = "left",
+    ) -> int:
+        """Writes one line with its middle at height `y`, and returns its width."""
+        worded = text if isinstance(text, str) else wording(self._words, text)
+        label = fit(worded, room, size, max(SMALLEST, size * 3 // 4))
+        label.draw(self.canvas, x + label.width * SHIFTS[align], y, colour)
+        return label.width
+
+    def note(self, text: Text) -> None:
+        """Writes a small centred line below what is drawn."""
+        self.write(text, WIDTH / 2, self.reserve(32) + 18, MUTED, align="centre")
+
+    def stamp(self, sprite: Image.Image, x: float, y: float) -> None:
+        stamp(self.canvas, sprite, x, y)
+
+    def panel(
+        self, x: int, y: int, width: int, height: int, fill: Colour, edge: Colour | None = None
+    ) -> None:
+        sprite = rounded_box(width, height, fill, edge)
+        self.canvas.paste(sprite, (x, y), sprite)
+
+    def line(self, start: tuple[int, int], end: tuple[int, int], colour: Colour) -> None:
+        """Draws a level or upright line, two pixels thick."""
+        (left, right), (top, bottom) = sorted((start[0], end[0])), sorted((start[1], end[1]))
+        self.canvas.paste(colour, (left - 1, top - 1, right + 1, bottom + 1))
+
+    def encode(self) -> bytes:
+        return PALETTE.encode(self.canvas.crop((0, 0, WIDTH, self.y + MARGIN)))
