@@ -10,10 +10,10 @@ from core.store import directory_changes, reads, writes
 from core.store.directory import Place
 from core.store.port import NoticeRow
 from storage.repos.closed_accounts import close_wallets
-from storage.repos.outbox import FOR_GOOD, add_notices, channel_of
+from storage.repos.outbox import add_notices, channel_of
 from storage.sql.handlers import handles
 from storage.sql.rows import CHANNELS_CHAT, CHANNELS_WITH_CHATS, find, find_or_add, matching
-from storage.sql.tables import accounts, cards, channels, chats, listings, presences, tombstones
+from storage.sql.tables import FOR_GOOD, accounts, cards, channels, chats, listings, presences, tombstones
 
 
 @handles

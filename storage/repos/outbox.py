@@ -19,10 +19,9 @@ from storage.repos.timers import is_away, timer_values
 from storage.sql.bulk import insert_all
 from storage.sql.handlers import gathers, handles
 from storage.sql.rows import change, find, matching, remove
-from storage.sql.tables import cards, channels, notices, timers
+from storage.sql.tables import FOR_GOOD, cards, channels, notices, timers
 
 NONCE_BYTES = 12  # 24 hex digits; Discord allows 25 characters.
-FOR_GOOD = 1e12  # As a channel's `closed_until`.
 
 _SHOWING = select(cards.c.ref, cards.c.channel).where(cards.c.ref.in_(bindparam("refs", expanding=True)))
 _READY = (

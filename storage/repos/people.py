@@ -8,10 +8,10 @@ from core.machines.refusals import Refusal
 from core.store import directory_changes, reads, writes
 from core.store.directory import NO_HALL, PRIVATE_ROOM, Person
 from storage.repos.closed_accounts import WALLET, close_wallets
-from storage.repos.outbox import FOR_GOOD
 from storage.sql.handlers import handles
 from storage.sql.rows import matching
 from storage.sql.tables import (
+    FOR_GOOD,
     accounts,
     attendances,
     cards,

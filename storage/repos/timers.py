@@ -28,6 +28,7 @@ from core.store.port import TimerRow
 from storage.sql.handlers import handles
 from storage.sql.rows import CHANNELS_CHAT
 from storage.sql.tables import (
+    FOR_GOOD,
     attendances,
     channels,
     chats,
@@ -179,7 +180,7 @@ def _rewind(now: int, connection: Connection) -> None:
         channels.c.retry_at,
         channels.c.closed_until,
     ):
-        connection.execute(update(wait.table).where(wait > soon).values({wait: soon}))
+        connection.execute(update(wait.table).where(wait > soon, wait < FOR_GOOD).values({wait: soon}))
 
 
 @handles

@@ -28,6 +28,9 @@ def _serial() -> Any:
     return Field(default=None, primary_key=True, sa_type=column_type)
 
 
+FOR_GOOD = 1e12  # As a channel's `closed_until`.
+
+
 def _moment() -> Any:
     return Field(default=0, sa_type=Double)
 

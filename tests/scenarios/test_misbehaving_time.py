@@ -127,6 +127,15 @@ async def test_after_a_jump_and_back_nobody_has_forfeited_and_new_tables_keep_ti
     assert (await direct.view(later))["turn"] != 1 or (await direct.view(later))["status"] != "playing"
 
 
+async def test_going_back_reopens_no_channel_that_was_closed_for_good(direct):
+    hall = Hall(direct)
+    await hall.fight()
+    direct.sql(tables.channels.update().values(closed_until=tables.FOR_GOOD))
+    hall.jump(-DAY)
+    await hall.runs(0)
+    assert [row.closed_until for row in direct.sql(tables.channels.select())] == [tables.FOR_GOOD]
+
+
 async def test_what_was_sent_while_the_clock_was_ahead_spends_no_later_budget(direct):
     hall, limits = Hall(direct), [Limit("group", 1, MINUTE)]
     hall.jump(DAY)

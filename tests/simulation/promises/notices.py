@@ -7,7 +7,7 @@ from bots.dispatch.sending import Unreachable
 from bots.presentation.messages import Message
 from core.machines.machine import Ref
 from core.store.writes import ReleaseChannel, Settle
-from storage.repos.outbox import FOR_GOOD
+from storage.sql.tables import FOR_GOOD
 
 from ..platforms import HEARD
 from .promise import Promise
@@ -106,10 +106,10 @@ class Notices(Promise):
         self.model.tally["notices delivered"] += 1
         if notice.event is None:
             card = "SELECT message FROM card WHERE ref = ? AND channel = ?"
-            posted = [
-                self._chats.posts[each].message for (each,) in self.sql(card, str(notice.ref), notice.channel)
-            ]
-            is_shown = any(each.data["rev"] >= notice.rev for each in (*messages, *posted))
+            posts = [self._chats.posts[each] for (each,) in self.sql(card, str(notice.ref), notice.channel)]
+            # A late edit may have covered it since. `finish` checks that this gets mended.
+            revs = [max(post.newest_rev, post.message.data["rev"]) for post in posts]
+            is_shown = max([*revs, *(each.data["rev"] for each in messages)], default=0) >= notice.rev
             self.require(is_shown or notice.ref not in self.model.running, f"never shown: {notice}")
         elif self._must_be_told(notice):
             self.require(any(_tells(each, notice) for each in messages), f"never told: {notice}")
