@@ -4,11 +4,13 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from bots.background.announcer import Announcer
+from bots.background.backups import DailyBackups
 from bots.background.scheduler import Scheduler
 from bots.background.timekeeping import set_clock
 from bots.dispatch.buttons import button_id
@@ -29,15 +31,15 @@ from core.engine.vault import Vault
 from core.machines.ids import Entropy
 from core.store.directory import Problem
 from core.store.findings import Finding
-from core.store.port import StorageDown, Store
+from core.store.port import StorageDown, Store, StoreFault
 from core.store.reads import Notes, ParkedTimer
 from core.store.writes import BreakLeases, PutNotes, RetryParked
-from storage.admin import backups, inspection
+from storage.admin import backups, daily_backups, inspection
 from storage.opening import open_store
 from storage.redis import RedisLive
 from storage.sql.connections import StoreUnusable
+from storage.sql.faults import StoreHealth
 
-SERVED_NOTE = "store.served"  # Set once a store has served a real platform.
 LIMITS_NOTE = "live.limits"
 
 
@@ -48,6 +50,8 @@ class App:
     dispatcher: Dispatcher
     scheduler: Scheduler
     announcer: Announcer
+    store_health: StoreHealth
+    backups: DailyBackups  # Started only by a bot that serves a platform.
 
     def start(self) -> None:
         """Let deadlines fire and notices go out by themselves."""
@@ -116,7 +120,10 @@ async def open_app(
             Dispatcher(services, heartbeats),
             Scheduler(services, heartbeats),
             Announcer(services),
+            store.health,
+            DailyBackups(partial(daily_backups.make_if_due, settings.folder), store.health.met, clock),
         )
+        stack.push_async_callback(app.backups.stop)
         stack.push_async_callback(app.announcer.stop)
         stack.push_async_callback(app.scheduler.stop)
         yield app
@@ -151,7 +158,8 @@ def restore(settings: Settings, path: Path, progress: backups.Progress) -> int:
 
 
 def inspect_store(settings: Settings) -> Iterator[Finding]:
-    return inspection.inspect_store(settings.folder, revealed(settings.database_url), revealed(settings.key))
+    url, key, now = revealed(settings.database_url), revealed(settings.key), SystemClock().now()
+    return inspection.inspect_store(settings.folder, url, key, now, backed_up=settings.is_backed_up_daily)
 
 
 def known_problems(settings: Settings) -> list[Problem]:
@@ -185,5 +193,7 @@ def _as_bad_settings(settings: Settings) -> Iterator[None]:
         ) from None
     except OSError as error:
         raise BadSettings(f"Cannot use the data folder {settings.folder}: {error.strerror}.") from None
+    except StoreFault as fault:
+        raise BadSettings(fault.in_full) from None
     except StoreUnusable as error:
         raise BadSettings(str(error)) from None

@@ -7,16 +7,26 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, insert, select
+from sqlalchemy import URL, Connection, insert, inspect, select
 from sqlalchemy.exc import DBAPIError
 
 from core.engine.vault import KEY_BYTES, Vault
 from core.plain_text import decode_file
-from storage.sql.connections import StoreUnusable, connect, database_url, migrate, schema_version, shown
-from storage.sql.tables import notes
+from storage.data_folder import KEY_FILE, mark_made, mark_making, sync_folder
+from storage.sql.connections import (
+    StoreUnusable,
+    connect,
+    database_url,
+    is_blank,
+    known_versions,
+    migrate,
+    schema_version,
+    shown,
+)
+from storage.sql.faults import check_pages, damaged, fault_behind, lost
+from storage.sql.tables import journal, notes
 from storage.store import SqlStore
 
-KEY_FILE = "secret.key"
 FINGERPRINT, STORE_ID = "store.fingerprint", "store.id"
 NO_STORE = "That database holds no Playhall store."
 MAKE_A_KEY = 'Make one with: python3 -c "import secrets; print(secrets.token_hex(32))"'
@@ -30,19 +40,30 @@ class Opened:
 
 
 def open_store(folder: Path, url: str | None, key: str | None, *, create: bool = True) -> Opened:
-    """Blocks, so call it from a thread. Nothing is changed unless the key fits."""
+    """Open the store, or make one where there has never been one. Raises `StoreUnusable` or `StoreFault`.
+
+    Blocks, so call it from a thread. Nothing is changed unless the store is sound and the key fits.
+    """
     location = database_url(url, folder)
     if url and not key:
         raise StoreUnusable(f"PostgreSQL needs PLAYHALL_KEY, the same on every worker. {MAKE_A_KEY}")
     if not create:
         require_store(location, folder)
-    writer = connect(location, writing=True)
+    elif is_blank(location) and (loss := lost(location, folder)):
+        raise loss
+    writer, reader = connect(location, writing=True), connect(location, writing=False)
     try:
+        if not url:
+            with explained(location), reader.begin() as connection:  # A reader holds up no running bot.
+                check_pages(connection, indexes=not create)
         with explained(location), writer.begin() as connection:
-            is_new = schema_version(connection) is None
+            version = schema_version(connection)
+            require_whole(connection, folder, version)
+            is_new = version is None
             if is_new and not create:
                 raise StoreUnusable(NO_STORE)
             if is_new and not key and not (folder / KEY_FILE).exists():
+                mark_making(folder)
                 _write_key(folder / KEY_FILE)
             vault = fitting_vault(folder, key, None if is_new else note(connection, FINGERPRINT))
             migrate(connection)
@@ -53,29 +74,48 @@ def open_store(folder: Path, url: str | None, key: str | None, *, create: bool =
                 )
             store_id = note(connection, STORE_ID)
     except BaseException:
+        reader.dispose()
         writer.dispose()
         raise
-    return Opened(SqlStore(writer, connect(location, writing=False)), vault, store_id)
+    if create:
+        mark_made(location, folder)
+    return Opened(SqlStore(writer, reader), vault, store_id)
 
 
 def require_store(location: URL, folder: Path) -> None:
-    """SQLite would make an empty file."""
-    if location.get_backend_name() == "sqlite" and not Path(location.database or "").exists():
-        raise StoreUnusable(f"There is no Playhall store in {folder}. Name its folder with --data.")
+    if is_blank(location):
+        raise lost(location, folder) or StoreUnusable(
+            f"There is no Playhall store in {folder}. Name its folder with --data."
+        )
+
+
+def require_whole(connection: Connection, folder: Path, version: str | None) -> None:
+    """Raise `StoreDamaged` unless the database holds a store, or has never held one."""
+    location, tables = connection.engine.url, inspect(connection).get_table_names()
+    if version is None:
+        if {journal.name, notes.name} <= set(tables):
+            raise damaged(location, "it has lost its schema's version")
+        if loss := lost(location, folder):
+            raise loss
+    elif version in known_versions() and not (notes.name in tables and note(connection, FINGERPRINT)):
+        raise damaged(location, "its tables have been emptied or dropped")
 
 
 @contextmanager
 def explained(location: URL) -> Iterator[None]:
+    """Turn a database's errors into `StoreFault` or `StoreUnusable`."""
     try:
         yield
-    except DBAPIError as error:
-        raise StoreUnusable(f"Cannot open the database {shown(location)}: {error.orig}") from None
+    except (DBAPIError, UnicodeDecodeError) as error:
+        reason = error.orig if isinstance(error, DBAPIError) else error.reason
+        unusable = StoreUnusable(f"Cannot open the database {shown(location)}: {reason}")
+        raise fault_behind(error, location) or unusable from None
 
 
-def fitting_vault(folder: Path, key: str | None, fingerprint: str | None) -> Vault:
-    vault = Vault(_key(folder / KEY_FILE, key))
+def fitting_vault(folder: Path, key: str | None, fingerprint: str | None, key_name: str = "") -> Vault:
+    vault = Vault(read_key(folder / KEY_FILE, key))
     if fingerprint not in (None, vault.fingerprint):
-        source = "PLAYHALL_KEY" if key else folder / KEY_FILE
+        source = key_name or ("PLAYHALL_KEY" if key else folder / KEY_FILE)
         raise StoreUnusable(f"{source} is not the key of this store. Put the right key back.")
     return vault
 
@@ -84,7 +124,7 @@ def note(connection: Connection, key: str) -> str:
     return bytes(connection.scalar(select(notes.c.value).where(notes.c.key == key)) or b"").decode()
 
 
-def _key(path: Path, given: str | None) -> bytes:
+def read_key(path: Path, given: str | None) -> bytes:
     if not given and not path.exists():
         raise StoreUnusable(f"{path} is missing. Put it back, or set PLAYHALL_KEY to what it held.")
     try:
@@ -104,3 +144,4 @@ def _write_key(path: Path) -> None:
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)
+    sync_folder(path.parent)

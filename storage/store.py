@@ -27,7 +27,8 @@ from storage.repos import (  # noqa: F401 (they register handlers)
     timers,
 )
 from storage.repos.commits import commit_group
-from storage.sql.connections import READERS
+from storage.sql.connections import READERS, is_blank, sqlite_file
+from storage.sql.faults import StoreHealth, damaged, fault_behind, lost
 from storage.sql.handlers import handle, handle_gathered, is_gathered
 
 R = TypeVar("R")
@@ -42,6 +43,8 @@ class SqlStore:
     def __init__(self, writer: Engine, reader: Engine) -> None:
         self.writer = writer
         self.reader = reader
+        self.health = StoreHealth()
+        self._file = sqlite_file(writer.url)
         self._write_thread = ThreadPoolExecutor(1, "sql-writer")
         self._read_threads = ThreadPoolExecutor(READERS, "sql-reader")
         self._jobs: Batcher[Job] = Batcher(self._write, GROUP_SIZE)
@@ -75,7 +78,7 @@ class SqlStore:
 
     async def _read(self, ask: Callable[[Connection], R]) -> R:
         def work() -> R:
-            with _reporting_outages():
+            with self._reporting_outages():
                 return _transact(self.reader, ask)
 
         return await asyncio.get_running_loop().run_in_executor(self._read_threads, work)
@@ -106,7 +109,7 @@ class SqlStore:
 
     def _write_group(self, jobs: Sequence[Job]) -> list[Any]:
         try:
-            with _reporting_outages():
+            with self._reporting_outages():
                 moves = any(isinstance(job, Change) and job.writes for job in jobs)
                 return _transact(self.writer, lambda connection: _do(jobs, connection), moves=moves)
         except Exception as error:
@@ -114,6 +117,32 @@ class SqlStore:
                 return [error] * len(jobs)
         # Something in the group is broken. Alone, it fails only itself.
         return [self._write_group([job])[0] for job in jobs]
+
+    def _require_file(self) -> None:
+        """SQLite would go on confirming moves into a file that has been deleted."""
+        url = self.writer.url
+        if self._file and is_blank(url):
+            fault = lost(url, self._file.parent) or damaged(url, "its folder is gone")
+            self.health.met(fault)
+            raise fault
+
+    @contextmanager
+    def _reporting_outages(self) -> Iterator[None]:
+        self._require_file()
+        try:
+            yield
+        except DBAPIError as error:
+            if fault := fault_behind(error, self.writer.url):
+                self.health.met(fault)
+                raise fault from error
+            is_read_only = getattr(error.orig, "sqlstate", "") == READ_ONLY
+            if (
+                isinstance(error, OperationalError | InterfaceError)
+                or error.connection_invalidated
+                or is_read_only
+            ):
+                raise StorageDown(str(error.orig)) from error
+            raise
 
 
 def _do(jobs: Sequence[Job], connection: Connection) -> list[Any]:
@@ -150,18 +179,3 @@ def _transact(engine: Engine, work: Callable[[Connection], R], *, moves: bool = 
                     raise InDoubt(str(error.orig)) from error
                 raise
             return result
-
-
-@contextmanager
-def _reporting_outages() -> Iterator[None]:
-    try:
-        yield
-    except DBAPIError as error:
-        is_read_only = getattr(error.orig, "sqlstate", "") == READ_ONLY
-        if (
-            isinstance(error, OperationalError | InterfaceError)
-            or error.connection_invalidated
-            or is_read_only
-        ):
-            raise StorageDown(str(error.orig)) from error
-        raise

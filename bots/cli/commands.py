@@ -16,12 +16,13 @@ import typer
 from bots.cli.logs import start_logging
 from bots.cli.progress import progress_bar
 from bots.cli.record_files import verify_file
+from bots.cli.terminal import print_line
 from bots.cli.tuning import tune_garbage_collection
 from bots.settings.model import BadSettings, Settings, load_settings, practice_folder, read_settings
 from bots.wiring import features_with, installed_plugins
 from core.machines.chance import commitment_to
 from core.matches import record
-from core.store.port import StorageDown
+from core.store.port import StorageDown, StoreFault
 
 CHECK_FAILED, BAD_USAGE = 1, 2
 NO_TOKEN = """\
@@ -121,13 +122,13 @@ def verify(file: Annotated[Path, typer.Argument(help="A record from /verify.")])
     try:
         checked = verify_file(file, features_with(installed_plugins()).registry)
     except record.Mismatch as mismatch:
-        typer.echo(f"FAILED at {mismatch}")
+        print_line(f"FAILED at {mismatch}")
         raise typer.Exit(CHECK_FAILED) from None
     except OSError as error:
         _stop(f"Cannot read {file}: {error.strerror or error}.")
     except record.NotARecord as error:
         _stop(f"Cannot check {file}: {error}.")
-    typer.echo(f"OK: {checked.game} match {checked.id} replays exactly (moves: {checked.moves}).")
+    print_line(f"OK: {checked.game} match {checked.id} replays exactly (moves: {checked.moves}).")
     for each in checked.rounds:
         state = "matches its secret" if each["secret"] else "is for a round not yet played"
         typer.echo(f"Round {each['round']}: the commitment {each['commitment']} {state}.")
@@ -150,7 +151,7 @@ def audit(context: typer.Context, data: DataOption = None) -> None:
 
     report = asyncio.run(run())
     for fault in report.faults:
-        typer.echo(f"FAULT {fault}")
+        print_line(f"FAULT {fault}")
     checked = f"moves replayed: {report.moves:,}, in {report.machines:,} matches, wallets and halls"
     if report.faults:
         typer.echo(f"FAILED: faults: {len(report.faults):,}; {checked}.")
@@ -167,7 +168,7 @@ def backup(
 
     with progress_bar("Backing up") as progress:
         rows = back_up(_settings(context, data), file, progress)
-    typer.echo(f"OK: {rows:,} rows are in {file}. The key is not: keep a copy of it somewhere else.")
+    print_line(f"OK: {rows:,} rows are in {file}. The key is not: keep a copy of it somewhere else.")
 
 
 @cli.command()
@@ -193,7 +194,9 @@ def main() -> None:
                 cli.command(name)(tool)
         cli(prog_name="playhall")
     except BadSettings as error:
-        _stop(str(error))
+        _stop(*str(error).split("\n"))
+    except StoreFault:  # The store has just logged it, with its remedy.
+        sys.exit(BAD_USAGE)
     except StorageDown as error:
         _stop(f"Cannot reach the database: {error}")
 
@@ -215,6 +218,7 @@ def _unix_time(text: str) -> float:
     return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
 
 
-def _stop(message: str) -> NoReturn:
-    typer.echo(message, err=True)
+def _stop(*lines: str) -> NoReturn:
+    for line in lines:
+        print_line(line, err=True)
     sys.exit(BAD_USAGE)

@@ -8,6 +8,9 @@ import traceback
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
+from bots.cli.terminal import as_text
+from core.store.port import StoreFault
+
 # httpx logs every URL, and Telegram's hold the token; the others log whole payloads or every wake-up.
 QUIET_LIBRARIES = {
     "httpx": logging.WARNING,
@@ -39,7 +42,7 @@ class GuardedFormatter(logging.Formatter):
         trace = "".join(_trace(record.exc_info[1])).rstrip() if record.exc_info and record.exc_info[1] else ""
         if self._as_json:
             return json.dumps(entry | ({"traceback": trace} if trace else {}))
-        return "{time} {level} {logger}: {message}".format(**entry) + (trace and f"\n{trace}")
+        return as_text("{time} {level} {logger}: {message}".format(**entry)) + (trace and f"\n{trace}")
 
 
 def _trace(error: BaseException, causes_left: int = MOST_CAUSES) -> Iterator[str]:
@@ -61,11 +64,17 @@ def start_logging(level: str, secrets: Sequence[str], *, as_json: bool = False) 
     handler = logging.StreamHandler()
     handler.setFormatter(GuardedFormatter(secrets, as_json=as_json))
     handler.setLevel(level)
+    handler.addFilter(_is_news)
     logging.basicConfig(level=level, handlers=[handler], force=True)
     for name, least in QUIET_LIBRARIES.items():
         logging.getLogger(name).setLevel(least)
     logging.captureWarnings(True)
     sys.excepthook = _log_crash
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """The store logs its fault once. All that then waits for it would say so each second, on a full disk."""
+    return not any(isinstance(each, StoreFault) for each in record.args or ())
 
 
 def _log_crash(_kind: object, error: BaseException, _frames: object) -> None:

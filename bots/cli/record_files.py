@@ -1,15 +1,23 @@
 """Verifies a record from a file, however an editor or a download saved it."""
 
-import gzip
 import json
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from core.machines.machine import Registry
-from core.matches.record import MOST_BYTES, MOST_NESTING, Mismatch, NotARecord, Verified, verify
+from core.matches.record import (
+    MOST_BYTES,
+    MOST_KEYS,
+    MOST_NESTING,
+    MOST_VALUES,
+    Mismatch,
+    NotARecord,
+    Verified,
+    verify,
+)
 from core.plain_text import NotText, decode_file
+from core.unpacking import DAMAGED_GZIP, TooLarge, count_values, unpacked
 
 GZIP_MARK = b"\x1f\x8b"
 
@@ -20,23 +28,28 @@ def verify_file(path: Path, registry: Registry) -> Verified:
     try:
         return verify(_loaded(text, _whole_if_it_is), registry)
     except Mismatch as mismatch:
-        # A game may have been given 1.0 in a move's arguments, and only the file can say so.
-        try:
-            return verify(_loaded(text, float), registry)
-        except Mismatch:
-            raise mismatch from None
+        first = str(mismatch)  # Its traceback would keep the whole first reading in memory.
+    # A game may have been given 1.0 in a move's arguments, and only the file can say so.
+    try:
+        return verify(_loaded(text, float), registry)
+    except Mismatch:
+        raise Mismatch(first) from None
 
 
 def _text(path: Path) -> str:
     with path.open("rb") as file:
         # A browser may unpack a download and leave its name alone.
-        opened = gzip.GzipFile(fileobj=file) if file.peek().startswith(GZIP_MARK) else file
+        opened = unpacked(file) if file.peek().startswith(GZIP_MARK) else file
         try:
             content = opened.read(MOST_BYTES + 1)
-        except (gzip.BadGzipFile, EOFError, zlib.error):
+        except TooLarge as error:
+            raise NotARecord(str(error)) from None
+        except DAMAGED_GZIP:
             raise NotARecord("it is gzipped, but damaged or cut short. Download it again") from None
     if len(content) > MOST_BYTES:
         raise NotARecord(f"it is over {MOST_BYTES // 2**20} MiB")
+    if count_values(content) > MOST_VALUES:
+        raise NotARecord(f"it has over {MOST_VALUES:,} values")
     try:
         return decode_file(content)
     except NotText:
@@ -63,6 +76,8 @@ def _whole_if_it_is(text: str) -> float:
 
 def _unambiguous(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """A reader would see the first value, and the check only the last."""
+    if len(pairs) > MOST_KEYS:  # Each wrong one would get an error of its own.
+        raise NotARecord(f"it has an object with over {MOST_KEYS:,} keys")
     found: dict[str, Any] = {}
     for key, value in pairs:
         if key in found and found[key] != value:

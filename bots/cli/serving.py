@@ -7,7 +7,7 @@ import signal
 import threading
 from contextlib import suppress
 
-from bots.app import SERVED_NOTE, open_app
+from bots.app import open_app
 from bots.background.reseeding import reseed_if_restored
 from bots.cli.parking import Plan, serve_platforms
 from bots.cli.tuning import tune_garbage_collection
@@ -16,6 +16,7 @@ from bots.platforms.telegram.serving import serve_telegram
 from bots.platforms.web import serve_web
 from bots.wiring import installed_plugins
 from core.engine.clock import SystemClock
+from core.store.port import SERVED_NOTE
 from core.store.writes import PutNotes
 
 log = logging.getLogger(__name__)
@@ -46,6 +47,8 @@ async def serve(plan: Plan) -> None:
         serving = asyncio.create_task(serve_platforms(app, plan, adapters))
         stopping = asyncio.create_task(stop.wait())
         app.start()
+        if plan.settings.is_backed_up_daily:
+            app.backups.start()
         try:
             finished, _ = await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
         finally:

@@ -54,6 +54,11 @@ class Settings(BaseSettings):
         "The store's [key](running.md#the-stores-and-the-key), as 64 hex digits. PostgreSQL requires it",
         unset="`secret.key` in the data folder",
     )
+    daily_backups: bool = Field(
+        default=True,
+        description="Whether to [back up](operating.md#daily-backups) the SQLite store each day, and keep "
+        "the last seven. `off` stops that",
+    )
     redis_url: SecretStr | None = _optional("`redis://host:6379/0`", unset="In the process")
 
     telegram_webhook_url: AnyHttpUrl | None = _optional(
@@ -173,6 +178,10 @@ class Settings(BaseSettings):
     @property
     def folder(self) -> Path:
         return self.data.expanduser() if self.data else user_data_path("playhall") / "data"
+
+    @property
+    def is_backed_up_daily(self) -> bool:
+        return self.daily_backups and not self.database_url
 
     @property
     def secrets(self) -> list[str]:

@@ -16,7 +16,8 @@ from core.matches.match import MatchMachine, match_ref
 from core.matches.moves import RoundClosed, RoundOpened
 from core.matches.record_format import FORMAT, MatchRecord, MoveRecord, RoundRecord
 
-MOST_BYTES = 128 * 2**20
+MOST_BYTES = 64 * 2**20
+MOST_VALUES, MOST_KEYS = 2_000_000, 50_000  # In all, and in one object.
 MOST_NESTING = 32  # Our own go to about 10.
 _RECORD = TypeAdapter(MatchRecord)
 

@@ -12,6 +12,7 @@ from core.machines.machine import Data
 
 FORMAT = 1
 Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+_FIRST_FAULT = Field(fail_fast=True)  # An error for each wrong item of a long list would fill the memory.
 _STRICT = ConfigDict(strict=True, extra="forbid")
 
 
@@ -20,7 +21,7 @@ class RoundRecord(TypedDict):
     round: int
     commitment: Hash
     secret: Hash | None  # None until the round has ended.
-    earlier: NotRequired[list[Hash]]  # Its secrets that restores replaced.
+    earlier: NotRequired[Annotated[list[Hash], _FIRST_FAULT]]  # Its secrets that restores replaced.
 
 
 @with_config(_STRICT)
@@ -32,8 +33,8 @@ class MoveRecord(TypedDict):
     name: str
     actor: str | None
     args: Data
-    events: list[Data]
-    transfers: list[Data]
+    events: Annotated[list[Data], _FIRST_FAULT]
+    transfers: Annotated[list[Data], _FIRST_FAULT]
 
 
 @with_config(_STRICT)
@@ -44,7 +45,7 @@ class MatchRecord(TypedDict):
     game: str
     rulesVersion: int
     names: dict[str, str]
-    rounds: list[RoundRecord]
-    moves: Annotated[list[MoveRecord], Field(min_length=1)]
+    rounds: Annotated[list[RoundRecord], _FIRST_FAULT]
+    moves: Annotated[list[MoveRecord], Field(min_length=1), _FIRST_FAULT]
     view: Data  # The game's own, for a spectator.
     digest: str

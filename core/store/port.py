@@ -9,6 +9,7 @@ from core.machines.ledger import Transfer
 from core.machines.machine import DirectoryChange, Event, Listing, Reach, Ref
 
 R = TypeVar("R")
+SERVED_NOTE = "store.served"  # Set once a store has served a real platform.
 RESTORED_NOTE = "store.restored"  # Set by a restore, until its running matches have new secrets.
 
 
@@ -26,6 +27,30 @@ class StorageDown(Exception):
 
 class InDoubt(StorageDown):
     """The connection broke during a commit, which may have gone through."""
+
+
+class StoreFault(StorageDown):
+    """Only the operator can put this right. A running store has already logged it, with its `remedy`."""
+
+    def __init__(self, text: str, remedy: str) -> None:
+        super().__init__(text)
+        self.remedy = remedy
+
+    @property
+    def in_full(self) -> str:
+        return f"{self} {self.remedy}"
+
+
+class StoreDamaged(StoreFault):
+    """The store is damaged, or gone."""
+
+
+class DiskFull(StoreFault):
+    """The store's disk has no room."""
+
+
+class BackupFailed(Exception):
+    """A daily backup was not made. The message says what to do."""
 
 
 class Conflict(Exception):

@@ -1,10 +1,9 @@
-"""Looks at the stores for `playhall doctor`. It makes, migrates and locks nothing."""
+"""Looks at the stores for `playhall doctor`. It changes, migrates and locks none of them."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from alembic.runtime.migration import MigrationContext
@@ -14,15 +13,27 @@ from sqlalchemy.exc import DBAPIError
 
 from core.store.directory import Problem
 from core.store.findings import Finding, Verdict, exposure
+from core.store.port import SERVED_NOTE, StoreFault
 from core.store.reads import KnownProblems, ParkedTimer, ParkedTimers
-from storage.opening import FINGERPRINT, KEY_FILE, MAKE_A_KEY, fitting_vault, note
+from storage.admin.backup_checks import inspect_backups
+from storage.admin.disk import Growth, inspect_disk, measure_growth
+from storage.data_folder import KEY_FILE
+from storage.opening import FINGERPRINT, MAKE_A_KEY, fitting_vault, note, require_whole
 from storage.redis import RedisLive
 from storage.repos.problems import read_problems
 from storage.repos.timers import read_parked_timers
-from storage.sql.connections import StoreUnusable, connect_read_only, database_url, known_versions, shown
-from storage.sql.tables import notes, problems
+from storage.sql.connections import (
+    StoreUnusable,
+    connect_read_only,
+    database_url,
+    is_blank,
+    known_versions,
+    shown,
+)
+from storage.sql.faults import check_pages, fault_behind, lost
+from storage.sql.tables import Row, notes, problems
 
-LOW_DISK_MIB = 200
+UNREADABLE = (DBAPIError, OSError, UnicodeDecodeError)
 AS_THE_BOT = "Run Playhall as the user who owns it, or give it to this user with chown."
 
 
@@ -32,18 +43,25 @@ class _Contents:
     fingerprint: str | None = None
     can_migrate: bool = True
     is_standby: bool = False
+    has_served: bool = False
+    growth: Growth = field(default_factory=Growth)
 
 
-def inspect_store(folder: Path, url: str | None, key: str | None) -> Iterator[Finding]:
+def inspect_store(
+    folder: Path, url: str | None, key: str | None, now: float, *, backed_up: bool
+) -> Iterator[Finding]:
+    """Check the store, its key and its disk, and its daily backups if it is `backed_up`."""
     if not url:
         yield from _folder(folder)
     contents = None
     try:
         location = database_url(url, folder)
-        contents = _contents(location)
+        contents = _contents(location, folder, now)
+    except StoreFault as fault:
+        yield Finding(Verdict.FAILED, "Database", str(fault), fault.remedy)
     except StoreUnusable as error:
         yield Finding(Verdict.FAILED, "Database", str(error))
-    except (DBAPIError, OSError) as error:
+    except UNREADABLE as error:
         yield _unopened(location, error)
     if contents is None:
         yield Finding(Verdict.SKIPPED, "Migrations", "Not checked without the database.")
@@ -51,11 +69,26 @@ def inspect_store(folder: Path, url: str | None, key: str | None) -> Iterator[Fi
         yield _database(location, contents)
         yield from _migrations(contents)
     yield from _key(folder, url, key, contents)
+    found = contents or _Contents()
+    if not url:
+        with suppress(PermissionError):  # The data folder's own check has said so.
+            yield inspect_disk(folder, found.growth, backed_up=backed_up)
+    elif found.version:
+        yield Finding(Verdict.OK, "Disk", f"{found.growth} Watch the free space on PostgreSQL's server.")
+    if backed_up:
+        with suppress(PermissionError):
+            yield from inspect_backups(folder, key, now, has_served=found.has_served)
+    else:
+        why = "Playhall makes no daily backups of PostgreSQL" if url else "PLAYHALL_DAILY_BACKUPS is off"
+        yield Finding(Verdict.SKIPPED, "Backups", f"{why}. Make your own, with `playhall backup FILE`.")
 
 
 def known_problems(folder: Path, url: str | None, now: int) -> list[Problem]:
     """What the platforms have refused the bot lately. Empty where `inspect_store` finds no usable store."""
-    with suppress(StoreUnusable, DBAPIError, OSError), _looking_at(database_url(url, folder)) as connection:
+    with (
+        suppress(StoreUnusable, *UNREADABLE),
+        _looking_at(database_url(url, folder)) as connection,
+    ):
         if connection and inspect(connection).has_table(problems.name):
             return read_problems(KnownProblems(now), connection)
     return []
@@ -63,7 +96,7 @@ def known_problems(folder: Path, url: str | None, now: int) -> list[Problem]:
 
 def parked_timers(folder: Path, url: str | None, now: int) -> list[ParkedTimer]:
     """Empty where `inspect_store` finds no usable store, or one that has yet to be migrated."""
-    with suppress(StoreUnusable, DBAPIError, OSError), _looking_at(database_url(url, folder)) as connection:
+    with suppress(StoreUnusable, *UNREADABLE), _looking_at(database_url(url, folder)) as connection:
         if connection:
             return read_parked_timers(ParkedTimers(now), connection)
     return []
@@ -105,15 +138,12 @@ def _folder(folder: Path) -> Iterator[Finding]:
     else:
         state = "can be written" if nearest == folder else "will be made at the first start"
         yield Finding(Verdict.OK, subject, f"{folder} {state}.")
-    if (free := shutil.disk_usage(nearest).free // 2**20) < LOW_DISK_MIB:
-        fix = "Make room: play stops while the disk is full."
-        yield Finding(Verdict.WARNING, subject, f"Its disk has only {free} MiB free.", fix)
 
 
 @contextmanager
 def _looking_at(location: URL) -> Iterator[Connection | None]:
     """A read-only connection, or None where SQLite has no file yet."""
-    if location.get_backend_name() == "sqlite" and not Path(location.database or "").exists():
+    if is_blank(location):
         yield None
         return
     engine = connect_read_only(location)
@@ -124,13 +154,33 @@ def _looking_at(location: URL) -> Iterator[Connection | None]:
         engine.dispose()
 
 
-def _contents(location: URL) -> _Contents:
+def _contents(location: URL, folder: Path, now: float) -> _Contents:
     with _looking_at(location) as connection:
         if connection is None:
+            if loss := lost(location, folder):
+                raise loss
             return _Contents()
+        check_pages(connection, indexes=True)
         version = MigrationContext.configure(connection).get_current_revision()
-        has_notes = version and inspect(connection).has_table(notes.name)
-        return _Contents(version, note(connection, FINGERPRINT) if has_notes else None, *_rights(connection))
+        require_whole(connection, folder, version)
+        if not (version and inspect(connection).has_table(notes.name)):
+            return _Contents(version, None, *_rights(connection))
+        if connection.dialect.name == "postgresql":
+            _read_every_table(connection)
+        return _Contents(
+            version,
+            note(connection, FINGERPRINT),
+            *_rights(connection),
+            has_served=bool(note(connection, SERVED_NOTE)),
+            growth=measure_growth(connection, now) if version in known_versions() else Growth(),
+        )
+
+
+def _read_every_table(connection: Connection) -> None:
+    """PostgreSQL has no check of its own, but reports a damaged page when it reads one."""
+    connection.exec_driver_sql("SET LOCAL enable_indexonlyscan = off")
+    for name in Row.metadata.tables.keys() & inspect(connection).get_table_names():
+        connection.execute(select(func.count()).select_from(Row.metadata.tables[name]))
 
 
 def _rights(connection: Connection) -> tuple[bool, bool]:
@@ -141,8 +191,11 @@ def _rights(connection: Connection) -> tuple[bool, bool]:
     return bool(can_create), bool(is_standby)
 
 
-def _unopened(location: URL, error: DBAPIError | OSError) -> Finding:
-    reason = str(error.orig if isinstance(error, DBAPIError) else error.strerror).strip().partition("\n")[0]
+def _unopened(location: URL, error: Exception) -> Finding:
+    if fault := fault_behind(error, location):
+        return Finding(Verdict.FAILED, "Database", str(fault), fault.remedy)
+    cause = error.strerror if isinstance(error, OSError) else getattr(error, "orig", error)
+    reason = str(cause).strip().partition("\n")[0]
     if location.get_backend_name() != "sqlite":
         fix = "Start the server and make the database, or correct PLAYHALL_DATABASE_URL."
     elif isinstance(error, OSError) or not os.access(location.database or "", os.R_OK):

@@ -12,9 +12,12 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError
 
+from storage.data_folder import DATABASE_FILE
+
 READERS = 4
 WAIT_SECONDS = 10
 WRITER_CACHE_KIB, CHECKPOINT_PAGES = 12_000, 8000
+LOG_KEPT_BYTES = 40 * 2**20
 FROZEN_SECONDS = 20
 # Without these, a query to a server that has vanished from the network waits for many minutes.
 PATIENCE: dict[str, Any] = {
@@ -33,7 +36,7 @@ class StoreUnusable(Exception):
 
 def database_url(given: str | None, folder: Path) -> URL:
     if not given:
-        return URL.create("sqlite", database=str(folder / "playhall.db"))
+        return URL.create("sqlite", database=str(folder / DATABASE_FILE))
     try:
         url = make_url(given)
     except (ArgumentError, ValueError):
@@ -43,6 +46,16 @@ def database_url(given: str | None, folder: Path) -> URL:
     if "@" in (url.host or ""):  # The rest of the password, which an error would then show as the host.
         raise StoreUnusable("In PLAYHALL_DATABASE_URL, write an @ in the password as %40.")
     return url.set(drivername="postgresql+psycopg")
+
+
+def sqlite_file(url: URL) -> Path | None:
+    return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+
+
+def is_blank(url: URL) -> bool:
+    """Whether a SQLite file is missing or empty. Connecting would make one, and delete the old one's log."""
+    file = sqlite_file(url)
+    return file is not None and not (file.exists() and file.stat().st_size)
 
 
 def shown(url: URL) -> str:
@@ -71,6 +84,8 @@ def connect(url: URL, *, writing: bool) -> Engine:
         if writing:  # A group's pages must fit, or they are written to the log more than once.
             connection.execute(f"PRAGMA cache_size=-{WRITER_CACHE_KIB}")
             connection.execute(f"PRAGMA wal_autocheckpoint={CHECKPOINT_PAGES}")
+            # The log grows for as long as a backup reads, and would keep that size.
+            connection.execute(f"PRAGMA journal_size_limit={LOG_KEPT_BYTES}")
         connection.execute("PRAGMA secure_delete=FAST")  # An erased name is not left in its page.
 
     @event.listens_for(engine, "begin")
@@ -126,9 +141,8 @@ def known_versions() -> list[str]:
 
 def require_known(version: str, what: str) -> None:
     if version not in known_versions():
-        raise StoreUnusable(
-            f"The {what} was written by a newer Playhall (schema {version}). Upgrade Playhall."
-        )
+        named = " ".join(str(version).split())  # On one line, whatever the file holds.
+        raise StoreUnusable(f"The {what} was written by a newer Playhall (schema {named}). Upgrade Playhall.")
 
 
 def migrate(connection: Connection, version: str = "head") -> None:

@@ -38,7 +38,7 @@ def counts(club):
 @pytest.mark.parametrize(
     ("fault", "mend", "words"),
     [
-        (FULL_DISK, MEND, "Please try again"),
+        pytest.param(FULL_DISK, MEND, "Please try again", marks=pytest.mark.logs_errors),
         ("SET default_transaction_read_only = on", "SELECT 1", "Please try again"),
         (CUT_OFF, MEND, "may have gone through"),
     ],
@@ -59,6 +59,7 @@ async def test_a_write_that_postgres_fails_gets_a_true_answer_and_leaves_nothing
         assert await ana.balance() == 950
 
 
+@pytest.mark.logs_errors
 async def test_while_sqlite_is_full_players_are_told_to_try_again_and_nothing_half_happens(settings):
     async with DirectClub(settings) as club:
         ana, ben = club.members("Ana", "Ben")

@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 from contextlib import closing
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -161,9 +162,10 @@ def test_verify_says_why_it_cannot_check_a_file(content, words):
 
 
 def test_verify_stops_reading_at_its_limit():
-    Path("race.json.gz").write_bytes(gzip.compress(b" " * 2**20) * 129)
+    some_digits = Random(1).randbytes(20_000).hex().encode()  # Or it would be refused for its ratio.
+    Path("race.json.gz").write_bytes(gzip.compress(some_digits.ljust(2**20)) * 65)
     status, _, errors = playhall("verify", "race.json.gz")
-    assert (status, "over 128 MiB" in errors) == (2, True)
+    assert (status, "over 64 MiB" in errors) == (2, True)
 
 
 def test_a_backup_is_restored_only_with_its_key(raced):

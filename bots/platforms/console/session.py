@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from bots.app import SERVED_NOTE, App
+from bots.app import App
 from bots.background.reseeding import reseed_if_restored
 from bots.dispatch.refusals import refusal_text
 from bots.dispatch.requests import Audience, Pressed, Request, Role, Said, Typed, person
@@ -17,6 +17,7 @@ from bots.settings.model import BadSettings
 from core.engine.clock import ManualClock
 from core.machines.refusals import Refusal
 from core.store.directory import Person, Place, name_key
+from core.store.port import SERVED_NOTE
 from core.store.reads import NextDue, Notes
 from core.store.writes import PutNotes
 

@@ -21,8 +21,12 @@ def make_monitor(app: App) -> web.Application:
     """The operator's endpoints: /healthz, /readyz and /metrics."""
     services, metrics = app.services, app.services.metrics
 
+    def store_fault() -> dict[str, str]:
+        fault = app.store_health.fault
+        return {"store": fault.in_full} if fault else {}
+
     async def healthz(request: web.Request) -> web.Response:
-        return web.json_response({"alive": True})
+        return web.json_response({"alive": True, **store_fault()})
 
     async def readyz(request: web.Request) -> web.Response:
         """Whether SQL and each platform can be reached. Redis is not asked: play goes on without it."""
@@ -36,8 +40,11 @@ def make_monitor(app: App) -> web.Application:
             )
         except (StorageDown, TimeoutError):
             checks["sql"] = False
+        if fault := store_fault():
+            checks["sql"] = False
         return web.json_response(
-            checks | ({"parked": parked} if parked else {}), status=200 if all(checks.values()) else 503
+            checks | fault | ({"parked": parked} if parked else {}),
+            status=200 if all(checks.values()) else 503,
         )
 
     async def scrape(request: web.Request) -> web.Response:
