@@ -1,4 +1,6 @@
-"""What a match adds to the store and to a backup, and what a large store costs: `python -m tests.bench.disk`."""
+"""What a match adds to the store and to a backup, and what a large store costs: `python -m
+tests.bench.disk`.
+"""
 
 import asyncio
 import sqlite3
