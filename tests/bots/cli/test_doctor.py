@@ -146,7 +146,7 @@ async def test_bad_settings_exit_with_2_and_skip_only_what_needs_them(playhall, 
     assert_found(
         output, "FAIL", "Line 6", "PLAYHALL_WEB: ", "a Telegram token", "needs PLAYHALL_TELEGRAM_WEB"
     )
-    assert_found(output, "skip", "^Database", "^Discord", "^In play")
+    assert_found(output, "skip", "^Database", "^Discord", "^In play", "^Games")
 
 
 async def test_a_check_that_breaks_does_not_stop_the_rest(playhall, monkeypatch, discord):
