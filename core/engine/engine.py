@@ -82,8 +82,10 @@ class Engine:
         )
         with suppress(AlreadyFired):
             try:
-                await self._make(
-                    timer.hall, await self._thought(timer, due) if due.think else due, fires=timer.id
+                await (
+                    self._think_and_make(timer, due)
+                    if due.think
+                    else self._make(timer.hall, due, fires=timer.id)
                 )
             except Refusal:
                 await self._store.commit(Change(fires=timer.id))
@@ -126,15 +128,17 @@ class Engine:
             log.warning("%s cannot make up for an outage: %r", ref, error)
             return replace(self._codec.snapshot(stored), watched_since=max(end for _, end in stored.outages))
 
-    async def _thought(self, timer: TimerRow, due: Due) -> Due:
-        """Work out a slow move. Other moves go on meanwhile, and one of those replaces this timer."""
+    async def _think_and_make(self, timer: TimerRow, due: Due) -> None:
+        """Work out a slow move and make it. Other moves go on meanwhile, and any replaces this timer."""
+        # Held until the commit, or the next in line would think about a state that is about to change.
         async with self._thinking.setdefault(timer.target, asyncio.Lock()):
             snapshot = await self.current(timer.hall, timer.target)
             if snapshot is None or not is_current_timer(timer, snapshot):
                 raise AlreadyFired
             context = snapshot.context(int(self._clock.now()), due.move)
             think = partial(snapshot.machine.think, snapshot.state, due.move, context)
-            return replace(due, move=await self._thinkers.run(think))
+            move = await self._thinkers.run(think)
+            await self._make(timer.hall, replace(due, move=move), fires=timer.id)
 
     async def _make(
         self, hall: str, due: Due, keys: RequestKeys | None = None, fires: str | None = None

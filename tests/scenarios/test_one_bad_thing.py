@@ -86,6 +86,29 @@ async def test_house_bots_that_never_finish_thinking_hold_up_no_deadline_and_no_
     assert await services.store.read(ParkedTimers(int(console.clock.now()))) == []
 
 
+async def test_each_house_bot_at_a_table_thinks_once_for_its_move(console, monkeypatch):
+    thoughts, quick = [], dice.Dice.bot
+
+    def counted(rules, view, draws):
+        thoughts.append(view)
+        return quick(rules, view, draws)
+
+    monkeypatch.setattr(dice.Dice, "bot", counted)
+    monkeypatch.setattr(type(console.app), "settle", lambda app: asyncio.sleep(0))
+    monkeypatch.setattr(console, "settle", lambda: asyncio.sleep(0))
+    ana = console.member("ana")
+    match = await ana.opens("/dice new")
+    for _ in range(2):
+        await ana.says(f"/bot {match}")
+
+    async def both_have_moved():
+        await console.app.scheduler.fire_due()
+        return len((await console.view(match))["awaited"]) == 1 and not console.app.scheduler._slow
+
+    await eventually(both_have_moved)
+    assert len(thoughts) == 2
+
+
 @pytest.mark.logs_errors
 async def test_a_failing_timer_backs_off_is_parked_shows_in_doctor_and_its_match_can_be_voided(
     stored, monkeypatch
