@@ -84,7 +84,8 @@ def test_the_page_lists_the_api():
     assert others[::2] == ["bots.api.drawing", "bots.api.extras", "bots.api.testing"]
     for row in objects.splitlines()[2:]:
         owner, *offered = re.findall(r"`(\w+)`", row)
-        assert [name for name in offered if not hasattr(getattr(api, owner), name)] in ([], ["seating"])
+        missing = {name for name in offered if not hasattr(getattr(api, owner), name)}
+        assert missing <= {"seating", "settings"}  # Only an instance has these.
 
 
 def test_the_installed_conformance_suite_finds_it_and_passes_it(site, tmp_path):
