@@ -113,6 +113,9 @@ async def open_app(
         services.share(features, commands, games_in(features))
         await services.problems.load()
         services.engine.on_commit.append(services.metrics.count_moves)
+        for feature in features:
+            if feature.on_start and not onlooker:
+                await feature.on_start(services)
         heartbeats = Heartbeats(store, clock)
         app = App(
             services,

@@ -9,6 +9,7 @@ from bots.dispatch.call import Call
 from bots.dispatch.commands import Command, Commands
 from bots.dispatch.notices import LiveCardMaker, News
 from bots.dispatch.options import Option
+from bots.dispatch.services import Services
 from bots.presentation.cards import Card
 from bots.presentation.locales import add_catalogues
 from bots.presentation.text import Sentence, Text
@@ -58,6 +59,7 @@ class Feature:
     subscriptions: Sequence[Subscription[Any]] = ()
     # By kind of machine, what holds the place of rules that are missing, given their name and version.
     stand_ins: Mapping[str, Callable[[str, int], Machine[Any]]] = field(default_factory=dict)
+    on_start: Callable[[Services], Awaitable[None]] | None = None  # Before any request is served.
 
     # What people can ask of it. `commands_for` makes those that depend on which features there are.
     commands: Sequence[Command] = ()

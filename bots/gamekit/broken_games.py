@@ -1,17 +1,24 @@
 """Keeps a game that is missing or fails from spoiling lists, tournaments and the voiding of its matches."""
 
 import logging
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from typing import Any, ParamSpec, TypeVar
 
+from bots.dispatch.feature import Belongings, Feature
 from bots.gamekit.news import cancellation
 from bots.gamekit.plugin import Plugin
 from bots.presentation.cards import Card
 from bots.presentation.text import Code, Joined, Sentence, Text, msg
-from core.machines.machine import Fields
+from core.machines.machine import Due, Fields, Subscription, View
+from core.machines.refusals import Refusal
 from core.matches.missing import MISSING, MissingGame
 from core.matches.views import MatchView, is_running
+from core.store.port import StorageDown
 
 log = logging.getLogger(__name__)
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 def stand_in(name: str) -> Plugin:
@@ -56,3 +63,49 @@ def _plain_card(title: Sentence, view: MatchView) -> Card:
             msg("A manager can end it, with refunds, by {void}.", void=Code(f"/admin void {view['id']}"))
         )
     return Card(lines, brief=lines[0])
+
+
+def guarded_extras(extras: Feature) -> Feature:
+    """A game's extras, made so that their failure stops no other game's match, and nobody's export or
+    erasure.
+    """
+    return replace(
+        extras,
+        subscriptions=[_kept_apart(extras.name, each) for each in extras.subscriptions],
+        export=_or_else(extras.export, {}),
+        belongings=_or_else(extras.belongings, Belongings()),
+        on_erasure=_or_else(extras.on_erasure, ()),
+        on_linking=_or_else(extras.on_linking, ()),
+        on_pairing=_or_else(extras.on_pairing, ()),
+    )
+
+
+def _or_else(hook: Callable[P, Awaitable[T]] | None, nothing: T) -> Callable[P, Awaitable[T]] | None:
+    if hook is None:
+        return None
+
+    async def tried(*args: P.args, **named: P.kwargs) -> T:
+        try:
+            return await hook(*args, **named)
+        except (Refusal, StorageDown):
+            raise
+        except Exception:
+            log.exception("A game's %s failed, and is left out", hook)
+            return nothing
+
+    return tried
+
+
+def _kept_apart(game: str, subscription: Subscription[Any]) -> Subscription[Any]:
+    """A game's subscription, made so that its failure cannot stop other games' matches from ending."""
+
+    def react(fact: Any, views: Sequence[View | None]) -> list[Due]:
+        try:
+            moves = subscription.react(fact, views)
+        except Exception:
+            log.exception("The game %s failed to follow a match", game)
+            return []
+        # With a time, each is made in a transaction of its own.
+        return [replace(due, at=fact.at) if due.at is None else due for due in moves]
+
+    return replace(subscription, react=react)

@@ -1,22 +1,17 @@
 """Makes a `Feature` of a game's plug-in, so that the rest of Playhall treats it as any other."""
 
-import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
-from typing import Any
 
 from bots.dispatch.commands import Commands, usage_lines
 from bots.dispatch.feature import Feature, HelpTopic
 from bots.dispatch.options import Switch
-from bots.gamekit.broken_games import guarded, stand_in
+from bots.gamekit.broken_games import guarded, guarded_extras, stand_in
 from bots.gamekit.plugin import Games, Plugin
 from bots.gamekit.rematch_command import rematch_command
 from bots.presentation.cards import Card
 from bots.presentation.text import msg
-from core.machines.machine import Due, Subscription, View
 from core.matches.rematches import RematchableMachine
-
-log = logging.getLogger(__name__)
 
 OPEN_WHEN_BARRED = ("leave", "cancel")  # A bar takes no chips.
 
@@ -34,7 +29,7 @@ class GameSwitch(Switch):
 
 
 def game_feature(game: Plugin) -> GameFeature:
-    extras = game.extras or Feature(name=game.name)
+    extras = guarded_extras(game.extras or Feature(name=game.name))
     commands = [
         replace(each, when_barred=each.when_barred or each.name.split()[-1] in OPEN_WHEN_BARRED)
         for each in (*game.commands, *extras.commands, rematch_command(game))
@@ -48,7 +43,6 @@ def game_feature(game: Plugin) -> GameFeature:
         GameFeature(plugin=game, **{each.name: getattr(extras, each.name) for each in fields(Feature)}),
         name=game.name,
         machines=[*map(RematchableMachine, game.rules), *extras.machines],
-        subscriptions=[_kept_apart(game.name, each) for each in extras.subscriptions],
         commands=commands,
         groups={game.name: game.pitch},
         settings=[switch, *extras.settings],
@@ -57,21 +51,6 @@ def game_feature(game: Plugin) -> GameFeature:
         remedies={**game.remedies, **extras.remedies},
         help={game.name: HelpTopic(game.title, help_card), **extras.help},
     )
-
-
-def _kept_apart(game: str, subscription: Subscription[Any]) -> Subscription[Any]:
-    """A game's subscription, made so that its failure cannot stop other games' matches from ending."""
-
-    def react(fact: Any, views: Sequence[View | None]) -> list[Due]:
-        try:
-            moves = subscription.react(fact, views)
-        except Exception:
-            log.exception("The game %s failed to follow a match", game)
-            return []
-        # With a time, each is made in a transaction of its own.
-        return [replace(due, at=fact.at) if due.at is None else due for due in moves]
-
-    return replace(subscription, react=react)
 
 
 def games_in(features: Iterable[Feature]) -> Games:

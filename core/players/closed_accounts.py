@@ -4,8 +4,9 @@ Their wallet is *closed*: it names an heir, another account, to which every chip
 Their record goes to the heir's member, once.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NotRequired, TypedDict
 
 from pydantic import TypeAdapter
@@ -21,7 +22,7 @@ from core.players.state import HOSTING, Member, member_ref
 from core.store.directory_changes import HandedOver
 from core.store.reads import ClosedAccount
 
-_RECORD = TypeAdapter(Member)
+_adapter: Callable[[type[Member]], TypeAdapter[Member]] = cache(TypeAdapter)
 _CALLED_IN_CHANNEL = {"notify": "channel", "private_channel": ""}  # A private channel is one hall's.
 
 
@@ -89,18 +90,19 @@ def hand_over(state: Member | None, move: Move, context: Context) -> Step[Member
     return Step(
         replace(member, heir=heir, notify="off", private_channel=""),
         transfers=ledger.passed_on(wallet, heir, args["amount"]),
-        sends=[] if member.heir else _left_to(heir, _RECORD.dump_python(kept, mode="json")),
+        sends=[] if member.heir else _left_to(heir, _adapter(type(kept)).dump_python(kept, mode="json")),
         directory_changes=[HandedOver(wallet)],
     )
 
 
-def take_over(member: Member | None, move: Move, context: Context) -> Step[Member]:
+def take_over(member: Member | None, move: Move, kind: type[Member]) -> Step[Member]:
     """Merge a closed wallet's member into this one.
 
     Counts add up. Of two ratings in one game the surer stays, and of two waits for /daily the longer.
+    `kind` is this version's state; a version that adds fields merges those itself.
     """
     record = move.read(Inherit)["standing"]
-    other = _RECORD.validate_python(record)
+    other = _adapter(kind).validate_python(record)
     if member is None:
         return Step(other)
     if member.heir:

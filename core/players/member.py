@@ -32,7 +32,7 @@ class MemberMachine(Machine[Member]):
         if move.name == "bequeath":
             return closed_accounts.hand_over(state, move, context)
         if move.name == "inherit":
-            return closed_accounts.take_over(state, move, context)
+            return closed_accounts.take_over(state, move, self.state_type)
         if state is None:
             return wallets.open_wallet(move, context)
         if move.name not in MOVES:

@@ -57,7 +57,7 @@ def give(member: Member, move: Move, context: Context) -> Step[Member]:
     source, target = ledger.wallet(context.hall, member.player), ledger.wallet(context.hall, receiver)
     event = Event("gave", Paid(by=member.player, player=receiver, amount=amount))
     gift = ledger.Transfer(source, target, amount, "gift")
-    return Step(member, [event], [gift], notices=[Notice(args["channel"], event)])
+    return Step(member, [event], [gift], notices=[Notice(args["channel"], event, reach="table")])
 
 
 def _minted(member: Member, amount: int, reason: str, context: Context) -> list[ledger.Transfer]:

@@ -228,3 +228,26 @@ async def test_a_game_may_refuse_with_any_of_our_codes_and_no_details(console, m
 
         monkeypatch.setattr(dice.Dice, "play", refusing)
         assert (await console.member("ana").says("/dice call 3")).refusal == code
+
+
+@pytest.mark.logs_errors
+async def test_a_games_failing_hooks_stop_nobodys_export_or_erasure(console):
+    await install(console, extras=Feature(name="dice", export=broken, belongings=broken, on_erasure=broken))
+    ana = console.member("ana")
+    await ana.says("/daily")
+    assert (await ana.says("/mydata")).files
+    await ana.says("/forgetme")
+    assert (await ana.presses("Confirm")).refusal is None
+
+
+@pytest.mark.logs_errors
+async def test_a_game_that_comes_back_gives_its_players_the_time_that_it_was_away(console):
+    match, everything = await dice_match(console), console.plugins
+    left = (await console.view(match))["deadline"] - console.clock.now()
+    console.plugins = everything[:-1]
+    await console.restart(away=0)
+    await console.wait(DAY)
+    console.plugins = everything
+    await console.restart(away=0)
+    view = await console.view(match)
+    assert (view["round"], view["deadline"] - console.clock.now()) == (1, left)

@@ -3,7 +3,7 @@
 from bots.dispatch.feature import Feature, HelpTopic
 from bots.dispatch.notices import News
 from bots.dispatch.options import Duration, Number, Switch
-from bots.features.matches import commands, departures, fairness, notices, refusals
+from bots.features.matches import commands, departures, fairness, notices, refusals, returning_games
 from bots.presentation.text import Code, msg
 from core.matches.largest_pots import LeadersMachine
 from core.matches.missing import missing_game
@@ -12,6 +12,7 @@ FEATURE = Feature(
     name="matches",
     stand_ins={"match": missing_game},
     machines=[LeadersMachine()],
+    on_start=returning_games.give_time_back,
     commands=commands.COMMANDS,
     settings=[
         Switch("house_bots", msg("Whether house bots play at free tables")),

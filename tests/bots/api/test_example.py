@@ -174,4 +174,5 @@ async def test_uninstalling_it_keeps_its_matches_and_their_chips(installed, sett
 
         club.plugins = everything
         await club.restart(away=20)
+        await club.wait(DAY)
         assert await ana.balance() == 1000

@@ -124,3 +124,17 @@ async def test_the_same_change_without_a_new_version_fails_the_audit(console, mo
         await console.restart()
         assert await console.audit()
     await console.restart()
+
+
+async def test_a_new_field_follows_a_member_into_a_paired_hall(direct, monkeypatch):
+    install(monkeypatch, CountingMembers())
+    await direct.restart()
+    ana = direct.member("Ana", "second", "telegram")
+    await ana.says("/daily")
+    await direct.pair(direct.manager("first"), direct.manager("second", "telegram"))
+    services, refs = (
+        direct.app.services,
+        direct.sql(select(tables.journal.c.ref).where(tables.journal.c.move == "inherit")),
+    )
+    heirs = [services.codec.snapshot(await services.store.load(Ref.parse(ref))).state for (ref,) in refs]
+    assert sum(heir.dailies for heir in heirs) == 1
