@@ -7,7 +7,7 @@ Their record goes to the heir's member, once.
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from pydantic import TypeAdapter
 
@@ -22,7 +22,7 @@ from core.players.state import HOSTING, Member, member_ref
 from core.store.directory_changes import HandedOver
 from core.store.reads import ClosedAccount
 
-_adapter: Callable[[type[Member]], TypeAdapter[Member]] = cache(TypeAdapter)
+_adapter: Callable[[Any], TypeAdapter[Member]] = cache(TypeAdapter)
 _CALLED_IN_CHANNEL = {"notify": "channel", "private_channel": ""}  # A private channel is one hall's.
 
 
