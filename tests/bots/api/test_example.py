@@ -85,7 +85,7 @@ def test_the_page_lists_the_api():
     for row in objects.splitlines()[2:]:
         owner, *offered = re.findall(r"`(\w+)`", row)
         missing = {name for name in offered if not hasattr(getattr(api, owner), name)}
-        assert missing <= {"seating", "settings"}  # Only an instance has these.
+        assert missing <= {"seating", "id", "now", "settings", "values"}  # Only an instance has these.
 
 
 def test_the_installed_conformance_suite_finds_it_and_passes_it(site, tmp_path):
