@@ -18,7 +18,7 @@ from bots.gamekit.lists import find_matches, listing
 from bots.gamekit.lobby import ROUND, cancel_command, join_command, kick_command, leave_command
 from bots.gamekit.lookups import ANY, JOINABLE, MINE, RECENT, RUNNING, Match, Scope, has_room
 from bots.gamekit.news import call_to_act, cancellation
-from bots.gamekit.plugin import Plugin
+from bots.gamekit.plugin import Plugin, Telling
 from bots.gamekit.receipts import table_receipt
 from bots.gamekit.rematches import rematch_buttons, require_within_limit
 from bots.gamekit.table_cards import table_card, turn_call
@@ -116,6 +116,7 @@ __all__ = [
     "Sentence",
     "Settings",
     "Table",
+    "Telling",
     "Text",
     "View",
     "When",

@@ -139,7 +139,9 @@ class Announcer:
             while not (release or self._stopping):
                 if self._loop:  # Without `start`, `drain` delivers at once.
                     await self._services.priority.wait_for_requests()
-                if not (backlog := await store.read(Backlog(channel.id, BACKLOG_READ))):
+                if not (
+                    backlog := await store.read(Backlog(channel.id, BACKLOG_READ, self._services.clock.now()))
+                ):
                     break
                 if not await lease.is_held():  # The waits above may have outlasted it.
                     return
@@ -226,5 +228,6 @@ class Announcer:
             given_up,
             as_closed,
             delivered.rest,
+            delivered.put_off,
         )
         return None if await self._services.store.run(write) else ReleaseChannel(channel.id, holder)

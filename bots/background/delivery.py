@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TypedDict
 
 from bots.dispatch.feature import Features
-from bots.dispatch.notices import Destination, News
+from bots.dispatch.notices import Destination, News, Plan
 from bots.dispatch.sending import CannotEdit, MessageGone, Posted, Sender, Unconfirmed
 from bots.dispatch.services import Services
 from bots.presentation.cards import Button, Card, rows
@@ -14,9 +14,11 @@ from bots.presentation.messages import Message
 from bots.presentation.text import Joined, Text, msg, pinged, pinged_in
 from core.machines.chance import digest
 from core.machines.machine import Event
+from core.matches.match import match_ref
+from core.matches.telling import CALL_AFTER_SECONDS
 from core.store.directory import Channel
-from core.store.reads import LiveCard, PostedCard, QueuedNotice
-from core.store.writes import Shown
+from core.store.reads import LiveCard, PostedCall, PostedCard, QueuedNotice
+from core.store.writes import PutOff, Shown
 
 DIGEST_FROM = 4
 DIGEST_SIZE = 10
@@ -33,10 +35,11 @@ class MoreMentions(TypedDict):
 
 @dataclass(frozen=True, slots=True)
 class Delivered:
-    """Where a live card was left, and the `rest` of what one message could not do."""
+    """Where a live card was left, and the `rest` of what one message could not do, or what is put off."""
 
     shown: Shown | None = None
     rest: Event | None = None
+    put_off: PutOff | None = None
 
 
 class Delivery:
@@ -51,12 +54,14 @@ class Delivery:
         self._place = channel.place
         self._mentions_at_once = sender.platform.mentions_at_once
         self._rest: Event | None = None
+        self._put_off: PutOff | None = None
+        self._shown: Shown | None = None
 
     async def oldest(self, backlog: Sequence[QueuedNotice]) -> Delivered:
-        first, shown = backlog[0], None
+        first = backlog[0]
         if first.event is None:
             self.notices = [each for each in backlog if each.event is None and each.ref == first.ref]
-            shown = await self._card(self.notices)
+            self._shown = await self._card(self.notices)
         elif first.event.name == MORE_MENTIONS:
             self.notices = [each for each in backlog if each.event == first.event]
             await self._more_mentions(first, first.event.read(MoreMentions))
@@ -69,14 +74,14 @@ class Delivery:
             await self._news(
                 [each for each in backlog if each.event and first.attempts in (0, each.attempts)]
             )
-        return Delivered(shown, self._rest)
+        return Delivered(self._shown, self._rest, self._put_off)
 
     async def _card(self, burst: Sequence[QueuedNotice]) -> Shown | None:
         """Edit the live card, or post it if it has none, is buried or cannot be edited."""
         ref, place = burst[0].ref, self._place
         card = await self._features.live_cards[ref.kind](self._to, ref)
         rev, posted = card.data["rev"], await self._services.store.read(LiveCard(ref, self._to.channel.id))
-        had_picture = posted is not None and posted.has_picture
+        had_picture, is_gone = posted is not None and posted.has_picture, False
         if not card.live:  # The ending goes out as news, so one line is enough in the card's place.
             card = replace(
                 card,
@@ -85,41 +90,88 @@ class Delivery:
                 buttons=(),
                 picture=card.picture if had_picture else None,
             )
-        needs_move = card.live and any(notice.surface for notice in burst)
-        if posted and not (needs_move and await self._sender.is_buried(place, posted.message)):
+        if posted:
+            posted = await self._without_answered_calls(posted, card)
+        if posted and not await self._should_surface(burst, card, posted):
             if posted.rev >= rev:
                 return None
             try:
                 edited = await self._sender.edit(
                     place, posted.message, await self._admitted(card), had_picture=had_picture
                 )
-            except CannotEdit:
-                pass
-            except MessageGone:
-                posted = None
+            except (CannotEdit, MessageGone) as error:
+                is_gone = not isinstance(error, CannotEdit)
             else:
-                return Shown(ref, PostedCard(edited.id, rev, edited.has_picture) if card.live else None)
+                kept = replace(posted, message=edited.id, rev=rev, has_picture=edited.has_picture)
+                return Shown(ref, kept if card.live else None)
         shown = Shown(ref, None)
         if card.live:
             sent = await self._send(card, burst[0].nonce)
             if sent is None:  # Its id is not known, so the next move posts another.
-                self._rest = None if posted else Event(STAND_IN)
+                self._rest = None if posted and not is_gone else Event(STAND_IN)
                 return None
-            shown = Shown(ref, PostedCard(sent.id, rev, sent.has_picture), posted=True)
-        if posted:
+            old = posted or PostedCard("", 0, False)
+            shown = Shown(
+                ref, replace(old, message=sent.id, rev=rev, has_picture=sent.has_picture), posted=True
+            )
+        if posted and not is_gone:
             await self._sender.remove(place, posted.message)
         return shown
+
+    async def _should_surface(self, burst: Sequence[QueuedNotice], card: Card, posted: PostedCard) -> bool:
+        """Whether a card is buried and needs a move.
+
+        One with a `stage` first gives its players time to act.
+        """
+        asking = [notice for notice in burst if notice.surface]
+        if asking and (waited := asking[-1].about):
+            asking = asking if waited["stage"] == card.stage else []
+        if not (card.live and asking and await self._sender.is_buried(self._place, posted.message)):
+            return False
+        due = asking[-1].at + CALL_AFTER_SECONDS
+        if card.stage and self._services.clock.now() < due:
+            self._put_off = PutOff(due, {"stage": card.stage})
+        return self._put_off is None
+
+    async def _without_answered_calls(self, posted: PostedCard, card: Card) -> PostedCard:
+        standing = []
+        for call in posted.calls:
+            is_awaited = card.awaits is None or not set(card.awaits).isdisjoint(call.players)
+            if card.live and call.stage == card.stage and is_awaited:
+                standing.append(call)
+            else:
+                await self._sender.remove(self._place, call.message)
+        return replace(posted, calls=tuple(standing))
+
+    async def _keep_call(self, card: Card, sent: Posted) -> None:
+        """Note a call beside its match's card, in place of any earlier one to the same players."""
+        ref = match_ref(card.match or "")
+        if posted := await self._services.store.read(LiveCard(ref, self._to.channel.id)):
+            new = PostedCall(sent.id, card.stage, tuple(pinged_in(card.lines)))
+            replaced = [call for call in posted.calls if set(call.players) <= set(new.players)]
+            for call in replaced:
+                if call.message != sent.id:
+                    await self._sender.remove(self._place, call.message)
+            calls = (*(call for call in posted.calls if call not in replaced), new)
+            self._shown = Shown(ref, replace(posted, calls=calls))
 
     async def _news(self, waiting: Sequence[QueuedNotice]) -> None:
         first = waiting[0]
         news = self._kind_of(first)
+        if plan := await self._plan(first):
+            if plan.card:
+                await self._send(plan.card, first.nonce)
+            self._put_off = plan.put_off
+            return
         if news.together:
-            self.notices = news.together([each for each in waiting if self._kind_of(each) is news])
+            alike = news.together([each for each in waiting if self._kind_of(each) is news])
+            self.notices = [first, *await self._unplanned(alike[1:])]
             if card := await self._news_card(self.notices):
                 await self._send(card, _joint_nonce(self.notices))
             return
         singles = [each for each in waiting if not self._kind_of(each).together][:DIGEST_SIZE]
         if self._sender.platform.merges_news and len(singles) >= DIGEST_FROM:
+            singles = [first, *await self._unplanned(singles[1:])]
             cards = [card for notice in singles if (card := await self._news_card([notice]))]
             if len(cards) >= DIGEST_FROM:
                 self.notices = singles
@@ -127,6 +179,13 @@ class Delivery:
                 return
         if card := await self._news_card([first]):
             await self._send(card, first.nonce)
+
+    async def _plan(self, notice: QueuedNotice) -> Plan | None:
+        news = self._kind_of(notice)
+        return await news.plan(self._to, notice) if news.plan else None
+
+    async def _unplanned(self, notices: Sequence[QueuedNotice]) -> list[QueuedNotice]:
+        return [each for each in notices if await self._plan(each) is None]
 
     def _kind_of(self, notice: QueuedNotice) -> News:
         assert notice.event is not None
@@ -158,6 +217,8 @@ class Delivery:
         posted, at_once = None, self._mentions_at_once
         with suppress(Unconfirmed):
             posted = await self._sender.send(self._place, message, nonce)
+        if posted and card.stage and not card.live:
+            await self._keep_call(card, posted)
         rest = message.called[at_once:]
         if posted and posted.lost_mentions and len(message.mentions) > 1:  # Alone, a bad one spoils no other.
             rest, at_once = message.called, 1

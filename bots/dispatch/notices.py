@@ -10,14 +10,16 @@ from core.halls.settings import HallSettings
 from core.machines.machine import Event, Ref, View
 from core.store.directory import Channel
 from core.store.reads import ChatAt, QueuedNotice
+from core.store.writes import PutOff
 
 
-@dataclass(frozen=True)
+@dataclass
 class Destination:
     """The channel that a notice is being delivered to."""
 
     services: Services
     channel: Channel
+    _settings: HallSettings | None = None
 
     @property
     def chat(self) -> str | None:
@@ -32,8 +34,18 @@ class Destination:
 
     async def settings(self) -> HallSettings:
         """The hall settings in force in its chat."""
-        chat = await self.services.store.read(ChatAt(self.channel.place))
-        return await self.services.settings_of(self.channel.hall, chat.key if chat else "")
+        if self._settings is None:
+            chat = await self.services.store.read(ChatAt(self.channel.place))
+            self._settings = await self.services.settings_of(self.channel.hall, chat.key if chat else "")
+        return self._settings
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What to do about one notice: post a `card`, look at it again later, both or neither."""
+
+    card: Card | None = None
+    put_off: PutOff | None = None
 
 
 LiveCardMaker: TypeAlias = Callable[[Destination, Ref], Awaitable[Card]]
@@ -45,12 +57,14 @@ class News:
 
     `card` returns None for news that is no longer worth telling. It gets one event, which may become a line
     of a digest, unless `together` picks from the waiting notices several to make one message, oldest first.
+    `plan` is asked first, and may put a notice off or tell it otherwise. With None, it is left to `card`.
     """
 
     kind: str
     card: Callable[[Destination, Ref, Sequence[Event]], Awaitable[Card | None]]
     events: Collection[str] = ()
     together: Callable[[Sequence[QueuedNotice]], Sequence[QueuedNotice]] | None = None
+    plan: Callable[[Destination, QueuedNotice], Awaitable[Plan | None]] | None = None
 
     @classmethod
     def plain(cls, kind: str, cards: Mapping[str, Callable[[Event], Card]]) -> "News":

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
@@ -28,6 +28,16 @@ def _whether_sealed(view: MatchView, seat: SeatView) -> View:
     return {"committed": bool(seat["commit"])}
 
 
+# How a game's news is told in a hall whose `chatter` is not `full`.
+Telling: TypeAlias = Literal[
+    "always",  # In a message of its own: a missed deadline, or a result.
+    "news",  # The same, but not in a quiet hall.
+    "call",  # A call to act in the game's own words, if its players have not acted by themselves.
+    "turn",  # On the match's card, or in a message if a deadline brought it about.
+    "card",  # On the match's card alone.
+]
+
+
 @dataclass(frozen=True, eq=False)
 class Plugin:
     """Everything that Playhall needs to know of a game.
@@ -50,6 +60,10 @@ class Plugin:
     opens a table with the old one's options, which `rematch_options` may change, given the rivals to be
     invited: drop any that were the old host's own choice. It may instead return a card that asks first, whose
     button repeats the command with `agreed`. Later presses go to `rematch_join`.
+
+    Most halls see a round's news on the match's card, and not in a message. `recap` adds it to the card, from
+    the events of the move that ended the last round; by default, that is the lines of their `news`. `telling`
+    says how an event is told, by its name, where the default will not do.
 
     `extras` is anything else that the game adds, as any feature can: machines, hall settings, translations.
     """
@@ -80,6 +94,8 @@ class Plugin:
     rematch_join: Callable[[Call], Awaitable[Card | Outcome]] = lambda call: call.play("join")
     rematch_receipt: Callable[[Call, Outcome], Awaitable[Card]] | None = None
     extras: Feature | None = None
+    telling: Callable[[str, Any], Telling | None] = lambda event, view: None
+    recap: Callable[[Sequence[Event], Any, Card], Card] | None = None
 
     def __post_init__(self) -> None:
         """A game need not word its rematches, but may."""

@@ -55,6 +55,9 @@ class Card:
     names: Collection[str] = ()  # Players whom the picture names, beside those in the text and data.
     halls: Collection[str] = ()  # Other halls whose players it names.
     muted: Collection[str] = ()  # Players whose mentions are shown as plain names.
+    # A call to act is removed once its match's card has another `stage`, or `awaits` none whom it mentions.
+    stage: str = ""
+    awaits: Collection[str] | None = None  # None, while it is open to anyone.
     live: bool = False  # It shows a match in progress, and is kept up to date where it is posted.
     private: bool = False  # For the caller's eyes only, however its command usually answers.
     quiet: bool = False  # It says only what the channel is told anyway.

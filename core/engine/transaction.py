@@ -71,6 +71,7 @@ class Transaction:
                     notice.fallback,
                     notice.beside,
                     notice.reach,
+                    notice.about,
                 )
             )
         self._directory_changes += step.directory_changes

@@ -9,6 +9,7 @@ from core.machines.refusals import Refusal
 
 MOVES: Mapping[str, Callable[[Hall, Move, Context], Step[Hall]]] = {
     "set": settings.change_setting,
+    "keep_chatter": settings.keep_chatter,
     "grant": house.grant,
     "withdraw": house.withdraw,
     "treasurer": house.name_treasurer,

@@ -32,6 +32,7 @@ class HallSettings:
     language: str = "en"
     public: bool = False
     title: str = ""
+    chatter: str = "normal"
     games_off: Sequence[str] = ()
     organiser_role: str = "none"
     cup_role: str = "none"
@@ -84,6 +85,11 @@ def change_setting(hall: Hall, move: Move, context: Context) -> Step[Hall]:
         own = {**hall.chats.get(chat, {}), setting: value}
         return Step(replace(hall, chats={**hall.chats, chat: own}), events)
     return Step(replace(hall, settings={**hall.settings, setting: value}), events)
+
+
+def keep_chatter(hall: Hall, move: Move, context: Context) -> Step[Hall]:
+    """A hall from before there was a choice goes on being told everything."""
+    return Step(replace(hall, settings={"chatter": "full", **hall.settings}))
 
 
 def welcome(hall: Hall | None, move: Move) -> Step[Hall]:

@@ -117,6 +117,7 @@ class Notice:
     fallback: str | None = None
     beside: str | None = None  # Its channel is a side room of this one, and is made if it is new.
     reach: Reach = "hall"
+    about: Fields | None = None  # For whoever decides how loudly it is told. It is not journalled.
 
 
 @dataclass(frozen=True, slots=True)

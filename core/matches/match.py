@@ -288,7 +288,9 @@ class MatchMachine(Machine[Match[G]]):
 def _notices(table: Table) -> list[Notice]:
     """News goes first: it matters more than an edit when messages are scarce."""
     card = Notice(table.seating.channel, surface=table.needs_move)
-    return bookings.routed(table.seating, [*table.news, card])
+    ends_round = {"ends_round": table.last_closed is not None}
+    news = [replace(each, about={**(each.about or {}), **ends_round}) for each in table.news]
+    return bookings.routed(table.seating, [*news, card])
 
 
 def _void_without_rules(table: Table, move: Move) -> None:

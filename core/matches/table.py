@@ -12,13 +12,13 @@ from core.matches.finished import Score
 from core.matches.largest_pots import Size, leaders_ref
 from core.matches.moves import RoundClosed, RoundOpened, TableMove
 from core.matches.seating import Booking, Countdown, Round, Sealed, Seat, Seating, is_bot
+from core.matches.telling import SLOW_SECONDS, About, stage_of
 from core.players.reminders import Remind, Summon
 from core.players.seats import Sit, Stand
 from core.players.state import HOSTING, member_ref
 
 REMINDER_PERCENT = 80
 MERGE_SECONDS = 12 * 3600  # The most that a reminder is brought forward to join another.
-SLOW_SECONDS = 3600  # A clock this long is not being watched, so its reminders may be merged.
 
 
 class Table:
@@ -53,7 +53,9 @@ class Table:
     def announce(self, name: str = "", /, **data: Any) -> None:
         """Journal a public fact and tell the channel in a new message."""
         self.record(name, **data)
-        self.news.append(Notice(self.seating.channel, self.events[-1]))
+        self.news.append(
+            Notice(self.seating.channel, self.events[-1], about=About(late=self._move.name == "claim"))
+        )
 
     def call(self, name: str, players: Sequence[str], **data: Any) -> None:
         """Announce that these players are awaited, and bring a buried card back into sight."""
@@ -62,10 +64,21 @@ class Table:
         self.announce(name, players=people, **data)
         clock = self.seating.countdown
         merge_from = None
-        if clock and clock.remind_at and clock.deadline - clock.started >= SLOW_SECONDS:
+        is_slow = clock is not None and clock.deadline - clock.started >= SLOW_SECONDS
+        if clock and clock.remind_at and is_slow:  # Its reminder may be merged with another's.
             merge_from = max((clock.started + clock.deadline) // 2, clock.remind_at - MERGE_SECONDS)
+        # Whoever is at a quick table, or has just moved, is most likely looking at it.
+        later = [each for each in people if each == self._move.actor or self._is_watching(each, is_slow)]
+        about = About(
+            late=self._move.name == "claim",
+            stage=stage_of(self.seating.status, self._turn()["round"]),
+            now=[each for each in people if each not in later],
+            later=later,
+        )
+        self.news[-1] = replace(self.news[-1], about=about)
         for player in people if self.seating.channel else ():  # How they hear of it is their own setting.
-            self._tell_member(player, "call", Summon(**self._turn(), merge_from=merge_from))
+            summon = Summon(**self._turn(), merge_from=merge_from, is_watching=player in later)
+            self._tell_member(player, "call", summon)
 
     def score(
         self, player: str, points: int = 0, played: int = 0, *, against_house: bool = False, **tallies: int
@@ -276,6 +289,13 @@ class Table:
         self.transfers += ledger.transfer(
             self._escrow, ledger.wallet(self._context.hall, player), amount, reason
         )
+
+    def _is_watching(self, player: str, is_slow: bool) -> bool:
+        if self._move.name == "claim" or not self.seating.seat_of(player):
+            return False
+        if self.seating.status == "waiting":  # A lobby's clock is long, but it may have only just opened.
+            return self.now - self.seating.created_at < SLOW_SECONDS
+        return not is_slow
 
     def _turn(self) -> Remind:
         current = self.seating.round

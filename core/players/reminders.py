@@ -1,7 +1,7 @@
 """How a member hears that a match waits for them: in its channel, in private, or not at all."""
 
 from dataclasses import replace
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from core.machines.machine import Context, Event, Move, Notice, Step
 from core.players.state import Member, Turn, require_active
@@ -25,6 +25,7 @@ class Remind(TypedDict):
 
 class Summon(Remind):
     merge_from: int | None
+    is_watching: NotRequired[bool]  # They may well act without being called.
 
 
 class Nudge(TypedDict):
@@ -50,6 +51,7 @@ def summon(member: Member, move: Move, context: Context) -> Step[Member]:
     args = move.read(Summon)
     turns = {**member.turns, args["match"]: Turn(args["round"], args["channel"], args["merge_from"])}
     notices = _nudge(member, "called", {args["match"]: args["round"]}, args["channel"])
+    notices = [replace(each, about={"is_watching": args.get("is_watching", False)}) for each in notices]
     return Step(replace(member, turns=turns), notices=notices if member.notify == "dm" else [])
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Generic, Protocol, TypeVar
 
 from core.machines.ledger import Transfer
-from core.machines.machine import DirectoryChange, Event, Listing, Reach, Ref
+from core.machines.machine import DirectoryChange, Event, Fields, Listing, Reach, Ref
 
 R = TypeVar("R")
 SERVED_NOTE = "store.served"  # Set once a store has served a real platform.
@@ -127,6 +127,7 @@ class NoticeRow:
     fallback: str | None = None
     beside: str | None = None
     reach: Reach = "hall"
+    about: Fields | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from core.machines.ledger import owner_of
-from core.machines.machine import Data, Event, Ref
+from core.machines.machine import Data, Event, Fields, Ref
 from core.store.directory import Channel, Person, Place, Problem, Visit
 from core.store.port import JournalRow, Query, Stored
 
@@ -304,7 +304,7 @@ class IsCutOff(Query[bool]):
 
 @dataclass(frozen=True)
 class NextDue(Query[int | None]):
-    """When the earliest timer later than `after` falls due."""
+    """When the earliest timer or put-off notice later than `after` falls due."""
 
     after: float
 
@@ -320,14 +320,25 @@ class QueuedNotice:
     nonce: str
     attempts: int
     at: int
+    about: Fields | None = None
 
 
 @dataclass(frozen=True)
 class Backlog(Query[list[QueuedNotice]]):
-    """A channel's oldest notices."""
+    """A channel's oldest notices, but for those that have been put off until after `now`."""
 
     channel: str
     limit: int
+    now: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class PostedCall:
+    """A message that calls these players to act at this `stage` of a match."""
+
+    message: str
+    stage: str
+    players: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -335,6 +346,8 @@ class PostedCard:
     message: str
     rev: int
     has_picture: bool
+    calls: tuple[PostedCall, ...] = ()
+    asked_for: bool = False  # Someone had it shown here, so it is kept up whoever plays.
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from core.machines.machine import Event, Ref
+from core.machines.machine import Event, Fields, Ref
 from core.store.directory import Channel, Connection, Person, Place, Problem, Visit
 from core.store.port import Limit, TimerRow, Write
 from core.store.reads import PostedCard, Tombstone
@@ -138,6 +138,14 @@ class Shown:
     posted: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class PutOff:
+    """A notice is to be looked at again at this time, with this as its `about`."""
+
+    until: int
+    about: Fields
+
+
 @dataclass(frozen=True)
 class Settle(Write[bool]):
     """Remove notices that are delivered or given up. Renews the lease, and says whether it was still held.
@@ -155,6 +163,7 @@ class Settle(Write[bool]):
     given_up: bool = False
     as_closed: bool = False
     rest: Event | None = None
+    put_off: PutOff | None = None  # With this too, they stay owed.
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 """Notices waiting for delivery, the leases on their channels, and where live cards are."""
 
+import json
 import secrets
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
@@ -22,12 +23,13 @@ from storage.sql.rows import change, find, matching, remove
 from storage.sql.tables import FOR_GOOD, cards, channels, notices, timers
 
 NONCE_BYTES = 12  # 24 hex digits; Discord allows 25 characters.
+CALLS = tuple[reads.PostedCall, ...]
 
 _SHOWING = select(cards.c.ref, cards.c.channel).where(cards.c.ref.in_(bindparam("refs", expanding=True)))
 _READY = (
     select(channels)
     .where(
-        channels.c.id.in_(select(notices.c.channel)),
+        channels.c.id.in_(select(notices.c.channel).where(notices.c.not_before <= bindparam("second"))),
         channels.c.platform == bindparam("platform"),
         channels.c.leased_until <= bindparam("now"),
         channels.c.retry_at <= bindparam("now"),
@@ -41,7 +43,7 @@ _READY = (
 _LEASE = update(channels).where(channels.c.id.in_(bindparam("found", expanding=True)))
 _OLDEST = (
     select(notices)
-    .where(notices.c.channel == bindparam("channel"))
+    .where(notices.c.channel == bindparam("channel"), notices.c.not_before <= bindparam("second"))
     .order_by(notices.c.id)
     .limit(bindparam("limit"))
 )
@@ -108,6 +110,7 @@ def _values(notice: NoticeRow) -> dict[str, Any]:
         "then_target": str(then.target) if then else None,
         "then_blob": then.blob if then else None,
         "fallback": notice.fallback,
+        "about": json.dumps(notice.about).encode() if notice.about else None,
     }
 
 
@@ -115,10 +118,15 @@ def _card(ref: Ref, channel: str) -> dict[str, str]:
     return {"ref": str(ref), "channel": channel}
 
 
+def _card_values(card: reads.PostedCard) -> dict[str, Any]:
+    calls = to_json(CALLS, card.calls) if card.calls else None
+    return asdict(card) | {"calls": calls}
+
+
 def _place_card(ref: Ref, channel: str, card: reads.PostedCard | None, connection: Connection) -> None:
     remove(cards, _card(ref, channel), connection)
     if card:
-        insert_all(cards, [_card(ref, channel) | asdict(card)], connection)
+        insert_all(cards, [_card(ref, channel) | _card_values(card)], connection)
 
 
 @handles
@@ -129,6 +137,7 @@ def lease_channels(write: writes.LeaseChannels, connection: Connection) -> list[
         asked = {
             "platform": write.platform,
             "now": write.now,
+            "second": int(write.now),
             "full": [hall for hall, share in shares.items() if share >= write.per_hall],
             "found": [channel.id for channel in found],
             "limit": write.limit - len(found),
@@ -161,8 +170,9 @@ def _backlog(query: reads.Backlog, connection: Connection) -> list[reads.QueuedN
             row.nonce,
             row.attempts,
             row.at,
+            json.loads(row.about) if row.about else None,
         )
-        for row in connection.execute(_OLDEST, vars(query)).all()
+        for row in connection.execute(_OLDEST, vars(query) | {"second": int(query.now)}).all()
     ]
 
 
@@ -179,7 +189,11 @@ def read_live_cards(asked: Sequence[reads.LiveCard], connection: Connection) -> 
 
 def _live_card(ref: Ref, channel: str, connection: Connection) -> reads.PostedCard | None:
     row = find(cards, _card(ref, channel), connection)
-    return reads.PostedCard(row.message, row.rev, row.has_picture) if row else None
+    if row is None:
+        return None
+    return reads.PostedCard(
+        row.message, row.rev, row.has_picture, from_json(CALLS, row.calls or b"[]"), row.asked_for
+    )
 
 
 @handles
@@ -190,9 +204,19 @@ def settle(write: writes.Settle, connection: Connection) -> bool:
         if write.shown and write.shown.card and not write.shown.posted:
             _redraw(write.shown.ref, write.channel, write.shown.card, write.now, connection)
         return False
-    if write.rest:
-        rest = {"event": to_json(Event, write.rest), "nonce": secrets.token_hex(NONCE_BYTES), "attempts": 0}
-        connection.execute(update(notices).where(notices.c.id.in_(write.notices)).values(rest))
+    if shown := write.shown:
+        if shown.card is None or shown.posted:
+            _place_card(shown.ref, write.channel, shown.card, connection)
+        else:  # A reply may have become the live card during the edit.
+            edited = _card(shown.ref, write.channel) | {"message": shown.card.message}
+            change(cards, edited, _card_values(shown.card), connection)
+    if write.rest or write.put_off:
+        kept: dict[str, Any] = {"nonce": secrets.token_hex(NONCE_BYTES), "attempts": 0}
+        if write.rest:
+            kept["event"] = to_json(Event, write.rest)
+        elif write.put_off:
+            kept |= {"not_before": write.put_off.until, "about": json.dumps(write.put_off.about).encode()}
+        connection.execute(update(notices).where(notices.c.id.in_(write.notices)).values(kept))
         return True
     for row in connection.execute(_SETTLED, {"ids": list(write.notices)}).all():
         then = row.then_id and TimerRow(
@@ -210,12 +234,6 @@ def settle(write: writes.Settle, connection: Connection) -> bool:
             )
         elif then and not _is_still_owed(then, write.now, connection):
             connection.execute(insert(timers), timer_values(then))
-    if shown := write.shown:
-        if shown.card is None or shown.posted:
-            _place_card(shown.ref, write.channel, shown.card, connection)
-        else:  # A reply may have become the live card during the edit.
-            edited = _card(shown.ref, write.channel) | {"message": shown.card.message}
-            change(cards, edited, asdict(shown.card), connection)
     return True
 
 
@@ -259,7 +277,12 @@ def release_channel(write: writes.ReleaseChannel, connection: Connection) -> Non
 @handles
 def adopt_card(write: writes.AdoptCard, connection: Connection) -> reads.PostedCard | None:
     replaced = _live_card(write.ref, write.channel, connection)
-    _place_card(write.ref, write.channel, write.card, connection)
+    _place_card(
+        write.ref,
+        write.channel,
+        replace(write.card, asked_for=True, calls=replaced.calls if replaced else ()),
+        connection,
+    )
     # The match may have moved on since the reply was drawn.
     connection.execute(insert(notices), _values(NoticeRow(write.channel, write.ref, write.now)))
     return replaced

@@ -36,6 +36,7 @@ from storage.sql.tables import (
     identities,
     listings,
     machines,
+    notices,
     outages,
     timers,
 )
@@ -235,7 +236,6 @@ def read_is_cut_off(query: reads.IsCutOff, connection: Connection) -> bool:
 
 @handles
 def read_next_due(query: reads.NextDue, connection: Connection) -> int | None:
-    earliest: int | None = connection.scalar(
-        select(func.min(timers.c.at)).where(timers.c.at > int(query.after))
-    )
-    return earliest
+    times = (timers.c.at, notices.c.not_before)
+    found = [connection.scalar(select(func.min(at)).where(at > int(query.after))) for at in times]
+    return min(filter(None, found), default=None)

@@ -12,6 +12,7 @@ from sqlalchemy import (
     Table,
     TextClause,
     UniqueConstraint,
+    false,
     text,
 )
 from sqlmodel import Field, SQLModel
@@ -293,6 +294,8 @@ class Notice(Row, table=True):
     then_id: str | None = None
     then_target: str | None = None
     then_blob: bytes | None = None
+    about: bytes | None = None
+    not_before: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs={"server_default": "0"})
     fallback: str | None = None
 
 
@@ -302,6 +305,8 @@ class Card(Row, table=True):
     message: str
     rev: int
     has_picture: bool
+    calls: bytes | None = None  # The calls to act that stand beside it.
+    asked_for: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
 
 
 class Spending(Row, table=True):

@@ -144,7 +144,7 @@ class Club:
         """Fire and deliver all that can be, waiting out rate limits and back-offs."""
         await self.app.settle()
         while self.owed():
-            waiting = tables.channels.c.id.in_(select(tables.notices.c.channel))
+            waiting = tables.channels.c.id.in_(select(tables.notices.c.channel).where(self._is_due()))
             [(retry_at,)] = self.sql(select(func.min(tables.channels.c.retry_at)).where(waiting))
             assert retry_at > self.clock.now(), "notices are stuck"
             self.clock.advance(retry_at - self.clock.now() + 0.001)
@@ -174,7 +174,10 @@ class Club:
             return result.all() if result.returns_rows else None
 
     def owed(self):
-        return self.sql(select(func.count()).select_from(tables.notices))[0][0]
+        return self.sql(select(func.count()).select_from(tables.notices).where(self._is_due()))[0][0]
+
+    def _is_due(self):
+        return tables.notices.c.not_before <= self.clock.now()
 
     def matches(self):
         refs = self.sql(select(tables.machines.c.ref).where(tables.machines.c.ref.startswith("match:")))

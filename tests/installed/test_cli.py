@@ -22,7 +22,7 @@ bob: /nonsense
 alice: /rocket start 60 30
 alice: /verify
 """
-FIELDS = ["line", "to", "text", "buttons", "picture", "files", "match", "refusal", "data"]
+FIELDS = ["line", "to", "text", "buttons", "picture", "files", "edit", "match", "refusal", "data"]
 FIXED = ("--seed", "test", "--now", "2027-03-21T19:00:00Z")
 
 

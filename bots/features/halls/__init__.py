@@ -3,7 +3,7 @@
 from bots.dispatch.commands import usage_lines
 from bots.dispatch.feature import Feature, HelpTopic
 from bots.dispatch.notices import News
-from bots.features.halls import admin_log, settings, welcome
+from bots.features.halls import admin_log, older_halls, settings, welcome
 from bots.presentation.cards import Card
 from bots.presentation.text import msg
 from core.halls.hall import HallMachine
@@ -12,6 +12,7 @@ from core.halls.settings import WELCOMED
 FEATURE = Feature(
     name="halls",
     machines=[HallMachine()],
+    on_start=older_halls.keep_defaults,
     commands_for=lambda features: [settings.command(features), admin_log.COMMAND],
     groups={"admin": msg("Run this hall")},
     settings=settings.SETTINGS,

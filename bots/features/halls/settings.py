@@ -29,6 +29,7 @@ OF_CHANNELS = (ANNOUNCEMENTS.name, TABLE_CHANNELS.name)
 SETTINGS = [
     TimeZone("timezone", msg("The time zone of tournaments, and of times that cannot be shown as local")),
     Choice("language", msg("The language of cards and announcements"), list(languages())),
+    Choice("chatter", msg("How much of each match gets a message of its own"), ["normal", "full", "quiet"]),
     Switch("public", msg("Whether anyone may watch this hall on the web")),
     Phrase("title", msg("The name of this hall on the web"), longest=48),
     ANNOUNCEMENTS,

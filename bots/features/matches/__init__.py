@@ -3,7 +3,7 @@
 from bots.dispatch.feature import Feature, HelpTopic
 from bots.dispatch.notices import News
 from bots.dispatch.options import Duration, Number, Switch
-from bots.features.matches import commands, departures, fairness, notices, refusals, returning_games
+from bots.features.matches import chatter, commands, departures, fairness, notices, refusals, returning_games
 from bots.presentation.text import Code, msg
 from core.matches.largest_pots import LeadersMachine
 from core.matches.missing import missing_game
@@ -20,7 +20,7 @@ FEATURE = Feature(
         Number("max_matches", msg("Matches that a player may have running"), 1, 1000),
     ],
     refusals=refusals.REFUSALS,
-    news=[News("match", notices.news_card)],
+    news=[News("match", notices.news_card, plan=chatter.plan)],
     live_cards={"match": notices.live_card},
     ledger_lines={
         "stake": lambda posting: msg("staked in {match}", match=Code(posting.party)),

@@ -14,6 +14,7 @@ from bots.gamekit.lists import listing, summaries, views_of
 from bots.gamekit.lookups import CURRENT, RECENT, RUNNING, Match
 from bots.gamekit.news import match_card
 from bots.gamekit.plugin import Games
+from bots.gamekit.recaps import with_recap
 from bots.gamekit.receipts import table_receipt
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Code, Joined, Who, msg
@@ -61,7 +62,8 @@ async def show(call: Call) -> Card:
     if call["turn"] is not None:
         return await replay(call)
     view = await call.table_view(call["match"])
-    return match_card(view, call.services[Games][view["game"]])
+    card = match_card(view, call.services[Games][view["game"]])
+    return await with_recap(call.services, call.settings, view, card)
 
 
 async def replay(call: Call) -> Card:

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bots.dispatch.notices import Destination
+from bots.features.matches.audience import follows
+from bots.gamekit.calls import as_call
 from bots.gamekit.news import match_card, match_news
 from bots.gamekit.plugin import Games
+from bots.gamekit.recaps import with_recap
 from bots.presentation.cards import Card
 from bots.presentation.text import pinged_in
 from core.machines.machine import Event, Ref, typed
@@ -14,8 +17,15 @@ from core.matches.views import MatchView
 
 
 async def live_card(to: Destination, ref: Ref) -> Card:
-    view = typed(MatchView, await to.view(ref))
-    return match_card(view, to.services[Games][view["game"]])
+    view, settings = typed(MatchView, await to.view(ref)), await to.settings()
+    game = to.services[Games][view["game"]]
+    card = match_card(view, game)
+    if settings.chatter == "full" or not card.live:
+        return card
+    if view["status"] == "playing" and not game.is_pot(view) and not await follows(to, view):
+        return replace(card, live=False)
+    card = as_call(await with_recap(to.services, settings, view, card), view)
+    return replace(card, awaits=view["awaited"]) if view["status"] == "playing" else card
 
 
 async def news_card(to: Destination, ref: Ref, events: Sequence[Event]) -> Card | None:
@@ -23,6 +33,8 @@ async def news_card(to: Destination, ref: Ref, events: Sequence[Event]) -> Card 
     card = match_news(event, view, to.services[Games][view["game"]])
     if card is None:
         return None
+    if event.name == "finished":
+        card = await with_recap(to.services, await to.settings(), view, card)
     called = pinged_in(card.lines)
     members = await asyncio.gather(*(to.services.member_view(to.channel.hall, each) for each in called))
     return replace(card, muted=[each["addr"] for each in members if each and each["notify"] != "channel"])

@@ -8,5 +8,5 @@ from core.players.reminders import NUDGES
 FEATURE = Feature(
     name="reminders",
     commands=[commands.COMMAND],
-    news=[News("member", nudges.nudges_card, NUDGES, nudges.alike)],
+    news=[News("member", nudges.nudges_card, NUDGES, nudges.alike, nudges.wait_for_watchers)],
 )

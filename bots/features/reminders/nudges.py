@@ -3,17 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from bots.dispatch.notices import Destination
+from bots.dispatch.notices import Destination, Plan
+from bots.gamekit.calls import as_call, waiting_card
 from bots.gamekit.plugin import Games, Plugin
-from bots.presentation.cards import Button, Card, rows
-from bots.presentation.text import Code, Joined, Text, When, msg, pinged
+from bots.presentation.cards import Card
 from core.machines.machine import Event, Ref, typed
 from core.matches.match import match_ref
+from core.matches.telling import CALL_AFTER_SECONDS
 from core.matches.views import MatchView
 from core.players.reminders import Nudge
 from core.store.reads import Names, QueuedNotice
-
-MOST_BUTTONS = 20
+from core.store.writes import PutOff
 
 MOST_MERGED = 10
 
@@ -38,6 +38,8 @@ async def nudges_card(to: Destination, ref: Ref, events: Sequence[Event]) -> Car
         for match in event.read(Nudge)["rounds"]
     }
     card = _card(events, views, to.services[Games])
+    if card and card.match and (await to.settings()).chatter != "full":
+        card = as_call(card, views[card.match])
     if card is None or not place.is_private:
         return card
     home = next(iter(views.values()))["channel"]
@@ -54,30 +56,15 @@ def _card(
             view, player = views[match], nudge.read(Nudge)["player"]
             if view["round"] == number and (player in view["awaited"] or view["status"] == "waiting"):
                 waiting.setdefault(match, []).append(player)
-    lines: list[Text] = []
-    buttons: list[Button] = []
-    for match, players in waiting.items():
-        view, game = views[match], games[views[match]["game"]]
-        named = Joined([game.title, Code(match)], " ")
-        values: dict[str, Text] = {"players": pinged(players), "match": named, "when": When(view["deadline"])}
-        if not view["deadline"]:
-            lines.append(msg("{players}: {match} is free for you.", **values))
-        elif view["status"] == "waiting":
-            lines.append(msg("{players}: {match} has not started yet. It closes: {when}.", **values))
-        elif nudges[0].name == "reminded":
-            lines.append(msg("⏰ {players}: {match} is waiting for you. The deadline: {when}.", **values))
-        else:
-            lines.append(msg("{players}: it is your move in {match}. The deadline: {when}.", **values))
-        shown = game.card(view)
-        calls = shown.call_buttons
-        lines += [shown.call_hint] if shown.call_hint else []
-        buttons += (
-            calls
-            if len(waiting) == 1
-            else [replace(each, label=Joined([each.label, match], " ")) for each in calls[:1]]
-        )
     if not waiting:
         return None
-    title = msg("Waiting for you") if len(waiting) > 1 else None  # On Discord, a title also makes more room.
-    card = Card(lines, title, buttons=rows(buttons[:MOST_BUTTONS]), brief=Joined(lines, " "))
-    return card.about(views[next(iter(waiting))]) if len(waiting) == 1 else card
+    pairs = [(views[match], players) for match, players in waiting.items()]
+    return waiting_card(pairs, games, is_reminder=nudges[0].name == "reminded")
+
+
+async def wait_for_watchers(to: Destination, notice: QueuedNotice) -> Plan | None:
+    """Put off a private call to someone who may well act without it."""
+    due = notice.at + CALL_AFTER_SECONDS
+    if not (notice.about and notice.about["is_watching"]) or to.services.clock.now() >= due:
+        return None
+    return None if (await to.settings()).chatter == "full" else Plan(put_off=PutOff(due, notice.about))

@@ -1,6 +1,6 @@
 """Shootout's plug-in."""
 
-from bots.api import NOW_LARGEST, Card, Event, Plugin, msg
+from bots.api import NOW_LARGEST, Card, Event, Plugin, Telling, msg
 from bots.games.shootout import commands, duels, kicking, pots, replays, words
 from core.games.shootout.rules import Shootout
 from core.games.shootout.views import ShootoutView
@@ -13,6 +13,11 @@ def _card(view: ShootoutView) -> Card:
 def _finished(event: Event, view: ShootoutView) -> Card | None:
     """News of a duel's end. A pot's win is told with its last kick, when the attempt is settled."""
     return duels.duel_card(view) if view["mode"] == "duel" else None
+
+
+def _telling(event: str, view: ShootoutView) -> Telling | None:
+    """A pot's win is a result. Its lost attempts are shown on its card."""
+    return "always" if event == "settled" and view["status"] == "finished" else None
 
 
 def _is_pot(view: ShootoutView) -> bool:
@@ -39,6 +44,7 @@ plugin = Plugin(
         "kick_off": duels.kick_off_news,
         "round_played": duels.round_news,
     },
+    telling=_telling,
     refusals=words.REFUSALS,
     remedies={"table_full.busy": (msg("Tell me when free"), "shootout watch")},
     rematch_options=commands.rematch_options,

@@ -23,6 +23,8 @@ plugin = Plugin(
     menu=cards.MENU,
     card=cards.fight_card,
     news=news.NEWS,
+    telling=lambda event, view: news.TELLING.get(event),
+    recap=news.recap,
     refusals=refusals.WORDING,
     round_name=lambda number: msg("Turn {number}", number=number),
     replay=replays.turn_card,

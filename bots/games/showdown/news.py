@@ -1,9 +1,10 @@
 """What a showdown announces."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
-from bots.api import Card, Code, Event, Joined, Text, When, Who, commitment_line, msg, nmsg, pinged
+from bots.api import Card, Code, Event, Joined, Telling, Text, When, Who, commitment_line, msg, nmsg, pinged
 from bots.games.showdown import cards, story
 from bots.games.showdown.pictures import draw_turn
 from bots.games.showdown.views import resolved_turn
@@ -169,3 +170,20 @@ NEWS: Mapping[str, Callable[[Event, FightView], Card | None]] = {
     "unlocked": unlocked,
     "seal_again": seal_again,
 }
+TELLING: Mapping[str, Telling] = {
+    "began": "card",
+    "resolved": "card",
+    "surrendered": "card",
+    "revealing": "call",
+    **dict.fromkeys(("missed", "beacon_down", "unlocked", "seal_again"), "always"),
+}
+
+
+def recap(events: Sequence[Event], view: FightView, card: Card) -> Card:
+    """A fight's card under the story and picture of its last turn."""
+    for event in reversed(events):
+        if event.name == "resolved":
+            played = resolved_turn(event)
+            lines = [story.paragraph(played["record"], view), *card.lines]
+            return replace(card, lines=lines, picture=partial(draw_turn, played, view))
+    return card

@@ -41,6 +41,7 @@ class JsonPrinter:
             buttons=[key.label for row in message.keys for key in row],
             picture=str(printed.picture) if printed.picture else None,
             files=[str(path) for path in printed.files],
+            edit=printed.is_edit,
             match=message.match,
             refusal=message.refusal,
             data=message.data,

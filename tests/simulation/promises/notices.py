@@ -51,7 +51,7 @@ class Notices(Promise):
     def write_done(self, write, heard):
         if isinstance(write, ReleaseChannel) and any(isinstance(each, Unreachable) for each in heard):
             self._closed_until[write.channel] = self.model.latest_time + CLOSED_SECONDS
-        if not isinstance(write, Settle):
+        if not isinstance(write, Settle) or write.put_off:
             return
         for notice in filter(None, [self._owed.pop(each, None) for each in write.notices]):
             if write.given_up:
@@ -120,6 +120,8 @@ class Notices(Promise):
             return any("match" not in line for line in notice.event["data"]["lines"])
         if name == "finished" and self.model.machines[notice.ref].view(None).get("mode") == "pot":
             return False  # Its last kick tells it.
+        if name == "settled":  # Unless the hall is told everything, a lost attempt is shown on the card.
+            return notice.event["data"]["attempt"]["status"] == "won"
         return name in ALWAYS_TOLD
 
 
