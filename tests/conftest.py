@@ -8,6 +8,7 @@ from hypothesis import settings as hypothesis_settings
 
 from bots.cli.tuning import tune_garbage_collection
 from bots.settings.model import Settings
+from core.halls.settings import HallSettings
 from tests.clubs import ConsoleClub, DirectClub, DiscordClub, TelegramClub
 from tests.command import isolate
 from tests.servers import PostgresServer, RedisServer
@@ -55,6 +56,17 @@ def no_heartbeat_threads():
     for thread in threading.enumerate():
         if isinstance(thread, KeepAliveHandler):
             thread.stop()
+
+
+@pytest.fixture(autouse=True)
+def full_chatter(request, monkeypatch):
+    if request.node.get_closest_marker("full_chatter"):
+        of = HallSettings.of
+
+        def told_everything(hall, chat=""):
+            return of({**hall, "settings": {"chatter": "full", **hall["settings"]}}, chat)
+
+        monkeypatch.setattr(HallSettings, "of", told_everything)
 
 
 @pytest.fixture(scope="session")

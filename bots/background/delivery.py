@@ -128,8 +128,9 @@ class Delivery:
             asking = asking if waited["stage"] == card.stage else []
         if not (card.live and asking and await self._sender.is_buried(self._place, posted.message)):
             return False
-        due = asking[-1].at + CALL_AFTER_SECONDS
-        if card.stage and self._services.clock.now() < due:
+        now = int(self._services.clock.now())
+        due = min(asking[-1].at, now) + CALL_AFTER_SECONDS
+        if card.stage and not asking[-1].about and now < due:
             self._put_off = PutOff(due, {"stage": card.stage})
         return self._put_off is None
 

@@ -39,6 +39,9 @@ class Table:
         self.needs_move = False
         self.last_closed: int | None = None
         self._game = game
+        # The turn that this move ends was played at once, so its players are there, however long the clock.
+        clock = seating.countdown if seating.status == "playing" else None
+        self._was_prompt = clock is not None and context.now - clock.started <= PROMPT_SECONDS
         self._move = move
         self._args = move.read(TableMove)
         self._context = context
@@ -291,11 +294,11 @@ class Table:
         )
 
     def _is_watching(self, player: str, is_slow: bool) -> bool:
-        if self._move.name == "claim" or not self.seating.seat_of(player):
+        if self._move.name in ("claim", "remind") or not self.seating.seat_of(player):
             return False
         if self.seating.status == "waiting":  # A lobby's clock is long, but it may have only just opened.
             return self.now - self.seating.created_at < SLOW_SECONDS
-        return not is_slow
+        return not is_slow or self._was_prompt
 
     def _turn(self) -> Remind:
         current = self.seating.round

@@ -2,7 +2,8 @@
 
 from typing import NotRequired, TypedDict
 
-SLOW_SECONDS = 3600  # A clock this long is not being watched.
+SLOW_SECONDS = 3600  # A clock this long is not being watched, unless its last turn took no more than:
+PROMPT_SECONDS = 60
 # At a table that is, players get 20 s to act before they are called. A move's time is rounded down.
 CALL_AFTER_SECONDS = 21
 

@@ -180,6 +180,7 @@ def _rewind(now: int, connection: Connection) -> None:
         channels.c.leased_until,
         channels.c.retry_at,
         channels.c.closed_until,
+        notices.c.not_before,
     ):
         connection.execute(update(wait.table).where(wait > soon, wait < FOR_GOOD).values({wait: soon}))
 

@@ -25,6 +25,7 @@ NAMES = [
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.full_chatter
 async def test_a_name_shows_literally_and_pings_nobody(club, name):
     host, odd = club.members("Ana", name)
     await host.says("/rocket new")

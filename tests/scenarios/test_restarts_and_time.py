@@ -51,6 +51,7 @@ async def test_a_two_day_old_button_works_after_a_restart(club):
     assert await ben.balance() == 950
 
 
+@pytest.mark.full_chatter
 async def test_a_button_for_an_earlier_round_explains_itself_and_changes_nothing(chat):
     match, players = await dice_table(chat)
     [first_call] = chat.news("call the die")
@@ -129,6 +130,7 @@ async def test_the_card_is_still_updated_a_day_after_the_last_interaction(chat):
     assert chat.channel[0].buttons == []
 
 
+@pytest.mark.full_chatter
 async def test_a_player_who_has_gone_times_out_and_the_rest_finish(club):
     match, (ana, ben, cy) = await dice_table(club)
     for _ in range(2):

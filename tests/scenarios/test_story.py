@@ -1,12 +1,14 @@
 import io
 import json
 
+import pytest
 from PIL import Image
 
 from core.matches import record
 from tests.clubs.club import DAY, HOUR
 
 
+@pytest.mark.full_chatter
 async def test_a_staked_race_is_flown_paid_and_verified_and_a_second_lobby_expires(club):
     pilots = ana, ben, cy, dee = club.members("Ana", "Ben", "Cy", "Dee")
     match = await ana.opens("/rocket new bid:50")

@@ -60,6 +60,8 @@ class Players:
     async def arrive(self):
         for place in self.places:
             await self._say(self._manager(place), "/admin set give_wait 0s")
+            chatter = self._random.choice(("normal", "normal", "full", "quiet"))
+            await self._say(self._manager(place), f"/admin set chatter {chatter}")
         if self._random.random() < 0.7:
             await self._pair()
         manager = self._manager(self._pick(self.places))

@@ -35,10 +35,10 @@ async def plan(to: Destination, notice: QueuedNotice) -> Plan | None:
     now, later = about["now"], about["later"]
     if chatter == "quiet" and notice.event.name != "reminded":  # An invitation is how they hear of a table.
         now, later = [each for each in now if not is_seated(view, each)], []
-    due = notice.at + CALL_AFTER_SECONDS
+    due = min(notice.at, int(to.services.clock.now())) + CALL_AFTER_SECONDS
     if to.services.clock.now() >= due or (now and telling == "call"):
         now, later = [*now, *later], []
-    put_off = PutOff(due, {**about, "now": [], "later": later}) if later else None
+    put_off = PutOff(due, {**about, "now": later, "later": []}) if later else None
     if not now:
         return Plan(put_off=put_off)
     card = await (news_card(to, notice.ref, [notice.event]) if telling == "call" else _call(to, now, view))

@@ -64,7 +64,7 @@ def _card(
 
 async def wait_for_watchers(to: Destination, notice: QueuedNotice) -> Plan | None:
     """Put off a private call to someone who may well act without it."""
-    due = notice.at + CALL_AFTER_SECONDS
+    due = min(notice.at, int(to.services.clock.now())) + CALL_AFTER_SECONDS
     if not (notice.about and notice.about["is_watching"]) or to.services.clock.now() >= due:
         return None
-    return None if (await to.settings()).chatter == "full" else Plan(put_off=PutOff(due, notice.about))
+    return None if (await to.settings()).chatter == "full" else Plan(put_off=PutOff(due, {"is_watching": False}))

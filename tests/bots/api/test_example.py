@@ -105,6 +105,7 @@ def test_the_installed_conformance_suite_finds_it_and_passes_it(site, tmp_path):
     ]
 
 
+@pytest.mark.full_chatter
 async def test_the_pages_script_meets_its_deadlines_and_verifies(installed, console):
     console.plugins = installed_plugins()
     await console.restart()
@@ -117,6 +118,7 @@ async def test_the_pages_script_meets_its_deadlines_and_verifies(installed, cons
     assert record.verify(json.loads(exported), features_with(installed_plugins()).registry).game == "pearls"
 
 
+@pytest.mark.full_chatter
 async def test_a_staked_match_and_its_rematch_take_only_buttons(installed, chat):
     ana, ben = chat.members("Ana", "Ben")
     await ana.says("/play")
@@ -138,6 +140,7 @@ async def test_a_staked_match_and_its_rematch_take_only_buttons(installed, chat)
     assert (await chat.view(rematch))["pot"] == 100
 
 
+@pytest.mark.full_chatter
 async def test_a_house_bot_takes_the_other_seat(installed, console):
     ana = console.member("ana")
     match = await ana.opens("/pearls new 0")

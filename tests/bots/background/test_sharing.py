@@ -37,6 +37,7 @@ async def test_a_picture_is_drawn_once_for_the_same_view_and_names():
 
 
 @pytest.mark.no_shortcuts
+@pytest.mark.full_chatter
 async def test_edits_that_are_overtaken_are_never_drawn(console, monkeypatch):
     ana, ben = console.members("ana", "ben")
     await ana.opens("/showdown new")

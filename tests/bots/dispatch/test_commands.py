@@ -216,6 +216,7 @@ async def test_the_preview_warns_when_the_fuel_cannot_last(console):
     assert "The fuel cannot last" in (await ana.types(fuel=10, payload=90)).text
 
 
+@pytest.mark.full_chatter
 async def test_the_host_is_called_again_when_a_rival_replaces_one_who_left(console):
     await console.member("ana").says("/rocket new")
     for line in ("ben: press Safe", "ben: press Leave", "cy: press Safe", "dee: press Safe"):

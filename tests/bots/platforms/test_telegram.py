@@ -228,6 +228,7 @@ async def test_two_topics_each_keep_their_own_race(group):
 
 
 @pytest.mark.parametrize("announced", [True, False], ids=["service message", "send error"])
+@pytest.mark.full_chatter
 async def test_a_hall_follows_its_group_into_a_supergroup(group, announced):
     group.group = group.server.group("Small", supergroup=False)
     mod, (ana, ben) = group.manager(), group.members("Ana", "Ben")
@@ -247,6 +248,7 @@ async def test_a_hall_follows_its_group_into_a_supergroup(group, announced):
     assert "You have 957 chips" in (await ana.says("/daily")).text
 
 
+@pytest.mark.full_chatter
 async def test_a_flood_ban_merges_results_and_holds_up_no_other_chat(group):
     pairs = [group.members(f"Host{n}", f"Rival{n}") for n in range(16)]
     matches = []

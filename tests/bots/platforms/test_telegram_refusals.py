@@ -81,6 +81,7 @@ def test_a_caption_that_is_cut_short_keeps_its_mentions():
 
 
 @pytest.mark.parametrize("refusal", [None, "CHAT_SEND_PHOTOS_FORBIDDEN", "CHAT_SEND_MEDIA_FORBIDDEN"])
+@pytest.mark.full_chatter
 async def test_a_group_that_forbids_photos_follows_a_whole_fight_in_words(tg, caplog, refusal):
     venue = tg.venue
     venue.group.permissions["can_send_photos"] = bool(refusal)

@@ -104,6 +104,8 @@ class Notices(Promise):
 
     def _delivered(self, notice, messages):
         self.model.tally["notices delivered"] += 1
+        if self._is_for_onlookers(notice):
+            return
         if notice.event is None:
             card = "SELECT message FROM card WHERE ref = ? AND channel = ?"
             posts = [self._chats.posts[each] for (each,) in self.sql(card, str(notice.ref), notice.channel)]
@@ -113,6 +115,13 @@ class Notices(Promise):
             self.require(is_shown or notice.ref not in self.model.running, f"never shown: {notice}")
         elif self._must_be_told(notice):
             self.require(any(_tells(each, notice) for each in messages), f"never told: {notice}")
+
+    def _is_for_onlookers(self, notice):
+        """Of a match that has begun, a paired chat is sure to hear only the result."""
+        if notice.ref.kind != "match" or (notice.event and notice.event["name"] in ("finished", "cancelled")):
+            return False
+        seating = self.model.machines[notice.ref].state.seating
+        return notice.channel != seating.channel and (seating.status != "waiting" or notice.event is not None)
 
     def _must_be_told(self, notice):
         name = notice.event["name"]

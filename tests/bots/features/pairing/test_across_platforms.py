@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.bots.features.tournaments.test_cups import cup, open_tables
 from tests.bots.games.showdown.test_fights import seal_first_preset
 from tests.clubs.club import MINUTE
@@ -15,6 +17,7 @@ async def pair(host, guest):
     return first, second
 
 
+@pytest.mark.full_chatter
 async def test_a_staked_showdown_between_the_platforms_runs_to_the_end(both):
     guild, group = both
     ana, ben = guild.member("Ana"), group.member("Ben")
@@ -80,6 +83,7 @@ async def test_a_reminder_reaches_only_the_chat_that_its_player_is_in(both):
     assert [seen.pinged for seen in group.news("is waiting for you")] == [{ben.account}]
 
 
+@pytest.mark.full_chatter
 async def test_private_calls_survive_pairing_and_their_buttons_work_from_the_other_platform(both):
     guild, group = both
     ana, ben = guild.member("Ana"), group.member("Ben")

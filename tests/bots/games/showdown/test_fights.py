@@ -25,6 +25,7 @@ async def seal_first_preset(player, card):
     return await player.presses("Seal", answer)
 
 
+@pytest.mark.full_chatter
 async def test_a_four_seat_staked_fight_is_played_to_the_end_by_buttons_alone(club):
     players = ana, ben, cy, dee = club.members("Ana", "Ben", "Cy", "Dee")
     await ana.says("/play")
@@ -64,6 +65,7 @@ async def test_a_four_seat_staked_fight_is_played_to_the_end_by_buttons_alone(cl
     assert len(record.verify(json.loads(exported), club.app.services.registry).rounds) == view["turn"]
 
 
+@pytest.mark.full_chatter
 async def test_a_fight_that_everyone_abandons_ends_after_three_claims_with_full_refunds(club):
     match, ana, ben = await duel(club, "stake:100")
     await club.wait(6 * DAY - 100)
@@ -107,6 +109,7 @@ async def test_a_preset_that_does_not_fit_names_those_that_do(console):
     assert (refused.refusal, "Draw and aim" in refused.text) == ("no_preset", True)
 
 
+@pytest.mark.full_chatter
 async def test_a_preset_from_an_earlier_turn_changes_nothing(chat):
     match, ana, ben = await duel(chat)
     [first] = chat.news("begins")
@@ -252,6 +255,7 @@ async def test_a_long_turns_reminder_is_not_used_up_early_by_a_short_ones(consol
     )
 
 
+@pytest.mark.full_chatter
 async def test_notify_moves_the_call_to_a_private_chat_or_silences_it(club):
     ana, ben, cy = club.members("Ana", "Ben", "Cy")
     if hasattr(ana, "whispers"):
@@ -274,6 +278,7 @@ async def test_notify_moves_the_call_to_a_private_chat_or_silences_it(club):
     assert (await club.view(match))["players"][0]["committed"]
 
 
+@pytest.mark.full_chatter
 async def test_a_player_whose_dms_are_closed_is_called_and_reminded_in_the_channel(chat):
     ana, ben = chat.members("Ana", "Ben")
     await ana.says("/notify dm")

@@ -7,6 +7,7 @@ import pytest
 from bots.games.showdown import timelock
 from bots.settings.model import Settings
 from core.games.showdown.sealing import plan_hash
+from core.matches.telling import CALL_AFTER_SECONDS
 from tests.bots.games.showdown.test_fights import duel
 from tests.clubs import ConsoleClub, DiscordClub, TelegramClub
 from tests.clubs.club import MINUTE
@@ -38,6 +39,7 @@ async def sealed_duel(hall, locked=None):
     locked = locked or timelock.lock("ab", PLAN, 1000)
     await ana.says(f"/showdown commit hash:{plan_hash(match, 1, 0, 'ab', PLAN)} locked:{locked}")
     await ben.presses("Pass", hall.card(match))
+    await hall.wait(CALL_AFTER_SECONDS)
     assert hall.news("reveal your plan")[0].pinged == {ana.account}
     return match, ana
 
