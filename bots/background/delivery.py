@@ -59,9 +59,10 @@ class Delivery:
 
     async def oldest(self, backlog: Sequence[QueuedNotice]) -> Delivered:
         first = backlog[0]
-        if first.event is None:
-            self.notices = [each for each in backlog if each.event is None and each.ref == first.ref]
-            self._shown = await self._card(self.notices)
+        redraws = [each for each in backlog if each.event is None and each.ref == first.ref]
+        if first.event is None or (redraws and await self._follows_its_card(first)):
+            self.notices = redraws
+            self._shown = await self._card(redraws)
         elif first.event.name == MORE_MENTIONS:
             self.notices = [each for each in backlog if each.event == first.event]
             await self._more_mentions(first, first.event.read(MoreMentions))
@@ -75,6 +76,12 @@ class Delivery:
                 [each for each in backlog if each.event and first.attempts in (0, each.attempts)]
             )
         return Delivered(self._shown, self._rest, self._put_off)
+
+    async def _follows_its_card(self, notice: QueuedNotice) -> bool:
+        """Whether this is a call that waits for its match's card, so that players have had time to see
+        that.
+        """
+        return "stage" in (notice.about or {}) and (await self._to.settings()).chatter != "full"
 
     async def _card(self, burst: Sequence[QueuedNotice]) -> Shown | None:
         """Edit the live card, or post it if it has none, is buried or cannot be edited."""
@@ -128,10 +135,10 @@ class Delivery:
             asking = asking if waited["stage"] == card.stage else []
         if not (card.live and asking and await self._sender.is_buried(self._place, posted.message)):
             return False
-        now = int(self._services.clock.now())
-        due = min(asking[-1].at, now) + CALL_AFTER_SECONDS
-        if card.stage and not asking[-1].about and now < due:
-            self._put_off = PutOff(due, {"stage": card.stage})
+        if card.stage and not asking[-1].about:
+            self._put_off = PutOff(
+                int(self._services.clock.now()) + CALL_AFTER_SECONDS, {"stage": card.stage}
+            )
         return self._put_off is None
 
     async def _without_answered_calls(self, posted: PostedCard, card: Card) -> PostedCard:

@@ -12,7 +12,7 @@ from core.matches.finished import Score
 from core.matches.largest_pots import Size, leaders_ref
 from core.matches.moves import RoundClosed, RoundOpened, TableMove
 from core.matches.seating import Booking, Countdown, Round, Sealed, Seat, Seating, is_bot
-from core.matches.telling import SLOW_SECONDS, About, stage_of
+from core.matches.telling import PROMPT_SECONDS, SLOW_SECONDS, About, stage_of
 from core.players.reminders import Remind, Summon
 from core.players.seats import Sit, Stand
 from core.players.state import HOSTING, member_ref

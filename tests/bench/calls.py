@@ -22,6 +22,7 @@ async def showdown(club):
     await ben.presses("Join")
     for _ in range(10):
         for player in players:
+            await club.wait(5)  # With no pause, a Telegram group's budget would make the players look slow.
             await player.presses("Pass", club.card(match))
 
 
@@ -72,6 +73,10 @@ def counting(club):
         async def edit(self, place, message_id, message, **how):
             return await self._count("edits", place, message, sender.edit(place, message_id, message, **how))
 
+        async def remove(self, place, message_id):
+            club.counted["deletions"] += 1
+            await sender.remove(place, message_id)
+
         async def _count(self, kind, place, message, request):
             result = await request
             is_home = not place.is_private and place.room == (
@@ -84,8 +89,9 @@ def counting(club):
     announcer.add(Counted())
 
 
-async def count_calls(kind, settings, play):
+async def count_calls(kind, settings, play, chatter):
     async with kind(settings.model_copy(update={"request_limit": 0})) as club:
+        await club.manager().says(f"/admin set chatter {chatter}")
         counting(club)
         await play(club)
         order = sorted(club.counted, key=lambda name: ("picture" in name, " " in name, "edits" in name))
@@ -102,7 +108,8 @@ def measure():
     }
     with fresh_stores("sqlite") as fresh:
         return [
-            Row(f"{name}, on {platform}", asyncio.run(count_calls(kind, fresh(), play)))
+            Row(f"{name}, on {platform}, {chatter}", asyncio.run(count_calls(kind, fresh(), play, chatter)))
             for name, play in plays.items()
             for platform, kind in (("Discord", DiscordClub), ("Telegram", TelegramClub))
+            for chatter in ("normal", "full")
         ]

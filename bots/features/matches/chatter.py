@@ -35,9 +35,9 @@ async def plan(to: Destination, notice: QueuedNotice) -> Plan | None:
     now, later = about["now"], about["later"]
     if chatter == "quiet" and notice.event.name != "reminded":  # An invitation is how they hear of a table.
         now, later = [each for each in now if not is_seated(view, each)], []
-    due = min(notice.at, int(to.services.clock.now())) + CALL_AFTER_SECONDS
-    if to.services.clock.now() >= due or (now and telling == "call"):
-        now, later = [*now, *later], []
+    if now and telling == "call":  # The game's own words name them all.
+        later = []
+    due = int(to.services.clock.now()) + CALL_AFTER_SECONDS
     put_off = PutOff(due, {**about, "now": later, "later": []}) if later else None
     if not now:
         return Plan(put_off=put_off)

@@ -67,4 +67,6 @@ async def wait_for_watchers(to: Destination, notice: QueuedNotice) -> Plan | Non
     due = min(notice.at, int(to.services.clock.now())) + CALL_AFTER_SECONDS
     if not (notice.about and notice.about["is_watching"]) or to.services.clock.now() >= due:
         return None
-    return None if (await to.settings()).chatter == "full" else Plan(put_off=PutOff(due, {"is_watching": False}))
+    return (
+        None if (await to.settings()).chatter == "full" else Plan(put_off=PutOff(due, {"is_watching": False}))
+    )

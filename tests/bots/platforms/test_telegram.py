@@ -208,6 +208,7 @@ async def test_a_manager_is_asked_to_try_again_when_telegram_cannot_say_who_they
     assert "try again" in (await group.manager().says("/admin house")).text
 
 
+@pytest.mark.full_chatter
 async def test_two_topics_each_keep_their_own_race(group):
     group.group = group.server.group("Forum", forum=True)
     matches = {}

@@ -180,7 +180,7 @@ async def test_a_challenge_is_told_at_once_even_in_a_quiet_hall_and_goes_when_ac
     ana, ben = chat.members("Ana", "Ben")
     await ben.balance()
     await chat.manager().says("/admin set chatter quiet")
-    await ana.says(f"/shootout duel {ben.mention}")
+    await ana.says(f"/shootout duel {ben.mention} timeout:5m")
     assert calls(chat) == [{ben.account}]
     await ben.presses("Accept")
     assert calls(chat) == []

@@ -7,7 +7,6 @@ import pytest
 from bots.games.showdown import timelock
 from bots.settings.model import Settings
 from core.games.showdown.sealing import plan_hash
-from core.matches.telling import CALL_AFTER_SECONDS
 from tests.bots.games.showdown.test_fights import duel
 from tests.clubs import ConsoleClub, DiscordClub, TelegramClub
 from tests.clubs.club import MINUTE
@@ -18,6 +17,8 @@ from tests.waiting import eventually
 # A five-minute turn that starts then is locked to round 1000.
 AUGUST_2023 = GENESIS + 2574
 PLAN = "9f:1:0"
+
+pytestmark = pytest.mark.full_chatter
 
 
 @pytest.fixture
@@ -39,7 +40,6 @@ async def sealed_duel(hall, locked=None):
     locked = locked or timelock.lock("ab", PLAN, 1000)
     await ana.says(f"/showdown commit hash:{plan_hash(match, 1, 0, 'ab', PLAN)} locked:{locked}")
     await ben.presses("Pass", hall.card(match))
-    await hall.wait(CALL_AFTER_SECONDS)
     assert hall.news("reveal your plan")[0].pinged == {ana.account}
     return match, ana
 
