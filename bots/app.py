@@ -14,6 +14,7 @@ from bots.background.backups import DailyBackups
 from bots.background.scheduler import Scheduler
 from bots.background.timekeeping import set_clock
 from bots.dispatch.buttons import button_id
+from bots.dispatch.costly import CostlyAnswers
 from bots.dispatch.dispatcher import Dispatcher
 from bots.dispatch.heartbeats import Heartbeats
 from bots.dispatch.metrics import Metrics
@@ -35,6 +36,7 @@ from core.store.port import StorageDown, Store, StoreFault
 from core.store.reads import Notes, ParkedTimer
 from core.store.writes import BreakLeases, PutNotes, RetryParked
 from storage.admin import backups, daily_backups, inspection
+from storage.local_live import LocalLive
 from storage.opening import open_store
 from storage.redis import RedisLive
 from storage.sql.connections import StoreUnusable
@@ -84,7 +86,8 @@ async def open_app(
                 open_store, settings.folder, url, revealed(settings.key), create=not onlooker
             )
             stack.push_async_callback(opened.store.close)
-            live = RedisLive(revealed(settings.redis_url), opened.id)
+            redis_url = revealed(settings.redis_url)
+            live = RedisLive(redis_url, opened.id, clock.now) if redis_url else LocalLive(clock.now)
             stack.push_async_callback(live.close)
 
         store, features = opened.store, features_with(plugins)
@@ -109,7 +112,9 @@ async def open_app(
             wording=Wording(store, lambda button: button_id(button, commands), settings.public_url),
             metrics=Metrics(),
             problems=Problems(store, clock),
+            costly=CostlyAnswers(clock),
         )
+        stack.push_async_callback(services.costly.close)
         services.share(features, commands, games_in(features))
         await services.problems.load()
         services.engine.on_commit.append(services.metrics.count_moves)
@@ -133,7 +138,7 @@ async def open_app(
 
 
 @asynccontextmanager
-async def _limits_kept(live: RedisLive, store: Store, vault: Vault) -> AsyncIterator[None]:
+async def _limits_kept(live: RedisLive | LocalLive, store: Store, vault: Vault) -> AsyncIterator[None]:
     """Carry the counts of flood limits over a restart, which the limits themselves outlast.
 
     Sealed, because it holds chat ids.

@@ -1,13 +1,12 @@
-"""Live sessions in Redis, or in an in-process stand-in behind the same client."""
+"""Live sessions in a Redis server."""
 
 import json
 import logging
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
-from fakeredis import FakeAsyncRedis, FakeServer
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
@@ -17,18 +16,17 @@ from core.machines.machine import Ref
 from core.store.port import Limit, Stored
 from core.store.writes import OUTAGE_SECONDS
 from storage.batching import Batcher
+from storage.local_live import IDLE_LIMIT_SECONDS, IDLE_STATE_SECONDS, LocalLive, saved_uses
 from storage.sql.connections import StoreUnusable
 
 log = logging.getLogger(__name__)
 Command: TypeAlias = tuple[Any, ...]
 
-IDLE_STATE_SECONDS = 7 * 86400
 TIMEOUT_SECONDS = 0.5
 REST_SECONDS = 5  # After a failure, so that a dead server does not slow every move.
 PIPELINE_SIZE = 500
 REV_DIGITS = 12
-# Uses count by the caller's clock, which need not be Redis's, so expiry only clears away idle keys.
-IDLE_LIMIT_SECONDS = 600
+DOWN: Any = object()  # The answer while the server is down.
 
 # A state is stored after its revision, in REV_DIGITS digits, so that comparing them as text will do.
 PUT_IF_NEWER = f"""
@@ -67,9 +65,9 @@ class RedisLive:
     While the server is down, states come from SQL, and limits and drafts are kept in this process.
     """
 
-    def __init__(self, url: str | None, store_id: str) -> None:
-        self._spare: Redis = FakeAsyncRedis(server=FakeServer(), protocol=2)
-        self.client = _connect(url) if url else self._spare
+    def __init__(self, url: str, store_id: str, now: Callable[[], float] = time.time) -> None:
+        self.client = _connect(url)
+        self._spare = LocalLive(now)
         self._prefix = f"playhall:{store_id}:"
         self._resting_until = 0.0
         self._commands: Batcher[Command] = Batcher(self._pipeline, PIPELINE_SIZE)
@@ -95,46 +93,45 @@ class RedisLive:
         await self._ask("DEL", self._key("state", ref))
 
     async def remember(self, key: str, value: bytes, seconds: int) -> None:
-        await self._ask("SET", self._key("scrap", key), value, "EX", seconds, or_spare=True)
+        if await self._ask("SET", self._key("scrap", key), value, "EX", seconds) is DOWN:
+            await self._spare.remember(key, value, seconds)
 
     async def recall(self, key: str) -> bytes | None:
-        value: bytes | None = await self._ask("GET", self._key("scrap", key), or_spare=True)
-        return value
+        value: bytes | None = await self._ask("GET", self._key("scrap", key))
+        return await self._spare.recall(key) if value is DOWN else value
 
     async def forget(self, key: str) -> None:
-        await self._ask("DEL", self._key("scrap", key), or_spare=True)
+        await self._ask("DEL", self._key("scrap", key))
+        await self._spare.forget(key)
 
     async def take(self, limits: Sequence[Limit], now: float, *, counting: bool = True) -> float:
         keys = [self._key("limit", limit.key) for limit in limits]
         windows = [number for limit in limits for number in (limit.most, round(limit.seconds * 1000))]
         use = (round(now * 1000), secrets.token_hex(6) if counting else "")
-        wait_ms: int = await self._ask("EVAL", TAKE, len(keys), *keys, *use, *windows, or_spare=True)
-        return wait_ms / 1000
+        wait_ms: int = await self._ask("EVAL", TAKE, len(keys), *keys, *use, *windows)
+        return await self._spare.take(limits, now, counting=counting) if wait_ms is DOWN else wait_ms / 1000
 
     async def own_limits(self) -> bytes | None:
-        """The uses counted in this process and not in a server, for the next process to `adopt_limits`."""
-        [keys] = await _send(self._spare, [("KEYS", self._key("limit", "*"))])
-        found = await _send(self._spare, [("ZRANGE", key, 0, -1, "WITHSCORES") for key in keys])
-        counted = {
-            key.decode(): {use.decode(): float(at) for use, at in zip(flat[::2], flat[1::2], strict=True)}
-            for key, flat in zip(keys, found, strict=True)
-        }
-        return json.dumps(counted).encode() if counted else None
+        """The uses counted in this process and not in the server, for the next process to `adopt_limits`."""
+        return await self._spare.own_limits()
 
     async def adopt_limits(self, counted: bytes) -> None:
-        for key, uses in json.loads(counted).items():
-            for use, at in uses.items():
-                await self._ask("ZADD", key, at, use, or_spare=True)
-            await self._ask("EXPIRE", key, IDLE_LIMIT_SECONDS, or_spare=True)
+        for name, moments in saved_uses(counted).items():
+            key = self._key("limit", name)
+            uses = [part for at in moments for part in (at, secrets.token_hex(6))]
+            if await self._ask("ZADD", key, *uses) is DOWN:
+                await self._spare.adopt_limits(counted)
+                return
+            await self._ask("EXPIRE", key, IDLE_LIMIT_SECONDS)
 
     async def close(self) -> None:
         for batcher in (self._gets, self._puts, self._commands):
             await batcher.finish()
         await self.client.aclose()
-        await self._spare.aclose()
 
     async def _get_all(self, refs: Sequence[Ref]) -> list[bytes | None]:
-        return await self._ask("MGET", *(self._key("state", ref) for ref in refs)) or [None] * len(refs)
+        values: list[bytes | None] = await self._ask("MGET", *(self._key("state", ref) for ref in refs))
+        return [None] * len(refs) if values is DOWN else values
 
     async def _put_all(self, states: Sequence[Stored]) -> list[None]:
         keys = [self._key("state", each.ref) for each in states]
@@ -149,7 +146,7 @@ class RedisLive:
     def _key(self, kind: str, name: object) -> str:
         return f"{self._prefix}{kind}:{name}"
 
-    async def _ask(self, *command: Any, or_spare: bool = False) -> Any:
+    async def _ask(self, *command: Any) -> Any:
         if time.monotonic() >= self._resting_until:
             try:
                 return await self._commands.submit(command)
@@ -157,18 +154,14 @@ class RedisLive:
                 if time.monotonic() >= self._resting_until:
                     log.warning("Redis failed, so play goes on from SQL: %s", type(error).__name__)
                 self._resting_until = time.monotonic() + REST_SECONDS
-        return (await _send(self._spare, [command]))[0] if or_spare else None
+        return DOWN
 
     async def _pipeline(self, commands: Sequence[Command]) -> list[Any]:
-        return await _send(self.client, commands)
-
-
-async def _send(client: Redis, commands: Sequence[Command]) -> list[Any]:
-    pipeline = client.pipeline(transaction=False)
-    for command in commands:
-        pipeline.execute_command(*command)
-    results: list[Any] = await pipeline.execute(raise_on_error=False)
-    return results
+        pipeline = self.client.pipeline(transaction=False)
+        for command in commands:
+            pipeline.execute_command(*command)
+        results: list[Any] = await pipeline.execute(raise_on_error=False)
+        return results
 
 
 def _connect(url: str) -> Redis:

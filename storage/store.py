@@ -23,6 +23,7 @@ from storage.repos import (  # noqa: F401 (they register handlers)
     outbox,
     people,
     problems,
+    pruning,
     rankings,
     timers,
 )

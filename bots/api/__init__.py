@@ -13,7 +13,14 @@ from bots.dispatch.player_option import Player
 from bots.dispatch.refusals import refusal_text
 from bots.dispatch.requests import Audience
 from bots.dispatch.values import parse_whole
-from bots.gamekit.card_parts import commitment_line, deadline_line, join_button, rules_button, verify_button
+from bots.gamekit.card_parts import (
+    add_bot_button,
+    commitment_line,
+    deadline_line,
+    join_button,
+    rules_button,
+    verify_button,
+)
 from bots.gamekit.lists import find_matches, listing
 from bots.gamekit.lobby import ROUND, cancel_command, join_command, kick_command, leave_command
 from bots.gamekit.lookups import ANY, JOINABLE, MINE, RECENT, RUNNING, Match, Scope, has_room
@@ -122,6 +129,7 @@ __all__ = [
     "When",
     "Who",
     "Words",
+    "add_bot_button",
     "call_to_act",
     "cancel_command",
     "cancellation",

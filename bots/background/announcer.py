@@ -24,7 +24,15 @@ from core.matches.match import match_ref
 from core.store.directory import Channel, Place
 from core.store.port import StorageDown
 from core.store.reads import Backlog, PostedCard, QueuedNotice
-from core.store.writes import AdoptCard, LeaseChannels, MoveChat, MoveRoom, ReleaseChannel, Settle
+from core.store.writes import (
+    NEWS_SECONDS,
+    AdoptCard,
+    LeaseChannels,
+    MoveChat,
+    MoveRoom,
+    ReleaseChannel,
+    Settle,
+)
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +42,6 @@ BACKLOG_READ = 100
 MAX_BACK_OFF_SECONDS = 300
 UNAVAILABLE_ATTEMPTS = 300  # About a day of backing off.
 FAULT_ATTEMPTS = 3
-NEWS_SECONDS = 7 * 86400  # A card never gets too old, since it is drawn afresh.
 # Refused requests count towards a ban on Discord, so a closed channel is left alone for a while.
 CLOSED_SECONDS = 600
 STOP_SECONDS = 3

@@ -15,13 +15,13 @@ from bots.dispatch.services import Services
 from bots.gamekit.plugin import Games
 from core.machines.machine import Due
 from core.store.port import Change, StorageDown, TimerRow
-from core.store.writes import PARKED_AFTER, LeaseTimers, PruneReceipts, TimerFailed
+from core.store.writes import PARKED_AFTER, LeaseTimers, Prune, TimerFailed
 
 log = logging.getLogger(__name__)
 
 BATCH = 200  # Small enough that players' presses get a turn in between.
 LEASE_SECONDS = 15
-PRUNE_BATCH = 1000
+PRUNE_BATCH = 200
 
 
 class Scheduler:
@@ -74,7 +74,8 @@ class Scheduler:
         return fired
 
     async def prune(self) -> None:
-        write = PruneReceipts(int(self._services.clock.now()), PRUNE_BATCH)
+        """Clear old rows, in batches between which moves are committed."""
+        write = Prune(int(self._services.clock.now()), PRUNE_BATCH)
         with suppress(StorageDown):  # The next round makes up for it.
             while await self._services.store.run(write) == PRUNE_BATCH:
                 pass

@@ -18,7 +18,7 @@ from core.machines.refusals import Refusal
 MAX_ID_BYTES = EVERYWHERE.button_id_bytes - len("@ ") - CHANNEL_ID_LENGTH  # A private chat adds the channel.
 POSITIONS = string.digits + string.ascii_lowercase
 HEAD = re.compile(
-    r"(?P<command>[a-z][a-z0-9._]*)(?P<replaces>!)?(?:\?(?P<asks>[0-9a-z]+))?(?:~(?P<once>[0-9a-z]+))?"
+    r"(?P<command>[a-z][a-z0-9._]*)(?P<replaces>!)?(?:\?(?P<asks>[0-9a-z]+))?(?:~(?P<once>[0-9A-Za-z]+))?"
 )
 
 

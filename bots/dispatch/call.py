@@ -1,9 +1,13 @@
 """One command being carried out: what a handler knows and can do."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
+from bots.dispatch.costly import Payer, Prepare
+from bots.dispatch.once_tokens import once_token, stored_until
 from bots.dispatch.requests import Audience, Request, Role
 from bots.dispatch.services import Services
 from bots.presentation.locales import spoken
@@ -13,8 +17,8 @@ from core.engine.journal import Outcome
 from core.halls.settings import HallSettings
 from core.halls.state import ManagersAct, hall_ref
 from core.machines import ledger
-from core.machines.chance import Draws, digest
-from core.machines.ids import CHANNEL_ID_LENGTH, MATCH_ID_LENGTH, spell
+from core.machines.chance import digest
+from core.machines.ids import CHANNEL_ID_LENGTH, MATCH_ID_LENGTH
 from core.machines.machine import Data, Event, Fields, Move, Ref, View, typed
 from core.machines.refusals import Refusal
 from core.matches.match import match_ref
@@ -27,11 +31,6 @@ from core.store.reads import Balance, IsCutOff, Marked, Places
 from core.store.writes import OpenPrivateChannel
 
 R = TypeVar("R")
-TOKEN_LENGTH = 6
-
-
-def once_token(request_key: str) -> str:
-    return spell(Draws(request_key), TOKEN_LENGTH)
 
 
 class Carrier(Protocol):
@@ -76,10 +75,10 @@ class Call:
     def hall(self) -> str:
         return self.visit.hall
 
-    @property
+    @cached_property
     def token(self) -> str:
         """A `once` token for the buttons of this call's answer."""
-        return once_token(self.request.key)
+        return once_token(self.request.key, self.services.clock.now())
 
     def language_for(self, audience: Audience, *, replaces: bool = False) -> str:
         """The language to answer in: the hall's for what a whole chat sees, or else the player's own."""
@@ -159,10 +158,35 @@ class Call:
             set(players), self.hall, "", Words(self.language_for(audience))
         )
 
+    async def compute(self, prepare: Prepare[R], key: Hashable | None = None, *, draws: bool = False) -> R:
+        """Work out something costly, such as a film, without holding up play. It may be refused as too much.
+
+        When its turn comes, `prepare` reads what is needed, and returns a `partial` of a module's function
+        to run in another process or, if it `draws`, in a thread. The result is shared with all in the hall
+        who give this command the same `key`, so put in it all that the result depends on, such as a revision.
+        """
+        assert self.command is not None
+        with self.waiting_long():
+            shared = None if key is None else (self.hall, self.command.name, key)
+            return await self.services.costly.get(self.payer, shared, prepare, draws=draws)
+
+    @property
+    def payer(self) -> Payer:
+        # The console is its operator's own, and its clock may stand still.
+        account = self.request.person.account
+        return Payer(account, self.hall or account, limited=self.request.connection is not None)
+
+    @contextmanager
+    def waiting_long(self) -> Iterator[None]:
+        """Let deliveries, and the chat's later requests, go ahead of this one."""
+        self.request.on_long_wait()
+        with self.services.priority.set_aside():
+            yield
+
     async def submit(self, ref: Ref, move: Move, hall: str | None = None) -> Outcome:
         """Make this call's one move, as the caller. A code's machine is in no hall, and says so."""
         once = f"once:{self.player}:{self.once}" if self.once else None
-        keys = RequestKeys(self.request.key, once)
+        keys = RequestKeys(self.request.key, once, stored_until(self.once, self.services.clock.now()))
         home = self.hall if hall is None else hall
         outcome = await self.services.engine.submit(home, ref, replace(move, actor=self.player), keys)
         self.accepted = True

@@ -2,16 +2,17 @@
 
 import logging
 import secrets
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 from bots.dispatch import pickers
 from bots.dispatch.access import check_access
 from bots.dispatch.arrivals import arrive, arrive_unrecorded
 from bots.dispatch.buttons import button_id, fits, parse_button
-from bots.dispatch.call import Call, once_token
+from bots.dispatch.call import Call
 from bots.dispatch.commands import Command, Commands, Invocation, declared
 from bots.dispatch.heartbeats import Heartbeats
+from bots.dispatch.once_tokens import once_token
 from bots.dispatch.options import Amount
 from bots.dispatch.parser import MAX_COMMAND_LENGTH, cleaned, find_command, parse_options
 from bots.dispatch.rate_limit import RequestLimit
@@ -110,8 +111,9 @@ class Dispatcher:
         for option in command.options:
             if isinstance(option, Amount) and option.required:
                 options.pop(option.name, None)
-        options = options if fits(Button("", command.name, options, once=once_token(key)), commands) else {}
-        button = button_id(Button("", command.name, options, once=once_token(key)), commands)
+        once = once_token(key, self._services.clock.now())
+        options = options if fits(Button("", command.name, options, once=once), commands) else {}
+        button = button_id(Button("", command.name, options, once=once), commands)
         message = say(refusal_text(Refusal("not_allowed", "anonymous")), words, "not_allowed")
         return replace(
             message, keys=[[Key(" ".join([f"/{command.name}", *options.values()]), button)]]
@@ -168,9 +170,12 @@ async def _reply(call: Call, card: Card, *, replaces: bool = False) -> Reply:
     command = declared(call)
     audience = Audience.PRIVATE if card.private or command is None else command.audience
     language = call.language_for(audience, replaces=replaces)
-    message = await call.services.wording.finish(
-        card, call.hall, call.settings, call.request.person.platform, language
-    )
+    # A private picture, such as a plan's, is a step towards a move.
+    can_wait = card.picture is not None and not call.accepted and audience is not Audience.PRIVATE
+    with call.waiting_long() if can_wait else nullcontext():
+        message = await call.services.wording.finish(
+            card, call.hall, call.settings, call.request.person.platform, language, can_wait=can_wait
+        )
     return Reply(
         message,
         audience,

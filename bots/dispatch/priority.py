@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 # However busy the players are, deliveries start about as fast as the platforms take them.
 LONGEST_WAIT_SECONDS = 0.025
@@ -16,16 +16,12 @@ class RequestPriority:
         self._calm.set()
         self._line = asyncio.Lock()
 
-    @contextmanager
-    def request(self) -> Iterator[None]:
-        self._requests += 1
-        self._calm.clear()
-        try:
-            yield
-        finally:
-            self._requests -= 1
-            if not self._requests:
-                self._calm.set()
+    def request(self) -> AbstractContextManager[None]:
+        return self._counted(1)
+
+    def set_aside(self) -> AbstractContextManager[None]:
+        """Within a request: it is waiting for something slow, so deliveries need not wait for it."""
+        return self._counted(-1)
 
     async def wait_for_requests(self) -> None:
         """Callers pass one at a time, each when no request is under way or it has waited long enough."""
@@ -34,3 +30,18 @@ class RequestPriority:
                 async with asyncio.timeout(LONGEST_WAIT_SECONDS):
                     await asyncio.sleep(SPACING_SECONDS)
                     await self._calm.wait()
+
+    @contextmanager
+    def _counted(self, change: int) -> Iterator[None]:
+        self._count(change)
+        try:
+            yield
+        finally:
+            self._count(-change)
+
+    def _count(self, change: int) -> None:
+        self._requests += change
+        if self._requests > 0:
+            self._calm.clear()
+        else:
+            self._calm.set()

@@ -121,6 +121,23 @@ WORDING: RefusalWording = {
     "slow_down.guessing": lambda d: msg(
         "That is too many codes. You can try again: {when}.", when=When(d["at"])
     ),
+    "too_late.old_button": lambda d: msg("That button is too old to use. Send its command again."),
+    "slow_down.own_share": lambda d: msg(
+        "That takes a lot of work, and you have had your share for now. You can try again: {when}.",
+        when=When(d["at"]),
+    ),
+    "slow_down.halls_share": lambda d: msg(
+        "That takes a lot of work, and this hall has had its share for now. You can try again: {when}.",
+        when=When(d["at"]),
+    ),
+    "slow_down.own_queue": lambda d: msg("I am still making what you asked for before. Wait for that first."),
+    "slow_down.queue": lambda d: msg(
+        "That takes a lot of work, and many are waiting already. Try again in a few minutes."
+    ),
+    "too_long.record": lambda d: msg(
+        "That match has too many moves for me to check. The most is {most}.", most=d["most"]
+    ),
+    "too_long.costly": lambda d: msg("That takes more time or memory than I can give it."),
     "slow_down": lambda d: msg("That is too fast for me. Wait a moment and try again."),
     "try_again": lambda d: msg("I can't reach my records just now. Please try again in a moment."),
 }

@@ -54,6 +54,8 @@ class Request:
     on_shared_message: bool = False  # The pressed message is the whole chat's, even if it is an aside.
     language: str = ""  # The player's own, as the platform tells it.
     roles: Collection[str] = ()
+    # Called when it starts a wait that the chat's later requests should not share.
+    on_long_wait: Callable[[], object] = lambda: None
 
 
 @dataclass(frozen=True)

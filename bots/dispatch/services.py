@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from bots.dispatch.costly import CostlyAnswers
 from bots.dispatch.metrics import Metrics
 from bots.dispatch.priority import RequestPriority
 from bots.dispatch.problems import Problems
@@ -39,6 +40,7 @@ class Services:
     wording: Wording
     metrics: Metrics
     problems: Problems
+    costly: CostlyAnswers
     priority: RequestPriority = field(default_factory=RequestPriority)
     _shared: dict[type, Any] = field(default_factory=dict)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bots.gamekit.card_parts import commitment_line, deadline_line, join_button, verify_button
+from bots.gamekit.card_parts import add_bot_button, commitment_line, deadline_line, join_button, verify_button
 from bots.gamekit.news import call_to_act, cancellation
 from bots.gamekit.rematches import rematch_buttons
 from bots.presentation.cards import Button, Card, rows
@@ -73,5 +73,5 @@ def _state(view: MatchView) -> Text:
 
 def _lobby_buttons(view: MatchView) -> list[Button]:
     match = {"match": view["id"]}
-    bot = [] if view["stake"] else [Button(msg("Add bot"), "bot", match, once=f"{view['id']}{view['rev']}")]
+    bot = [] if view["stake"] else [add_bot_button(view)]
     return [join_button(view), *bot, Button(msg("Leave"), f"{view['game']} leave", match)]

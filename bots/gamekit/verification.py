@@ -1,44 +1,73 @@
 """Exporting a match's record, checking it as `playhall verify` would, and saying what came of it."""
 
-import asyncio
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
+from bots.dispatch.attachments import attachment, json_bytes
+from bots.dispatch.costly import Payer
 from bots.dispatch.services import Services
 from bots.gamekit.plugin import Plugin
 from bots.presentation.text import Bold, Code, Text, Words, msg, nmsg
-from core.engine.journal import Snapshot
+from core.engine.journal import Entry, Snapshot, from_json
+from core.machines.machine import Registry
+from core.machines.refusals import Refusal
 from core.matches import record
 from core.matches.record_format import RoundRecord
-from core.store.reads import Journal
+from core.store.reads import Actors, Journal
+
+MOST_MOVES = 20_000  # Only a pot gets so far. Checking as many takes most of the child process's memory.
 
 
 @dataclass(frozen=True, slots=True)
 class CheckedRecord:
-    """A match's record as a file, and the `fault` that checking it found, if any."""
+    """A match's record, and the `fault` that checking it found, if any.
+
+    `file` is a name and content as `attachment` gives them, and `filename` is that of the plain JSON.
+    """
 
     filename: str
-    text: str
+    file: tuple[str, bytes]
     rounds: Sequence[RoundRecord]
     fault: str | None
 
 
-async def check_record(services: Services, match: Snapshot) -> CheckedRecord:
+async def check_record(services: Services, match: Snapshot, payer: Payer) -> CheckedRecord:
     """Export a match's record with its players' names, and verify that very text."""
-    journal = await services.store.read(Journal(match.ref, match.rev))
-    exported = await asyncio.to_thread(
-        lambda: record.export(match, [services.codec.entry(row) for row in journal])
+    services.registry.get(match.machine.name, match.machine.version)  # A missing game has no record.
+    if match.rev > MOST_MOVES:
+        raise Refusal("too_long", "record", most=MOST_MOVES)
+    words = await services.wording.words(
+        await services.store.read(Actors(match.ref)), match.hall, "", Words()
     )
-    players = {move["actor"] for move in exported["moves"] if move["actor"]}
-    words = await services.wording.words(players, match.hall, "", Words())
-    named = exported | {"names": dict(sorted(words.names.items()))}
-    text, fault = await asyncio.to_thread(json.dumps, named, indent=1, ensure_ascii=False), None
+
+    async def prepare() -> Callable[[], CheckedRecord]:
+        journal = await services.store.read(Journal(match.ref, match.rev))
+        entries = list(map(services.codec.entry_json, journal))
+        return partial(_checked, replace(match, state=None), entries, words.names)
+
+    return await services.costly.get(payer, ("record", match.ref, match.rev, words.key), prepare)
+
+
+def _checked(match: Snapshot, entries: Sequence[bytes], names: Mapping[str, str]) -> CheckedRecord:
+    content, rounds = _exported(match, entries, names)
+    filename, fault = f"{match.machine.name}-{match.ref.id}.json", None
     try:
-        await asyncio.to_thread(lambda: record.verify(json.loads(text), services.registry))
+        record.verify(json.loads(content), Registry([match.machine]))
     except record.Mismatch as mismatch:
         fault = str(mismatch)
-    return CheckedRecord(f"{match.machine.name}-{match.ref.id}.json", text, exported["rounds"], fault)
+    return CheckedRecord(filename, attachment(filename, content), rounds, fault)
+
+
+def _exported(
+    match: Snapshot, entries: Sequence[bytes], names: Mapping[str, str]
+) -> tuple[bytes, Sequence[RoundRecord]]:
+    exported = record.export(match, [from_json(Entry, each) for each in entries])
+    # Only of the moves that are shown: who else has moved in an open round may be secret.
+    shown = {move["actor"] for move in exported["moves"]}
+    named = exported | {"names": {player: names[player] for player in sorted(names) if player in shown}}
+    return json_bytes(named), exported["rounds"]
 
 
 def fairness_lines(

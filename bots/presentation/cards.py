@@ -17,7 +17,8 @@ class Button:
     """A command with its options filled in.
 
     It first `asks` for the options named, in a form. Its answer `replaces` the menu or picker that it
-    is on. Buttons that share a `once` token act one time between them for each player.
+    is on. Buttons that share a `once` token act one time between them for each player. Take it from
+    `Call.token`: such buttons last four to five weeks, while a token of your own making is stored for good.
     """
 
     label: Text

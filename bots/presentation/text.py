@@ -7,7 +7,7 @@ value can ever be read as markup.
 import gettext
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import lru_cache
@@ -180,6 +180,11 @@ class Words:
     timezone: str = "UTC"
     names: Mapping[str, str] = field(default_factory=dict)
     accounts: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def key(self) -> Hashable:
+        """For a cache: it is the same for readers who would be shown the same file or picture."""
+        return self.language, self.timezone, tuple(sorted(self.names.items()))
 
     def plain(self, text: Text) -> str:
         return plain(self.spans(text))

@@ -35,8 +35,13 @@ class Wording:
         language: str = "en",
         chat: str | None = None,
         most_mentions: int | None = None,
+        *,
+        can_wait: bool = False,
     ) -> Message:
-        """The card as a message. With `chat`, only those who have been seen in it are mentioned."""
+        """The card as a message. With `chat`, only those who have been seen in it are mentioned.
+
+        If it `can_wait`, its picture gives way to those of moves, and is left out when too many wait.
+        """
         words = await self.words_for(card, hall, platform, Words(language, settings.timezone), chat)
         if card.page and settings.public and self._public_url:
             link = msg("On the web: {link}", link=Link(self._public_url + card.page))
@@ -55,11 +60,12 @@ class Wording:
             for row in card.buttons
             if row
         ]
+        picture = None if can_wait and self.pictures.is_swamped else card.picture
         return Message(
             lines=[words.spans(line) for line in card.lines],
             title=() if card.title is None else words.spans(card.title),
             keys=keys,
-            picture=await self.pictures.draw(card.picture, words) if card.picture else None,
+            picture=await self.pictures.draw(picture, words, can_wait) if picture else None,
             files=dict(card.files),
             data=named(card.data, words),
             match=card.match,

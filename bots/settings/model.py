@@ -14,6 +14,13 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, PydanticBaseSetti
 from bots.settings.envfile import EnvFile, EnvFileUnusable, read_env_file, unwrapped
 from bots.settings.tokens import bare_token, why_not_a_token
 
+PUBLIC_RELAYS = (
+    "https://api.drand.sh/",
+    "https://api2.drand.sh/",
+    "https://drand.cloudflare.com/",
+    "https://api3.drand.sh/",
+)
+
 
 class BadSettings(Exception):
     """The message names the setting and says what to do."""
@@ -100,9 +107,13 @@ class Settings(BaseSettings):
         default=30, ge=0, description="Commands and presses by one account in 10 seconds; 0 for no limit"
     )
     beacon_url: AnyHttpUrl = Field(
-        default=AnyHttpUrl("https://api.drand.sh"),
+        default=AnyHttpUrl(PUBLIC_RELAYS[0]),
         description="The drand relay that opens [timelocked plans](showdown.md#sealing-a-plan-yourself). "
         'Needs the extra `timelock`: `pip install ".[timelock]"`',
+    )
+    beacon_spare_urls: tuple[AnyHttpUrl, ...] | None = _optional(
+        "Relays to ask in turn when that one fails or gives a wrong signature, with commas between",
+        unset="drand's other public relays; none if `PLAYHALL_BEACON_URL` names a relay of your own",
     )
     discord_api_url: AnyHttpUrl | None = _optional(
         "A proxy or a test server for Discord's API", unset="The real service"
@@ -130,6 +141,11 @@ class Settings(BaseSettings):
     @classmethod
     def _bare(cls, token: Any) -> Any:
         return (bare_token(token) or None) if isinstance(token, str) else token
+
+    @field_validator("beacon_spare_urls", mode="before")
+    @classmethod
+    def _listed(cls, urls: Any) -> Any:
+        return urls.replace(",", " ").split() if isinstance(urls, str) else urls
 
     @field_validator("data")
     @classmethod
@@ -168,6 +184,13 @@ class Settings(BaseSettings):
     @classmethod
     def _lower_case(cls, name: Any) -> Any:
         return name.lower() if isinstance(name, str) else name
+
+    @property
+    def beacon_relays(self) -> list[str]:
+        """The drand relays to ask, in order."""
+        first = str(self.beacon_url)
+        spares = self.beacon_spare_urls or (PUBLIC_RELAYS if first in PUBLIC_RELAYS else ())
+        return list(dict.fromkeys([first, *map(str, spares)]))
 
     @property
     def telegram_base_url(self) -> str | None:

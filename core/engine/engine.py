@@ -38,10 +38,14 @@ RECEIPT_SECONDS = 3 * 86400
 
 @dataclass(frozen=True, slots=True)
 class RequestKeys:
-    """A request's idempotency key. `once` is a second one, used up for good by an accepted move."""
+    """A request's idempotency key. `once` is a second one, which an accepted move uses up.
+
+    That one is stored until `once_expires`, or for good.
+    """
 
     key: str
     once: str | None = None
+    once_expires: int | None = None
 
 
 class Engine:
@@ -242,7 +246,7 @@ class Engine:
             return []
         blob = self._codec.pack(outcome)
         receipts = [Receipt(keys.key, blob, int(self._clock.now()) + RECEIPT_SECONDS)]
-        return [*receipts, Receipt(keys.once, blob, None)] if keys.once else receipts
+        return [*receipts, Receipt(keys.once, blob, keys.once_expires)] if keys.once else receipts
 
     def _repeat(self, first: Repeated) -> Outcome:
         return replace(self._codec.unpack(Outcome, first.outcome), repeat=True)

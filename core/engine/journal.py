@@ -162,7 +162,11 @@ class Codec:
         return JournalRow(snapshot.ref, entry.rev, entry.at, entry.move.name, entry.move.actor, blob)
 
     def entry(self, row: JournalRow) -> Entry:
-        return from_json(Entry, self._vault.unpack(row.blob, f"{row.ref}#{row.rev}"))
+        return from_json(Entry, self.entry_json(row))
+
+    def entry_json(self, row: JournalRow) -> bytes:
+        """An `Entry` that is decrypted but not yet parsed, for a process that has no key."""
+        return self._vault.unpack(row.blob, f"{row.ref}#{row.rev}")
 
     def pack(self, value: Outcome | Due) -> bytes:
         """An outcome or a timer's move as a blob.

@@ -134,10 +134,11 @@ class HoldingsOf(Query[Holdings]):
 
 @dataclass(frozen=True)
 class MovesBy(Query[list[JournalRow]]):
-    """Newest first."""
+    """Newest first, from the one that follows `after`."""
 
     player: str
     limit: int
+    after: JournalRow | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -282,6 +283,13 @@ class Latest(Query[list[JournalRow]]):
 class Journal(Query[list[JournalRow]]):
     ref: Ref
     up_to: int
+
+
+@dataclass(frozen=True)
+class Actors(Query[set[str]]):
+    """Everyone who has made a move on a machine."""
+
+    ref: Ref
 
 
 @dataclass(frozen=True)

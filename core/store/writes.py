@@ -14,6 +14,7 @@ HOLD_SECONDS = 3 * HEARTBEAT_SECONDS
 OUTAGE_SECONDS = 30
 RETRY_SECONDS = (15, 60, 300, 1800)  # After each failure of a timer. One more parks it.
 PARKED_AFTER = len(RETRY_SECONDS) + 1
+NEWS_SECONDS = 7 * 86400  # News that has waited so long is given up.
 PROBLEM_SECONDS = 7 * 86400  # One that has not been met for so long is forgotten.
 
 
@@ -226,6 +227,8 @@ class PutNotes(Write[None]):
 
 
 @dataclass(frozen=True)
-class PruneReceipts(Write[int]):
+class Prune(Write[int]):
+    """Clear rows that have done their work, up to `limit` of each kind. Returns the most of any kind."""
+
     now: int
     limit: int

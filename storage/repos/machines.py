@@ -1,17 +1,17 @@
-"""Machines, their journals and listings, and the store's notes and receipts."""
+"""Machines, their journals and listings, and the store's notes."""
 
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, case, delete, insert, or_, select
+from sqlalchemy import Connection, Row, bindparam, case, delete, insert, or_, select, tuple_
 
 from core.machines.machine import Ref
 from core.store import reads, writes
 from core.store.port import JournalRow, Stored
 from storage.repos.timers import LAST_OUTAGE, outages_since
 from storage.sql.handlers import gathers, handles
-from storage.sql.tables import PUBLIC, journal, listings, machines, notes, receipts
+from storage.sql.tables import PUBLIC, journal, listings, machines, notes
 
 _LOAD = select(machines, LAST_OUTAGE.label("last_outage")).where(
     machines.c.ref.in_(bindparam("refs", expanding=True))
@@ -52,6 +52,12 @@ def read_latest(query: reads.Latest, connection: Connection) -> list[JournalRow]
 
 
 @handles
+def read_actors(query: reads.Actors, connection: Connection) -> set[str]:
+    actors = select(journal.c.actor).where(journal.c.ref == str(query.ref)).distinct()
+    return set(filter(None, connection.scalars(actors)))
+
+
+@handles
 def read_marked(query: reads.Marked, connection: Connection) -> list[JournalRow]:
     rows = select(journal).where(journal.c.ref == str(query.ref), journal.c.mark >= query.since)
     return [journal_row(row) for row in connection.execute(rows.order_by(journal.c.mark).limit(query.limit))]
@@ -59,7 +65,10 @@ def read_marked(query: reads.Marked, connection: Connection) -> list[JournalRow]
 
 @handles
 def read_moves_by(query: reads.MovesBy, connection: Connection) -> list[JournalRow]:
-    rows = select(journal).where(journal.c.actor == query.player).order_by(journal.c.at.desc())
+    order = (journal.c.at, journal.c.ref, journal.c.rev)
+    rows = select(journal).where(journal.c.actor == query.player).order_by(*(each.desc() for each in order))
+    if last := query.after:
+        rows = rows.where(journal.c.at <= last.at, tuple_(*order) < (last.at, str(last.ref), last.rev))
     return [journal_row(row) for row in connection.execute(rows.limit(query.limit))]
 
 
@@ -113,9 +122,3 @@ def put_notes(write: writes.PutNotes, connection: Connection) -> None:
     connection.execute(delete(notes).where(notes.c.key.in_(write.notes)))
     if rows := [{"key": key, "value": value} for key, value in write.notes.items() if value is not None]:
         connection.execute(insert(notes), rows)
-
-
-@handles
-def prune_receipts(write: writes.PruneReceipts, connection: Connection) -> int:
-    expired = select(receipts.c.key).where(receipts.c.expires < write.now).limit(write.limit)
-    return connection.execute(delete(receipts).where(receipts.c.key.in_(expired))).rowcount

@@ -218,11 +218,17 @@ def settle(write: writes.Settle, connection: Connection) -> bool:
             kept |= {"not_before": write.put_off.until, "about": json.dumps(write.put_off.about).encode()}
         connection.execute(update(notices).where(notices.c.id.in_(write.notices)).values(kept))
         return True
-    for row in connection.execute(_SETTLED, {"ids": list(write.notices)}).all():
-        then = row.then_id and TimerRow(
-            row.then_id, hall, Ref.parse(row.then_target), write.now, row.then_blob
-        )
-        if write.given_up and row.fallback:
+    remove_notices(write.notices, hall, write.now, connection, given_up=write.given_up)
+    return True
+
+
+def remove_notices(
+    ids: Sequence[int], hall: str, now: int, connection: Connection, *, given_up: bool
+) -> None:
+    """Take notices out of the outbox. One that is given up goes to its fallback; else its move falls due."""
+    for row in connection.execute(_SETTLED, {"ids": list(ids)}).all():
+        then = row.then_id and TimerRow(row.then_id, hall, Ref.parse(row.then_target), now, row.then_blob)
+        if given_up and row.fallback:
             event = from_json(Event, row.event) if row.event else None
             add_notices(
                 [
@@ -232,9 +238,8 @@ def settle(write: writes.Settle, connection: Connection) -> bool:
                 ],
                 connection,
             )
-        elif then and not _is_still_owed(then, write.now, connection):
+        elif then and not _is_still_owed(then, now, connection):
             connection.execute(insert(timers), timer_values(then))
-    return True
 
 
 def _redraw(ref: Ref, channel: str, edited: reads.PostedCard, now: int, connection: Connection) -> None:

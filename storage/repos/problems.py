@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, insert, select
 
 from core.store import reads, writes
 from core.store.directory import Problem
@@ -14,7 +14,6 @@ from storage.sql.tables import problems
 @handles
 def record_problem(write: writes.RecordProblem, connection: Connection) -> bool:
     row = asdict(write.problem)
-    connection.execute(delete(problems).where(problems.c.at < row["at"] - writes.PROBLEM_SECONDS))
     key = {column.name: row.pop(column.name) for column in problems.primary_key}
     if change(problems, key, row, connection):
         return False

@@ -44,6 +44,7 @@ def _partial(where: TextClause, *columns: str) -> Index:
 FUNDED = text("kind = 'wallet' AND balance > 0")
 RANKED = text("board IN ('points', 'rating')")
 PUBLIC = text("board = 'public'")
+CODES = text("rules IN ('link', 'pairing')")
 UNSETTLED = text("heir IS NOT NULL AND (balance > 0 OR handing_over)")
 
 
@@ -61,6 +62,8 @@ class Row(SQLModel):
 
 
 class Machine(Row, table=True):
+    __table_args__ = (_partial(text("watched_since IS NOT NULL"), "watched_since"), _partial(CODES, "ref"))
+
     ref: str = Field(primary_key=True)
     hall: str
     rules: str

@@ -3,10 +3,21 @@
 import sys
 from importlib import import_module
 
-PARTS = ("transfers", "moves", "scale", "deadlines", "pictures", "workers", "end_to_end", "calls")
+PARTS = (
+    "transfers",
+    "moves",
+    "scale",
+    "deadlines",
+    "pictures",
+    "workers",
+    "end_to_end",
+    "calls",
+    "films",
+)
+ON_REQUEST = ("month",)  # It takes longer than all the others together.
 
-if unknown := set(sys.argv[1:]) - set(PARTS):
-    sys.exit(f"There is no benchmark {unknown.pop()}. There are: {', '.join(PARTS)}.")
+if unknown := set(sys.argv[1:]) - {*PARTS, *ON_REQUEST}:
+    sys.exit(f"There is no benchmark {unknown.pop()}. There are: {', '.join(PARTS + ON_REQUEST)}.")
 print("| Work | Figure | Baseline | Ratio | Reach | |\n|---|---|---|--:|---|---|")
 judged = []
 for part in sys.argv[1:] or PARTS:

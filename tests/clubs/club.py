@@ -173,6 +173,14 @@ class Club:
             result = connection.execute(statement)
             return result.all() if result.returns_rows else None
 
+    async def empty_live(self):
+        """Lose all live sessions, as when Redis is flushed."""
+        live = self.app.services.live
+        if self.settings.redis_url:
+            await live.client.flushdb()
+        else:
+            live.__init__(self.clock.now)
+
     def owed(self):
         return self.sql(select(func.count()).select_from(tables.notices).where(self._is_due()))[0][0]
 

@@ -14,6 +14,7 @@ class Relay:
     def __init__(self):
         self.now = None
         self.is_down = False
+        self.lie = None  # What it gives in place of the signature.
         self.statuses = []
 
     async def __aenter__(self):
@@ -34,4 +35,6 @@ class Relay:
         self.statuses.append(503 if self.is_down else 200 if is_out else 425)
         if self.statuses[-1] != 200:
             return web.Response(status=self.statuses[-1])
-        return web.json_response({"round": number, "randomness": "00" * 32, "signature": SIGNATURES[number]})
+        return web.json_response(
+            {"round": number, "randomness": "00" * 32, "signature": self.lie or SIGNATURES[number]}
+        )

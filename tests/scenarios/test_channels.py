@@ -114,9 +114,7 @@ async def test_secrets_are_encrypted_in_sql_and_redis(stored):
     services = stored.app.services
     secret = services.codec.snapshot(await services.store.load(match_ref(match))).secret
     rows = [stored.sql(select(table)) for table in Row.metadata.tables.values()]
-    keys = await services.live.client.keys(f"{services.live._prefix}*{match}")
-    held = repr([rows, [await services.live.client.get(key) for key in keys]])
-    assert len(keys) == 1
+    held = repr([rows, (await services.live.get(match_ref(match))).blob])
     assert [word for word in (secret, "67,43", "67|43", '"fuel"') if word in held] == []
 
 

@@ -35,7 +35,7 @@ async def test_sealed_loads_outlive_a_real_redis_being_emptied(stored):
     await ben.says("/rocket join 71 41")
     await cy.says("/rocket join 72 42")
     await stored.restart()
-    await stored.app.services.live.client.flushdb()
+    await stored.empty_live()
     flights = (await ana.says("/rocket start 73 43")).data["result"]["flights"]
     assert {flight["name"]: flight["fuel"] for flight in flights} == {"ben": 71, "cy": 72, "ana": 73}
 

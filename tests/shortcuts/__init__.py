@@ -9,7 +9,7 @@ from functools import cache
 
 import pytest
 
-from . import pictures, stores
+from . import child, pictures, stores
 
 shared_ssl_context = cache(ssl.create_default_context)  # Each new one reads all the root certificates.
 
@@ -23,4 +23,5 @@ def shortcuts(request):
             patch.setattr(ssl, "create_default_context", shared_ssl_context)
             stores.install(patch)
             pictures.install(patch)
+            child.install(patch)
         yield

@@ -119,8 +119,8 @@ class FaultyStore(SqlStore):
 
 
 class FaultyLive(RedisLive):
-    def __init__(self, url, store_id):
-        super().__init__(None, store_id)
+    def __init__(self, url, store_id, now):
+        super().__init__(url, store_id, now)
         self._worker = WORKER.get()
         self._world, self._chaos = self._worker.world, self._worker.world.chaos
         self.client = FakeAsyncRedis(server=self._world.redis, protocol=2)

@@ -66,7 +66,13 @@ class World:
         self.redis = FakeServer()
         self.plugins = installed_plugins()
         # With a database's address, `open_app` expects other workers beside it.
-        self.settings = Settings(_env_file=None, data=folder, database_url="postgresql://simulated", key=KEY)
+        self.settings = Settings(
+            _env_file=None,
+            data=folder,
+            database_url="postgresql://simulated",
+            redis_url="redis://simulated",
+            key=KEY,
+        )
         self.workers = []
         self._echo = echo
         self._players_tasks = set()
@@ -209,8 +215,10 @@ class World:
         def open_shared(*args, **options):
             return replace(opened, store=FaultyStore(opened.store.writer, opened.store.reader))
 
-        def undrawn(wording, card, *args):
-            return finish(wording, replace(card, picture=card.picture and (lambda words: b"")), *args)
+        def undrawn(wording, card, *args, **named):
+            return finish(
+                wording, replace(card, picture=card.picture and (lambda words: b"")), *args, **named
+            )
 
         def noting_revisions(transaction, snapshot, move):
             try:

@@ -11,6 +11,8 @@ from bots.background.reseeding import reseed_if_restored
 from bots.dispatch.requests import Typed
 from bots.settings.model import BadSettings, Settings
 from core.matches import record
+from core.store.reads import Notes
+from storage.opening import STORE_ID
 from storage.sql import tables
 from tests.bots.features.tournaments.test_cups import cup, open_tables
 from tests.bots.platforms.web.site import duel, fight, plan, tournament
@@ -72,7 +74,9 @@ async def test_a_store_goes_from_sqlite_to_postgres_and_back_row_for_row(
     for target in (server_settings, elsewhere):
         async with open_app(target, console.clock) as app:
             assert rows(app.services.store) == before
-            assert app.services.live._prefix != console.app.services.live._prefix
+            assert await app.services.store.read(Notes(STORE_ID)) != await console.app.services.store.read(
+                Notes(STORE_ID)
+            )
         async with ConsoleClub(target) as club:  # New rows are numbered after the old ones.
             assert (await club.member("Ben").says("/rocket join 50 50")).refusal is None
 

@@ -1,6 +1,5 @@
 """Lets anyone check that a match was fair, and says what that proves."""
 
-from bots.dispatch.attachments import attachment
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Commands
 from bots.gamekit.plugin import Games
@@ -33,12 +32,14 @@ async def verify(call: Call) -> Card:
     snapshot = await call.services.engine.current(call.hall, match_ref(call["match"]))
     if snapshot is None:
         raise Refusal("no_such_match", id=call["match"])
-    checked, game = await check_record(call.services, snapshot), call.services[Games][snapshot.machine.name]
+    with call.waiting_long():
+        checked = await check_record(call.services, snapshot, call.payer)
+    game = call.services[Games][snapshot.machine.name]
     rounds = [each for each in checked.rounds if call["turn"] in (None, each["round"])]
     if not rounds:
         numbers = [each["round"] for each in checked.rounds] or [0]
         raise Refusal("out_of_range", option="turn", least=min(numbers), most=max(numbers))
-    filename, content = await attachment(checked.filename, checked.text)
+    filename, content = checked.file
     return Card(
         fairness_lines(checked, rounds[-ROUNDS_SHOWN:], game, filename),
         title=msg("Fairness of {match}", match=snapshot.ref.id),

@@ -1,11 +1,11 @@
 """A person's say over what is held on them: exporting it, and erasing it."""
 
-import asyncio
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from functools import partial
 
-from bots.dispatch.attachments import attachment
+from bots.dispatch.attachments import attachment, json_bytes
 from bots.dispatch.belongings import belongings, leaving, memberships
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
@@ -26,6 +26,7 @@ from core.store.writes import KeepTombstones
 
 EXPORTS, EXPORT_SECONDS = 3, 600
 MOST_ROWS = 100_000  # Of moves: about what one file can carry.
+PAGE_ROWS = 100
 
 
 async def mydata(call: Call) -> Card:
@@ -36,14 +37,6 @@ async def mydata(call: Call) -> Card:
     marks = {own_mark, *(services.vault.mark(each.account) for each in personal.accounts)}
     # A player who was linked away lives on in old matches under their own id.
     ids = sorted({each["player"] for each in personal.names})
-    rows = [row for each in ids for row in await call.read(MovesBy(each, MOST_ROWS))]
-
-    def moves() -> list[Data]:
-        return [
-            {"in": str(row.ref), "at": row.at, "move": row.move, "args": services.codec.entry(row).move.args}
-            for row in rows
-        ]
-
     held = {
         "format": 1,
         "addr": call.player or None,
@@ -55,16 +48,45 @@ async def mydata(call: Call) -> Card:
             for each in personal.names
             if each["hall"] != NO_HALL
         ],
-        "moves": await asyncio.to_thread(moves),
+        "moves": [],
         "keptAfterErasure": [await _kept(call, each) for each in await call.read(Tombstones(marks))],
     }
     if not (held["accounts"] or held["keptAfterErasure"]):
         return Card([msg("I hold nothing on you.")])
-    text = await asyncio.to_thread(json.dumps, held, indent=1, ensure_ascii=False)
+
+    async def prepare() -> Callable[[], tuple[str, bytes]]:
+        return partial(_data_file, held, [page for each in ids for page in await _moves_by(call, each)])
+
     lines = [msg("Here is all that I hold on you. {forget} erases it.", forget=Code("/forgetme"))]
     if not held["accounts"]:
         lines = [msg("You were erased. Here is the little that stays.")]
-    return Card(lines, files=dict([await attachment("playhall-data.json", text)]))
+    return Card(lines, files=dict([await call.compute(prepare)]))
+
+
+async def _moves_by(call: Call, player: str) -> list[str]:
+    """A player's moves as JSON, a page at a time: their journal entries are far larger, and play goes on."""
+    pages, last = [], None
+    for _ in range(MOST_ROWS // PAGE_ROWS):
+        rows = await call.read(MovesBy(player, PAGE_ROWS, last))
+        moves = [
+            {
+                "in": str(row.ref),
+                "at": row.at,
+                "move": row.move,
+                "args": call.services.codec.entry(row).move.args,
+            }
+            for row in rows
+        ]
+        pages.append(json.dumps(moves))
+        if len(rows) < PAGE_ROWS:
+            break
+        last = rows[-1]
+    return pages
+
+
+def _data_file(held: Data, pages: Sequence[str]) -> tuple[str, bytes]:
+    moves = [move for page in pages for move in json.loads(page)]
+    return attachment("playhall-data.json", json_bytes(held | {"moves": moves}))
 
 
 async def _kept(call: Call, tombstone: Tombstone) -> Data:

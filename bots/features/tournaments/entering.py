@@ -1,10 +1,6 @@
-"""The commands for players: entering a tournament, finding your table, and looking at or exporting it."""
+"""The commands for players: entering a tournament, finding your table, and looking at it."""
 
-import csv
-import io
-import json
 from dataclasses import replace
-from typing import TypedDict
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
@@ -12,32 +8,20 @@ from bots.dispatch.options import Number
 from bots.dispatch.pickers import PAGE, PAGE_SIZE, page_buttons, page_window
 from bots.dispatch.requests import Audience
 from bots.features.tournaments import cards
+from bots.features.tournaments.export import export
 from bots.features.tournaments.options import BOARDS, Tournament, tournament_view, tournaments
 from bots.gamekit.plugin import Games
 from bots.presentation.cards import Button, Card, rows
-from bots.presentation.text import Bold, Code, Text, Words, msg
-from bots.presentation.wording import named
+from bots.presentation.text import Bold, Code, Text, msg
 from core.engine.journal import Outcome
 from core.machines.ledger import MAX_AMOUNT
-from core.machines.machine import Move, typed
+from core.machines.machine import Move
 from core.machines.refusals import Refusal
 from core.matches.views import is_seated
 from core.tournaments.cup import BEFORE_START, ENDED, tournament_ref
 from core.tournaments.events import Entered
 from core.tournaments.moves import CheckIn, Join
-from core.tournaments.view import CupView, StandingView, has_entered
-
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-
-
-class _NamedStanding(StandingView):
-    name: str
-
-
-class _NamedCup(TypedDict):
-    """What the spreadsheet needs of a view to which players' names have been added."""
-
-    standings: list[_NamedStanding]
+from core.tournaments.view import CupView, has_entered
 
 
 async def join(call: Call) -> Outcome:
@@ -125,32 +109,6 @@ async def listing(call: Call) -> Card:
         [*rows(buttons), page_buttons(call, len(found))],
         data={"items": views},
     )
-
-
-async def export(call: Call) -> Card:
-    view = await tournament_view(call, call["tournament"])
-    words = await call.services.wording.words(
-        {each["addr"] for each in view["entrants"]}, call.hall, "", Words()
-    )
-    shown, sheet = named(view, words), io.StringIO()
-    standings = typed(_NamedCup, shown)["standings"]
-    writer = csv.writer(sheet)
-    writer.writerow(("place", "name", "points", "prize", "addr"))
-    writer.writerows(
-        (row["place"], _spreadsheet_text(row["name"]), row["points"], row["prize"], row["addr"])
-        for row in standings
-    )
-    files = {
-        f"tournament-{view['id']}.json": json.dumps(shown, indent=1, ensure_ascii=False).encode(),
-        # The byte-order mark tells Excel that it is UTF-8.
-        f"standings-{view['id']}.csv": sheet.getvalue().encode("utf-8-sig"),
-    }
-    return Card([cards.tournament_card(view, call.services[Games]).summary], files=files, data=view)
-
-
-def _spreadsheet_text(cell: str) -> str:
-    """A cell that a spreadsheet will show as text. It would run a name like `=1+1`."""
-    return f"'{cell}" if cell.startswith(FORMULA_STARTS) else cell
 
 
 def _no_table(view: CupView, player: str) -> Text:

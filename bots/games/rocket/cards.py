@@ -14,6 +14,7 @@ from bots.api import (
     Text,
     When,
     Who,
+    add_bot_button,
     call_to_act,
     cancellation,
     chips,
@@ -157,7 +158,7 @@ def _lobby(view: RaceView) -> Card:
         acts.append(Button(msg("Launch"), "rocket start", this_round))
         calls = acts[::-1]
         if has_room and not view["stake"]:
-            acts.append(Button(msg("Add bot"), "bot", match, once=f"{view['id']}{view['rev']}"))
+            acts.append(add_bot_button(view))
         table = [
             Button(msg("Leave"), "rocket leave", match),
             Button(msg("Remove"), "rocket kick", match),

@@ -83,7 +83,7 @@ def rocket(seat: int, *, burning: bool) -> Image.Image:
     return _rocket(seat, 1, burning=burning).finish()
 
 
-@cache
+@lru_cache(maxsize=64)
 def trail(seat: int, length: int) -> Image.Image:
     """Exhaust that widens towards the ground."""
     sketch = Sketch(24, length)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from bots.api import (
     ANY,
@@ -100,8 +101,14 @@ async def _house_options(call: Call, config: str, house: str) -> TableOptions:
     """
     config += f",winBy={call['winby']}" if call["winby"] else ""
     parsed = Config.parse(config)
-    chance = await asyncio.to_thread(best_play_chance, parsed, house)
-    is_exact = house == "pro" and parsed == Config(parsed.win_by)  # Any other is good to about a point.
+    work, is_usual = partial(best_play_chance, parsed, house), parsed == Config(parsed.win_by)
+
+    async def prepare() -> Callable[[], float]:
+        return work
+
+    # Each new set of constants takes thousands of trial kicks. The usual ones are worked out only once.
+    chance = await (asyncio.to_thread(work) if is_usual else call.compute(prepare, key=(parsed, house)))
+    is_exact = house == "pro" and is_usual  # Any other is good to about a point.
     return {
         "config": config,
         "chance": round(1000 * chance) if is_exact else 10 * max(1, round(100 * chance)),

@@ -5,7 +5,7 @@ from bots.games.showdown import cards, commands, news, planning, refusals, repla
 from bots.games.showdown.names import TITLE
 from bots.games.showdown.seal_tool import seal
 from core.games.showdown import views
-from core.games.showdown.rules import Showdown
+from core.games.showdown.rules import Showdown, ShowdownV1
 from core.games.showdown.views import FightView
 
 
@@ -14,7 +14,7 @@ def _seat_choice(view: FightView, seat: SeatView) -> View:
 
 
 plugin = Plugin(
-    rules=[Showdown()],
+    rules=[ShowdownV1(), Showdown()],
     title=TITLE,
     points_name=msg("Victory points"),
     pitch=msg("A gunfight on a hex map. Everyone plans in secret, then the plans play out together."),

@@ -12,6 +12,7 @@ from bots.api import (
     Text,
     When,
     Who,
+    add_bot_button,
     cancellation,
     chips,
     commitment_line,
@@ -129,7 +130,7 @@ def _lobby(view: FightView) -> Card:
         for player in view["players"]
     ]
     join = join_button(view)
-    bot = [] if view["stake"] else [Button(msg("Add bot"), "bot", match, once=f"{view['id']}{view['rev']}")]
+    bot = [] if view["stake"] else [add_bot_button(view)]
     others = [
         Button(msg("Leave"), "showdown leave", match),
         Button(msg("Cancel"), "showdown cancel", match, style="danger"),

@@ -1,7 +1,6 @@
 """Looking back: one turn at a time, or the whole fight as an animation."""
 
-import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -16,6 +15,7 @@ from bots.api import (
     Event,
     Refusal,
     Text,
+    Words,
     msg,
 )
 from bots.games.showdown import cards, story
@@ -26,7 +26,7 @@ from bots.games.showdown.views import fight_view, resolved_turn
 from core.games.showdown import views
 from core.games.showdown.events import TurnResolved
 from core.games.showdown.rule_data import GAME
-from core.games.showdown.views import FightView
+from core.games.showdown.views import FightView, HistoryView
 
 
 def turn_card(events: Sequence[Event], view: FightView, number: int) -> Card:
@@ -58,17 +58,27 @@ def turns_played(view: FightView) -> int:
 
 async def post_animation(call: Call) -> Card:
     view = await fight_view(call, call["match"])
-    turns = _resolved_turns(await call.past_events(view["id"], since=1, moves=GAME["max_max_turns"]))
-    if not turns:
+    if not turns_played(view):
         raise Refusal("turn_not_resolved", "none")
-    players = {player["addr"] for player in view["players"]}
-    words = await call.words(players, Audience.PUBLIC)
+    words = await call.words({player["addr"] for player in view["players"]}, Audience.PUBLIC)
+
+    async def prepare() -> Callable[[], tuple[bytes, HistoryView]]:
+        events = await call.past_events(view["id"], since=1, moves=GAME["max_max_turns"])
+        return partial(_film, events, view, words)
+
+    film, history = await call.compute(prepare, key=(view["id"], view["rev"], words.key), draws=True)
     return Card(
         [cards.fight_card(view).summary],
-        files={f"showdown-{view['id']}.gif": await asyncio.to_thread(animate, turns, view, words)},
-        data=views.history(view, [each["record"] for each in turns]),
+        files={f"showdown-{view['id']}.gif": film},
+        data=history,
         match=view["id"],
     )
+
+
+def _film(events: Sequence[Event], view: FightView, words: Words) -> tuple[bytes, HistoryView]:
+    # The fight may have gone on while this waited.
+    turns = [each for each in _resolved_turns(events) if each["record"]["turn"] <= turns_played(view)]
+    return animate(turns, view, words), views.history(view, [each["record"] for each in turns])
 
 
 def _resolved_turns(events: Sequence[Event]) -> list[TurnResolved]:

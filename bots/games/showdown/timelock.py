@@ -3,9 +3,8 @@
 import asyncio
 import base64
 import logging
+from collections.abc import Sequence
 from types import ModuleType
-
-import httpx
 
 from bots.api import Move, Settings
 from core.games.showdown.moves import Unlock
@@ -14,17 +13,16 @@ from core.games.showdown.views import FightView
 
 log = logging.getLogger(__name__)
 
-QUICKNET = "52db9ba70e0cc0f6eaf7803dd07447a1f5477735fd3f661792ba94600c84e971"
 PADDED_BYTES = 200  # Room for any salt and plan, so that a copy's length says nothing.
 LOCKED_BYTES = 454
 ROUND_BYTES = 8
-RELAY_SECONDS = 10
 assert SEALING["max_salt_chars"] + 1 + PLAN["max_chars"] <= PADDED_BYTES
 
 
 def library() -> ModuleType | None:
     try:
         import bittensor_drand
+        import py_arkworks_bls12381  # noqa: F401 (the extra is whole only with it)
     except ImportError:
         return None
     module: ModuleType = bittensor_drand
@@ -64,7 +62,7 @@ def unlock(locked: str, signature: str) -> tuple[str, str] | None:
 async def open_copies(view: FightView, settings: Settings) -> Move:
     """Fetch a turn's beacon round once it is out, and work out the `unlock` move from it."""
     copies = {player["seat"]: player["locked"] for player in view["players"] if player["locked"]}
-    signature = await _signature(str(settings.beacon_url), view["lockRound"]) if copies else None
+    signature = await _signature(settings.beacon_relays, view["lockRound"]) if copies else None
     opened = None
     if signature is not None:
         found = await asyncio.to_thread(
@@ -74,19 +72,13 @@ async def open_copies(view: FightView, settings: Settings) -> Move:
     return Move("unlock", args=Unlock(turn=view["turn"], opened=opened))
 
 
-async def _signature(relay: str, number: int) -> str | None:
+async def _signature(relays: Sequence[str], number: int) -> str | None:
     if library() is None:
         log.warning("A timelocked plan cannot be opened: the extra playhall[timelock] is not installed")
         return None
-    try:
-        # Making a client reads the certificate store, which takes too long for the event loop.
-        async with asyncio.timeout(RELAY_SECONDS), await asyncio.to_thread(httpx.AsyncClient) as client:
-            answer = await client.get(f"{relay.rstrip('/')}/{QUICKNET}/public/{number}")
-        beacon = answer.raise_for_status().json()
-        return bytes.fromhex(beacon["signature"]).hex() if beacon["round"] == number else None
-    except (httpx.HTTPError, TimeoutError, ValueError, KeyError, TypeError) as error:
-        log.warning("The beacon's round %s could not be had: %s", number, type(error).__name__)
-        return None
+    from bots.games.showdown.beacon import fetch_signature  # It needs the same extra.
+
+    return await fetch_signature(relays, number)
 
 
 def _decoded(locked: str) -> bytes:

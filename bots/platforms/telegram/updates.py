@@ -87,7 +87,8 @@ class Updates:
             request = replace(
                 self._request(key, asker), channel=channel, on_shared_message=is_group(asker.place)
             )
-            self._later(self._answers.reply(asker, await self._dispatch(request, Pressed(button))))
+            if reply := await self._dispatch(asker, request, Pressed(button)):
+                self._later(self._answers.reply(asker, reply))
 
     async def _message(self, key: str, message: telegram.Message) -> None:
         place = _place(message)
@@ -135,32 +136,53 @@ class Updates:
             replying_to=REPLIED_TO if REPLIED_TO in people else None,
             in_public=is_group(place),
         )
-        reply = await self._dispatch(request, Typed(text))
-        if reply.exposed_secret:
+        reply = await self._dispatch(asker, request, Typed(text))
+        if reply and reply.exposed_secret:
             self._later(self._answers.delete(place, message.message_id))
             self._later(self._answers.post(place, addressed(reply.message, asker.person)))
             return
         if not is_group(place):
             await self._answers.stop_asking(asker.person)
-        self._later(self._answers.reply(asker, reply))
+        if reply:
+            self._later(self._answers.reply(asker, reply))
 
     async def _private_text(self, key: str, asker: Asker, text: str) -> None:
         asking, request = await self._answers.asking(asker.person), self._request(key, asker)
         if asking is None:
-            reply = await self._dispatch(request, Typed(text))
+            reply = await self._dispatch(asker, request, Typed(text))
         else:
             request = replace(request, place=asking.place, channel=asking.channel)
-            reply = await self._dispatch(request, Pressed(asking.button, text))
-            if not reply.is_typo:
+            reply = await self._dispatch(asker, request, Pressed(asking.button, text))
+            if not (reply and reply.is_typo):
                 await self._answers.stop_asking(asker.person)
-        self._later(self._answers.reply(asker, reply))
+        if reply:
+            self._later(self._answers.reply(asker, reply))
 
-    async def _dispatch(self, request: Request, said: Said) -> Reply:
-        reply = await self._app.dispatcher.handle(request, said)
+    async def _dispatch(self, asker: Asker, request: Request, said: Said) -> Reply | None:
+        """The reply, or None for a slow one, such as a film, which is sent whenever it is ready.
+
+        A chat's updates are handled in order, so its moves would otherwise wait for it.
+        """
+        is_slow: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+        handling = asyncio.create_task(
+            self._app.dispatcher.handle(replace(request, on_long_wait=is_slow.cancel), said)
+        )
+        try:
+            await asyncio.wait([handling, is_slow], return_when=asyncio.FIRST_COMPLETED)
+        except asyncio.CancelledError:
+            handling.cancel()
+            raise
+        if not handling.done():
+            self._later(self._reply_when_ready(asker, handling))
+            return None
+        reply = handling.result()
         if reply.storage_down:
             raise StorageDown
         self._down_since = 0.0
         return reply
+
+    async def _reply_when_ready(self, asker: Asker, handling: asyncio.Task[Reply]) -> None:
+        await self._answers.reply(asker, await handling)
 
     def _request(self, key: str, asker: Asker) -> Request:
         async def role_in(place: Place) -> Role:

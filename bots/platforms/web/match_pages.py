@@ -1,22 +1,24 @@
 """A match as it stands, its replay, and the check that it was fair."""
 
-from dataclasses import replace
 from typing import Any
 
 from aiohttp import web
-from cachetools import LRUCache
 
+from bots.dispatch.costly import Payer
+from bots.dispatch.refusals import refusal_text
 from bots.gamekit.news import match_card
 from bots.gamekit.verification import CheckedRecord, check_record, fairness_lines
 from bots.platforms.web.responses import cacheable, page, picture
-from bots.platforms.web.spectator import ID, PublicMatch
+from bots.platforms.web.spectator import ID, PageError, PublicMatch
+from bots.platforms.web.throttle import Throttled, Turn
 from bots.presentation.cards import Card
 from bots.presentation.text import Joined, Text, msg
+from core.machines.refusals import Refusal
 
 ROUNDS_LISTED = 60
-CHECKS_KEPT = 64
-# By match and revision. A check replays every move, which for an old pot takes seconds.
-CHECKS = web.AppKey("checks", LRUCache[tuple[str, int], CheckedRecord])
+TURN = web.RequestKey("turn", Turn)
+VISITORS = "the site"  # They share one hall's allowance of costly answers, and use none of any real hall's.
+BUSY_SECONDS = 60
 MATCH = f"/game/{{id:{ID}}}"
 STEP = f"{MATCH}/replay/{{turn:[0-9]{{1,9}}}}/{{step:[0-9]{{1,9}}}}"
 routes = web.RouteTableDef()
@@ -84,18 +86,25 @@ async def fairness(request: web.Request) -> web.Response:
 @routes.get(f"{MATCH}/record.json")
 async def record(request: web.Request) -> web.Response:
     match = await PublicMatch.at(request)
-    checked = await check_record(match.spectator.services, match.snapshot)
-    response = cacheable(request, checked.text.encode(), "application/json", match.view["rev"])
+    checked = await _checked(request, match)
+    name, content = checked.file
+    response = cacheable(request, content, "application/json", match.view["rev"])
+    if name != checked.filename:
+        response.headers["Content-Encoding"] = "gzip"
     response.headers["Content-Disposition"] = f'attachment; filename="{checked.filename}"'
     return response
 
 
 async def _checked(request: web.Request, match: PublicMatch) -> CheckedRecord:
-    """The check of a match's record, cached without the record's text, which is large and holds names."""
-    key, kept = (match.view["id"], match.view["rev"]), request.app[CHECKS]
-    if key not in kept:
-        kept[key] = replace(await check_record(match.spectator.services, match.snapshot), text="")
-    return kept[key]
+    services, turn = match.spectator.services, request[TURN]
+    try:
+        async with turn.set_aside():
+            return await check_record(services, match.snapshot, Payer(turn.client, VISITORS))
+    except Refusal as refusal:
+        if refusal.code != "slow_down":
+            raise PageError(422, refusal.code, refusal_text(refusal)) from None
+        now = services.clock.now()
+        raise Throttled(refusal.details.get("at", now + BUSY_SECONDS) - now) from None
 
 
 async def _step(request: web.Request) -> tuple[PublicMatch, int, int, list[Card]]:

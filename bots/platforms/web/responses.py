@@ -60,7 +60,7 @@ async def picture(request: web.Request, spectator: Spectator, card: Card, rev: i
     )
     if _client_has(request, tag):
         return _with_etag(web.Response(status=304), tag)
-    drawn = await spectator.services.wording.pictures.draw(card.picture, words)
+    drawn = await spectator.services.wording.pictures.draw(card.picture, words, can_wait=True)
     return _with_etag(web.Response(body=drawn, content_type="image/png"), tag)
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
-from cachetools import LRUCache
 
 from bots.dispatch.services import Services
 from bots.platforms.web import hall_pages, json_views, match_pages, tournament_pages
@@ -49,7 +48,8 @@ def make_site(services: Services, throttle: Throttle | None = None) -> web.Appli
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
-            async with limiter.admit(_client(request, services.settings.web_proxies)):
+            async with limiter.admit(_client(request, services.settings.web_proxies)) as turn:
+                request[match_pages.TURN] = turn
                 response = await _answer_or_error(request, handler)
         except Throttled as limit:
             await asyncio.sleep(REFUSAL_HELD_SECONDS)
@@ -68,7 +68,7 @@ def make_site(services: Services, throttle: Throttle | None = None) -> web.Appli
         return cacheable(request, *files[request.match_info["name"]])
 
     site = web.Application(middlewares=[guard], client_max_size=1024)
-    site[SERVICES], site[match_pages.CHECKS] = services, LRUCache(match_pages.CHECKS_KEPT)
+    site[SERVICES] = services
     for module in (hall_pages, match_pages, tournament_pages, json_views):
         site.add_routes(module.routes)
     site.add_routes([web.get("/static/{name}", static)])
@@ -79,6 +79,8 @@ async def _answer_or_error(request: web.Request, handler: Handler) -> web.Stream
     """The handler's answer, or an error page for whatever it raised."""
     try:
         return await handler(request)
+    except Throttled:
+        raise
     except PageError as problem:
         return error_response(request, problem)
     except web.HTTPMethodNotAllowed:

@@ -9,6 +9,7 @@ import ipaddress
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 
 from cachetools import LRUCache
 
@@ -36,6 +37,36 @@ class _Budget(Allowance):
         self.queued = 0
 
 
+class Turn:
+    """One request's hold on the site. `client` names whose it is."""
+
+    def __init__(
+        self, client: str, lock: asyncio.Lock, charge: Callable[[float], None], timer: Callable[[], float]
+    ) -> None:
+        self.client = client
+        self._lock = lock
+        self._charge = charge
+        self._timer = timer
+        self._began: float | None = None
+
+    async def begin(self) -> None:
+        await self._lock.acquire()
+        self._began = self._timer()
+
+    def end(self) -> None:
+        if self._began is not None:
+            self._charge(self._timer() - self._began)
+            self._began = None
+            self._lock.release()
+
+    @asynccontextmanager
+    async def set_aside(self) -> AsyncIterator[None]:
+        """Let other requests be served during a wait for work that has limits of its own."""
+        self.end()
+        yield
+        await self.begin()
+
+
 class Throttle:
     """The time budgets of the whole site and of each client."""
 
@@ -46,7 +77,7 @@ class Throttle:
         self._lock = asyncio.Lock()
 
     @asynccontextmanager
-    async def admit(self, address: str) -> AsyncIterator[None]:
+    async def admit(self, address: str) -> AsyncIterator[Turn]:
         """Queue for one request's work and charge for the time that it takes, or raise `Throttled`."""
         client = self._clients.setdefault(_network(address), _Budget(CLIENT_SHARE, CLIENT_BURST))
         self._require(client)
@@ -54,19 +85,20 @@ class Throttle:
             raise Throttled(1)
         for budget in (client, self._site):
             budget.queued += 1
+        turn = Turn(_network(address), self._lock, partial(self._charge, client), self._timer)
         try:
-            async with self._lock:
-                self._require(client)  # Those ahead in the queue may have used it up.
-                began = self._timer()
-                try:
-                    yield
-                finally:
-                    now = self._timer()
-                    client.charge(max(LEAST_CHARGE, now - began), now)
-                    self._site.charge(now - began, now)
+            await turn.begin()
+            self._require(client)  # Those ahead in the queue may have used it up.
+            yield turn
         finally:
+            turn.end()
             for budget in (client, self._site):
                 budget.queued -= 1
+
+    def _charge(self, client: _Budget, seconds: float) -> None:
+        now = self._timer()
+        client.charge(max(LEAST_CHARGE, seconds), now)
+        self._site.charge(seconds, now)
 
     def _require(self, client: _Budget) -> None:
         for budget in (client, self._site):

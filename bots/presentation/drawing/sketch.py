@@ -51,9 +51,13 @@ def _premultiplied(colour: Colour) -> Colour:
 
 
 class Sketch:
-    """A transparent sheet, `zoom` pixels to a unit. A shape replaces what it covers, so `CLEAR` erases."""
+    """A transparent sheet, `zoom` pixels to a unit. A shape replaces what it covers, so `CLEAR` erases.
 
-    def __init__(self, width: float, height: float, zoom: float = 1, detail: int = 4) -> None:
+    To draw something large in strips, give each the pixel row of the whole that is its `top`.
+    """
+
+    def __init__(self, width: float, height: float, zoom: float = 1, detail: int = 4, top: int = 0) -> None:
+        self._top = top * detail
         self._detail = detail
         self._scale = zoom * detail
         # Premultiplied, or Pillow would convert the whole sheet before it could scale it down.
@@ -94,10 +98,15 @@ class Sketch:
         return self._sheet.reduce(self._detail)
 
     def _points(self, points: Sequence[Point]) -> list[Point]:
-        return [(x * self._scale, y * self._scale) for x, y in points]
+        return [(x * self._scale, y * self._scale - self._top) for x, y in points]
 
     def _box(self, box: Box) -> tuple[int, int, int, int]:
         scale = self._scale
-        left, top = round(box[0] * scale), round(box[1] * scale)
+        left, top = round(box[0] * scale), round(box[1] * scale) - self._top
         # Pillow counts the far edges as inside.
-        return left, top, max(left, round(box[2] * scale) - 1), max(top, round(box[3] * scale) - 1)
+        return (
+            left,
+            top,
+            max(left, round(box[2] * scale) - 1),
+            max(top, round(box[3] * scale) - self._top - 1),
+        )

@@ -11,6 +11,7 @@ from babel.messages.pofile import read_po
 
 FOLDER = Path(__file__).parent
 ENGLISH = "en"
+ADDED_FOLDERS: list[Path] = []  # For a child process to add as well.
 
 
 @cache
@@ -32,6 +33,7 @@ def catalogue(language: str) -> gettext.NullTranslations:
 @cache
 def add_catalogues(folder: Path) -> None:
     """Take another package's translations, such as `es.po`, for the sentences that ours lack."""
+    ADDED_FOLDERS.append(folder)
     for language in languages()[1:]:
         if (path := folder / f"{language}.po").exists():
             catalogue(language).add_fallback(_compiled(path))

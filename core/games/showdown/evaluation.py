@@ -1,7 +1,7 @@
 """What the house bot thinks a plan is worth, where 1 is a dead enemy and -1 is being killed."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import prod
 
 from core.games.showdown import board, deck, footwork, gunplay, plans
@@ -156,7 +156,7 @@ def _threat(
     return float(_best_shot(aim, sheet.gun_arm, distance, target.down, step_time) * WAIT_DISCOUNT**wait)
 
 
-@cache
+@lru_cache(maxsize=16384)
 def _best_shot(aim: int, wounds: int, distance: int, down: bool, step_time: int) -> float:
     most_aim = CHARACTER["max_aim"] + SIDES["5f"]["aim_time"]
     return max(
@@ -169,7 +169,7 @@ def _best_shot(aim: int, wounds: int, distance: int, down: bool, step_time: int)
     )
 
 
-@cache
+@lru_cache(maxsize=16384)
 def _worth(
     aim_time: int, distance: int, down: bool, wound_worth: float, moved: bool = False, ran: bool = False
 ) -> float:

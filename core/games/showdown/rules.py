@@ -45,8 +45,8 @@ PHASES = {
 }
 
 
-class Showdown(Game[Fight]):
-    """Showdown's rules. Each turn is a round of the table, with a planning and a revealing phase."""
+class ShowdownV1(Game[Fight]):
+    """Showdown's first rules. Each turn is a round of the table, with a planning and a revealing phase."""
 
     name = "showdown"
     resignation = "surrender"
@@ -150,6 +150,26 @@ class Showdown(Game[Fight]):
         if not view["tutorial"]:  # A pupil's first opponent stands still.
             plan = choose_plan(Street.from_view(view), view["ownSeat"], turns_left, view["vp"], draws)
         return Move("plan", args=SealPlan(plan=plan, turn=view["turn"]))
+
+
+class Showdown(ShowdownV1):
+    """The rules of new fights. However late the reveals open, players get the whole grace for them."""
+
+    version = 2
+
+    def play(self, game: Fight, table: Table, move: Move) -> Fight:
+        return _with_whole_grace(game, super().play(game, table, move), table)
+
+    def timeout(self, game: Fight, table: Table) -> Fight:
+        return _with_whole_grace(game, super().timeout(game, table), table)
+
+
+def _with_whole_grace(before: Fight, after: Fight, table: Table) -> Fight:
+    """If a move has opened the reveals after the turn's deadline, count their grace from now."""
+    countdown = table.seating.countdown
+    if countdown and (before.phase, after.phase) == ("planning", "revealing"):
+        table.postpone(max(0, table.now + GAME["reveal_grace"] - countdown.deadline))
+    return after
 
 
 def _empty_seat(number: int) -> CharacterSheet:

@@ -4,7 +4,6 @@ import pytest
 from limits import RateLimitItemPerSecond
 from limits.strategies import MovingWindowRateLimiter
 
-from bots.background.announcer import NEWS_SECONDS
 from bots.dispatch.limit_storage import ClockStorage
 from bots.dispatch.parser import MAX_COMMAND_LENGTH
 from bots.dispatch.rate_limit import WINDOW_SECONDS, RequestLimit
@@ -12,6 +11,7 @@ from bots.dispatch.requests import MAX_NAME_LENGTH, Typed
 from core.engine.clock import ManualClock
 from core.games.showdown.rule_data import PLAN
 from core.matches import record
+from core.store.writes import NEWS_SECONDS
 from tests.conftest import CLUBS
 
 

@@ -2,11 +2,11 @@ import json
 from collections import Counter
 from dataclasses import dataclass
 
-from bots.background.announcer import CLOSED_SECONDS, NEWS_SECONDS
+from bots.background.announcer import CLOSED_SECONDS
 from bots.dispatch.sending import Unreachable
 from bots.presentation.messages import Message
 from core.machines.machine import Ref
-from core.store.writes import ReleaseChannel, Settle
+from core.store.writes import NEWS_SECONDS, ReleaseChannel, Settle
 from storage.sql.tables import FOR_GOOD
 
 from ..platforms import HEARD

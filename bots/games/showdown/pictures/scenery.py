@@ -1,6 +1,6 @@
 """The empty street, drawn once for each zoom."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from statistics import fmean
 
@@ -31,6 +31,7 @@ FRONTS: dict[str, Point] = {
     for building, hexes in BUILDINGS.items()
 }
 CACTI = ((1.6, 3), (1.2, 10.2), (1.9, 17.6), (21.7, 4.8), (21.4, 12.4), (22, 19))
+STRIP_ROWS = 128
 ROAD_ROWS = range(10, 17)  # In the board's own y.
 
 
@@ -49,7 +50,23 @@ def _side(name: str, direction: int) -> tuple[Point, Point]:
 
 @cache
 def backdrop(zoom: int) -> Image.Image:
-    sketch = Sketch(*WORLD, zoom, detail=2)
+    street, furniture = _in_strips(zoom, _draw_street, "RGB"), _props_layer(zoom)
+    street.paste(furniture, mask=furniture)
+    return street
+
+
+def _in_strips(zoom: int, draw: Callable[[Sketch], None], mode: str) -> Image.Image:
+    """A drawing of the whole world. As one sketch it would take 40 MB, which the process would keep."""
+    whole = Image.new(mode, (round(WORLD[0] * zoom), round(WORLD[1] * zoom)))
+    lead = 3 * zoom  # Pillow rounds differently a shape that starts above its sheet.
+    for top in range(0, whole.height, STRIP_ROWS):
+        sketch = Sketch(WORLD[0], (lead + STRIP_ROWS) / zoom, zoom, detail=2, top=top - lead)
+        draw(sketch)
+        whole.paste(sketch.finish().crop((0, lead, whole.width, lead + STRIP_ROWS)).convert(mode), (0, top))
+    return whole
+
+
+def _draw_street(sketch: Sketch) -> None:
     sketch.box((0, 0, *WORLD), SCRUB)
     for name, (_, level) in POINTS.items():
         sketch.polygon(corners(place(name), 1.02), GRID)
@@ -58,9 +75,6 @@ def backdrop(zoom: int) -> Image.Image:
         sketch.line(side, BARK, 0.14)
     for hexes in BUILDINGS.values():
         _draw_footprint(sketch, hexes)
-    street, furniture = sketch.finish().convert("RGB"), _props_layer(zoom)
-    street.paste(furniture, mask=furniture)
-    return street
 
 
 @cache
@@ -78,9 +92,7 @@ def _bare_ground(zoom: int) -> Image.Image:
 
 
 def _props_layer(zoom: int) -> Image.Image:
-    sketch = Sketch(*WORLD, zoom, detail=2)
-    _draw_fences(sketch)
-    layer = sketch.finish()
+    layer = _in_strips(zoom, _draw_fences, "RGBA")
     things = [*FRONTS.items(), *((thing, place(name)) for name, thing in OBSTACLES.items())]
     for thing, (x, y) in (*things, *(("cactus", spot) for spot in CACTI)):
         stamp(layer, prop(thing, zoom), x * zoom, y * zoom)

@@ -193,7 +193,7 @@ async def test_a_move_on_the_thousandth_attempt_takes_the_same_work_and_space_as
     for number in range(1, 1001):
         await services.engine.submit(hall, ref, Move("join", player))
         if number in (2, 1000):  # From the second on, the state also holds the last attempt's totals.
-            await services.live.client.flushdb()
+            await console.empty_live()
             statements.clear()
             await services.engine.submit(
                 hall,

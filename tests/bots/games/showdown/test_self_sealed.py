@@ -75,6 +75,49 @@ async def test_a_relay_that_comes_back_in_time_still_opens_the_plan(hall, relay)
     assert (await hall.view(match))["lastTurn"]["plans"] == [PLAN, ""]
 
 
+@pytest.mark.parametrize(
+    "lie",
+    [SIGNATURES[1001], "ab" * 48, "c0" + "00" * 47, "abcd", "no hex", 7, SIGNATURES[1000] + " " * 5000],
+    ids=["another round's", "no point", "infinity", "short", "no hex", "no text", "too long"],
+)
+async def test_a_wrong_signature_is_not_believed_and_is_asked_for_again(settings, relay, lie):
+    async with ConsoleClub(Settings(data=settings.data, beacon_url=relay.url), AUGUST_2023) as club:
+        relay.now, relay.lie = club.clock.now, lie
+        match, _ = await sealed_duel(club)
+        await club.wait(9 * MINUTE)
+        assert (len(club.news("can't use the beacon")), club.news("would not open")) == (1, [])
+        relay.lie = None
+        await club.wait(MINUTE)
+        assert (await club.view(match))["lastTurn"]["plans"] == [PLAN, ""]
+
+
+async def test_other_relays_are_asked_at_once_when_one_lies_or_is_down(settings, relay, monkeypatch):
+    async with Relay() as down, Relay() as honest, Relay() as unasked:
+        monkeypatch.setenv("PLAYHALL_BEACON_SPARE_URLS", f"{down.url}, {honest.url},{unasked.url}")
+        async with ConsoleClub(Settings(data=settings.data, beacon_url=relay.url), AUGUST_2023) as club:
+            relay.now = down.now = honest.now = club.clock.now
+            relay.lie, down.is_down = SIGNATURES[1001], True
+            match, _ = await sealed_duel(club)
+            await club.wait(8 * MINUTE)
+            assert (await club.view(match))["lastTurn"]["plans"] == [PLAN, ""]
+    assert [each.statuses for each in (relay, down, honest, unasked)] == [[200], [503], [200], []]
+
+
+def test_the_public_relays_stand_in_for_each_other_but_not_for_an_operators_own():
+    assert len(set(Settings(beacon_url="https://api.drand.sh").beacon_relays)) == 4
+    assert Settings(beacon_url="https://relay.example").beacon_relays == ["https://relay.example/"]
+
+
+async def test_after_a_very_late_claim_the_beacon_still_opens_a_plan(hall):
+    match, ana, _ = await duel(hall)
+    locked = timelock.lock("ab", PLAN, 1000)
+    await ana.says(f"/showdown commit hash:{plan_hash(match, 1, 0, 'ab', PLAN)} locked:{locked}")
+    hall.clock.advance(60 * MINUTE)
+    await hall.settle()
+    view = await hall.view(match)
+    assert (view["lastTurn"]["plans"], [seat["missed"] for seat in view["players"]]) == ([PLAN, ""], [0, 1])
+
+
 async def test_a_copy_that_will_not_open_is_announced_and_its_player_can_still_reveal(hall):
     match, ana = await sealed_duel(hall, timelock.lock("ab", "7f", 1000))
     await hall.wait(9 * MINUTE)

@@ -3,9 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from bots.platforms.web import match_pages
 from bots.platforms.web import throttle as limits
 from bots.platforms.web.throttle import Throttle, Throttled
+from core.matches import record
 from core.store.port import StorageDown
 from tests.clubs import ConsoleClub
 from tests.waiting import eventually
@@ -111,8 +111,8 @@ async def test_a_refusal_is_held_back_and_holds_up_nobody_else(console, monkeypa
 
 async def test_a_match_is_checked_once_for_each_revision(console, site, monkeypatch):
     ana, ben = console.members("Ana", "Ben")
-    match, check, checks = await fight(ana, ben, 1), match_pages.check_record, []
-    monkeypatch.setattr(match_pages, "check_record", lambda *given: checks.append(given) or check(*given))
+    match, check, checks = await fight(ana, ben, 1), record.verify, []
+    monkeypatch.setattr(record, "verify", lambda *given: checks.append(given) or check(*given))
     for _ in range(2):
         assert "1 finished round checks" in await (await site.get(f"/game/{match}/fairness")).text()
     for player in (ana, ben):

@@ -6,7 +6,7 @@ import pytest
 from bots.api.testing.bench import PEOPLE, PURSE, Bench
 from bots.wiring import features_with, installed_plugins
 from core.games.showdown import views
-from core.games.showdown.rules import Showdown
+from core.games.showdown.rules import Showdown, ShowdownV1
 from core.games.showdown.sealing import lock_round, plan_hash, round_time, turn_seed
 from core.machines.refusals import Refusal
 from core.matches import record
@@ -248,6 +248,23 @@ def test_a_miss_is_a_pass_three_in_a_row_are_out_and_a_plan_resets_the_count():
         ["alive", "alive", "out"],
         4,
     )
+
+
+@pytest.mark.parametrize(("actor", "move"), [(None, "claim"), ("cy", "surrender")])
+@pytest.mark.parametrize(
+    ("rules", "late", "left"),
+    [(Showdown, 0, 300), (Showdown, 40, 300), (Showdown, 9000, 300), (ShowdownV1, 9000, -8700)],
+)
+def test_reveals_that_open_late_have_their_whole_grace_from_version_2(rules, late, left, actor, move):
+    bench = Bench(rules(), now=NOW, options={"seats": 3, "timeout": 300})
+    for player in ("ben", "cy"):
+        bench.move(player, "join")
+    for player in ("ana", "ben"):
+        commit(bench, player)
+    bench.now += 300 + late
+    bench.move(actor, move)
+    view = bench.view()
+    assert (view["phase"], view["revealUntil"], view["timeoutAt"]) == ("revealing", *[bench.now + left] * 2)
 
 
 def test_the_last_one_to_turn_up_wins_without_the_turn_being_played():

@@ -1,0 +1,147 @@
+"""Runs functions in a child process of low priority, where they cannot hold the interpreter from play.
+
+The standard pool would not do: it cannot stop work that overruns, and its process stays while it is idle.
+"""
+
+import asyncio
+import faulthandler
+import os
+import pickle
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from bots.presentation.locales import ADDED_FOLDERS, add_catalogues
+from core.machines.refusals import Refusal
+
+LONGEST_SECONDS = 120
+IDLE_SECONDS = 60  # Then it ends, and its memory is free again.
+MOST_BYTES = 512 * 2**20
+NICENESS = 10
+HEADER_BYTES = 8
+
+
+class WorkFailed(Exception):
+    """The function raised.
+
+    This holds its frames and kind, but not its message, which could quote a secret.
+    """
+
+
+class ChildProcess:
+    """Give it one function at a time. It starts when it is first needed."""
+
+    def __init__(self) -> None:
+        self._process: asyncio.subprocess.Process | None = None
+        self._idling: asyncio.TimerHandle | None = None
+
+    async def run(self, work: Callable[[], Any]) -> bytes:
+        """Its pickled result, or its `Refusal`. Work that takes too much time or memory is refused too."""
+        try:
+            job = pickle.dumps(work)
+        except (pickle.PicklingError, AttributeError, TypeError):
+            # A game's rules need not be picklable, and their records must still be checked.
+            return await run_in_thread(work)
+        answer: bytes | Exception = pickle.loads(await self._exchange(job))
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    async def close(self) -> None:
+        if process := self._stop():
+            await process.communicate()
+
+    async def _exchange(self, job: bytes) -> bytes:
+        if self._idling:
+            self._idling.cancel()
+        if self._process is None or self._process.returncode is not None:
+            self._process = await _start()
+        to_child, from_child = self._process.stdin, self._process.stdout
+        assert to_child and from_child
+        try:
+            async with asyncio.timeout(LONGEST_SECONDS):
+                to_child.write(len(job).to_bytes(HEADER_BYTES))
+                to_child.write(job)
+                length = int.from_bytes(await from_child.readexactly(HEADER_BYTES))
+                answer = await from_child.readexactly(length)
+        except BaseException as error:
+            await self.close()
+            if isinstance(error, TimeoutError):
+                raise too_costly() from None
+            raise
+        self._idling = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._stop)
+        return answer
+
+    def _stop(self) -> asyncio.subprocess.Process | None:
+        process, self._process = self._process, None
+        if self._idling:
+            self._idling.cancel()
+        if process:
+            with suppress(ProcessLookupError):
+                process.kill()
+        return process
+
+
+async def run_in_thread(work: Callable[[], Any]) -> bytes:
+    """As `ChildProcess.run`, but in this process. Work that overruns is refused, and cannot be stopped."""
+    try:
+        return await asyncio.wait_for(asyncio.to_thread(lambda: pickle.dumps(work())), LONGEST_SECONDS)
+    except TimeoutError:
+        raise too_costly() from None
+
+
+def too_costly() -> Refusal:
+    return Refusal("too_long", "costly")
+
+
+async def _start() -> asyncio.subprocess.Process:
+    return await asyncio.create_subprocess_exec(
+        sys.executable,
+        "-P",
+        "-c",
+        f"import {__name__} as child; child.serve()",
+        *ADDED_FOLDERS,
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+    )
+
+
+def serve() -> None:
+    """The child's side: answer each function that arrives, until the parent has gone."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent.
+    if sys.platform != "win32":
+        os.nice(NICENESS)
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # The operator's own limit is lower.
+            resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
+    for folder in sys.argv[1:]:
+        add_catalogues(Path(folder))
+    jobs, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # Whatever a game prints must not be taken for an answer.
+    with suppress(BrokenPipeError), answers:
+        while length := int.from_bytes(jobs.read(HEADER_BYTES)):
+            faulthandler.dump_traceback_later(2 * LONGEST_SECONDS, exit=True)  # If the parent was killed.
+            answer = _answer(jobs.read(length))
+            faulthandler.cancel_dump_traceback_later()
+            answers.write(len(answer).to_bytes(HEADER_BYTES) + answer)
+            answers.flush()
+
+
+def _answer(job: bytes) -> bytes:
+    failure: Exception
+    try:
+        return pickle.dumps(pickle.dumps(pickle.loads(job)()))
+    except Refusal as refusal:
+        failure = refusal
+    except MemoryError:
+        failure = too_costly()
+    except Exception as error:
+        failure = WorkFailed("".join([*traceback.format_tb(error.__traceback__), type(error).__name__]))
+    return pickle.dumps(failure)

@@ -1,0 +1,10 @@
+"""Does the child process's work in this one, which saves starting it. Both ways, all is still pickled."""
+
+from bots.dispatch import child_process
+
+
+def install(patch):
+    async def exchange(child, job):
+        return child_process._answer(job)
+
+    patch.setattr(child_process.ChildProcess, "_exchange", exchange)
