@@ -81,7 +81,12 @@ class Delivery:
         """Whether this is a call that waits for its match's card, so that players have had time to see
         that.
         """
-        return "stage" in (notice.about or {}) and (await self._to.settings()).chatter != "full"
+        about = notice.about or {}
+        if "stage" not in about or (await self._to.settings()).chatter == "full":
+            return False
+        return about["later"] or not await self._services.store.read(
+            LiveCard(notice.ref, self._to.channel.id)
+        )
 
     async def _card(self, burst: Sequence[QueuedNotice]) -> Shown | None:
         """Edit the live card, or post it if it has none, is buried or cannot be edited."""
@@ -133,13 +138,14 @@ class Delivery:
         asking = [notice for notice in burst if notice.surface]
         if asking and (waited := asking[-1].about):
             asking = asking if waited["stage"] == card.stage else []
-        if not (card.live and asking and await self._sender.is_buried(self._place, posted.message)):
+        if not (card.live and asking):
             return False
         if card.stage and not asking[-1].about:
             self._put_off = PutOff(
                 int(self._services.clock.now()) + CALL_AFTER_SECONDS, {"stage": card.stage}
             )
-        return self._put_off is None
+            return False
+        return await self._sender.is_buried(self._place, posted.message)
 
     async def _without_answered_calls(self, posted: PostedCard, card: Card) -> PostedCard:
         standing = []
