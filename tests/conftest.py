@@ -11,6 +11,7 @@ from bots.settings.model import Settings
 from core.halls.settings import HallSettings
 from tests.clubs import ConsoleClub, DirectClub, DiscordClub, TelegramClub
 from tests.command import isolate
+from tests.fakes.telegram import IGNORES
 from tests.servers import PostgresServer, RedisServer
 from tests.shortcuts import shortcuts  # noqa: F401 (a fixture for every test)
 
@@ -137,6 +138,13 @@ async def guild(settings):
 @pytest.fixture
 async def group(settings):
     async with TelegramClub(settings) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def old_group(settings):
+    """A group on a server from before ephemeral messages, where private answers go to private chats."""
+    async with TelegramClub(settings, ephemeral=IGNORES) as opened:
         yield opened
 
 

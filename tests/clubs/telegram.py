@@ -2,8 +2,9 @@ import asyncio
 from copy import copy
 
 from bots.platforms.telegram.connecting import make_bot
+from bots.platforms.telegram.held import DOUBLE_TAP_SECONDS
 from bots.platforms.telegram.poller import Poller
-from tests.fakes.telegram import TelegramServer
+from tests.fakes.telegram import DROPS, SUPPORTS, TelegramServer
 
 from .club import Club, Member, Seen
 
@@ -11,11 +12,12 @@ from .club import Club, Member, Seen
 def seen(message):
     files = dict([message.document]) if message.document else {}
     pinged = set(map(str, message.pinged))
-    return Seen(message.text, message.buttons, message.photo, files, pinged, message.chat.id > 0, message)
+    is_private = message.chat.id > 0 or message.ephemeral_id is not None
+    return Seen(message.text, message.buttons, message.photo, files, pinged, is_private, message)
 
 
 class TelegramMember(Member):
-    """Follows deep links and Show me buttons, as a player would."""
+    """Follows deep links and Show me buttons, and asks again for a dropped answer, as a player would."""
 
     def __init__(self, club, name, admin=False):
         super().__init__(club, name)
@@ -33,7 +35,13 @@ class TelegramMember(Member):
         return visitor
 
     async def says(self, text, **details):
-        answer = await self._answer(lambda: self.user.say(self.club.group, text, topic=self.topic, **details))
+        def say():
+            self.user.say(self.club.group, text, topic=self.topic, **details)
+
+        answer = await self._answer(say)
+        if self._lost_answer:
+            self.club.clock.advance(DOUBLE_TAP_SECONDS)
+            answer = await self._answer(say)
         return await self.presses("Show me", answer) if answer and answer.buttons == ["Show me"] else answer
 
     async def whispers(self, text):
@@ -45,9 +53,12 @@ class TelegramMember(Member):
         answer = await self._answer(lambda: presses.append(self.user.press(message, label)))
         [self.press] = presses
         assert self.press.answered
+        if self._lost_answer:
+            self.club.clock.advance(DOUBLE_TAP_SECONDS)
+            return await self.presses(label, seen(message))
         if self.press.url:
             return await self.follows(self.press.url)
-        if self.press.text:
+        if self.press.text and not (answer and answer.source.ephemeral_id):
             return Seen(self.press.text, private=True)
         return seen(message) if message.edits > edits and not (answer and answer.private) else answer
 
@@ -55,40 +66,56 @@ class TelegramMember(Member):
         return await self._answer(lambda: self.user.open_link(link))
 
     async def types(self, **answers):
+        text = " ".join(map(str, answers.values()))
+        if prompts := [each for each in self.ephemerals() if each.source.force_reply]:
+            return await self.says(text, reply_to=prompts[-1].source)
         assert self.user.private.bot_messages[-1].force_reply
-        return await self.whispers(" ".join(map(str, answers.values())))
+        return await self.whispers(text)
+
+    def ephemerals(self):
+        return list(map(seen, self.club.group.ephemerals.shown_to(self.user)))
 
     def direct_messages(self):
         return list(map(seen, self.user.private.bot_messages))
 
     def visible(self):
-        return [*self.club.channel, *self.direct_messages()]
+        return [*self.club.channel, *self.direct_messages(), *self.ephemerals()]
 
     async def _answer(self, act):
-        chats = (self.user.private, self.club.group)
-        before = [list(chat.bot_messages) for chat in chats]
+        club, calls = self.club, len(self.club.server.calls)
+        before = self._messages()
         act()
-        await self.club.poll()
-        new = [
-            each
-            for chat, old in zip(chats, before, strict=True)
-            for each in chat.bot_messages
-            if each not in old
-        ]
-        await self.club.settle()
+        await club.poll()
+        new = [each for each in self._messages() if each not in before]
+        sent = (each.params.get("ephemeral_message_parameters", {}) for each in club.server.calls[calls:])
+        self._lost_answer = club.ephemeral == DROPS and any(
+            each.get("receiver_user_id") == self.user.id for each in sent
+        )
+        await club.settle()
         return seen(new[0]) if new else None
+
+    def _messages(self):
+        group = self.club.group
+        return [*group.ephemerals.shown_to(self.user), *self.user.private.bot_messages, *group.bot_messages]
 
 
 class TelegramClub(Club):
     server = None
 
+    def __init__(self, *args, ephemeral=SUPPORTS, **details):
+        super().__init__(*args, **details)
+        self.ephemeral = ephemeral
+
     async def connect(self):
         if self.server is None:
-            self.server = await self._world.enter_async_context(TelegramServer(now=self.clock.now))
+            server = TelegramServer(now=self.clock.now, ephemeral=self.ephemeral)
+            self.server = await self._world.enter_async_context(server)
             self.group = self.server.group("Games")
             self.people = 0
         self.poller = Poller(self.app, make_bot(self.server.token, self.server.base_url))
         await self.poller.connect()
+        if not self.server.menus:
+            await self.poller.set_menus()
         self._running.push_async_callback(self.poller.close)
         await self.poll()
 

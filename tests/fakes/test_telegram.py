@@ -121,7 +121,7 @@ async def test_unknown_method(tg, bot):
     [
         ({"colour": "red"}, "colour is an unknown field"),
         ({"message_thread_id": True}, "message_thread_id must be Integer"),
-        ({"reply_parameters": {"quote": "x"}}, "message_id is required"),
+        ({"ephemeral_message_parameters": {}}, "receiver_user_id is required"),
         ({"reply_markup": {"inline_keyboard": [[{"text": 1}]]}}, r"\[0\]\[0\].text must be String"),
     ],
 )

@@ -85,9 +85,8 @@ async def where_next(call: Call) -> Card:
     if not call.request.platform.has_threads:
         await call.private_channel()  # They are about to open it, if it was closed.
     card = call.services[Games][match["game"]].card(match)
-    return replace(card, lines=[Bold(msg("Your table in {name}:", name=view["name"])), *card.lines]).about(
-        match
-    )
+    lines = [Bold(msg("Your table in {name}:", name=view["name"])), *card.lines]
+    return replace(card, lines=lines, live=True).about(match)
 
 
 async def show(call: Call) -> Card:

@@ -1,10 +1,13 @@
-"""Gets each answer to the right eyes: an alert, the private chat, a deep link to it, or the group."""
+"""Gets each answer to the right eyes.
+
+A private answer in a group takes the first way that works: an alert, an ephemeral message, a deep link to
+the private chat, that chat itself, or a button that leads to one of these.
+"""
 
 import asyncio
 import logging
-import secrets
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
@@ -15,12 +18,14 @@ from telegram import Bot, CallbackQuery
 from bots.app import App
 from bots.dispatch.requests import Audience, Form, Reply
 from bots.dispatch.sending import ChatMoved, MessageGone, Posted, RetryLater, Unavailable, Unreachable
+from bots.platforms.telegram.asker import Asker
+from bots.platforms.telegram.ephemeral import Ephemerals
 from bots.platforms.telegram.flood import is_group
+from bots.platforms.telegram.held import Asking, Held, Private
 from bots.platforms.telegram.markup import fits_alert
-from bots.platforms.telegram.sender import PLATFORM, TelegramSender
+from bots.platforms.telegram.sender import PLATFORM, TelegramSender, one_file_each
 from bots.presentation.messages import Key, Message, say
 from bots.presentation.text import Span, Words, contained, msg
-from core.engine.journal import from_json, to_json
 from core.store.directory import Person, Place
 from core.store.port import Limit
 from core.store.writes import MoveChat
@@ -28,52 +33,25 @@ from core.store.writes import MoveChat
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-HELD_PREFIX = "held-"
-HELD_SECONDS = 3600
 PATIENCE_SECONDS = 90  # After that an answer is no longer news.
 RETRY_SECONDS = (1, 4)  # Before each new try at an answer that did not go out.
 WAITS_SECONDS = 300  # Between notes to one chat that its updates wait.
 
 
-@dataclass(frozen=True, slots=True)
-class Asking:
-    """A form that waits for a player's next private message, and where its button was."""
-
-    button: str
-    place: Place | None
-    channel: str | None
-
-
-@dataclass(frozen=True, slots=True)
-class Private:
-    message: Message
-    asking: Asking | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Asker:
-    person: Person
-    place: Place
-    words: Words
-    press: CallbackQuery | None = None
-
-    @property
-    def own_chat(self) -> Place:
-        return Place(PLATFORM, self.person.id)
-
-
 class Answers:
-    """A deep link only opens an answer that is held for its player, so a link passed around does nothing."""
-
-    def __init__(self, app: App, bot: Bot, sender: TelegramSender) -> None:
+    def __init__(self, app: App, bot: Bot, sender: TelegramSender, held: Held) -> None:
         self._app = app
         self._services = app.services
         self._bot = bot
         self._sender = sender
+        self._held = held
+        self._ephemerals = Ephemerals(bot, app.services, sender)
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def reply(self, asker: Asker, reply: Reply) -> None:
         in_group, asker = is_group(asker.place), replace(asker, words=Words(reply.language))
+        missed, is_aside = await self._missed(asker), reply.audience is Audience.ASIDE
+        replaces_own = reply.replaces and asker.pressed_ephemeral
         if (
             reply.replaces
             and _is_on_its_message(asker.press)
@@ -81,58 +59,49 @@ class Answers:
         ):
             await self._acknowledge(asker.press)
             await self._replace(asker, reply)
-        elif in_group and (
-            reply.audience is Audience.PUBLIC or (reply.audience is Audience.ASIDE and not asker.press)
+        elif (in_group and reply.audience is Audience.PUBLIC) or (
+            is_aside and asker.is_watched and not asker.press
         ):
-            await self._acknowledge(asker.press)
-            await self._app.announcer.adopt(reply, asker.place, await self.post(asker.place, reply.message))
-        elif in_group and reply.quiet:
+            await self._publicly(asker, reply)
+        elif in_group and reply.quiet and not replaces_own:
             whole = reply.message.text if fits_alert(reply.message) else None
             await self._acknowledge(asker.press, reply.message.alert or whole)
         else:
-            await self.privately(asker, Private(reply.message.from_channel(reply.channel)))
+            answer = Private(reply.message.from_channel(reply.channel), None, _is_cup_table(reply), missed)
+            if await self._on_the_spot(asker, answer, replaces=replaces_own):
+                return
+            if in_group and is_aside and not asker.press:
+                await self._publicly(asker, reply)
+            else:
+                await self._in_own_chat(asker, answer)
 
     async def ask(self, asker: Asker, form: Form, channel: str | None) -> None:
         asking = Asking(form.button, asker.place if is_group(asker.place) else None, channel)
-        await self.privately(asker, Private(form.prompt, asking=asking))
+        await self._privately(asker, Private(form.prompt, asking, missed=await self._missed(asker)))
 
-    async def asking(self, person: Person) -> Asking | None:
-        return await self._recall(Asking, f"asking:{person.id}")
-
-    async def stop_asking(self, person: Person) -> None:
-        await self._services.live.forget(f"{PLATFORM}:asking:{person.id}")
+    async def reply_to_form(self, asker: Asker, asking: Asking, reply: Reply) -> None:
+        """In a group a typo brings the reply box back, or the next try would be typed for all to read."""
+        form = self._app.dispatcher.form(asking.button, reply.language)
+        if form and reply.is_typo and is_group(asker.place):
+            prompt = replace(form.prompt, lines=[*reply.message.lines, *form.prompt.lines])
+            await self.ask(asker, replace(form, prompt=prompt), asking.channel)
+        else:
+            await self.reply(asker, reply)
+        if asking.prompt is not None and is_group(asker.place):
+            await self._ephemerals.delete(asker, asking.prompt)
 
     async def open_held(self, asker: Asker, token: str) -> None:
-        held = await self._recall(Private, f"{token}:{asker.person.id}")
         expired = msg("That was for someone else, or has expired. Please ask again in the group.")
-        await self.privately(asker, held or Private(say(expired, asker.words)))
-
-    async def privately(self, asker: Asker, answer: Private) -> None:
-        message, in_group = answer.message, is_group(asker.place)
-        if asker.press and await self._answer_press(asker, answer):
-            return
-        if answer.asking:
-            await self._remember(f"asking:{asker.person.id}", answer.asking)
-        try:
-            await self.post(asker.own_chat, message, asks=answer.asking is not None)
-        except Unreachable:
-            if in_group:  # A bot cannot start a private chat.
-                key = Key(asker.words.plain(msg("Show me")), await self._hold(asker, answer))
-                note = say(msg("I have a private answer for you."), asker.words)
-                await self.post(asker.place, addressed(replace(note, keys=[[key]]), asker.person))
+        answer = await self._held.answer(asker.person, token) or Private(say(expired, asker.words))
+        if answer.missed and not is_group(asker.place):
+            await self._held.prefer_own_chat(asker.person)
+        await self._privately(asker, replace(answer, missed=await self._missed(asker) or answer.missed))
 
     async def post(self, place: Place, message: Message, *, asks: bool = False) -> Posted:
-        """Send an answer to a chat.
-
-        Each file after the first is a message of its own, and takes its own turn.
-        """
-        files = [{name: data} for name, data in message.files.items()] or [{}]
-        parts = [
-            replace(message, files=files[0]),
-            *(replace(message, title=(), lines=(), files=each) for each in files[1:]),
-        ]
+        """Send an answer to a chat. Each of its messages takes its own turn."""
         posted = [
-            await self._in_turn(place, partial(self._sender.send, message=each, asks=asks)) for each in parts
+            await self._in_turn(place, partial(self._sender.send, message=each, asks=asks))
+            for each in one_file_each(message)
         ]
         return posted[0]
 
@@ -149,16 +118,70 @@ class Answers:
         """Delete someone's message. Only a bot that is an admin may."""
         await self._sender.remove(place, str(message_id))
 
-    async def _answer_press(self, asker: Asker, answer: Private) -> bool:
-        """Whether the answer to the press itself has taken care of it."""
-        message, in_group = answer.message, is_group(asker.place)
-        if fits_alert(message) and not answer.asking and (in_group or message.refusal):
-            return await self._acknowledge(asker.press, message.text, alert=True)
-        if in_group:
-            link = f"https://t.me/{self._bot.username}?start={await self._hold(asker, answer)}"
-            return await self._acknowledge(asker.press, url=link)
+    async def _missed(self, asker: Asker) -> bool:
+        """Whether they ask because an ephemeral answer did not reach them."""
+        if asker.pressed_ephemeral:
+            await self._held.forget_preference(asker.person)
+        return is_group(asker.place) and await self._held.missed_last_answer(asker)
+
+    async def _publicly(self, asker: Asker, reply: Reply) -> None:
         await self._acknowledge(asker.press)
-        return False
+        await self._app.announcer.adopt(reply, asker.place, await self.post(asker.place, reply.message))
+
+    async def _privately(self, asker: Asker, answer: Private) -> None:
+        if not await self._on_the_spot(asker, answer):
+            await self._in_own_chat(asker, answer)
+
+    async def _on_the_spot(self, asker: Asker, answer: Private, *, replaces: bool = False) -> bool:
+        """Whether an alert or an ephemeral message has taken care of the answer."""
+        message, in_group = answer.message, is_group(asker.place)
+        is_alert = fits_alert(message) and not answer.asking and (in_group or message.refusal)
+        if asker.press and is_alert and not replaces:
+            if not await self._acknowledge(asker.press, message.text, alert=True):
+                await self._in_own_chat(replace(asker, press=None), answer)
+            return True
+        if not in_group or answer.needs_own_chat or answer.missed:
+            return False
+        if await self._held.prefers_own_chat(asker.person):
+            return False
+        if answer.asking:
+            message = await self._group_prompt(asker, answer)
+        shown = await self._ephemerals.show(asker, message, replaces=replaces, asks=bool(answer.asking))
+        if shown is None:
+            return False
+        if answer.asking:
+            await self._held.start_asking(asker.person, replace(answer.asking, prompt=shown))
+        if asker.pressed_ephemeral:
+            await self._acknowledge(asker.press)
+        else:
+            await self._held.note_answered(asker)
+            hint = msg("My answer is below, for you alone. If you can't see it, press again.")
+            await self._acknowledge(asker.press, asker.words.plain(hint))
+        return True
+
+    async def _group_prompt(self, asker: Asker, form: Private) -> Message:
+        warning = msg("Send it as a reply to this message, and nobody else will see it.")
+        token = await self._held.hold(asker.person, replace(form, needs_own_chat=True))
+        key = Key(asker.words.plain(msg("Use the private chat")), token)
+        return replace(form.message, lines=[*form.message.lines, asker.words.spans(warning)], keys=[[key]])
+
+    async def _in_own_chat(self, asker: Asker, answer: Private) -> None:
+        in_group = is_group(asker.place)
+        if asker.press and in_group:
+            link = f"https://t.me/{self._bot.username}?start={await self._held.hold(asker.person, answer)}"
+            if await self._acknowledge(asker.press, url=link):
+                return
+        else:
+            await self._acknowledge(asker.press)
+        if answer.asking:
+            await self._held.start_asking(asker.person, answer.asking)
+        try:
+            await self.post(asker.own_chat, answer.message, asks=answer.asking is not None)
+        except Unreachable:
+            if in_group:  # A bot cannot start a private chat.
+                key = Key(asker.words.plain(msg("Show me")), await self._held.hold(asker.person, answer))
+                note = say(msg("I have a private answer for you."), asker.words)
+                await self.post(asker.place, addressed(replace(note, keys=[[key]]), asker.person))
 
     async def _replace(self, asker: Asker, reply: Reply) -> None:
         assert asker.press is not None and isinstance(asker.press.message, telegram.Message)
@@ -212,23 +235,20 @@ class Answers:
             log.info("Could not answer a press: %s", type(error).__name__)
             return False
 
-    async def _hold(self, asker: Asker, answer: Private) -> str:
-        token = HELD_PREFIX + secrets.token_hex(8)
-        await self._remember(f"{token}:{asker.person.id}", answer)
-        return token
 
-    async def _remember(self, key: str, value: Private | Asking) -> None:
-        blob = self._services.vault.pack(to_json(type(value), value), key)
-        await self._services.live.remember(f"{PLATFORM}:{key}", blob, HELD_SECONDS)
-
-    async def _recall(self, kind: type[T], key: str) -> T | None:
-        blob = await self._services.live.recall(f"{PLATFORM}:{key}")
-        return from_json(kind, self._services.vault.unpack(blob, key)) if blob else None
+def _is_cup_table(reply: Reply) -> bool:
+    """A tournament's table is played in the private chat, as only there can the bot call for each turn."""
+    return bool(reply.live and reply.message.match and reply.message.data["tournament"])
 
 
 def _is_on_its_message(press: CallbackQuery | None) -> bool:
-    """A client can send any data from any message, and must not get to overwrite a live card that way."""
-    if press is None or not isinstance(press.message, telegram.Message) or not press.message.reply_markup:
+    """Whether the button is on the ordinary message that it came with.
+
+    A client can send any data from any message, and must not get to overwrite a live card that way.
+    """
+    if press is None or not isinstance(press.message, telegram.Message):
+        return False
+    if not (press.message.message_id and press.message.reply_markup):
         return False
     return any(
         key.callback_data == press.data for row in press.message.reply_markup.inline_keyboard for key in row

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from telegram import Bot, BotCommand, BotCommandScope, BotCommandScopeAllChatAdministrators
 
 from bots.dispatch.commands import Access, Command, Commands
+from bots.dispatch.requests import Audience
 from bots.dispatch.sending import PlatformError, Rejected
 from bots.platforms.telegram.failures import translated
 from bots.presentation.locales import ENGLISH, languages
-from bots.presentation.text import Words
+from bots.presentation.text import Words, msg
 
-MENU_BYTES = 3999  # Telegram refuses a whole menu past a size that it does not publish: about twice this.
+MENU_BYTES = 5499  # Telegram refuses a whole menu past a size that it does not publish: about 7,800.
 
 
 async def set_menus(bot: Bot, commands: Commands) -> None:
@@ -30,21 +31,33 @@ async def set_menus(bot: Bot, commands: Commands) -> None:
 
 
 def menu(commands: Sequence[Command], language: str) -> list[BotCommand]:
-    """Telegram's menu of commands.
+    """Telegram's menu of commands. Nobody else sees one typed, unless its answer is for everyone.
 
-    If installed games make it too long, the last of the games' and cups' commands are left out.
+    An app goes by the first word, so `/rocket` is listed to hide `/rocket join 70 40`.
+    If installed games make it too long, those words are left out, then the last games' and cups' commands.
     """
+    words = Words(language)
     entries = {
-        each.name: BotCommand(each.name.replace(" ", "_"), Words(language).plain(each.description))
+        each.name: _entry(each.name, words.plain(each.description), each.audience is not Audience.PUBLIC)
         for each in commands
     }
-    spare = [each.name for each in sorted(commands, key=lambda each: each.group not in ("", "admin"))]
+    groups = list(dict.fromkeys(each.group for each in commands if each.group))
+    entries |= {group: _entry(group, words.plain(msg("How it works")), is_ephemeral=True) for group in groups}
+    spare = [
+        each.name for each in sorted(commands, key=lambda each: each.group not in ("", "admin"))
+    ] + groups
     while (
         len(json.dumps([each.to_dict() for each in entries.values()], ensure_ascii=False).encode())
         > MENU_BYTES
     ):
         del entries[spare.pop()]
     return list(entries.values())
+
+
+def _entry(name: str, description: str, is_ephemeral: bool) -> BotCommand:
+    return BotCommand(
+        name.replace(" ", "_"), description, api_kwargs={"is_ephemeral": True} if is_ephemeral else None
+    )
 
 
 async def _set_menu(

@@ -39,3 +39,13 @@ UNANSWERED = ProblemKind(
     "Telegram did not answer a message. It has most likely arrived, so it was not sent again.",
     "If this is frequent, check this machine's connection and any proxy.",
 )
+OLD_SERVER = ProblemKind(
+    "old_server",
+    "The Bot API server has no ephemeral messages, so players get private answers in their private chats.",
+    "Update the server at PLAYHALL_TELEGRAM_API_URL to Bot API 10.3 or later.",
+)
+EPHEMERAL_LIMIT = ProblemKind(
+    "ephemeral_limit",
+    "Ephemeral messages met a flood limit, so private answers went to private chats for ten minutes.",
+    "If this is frequent, report it.",
+)

@@ -34,6 +34,7 @@ TELEGRAM = Platform(
     PLATFORM,
     replace(EVERYWHERE, buttons_in_row=8, button_rows=12, description=256, file_bytes=50 * 2**20),
     mentions_at_once=5,
+    has_private_answers=True,
 )
 T = TypeVar("T")
 UPLOADS_KEPT = 2000
@@ -59,10 +60,7 @@ class TelegramSender:
 
     async def send(self, place: Place, message: Message, nonce: str = "", *, asks: bool = False) -> Posted:
         """A message has at most one file. `asks` opens the reader's reply box."""
-        shared: dict[str, Any] = {
-            "chat_id": int(place.chat),
-            "message_thread_id": int(place.room) if place.room.isdecimal() else None,
-            "parse_mode": ParseMode.HTML,
+        shared = address(place) | {
             "reply_markup": ForceReply() if asks else keyboard(message),
             "read_timeout": ANSWER_SECONDS,
         }
@@ -70,7 +68,7 @@ class TelegramSender:
             raise Unavailable("Telegram still does not answer")
         try:
             async with self._reaching(place):
-                posted = await self._somehow(place, message, lambda version: self._post(version, shared))
+                posted = await self._somehow(place, message, lambda version: self.post(version, shared))
         except Unanswered as error:
             if nonce not in self._repeated and await self._is_down():  # Then it most likely never arrived.
                 self._repeated[nonce] = True
@@ -125,6 +123,23 @@ class TelegramSender:
     async def is_buried(self, place: Place, message_id: str) -> bool:
         return sum(each > int(message_id) for each in await self._seen(place)) >= BURIED_UNDER
 
+    async def post(self, message: Message, shared: dict[str, Any]) -> telegram.Message:
+        """One try at a message, by the method for its kind, outside any budget."""
+        shared = shared | {"parse_mode": ParseMode.HTML}
+        with translated():
+            if not (message.files or message.picture):
+                text = html(message, TEXT_LIMIT)
+                return await self._bot.send_message(text=text, link_preview_options=NO_PREVIEW, **shared)
+            shared = shared | {"caption": html(message, CAPTION_LIMIT)}
+            if message.picture and not message.files:
+                return await self._with_photo(
+                    message.picture, lambda photo: self._bot.send_photo(photo=photo, **shared)
+                )
+            [(name, data)] = message.files.items()
+            if name.endswith(".gif"):
+                return await self._bot.send_animation(animation=data, filename=name, **shared)
+            return await self._bot.send_document(document=data, filename=name, **shared)
+
     async def _is_down(self) -> bool:
         try:
             with translated():
@@ -156,21 +171,6 @@ class TelegramSender:
             result = await write(unformatted(without_files(message)))
             await self._problems.met(problems.CONTENT, where, str(error))
             return result
-
-    async def _post(self, message: Message, shared: dict[str, Any]) -> telegram.Message:
-        with translated():
-            if not (message.files or message.picture):
-                text = html(message, TEXT_LIMIT)
-                return await self._bot.send_message(text=text, link_preview_options=NO_PREVIEW, **shared)
-            shared = shared | {"caption": html(message, CAPTION_LIMIT)}
-            if message.picture and not message.files:
-                return await self._with_photo(
-                    message.picture, lambda photo: self._bot.send_photo(photo=photo, **shared)
-                )
-            [(name, data)] = message.files.items()
-            if name.endswith(".gif"):
-                return await self._bot.send_animation(animation=data, filename=name, **shared)
-            return await self._bot.send_document(document=data, filename=name, **shared)
 
     async def _change(self, message: Message, shared: dict[str, Any], *, had_picture: bool) -> None:
         if message.picture:
@@ -215,6 +215,23 @@ class TelegramSender:
             await self._problems.met(problems.POSTING, _reported(place), str(error))
             raise
         await self._problems.solved(problems.POSTING, _reported(place))
+
+
+def address(place: Place) -> dict[str, Any]:
+    """The parameters that send a message to a chat, or to a topic of it."""
+    return {
+        "chat_id": int(place.chat),
+        "message_thread_id": int(place.room) if place.room.isdecimal() else None,
+    }
+
+
+def one_file_each(message: Message) -> list[Message]:
+    """Each file after the first is a message of its own."""
+    first, *rest = [{name: data} for name, data in message.files.items()] or [{}]
+    return [
+        replace(message, files=first),
+        *(replace(message, title=(), lines=(), files=each) for each in rest),
+    ]
 
 
 def _reported(place: Place) -> Place:

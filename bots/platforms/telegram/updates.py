@@ -14,8 +14,10 @@ from bots.app import App
 from bots.dispatch.commands import Commands
 from bots.dispatch.requests import Pressed, Reply, Request, Role, Said, Typed, person
 from bots.dispatch.sending import PlatformError
-from bots.platforms.telegram.answers import HELD_PREFIX, Answers, Asker, addressed
+from bots.platforms.telegram.answers import Answers, addressed
+from bots.platforms.telegram.asker import Asker, ephemeral_id
 from bots.platforms.telegram.flood import is_group
+from bots.platforms.telegram.held import HELD_PREFIX, Held
 from bots.platforms.telegram.joining import count_as_greeted, greet_if_new, has_just_greeted, is_in
 from bots.platforms.telegram.sender import PLATFORM, TELEGRAM, TelegramSender
 from bots.presentation.messages import split_channel
@@ -44,7 +46,8 @@ class Updates:
         self._app = app
         self._bot = bot
         self._sender = sender
-        self._answers = Answers(app, bot, sender)
+        self._held = Held(app.services)
+        self._answers = Answers(app, bot, sender, self._held)
         self._down_since = 0.0
 
     async def handle(self, update: Update) -> bool:
@@ -72,21 +75,19 @@ class Updates:
         now = self._app.services.clock.now()
         self._down_since = self._down_since or now
         if now - self._down_since >= BRIEF_SECONDS:
-            self._later(self._answers.say_it_waits(_asker(update.effective_user, _place(message))))
+            self._later(self._answers.say_it_waits(_asker(update.effective_user, message)))
 
     async def _press(self, key: str, press: CallbackQuery) -> None:
         if press.message is None or press.message.chat.type == Chat.CHANNEL:
             return
-        asker = _asker(press.from_user, _place(press.message), press)
+        asker = _asker(press.from_user, press.message, press)
         channel, button = split_channel(press.data or "")
         if button.startswith(HELD_PREFIX):
             self._later(self._answers.open_held(asker, button))
         elif form := self._app.dispatcher.form(button, asker.words.language):
             self._later(self._answers.ask(asker, form, channel))
         else:
-            request = replace(
-                self._request(key, asker), channel=channel, on_shared_message=is_group(asker.place)
-            )
+            request = replace(self._request(key, asker), channel=channel, on_shared_message=asker.is_watched)
             if reply := await self._dispatch(asker, request, Pressed(button)):
                 self._later(self._answers.reply(asker, reply))
 
@@ -101,15 +102,16 @@ class Updates:
             )
             await count_as_greeted(self._app.services, Place(PLATFORM, new))  # It is the same group.
             return
-        await self._sender.saw(place, message)
+        if message.message_id:  # An ephemeral message buries no card.
+            await self._sender.saw(place, message)
         # A forwarded command is somebody else's words.
         if not message.text or not message.from_user or message.forward_origin:
             return
-        asker = _asker(message.from_user, place)
+        asker = _asker(message.from_user, message)
         text, people = _mentions(message)
         command = COMMAND.fullmatch(text.strip())
         if command is None:
-            if not is_group(place):
+            if not (asker.is_watched or message.sender_chat):
                 await self._private_text(key, asker, text)
         elif self._is_for_us(command, place):
             word, rest = command["word"].lower(), (command["rest"] or "").strip()
@@ -125,7 +127,8 @@ class Updates:
     ) -> None:
         place = asker.place
         if message.sender_chat:  # Its sender is one account shared by every anonymous admin.
-            invitation, had_secret = await self._app.dispatcher.ask_to_press(key, place, text)
+            shown = text if asker.is_watched else "/play"  # The button would repeat it to everyone.
+            invitation, had_secret = await self._app.dispatcher.ask_to_press(key, place, shown)
             if had_secret:
                 self._later(self._answers.delete(place, message.message_id))
             self._later(self._answers.post(place, invitation))
@@ -134,7 +137,7 @@ class Updates:
             self._request(key, asker),
             people=people,
             replying_to=REPLIED_TO if REPLIED_TO in people else None,
-            in_public=is_group(place),
+            in_public=asker.is_watched,
         )
         reply = await self._dispatch(asker, request, Typed(text))
         if reply and reply.exposed_secret:
@@ -142,21 +145,23 @@ class Updates:
             self._later(self._answers.post(place, addressed(reply.message, asker.person)))
             return
         if not is_group(place):
-            await self._answers.stop_asking(asker.person)
+            await self._held.stop_asking(asker.person)
         if reply:
             self._later(self._answers.reply(asker, reply))
 
     async def _private_text(self, key: str, asker: Asker, text: str) -> None:
-        asking, request = await self._answers.asking(asker.person), self._request(key, asker)
-        if asking is None:
-            reply = await self._dispatch(asker, request, Typed(text))
-        else:
-            request = replace(request, place=asking.place, channel=asking.channel)
-            reply = await self._dispatch(asker, request, Pressed(asking.button, text))
-            if not (reply and reply.is_typo):
-                await self._answers.stop_asking(asker.person)
+        """Words that only the bot sees: in the private chat, or in a reply to an ephemeral message."""
+        asking, request = await self._held.asking(asker.person), self._request(key, asker)
+        if asking is None or (request.place and asking.place != request.place):
+            if reply := await self._dispatch(asker, request, Typed(text)):
+                self._later(self._answers.reply(asker, reply))
+            return
+        request = replace(request, place=asking.place, channel=asking.channel)
+        reply = await self._dispatch(asker, request, Pressed(asking.button, text))
+        if not (reply and reply.is_typo):
+            await self._held.stop_asking(asker.person)
         if reply:
-            self._later(self._answers.reply(asker, reply))
+            self._later(self._answers.reply_to_form(asker, asking, reply))
 
     async def _dispatch(self, asker: Asker, request: Request, said: Said) -> Reply | None:
         """The reply, or None for a slow one, such as a film, which is sent whenever it is ready.
@@ -251,8 +256,12 @@ def _person(user: User) -> Person:
     return person(PLATFORM, user.id, user.full_name, user.username)
 
 
-def _asker(user: User, place: Place, press: CallbackQuery | None = None) -> Asker:
-    return Asker(_person(user), place, Words(user.language_code or ""), press)
+def _asker(
+    user: User, message: telegram.MaybeInaccessibleMessage, press: CallbackQuery | None = None
+) -> Asker:
+    said = press.data if press else getattr(message, "text", "")
+    words = Words(user.language_code or "")
+    return Asker(_person(user), _place(message), words, said or "", press, ephemeral_id(message))
 
 
 def _mentions(message: telegram.Message) -> tuple[str, dict[str, Person | None]]:

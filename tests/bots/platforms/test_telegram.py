@@ -35,22 +35,22 @@ async def test_start_is_the_menu_and_a_stranger_is_told_to_use_a_group(group):
     assert "Playhall help" in (await ben.whispers("/help")).text
 
 
-async def test_a_private_answer_waits_behind_a_button_that_only_its_player_can_open(group):
-    ana, ben = group.members("Ana", "Ben")
+async def test_a_private_answer_waits_behind_a_button_that_only_its_player_can_open(old_group):
+    ana, ben = old_group.members("Ana", "Ben")
     assert await ana.balance() == 1000
-    [note] = group.channel
+    [note] = old_group.channel
     assert (note.pinged, "1,000" in note.text) == ({ana.account}, False)
     assert "for someone else" in (await ben.presses("Show me", note)).text
 
     await ana.whispers("/help")
     assert (await ana.says("/balance")).source.chat is ana.user.private
-    assert len(group.channel) == 1
+    assert len(old_group.channel) == 1
 
 
-async def test_a_deep_link_that_is_passed_around_does_nothing(group):
-    ana, ben, cy = group.members("Ana", "Ben", "Cy")
+async def test_a_deep_link_that_is_passed_around_does_nothing(old_group):
+    ana, ben, cy = old_group.members("Ana", "Ben", "Cy")
     await ana.says("/rocket new bid:50")
-    await ben.presses("Join", group.card())
+    await ben.presses("Join", old_group.card())
     assert "for someone else" in (await cy.follows(ben.press.url)).text
     assert await cy.balance() == 1000
 
@@ -75,7 +75,7 @@ async def test_a_secret_typed_in_the_group_is_refused_and_deleted(group, text, i
     group.group = group.server.group("Secrets", bot_is_admin=is_admin)
     ana, ben = group.members("Ana", "Ben")
     await ana.says("/rocket new bid:50")
-    refusal = await ben.says(text)
+    refusal = await ben.says(text, openly=True)
     assert "43" not in refusal.text
     assert any(message.text == text for message in group.group.messages) is not is_admin
     assert "Pick your secret load" in (await ben.presses("Choose in private", refusal)).text
@@ -344,7 +344,7 @@ async def test_a_group_that_allows_no_photos_gets_the_result_in_words(group):
 
 async def test_many_answers_at_once_keep_to_the_flood_limits(group):
     for number in range(15):
-        group.server.user(f"Asker{number}").say(group.group, "/help")
+        group.server.user(f"Asker{number}").say(group.group, "/help", openly=True)
     await group.poll()
     assert len(group.said("Playhall help")) == 15
 

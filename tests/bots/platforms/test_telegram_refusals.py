@@ -27,8 +27,8 @@ async def test_each_menu_is_short_and_has_all_that_is_meant_for_it(tg):
     await tg.poller.set_menus()
     ours = [each for each in tg.app.services[Commands] if each.in_menu and each.group != "dice"]
     for language in languages():
-        assert len(menu(ours, language)) == len(ours)
-    assert (len(tg.server.menus), max(map(size, tg.server.menus.values())) < 4000) == (6, True)
+        assert len(menu(ours, language)) == len(ours) + len({each.group for each in ours} - {""})
+    assert (len(tg.server.menus), max(map(size, tg.server.menus.values())) < 5500) == (6, True)
     players, admins = (
         {each["command"] for each in tg.server.menus[scope, ""]}
         for scope in ("default", "all_chat_administrators")
@@ -41,7 +41,7 @@ async def test_added_games_cannot_push_a_menu_over_the_limit(tg):
     ours = [each for each in tg.app.services[Commands] if each.in_menu]
     added = [replace(ours[0], name=f"game{number} new") for number in range(60)]
     entries = [each.to_dict() for each in menu([*ours, *added], "ru")]
-    assert (size(entries) < 4000, {"play", "admin_set"} <= {each["command"] for each in entries}) == (
+    assert (size(entries) < 5500, {"play", "admin_set"} <= {each["command"] for each in entries}) == (
         True,
         True,
     )
@@ -133,7 +133,7 @@ async def test_a_refused_mention_leaves_the_name(tg):
 
 
 async def test_a_secret_that_the_bot_may_not_delete_is_reported(tg):
-    await tg.venue.say("P0", "rocket join", fuel=60, payload=30)
+    await tg.venue.say("P0", "rocket_join", fuel=60, payload=30)
     assert await tg.problems() == {"deletion"}
 
 
@@ -184,10 +184,10 @@ async def test_talk_in_another_topic_does_not_bury_a_card_but_talk_in_its_own_do
 async def test_a_slow_update_in_one_chat_holds_up_no_other_and_is_confirmed_only_once_done(tg):
     other, (ana, ben, *_) = tg.server.group("Other"), tg.venue.people.values()
     released = tg.server.hold("getChatMember", tg.venue.group)
-    slow = ana.say(tg.venue.group, "/admin set daily_chips 7")
+    slow = ana.say(tg.venue.group, "/admin set daily_chips 7", openly=True)
     running = asyncio.create_task(tg.poller.run())
     await eventually(lambda: any(call.method == "getChatMember" for call in tg.server.calls))
-    ben.say(other, "/help")
+    ben.say(other, "/help", openly=True)
     await eventually(lambda: other.bot_messages)
     assert slow in tg.server.unconfirmed
     released.set()

@@ -8,8 +8,22 @@ async with TelegramServer() as tg, Bot(tg.token, base_url=tg.base_url) as bot:
 """
 
 from .chats import Chat, Group, PrivateChat
+from .ephemeral import BEHAVIOURS, DROPS, IGNORES, SUPPORTS
 from .messages import Message
 from .server import Call, TelegramServer
 from .users import Press, User
 
-__all__ = ["Call", "Chat", "Group", "Message", "Press", "PrivateChat", "TelegramServer", "User"]
+__all__ = [
+    "BEHAVIOURS",
+    "DROPS",
+    "IGNORES",
+    "SUPPORTS",
+    "Call",
+    "Chat",
+    "Group",
+    "Message",
+    "Press",
+    "PrivateChat",
+    "TelegramServer",
+    "User",
+]

@@ -3,6 +3,7 @@
 from itertools import count
 
 from .entities import finish
+from .ephemeral import Ephemerals
 from .errors import ApiError, bad_request
 from .messages import Content, Message
 
@@ -50,6 +51,8 @@ class Chat:
         self.topics = {}
         self.permissions = dict.fromkeys(RIGHTS.values(), True)
         self.statuses = {world.bot["id"]: bot_status}
+        self.ephemerals = Ephemerals(self)
+        self.ever_posted = []  # Also what has been deleted since.
         self._history = []
         self._reachable = {}
         # Only a supergroup numbers its own messages, in one sequence for all its topics.
@@ -82,6 +85,7 @@ class Chat:
             topic = reply_to.topic
         message_id = next(self._message_ids)
         message = Message(self, message_id, sender, content, topic=topic, reply_to=reply_to, extra=extra)
+        self.ever_posted.append(message)
         self._history.append(message)
         self._reachable[message_id] = message
         return message

@@ -34,12 +34,14 @@ class FloodControl:
         self._now = now
         self._recent = defaultdict(deque)
 
-    def spend(self, chat):
-        """Count one send or edit, or refuse it uncounted."""
+    def spend(self, chat, *, ephemeral=False):
+        """Count one send or edit, or refuse it uncounted. No limit on ephemeral ones is published."""
         now = self._now()
         windows = {OVERALL: self._recent[OVERALL], PER_CHAT: self._recent[PER_CHAT, chat.id]}
         if chat.type != "private":
             windows[PER_GROUP] = self._recent[PER_GROUP, chat.id]
+        if ephemeral:
+            windows = {OVERALL: windows[OVERALL]}
 
         waits = {}
         for limit, times in windows.items():

@@ -35,7 +35,7 @@ def checked_markup(markup):
             raise violation("reply markup is too long", f"{len(row)} buttons in a row")
         for button in row:
             _check_button(button)
-    return {"inline_keyboard": rows} if rows else {}
+    return {**markup, "inline_keyboard": rows} if rows else {}
 
 
 def _check_button(button):

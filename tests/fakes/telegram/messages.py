@@ -20,11 +20,14 @@ class Content:
 
 
 class Message:
+    ephemeral_id = None
+
     def __init__(self, chat, message_id, sender, content, *, topic=None, reply_to=None, extra=None):
         self.id = message_id
         self.chat = chat
         self.sender = sender
         self.content = content
+        self.versions = [content]
         self.topic = topic
         self.reply_to = reply_to
         self.date = chat.world.now()
@@ -95,6 +98,7 @@ class Message:
 
     def revise(self, content):
         self.content = content
+        self.versions.append(content)
         self.edits += 1
         self._edit_date = self.chat.world.now()
 

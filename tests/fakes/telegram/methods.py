@@ -7,6 +7,7 @@ from dataclasses import replace
 from .chats import member_json
 from .content import media_content, text_content
 from .entities import utf16_length
+from .ephemeral import IGNORES
 from .errors import ApiError, bad_request, violation
 from .files import Files
 from .flood import FloodControl
@@ -28,14 +29,17 @@ NOT_MODIFIED = (
 
 class Methods:
     def __init__(self, world, leeway):
-        self.menus = {}
         self._world = world
         self._files = Files()
         self._flood = FloodControl(world.now, leeway)
         self.handlers = {
             "answerCallbackQuery": self.answer_callback_query,
+            "deleteEphemeralMessage": self.delete_ephemeral_message,
             "deleteMessage": self.delete_message,
             "deleteWebhook": self.delete_webhook,
+            "editEphemeralMessageCaption": self.edit_ephemeral_message_caption,
+            "editEphemeralMessageMedia": self.edit_ephemeral_message_media,
+            "editEphemeralMessageText": self.edit_ephemeral_message_text,
             "editMessageCaption": self.edit_message_caption,
             "editMessageMedia": self.edit_message_media,
             "editMessageReplyMarkup": self.edit_message_reply_markup,
@@ -100,7 +104,7 @@ class Methods:
             chat = self._world.reach(scope["chat_id"])
             if chat.type == "private" and scope["type"] != "chat":
                 raise violation("can't use specified scope in private chats")
-        self.menus[scope.get("type", "default"), call.params.get("language_code", "")] = commands
+        self._world.menus[scope.get("type", "default"), call.params.get("language_code", "")] = commands
         return True
 
     async def get_chat(self, call):
@@ -154,12 +158,7 @@ class Methods:
         return self._edit(message, media_content(message.content.file, call.params, self._world.users))
 
     async def edit_message_media(self, call):
-        media = call.params["media"]
-        if media["type"] not in ("photo", "document"):
-            raise violation("unsupported media type", "this server keeps only photos and documents")
-        file = self._file(call, media["type"], media["media"])
-        fields = {**media, "reply_markup": call.params.get("reply_markup")}
-        content = media_content(file, fields, self._world.users)
+        content = self._new_media(call)
         message = self._editable(call.params)
         message.chat.require_right(content)
         return self._edit(message, content)
@@ -168,6 +167,23 @@ class Methods:
         markup = checked_markup(call.params.get("reply_markup"))
         message = self._editable(call.params)
         return self._edit(message, replace(message.content, markup=markup))
+
+    async def edit_ephemeral_message_text(self, call):
+        return self._edit_ephemeral(call.params, text_content(call.params, self._world.users))
+
+    async def edit_ephemeral_message_caption(self, call):
+        file = self._ephemeral(call.params).content.file
+        if not file:
+            raise violation("there is no caption in the message to edit")
+        return self._edit_ephemeral(call.params, media_content(file, call.params, self._world.users))
+
+    async def edit_ephemeral_message_media(self, call):
+        return self._edit_ephemeral(call.params, self._new_media(call))
+
+    async def delete_ephemeral_message(self, call):
+        message = self._ephemeral(call.params)
+        message.chat.ephemerals.delete(message)
+        return True
 
     async def delete_message(self, call):
         chat = self._world.reach(call.params["chat_id"])
@@ -203,6 +219,14 @@ class Methods:
     def _file(self, call, kind, source):
         return self._files.resolve(kind, call.attachments.get(source, source))
 
+    def _new_media(self, call):
+        media = call.params["media"]
+        if media["type"] not in ("photo", "document"):
+            raise violation("unsupported media type", "this server keeps only photos and documents")
+        file = self._file(call, media["type"], media["media"])
+        fields = {**media, "reply_markup": call.params.get("reply_markup")}
+        return media_content(file, fields, self._world.users)
+
     def _send_file(self, call, kind):
         file = self._file(call, kind, call.params[kind])
         return self._send(call.params, media_content(file, call.params, self._world.users))
@@ -212,17 +236,34 @@ class Methods:
         topic = params.get("message_thread_id") or None
         if topic is not None and topic not in chat.topics:
             raise bad_request("message thread not found")
+        if "ephemeral_message_parameters" in params and self._world.ephemeral != IGNORES:
+            chat.require_right(content)
+            self._flood.spend(chat, ephemeral=True)
+            return chat.ephemerals.send(params, content, topic).to_json()
         reply = params.get("reply_parameters")
-        reply_to = chat.find(reply["message_id"]) if reply else None
+        reply_to = chat.find(reply.get("message_id")) if reply else None
         if reply and reply_to is None and not reply.get("allow_sending_without_reply"):
             raise bad_request("message to be replied not found")
         chat.require_right(content)
         self._flood.spend(chat)
         return chat.post(self._world.bot, content, topic=topic, reply_to=reply_to).to_json()
 
+    def _ephemeral(self, params):
+        return self._world.reach(params["chat_id"]).ephemerals.find(params)
+
+    def _edit_ephemeral(self, params, content):
+        message = self._ephemeral(params)
+        self._flood.spend(message.chat, ephemeral=True)
+        if content == message.content:
+            raise bad_request(NOT_MODIFIED)
+        message.chat.ephemerals.edit(message, content)
+        return True
+
     def _editable(self, params):
         if "chat_id" not in params or "message_id" not in params:
             raise violation("message identifier is not specified")
+        if not params["message_id"]:
+            raise violation("message to edit not found", "an ephemeral message has methods of its own")
         message = self._world.reach(params["chat_id"]).find(params["message_id"])
         if message is None:
             raise bad_request("message to edit not found")

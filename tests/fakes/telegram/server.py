@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from aiohttp import web
 
 from .chats import Group
+from .ephemeral import IGNORES, SUPPORTS
 from .errors import ApiError, Violation, violation
 from .faults import Fault, Faults
 from .methods import Methods
@@ -30,8 +31,8 @@ class Call:
 class TelegramServer:
     """Use as an async context manager, and act on it from the event loop that entered it."""
 
-    def __init__(self, now=time.time, leeway=0):
-        self._world = World(now)
+    def __init__(self, now=time.time, leeway=0, ephemeral=SUPPORTS):
+        self._world = World(now, ephemeral)
         self._methods = Methods(self._world, leeway)
         self.webhook = self._world.webhook
         self._faults = Faults(now)
@@ -63,7 +64,11 @@ class TelegramServer:
     @property
     def menus(self):
         """By scope and language."""
-        return self._methods.menus
+        return self._world.menus
+
+    def treat_ephemerals(self, behaviour):
+        """Change what is done with them from now on, as when the server is replaced."""
+        self._world.ephemeral = behaviour
 
     @property
     def unconfirmed(self):
@@ -124,7 +129,7 @@ class TelegramServer:
         if token != self.token:
             raise ApiError(401, "Unauthorized")
         handler = self._methods.handlers.get(call.method)
-        if handler is None:
+        if handler is None or (self._world.ephemeral == IGNORES and "Ephemeral" in call.method):
             raise Violation(404, "Not Found", "an unknown method, or one that this server does not serve")
         if self._spec and (problems := self._spec.check_request(call.method, call.params)):
             raise violation("; ".join(problems))

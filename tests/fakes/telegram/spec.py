@@ -5,6 +5,7 @@ import re
 from functools import cache
 from pathlib import Path
 
+from .ephemeral import add_to_spec
 from .wire import Upload
 
 REPO_ROOT = Path(__file__).resolve().parents[3]
@@ -31,6 +32,7 @@ class Spec:
     def __init__(self, document):
         self.methods = document["methods"]
         self.types = document["types"]
+        add_to_spec(self.methods, self.types)
 
     def check_request(self, method, params):
         """Everything wrong with a call of a known method, as a list of sentences."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from .chats import PrivateChat, typed_content
 from .entities import entity_at
+from .ephemeral import IGNORES
 from .keyboards import start_payload
 
 
@@ -43,13 +44,21 @@ class User:
         }
         return {key: value for key, value in body.items() if value is not None}
 
-    def say(self, chat, text, topic=None, reply_to=None, mentions=()):
-        """Send a message and return its update. The first names of `mentions` become text mentions."""
+    def say(self, chat, text, topic=None, reply_to=None, mentions=(), openly=False):
+        """Send a message and return its update. The first names of `mentions` become text mentions.
+
+        A command that the menu marks so is ephemeral, unless it is sent `openly`, as an old app would.
+        So is a reply to an ephemeral message.
+        """
         if topic is not None and topic not in chat.topics:
             raise ValueError(f"{chat} has no topic {topic}")
         content = typed_content(text, _text_mentions(text, mentions))
         chat.admit(self)
-        message = chat.post(self.to_json(), content, topic=topic, reply_to=reply_to)
+        if (reply_to and reply_to.ephemeral_id) or (not openly and self._is_ephemeral(chat, text)):
+            topic = reply_to.topic if reply_to else topic
+            message = chat.ephemerals.add(self, self.to_json(), content, topic=topic, reply_to=reply_to)
+        else:
+            message = chat.post(self.to_json(), content, topic=topic, reply_to=reply_to)
         return chat.tell_bot("message", message.to_json())
 
     def edit(self, message, text):
@@ -66,6 +75,8 @@ class User:
         """Press a button by its label, or send any `data`, as a stale client would."""
         if (label is None) == (data is None):
             raise TypeError("give either a label or data")
+        if message.ephemeral_id and message.owner is not self:
+            raise ValueError(f"{self} cannot see {message}")
         query = {
             "id": str(9_000_000_001 + len(self._world.presses)),
             "from": self.to_json(),
@@ -86,6 +97,20 @@ class User:
 
     def block(self):
         return self.private.change_bot_status("kicked", self.to_json())
+
+    def restart_app(self, chat):
+        """Their ephemeral messages vanish."""
+        for message in chat.ephemerals.shown_to(self):
+            chat.ephemerals.delete(message)
+
+    def _is_ephemeral(self, chat, text):
+        command = re.match(rf"/(\w+)(@{self._world.bot['username']})?(\s|$)", text)
+        if not command or chat.type == "private" or self._world.ephemeral == IGNORES:
+            return False
+        scope = "all_chat_administrators" if chat.statuses[self.id] == "administrator" else "default"
+        menus = self._world.menus
+        menu = menus.get((scope, self.language_code)) or menus.get((scope, ""), [])
+        return any(each["command"] == command[1] and each.get("is_ephemeral") for each in menu)
 
 
 def _callback_data(message, label):

@@ -12,8 +12,10 @@ ID_BASES = {"private": 5_000_000_000, "group": -4_000_000_000, "supergroup": -1_
 
 
 class World:
-    def __init__(self, now):
+    def __init__(self, now, ephemeral):
         self.now = now
+        self.ephemeral = ephemeral
+        self.menus = {}
         self.bot = BOT
         self.updates = UpdateQueue()
         self.webhook = Webhook(self.updates, now)

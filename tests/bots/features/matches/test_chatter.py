@@ -107,7 +107,7 @@ async def begun(club, options="timeout:5m", ana=None):
 
 
 def calls(club):
-    return [seen.pinged for seen in club.channel if seen.pinged and seen.buttons != ["Show me"]]
+    return [seen.pinged for seen in club.channel if seen.pinged]
 
 
 async def test_only_who_has_not_acted_is_called_and_the_call_goes_when_answered_even_after_a_restart(chat):

@@ -173,8 +173,8 @@ async def test_a_duels_choice_typed_in_a_telegram_group_is_not_used(group):
     match = await ana.opens("/shootout duel")
     await ben.says("/shootout join")
     await ben.says("/shootout practice")
-    assert "Everyone can read" in (await ben.says("/shootout kick panenka")).text
-    refusal = await ben.says(f"/shootout kick panenka match:{match}")
+    assert "Everyone can read" in (await ben.says("/shootout kick panenka", openly=True)).text
+    refusal = await ben.says(f"/shootout kick panenka match:{match}", openly=True)
     assert "panenka" not in str(refusal.source.keyboard)
     assert "pick your shot" in (await ben.presses("Choose in private", refusal)).text
     assert not (await group.view(match))["players"][1]["hasShot"]

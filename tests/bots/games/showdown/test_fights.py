@@ -96,7 +96,7 @@ async def test_a_cancelled_lobby_loses_its_buttons(chat):
 
 async def test_a_plan_typed_in_a_telegram_group_is_not_used(group):
     match, ana, _ = await duel(group)
-    refusal = await ana.says("/showdown plan 9f:1:0")
+    refusal = await ana.says("/showdown plan 9f:1:0", openly=True)
     assert "Draw and aim" in (await ana.presses("Choose in private", refusal)).buttons
     assert not (await group.view(match))["players"][0]["committed"]
 
