@@ -45,7 +45,7 @@ def _victim(state: TurnState, seat: int, action: Action) -> int | None:
 def _shoot(state: TurnState, seat: int, action: Action, victim: int, gun: Gun) -> None:
     card = state.draw()
     _test_for_hit(state, seat, action, victim, gun, card)
-    if deck.misfires(card):
+    if _misfires(state, card):
         state.log(seat, "malfunction", gun, card=card, result="misfire")
         card = state.draw()
         _, mishap = deck.read(card, "mishap")
@@ -79,13 +79,16 @@ def _test_for_hit(state: TurnState, seat: int, action: Action, victim: int, gun:
     weapon, distance = "shot" if action.option == "shoot" else "throw", board.distance(sheet.hex, target.hex)
     wounds = sheet.gun_arm + (sheet.other_arm if gun.location == "both_hands" else 0)
     aim_time = SIDES[action.side]["aim_time"] + sheet.aim - wounds
-    reason = "misfire" if deck.misfires(card) else "" if state.covers(seat, victim) else "out_of_zone"
-    chart = "" if reason else deck.chart(card, aim_time, distance)
+    reason = "misfire" if _misfires(state, card) else "" if state.covers(seat, victim) else "out_of_zone"
+    chart = "" if reason else deck.chart(card, aim_time, distance, state.bonus)
     moved = state.played_foot[victim] or victim in state.fallen
     hit, marks = deck.marked(
         card, chart or deck.MISS, moved=moved, ran=state.played_run[victim], down=target.down
     )
-    hit = IMPACT["bullseye"][weapon] if hit == deck.BULLSEYE else hit
+    if state.is_hearts:
+        chart, hit = _without_location(chart), _without_location(hit)
+    elif hit == deck.BULLSEYE:
+        hit = IMPACT["bullseye"][weapon]
     aimed = EntryDetails(action=action.code, target=victim, to=target.hex, range=distance, n=aim_time)
     state.log(
         seat,
@@ -96,6 +99,15 @@ def _test_for_hit(state: TurnState, seat: int, action: Action, victim: int, gun:
     if hit != deck.MISS:
         state.hits.append(Hit(victim, seat, weapon, hit, strong=action.strength == "damage"))
     return hit != deck.MISS
+
+
+def _misfires(state: TurnState, card: int) -> bool:
+    """Whether a shot misfires. In Hearts, such a card is a plain miss."""
+    return deck.misfires(card) and not state.is_hearts
+
+
+def _without_location(result: str) -> str:
+    return result if result in ("", deck.MISS, deck.BULLSEYE) else deck.HIT
 
 
 def _scatter(state: TurnState, seat: int, action: Action, victim: int) -> str:

@@ -8,7 +8,8 @@ from core.games.showdown.rule_data import DECK
 
 CARDS = range(1, DECK["size"] + 1)
 MISS, BULLSEYE = "-", "BE"
-_LADDER = {rung["edge"]: rung for rung in DECK["ladder"]}
+HIT = "HIT"  # Any other hit in Hearts, where it does not matter where it lands.
+_LADDER: dict[int, dict[str, int]] = {rung["edge"]: rung for rung in DECK["ladder"]}
 _LINES: dict[str, dict[int, tuple[int, str]]] = {
     line: {
         card: (band.get("points", 0), band.get("result", ""))
@@ -38,15 +39,18 @@ def location(card: int) -> str:
     return str(DECK["locations"][(card - 1) % len(DECK["locations"])])
 
 
-def chart(card: int, aim_time: int, distance: int) -> str:
-    """The hit test before marks: a bullseye, a location or a miss."""
+def chart(card: int, aim_time: int, distance: int, bonus: int = 0) -> str:
+    """The hit test before marks: a bullseye, a location or a miss. `bonus` helps only with a plain hit."""
     if aim_time < 1:
         return MISS
     edge = min(aim_time, DECK["max_aim_time"]) - distance
-    rung = _LADDER[max(min(_LADDER), min(edge, max(_LADDER)))]
-    if card <= rung["bullseye"]:
+    if card <= _rung(edge)["bullseye"]:
         return BULLSEYE
-    return location(card) if card <= rung["hit"] else MISS
+    return location(card) if card <= _rung(edge + bonus)["hit"] else MISS
+
+
+def _rung(edge: int) -> dict[str, int]:
+    return _LADDER[max(min(_LADDER), min(edge, max(_LADDER)))]
 
 
 def marked(card: int, result: str, *, moved: bool, ran: bool, down: bool) -> tuple[str, str]:
@@ -59,9 +63,10 @@ def marked(card: int, result: str, *, moved: bool, ran: bool, down: bool) -> tup
     return result, changed
 
 
-def results(aim_time: int, distance: int, *, moved: bool, ran: bool, down: bool) -> list[str]:
+def results(aim_time: int, distance: int, *, moved: bool, ran: bool, down: bool, bonus: int = 0) -> list[str]:
     """What an attack would come to on each card that is not a misfire."""
     cards = (card for card in CARDS if not misfires(card))
     return [
-        marked(card, chart(card, aim_time, distance), moved=moved, ran=ran, down=down)[0] for card in cards
+        marked(card, chart(card, aim_time, distance, bonus), moved=moved, ran=ran, down=down)[0]
+        for card in cards
     ]

@@ -37,7 +37,7 @@ class PlanEvaluator:
     def __init__(self, street: Street, seat: int, caution: float, *, is_last: bool) -> None:
         self.street, self.seat, self.caution, self.is_last = street, seat, caution, is_last
         self.wound_worth = LAST_TURN_WOUND_WORTH if is_last else WOUND_WORTH
-        self.enemies = {other: street.sheets[other] for other in street.alive if other != seat}
+        self.enemies = {other: street.sheets[other] for other in street.enemies_of(seat)}
 
     def plan_worth(self, plan: Plan) -> float | None:
         """What a plan is worth, or None if some of it would come to nothing."""

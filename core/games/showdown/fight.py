@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from core.api import Fields
+from core.games.showdown import hearts
 from core.games.showdown.scoring import Award, totals
 from core.games.showdown.sheets import Street
 
@@ -54,10 +55,18 @@ class Fight:
     # A `TurnRecord`, but not declared as one: pydantic would reorder the keys of its entries on loading.
     last_turn: Fields | None = None
     turns_in_middle: tuple[int, ...] = ()  # A seat for each turn that it ended alive near the middle.
+    fallen: tuple[tuple[int, ...], ...] = ()  # In Hearts, the seats that are out, in the order of going.
 
     @property
     def points(self) -> list[int]:
         return totals(self.awards, len(self.hands))
+
+    @property
+    def standings(self) -> list[tuple[int, ...]]:
+        """What decides each seat's place. More is better."""
+        if self.street.is_hearts:
+            return hearts.standings(self.street, self.fallen)
+        return [(total,) for total in self.points]
 
     @property
     def waiting_seats(self) -> list[int]:
@@ -70,6 +79,10 @@ class Fight:
 
     def with_hand(self, seat: int, hand: Hand) -> "Fight":
         return replace(self, hands=(*self.hands[:seat], hand, *self.hands[seat + 1 :]))
+
+    def with_fallen(self, *groups: tuple[int, ...]) -> "Fight":
+        """Note the seats that have just gone out, each group together. Only Hearts places by that."""
+        return replace(self, fallen=(*self.fallen, *filter(None, groups))) if self.street.is_hearts else self
 
     def with_sheet(self, seat: int, **changes: Any) -> "Fight":
         return replace(

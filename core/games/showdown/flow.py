@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from core.api import Table
-from core.games.showdown import board, deck, plans, scoring, sealing
+from core.games.showdown import board, deck, hearts, plans, scoring, sealing, sundown
 from core.games.showdown.events import Missed, MissedSeat, OnTurn, Revealed, Surrendered, TurnResolved
 from core.games.showdown.fight import Fight, Hand
 from core.games.showdown.records import TurnRecord
@@ -57,6 +57,7 @@ def move_on(fight: Fight, table: Table) -> Fight:
 def claim_timeout(fight: Fight, table: Table) -> Fight:
     """Count a miss for each awaited seat, which passes or, at its last miss, is out."""
     missed: list[MissedSeat] = []
+    was_alive = fight.street.alive
     for seat in fight.waiting_seats:
         hand = Hand(missed=fight.hands[seat].missed + 1)
         left = GAME["max_missed"] - hand.missed
@@ -66,6 +67,7 @@ def claim_timeout(fight: Fight, table: Table) -> Fight:
             else fight.with_hand(seat, hand).with_sheet(seat, status="out")
         )
         missed.append({"player": players(table, [seat])[0], "left": left})
+    fight = fight.with_fallen(tuple(seat for seat in was_alive if seat not in fight.street.alive))
     table.announce("missed", **Missed(turn=fight.turn, phase=fight.phase, seats=missed))
     return _end_or_move_on(fight, table, "timeout")
 
@@ -73,7 +75,7 @@ def claim_timeout(fight: Fight, table: Table) -> Fight:
 def surrender(fight: Fight, table: Table, seat: int) -> Fight:
     fight = fight.with_hand(seat, fight.hands[seat].emptied()).with_sheet(seat, status="out")
     table.announce("surrendered", **Surrendered(player=players(table, [seat])[0]))
-    return _end_or_move_on(fight, table, "surrender")
+    return _end_or_move_on(fight.with_fallen((seat,)), table, "surrender")
 
 
 def plan_again(fight: Fight, table: Table) -> Fight:
@@ -91,6 +93,8 @@ def revealed(fight: Fight, table: Table, seat: int, salt: str, plan: str) -> Fig
 def _new_turn(fight: Fight, table: Table) -> Fight:
     table.open_round(fight.turn)
     table.set_clock(fight.timeout)
+    if fight.street.is_hearts:
+        fight = replace(fight, street=replace(fight.street, safe_range=sundown.safe_range(fight.turn)))
     return replace(
         fight, phase="planning", lock_round=sealing.lock_round(table.now + fight.timeout), retry_at=0
     )
@@ -132,6 +136,8 @@ def _play_turn(fight: Fight, table: Table) -> tuple[Fight, TurnResolved, str]:
         "start": [sheet.view() for sheet in before.sheets],
         "ground": [gun.view() for gun in before.ground],
     }
+    if before.safe_range is not None:
+        record["safeRange"] = before.safe_range
     after = played.street
     resolved: TurnResolved = {
         "record": record,
@@ -140,7 +146,7 @@ def _play_turn(fight: Fight, table: Table) -> tuple[Fight, TurnResolved, str]:
     }
     fight = replace(
         fight, street=after, hands=tuple(hand.emptied() for hand in fight.hands), last_turn=record
-    )
+    ).with_fallen(*hearts.falls(played.events))
     central = (seat for seat in after.alive if board.distance(after.sheets[seat].hex, MIDDLE) <= MIDDLE_RANGE)
     fight = replace(fight, turns_in_middle=(*fight.turns_in_middle, *central))
     return _awarded(fight, table, played.awards), resolved, played.end_reason
@@ -160,7 +166,7 @@ def _awarded(fight: Fight, table: Table, awards: list[Award]) -> Fight:
 
 
 def _finish(fight: Fight, table: Table, reason: str) -> Fight:
-    winners = players(table, scoring.leaders(fight.points))
+    winners = players(table, scoring.leaders(fight.standings))
     abandoned = reason == "timeout" and not fight.street.alive
     table.finish(
         reason, None if abandoned else dict.fromkeys(winners, scoring.share(table.seating.pot, len(winners)))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from core.games.showdown import board, plans
+from core.games.showdown import board, plans, sundown
 from core.games.showdown.rule_data import CARDS, CHARACTER, PLAN
 from core.games.showdown.sheets import CharacterSheet
 
@@ -22,9 +22,10 @@ class Route(NamedTuple):
     done: int = 0
     time: int = 0
     cards: int = 0  # Delay cards drawn on the way, for terrain, sprints and leaps.
+    strides: int = 0  # Moves made upright, each of which a wounded leg draws cards for.
 
     def uses(self, side: str) -> bool:
-        return any(entry.startswith(side) for entry in self.entries)
+        return side in [entry[:2] for entry in self.entries]
 
     def sees(self, other: CharacterSheet) -> bool:
         return not board.blocker(self.hex, other.hex, origin_down=self.down, target_down=other.down)
@@ -50,6 +51,15 @@ def routes(sheet: CharacterSheet) -> list[Route]:
         for route in _routes(sheet.hex, sheet.facing, sheet.down, sheet.ran_last_turn)
         if route.done <= budget
     ]
+
+
+def safest(found: list[Route], safe_range: int | None) -> list[Route]:
+    """Those of some routes that end on safe ground or, if none does, nearest to it."""
+    if safe_range is None:
+        return found
+    outside = [sundown.steps_outside(route.hex, safe_range) for route in found]
+    least = min(outside)
+    return [route for route, steps in zip(found, outside, strict=True) if steps == least]
 
 
 def steps_between(origin: str, goal: str) -> int:
@@ -84,7 +94,8 @@ def _steps_from(origin: str) -> dict[str, int]:
 def _routes(origin: str, facing: int, down: bool, can_sprint: bool) -> tuple[Route, ...]:
     found = [Route((), origin, facing, down)]
     for route in found:
-        found.extend(_extended(route, can_sprint))
+        if route.time < PLAN["time_points"]:
+            found.extend(_extended(route, can_sprint))
     best: dict[tuple[object, ...], Route] = {}
     for route in sorted(found, key=lambda each: (each.done + each.cards, len(each.entries))):
         # A slower way to the same place still counts if it draws fewer cards, or is a run.
@@ -110,10 +121,10 @@ def _extended(route: Route, can_sprint: bool) -> Iterator[Route]:
         )
         if action.code in ("turn", "spin_around"):
             if direction != route.facing:
-                yield Route(entries, route.hex, direction, route.down, done, done, route.cards)
+                yield Route(entries, route.hex, direction, route.down, done, done, route.cards, route.strides)
         elif action.code in ("leap_drop", "get_up_down"):
             cards = route.cards + CHARACTER["leap_cards"] * (action.code == "leap_drop")
-            yield Route(entries, route.hex, route.facing, not route.down, done, done, cards)
+            yield Route(entries, route.hex, route.facing, not route.down, done, done, cards, route.strides)
         elif (there := board.neighbour(route.hex, direction)) and board.is_open(there):
             cards = (
                 route.cards
@@ -128,6 +139,7 @@ def _extended(route: Route, can_sprint: bool) -> Iterator[Route]:
                 done,
                 done + CHARACTER["crawl_delay"] * route.down,
                 cards,
+                route.strides + (not route.down),
             )
 
 

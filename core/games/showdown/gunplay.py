@@ -16,6 +16,7 @@ Entries: TypeAlias = tuple[str, ...]
 OPEN_CARD = "?"
 COCK, LOAD = "?f:cock", "8f"
 ONE_HAND, BOTH_HANDS = 0, 2
+DRAW_COST: int = plans.SIDES["9f"]["cost"]
 _DELAYS = Counter(deck.read(card, "delay")[0] for card in deck.CARDS)
 
 
@@ -95,15 +96,15 @@ def in_time(preview: Preview, previewed: PreviewedAction) -> float:
     cards = sum(
         1 for event in preview.events if event["kind"] == "delay" and event["card"] and event["seg"] < segment
     )
-    return _at_most(SEGMENTS - segment, cards)
+    return delay_at_most(SEGMENTS - segment, cards)
 
 
 @cache
-def _at_most(delay: int, cards: int) -> float:
+def delay_at_most(delay: int, cards: int) -> float:
     """The chance that so many delay cards add up to no more than `delay`."""
     if delay < 0 or not cards:
         return float(delay >= 0)
-    return sum(count * _at_most(delay - points, cards - 1) for points, count in _DELAYS.items()) / len(
+    return sum(count * delay_at_most(delay - points, cards - 1) for points, count in _DELAYS.items()) / len(
         deck.CARDS
     )
 

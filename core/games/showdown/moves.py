@@ -2,6 +2,8 @@
 
 from typing import NotRequired, TypedDict
 
+MODES = ("hearts", "classic")
+
 
 class Join(TypedDict, total=False):
     """Where a player chooses to start."""
@@ -17,6 +19,7 @@ class TableOptions(Join, total=False):
     turns: int
     timeout: int
     tutorial: bool
+    mode: str  # One of `MODES`.
 
 
 class ForTurn(TypedDict, total=False):

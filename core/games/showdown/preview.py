@@ -60,9 +60,16 @@ def preview_plan(street: Street, seat: int, plan: Plan) -> Preview:
 
 @cache
 def hit_chance(
-    weapon: str, aim_time: int, distance: int, *, down: bool, moved: bool = False, ran: bool = False
+    weapon: str,
+    aim_time: int,
+    distance: int,
+    *,
+    down: bool,
+    moved: bool = False,
+    ran: bool = False,
+    bonus: int = 0,
 ) -> float:
-    results = deck.results(aim_time, distance, moved=moved, ran=ran, down=down)
+    results = deck.results(aim_time, distance, moved=moved, ran=ran, down=down, bonus=bonus)
     # A throw draws again after a misfire's card, where a shot has missed.
     return sum(result != deck.MISS for result in results) / len(deck.CARDS if weapon == "shot" else results)
 
@@ -70,6 +77,5 @@ def hit_chance(
 def _percent(event: LogEntry, street: Street) -> int | None:
     if event["kind"] not in ("shot", "throw") or event["reason"]:
         return None
-    return round(
-        100 * hit_chance(event["kind"], event["n"], event["range"], down=street.sheets[event["target"]].down)
-    )
+    down = street.sheets[event["target"]].down
+    return round(100 * hit_chance(event["kind"], event["n"], event["range"], down=down, bonus=street.bonus))

@@ -1,6 +1,6 @@
 """The record of a played turn: its cards, its plans, and an entry in its log for each thing that happened."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from core.games.showdown.sheets import GroundView, SheetView
 
@@ -59,6 +59,7 @@ class TurnRecord(TypedDict):
     events: list[LogEntry]
     start: list[SheetView]
     ground: list[GroundView]  # As the turn started.
+    safeRange: NotRequired[int]  # Only in Hearts.
 
 
 BLANK_ENTRY: LogEntry = {

@@ -16,6 +16,7 @@ PLAN: dict[str, int] = _CONSTANTS["plan"]
 CHARACTER: dict[str, int] = _CONSTANTS["character"]
 LISTS: dict[str, int] = _CONSTANTS["lists"]
 VP: dict[str, int] = _CONSTANTS["vp"]
+HEARTS: dict[str, Any] = _CONSTANTS["hearts"]
 CARDS = _table("cards")
 DECK = _table("deck")
 GUNS = _table("guns")

@@ -18,17 +18,14 @@ from core.api import (
     typed,
     whole_number,
 )
-from core.games.showdown import commits, flow, sealing, views
+from core.games.showdown import commits, flow, hearts, sealing, starts, views
 from core.games.showdown.bot import choose_plan
 from core.games.showdown.fight import Fight, Hand
-from core.games.showdown.moves import ForTurn, Join, Reveal, SealPlan, TableOptions
-from core.games.showdown.rule_data import GAME, MAP
+from core.games.showdown.moves import MODES, ForTurn, Join, Reveal, SealPlan, TableOptions
+from core.games.showdown.rule_data import GAME, HEARTS, MAP
 from core.games.showdown.sheets import CharacterSheet, Street
 from core.games.showdown.views import FightView
 
-# These gave about even wins in trials.
-DEFAULT_HEXES = {2: ("D5", "H5"), 3: ("D5", "H5", "F8"), 4: ("D6", "H6", "F8", "F4")}
-TUTORIAL_HEXES = ("D6", "G7")
 BEACON_SLACK_SECONDS = 2
 
 MOVES: dict[str, Callable[[Fight, Table, Move], Fight]] = {
@@ -56,37 +53,14 @@ class ShowdownV1(Game[Fight]):
     event_timeout = least_timeout = GAME["min_timeout"]
 
     def open(self, table: Table, options: Data) -> Fight:
-        given = typed(TableOptions, options)
-        seats: int = given.get("seats", GAME["min_players"])
-        whole_number("seats", seats, GAME["min_players"], GAME["max_players"])
-        turns = given.get("turns", GAME["suggested_max_turns"])
-        whole_number("turns", turns, GAME["min_max_turns"], GAME["max_max_turns"])
-        timeout = given.get("timeout") or GAME["default_timeout"]
-        if not GAME["min_timeout"] <= timeout <= GAME["max_timeout"]:
-            raise Refusal(
-                "out_of_range",
-                "duration",
-                option="timeout",
-                least=GAME["min_timeout"],
-                most=GAME["max_timeout"],
-            )
-        _facing(given, seat=0)
-        table.set_size(seats)
-        street = Street(tuple(_empty_seat(number) for number in range(seats)))
-        return Fight(turns, timeout, street, (Hand(),) * seats, is_tutorial=given.get("tutorial", False))
+        return _new_fight(table, typed(TableOptions, options), is_hearts=False)
 
     def seated(self, game: Fight, table: Table, seat: Seat, options: Data) -> Fight:
-        defaults = TUTORIAL_HEXES if game.is_tutorial else DEFAULT_HEXES[len(game.hands)]
-        chosen = typed(Join, options)
-        start: str = chosen.get("hex", defaults[seat.number])
-        allowed = MAP["setups"][seat.number]["hexes"]
-        if start not in allowed:
-            raise Refusal("bad_start_hex", seat=seat.number, hexes=allowed)
-        game = game.with_sheet(seat.number, hex=start, facing=_facing(chosen, seat.number))
-        return flow.begin(game, table) if len(table.seating.seats) == len(game.hands) else game
+        return _begin_if_full(starts.in_set_up_hex(game, seat.number, typed(Join, options)), table)
 
     def unseated(self, game: Fight, table: Table, seat: Seat) -> Fight:
-        return replace(game, street=game.street.with_sheet(seat.number, _empty_seat(seat.number)))
+        empty = _empty_seat(seat.number, is_hearts=game.street.is_hearts)
+        return replace(game, street=game.street.with_sheet(seat.number, empty))
 
     def screen(self, game: Fight, table: Table, move: Move) -> None:
         seating = table.seating
@@ -132,13 +106,13 @@ class ShowdownV1(Game[Fight]):
         return views.game(game, seating, viewer, shared)
 
     def scores(self, game: Fight, seating: Seating) -> Sequence[int]:
-        return game.points
+        return hearts.left(game.street) if game.street.is_hearts else game.points
 
     def placings(self, game: Fight, seating: Seating) -> Sequence[Sequence[str]]:
         # In a tournament, time spent near the middle breaks ties, or hiding would win cups.
         points = [
-            (total, game.turns_in_middle.count(seat) if seating.booking else 0)
-            for seat, total in enumerate(game.points)
+            (*standing, game.turns_in_middle.count(seat) if seating.booking else 0)
+            for seat, standing in enumerate(game.standings)
         ]
         return [
             [seat.player for seat in seating.seats if points[seat.number] == total]
@@ -153,9 +127,25 @@ class ShowdownV1(Game[Fight]):
 
 
 class Showdown(ShowdownV1):
-    """The rules of new fights. However late the reveals open, players get the whole grace for them."""
+    """The rules of new fights.
+
+    They add Hearts, start the seats where wins come out even, and give players the whole grace for their
+    reveals, however late those open.
+    """
 
     version = 2
+
+    def open(self, table: Table, options: Data) -> Fight:
+        given = typed(TableOptions, options)
+        if (mode := given.get("mode", "classic")) not in MODES:
+            raise Refusal("bad_option", "choice", option="mode", choices=list(MODES))
+        return _new_fight(table, given, is_hearts=mode == "hearts")
+
+    def seated(self, game: Fight, table: Table, seat: Seat, options: Data) -> Fight:
+        return _begin_if_full(starts.in_even_start(game, seat.number, typed(Join, options)), table)
+
+    def view(self, game: Fight, seating: Seating, viewer: str | None, shared: MatchView) -> FightView:
+        return views.with_mode(super().view(game, seating, viewer, shared), game)
 
     def play(self, game: Fight, table: Table, move: Move) -> Fight:
         return _with_whole_grace(game, super().play(game, table, move), table)
@@ -172,12 +162,29 @@ def _with_whole_grace(before: Fight, after: Fight, table: Table) -> Fight:
     return after
 
 
-def _empty_seat(number: int) -> CharacterSheet:
-    return CharacterSheet("", MAP["setups"][number]["facing"])
+def _new_fight(table: Table, given: TableOptions, *, is_hearts: bool) -> Fight:
+    seats: int = given.get("seats", GAME["min_players"])
+    whole_number("seats", seats, GAME["min_players"], GAME["max_players"])
+    turns = given.get("turns", HEARTS["turns"] if is_hearts else GAME["suggested_max_turns"])
+    whole_number("turns", turns, GAME["min_max_turns"], GAME["max_max_turns"])
+    timeout = given.get("timeout") or GAME["default_timeout"]
+    least = (HEARTS if is_hearts else GAME)["min_timeout"]
+    if not least <= timeout <= GAME["max_timeout"]:
+        raise Refusal("out_of_range", "duration", option="timeout", least=least, most=GAME["max_timeout"])
+    starts.facing(given, seat=0)
+    table.set_size(seats)
+    street = Street(tuple(_empty_seat(number, is_hearts=is_hearts) for number in range(seats)))
+    return Fight(turns, timeout, street, (Hand(),) * seats, is_tutorial=given.get("tutorial", False))
 
 
-def _facing(options: Join, seat: int) -> int:
-    facing: int = options.get("facing", MAP["setups"][seat]["facing"])
-    if facing not in range(len(MAP["directions"])):
-        raise Refusal("out_of_range", "facing")
-    return facing
+def _begin_if_full(fight: Fight, table: Table) -> Fight:
+    return flow.begin(fight, table) if len(table.seating.seats) == len(fight.hands) else fight
+
+
+def _empty_seat(number: int, *, is_hearts: bool) -> CharacterSheet:
+    sheet = CharacterSheet("", MAP["setups"][number]["facing"])
+    if is_hearts:
+        sheet.hearts = HEARTS["hearts"]
+        if HEARTS["armed"]:
+            sheet.guns[0].location, sheet.guns[0].cocked = "gun_hand", True
+    return sheet

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from core.games.showdown.rule_data import GAME, VP
 from core.games.showdown.sheets import CharacterSheet, Street
+
+Score = TypeVar("Score", int, tuple[int, ...])
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +50,7 @@ def totals(awards: Sequence[Award], seats: int) -> list[int]:
     return [sum(award.points for award in awards if award.p == seat) for seat in range(seats)]
 
 
-def leaders(points: Sequence[int]) -> list[int]:
+def leaders(points: Sequence[Score]) -> list[int]:
     return [seat for seat, total in enumerate(points) if total == max(points)]
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NotRequired
 
 from typing_extensions import ReadOnly, TypedDict
 
-from core.games.showdown.rule_data import CHARACTER, GUNS
+from core.games.showdown.rule_data import CHARACTER, GUNS, HEARTS
 
 READY: list[str] = GUNS["ready"]
 
@@ -43,6 +44,8 @@ class SheetView(TypedDict):
     otherArm: int
     leg: int
     guns: list[GunView]
+    hearts: NotRequired[int]  # These two only in Hearts.
+    hits: NotRequired[int]
 
 
 class CurrentSheetView(SheetView):
@@ -56,6 +59,7 @@ class StreetView(TypedDict):
 
     players: ReadOnly[Sequence[CurrentSheetView]]
     ground: list[GroundView]
+    safeRange: NotRequired[int]
 
 
 @dataclass(slots=True)
@@ -128,7 +132,7 @@ class Blame:
 
 @dataclass(slots=True)
 class CharacterSheet:
-    """One gunfighter: where it is, its aim, its wounds and its guns."""
+    """One gunfighter: where it is, its aim, its guns, and its wounds or else its hearts."""
 
     hex: str
     facing: int
@@ -147,6 +151,8 @@ class CharacterSheet:
     ran_last_turn: bool = False
     turns_exhausted: int = 0
     blame: dict[int, Blame] = field(default_factory=dict)
+    hearts: int | None = None  # None in Classic.
+    hits: int = 0  # Those that it has dealt, which only Hearts counts.
 
     @property
     def is_alive(self) -> bool:
@@ -185,7 +191,7 @@ class CharacterSheet:
         return replace(self, guns=[gun.copy() for gun in self.guns], blame=dict(self.blame))
 
     def view(self) -> SheetView:
-        return {
+        view: SheetView = {
             "hex": self.hex,
             "facing": self.facing,
             "down": self.down,
@@ -201,6 +207,9 @@ class CharacterSheet:
             "leg": self.leg,
             "guns": [gun.view() for gun in self.guns],
         }
+        if self.hearts is not None:
+            view["hearts"], view["hits"] = self.hearts, self.hits
+        return view
 
     @classmethod
     def from_view(cls, view: SheetView, *, ran_last_turn: bool = False) -> "CharacterSheet":
@@ -220,6 +229,8 @@ class CharacterSheet:
             leg=view["leg"],
             guns=list(map(Gun.from_view, view["guns"])),
             ran_last_turn=ran_last_turn,
+            hearts=view.get("hearts"),
+            hits=view.get("hits", 0),
         )
 
 
@@ -230,10 +241,25 @@ class Street:
     sheets: tuple[CharacterSheet, ...]
     ground: tuple[GroundGun, ...] = ()
     next_ground_id: int = 1
+    safe_range: int | None = None  # In Hearts, how far from the middle the coming turn may safely end.
+
+    @property
+    def is_hearts(self) -> bool:
+        return self.sheets[0].hearts is not None
+
+    @property
+    def bonus(self) -> int:
+        """What is added to every attack's edge for a hit, though not for a bullseye."""
+        return int(HEARTS["edge_bonus"]) if self.is_hearts else 0
 
     @property
     def alive(self) -> list[int]:
         return [seat for seat, sheet in enumerate(self.sheets) if sheet.is_alive]
+
+    def enemies_of(self, seat: int) -> list[int]:
+        """The other living seats, counting on from this one, so that a tie between them favours no seat."""
+        others = (other for other in self.alive if other != seat)
+        return sorted(others, key=lambda other: (other - seat) % len(self.sheets))
 
     def with_sheet(self, seat: int, sheet: CharacterSheet) -> "Street":
         return replace(self, sheets=(*self.sheets[:seat], sheet, *self.sheets[seat + 1 :]))
@@ -244,7 +270,7 @@ class Street:
         sheets = (
             CharacterSheet.from_view(each, ran_last_turn=each["ranLastTurn"]) for each in view["players"]
         )
-        return cls.of(sheets, view["ground"])
+        return replace(cls.of(sheets, view["ground"]), safe_range=view.get("safeRange"))
 
     @classmethod
     def of(cls, sheets: Iterable[CharacterSheet], ground: Iterable[GroundView]) -> "Street":

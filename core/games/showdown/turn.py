@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import multimode
 
-from core.games.showdown import aiming, attacks, deck, guns, moving, scoring, wounds
+from core.games.showdown import aiming, attacks, deck, guns, hearts, moving, scoring, wounds
 from core.games.showdown.delays import fatigue_cards
 from core.games.showdown.plans import Action, Plan
 from core.games.showdown.records import LogEntry
@@ -51,7 +51,8 @@ def resolve(
 ) -> Resolved:
     """Play everyone's plans for one turn, drawing from `cards`."""
     state = TurnState(street, plans, cards)
-    play_out(state)
+    play_out(state, hearts.apply_hits if street.is_hearts else wounds.apply_hits)
+    hearts.close_in(state)
     _recover(state)
     if is_last and len(state.alive) > 1:
         _bleed_out(state)
@@ -64,7 +65,7 @@ def resolve(
     return Resolved(after, state.cards, state.events, awards, reason)
 
 
-def play_out(state: TurnState, apply_hits: Callable[[TurnState], None] = wounds.apply_hits) -> None:
+def play_out(state: TurnState, apply_hits: Callable[[TurnState], None]) -> None:
     """Play a turn's actions, from its start until its time has run out."""
     for seat in state.alive:
         fatigue_cards(state, seat, state.sheets[seat].wounded_by("serious"), "serious")

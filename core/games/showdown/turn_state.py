@@ -28,6 +28,7 @@ class TurnState:
         self.sheets = [sheet.copy() for sheet in street.sheets]
         self.ground = list(street.ground)
         self.next_ground_id = street.next_ground_id
+        self.is_hearts, self.bonus, self.safe_range = street.is_hearts, street.bonus, street.safe_range
         self.queues = [merged(plan) for plan in plans]
         self.played_foot = list(map(plays_foot, plans))
         self.played_run = list(map(plays_run, plans))
@@ -47,7 +48,7 @@ class TurnState:
         return [seat for seat, sheet in enumerate(self.sheets) if sheet.is_alive]
 
     def street(self) -> Street:
-        return Street(tuple(self.sheets), tuple(self.ground), self.next_ground_id)
+        return Street(tuple(self.sheets), tuple(self.ground), self.next_ground_id, self.safe_range)
 
     def draw(self) -> int:
         """Draw the next card of the result deck."""

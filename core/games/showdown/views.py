@@ -1,11 +1,12 @@
 """A showdown's JSON views. No plan is in any of them before it is revealed, but for a viewer's own."""
 
 from collections.abc import Sequence
+from typing import NotRequired
 
 from typing_extensions import TypedDict
 
 from core.api import MatchView, Seating, SeatView, View, is_bot, typed
-from core.games.showdown import plans, scoring
+from core.games.showdown import plans, scoring, sundown
 from core.games.showdown.commits import commit_until
 from core.games.showdown.fight import Fight
 from core.games.showdown.records import TurnRecord, filled_in
@@ -58,6 +59,9 @@ class FightView(MatchView, OwnFields):
     lockRound: int
     ground: list[GroundView]
     lastTurn: TurnRecord | None
+    mode: NotRequired[str]  # From rules version 2.
+    safeRange: NotRequired[int]  # These two only in Hearts: at the end of this turn, and of the next.
+    nextSafeRange: NotRequired[int]
 
 
 class FighterName(TypedDict):
@@ -92,7 +96,7 @@ def game(fight: Fight, seating: Seating, viewer: str | None, shared: MatchView) 
     """The view of a fight for `viewer`, or for a spectator."""
     in_turn = seating.status == "playing"
     until = commit_until(fight, shared["deadline"])
-    leaders = scoring.leaders(fight.points)
+    leaders = scoring.leaders(fight.standings)
     players = [_player(fight, seating, number) for number in range(len(fight.hands))]
     seat = seating.seat_of(viewer)
     own: OwnFields = {"ownSeat": seat.number, "ownPlan": fight.hands[seat.number].plan} if seat else {}
@@ -119,6 +123,22 @@ def game(fight: Fight, seating: Seating, viewer: str | None, shared: MatchView) 
         "players": players,
         **own,
     }
+
+
+def with_mode(view: FightView, fight: Fight) -> FightView:
+    """A view with the fields that rules version 2 added."""
+    if not fight.street.is_hearts:
+        return {**view, "mode": "classic"}
+    return {
+        **view,
+        "mode": "hearts",
+        "safeRange": sundown.safe_range(fight.turn),
+        "nextSafeRange": sundown.safe_range(fight.turn + 1),
+    }
+
+
+def is_hearts(view: FightView) -> bool:
+    return view.get("mode") == "hearts"
 
 
 def history(view: FightView, records: Sequence[TurnRecord]) -> HistoryView:
