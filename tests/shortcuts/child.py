@@ -3,8 +3,9 @@
 from bots.dispatch import child_process
 
 
-def install(patch):
-    async def exchange(child, job):
-        return child_process._answer(job)
+async def exchange(child, job):
+    return child_process._answer(job)
 
+
+def install(patch):
     patch.setattr(child_process.ChildProcess, "_exchange", exchange)

@@ -24,6 +24,7 @@ from core.engine.journal import Codec
 from core.engine.transaction import Transaction
 from core.machines.refusals import Refusal
 from storage.opening import open_store
+from tests.shortcuts.child import exchange
 
 from .chaos import Chaos
 from .loop import VirtualLoop, WallClock
@@ -245,6 +246,7 @@ class World:
         for name, value in {
             "bots.app.open_store": open_shared,
             "bots.app.RedisLive": FaultyLive,
+            "bots.dispatch.child_process.ChildProcess._exchange": exchange,
             "bots.presentation.wording.Wording.finish": undrawn,
             "core.engine.transaction.Transaction.apply": noting_revisions,
             "core.engine.engine.Engine.fire": maybe_raising,

@@ -64,7 +64,7 @@ class Requests(Promise):
         self.require(key not in self._refused, f"{key} was told {self._refused.get(key)}, but took effect")
         self._made[key] = (str(first.ref), first.rev, first.move)
         self.people[first.actor] = request.person
-        for token in (each.key for each in change.receipts if each.expires is None):
+        for token in (each.key for each in change.receipts if each.key != key):
             self.require(token not in self._spent, f"the button {token} acted twice")
             self._spent.add(token)
 
