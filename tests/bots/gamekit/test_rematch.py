@@ -113,6 +113,7 @@ async def test_the_call_seats_the_rival_and_nobody_else(club, game):
 
 @every_game
 @pytest.mark.parametrize("ending", ["cancelled", "expired"])
+@pytest.mark.full_chatter  # Otherwise the call is deleted.
 async def test_a_call_to_a_table_that_is_gone_costs_nothing_and_the_result_opens_another(club, game, ending):
     ana, ben = club.members("Ana", "Ben")
     _, result = await played(club, game, ana, ben)

@@ -165,6 +165,7 @@ async def use_private_messages(evening):
     evening.club.client._connection._private_channels_by_user.clear()
     player = evening.venue.people["P1"]
     await evening.venue.say("P1", "notify", mode="dm")
+    await evening.club.wait(MINUTE)  # Nobody is called who answers at once.
     if offered := [each for each in player.private.messages if each.buttons]:
         await evening.venue.press("P1", offered[-1], offered[-1].buttons[0])
 
