@@ -27,7 +27,7 @@ from core.matches.views import MatchView
 from core.players.state import MemberView
 from core.store.directory import Place, Visit
 from core.store.port import Query
-from core.store.reads import Balance, IsCutOff, Marked, Places
+from core.store.reads import Balance, Marked, Places
 from core.store.writes import OpenPrivateChannel
 
 R = TypeVar("R")
@@ -183,12 +183,16 @@ class Call:
         with self.services.priority.set_aside():
             yield
 
-    async def submit(self, ref: Ref, move: Move, hall: str | None = None) -> Outcome:
+    async def submit(
+        self, ref: Ref, move: Move, hall: str | None = None, *, unless_cut_off: bool = False
+    ) -> Outcome:
         """Make this call's one move, as the caller. A code's machine is in no hall, and says so."""
         once = f"once:{self.player}:{self.once}" if self.once else None
         keys = RequestKeys(self.request.key, once, stored_until(self.once, self.services.clock.now()))
         home = self.hall if hall is None else hall
-        outcome = await self.services.engine.submit(home, ref, replace(move, actor=self.player), keys)
+        outcome = await self.services.engine.submit(
+            home, ref, replace(move, actor=self.player), keys, unless_cut_off=unless_cut_off
+        )
         self.accepted = True
         return outcome
 
@@ -198,9 +202,8 @@ class Call:
 
     async def claim(self, name: str = "claim") -> Outcome:
         """Play a move that holds others to a deadline. Like a timer, it waits while they may be cut off."""
-        if await self.read(IsCutOff(self.hall, match_ref(self["match"]), self.services.clock.now())):
-            raise Refusal("try_again", "cut_off")
-        return await self.play(name)
+        move = Move(name, args={**self._table_args()})
+        return await self.submit(match_ref(self["match"]), move, unless_cut_off=True)
 
     async def open_table(
         self, game: str, stake: int = 0, bots: int = 0, *, private: bool = False, **options: Any

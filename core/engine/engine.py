@@ -62,10 +62,21 @@ class Engine:
         self._thinking: WeakValueDictionary[Ref, asyncio.Lock] = WeakValueDictionary()
         self._thinkers = Thinkers()
 
-    async def submit(self, hall: str, ref: Ref, move: Move, keys: RequestKeys | None = None) -> Outcome:
-        """Make a move and return once it is durable, or raise its `Refusal`."""
+    async def submit(
+        self,
+        hall: str,
+        ref: Ref,
+        move: Move,
+        keys: RequestKeys | None = None,
+        *,
+        unless_cut_off: bool = False,
+    ) -> Outcome:
+        """Make a move and return once it is durable, or raise its `Refusal`.
+
+        `unless_cut_off` refuses it while a connection that the machine's players use is silent.
+        """
         try:
-            outcome = await self._make(hall, Due(move, to=ref), keys=keys)
+            outcome = await self._make(hall, Due(move, to=ref), keys=keys, unless_cut_off=unless_cut_off)
         except Repeated as first:
             outcome = self._repeat(first)
         return outcome.accepted()
@@ -145,7 +156,12 @@ class Engine:
             await self._make(timer.hall, replace(due, move=move), fires=timer.id)
 
     async def _make(
-        self, hall: str, due: Due, keys: RequestKeys | None = None, fires: str | None = None
+        self,
+        hall: str,
+        due: Due,
+        keys: RequestKeys | None = None,
+        fires: str | None = None,
+        unless_cut_off: bool = False,
     ) -> Outcome:
         assert due.to is not None
         # Moves on one machine queue here rather than race each other to the store.
@@ -156,7 +172,7 @@ class Engine:
                 try:
                     events = await self._decide(transaction, hall, due, cached)
                     outcome = Outcome(due.to, due.move.name, tuple(events), actor=due.move.actor)
-                    await self._commit(transaction, self._receipts(keys, outcome), fires)
+                    await self._commit(transaction, self._receipts(keys, outcome), fires, unless_cut_off)
                     return outcome
                 except Conflict:
                     pass
@@ -228,9 +244,13 @@ class Engine:
         await self._commit(transaction)
 
     async def _commit(
-        self, transaction: Transaction, receipts: Sequence[Receipt] = (), fires: str | None = None
+        self,
+        transaction: Transaction,
+        receipts: Sequence[Receipt] = (),
+        fires: str | None = None,
+        unless_cut_off: bool = False,
     ) -> None:
-        change = replace(transaction.change(), receipts=receipts, fires=fires)
+        change = replace(transaction.change(), receipts=receipts, fires=fires, unless_cut_off=unless_cut_off)
         await self._store.commit(change)
         for listener in self.on_commit:
             listener(change)

@@ -160,6 +160,7 @@ class Change:
     receipts: Sequence[Receipt] = ()
     fires: str | None = None
     directory_changes: Sequence[DirectoryChange] = ()
+    unless_cut_off: bool = False  # Refuse it if its first machine's players could not be heard at its time.
 
     @property
     def transfers(self) -> list[Transfer]:

@@ -302,15 +302,6 @@ class Marked(Query[list[JournalRow]]):
 
 
 @dataclass(frozen=True)
-class IsCutOff(Query[bool]):
-    """Whether a connection that one of a machine's players uses is silent, so that its timers wait."""
-
-    hall: str
-    ref: Ref
-    now: float
-
-
-@dataclass(frozen=True)
 class NextDue(Query[int | None]):
     """When the earliest timer or put-off notice later than `after` falls due."""
 

@@ -14,6 +14,9 @@ HOLD_SECONDS = 3 * HEARTBEAT_SECONDS
 OUTAGE_SECONDS = 30
 RETRY_SECONDS = (15, 60, 300, 1800)  # After each failure of a timer. One more parks it.
 PARKED_AFTER = len(RETRY_SECONDS) + 1
+LONGEST_WAIT_SECONDS = (
+    2 * RETRY_SECONDS[-1]
+)  # A lease or back-off that seems longer was set by a wrong clock.
 NEWS_SECONDS = 7 * 86400  # News that has waited so long is given up.
 PROBLEM_SECONDS = 7 * 86400  # One that has not been met for so long is forgotten.
 

@@ -11,7 +11,7 @@ from core.machines.refusals import Refusal
 from core.store.port import AlreadyFired, Change, Conflict, Repeated, StateWrite
 from storage.repos.outbox import add_notices
 from storage.repos.tallies import Recount
-from storage.repos.timers import outages_since, timer_values
+from storage.repos.timers import is_cut_off, outages_since, timer_values
 from storage.sql.bulk import insert_all
 from storage.sql.tables import accounts, journal, listings, machines, postings, receipts, timers
 
@@ -68,6 +68,7 @@ class _Screen:
             if known := write.outages_known_until:
                 watched[str(write.stored.ref)] = min(known, watched.get(str(write.stored.ref), known))
         self._outages = outages_since(watched, connection)
+        self._connection = connection
         self.balances = dict(self.opening_balances)
         self._moved: set[str] = set()
 
@@ -79,6 +80,10 @@ class _Screen:
             return AlreadyFired()
         if not all(map(self._is_current, change.writes)):
             return Conflict()
+        if change.unless_cut_off and is_cut_off(
+            change.writes[0].stored, change.journal[0][0].at, self._connection
+        ):
+            return Refusal("try_again", "cut_off")
         try:
             self.balances |= ledger.balances_after(self.balances, change.transfers)
         except (Refusal, ValueError) as error:

@@ -19,12 +19,13 @@ from sqlalchemy import (
     literal_column,
     or_,
     select,
+    true,
     update,
 )
 
 from core.machines.machine import Ref
 from core.store import reads, writes
-from core.store.port import TimerRow
+from core.store.port import Stored, TimerRow
 from storage.sql.handlers import handles
 from storage.sql.rows import CHANNELS_CHAT
 from storage.sql.tables import (
@@ -165,6 +166,9 @@ def beat(write: writes.Beat, connection: Connection) -> None:
     if write.now - last > writes.OUTAGE_SECONDS:
         where = {"platform": line.platform, "shard": line.shard, "shards": line.shards}
         connection.execute(insert(outages).values(**where, started=last, ended=write.now))
+    if write.now // 60 != last // 60:
+        # A write that was prepared while the clock was ahead can land after the rewind.
+        _shorten_waits(write.now, writes.LONGEST_WAIT_SECONDS, connection, timers.c.at <= write.now)
     if write.now > last:
         connection.execute(update(heartbeats).where(mine).values(at=write.now))
 
@@ -174,15 +178,20 @@ def _rewind(now: int, connection: Connection) -> None:
     connection.execute(update(heartbeats).where(heartbeats.c.at > now).values(at=now))
     connection.execute(delete(outages).where(outages.c.started >= now))
     connection.execute(update(outages).where(outages.c.ended > now).values(ended=now))
-    soon = now + writes.OUTAGE_SECONDS
-    for wait in (
-        timers.c.leased_until,
-        channels.c.leased_until,
-        channels.c.retry_at,
-        channels.c.closed_until,
-        notices.c.not_before,
+    _shorten_waits(now, writes.OUTAGE_SECONDS, connection, true())
+
+
+def _shorten_waits(now: int, longest: int, connection: Connection, which_timers: ColumnElement[bool]) -> None:
+    """Have leases, back-offs and put-off notices that have over `longest` seconds to go end soon."""
+    for wait, rows in (
+        (timers.c.leased_until, which_timers),
+        (channels.c.leased_until, true()),
+        (channels.c.retry_at, true()),
+        (channels.c.closed_until, true()),
+        (notices.c.not_before, true()),
     ):
-        connection.execute(update(wait.table).where(wait > soon, wait < FOR_GOOD).values({wait: soon}))
+        too_long = update(wait.table).where(rows, wait > now + longest, wait < FOR_GOOD)
+        connection.execute(too_long.values({wait: now + writes.OUTAGE_SECONDS}))
 
 
 @handles
@@ -229,9 +238,9 @@ def lease_timers(write: writes.LeaseTimers, connection: Connection) -> list[Time
     return [TimerRow(row.id, row.hall, Ref.parse(row.target), row.at, row.blob) for row in rows]
 
 
-@handles
-def read_is_cut_off(query: reads.IsCutOff, connection: Connection) -> bool:
-    asked = {"hall": query.hall, "ref": str(query.ref), "second": int(query.now)}
+def is_cut_off(machine: Stored, at: int, connection: Connection) -> bool:
+    """Whether a connection that a machine's players use had fallen silent by then."""
+    asked = {"hall": machine.hall, "ref": str(machine.ref), "second": at}
     return connection.scalar(_IS_CUT_OFF, asked) is not None
 
 

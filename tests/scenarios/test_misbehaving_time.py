@@ -127,6 +127,30 @@ async def test_after_a_jump_and_back_nobody_has_forfeited_and_new_tables_keep_ti
     assert (await direct.view(later))["turn"] != 1 or (await direct.view(later))["status"] != "playing"
 
 
+async def test_a_claim_that_a_jump_overtakes_costs_nobody_a_turn(direct, monkeypatch):
+    hall, engine = Hall(direct), direct.app.services.engine
+    match, submit = await hall.fight(), engine.submit
+
+    async def after_a_jump(*args, **options):
+        hall.jump(DAY)
+        return await submit(*args, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(engine, "submit", after_a_jump)
+        assert (await hall.says("ana", f"/claim {match}")).refusal == "try_again"
+    await hall.runs(0)
+    assert await hall.left(match) == 5 * MINUTE
+
+
+@pytest.mark.parametrize("wait", ["leased_until", "retry_at", "closed_until"])
+async def test_a_wait_that_is_written_after_the_clock_has_come_back_is_shortened(direct, wait):
+    hall = Hall(direct)
+    await hall.fight()
+    direct.sql(tables.channels.update().values({wait: int(hall.clock.now()) + DAY}))
+    await hall.runs(2 * MINUTE)
+    assert direct.sql(tables.channels.select())[0]._mapping[wait] <= hall.clock.now()
+
+
 async def test_going_back_reopens_no_channel_that_was_closed_for_good(direct):
     hall = Hall(direct)
     await hall.fight()

@@ -21,10 +21,10 @@ class Requests(Promise):
     def watch(self, engine):
         submit, view = engine.submit, engine.view
 
-        async def watched_submit(hall, ref, move, keys=None):
+        async def watched_submit(hall, ref, move, keys=None, **options):
             known = self.model.rev(ref)
             try:
-                outcome = await submit(hall, ref, move, keys)
+                outcome = await submit(hall, ref, move, keys, **options)
             except Refusal as refusal:
                 seen = getattr(refusal, "revisions", {}).get(ref, known)
                 self.require(seen >= known, f"{ref} refused {move.name} on revision {seen}, after {known}")

@@ -153,10 +153,10 @@ async def test_two_confirmations_that_race_make_one_link_and_clear_answers(direc
     engine = direct.app.services.engine
     submit = engine.submit
 
-    async def overtaken(*args):
+    async def overtaken(*args, **options):
         monkeypatch.setattr(engine, "submit", submit)
         await second.presses("Confirm", question)
-        return await submit(*args)
+        return await submit(*args, **options)
 
     monkeypatch.setattr(engine, "submit", overtaken)
     early = await first.presses("Confirm", question)
