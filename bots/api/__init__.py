@@ -13,18 +13,12 @@ from bots.dispatch.player_option import Player
 from bots.dispatch.refusals import refusal_text
 from bots.dispatch.requests import Audience
 from bots.dispatch.values import parse_whole
-from bots.gamekit.card_parts import (
-    add_bot_button,
-    commitment_line,
-    deadline_line,
-    join_button,
-    rules_button,
-    verify_button,
-)
+from bots.gamekit.card_parts import add_bot_button, commitment_line, deadline_line, has_house_bots, join_button, known_as, match_line, rules_button, seal_line, shape, share_buttons, short_name, to_move, verify_button
 from bots.gamekit.lists import find_matches, listing
 from bots.gamekit.lobby import ROUND, cancel_command, join_command, kick_command, leave_command
 from bots.gamekit.lookups import ANY, JOINABLE, MINE, RECENT, RUNNING, Match, Scope, has_room
 from bots.gamekit.news import call_to_act, cancellation
+from bots.gamekit.own_cards import continue_button, own_card
 from bots.gamekit.plugin import Plugin, Telling
 from bots.gamekit.receipts import table_receipt
 from bots.gamekit.rematches import rematch_buttons, require_within_limit
@@ -33,6 +27,7 @@ from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import (
     Bold,
     Code,
+    Footnote,
     Joined,
     Lasting,
     Percent,
@@ -94,6 +89,17 @@ __all__ = [
     "Card",
     "Choice",
     "Code",
+    "Footnote",
+    "has_house_bots",
+    "known_as",
+    "match_line",
+    "seal_line",
+    "shape",
+    "share_buttons",
+    "short_name",
+    "to_move",
+    "continue_button",
+    "own_card",
     "Command",
     "Data",
     "Draws",

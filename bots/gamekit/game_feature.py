@@ -7,6 +7,7 @@ from bots.dispatch.commands import Commands, usage_lines
 from bots.dispatch.feature import Feature, HelpTopic
 from bots.dispatch.options import Switch
 from bots.gamekit.broken_games import guarded, guarded_extras, stand_in
+from bots.gamekit.own_cards import with_own_card
 from bots.gamekit.plugin import Games, Plugin
 from bots.gamekit.rematch_command import rematch_command
 from bots.presentation.cards import Card
@@ -31,7 +32,7 @@ class GameSwitch(Switch):
 def game_feature(game: Plugin) -> GameFeature:
     extras = guarded_extras(game.extras or Feature(name=game.name))
     commands = [
-        replace(each, when_barred=each.when_barred or each.name.split()[-1] in OPEN_WHEN_BARRED)
+        replace(with_own_card(each), when_barred=each.when_barred or each.name.split()[-1] in OPEN_WHEN_BARRED)
         for each in (*game.commands, *extras.commands, rematch_command(game))
     ]
 

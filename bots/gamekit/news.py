@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bots.gamekit.card_parts import commitment_line
 from bots.gamekit.plugin import Plugin
 from bots.presentation.cards import Button, Card
 from bots.presentation.text import Code, Joined, Lasting, Text, When, Who, msg, pinged
@@ -84,7 +85,7 @@ def _restored(players: Sequence[str], match: Text, view: MatchView, game: Plugin
         ),
         msg("It has a new secret. If you had sealed a choice, choose again: others may have seen it."),
     ]
-    lines += [msg("Commitment: {hash}", hash=Code(view["commitment"]))] if view["commitment"] else []
+    lines += [commitment_line(view)] if view["commitment"] else []
     lines += [msg("{players}: it is your move.", players=pinged(players))] if players else []
     return Card(lines, buttons=[game.card(view).call_buttons])
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from bots.dispatch.services import Services
 from bots.gamekit.plugin import Games, Plugin
 from bots.presentation.cards import Card
-from bots.presentation.text import pinged_in
+from bots.presentation.text import Footnote, pinged_in
 from core.halls.settings import HallSettings
 from core.machines.machine import Event
 from core.matches.match import match_ref
@@ -21,13 +21,14 @@ ENDINGS = ("finished", "cancelled")
 
 
 async def with_recap(services: Services, settings: HallSettings, view: MatchView, card: Card) -> Card:
-    """A match's live card or result, with what happened in the round that ended last."""
-    if (
-        settings.chatter == "full"
-        or view["round"] is None
-        or view["status"] == "cancelled"
-        or MISSING in view
-    ):
+    """A match's live card or result, with what happened in the last round unless a message has told that."""
+    is_told = settings.chatter == "full" and view["channel"]
+    return card if is_told else await recapped(services, view, card)
+
+
+async def recapped(services: Services, view: MatchView, card: Card) -> Card:
+    """A match's card, with what happened in the round that ended last."""
+    if view["round"] is None or view["status"] == "cancelled" or MISSING in view:
         return card
     last = view["round"] - (view["roundSecret"] is None)
     rows = await services.store.read(Marked(match_ref(view["id"]), last, 1))
@@ -51,6 +52,6 @@ def _from_news(game: Plugin, events: Sequence[Event], view: MatchView, card: Car
         and game.telling(event.name, view) in (None, "turn", "card")
     ]
     news = [each for event in folded if (each := game.news[event.name](event, view))]
-    lines = [line for each in news for line in each.lines if not pinged_in([line])]
+    lines = [line for each in news for line in each.lines if not (pinged_in([line]) or isinstance(line, Footnote))]
     picture = card.picture or next((each.picture for each in news if each.picture), None)
     return replace(card, lines=[*lines, *card.lines], picture=picture)

@@ -1,10 +1,12 @@
 """How a rematch looks in every game: its button, its invitation and its refusals."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from bots.dispatch.call import Call
 from bots.presentation.cards import Button, Card
 from bots.presentation.text import Code, Joined, Text, Who, chips, msg
+from core.halls.settings import HallSettings
 from core.machines.machine import Data, Event, View, typed
 from core.machines.refusals import Refusal
 from core.matches.moves import RematchCalled
@@ -56,7 +58,15 @@ def rematch_buttons(view: View | MatchView, *, replaces: bool = False) -> list[B
         return []
     label = msg("Rematch for {stake}", stake=view["stake"]) if view["stake"] else msg("Rematch")
     options = {"match": view["id"]}
-    return [Button(label, f"{view['game']} rematch", options, replaces=replaces, style="primary")]
+    command, offered_if = f"{view['game']} rematch", partial(_may_open, view)
+    return [Button(label, command, options, replaces=replaces, style="primary", offered_if=offered_if)]
+
+
+def _may_open(view: MatchView, settings: HallSettings) -> bool:
+    """Whether the hall still allows a table like this one."""
+    needs_bots = any(seat["bot"] for seat in view["players"])
+    is_on = view["game"] not in settings.games_off and (settings.house_bots or not needs_bots)
+    return is_on and view["stake"] <= settings.max_amount
 
 
 def rematch_invitation(title: Text, event: Event, view: MatchView) -> Card | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bots.gamekit.card_parts import add_bot_button, commitment_line, deadline_line, join_button, verify_button
+from bots.gamekit.card_parts import add_bot_button, commitment_line, deadline_line, join_button, match_line, share_buttons, short_name, to_move, verify_button
 from bots.gamekit.news import call_to_act, cancellation
 from bots.gamekit.rematches import rematch_buttons
 from bots.presentation.cards import Button, Card, rows
@@ -11,7 +11,6 @@ from core.machines.machine import View, typed
 from core.matches.views import MatchView
 
 ROW_LENGTH = 5
-SEAL_SHOWN = 8
 
 
 def table_card(view: View | MatchView, title: Text, lines: Sequence[Text], moves: Sequence[Button]) -> Card:
@@ -22,24 +21,21 @@ def table_card(view: View | MatchView, title: Text, lines: Sequence[Text], moves
     view = typed(MatchView, view)
     if view["status"] == "cancelled":
         return Card([cancellation(view, title)])
-    name = Joined([title, Code(view["id"])], " ")
     state = _state(view)
-    pot = [msg("Pot: {chips}", chips=chips(view["pot"]))] if view["pot"] else []
-    brief = Joined([name, state], " · ")
+    brief = match_line(view, title, state)
+    pot = [msg("pot {chips}", chips=chips(view["pot"]))] if view["pot"] else []
     if view["status"] == "finished":
-        after = [*rematch_buttons(view), verify_button(view)]
-        return Card([state, *lines], name, [after], brief=brief)
+        after = [*rematch_buttons(view), *share_buttons(view), verify_button(view)]
+        return Card([*lines, match_line(view, title)], state, [after], brief=brief)
     if view["status"] == "waiting":
         seated = Joined([Who(seat["addr"]) for seat in view["players"]])
         closes = msg("It starts when every seat is taken. Closes: {when}", when=When(view["deadline"]))
-        return Card([state, seated, *pot, closes], name, [_lobby_buttons(view)], brief=brief)
-    seals = [
-        msg("{who}: 🔒 sealed {hash}", who=Who(seat["addr"]), hash=Code(seat["commit"][:SEAL_SHOWN]))
-        for seat in view["players"]
-        if seat["commit"]
-    ]
-    shown = [state, *lines, *seals, *pot, deadline_line(view), commitment_line(view)]
-    return Card(shown, name, rows(moves, ROW_LENGTH), brief=brief, call_buttons=moves[:ROW_LENGTH])
+        heading = msg("{game}: waiting for players", game=title)
+        return Card([seated, closes, match_line(view, title, *pot)], heading, [_lobby_buttons(view)], brief=brief)
+    sealed = [short_name(seat["addr"]) for seat in view["players"] if seat["commit"] and not seat["bot"]]
+    seals = [msg("🔒 Ready: {players}", players=Joined(sealed))] if sealed else []
+    shown = [*lines, *seals, deadline_line(view), match_line(view, title, *pot), commitment_line(view)]
+    return Card(shown, _whose_move(view), rows(moves, ROW_LENGTH), brief=brief, call_buttons=moves[:ROW_LENGTH])
 
 
 def turn_call(view: View | MatchView, title: Text, card: Card) -> Card | None:
@@ -64,11 +60,18 @@ def _state(view: MatchView) -> Text:
         return msg("Round {number}", number=view["round"] or 0)
     best = view["placings"][0]
     if len(best) > 1:
-        return msg("{players} draw.", players=Joined([Who(player) for player in best]))
+        return msg("🤝 A tie between {players}.", players=Joined([Who(player) for player in best]))
     paid = dict(zip((seat["addr"] for seat in view["players"]), view["payouts"], strict=False))
     if prize := paid.get(best[0]):
         return msg("🏆 {who} wins {chips}!", who=Who(best[0]), chips=chips(prize))
     return msg("🏆 {who} wins!", who=Who(best[0]))
+
+
+def _whose_move(view: MatchView) -> Text:
+    players = [short_name(seat["addr"]) for seat in to_move(view)]
+    if not players:
+        return _state(view)
+    return msg("Round {number} has begun. {players}: your move.", number=view["round"] or 0, players=Joined(players))
 
 
 def _lobby_buttons(view: MatchView) -> list[Button]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias, TypeVar
 
 from bots.presentation.text import Text, Words
+from core.halls.settings import HallSettings
 from core.machines.machine import Fields
 
 T = TypeVar("T")
@@ -19,6 +20,9 @@ class Button:
     It first `asks` for the options named, in a form. Its answer `replaces` the menu or picker that it
     is on. Buttons that share a `once` token act one time between them for each player. Take it from
     `Call.token`: such buttons last four to five weeks, while a token of your own making is stored for good.
+
+    Console scripts press buttons by label, so one that is relabelled lists what it was `formerly` called.
+    `offered_if` leaves out a button that would be refused. It is asked in a thread, as the card is sent.
     """
 
     label: Text
@@ -29,6 +33,8 @@ class Button:
     once: str = ""
     style: Style = "plain"
     channel: str = ""  # In a private chat, a channel of the hall that it acts in, if not the card's own.
+    formerly: Sequence[Text] = ()
+    offered_if: Callable[[HallSettings], bool] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +66,7 @@ class Card:
     stage: str = ""
     awaits: Collection[str] | None = None  # None, while it is open to anyone.
     live: bool = False  # It shows a match in progress, and is kept up to date where it is posted.
+    stays: bool = False  # An ended match's card that is left whole, since no message tells its result.
     private: bool = False  # For the caller's eyes only, however its command usually answers.
     quiet: bool = False  # It says only what the channel is told anyway.
 

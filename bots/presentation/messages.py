@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 
 from pydantic import ConfigDict, with_config
 
@@ -21,6 +22,7 @@ class Key:
     label: str
     id: str
     style: Style = "plain"
+    formerly: Sequence[str] = ()  # Earlier labels, which still press it in the console.
 
 
 @with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
@@ -37,9 +39,11 @@ class Message:
     alert: str = ""
     called: Sequence[str] = ()  # The players whom it calls. It mentions as many as one message can notify.
     language: str = ENGLISH
+    footer: Sequence[Sequence[Span]] = ()  # Small print, a line for each of the card's footnotes.
 
     @property
     def all_lines(self) -> list[Sequence[Span]]:
+        """The title and the lines, without the footer."""
         title = [replace(span, bold=True) for span in self.title]
         return [title, *self.lines] if title else list(self.lines)
 
@@ -51,7 +55,7 @@ class Message:
 
     @property
     def text(self) -> str:
-        return "\n".join(map(plain, self.all_lines))
+        return "\n".join(map(plain, [*self.all_lines, *self.footer]))
 
     @property
     def mentions(self) -> list[str]:
@@ -84,6 +88,20 @@ def fitted(
     # With no whole line, the start of the first. Escaping can at most double it.
     start = Span(plain(lines[0])[: max(0, limit - size(last)) // 3], "literal")
     return [*lines[:count], last] if count else [[start, *last]]
+
+
+def fitted_with_footer(
+    message: Message, limit: int, size: Callable[[Sequence[Span]], int]
+) -> tuple[list[Sequence[Span]], list[Sequence[Span]]]:
+    """The lines and the footnotes that fit within `limit` together.
+
+    The first footnote, which is a match's commitment, keeps its room. The others get what the lines leave.
+    """
+    sizes = [size(note) + 1 for note in message.footer]
+    kept = sizes[0] if sizes and sizes[0] <= limit // 2 else 0
+    lines = fitted(message.all_lines, limit - kept, size)
+    room = limit + 1 - sum(size(line) + 1 for line in lines)
+    return lines, [note for note, end in zip(message.footer, accumulate(sizes), strict=True) if end <= room]
 
 
 def without_files(message: Message) -> Message:

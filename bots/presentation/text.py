@@ -38,10 +38,11 @@ class Sentence:
 
 @dataclass(frozen=True, slots=True)
 class Who:
-    """A player's name; with `ping`, a mention that notifies them."""
+    """A player's name, cut to its `longest` if given; with `ping`, a mention that notifies them."""
 
     player: str
     ping: bool = False
+    longest: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +70,8 @@ class Lasting:
 
 @dataclass(frozen=True, slots=True)
 class Percent:
+    """A share of 1, as a whole percentage. Only what is certain reads 0% or 100%."""
+
     share: float
 
 
@@ -92,13 +95,20 @@ class Bold:
 
 
 @dataclass(frozen=True, slots=True)
+class Footnote:
+    """A card's line that few need, such as a hash. Each platform shows it as small print, below the rest."""
+
+    text: "Text"
+
+
+@dataclass(frozen=True, slots=True)
 class Joined:
     parts: Sequence["Text"]
     separator: str = ", "
 
 
 Text: TypeAlias = (
-    str | int | Sentence | Who | Room | RoleTag | When | Lasting | Percent | Code | Link | Bold | Joined
+    str | int | Sentence | Who | Room | RoleTag | When | Lasting | Percent | Code | Link | Bold | Footnote | Joined
 )
 
 
@@ -141,7 +151,7 @@ def whos_in(text: Text) -> Iterator[Who]:
     match text:
         case Who():
             yield text
-        case Bold():
+        case Bold() | Footnote():
             yield from whos_in(text.text)
         case Sentence() | Joined():
             for part in text.parts if isinstance(text, Joined) else text.values.values():
@@ -210,13 +220,15 @@ class Words:
             case Lasting():
                 return [Span(_duration(text.seconds, locale))]
             case Percent():
-                return [Span(format_percent(text.share, "0.#####%", locale=locale))]
+                return [Span(format_percent(_whole_percent(text.share) / 100, "0%", locale=locale))]
             case Code():
                 return [Span(contained(text.text), "code")]
             case Link():
                 return [Span(text.url, "link")]
             case Bold():
                 return [replace(span, bold=True) for span in self.spans(text.text)]
+            case Footnote():
+                return self.spans(text.text)
             case Joined():
                 runs = [[Span(text.separator), *self.spans(part)] for part in text.parts]
                 return [span for run in runs for span in run][1:]
@@ -236,7 +248,10 @@ class Words:
                 yield from self.spans(sentence.values[name])
 
     def _name(self, who: Who) -> Span:
-        name = contained(self.names.get(who.player) or self.plain(msg("A former player")))
+        name = self.names.get(who.player, "")
+        if who.longest and len(name) > who.longest:
+            name = name[: who.longest - 1].rstrip() + "…"
+        name = contained(name or self.plain(msg("A former player")))
         if who.ping and who.player in self.accounts:
             return Span(name, "mention", self.accounts[who.player])
         return Span(name, "literal")
@@ -256,6 +271,11 @@ def _number(number: int, language: str) -> str:
 def _moment(minute: int, language: str, timezone: str) -> str:
     moment = datetime.fromtimestamp(60 * minute, ZoneInfo(timezone))
     return f"{format_datetime(moment, 'd MMM HH:mm', locale=_language(language)[0])} {moment.tzname()}"
+
+
+def _whole_percent(share: float) -> int:
+    percent = round(100 * share)
+    return min(max(percent, 1), 99) if 0 < share < 1 else percent
 
 
 def _duration(seconds: int, locale: Locale) -> str:

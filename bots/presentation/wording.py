@@ -2,14 +2,16 @@
 buttons.
 """
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from bots.presentation.cards import Button, Card
+from bots.presentation.locales import ENGLISH
 from bots.presentation.messages import Key, Message, with_channel
 from bots.presentation.picture_cache import PictureCache
-from bots.presentation.text import Link, Who, Words, msg, pinged_in, players_in
+from bots.presentation.text import Footnote, Link, Who, Words, msg, pinged_in, players_in
 from core.halls.settings import HallSettings
 from core.machines.machine import Fields
 from core.matches.seating import BOT_PREFIX, is_bot
@@ -48,21 +50,14 @@ class Wording:
             card = replace(card, lines=[*card.lines, link])
         called = [each for each in pinged_in(card.lines) if each in words.accounts and each not in card.muted]
         words = replace(words, accounts={player: words.accounts[player] for player in called[:most_mentions]})
-        keys = [
-            [
-                Key(
-                    words.plain(each.label),
-                    with_channel(self._button_id(each), each.channel),
-                    each.style,
-                )
-                for each in row
-            ]
-            for row in card.buttons
-            if row
-        ]
+        offered = card.buttons
+        if any(button.offered_if for row in offered for button in row):
+            offered = await asyncio.to_thread(_offered, offered, settings)
+        keys = [[self._key(button, words) for button in row] for row in offered if row]
         picture = None if can_wait and self.pictures.is_swamped else card.picture
         return Message(
-            lines=[words.spans(line) for line in card.lines],
+            lines=[words.spans(line) for line in card.lines if not isinstance(line, Footnote)],
+            footer=[words.spans(line) for line in card.lines if isinstance(line, Footnote)],
             title=() if card.title is None else words.spans(card.title),
             keys=keys,
             picture=await self.pictures.draw(picture, words, can_wait) if picture else None,
@@ -73,6 +68,15 @@ class Wording:
             alert="" if card.alert is None else words.plain(card.alert),
             called=called,
             language=language,
+        )
+
+    def _key(self, button: Button, words: Words) -> Key:
+        readers = (replace(words, language=ENGLISH), words) if button.formerly else ()
+        return Key(
+            words.plain(button.label),
+            with_channel(self._button_id(button), button.channel),
+            button.style,
+            tuple(dict.fromkeys(reader.plain(label) for reader in readers for label in button.formerly)),
         )
 
     async def words_for(
@@ -97,6 +101,10 @@ class Wording:
             names={**reader.names, **bots} | {player: each.name for player, each in found.items()},
             accounts={player: each.account for player, each in found.items() if each.account},
         )
+
+
+def _offered(buttons: Sequence[Sequence[Button]], settings: HallSettings) -> list[list[Button]]:
+    return [[each for each in row if not each.offered_if or each.offered_if(settings)] for row in buttons]
 
 
 def _players(card: Card) -> set[str]:

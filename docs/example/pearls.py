@@ -109,7 +109,7 @@ async def new(call: api.Call) -> api.Outcome:
 
 
 async def practice(call: api.Call) -> api.Outcome:
-    return await call.open_table("pearls", bots=1)
+    return await call.open_table("pearls", bots=1, private=True)
 
 
 async def dive(call: api.Call) -> api.Outcome:

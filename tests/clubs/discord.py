@@ -115,6 +115,7 @@ class DiscordClub(Club):
         parts = [
             message.content,
             *(part for embed in message.embeds for part in (embed.title, embed.description)),
+            *(embed.footer.text for embed in message.embeds),
         ]
         files = {each.filename: self.env.backend.cdn.get(each.url) for each in message.attachments}
         return Seen(

@@ -16,6 +16,13 @@ async def present(to: Destination, players: Sequence[str]) -> list[str]:
     return [each for each in players if each in accounts and (to.chat or accounts[each] == place.chat)]
 
 
+def ends_on_its_card(view: MatchView) -> bool:
+    """Whether one person has finished against house bots, and was there to see it. That needs no message."""
+    bots = sum(seat["bot"] for seat in view["players"])
+    is_alone = 0 < bots == len(view["players"]) - 1
+    return is_alone and view["status"] == "finished" and view["endReason"] != "timeout"
+
+
 async def follows(to: Destination, view: MatchView, called: Sequence[str] = ()) -> bool:
     """Whether a channel gets a match turn by turn: it is in the match's own chat, has a player, or has
     asked.

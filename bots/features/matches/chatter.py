@@ -1,7 +1,7 @@
 """Decides which of a match's announcements get a message, and when, by the hall's `chatter` setting."""
 
 from bots.dispatch.notices import Destination, Plan
-from bots.features.matches.audience import follows, present
+from bots.features.matches.audience import ends_on_its_card, follows, present
 from bots.features.matches.notices import news_card
 from bots.gamekit.calls import as_call, waiting_card
 from bots.gamekit.plugin import Games, Telling
@@ -23,6 +23,8 @@ async def plan(to: Destination, notice: QueuedNotice) -> Plan | None:
     if chatter == "full" or notice.about is None or notice.event is None:
         return None
     about, view = typed(About, notice.about), typed(MatchView, await to.view(notice.ref))
+    if notice.event.name == "finished" and ends_on_its_card(view):
+        return NOTHING
     telling = _telling(to, notice.event.name, about, view)
     is_result = telling == "always" and not is_running(view)
     if not (is_result or await follows(to, view, about.get("now", []))):

@@ -13,6 +13,7 @@ from bots.features.matches.my_games import everywhere
 from bots.gamekit.lists import listing, summaries, views_of
 from bots.gamekit.lookups import CURRENT, RECENT, RUNNING, Match
 from bots.gamekit.news import match_card
+from bots.gamekit.own_cards import own_card
 from bots.gamekit.plugin import Games
 from bots.gamekit.recaps import with_recap
 from bots.gamekit.receipts import table_receipt
@@ -62,6 +63,8 @@ async def show(call: Call) -> Card:
     if call["turn"] is not None:
         return await replay(call)
     view = await call.table_view(call["match"])
+    if not view["channel"]:
+        return await own_card(call, view)
     card = match_card(view, call.services[Games][view["game"]])
     return await with_recap(call.services, call.settings, view, card)
 
@@ -78,7 +81,8 @@ async def replay(call: Call) -> Card:
         return game.card(view).about(view)
     events = await call.past_events(view["id"], number, moves=1)
     card = game.replay(events, view, number)
-    return replace(card, buttons=[_step_buttons(view, number, latest), *card.buttons], match=view["id"])
+    buttons = [_step_buttons(view, number, latest), *card.buttons]
+    return replace(card, buttons=buttons, match=view["id"], private=not view["channel"])
 
 
 def _step_buttons(view: MatchView, number: int, latest: int) -> list[Button]:

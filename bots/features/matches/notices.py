@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bots.dispatch.notices import Destination
-from bots.features.matches.audience import follows
+from bots.features.matches.audience import ends_on_its_card, follows
 from bots.gamekit.calls import as_call
 from bots.gamekit.news import match_card, match_news
 from bots.gamekit.plugin import Games
@@ -20,6 +20,8 @@ async def live_card(to: Destination, ref: Ref) -> Card:
     view, settings = typed(MatchView, await to.view(ref)), await to.settings()
     game = to.services[Games][view["game"]]
     card = match_card(view, game)
+    if settings.chatter != "full" and ends_on_its_card(view):
+        return replace(await with_recap(to.services, settings, view, card), stays=True)
     if settings.chatter == "full" or not card.live:
         return card
     if view["status"] == "playing" and not game.is_pot(view) and not await follows(to, view):

@@ -34,6 +34,7 @@ REFUSALS: RefusalWording = {
         "House bots play only at free tables. Open one with no stake."
     ),
     "not_allowed.bots_off": lambda d: msg("House bots are switched off in this hall."),
+    "not_allowed.share": lambda d: msg("You can share only a practice of your own, once it is over."),
     "not_allowed.remove_host": lambda d: msg("You are the host. Cancel the table if you want to go."),
     "not_allowed.too_many_matches": lambda d: msg(
         "You are at this hall's limit of running matches, which is {most}. Finish or leave one first.",

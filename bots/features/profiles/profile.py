@@ -50,10 +50,10 @@ def _game(view: MemberView, game: Plugin) -> list[Text]:
     if record := view["records"].get(game.name):
         lines.append(
             msg(
-                "Rating {rating} · won {won}, drawn {drawn}, lost {lost}",
+                "Rating {rating} · won {won}, tied {tied}, lost {lost}",
                 rating=record["ratings"][-1],
                 won=record["won"],
-                drawn=record["drawn"],
+                tied=record["drawn"],
                 lost=record["lost"],
             )
         )

@@ -220,7 +220,7 @@ def _result_line(line: ResultLine) -> Text:
 
     places = [Joined([scored(player) for player in place], " = ") for place in line["places"]]
     if len(places) == 1:
-        return msg("Drawn: {players}", players=places[0])
+        return msg("Tied: {players}", players=places[0])
     return msg("{winner} beat {losers}.", winner=places[0], losers=Joined(places[1:]))
 
 

@@ -10,7 +10,7 @@ from rich.style import Style
 from rich.text import Text
 
 from bots.platforms.console.screen import Printed
-from bots.presentation.text import Span
+from bots.presentation.text import Span, plain
 
 WIDTH = 84
 SPAN_STYLES = {"code": "cyan", "time": "green", "mention": "magenta"}
@@ -69,6 +69,7 @@ class PanelPrinter:
     def show(self, printed: Printed) -> None:
         message = printed.message
         lines = [Text.assemble(*map(_styled, line)) for line in message.all_lines]
+        lines += [Text(plain(note), "dim") for note in message.footer]
         for row in message.keys:
             lines.append(Text(" ").join(Text(f"[{key.label}]", KEY_STYLES[key.style]) for key in row))
         audience = f"only for {printed.to}" if printed.to else "channel"

@@ -81,8 +81,12 @@ class Screen:
         ]
 
     def find(self, player: str, label: str) -> tuple[str, Key] | None:
+        """The newest button that has this label, or had it in an earlier release."""
         wanted = _comparable(label)
-        return next((found for found in self.visible(player) if _comparable(found[1].label) == wanted), None)
+        for message_id, key in self.visible(player):
+            if wanted in map(_comparable, (key.label, *key.formerly)):
+                return message_id, key
+        return None
 
     def is_private(self, message_id: str) -> bool:
         return message_id in self._pressable and self._pressable[message_id].to is not None

@@ -9,12 +9,14 @@ from typing import Any
 import discord
 
 from bots.dispatch.requests import Form
-from bots.presentation.messages import Message, fitted
-from bots.presentation.text import Span
+from bots.presentation.messages import Message, fitted, fitted_with_footer
+from bots.presentation.text import Span, plain
 
 CONTENT_LIMIT = 2000
 DESCRIPTION_LIMIT = 4096
 TITLE_LIMIT = 256
+FOOTER_LIMIT = 1024  # Discord takes twice that, but only 6,000 characters in a whole embed.
+SMALL_PRINT = "-# "
 LABEL_LIMIT = 80
 MODAL_TITLE_LIMIT = 45
 HINT_LIMIT = 100
@@ -85,6 +87,9 @@ def body(message: Message, layout: Layout) -> dict[str, Any]:
     if layout.embed:
         embed = discord.Embed(description=words(message, layout), colour=COLOUR)
         embed.title = _fitted([message.title], TITLE_LIMIT) or None
+        if message.footer:  # It shows no markup, so nothing needs escaping.
+            notes = fitted(message.footer, FOOTER_LIMIT, lambda note: len(plain(note)))
+            embed.set_footer(text="\n".join(map(plain, notes)))
         if PICTURE in files:
             embed.set_image(url=f"attachment://{PICTURE}")
         # A mention inside an embed notifies nobody.
@@ -107,11 +112,11 @@ def body(message: Message, layout: Layout) -> dict[str, Any]:
 
 def words(message: Message, layout: Layout) -> str:
     """The embed's description, or with no embed the whole content."""
-    return (
-        _fitted(message.lines, DESCRIPTION_LIMIT)
-        if layout.embed
-        else _fitted(message.all_lines, CONTENT_LIMIT)
-    )
+    if layout.embed:
+        return _fitted(message.lines, DESCRIPTION_LIMIT)
+    limit = CONTENT_LIMIT - len(SMALL_PRINT) * len(message.footer)
+    lines, notes = fitted_with_footer(message, limit, lambda line: len(markdown(line)))
+    return "\n".join([*map(markdown, lines), *(SMALL_PRINT + markdown(note) for note in notes)])
 
 
 def edit_body(message: Message, layout: Layout) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from html import escape
 
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup
 
-from bots.presentation.messages import Message, fitted
+from bots.presentation.messages import Message, fitted_with_footer
 from bots.presentation.text import Span, plain
 
 TEXT_LIMIT = 4096
@@ -21,7 +21,7 @@ def length(text: str) -> int:
 
 
 def html(message: Message, limit: int) -> str:
-    """A message as Telegram's HTML, with as many whole lines as fit.
+    """A message as Telegram's HTML, with as many whole lines as fit, and its footer as a collapsed quote.
 
     Only so many mentions notify, so nobody is mentioned twice.
     """
@@ -33,19 +33,21 @@ def html(message: Message, limit: int) -> str:
         mentioned.add(span.value)
         return span
 
-    lines = [list(map(once, line)) for line in message.all_lines]
-    return "\n".join(
-        "".join(map(_span, line)) for line in fitted(lines, limit, lambda line: length(plain(line)))
+    message = replace(message, lines=[list(map(once, line)) for line in message.lines])
+    body, footer = (
+        "\n".join("".join(map(_span, line)) for line in part)
+        for part in fitted_with_footer(message, limit, lambda line: length(plain(line)))
     )
+    return f"{body}\n<blockquote expandable>{footer}</blockquote>" if footer else body
 
 
 def unformatted(message: Message) -> Message:
-    """The same words, with no link, time or mention that Telegram could refuse."""
+    """The same words, with no link, time, mention or quote that Telegram could refuse."""
     lines = [
         [span if span.kind in ("words", "code") else Span(span.text, "literal") for span in line]
-        for line in message.lines
+        for line in (*message.lines, *message.footer)
     ]
-    return replace(message, lines=lines)
+    return replace(message, lines=lines, footer=())
 
 
 def _span(span: Span) -> str:

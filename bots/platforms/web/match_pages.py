@@ -28,6 +28,8 @@ routes = web.RouteTableDef()
 async def match_page(request: web.Request) -> web.Response:
     match = await PublicMatch.at(request)
     card = match_card(match.view, match.game)
+    if card.title:  # It changes with every move, and the page is named after the match.
+        card = replace(card, title=None, lines=[Bold(card.title), *card.lines], brief=card.summary)
     preview = card.picture and f"{card.page}/picture.png?rev={match.view['rev']}"
     return await _page(
         request, "match.html", match, card, card.summary, preview=preview, paused=match.is_paused

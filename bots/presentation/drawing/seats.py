@@ -1,4 +1,4 @@
-"""Each seat has a number, a shape and a colour, so that nobody has to tell colours apart."""
+"""Each seat has a shape as well as a colour, so that nobody has to tell colours apart."""
 
 from functools import cache
 
