@@ -11,7 +11,7 @@ from bots.presentation.drawing.lettering import (
     wording,
 )
 from bots.presentation.drawing.png import Palette, main_colours
-from bots.presentation.drawing.seats import SEAT_COLOURS, badge, seat_colour
+from bots.presentation.drawing.seats import SEAT_COLOURS, badge, seat_colour, shape_name
 from bots.presentation.drawing.sheet import Sheet
 from bots.presentation.drawing.sketch import (
     CLEAR,
@@ -49,6 +49,7 @@ __all__ = [
     "mix",
     "ring",
     "seat_colour",
+    "shape_name",
     "shorten",
     "stamp",
     "tint",

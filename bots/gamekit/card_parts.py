@@ -64,7 +64,10 @@ def rules_button(view: MatchView) -> Button:
 
 
 def share_buttons(view: MatchView) -> list[Button]:
-    """The Share button for a result's card. Only a private table gets one: any other's result is announced."""
+    """The Share button for a result's card.
+
+    Only a private table gets one: any other's result is announced.
+    """
     return [] if view["channel"] else [Button(msg("Share"), "share", {"match": view["id"]}, replaces=True)]
 
 

@@ -32,7 +32,9 @@ class GameSwitch(Switch):
 def game_feature(game: Plugin) -> GameFeature:
     extras = guarded_extras(game.extras or Feature(name=game.name))
     commands = [
-        replace(with_own_card(each), when_barred=each.when_barred or each.name.split()[-1] in OPEN_WHEN_BARRED)
+        replace(
+            with_own_card(each), when_barred=each.when_barred or each.name.split()[-1] in OPEN_WHEN_BARRED
+        )
         for each in (*game.commands, *extras.commands, rematch_command(game))
     ]
 

@@ -14,7 +14,10 @@ from core.matches.views import MatchView, is_running, is_seated
 
 
 async def own_card(call: Call, view: MatchView, card: Card | None = None) -> Card:
-    """A match's card, or the `card` given, with its last round. The answer to a move on it takes its place."""
+    """A match's card, or the `card` given, with its last round.
+
+    The answer to a move on it takes its place.
+    """
     card = await recapped(call.services, view, card or call.services[Games][view["game"]].card(view))
     commands = call.services[Commands]
 

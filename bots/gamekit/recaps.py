@@ -52,6 +52,8 @@ def _from_news(game: Plugin, events: Sequence[Event], view: MatchView, card: Car
         and game.telling(event.name, view) in (None, "turn", "card")
     ]
     news = [each for event in folded if (each := game.news[event.name](event, view))]
-    lines = [line for each in news for line in each.lines if not (pinged_in([line]) or isinstance(line, Footnote))]
+    lines = [
+        line for each in news for line in each.lines if not (pinged_in([line]) or isinstance(line, Footnote))
+    ]
     picture = card.picture or next((each.picture for each in news if each.picture), None)
     return replace(card, lines=[*lines, *card.lines], picture=picture)

@@ -10,7 +10,10 @@ from core.engine.journal import Outcome
 
 
 async def table_receipt(call: Call, outcome: Outcome) -> Card:
-    """Confirms one of the table's own moves. If that began the match, it has the buttons for the first turn."""
+    """Confirms one of the table's own moves.
+
+    If that began the match, it has the buttons for the first turn.
+    """
     assert outcome.ref is not None
     view = await call.table_view(outcome.ref.id)
     match = Code(view["id"])

@@ -2,7 +2,17 @@
 
 from collections.abc import Sequence
 
-from bots.gamekit.card_parts import add_bot_button, commitment_line, deadline_line, join_button, match_line, share_buttons, short_name, to_move, verify_button
+from bots.gamekit.card_parts import (
+    add_bot_button,
+    commitment_line,
+    deadline_line,
+    join_button,
+    match_line,
+    share_buttons,
+    short_name,
+    to_move,
+    verify_button,
+)
 from bots.gamekit.news import call_to_act, cancellation
 from bots.gamekit.rematches import rematch_buttons
 from bots.presentation.cards import Button, Card, rows
@@ -31,11 +41,15 @@ def table_card(view: View | MatchView, title: Text, lines: Sequence[Text], moves
         seated = Joined([Who(seat["addr"]) for seat in view["players"]])
         closes = msg("It starts when every seat is taken. Closes: {when}", when=When(view["deadline"]))
         heading = msg("{game}: waiting for players", game=title)
-        return Card([seated, closes, match_line(view, title, *pot)], heading, [_lobby_buttons(view)], brief=brief)
+        return Card(
+            [seated, closes, match_line(view, title, *pot)], heading, [_lobby_buttons(view)], brief=brief
+        )
     sealed = [short_name(seat["addr"]) for seat in view["players"] if seat["commit"] and not seat["bot"]]
     seals = [msg("🔒 Ready: {players}", players=Joined(sealed))] if sealed else []
     shown = [*lines, *seals, deadline_line(view), match_line(view, title, *pot), commitment_line(view)]
-    return Card(shown, _whose_move(view), rows(moves, ROW_LENGTH), brief=brief, call_buttons=moves[:ROW_LENGTH])
+    return Card(
+        shown, _whose_move(view), rows(moves, ROW_LENGTH), brief=brief, call_buttons=moves[:ROW_LENGTH]
+    )
 
 
 def turn_call(view: View | MatchView, title: Text, card: Card) -> Card | None:
@@ -71,7 +85,9 @@ def _whose_move(view: MatchView) -> Text:
     players = [short_name(seat["addr"]) for seat in to_move(view)]
     if not players:
         return _state(view)
-    return msg("Round {number} has begun. {players}: your move.", number=view["round"] or 0, players=Joined(players))
+    return msg(
+        "Round {number} has begun. {players}: your move.", number=view["round"] or 0, players=Joined(players)
+    )
 
 
 def _lobby_buttons(view: MatchView) -> list[Button]:

@@ -108,7 +108,20 @@ class Joined:
 
 
 Text: TypeAlias = (
-    str | int | Sentence | Who | Room | RoleTag | When | Lasting | Percent | Code | Link | Bold | Footnote | Joined
+    str
+    | int
+    | Sentence
+    | Who
+    | Room
+    | RoleTag
+    | When
+    | Lasting
+    | Percent
+    | Code
+    | Link
+    | Bold
+    | Footnote
+    | Joined
 )
 
 

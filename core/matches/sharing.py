@@ -1,4 +1,7 @@
-"""Sharing a private table's result. A finished match takes no more moves, so a machine of its own announces it."""
+"""Sharing a private table's result.
+
+A finished match takes no more moves, so a machine of its own announces it.
+"""
 
 from dataclasses import dataclass
 from typing import TypedDict

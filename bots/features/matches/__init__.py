@@ -3,7 +3,16 @@
 from bots.dispatch.feature import Feature, HelpTopic
 from bots.dispatch.notices import News
 from bots.dispatch.options import Duration, Number, Switch
-from bots.features.matches import chatter, commands, departures, fairness, notices, refusals, returning_games, sharing
+from bots.features.matches import (
+    chatter,
+    commands,
+    departures,
+    fairness,
+    notices,
+    refusals,
+    returning_games,
+    sharing,
+)
 from bots.presentation.text import Code, msg
 from core.matches.largest_pots import LeadersMachine
 from core.matches.missing import missing_game

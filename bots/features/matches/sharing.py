@@ -43,9 +43,16 @@ async def shared_card(to: Destination, ref: Ref, events: Sequence[Event]) -> Car
     card = await recapped(to.services, view, to.services[Games][view["game"]].card(view))
     players = Joined([Who(seat["addr"]) for seat in view["players"] if not seat["bot"]])
     lines = [*card.lines, msg("📣 Practice, shared by {players}.", players=players)]
-    return replace(card, lines=lines, buttons=[[Button(msg("Play"), "play"), verify_button(view)]]).about(view)
+    return replace(card, lines=lines, buttons=[[Button(msg("Play"), "play"), verify_button(view)]]).about(
+        view
+    )
 
 
 COMMAND = Command(
-    SHARE, msg("Post a practice's result in the channel"), share, [Match(scopes=())], receipt=receipt, hidden=True
+    SHARE,
+    msg("Post a practice's result in the channel"),
+    share,
+    [Match(scopes=())],
+    receipt=receipt,
+    hidden=True,
 )

@@ -90,7 +90,7 @@ async def _confirmation(call: Call, ref: Ref, view: PairingView) -> Card:
         lines.append(Bold(msg("That hall is public: anyone can see its players and matches on the web.")))
     if busy := await call.read(Listed(call.hall, OPEN_BOARDS, limit=OPEN_SHOWN)):
         lines.append(Bold(busy_line([each.id for each in busy])))
-    confirm = Button(msg("Confirm"), "admin pair", {"confirm": ref.id}, style="danger")
+    confirm = Button(msg("Confirm"), "admin pair", {"confirm": ref.id}, replaces=True, style="danger")
     return Card(lines, msg("Join another hall?"), [[confirm]])
 
 
@@ -123,7 +123,11 @@ async def unpair(call: Call) -> Card | Outcome:
             )
             label = msg("Unpair {n}", n=number)
         if own == chat or own not in guests:
-            buttons.append(Button(label, "admin unpair", {"confirm": chat}, once=call.token, style="danger"))
+            buttons.append(
+                Button(
+                    label, "admin unpair", {"confirm": chat}, replaces=True, once=call.token, style="danger"
+                )
+            )
     return Card(lines, msg("Unpair?"), rows(buttons))
 
 

@@ -1,6 +1,7 @@
 """How a race looks: its lobby, the load picker and the result."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 from bots.api import (
@@ -15,30 +16,36 @@ from bots.api import (
     When,
     Who,
     add_bot_button,
-    call_to_act,
     cancellation,
     chips,
     commitment_line,
+    has_house_bots,
     is_running,
     is_seated,
+    known_as,
+    match_line,
     msg,
     nmsg,
     pinged,
     rematch_buttons,
+    rows,
     rules_button,
+    seal_line,
+    share_buttons,
+    short_name,
+    to_move,
     verify_button,
 )
-from bots.games.rocket.names import HAZARDS, PRESETS, TITLE, WEATHER
+from bots.games.rocket.names import HAZARDS, PRESETS, TITLE, WEATHER, pilot_name
 from bots.games.rocket.picture import draw_flight
 from core.games.rocket.flight import Load, Mission
 from core.games.rocket.presets import presets
 from core.games.rocket.views import FlightView, PilotView, RaceView, Ready, mission_of, result_of
 
-SEAL_SHOWN = 12
 STAKES = (10, 50, 100, 500)
 
 MENU = [
-    Button(msg("Race bots"), "rocket practice", style="primary"),
+    Button(msg("Race bots"), "rocket practice", style="primary", offered_if=has_house_bots),
     Button(msg("Free race"), "rocket new"),
     Button(msg("Race for chips"), "rocket stakes", replaces=True),
 ]
@@ -68,24 +75,28 @@ def race_card(view: RaceView) -> Card:
     return _result(view) if view["result"] else Card([cancellation(view, TITLE)])
 
 
-def stakes_card(most: int) -> Card:
-    bids = [Button(chips(bid), "rocket new", {"bid": bid}) for bid in STAKES if bid <= most]
-    other = [Button(msg("Other…"), "rocket new", asks=["bid"]), Button(msg("Back"), "play", replaces=True)]
-    return Card([msg("What should each pilot bid? The winner takes it all.")], TITLE, [bids, other])
+def stakes_card(most: int, once: str) -> Card:
+    bids = [
+        Button(chips(bid), "rocket open", {"bid": bid}, replaces=True, once=once)
+        for bid in STAKES
+        if bid <= most
+    ]
+    other = Button(msg("Other…"), "rocket open", asks=["bid"], replaces=True, once=once)
+    question = msg("What should each pilot bid? The winner takes it all.")
+    return Card([question], TITLE, [*rows(bids, 2), [other, Button(msg("Back"), "play", replaces=True)]])
 
 
 def ready_call(event: Event, view: RaceView) -> Card | None:
     """News that tells the host that the race can launch."""
-    if view["host"] not in view["awaited"]:
+    if view["host"] not in view["awaited"] or len(view["players"]) < 2:
         return None
     values: dict[str, Text] = {"host": pinged(event.read(Ready)["players"]), "match": Code(view["id"])}
-    if len(view["players"]) == view["seats"]:
-        return call_to_act(
-            msg("{host}, race {match} is full. Pick your load and it launches.", **values), view, _lobby(view)
-        )
-    return call_to_act(
-        msg("{host}, race {match} has a rival. Launch now, or wait for more.", **values), view, _lobby(view)
+    line = (
+        msg("{host}, race {match} is full. Pick your load and it launches.", **values)
+        if len(view["players"]) == view["seats"]
+        else msg("{host}, race {match} has a rival. Launch now, or wait for more.", **values)
     )
+    return Card([line], buttons=[[_launch_button(view)]])
 
 
 def load_picker(view: RaceView, pilot: str, carried: Mapping[str, str], *, launching: bool) -> Card:
@@ -96,7 +107,10 @@ def load_picker(view: RaceView, pilot: str, carried: Mapping[str, str], *, launc
         lines.append(msg("Your load now: fuel {fuel}, payload {payload}.", **view["load"]))
     title = msg("Pick your load and launch") if launching else msg("Pick your secret load")
     buttons = _load_buttons(view, carried, launching=launching, replaces=True)
-    return Card([*lines, *_cost_and_commitment(view, pilot)], title, [buttons], private=True).about(view)
+    seal = [seal_line(seat) for seat in view["players"] if seat["addr"] == pilot and seat["commit"]]
+    return Card([*lines, *_cost_and_commitment(view, pilot), *seal], title, [buttons], private=True).about(
+        view
+    )
 
 
 def load_preview(
@@ -124,46 +138,43 @@ def load_preview(
 def sealed_receipt(view: RaceView, player: str) -> Card:
     """The answer to sealing a load, short enough for a Telegram alert."""
     if not is_running(view):
-        return Card([race_card(view).summary], quiet=True).about(view)
+        card = race_card(view)
+        return replace(card, alert=card.summary, quiet=bool(view["channel"])).about(view)
     if view["load"] is None:
         return Card([msg("You are no longer in this race.")]).about(view)
-    seal = next(seat["commit"] for seat in view["players"] if seat["addr"] == player)
-    line = msg(
-        "🔒 Fuel {fuel}, payload {payload}, sealed as {seal}.", **view["load"], seal=Code(seal[:SEAL_SHOWN])
-    )
-    return Card([line, *_odds(mission_of(view), Load(**view["load"]))]).about(view)
+    sealed = msg("🔒 Sealed: fuel {fuel}, payload {payload}.", **view["load"])
+    lines = [sealed, *_odds(mission_of(view), Load(**view["load"]))]
+    if player != view["host"] or player not in view["awaited"]:
+        return Card(lines).about(view)
+    launch = replace(_launch_button(view), replaces=True)
+    return Card(lines, buttons=[[launch]], alert=Joined(lines, " "), quiet=bool(view["channel"])).about(view)
 
 
 def _lobby(view: RaceView) -> Card:
-    mission, match, when = mission_of(view), {"match": view["id"]}, When(view["timeoutAt"])
+    mission, when = mission_of(view), When(view["timeoutAt"])
     lines = [
-        _mission_line(mission),
-        _stake_line(view),
-        "",
         *(_pilot_line(seat, view) for seat in view["players"]),
         "",
-        msg("Pick a load to join, or to change yours. Nobody sees it until launch.")
-        if view["host"]
-        else msg("Pick your load. Nobody sees it until launch."),
+        msg("Loads are secret until launch. The best score that survives wins."),
         *_preset_lines(mission),
         "",
+        _mission_line(mission),
+        *([_stake_line(view)] if view["channel"] else []),
         msg("Closes: {when}", when=when) if view["host"] else msg("Launches: {when}", when=when),
+        match_line(view, TITLE),
         commitment_line(view),
     ]
-    this_round = _this_round(view)
     has_room = len(view["players"]) < view["seats"]
-    acts = [Button(msg("Join"), "rocket join", this_round)] if has_room else []
-    calls, table = [Button(msg("Load"), "rocket load", this_round, style="primary")], []
-    if view["host"]:
-        acts.append(Button(msg("Launch"), "rocket start", this_round))
-        calls = acts[::-1]
-        if has_room and not view["stake"]:
-            acts.append(add_bot_button(view))
-        table = [
-            Button(msg("Leave"), "rocket leave", match),
-            Button(msg("Remove"), "rocket kick", match),
-            Button(msg("Cancel"), "rocket cancel", match, style="danger"),
-        ]
+    acts = [Button(msg("Join"), "rocket join", _this_round(view))] if has_room else []
+    if view["host"] and len(view["players"]) > 1:
+        acts.append(_launch_button(view))
+    calls = (
+        acts[::-1]
+        if view["host"]
+        else [Button(msg("Load"), "rocket load", _this_round(view), style="primary")]
+    )
+    if view["host"] and has_room and not view["stake"]:
+        acts.append(add_bot_button(view))
     brief = msg(
         "🚀 {match}: {pilots} ({taken} of {seats}), {stake}",
         match=Code(view["id"]),
@@ -172,13 +183,40 @@ def _lobby(view: RaceView) -> Card:
         seats=view["seats"],
         stake=msg("bid {chips}", chips=chips(view["stake"])) if view["stake"] else msg("free"),
     )
-    buttons = [_load_buttons(view, {}, launching=False, replaces=False), acts, [*table, rules_button(view)]]
-    return Card(lines, _title(view), buttons, brief=brief, call_buttons=calls)
+    loads = _load_buttons(view, {}, launching=False, replaces=False)
+    buttons = [loads, acts, [*_table_buttons(view), rules_button(view)]]
+    return Card(lines, _whose_move(view), buttons, brief=brief, call_buttons=calls)
+
+
+def _whose_move(view: RaceView) -> Text:
+    if view["host"] and len(view["players"]) < view["seats"]:
+        host = short_name(view["host"])
+        if len(view["players"]) == 1:
+            return msg("🚀 {host} has opened a race. Pick a load to join!", host=host)
+        return msg("🚀 {host} may launch now. Until then, pick a load to join!", host=host)
+    if players := [known_as(seat) for seat in to_move(view)]:
+        return msg("🚀 The race is ready. {players}: pick your load.", players=Joined(players))
+    return msg("🚀 The house bots are loading.")
+
+
+def _launch_button(view: RaceView) -> Button:
+    return Button(msg("Launch"), "rocket start", _this_round(view))
+
+
+def _table_buttons(view: RaceView) -> list[Button]:
+    """The ways out of a lobby. A tournament's table has none."""
+    match = {"match": view["id"]}
+    if not view["host"]:
+        return []
+    cancel = Button(msg("Cancel"), "rocket cancel", match, style="danger")
+    if len(view["players"]) == 1 or not view["channel"]:  # A host who leaves cancels.
+        return [replace(cancel, formerly=[msg("Leave")])]
+    return [Button(msg("Leave"), "rocket leave", match), Button(msg("Remove"), "rocket kick", match), cancel]
 
 
 def _result(view: RaceView) -> Card:
     result, headline = result_of(view), _headline(view)
-    lines = [Bold(headline), *(_flight_line(flight) for flight in result["flights"])]
+    lines = [_flight_line(flight) for flight in result["flights"]]
     if result["photoFinish"]:
         lines.append(msg("📸 The top scores were equal, so a photo finish settled it."))
     if result["points"]:
@@ -190,9 +228,9 @@ def _result(view: RaceView) -> Card:
             )
         )
     return Card(
-        lines,
-        _title(view),
-        [[*rematch_buttons(view), verify_button(view)]],
+        [*lines, match_line(view, TITLE)],
+        Joined(["🏆" if result["winner"] else "💥", headline], " "),
+        [[*rematch_buttons(view), *share_buttons(view), verify_button(view)]],
         picture=partial(draw_flight, view),
         brief=msg("🚀 {match}: {headline}", match=Code(view["id"]), headline=headline),
     )
@@ -206,35 +244,32 @@ def _headline(view: RaceView) -> Text:
             if view["pot"]
             else msg("Every rocket was lost.")
         )
+    pilot = next(known_as(seat, None) for seat in view["players"] if seat["addr"] == winner)
     if view["pot"]:
-        return msg("{winner} wins {chips}!", winner=Who(winner), chips=chips(view["pot"]))
-    return msg("{winner} wins!", winner=Who(winner))
+        return msg("{winner} wins {chips}!", winner=pilot, chips=chips(view["pot"]))
+    return msg("{winner} wins!", winner=pilot)
 
 
 def _flight_line(flight: FlightView) -> Text:
-    pilot: dict[str, Text] = {"rank": flight["rank"], "pilot": Who(flight["addr"])}
+    pilot: dict[str, Text] = {"rank": flight["rank"], "pilot": pilot_name(flight)}
     if flight["fuel"] is None or flight["payload"] is None:
-        return msg("#{rank} {pilot} never loaded.", **pilot)
+        return msg("{rank}. {pilot} never loaded.", **pilot)
     load = {"fuel": flight["fuel"], "payload": flight["payload"]}
     if flight["survived"]:
         return msg(
-            "#{rank} {pilot}: {score} (fuel {fuel}, payload {payload})",
+            "{rank}. {pilot} scores {score} (fuel {fuel}, payload {payload})",
             **pilot,
             **load,
             score=Bold(flight["score"]),
         )
     last = flight["stages"][-1]
     return msg(
-        "#{rank} {pilot}: 💥 {cause} at stage {stage} (fuel {fuel}, payload {payload})",
+        "{rank}. {pilot}: 💥 {cause} at stage {stage} (fuel {fuel}, payload {payload})",
         **pilot,
         **load,
         cause=HAZARDS[last["lost"]],
         stage=last["stage"],
     )
-
-
-def _title(view: RaceView) -> Text:
-    return msg("🚀 Rocket race {match}", match=view["id"])
 
 
 def _mission_line(mission: Mission) -> Text:
@@ -261,17 +296,19 @@ def _stake_line(view: RaceView) -> Text:
 
 
 def _pilot_line(seat: PilotView, view: RaceView) -> Text:
-    name = Who(seat["addr"])
+    name = known_as(seat, None)
+    if seat["bot"]:  # It loads within a moment, which a private card would not follow.
+        return name
     pilot = msg("{name} (host)", name=name) if seat["addr"] == view["host"] else name
     if seat["loaded"]:
-        return msg("🔒 {pilot}: loaded", pilot=pilot)
-    return msg("⏳ {pilot}: no load yet", pilot=pilot)
+        return msg("{pilot}: 🔒 loaded", pilot=pilot)
+    return msg("{pilot}: ⏳ no load yet", pilot=pilot)
 
 
 def _preset_lines(mission: Mission) -> list[Text]:
     return [
         msg(
-            "{name}: fuel {fuel}, payload {payload} · survives {chance} · scores {score}",
+            "{name}: {chance} to survive and score {score} (fuel {fuel}, payload {payload})",
             name=Bold(PRESETS[name]),
             fuel=load.fuel,
             payload=load.payload,

@@ -1,5 +1,6 @@
 """Rocket's commands."""
 
+from collections.abc import Awaitable
 from dataclasses import replace
 
 from bots.api import (
@@ -7,6 +8,7 @@ from bots.api import (
     ROUND,
     Amount,
     Audience,
+    Bold,
     Call,
     Card,
     Choice,
@@ -22,6 +24,7 @@ from bots.api import (
     kick_command,
     leave_command,
     msg,
+    own_card,
     table_receipt,
     typed,
 )
@@ -39,16 +42,36 @@ RACE = Match(game="rocket")
 LOAD_OPTIONS = [FUEL, PAYLOAD, LUCK, RACE, ROUND]
 
 
-async def new(call: Call) -> Outcome:
-    return await call.open_table("rocket", call["bid"], **RaceOptions(scoring=call["scoring"]))
+async def new(call: Call) -> Card | Outcome:
+    opening = call.open_table("rocket", call["bid"], **RaceOptions(scoring=call["scoring"]))
+    return await _unless_practising(call, opening)
 
 
-async def practice(call: Call) -> Outcome:
-    return await call.open_table("rocket", bots=SEATS - 1, **RaceOptions(scoring=call["scoring"]))
+async def practice(call: Call) -> Card | Outcome:
+    opening = call.open_table("rocket", bots=SEATS - 1, private=True, **RaceOptions(scoring=call["scoring"]))
+    return await _unless_practising(call, opening)
+
+
+async def _unless_practising(call: Call, sitting: Awaitable[Outcome]) -> Card | Outcome:
+    """Take a seat.
+
+    A pilot has one table at a time, so an unfinished practice is brought back to be dealt with.
+    """
+    try:
+        return await sitting
+    except Refusal as refusal:
+        if (refusal.code, refusal.why) != ("already_seated", "elsewhere"):
+            raise
+        view = typed(RaceView, await call.match_view(refusal.details["match"]))
+        if view["channel"]:
+            raise
+        card = await own_card(call, view)
+        note = Bold(msg("You are still in this practice race. Finish it or cancel it first."))
+        return replace(card, lines=[note, *card.lines], refusal=refusal.code)
 
 
 async def stakes(call: Call) -> Card:
-    return cards.stakes_card(call.settings.max_amount)
+    return cards.stakes_card(call.settings.max_amount, call.token)
 
 
 async def pick(call: Call) -> Card | Outcome:
@@ -82,7 +105,7 @@ async def _with_load(call: Call, move: str) -> Card | Outcome:
     if call.given("payload"):
         args["payload"] = call["payload"]
     try:
-        return await call.play(move, **args)
+        return await _unless_practising(call, call.play(move, **args))
     except Refusal as refusal:
         if refusal.code != "load_needed":
             raise
@@ -99,16 +122,21 @@ async def load_receipt(call: Call, outcome: Outcome) -> Card:
     return cards.sealed_receipt(await _own_view(call, outcome.ref.id), call.player)
 
 
+NEW = Command(
+    "rocket new",
+    msg("Open a race"),
+    new,
+    [Amount("bid", msg("Chips that each pilot pays; none, if left out"), default=0), SCORING],
+    receipt=table_receipt,
+)
 COMMANDS = [
+    NEW,
     Command(
-        "rocket new",
-        msg("Open a race"),
-        new,
-        [Amount("bid", msg("Chips that each pilot pays; none, if left out"), default=0), SCORING],
+        "rocket practice",
+        msg("Race three house bots in private, for free"),
+        practice,
+        [SCORING],
         receipt=table_receipt,
-    ),
-    Command(
-        "rocket practice", msg("Race three house bots, for free"), practice, [SCORING], receipt=table_receipt
     ),
     Command(
         "rocket join",
@@ -138,6 +166,8 @@ COMMANDS = [
     kick_command("rocket"),
     cancel_command("rocket"),
     Command("rocket stakes", msg("Choose a bid"), stakes, audience=Audience.ASIDE, hidden=True),
+    # For the bid that is chosen. Its answer takes the choice's place, even where the whole chat sees that.
+    replace(NEW, name="rocket open", audience=Audience.ASIDE, hidden=True),
     Command("rocket pick", msg("Join or load"), pick, LOAD_OPTIONS, receipt=load_receipt, hidden=True),
     Command(
         "rocket weigh",

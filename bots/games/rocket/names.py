@@ -1,6 +1,7 @@
 """What the game, its presets, weathers and hazards are called."""
 
-from bots.api import Sentence, msg
+from bots.api import Joined, Sentence, Text, msg, shape, short_name
+from core.games.rocket.views import FlightView
 
 TITLE = msg("Rocket")
 
@@ -23,3 +24,7 @@ HAZARDS: dict[str, Sentence] = {
     "separation_failure": msg("Separation failure"),
     "asteroid_collision": msg("Asteroid collision"),
 }
+
+
+def pilot_name(flight: FlightView) -> Text:
+    return Joined([shape(flight["seat"]), short_name(flight["addr"])], " ")

@@ -23,6 +23,7 @@ from bots.api.drawing import (
     main_colours,
     mix,
     seat_colour,
+    shape_name,
     shorten,
     stamp,
     wording,
@@ -143,7 +144,7 @@ class _Lane:
         self.painter.stamp(sprites.halo(), self.x, ROCKET_Y - 6)
 
     def draw_pilot(self) -> None:
-        parts: list[Image.Image | Label] = [badge(self.flight["seat"], 38)]
+        parts: list[Image.Image | Label] = [badge(self.flight["seat"], 38, "")]
         if name := self.painter.name(self.flight):
             label = fit(name, self.room - 44, 26, 22)
             parts.append(label if label.lines == (name,) else fit(name, self.room - 44, 22, 22, wrap=True))
@@ -215,9 +216,9 @@ class _Lane:
 def _draw_headline(painter: _Painter, winner: FlightView) -> None:
     # The name is shortened first, so that it cannot push the rest of the sentence out.
     name = shorten(painter.name(winner), 400, Style(46, NARROW))
-    text = msg("{name} wins!", name=name) if name else msg("Pilot {seat} wins!", seat=winner["seat"] + 1)
+    text = msg("{name} wins!", name=name or shape_name(winner["seat"]))
     headline = painter.label(text, WIDTH - 160, 46, 26)
-    painter.row(WIDTH / 2, 42, GOLD, icon("crown", 54), headline, badge(winner["seat"], 48))
+    painter.row(WIDTH / 2, 42, GOLD, icon("crown", 54), headline, badge(winner["seat"], 48, ""))
 
 
 @cache

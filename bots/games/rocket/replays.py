@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bots.api import Bold, Card, Event, Text, View, Who, msg
+from bots.api import Bold, Card, Event, Text, View, msg
 from bots.games.rocket.cards import race_card
-from bots.games.rocket.names import HAZARDS
+from bots.games.rocket.names import HAZARDS, pilot_name
 from core.games.rocket.views import FlightView, PilotView, RaceView, result_of
 
 
@@ -21,7 +21,9 @@ def stage_by_stage(events: Sequence[Event], view: RaceView, number: int) -> list
         steps.append(
             [Bold(msg("Stage {stage}", stage=stage + 1)), *(_stage_line(each, stage) for each in flying)]
         )
-    return [*(replace(result, lines=lines, picture=None) for lines in steps), result]
+    title = msg("🚀 Rocket race {match}", match=view["id"])
+    ending = replace(result, title=title, lines=[Bold(result.title or ""), *result.lines])
+    return [*(replace(ending, lines=lines, picture=None) for lines in steps), ending]
 
 
 def launch_record(events: Sequence[Event], view: RaceView, number: int) -> View:
@@ -41,7 +43,7 @@ def seat_choice(view: RaceView, seat: PilotView) -> View:
 
 
 def _load_line(flight: FlightView) -> Text:
-    pilot = Who(flight["addr"])
+    pilot = pilot_name(flight)
     if flight["fuel"] is None or flight["payload"] is None:
         return msg("{pilot} never loaded.", pilot=pilot)
     return msg(
@@ -50,7 +52,7 @@ def _load_line(flight: FlightView) -> Text:
 
 
 def _stage_line(flight: FlightView, index: int) -> Text:
-    pilot, stage = Who(flight["addr"]), flight["stages"][index]
+    pilot, stage = pilot_name(flight), flight["stages"][index]
     if "lost" in stage:
         return msg("💥 {pilot}: {cause}", pilot=pilot, cause=HAZARDS[stage["lost"]])
     return msg("🚀 {pilot}: fuel left {fuel}", pilot=pilot, fuel=stage["fuelLeft"])

@@ -1,5 +1,7 @@
 """Shootout's plug-in."""
 
+from collections.abc import Sequence
+
 from bots.api import NOW_LARGEST, Card, Event, Plugin, Telling, msg
 from bots.games.shootout import commands, duels, kicking, pots, replays, words
 from core.games.shootout.rules import Shootout
@@ -13,6 +15,10 @@ def _card(view: ShootoutView) -> Card:
 def _finished(event: Event, view: ShootoutView) -> Card | None:
     """News of a duel's end. A pot's win is told with its last kick, when the attempt is settled."""
     return duels.duel_card(view) if view["mode"] == "duel" else None
+
+
+def _recap(events: Sequence[Event], view: ShootoutView, card: Card) -> Card:
+    return duels.recap(view, card) if view["mode"] == "duel" else pots.recap(events, view, card)
 
 
 def _telling(event: str, view: ShootoutView) -> Telling | None:
@@ -45,6 +51,7 @@ plugin = Plugin(
         "round_played": duels.round_news,
     },
     telling=_telling,
+    recap=_recap,
     refusals=words.REFUSALS,
     remedies={"table_full.busy": (msg("Tell me when free"), "shootout watch")},
     rematch_options=commands.rematch_options,

@@ -15,19 +15,25 @@ from bots.api import (
     Text,
     When,
     Who,
+    add_bot_button,
     cancellation,
     chips,
     commitment_line,
     deadline_line,
+    match_line,
     msg,
     pinged,
     rematch_buttons,
     rules_button,
+    seal_line,
+    short_name,
+    to_move,
     verify_button,
 )
 from bots.games.shootout import words
 from bots.games.shootout.buttons import goal_buttons
 from bots.games.shootout.pictures import draw_goal, draw_kicks
+from core.games.shootout import records
 from core.games.shootout.duel import CONFIG
 from core.games.shootout.moves import Called, RoundPlayed
 from core.games.shootout.records import KickRecord
@@ -51,29 +57,42 @@ def kicks_card(view: DuelView, kicks: Sequence[KickRecord], goals: Sequence[bool
         if kicks
         else partial(draw_goal, msg("Duel"), _stakes(view), CONFIG)
     )
-    return Card([*told, *words.score_lines(both)], _title(view), picture=picture)
+    return Card([*told, *words.score_lines(both)], msg("⚽ Duel {match}", match=view["id"]), picture=picture)
+
+
+def recap(view: DuelView, card: Card) -> Card:
+    """A round's card under the commentary and picture of the round before. A result has its own."""
+    if view["status"] != "playing":
+        return card
+    last = _latest(view)
+    return replace(card, lines=[*last.lines[: len(view["lastKicks"])], *card.lines], picture=last.picture)
 
 
 def picker(view: DuelView, player: str, move: str | None = None) -> Card:
     """The private card for picking a shot or a dive: the one that `move` names, or else the one missing."""
-    own = next(seat for seat in view["players"] if seat["addr"] == player)
+    own, rival = sorted(view["players"], key=lambda seat: seat["addr"] != player)
     move = move or ("kick" if not own["hasShot"] else "keep" if not own["hasPlan"] else None)
-    card = _latest(view)
-    this_round: dict[str, str | int] = {"match": view["id"], "round": view["round"]}
-    asks = {
-        "kick": msg("Round {round}: pick your shot, in secret.", round=view["round"]),
-        "keep": msg(
-            "Round {round}: pick your dive, in secret. Left is the shooter's left.", round=view["round"]
-        ),
-        None: msg("🔒 Your shot and dive are sealed. You can change them until your opponent's are in."),
-    }
-    buttons = goal_buttons(move, this_round) if move else [_choice_buttons(view, replaces=True)]
-    return replace(
-        card,
-        lines=[*card.lines, Bold(asks[move]), deadline_line(view), commitment_line(view)],
-        buttons=buttons,
-        private=True,
-    ).about(view)
+    card, number = _latest(view), view["round"]
+    news = [_happened(view, view["lastKicks"])] if not own["commit"] else []
+    if move is None:
+        title: Text = msg(
+            "🔒 Your shot and dive are sealed. Waiting for {players}.", players=short_name(rival["addr"])
+        )
+        notes = [
+            msg("Until then, these buttons change your choice. After that, they are for the next round.")
+        ]
+        buttons = [_choice_buttons(view, replaces=True)]
+    else:
+        asks = {
+            "kick": msg("Pick your shot for round {round}.", round=number),
+            "keep": msg("Pick your dive for round {round}.", round=number),
+        }
+        title, notes = Joined(["⚽" if move == "kick" else "🧤", *news, asks[move]], " "), []
+        notes += [words.HINTS[move]] if number == 1 else []
+        buttons = goal_buttons(move, {"match": view["id"], "round": number})
+    seal = [seal_line(own)] if own["commit"] else []
+    lines = [*card.lines, *notes, deadline_line(view), _details(view), commitment_line(view), *seal]
+    return replace(card, title=title, lines=lines, buttons=buttons, private=True).about(view)
 
 
 def challenge_news(event: Event, view: DuelView) -> Card | None:
@@ -91,44 +110,47 @@ def challenge_news(event: Event, view: DuelView) -> Card | None:
 def kick_off_news(event: Event, view: DuelView) -> Card | None:
     if view["status"] != "playing" or view["round"] != 1:
         return None
-    toss = msg("{who} won the toss and kicks first.", who=Who(_in_kicking_order(view)[0]["addr"]))
-    return Card(
-        [Joined([toss, _call(event.read(Called)["players"], view)], " ")], buttons=[_choice_buttons(view)]
-    )
+    lead = Joined(["⚽", _happened(view, ()), _call(pinged(event.read(Called)["players"]), view)], " ")
+    return Card([lead, deadline_line(view), _details(view)], buttons=[_choice_buttons(view)])
 
 
 def round_news(event: Event, view: DuelView) -> Card:
     played = event.read(RoundPlayed)
     card = kicks_card(view, played["kicks"], played["goals"])
-    lines = [
-        msg("⌛ {who} was late, so the house chose what was missing.", who=Who(late))
-        for late in played["late"]
+    late = [
+        msg("⌛ {who} was late, so the house chose what was missing.", who=Who(each))
+        for each in played["late"]
     ]
     is_current = view["status"] == "playing" and view["round"] == played["round"] + 1
     players = [player for player in event.read(Called)["players"] if is_current and player in view["awaited"]]
-    call = [_call(players, view)] if players else []
-    brief = msg("⚽ {match}: round {round} was played.", match=Code(view["id"]), round=played["round"])
-    return replace(
-        card,
-        lines=[*lines, *card.lines, *call],
+    lead = Joined(
+        [_happened(view, played["kicks"]), *([_call(pinged(players), view)] if players else [])], " "
+    )
+    deadline = [deadline_line(view)] if players else []
+    return Card(
+        [Bold(Joined(["⚽", lead], " ")), *late, *card.lines, *deadline, _details(view)],
         buttons=[_choice_buttons(view)] if players else [],
-        brief=Joined([brief, *call], " "),
+        picture=card.picture,
+        brief=msg("⚽ {match}: {ending}", match=Code(view["id"]), ending=lead),
     )
 
 
 def _lobby(view: DuelView) -> Card:
-    match, host = {"match": view["id"]}, Who(view["host"] or "")
+    match, host = {"match": view["id"]}, short_name(view["host"] or "")
     if view["invited"]:
-        wanted = msg("{host} challenges {player}.", host=host, player=Who(view["invited"]["addr"]))
+        wanted = msg(
+            "{host} challenges {player} to penalties.", host=host, player=short_name(view["invited"]["addr"])
+        )
     else:
-        wanted = msg("{host} will take on anyone.", host=host)
+        wanted = msg("{host} challenges anyone to penalties.", host=host)
     label = msg("Accept for {stake}", stake=view["stake"]) if view["stake"] else msg("Accept")
     accept = [Button(label, "shootout join", match, style="primary")]
-    bot = [] if view["stake"] or view["invited"] else [Button(msg("Add bot"), "bot", match)]
+    bot = [] if view["stake"] or view["invited"] else [add_bot_button(view)]
     lines = [
-        wanted,
+        msg("Five kicks each. Every round, both pick a shot and a dive in secret."),
         msg("{stakes} · {time} a round", stakes=_stakes(view), time=Lasting(view["timeout"])),
         msg("Closes: {when}", when=When(view["deadline"])),
+        _details(view),
         commitment_line(view),
     ]
     others = [
@@ -136,21 +158,19 @@ def _lobby(view: DuelView) -> Card:
         rules_button(view),
     ]
     brief = msg("⚽ {match}: {wanted} {stakes}", match=Code(view["id"]), wanted=wanted, stakes=_stakes(view))
-    return Card(lines, _title(view), [[*accept, *bot], others], brief=brief, call_buttons=accept)
+    return Card(
+        lines, Joined(["⚽", wanted], " "), [[*accept, *bot], others], brief=brief, call_buttons=accept
+    )
 
 
 def _round(view: DuelView) -> Card:
     """The card of a round under way.
 
-    It has no picture: each round's goes out with its call, and edits here are frequent.
+    It has no picture: a hall gets each round's in its news, or else from `recap`.
     """
     first, second = _in_kicking_order(view)
-    states = [
-        msg("{who}: 🔒 ready", who=Who(seat["addr"]))
-        if seat["addr"] not in view["awaited"]
-        else msg("{who}: ⏳ choosing", who=Who(seat["addr"]))
-        for seat in (first, second)
-    ]
+    choosing = [short_name(seat["addr"]) for seat in to_move(view)]
+    move = _call(Joined(choosing), view) if choosing else msg("The house bot is choosing.")
     forfeit = Button(msg("Forfeit"), "shootout more", {"match": view["id"]}, style="danger")
     brief = msg(
         "⚽ {match}: {first} against {second}, round {round}",
@@ -161,13 +181,13 @@ def _round(view: DuelView) -> Card:
     )
     lines = [
         *words.score_lines(words.sides(first["addr"], second["addr"], _goals(view))),
-        *states,
         deadline_line(view),
+        _details(view),
         commitment_line(view),
     ]
     return Card(
         lines,
-        _title(view),
+        Joined(["⚽", _happened(view, view["lastKicks"]), move], " "),
         [_choice_buttons(view), [forfeit]],
         brief=brief,
         call_buttons=_choice_buttons(view),
@@ -177,19 +197,38 @@ def _round(view: DuelView) -> Card:
 def _result(view: DuelView) -> Card:
     kicks = view["lastKicks"] if view["endReason"] == "won" else []
     card, prize = kicks_card(view, kicks, _goals(view)), max(view["payouts"], default=0)
+    why: Sequence[Text] = ()
     if view["winner"] is None:
         said = msg("Neither player turned up, so any stakes went back.")
     else:
-        winner = Who(view["winner"]["addr"])
+        loser, winner = sorted(view["players"], key=lambda seat: {"addr": seat["addr"]} == view["winner"])
+        who = Who(winner["addr"])
         said = (
-            msg("🏆 {who} wins {chips}!", who=winner, chips=chips(prize))
+            msg("🏆 {who} wins {chips}!", who=who, chips=chips(prize))
             if prize
-            else msg("🏆 {who} wins!", who=winner)
+            else msg("🏆 {who} wins!", who=who)
         )
-    why = {"forfeited": [msg("The other gave up.")], "timeout": [msg("The other missed two rounds running.")]}
-    lines = [*card.lines, Bold(said), *(why.get(view["endReason"], []) if view["winner"] else [])]
-    brief = msg("⚽ {match}: {ending}", match=Code(view["id"]), ending=said)
-    return replace(card, lines=lines, buttons=[[*rematch_buttons(view), verify_button(view)]], brief=brief)
+        why = {
+            "forfeited": [msg("🏳️ {who} gave up.", who=Who(loser["addr"]))],
+            "timeout": [msg("⌛ {who} missed two rounds running.", who=Who(loser["addr"]))],
+        }.get(view["endReason"], [])
+    return replace(
+        card,
+        title=said,
+        lines=[*why, *card.lines, _details(view)],
+        buttons=[[*rematch_buttons(view), verify_button(view)]],
+        brief=msg("⚽ {match}: {ending}", match=Code(view["id"]), ending=said),
+    )
+
+
+def _happened(view: DuelView, kicks: Sequence[KickRecord]) -> Text:
+    """Who scored with these kicks. Before any, who won the toss."""
+    if not kicks:
+        return msg("{who} won the toss and kicks first.", who=short_name(_in_kicking_order(view)[0]["addr"]))
+    scorers = [kick["by"] for kick, is_goal in zip(kicks, records.goals(kicks), strict=True) if is_goal]
+    if len(scorers) == 1:
+        return msg("Only {who} scores.", who=short_name(scorers[0]))
+    return msg("Both score.") if scorers else msg("Neither scores.")
 
 
 def _latest(view: DuelView) -> Card:
@@ -215,18 +254,14 @@ def _choice_buttons(view: DuelView, *, replaces: bool = False) -> list[Button]:
     ]
 
 
-def _call(players: Sequence[str], view: DuelView) -> Text:
-    return msg(
-        "{players}: pick a shot and a dive for round {round}. The deadline: {when}.",
-        players=pinged(players),
-        round=view["round"],
-        when=When(view["timeoutAt"]),
-    )
+def _call(players: Text, view: DuelView) -> Text:
+    return msg("{players}: pick a shot and a dive for round {round}.", players=players, round=view["round"])
 
 
 def _stakes(view: DuelView) -> Text:
     return msg("Stake {chips}", chips=chips(view["stake"])) if view["stake"] else msg("No stake")
 
 
-def _title(view: DuelView) -> Text:
-    return msg("⚽ Duel {match}", match=view["id"])
+def _details(view: DuelView) -> Text:
+    pot = [msg("pot {chips}", chips=chips(view["pot"]))] if view["pot"] else []
+    return match_line(view, msg("Duel"), *pot)

@@ -27,7 +27,7 @@ from bots.games.shootout import duels, pots, words
 from bots.games.shootout.views import shootout_view
 from core.games.shootout.config import Config
 from core.games.shootout.kick import PLAN_RANGES, SHOT_RANGES
-from core.games.shootout.moves import Kicked, KickMove, Settled
+from core.games.shootout.moves import Kicked, KickMove
 from core.games.shootout.presets import PLANS, SHOTS, preset_shot
 from core.games.shootout.views import ShootoutView
 
@@ -105,10 +105,11 @@ async def more(call: Call) -> Card:
         sure = Button(
             msg("Yes, forfeit"), "shootout forfeit", {"match": view["id"]}, replaces=True, style="danger"
         )
-        return Card([msg("Forfeit? Your opponent wins the duel.")], buttons=[[sure]])
+        back = Button(msg("No, play on"), "shootout kick", {"match": view["id"]}, replaces=True)
+        return Card([msg("Forfeit? Your opponent wins the duel.")], buttons=[[sure, back]])
     card = pots.pot_card(view)
     own = [replace(each, replaces=True) for each in card.call_buttons] if is_seated(view, call.player) else []
-    return Card([card.summary], buttons=[own, pots.side_buttons(view)]).about(view)
+    return Card([card.summary], buttons=[own, pots.side_buttons(view, call.player)]).about(view)
 
 
 async def receipt(call: Call, outcome: Outcome) -> Card:
@@ -128,19 +129,13 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
             card, quiet=outcome.move == "join", alert=msg("The duel is on. Pick your shot and your dive.")
         )
     if "settled" in events:
-        card = replace(pots.settled_card(events["settled"], view), buttons=pots.buttons_after_attempt(view))
-        then = pots.ending(events["settled"].read(Settled)["attempt"], view)
+        card = replace(pots.settled_news(events["settled"], view), buttons=pots.buttons_after_attempt(view))
+        kicked = [words.verdict(events["kicked"].read(Kicked)["kick"])] if "kicked" in events else []
+        alert: Text | None = Joined([*kicked, card.title or ""], " ")
     else:
-        card = pots.pot_card(view)
-        then = msg("Now shoot.") if outcome.move != "kick" else msg("Now go in goal.")
-    said: list[Text] = [then]
-    if kicked := events.get("kicked"):
-        kick, goals = kicked.read(Kicked)["kick"], kicked.read(Kicked)["goals"]
-        outcome_of = msg(
-            "{who}: {outcome}", who=words.side(kick["by"]), outcome=words.OUTCOMES[kick["result"]["outcome"]]
-        )
-        said[:0] = [outcome_of, f"{sum(goals[::2])}–{sum(goals[1::2])}."]
-    return replace(card, quiet=view["mode"] == "pot", alert=Joined(said, " ")).about(view)
+        card = pots.pot_card(view, call.player)
+        alert = card.title
+    return replace(card, quiet=view["mode"] == "pot", alert=alert).about(view)
 
 
 def _picker_card(view: ShootoutView, player: str, move: str) -> Card:
@@ -150,7 +145,11 @@ def _picker_card(view: ShootoutView, player: str, move: str) -> Card:
         raise Refusal("wrong_phase", "unaccepted" if view["mode"] == "duel" else "open")
     if not is_seated(view, player):
         raise Refusal("not_seated")
-    return duels.picker(view, player, move) if view["mode"] == "duel" else pots.pot_card(view).about(view)
+    return (
+        duels.picker(view, player, move)
+        if view["mode"] == "duel"
+        else pots.pot_card(view, player).about(view)
+    )
 
 
 def _inputs(ranges: Mapping[str, tuple[int, int]]) -> list[Number]:

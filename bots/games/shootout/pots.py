@@ -14,16 +14,20 @@ from bots.api import (
     Lasting,
     Percent,
     Text,
-    When,
     Who,
     chips,
     commitment_line,
+    deadline_line,
     is_running,
+    is_seated,
+    match_line,
     msg,
     nmsg,
     pinged,
     rematch_buttons,
     rules_button,
+    share_buttons,
+    short_name,
     verify_button,
 )
 from bots.games.shootout import words
@@ -35,7 +39,8 @@ from core.games.shootout.records import HOUSE, KickRecord, goals
 from core.games.shootout.views import PotView, RunningAttempt, SettledAttempt
 
 
-def pot_card(view: PotView) -> Card:
+def pot_card(view: PotView, reader: str | None = None) -> Card:
+    """A pot's or a practice's card: the channel's, or one with only the buttons that a `reader` can use."""
     if view["status"] == "cancelled":
         cancelled = msg(
             "🚫 Shootout {match} was cancelled, and its pot went back to its creator.", match=Code(view["id"])
@@ -47,7 +52,7 @@ def pot_card(view: PotView) -> Card:
         return Card([voided if view["endReason"] == "voided" else cancelled])
     if view["status"] == "finished":
         return _over(view)
-    return _playing(view, view["attempt"]) if view["attempt"] else _open(view)
+    return _playing(view, view["attempt"], reader) if view["attempt"] else _open(view)
 
 
 def kick_card(view: PotView, player: str, kick: KickRecord, scored: Sequence[bool]) -> Card:
@@ -61,7 +66,7 @@ def kick_card(view: PotView, player: str, kick: KickRecord, scored: Sequence[boo
 
 def ending(attempt: SettledAttempt, view: PotView) -> Text:
     """One sentence on how an attempt ended."""
-    who, score = Who(attempt["addr"]), f"{attempt['playerGoals']}–{attempt['houseGoals']}"
+    who, score = short_name(attempt["addr"]), f"{attempt['playerGoals']}–{attempt['houseGoals']}"
     if attempt["status"] == "won":
         takes = msg(
             "🏆 {who} wins {score} and takes {chips}!", who=who, score=score, chips=chips(view["prize"])
@@ -71,9 +76,9 @@ def ending(attempt: SettledAttempt, view: PotView) -> Text:
         )
     if attempt["status"] == "forfeited":
         return (
-            msg("⌛ {who} ran out of time at {score}.", who=who, score=score)
+            msg("⌛ {who} missed the deadline at {score}.", who=who, score=score)
             if attempt["timedOut"]
-            else msg("{who} gave up at {score}.", who=who, score=score)
+            else msg("🏳️ {who} gave up at {score}.", who=who, score=score)
         )
     if attempt["playerGoals"] >= attempt["houseGoals"] and view["config"]["winBy"] > 1:
         return msg(
@@ -82,10 +87,11 @@ def ending(attempt: SettledAttempt, view: PotView) -> Text:
             score=score,
             margin=view["config"]["winBy"],
         )
-    return msg("{who} loses {score}.", who=who, score=score)
+    return msg("{who} loses {score} to the house.", who=who, score=score)
 
 
 def settled_card(event: Event, view: PotView) -> Card:
+    """An attempt that is over: its last kick, and how it ended."""
     settled = event.read(Settled)
     attempt, kicks = settled["attempt"], settled["kicks"]
     card = kick_card(view, attempt["addr"], kicks[-1], goals(kicks)) if kicks else Card([], _title(view))
@@ -98,11 +104,23 @@ def settled_card(event: Event, view: PotView) -> Card:
 
 
 def settled_news(event: Event, view: PotView) -> Card:
+    """The end of an attempt, for the channel or for its player."""
     card, settled = settled_card(event, view), event.read(Settled)
-    if settled["attempt"]["status"] == "won":
-        return replace(card, lines=[*card.lines, *_after_a_win(view)], buttons=buttons_after_attempt(view))
+    told, title = card.lines[:-1], ending(settled["attempt"], view)
+    if settled["attempt"]["status"] == "won" or view["mode"] == "practice":
+        lines = [*told, *_after_a_win(view), _details(view)]
+        return replace(card, title=title, lines=lines, buttons=buttons_after_attempt(view))
     stays = msg("The pot stays at {chips}.", chips=chips(settled["pot"]))
-    return replace(card, lines=[*card.lines[:-1], Joined([card.lines[-1], stays], " ")])
+    return replace(card, title=title, lines=[*told, stays, _details(view)])
+
+
+def recap(events: Sequence[Event], view: PotView, card: Card) -> Card:
+    """A pot's card with the last kick of its last attempt, until the next attempt begins."""
+    settled = next((event for event in events if event.name == "settled"), None)
+    if settled is None or view["attempt"] or not settled.read(Settled)["kicks"]:
+        return card
+    last = settled_card(settled, view)
+    return replace(card, lines=[*last.lines[:-1], "", *card.lines], picture=last.picture)
 
 
 def free_news(event: Event, view: PotView) -> Card | None:
@@ -141,47 +159,56 @@ def join_button(view: PotView) -> Button:
     )
 
 
-def side_buttons(view: PotView) -> list[Button]:
-    """The buttons of an attempt under way that are not shots or dives."""
+def side_buttons(view: PotView, reader: str | None = None) -> list[Button]:
+    """The buttons of an attempt under way that are not shots or dives: everyone's, or those for one
+    `reader`.
+    """
     match = {"match": view["id"]}
     forfeit = Button(
         msg("Forfeit"), "shootout forfeit", {**match, "round": view["round"]}, replaces=True, style="danger"
     )
     if view["mode"] == "practice":
         return [forfeit]
-    return [
-        Button(msg("Tell me when free"), "shootout watch", match),
-        Button(msg("Top up"), "shootout topup", match),
-        forfeit,
-    ]
+    watch = Button(msg("Tell me when free"), "shootout watch", match)
+    top_up = Button(msg("Top up"), "shootout topup", match)
+    if reader is None:
+        return [watch, top_up, forfeit]
+    return [top_up, forfeit] if is_seated(view, reader) else [watch, top_up]
 
 
 def buttons_after_attempt(view: PotView) -> list[list[Button]]:
     verify = verify_button(view)
     if view["status"] == "finished":
-        return [[*rematch_buttons(view, replaces=view["mode"] == "practice"), verify]]
+        return [[*rematch_buttons(view, replaces=view["mode"] == "practice"), *share_buttons(view), verify]]
     return [[join_button(view), verify] if view["phase"] == "open" else [verify]]
 
 
-def _prompt(view: PotView, attempt: RunningAttempt) -> Text:
-    values: dict[str, Text] = {"who": Who(attempt["addr"]), "when": When(view["timeoutAt"])}
-    return (
-        msg("{who} to shoot. The deadline: {when}", **values)
-        if attempt["next"] == "kick"
-        else msg("{who} in goal. The deadline: {when}", **values)
-    )
+def _headline(attempt: RunningAttempt) -> Text:
+    who = short_name(attempt["addr"])
+    if not attempt["kicks"]:
+        return msg("⚽ {who} takes on the house, and shoots first.", who=who)
+    asks = {"kick": msg("{who}: your shot.", who=who), "keep": msg("{who}: go in goal.", who=who)}
+    return Joined([words.verdict(attempt["kicks"][-1]), asks[attempt["next"]]], " ")
 
 
 def _open(view: PotView) -> Card:
     match, config = {"match": view["id"]}, Config.from_view(view["config"])
-    lines = [_terms(view), _odds(view), nmsg("{n} attempt so far.", "{n} attempts so far.", view["attempts"])]
+    creator, pot = short_name(view["creator"]["addr"]), chips(view["pot"])
     if view["lastAttempt"]:
-        lines[-1] = Joined([lines[-1], ending(view["lastAttempt"], view)], " ")
-    lines += [
+        news = ending(view["lastAttempt"], view)
+    else:
+        news = msg("⚽ {creator} has put up a pot.", creator=creator)
+    tries = [nmsg("{n} attempt so far", "{n} attempts so far", view["attempts"])] if view["attempts"] else []
+    lines = [
         msg(
-            "The winner takes 80%, and {creator}, who made it, the rest.",
-            creator=Who(view["creator"]["addr"]),
+            "Pay {fee} and beat the house by {margin} in five kicks each, to take 80% of the pot. "
+            "{creator}, who made it, gets the rest.",
+            fee=chips(view["fee"]),
+            margin=config.win_by,
+            creator=creator,
         ),
+        _odds(view),
+        _details(view, msg("{time} a kick", time=Lasting(view["timeout"])), *tries),
         commitment_line(view),
     ]
     others = [
@@ -193,7 +220,7 @@ def _open(view: PotView) -> Card:
     caption = msg("Fee {fee} · win by {margin}", fee=view["fee"], margin=config.win_by)
     return Card(
         lines,
-        _title(view),
+        Joined([news, msg("Join to play for {pot}!", pot=pot)], " "),
         [[join_button(view)], others],
         partial(draw_goal, chips(view["pot"]), caption, config),
         brief=msg(
@@ -206,26 +233,31 @@ def _open(view: PotView) -> Card:
     )
 
 
-def _playing(view: PotView, attempt: RunningAttempt) -> Card:
+def _playing(view: PotView, attempt: RunningAttempt, reader: str | None) -> Card:
     config = Config.from_view(view["config"])
     player, kicks = attempt["addr"], attempt["kicks"]
     if kicks:
         card = kick_card(view, player, kicks[-1], goals(kicks))
+        # The title has the verdict.
+        told = words.description(kicks[-1], player if kicks[-1]["by"] == HOUSE else HOUSE, config)
+        card = replace(card, lines=[told, *card.lines[1:]])
     else:
         headline = chips(view["pot"]) if view["mode"] == "pot" else msg("Practice")
         picture = partial(draw_goal, headline, msg("Win by {margin}", margin=config.win_by), config)
-        card = Card(
-            [_odds(view), *words.score_lines(words.sides(player, HOUSE, []))], _title(view), picture=picture
-        )
+        card = Card([_odds(view), *words.score_lines(words.sides(player, HOUSE, []))], picture=picture)
+    hint = [words.HINTS[attempt["next"]]] if len(kicks) < 2 else []
+    terms = [msg("pot {chips}", chips=chips(view["pot"]))] if view["pot"] else []
+    terms.append(msg("win by {margin}", margin=config.win_by))
     this_kick: dict[str, str | int] = {"match": view["id"], "round": view["round"], "at": len(kicks)}
     buttons = goal_buttons(attempt["next"], this_kick)
     if attempt["next"] == "kick":  # The shots take all of Discord's five rows.
         buttons[-1].append(Button(msg("More…"), "shootout more", {"match": view["id"]}))
     else:
-        buttons.append(side_buttons(view))
+        buttons.append(side_buttons(view, reader))
     return replace(
         card,
-        lines=[*card.lines, Bold(_prompt(view, attempt)), _terms(view), commitment_line(view)],
+        title=_headline(attempt),
+        lines=[*card.lines, *hint, deadline_line(view), _details(view, *terms), commitment_line(view)],
         buttons=buttons,
         brief=msg(
             "⚽ {match}: {who} against the house, {mine}–{theirs}",
@@ -245,8 +277,8 @@ def _over(view: PotView) -> Card:
     said = ending(view["lastAttempt"], view)
     headline = chips(view["pot"]) if view["mode"] == "pot" else msg("Practice")
     return Card(
-        [Bold(said), *_after_a_win(view)],
-        _title(view),
+        [*_after_a_win(view), _details(view)],
+        said,
         buttons_after_attempt(view),
         partial(
             draw_goal,
@@ -258,31 +290,22 @@ def _over(view: PotView) -> Card:
     )
 
 
-def _title(view: PotView) -> Text:
+def _name(view: PotView) -> Text:
     if view["mode"] == "pot":
-        return msg("⚽ Shootout {match}", match=view["id"])
-    return (
-        msg("⚽ Practice against the pro house")
-        if view["house"] == "pro"
-        else msg("⚽ Practice against the rookie house")
-    )
+        return words.TITLE
+    return msg("Practice against the pro") if view["house"] == "pro" else msg("Practice against the rookie")
 
 
-def _terms(view: PotView) -> Text:
-    margin, time = view["config"]["winBy"], Lasting(view["timeout"])
-    if view["mode"] == "practice":
-        return msg("Win by {margin} · {time} a kick", margin=margin, time=time)
-    return msg(
-        "Pot {pot} · fee {fee} · win by {margin} · {time} a kick",
-        pot=Bold(chips(view["pot"])),
-        fee=view["fee"],
-        margin=margin,
-        time=time,
-    )
+def _title(view: PotView) -> Text:
+    return Joined(["⚽", _name(view), view["id"]], " ")
+
+
+def _details(view: PotView, *more: Text) -> Text:
+    return match_line(view, _name(view), *more)
 
 
 def _odds(view: PotView) -> Text:
-    line = msg("With the best buttons, about {chance} of attempts win.", chance=Percent(view["chance"]))
+    line = msg("Played well, about {chance} of attempts win.", chance=Percent(view["chance"]))
     usual = Config(win_by=view["config"]["winBy"]).view()
     changed = [f"{key}={value}" for key, value in view["config"].items() if value != usual.get(key)]
     return Joined([line, Code(",".join(changed))], " ") if changed else line

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypedDict
 
-from bots.api import Bold, Code, Data, Joined, Lasting, Text, Who, msg, quoted, typed
+from bots.api import Bold, Code, Data, Joined, Lasting, Percent, Text, Who, msg, quoted, short_name, typed
 from core.games.shootout.config import Config
 from core.games.shootout.kick import past_frame
 from core.games.shootout.moves import Tallies
-from core.games.shootout.records import HOUSE, KickRecord, ResultView
+from core.games.shootout.records import HOUSE, KickRecord
 from core.games.shootout.score import ROUNDS
 
 TITLE = msg("Shootout")
@@ -26,13 +26,12 @@ HOW_TO_PLAY: list[Text] = [
     msg("In a duel both pick a shot and a dive in secret each round. The winner gets the pot, less 5%."),
 ]
 
-OUTCOMES = {
-    "goal": msg("⚽ Goal!"),
-    "saved": msg("🧤 Saved!"),
-    "post": msg("💥 Post!"),
-    "bar": msg("💥 Bar!"),
-    "wide": msg("💨 Wide!"),
-    "over": msg("💨 Over!"),
+# What the goal's buttons mean, for a player's first shot and first save.
+HINTS = {
+    "kick": msg(
+        "Place is accurate and Drive is fast. Curl fools a keeper who waits, and Panenka one who dives."
+    ),
+    "keep": msg("Dive early, wait and Read it, or Stand big in the middle. Left is the shooter's left."),
 }
 
 
@@ -44,18 +43,19 @@ class Side(TypedDict):
 
 
 def side(player: str) -> Text:
-    return msg("The House") if player == HOUSE else Who(player)
+    return msg("The House") if player == HOUSE else short_name(player)
+
+
+def verdict(kick: KickRecord) -> Text:
+    """Whether a kick went in, and whose it was."""
+    shooter = side(kick["by"])
+    if kick["result"]["outcome"] == "goal":
+        return msg("⚽ {shooter} scores!", shooter=shooter)
+    return msg("❌ {shooter} does not score.", shooter=shooter)
 
 
 def commentary(kick: KickRecord, keeper: str, config: Config) -> Text:
-    result = kick["result"]
-    return Joined(
-        [
-            Bold(OUTCOMES[result["outcome"]]),
-            _description(result, config, shooter=side(kick["by"]), keeper=side(keeper)),
-        ],
-        " ",
-    )
+    return Joined([Bold(verdict(kick)), description(kick, keeper, config)], " ")
 
 
 def sides(first: str, second: str, goals: Sequence[bool]) -> list[Side]:
@@ -79,30 +79,32 @@ def score_lines(both: Sequence[Side]) -> list[Text]:
     return lines
 
 
-def _description(result: ResultView, config: Config, **names: Text) -> Text:
+def description(kick: KickRecord, keeper: str, config: Config) -> Text:
+    """How a kick went in, or why it did not."""
+    result, names = kick["result"], {"keeper": side(keeper)}
     misses = {
-        "post": msg("{shooter} rattles the upright.", **names),
-        "bar": msg("{shooter} smacks the crossbar.", **names),
-        "wide": msg("{shooter} drags it past the post.", **names),
-        "over": msg("{shooter} sends it into the stands.", **names),
+        "post": msg("The ball hits the post."),
+        "bar": msg("The ball hits the crossbar."),
+        "wide": msg("The ball goes wide."),
+        "over": msg("The ball goes over the bar."),
     }
     if result["outcome"] in misses:
         return misses[result["outcome"]]
     if result["outcome"] == "saved":
         saves = {
             "star": msg("{keeper} stands tall and blocks it.", **names),
-            "read": msg("{keeper} waits, and reads it.", **names),
+            "read": msg("{keeper} waits, reads it and saves.", **names),
         }
-        return saves.get(result["mode"], msg("{keeper} guesses right and gets there.", **names))
+        return saves.get(result["mode"], msg("{keeper} guesses right and saves.", **names))
     if max(past_frame(result["x"], result["y"], config)) > 0:
-        return msg("{shooter} puts it in off the woodwork.", **names)
+        return msg("The ball goes in off the frame.")
     if result["mode"] == "dive" and abs(result["x"]) < 800:
-        return msg("{keeper} dives, and {shooter} goes down the middle.", **names)
+        return msg("{keeper} dives, and the ball goes down the middle.", **names)
     if result["mode"] == "dive" and result["x"] * result["kx"] < 0:
-        return msg("{shooter} sends {keeper} the wrong way.", **names)
+        return msg("{keeper} dives the wrong way.", **names)
     if result["mode"] == "dive":
         return msg("{keeper} goes the right way, but can't reach it.", **names)
-    return msg("{shooter} gets it past {keeper}.", **names)
+    return msg("{keeper} can't get to it.", **names)
 
 
 REFUSALS: Mapping[str, Callable[[Data], Text]] = {
@@ -157,9 +159,9 @@ def tally_lines(totals: Data) -> list[Text]:
         return []
     return [
         msg(
-            "Kicks scored: {goals} of {kicks} ({rate}%)",
+            "Kicks scored: {goals} of {kicks} ({rate})",
             goals=goals,
             kicks=kicks,
-            rate=round(100 * goals / kicks),
+            rate=Percent(goals / kicks),
         )
     ]

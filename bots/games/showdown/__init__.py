@@ -24,7 +24,7 @@ plugin = Plugin(
     card=cards.fight_card,
     news=news.NEWS,
     telling=lambda event, view: news.TELLING.get(event),
-    recap=news.recap,
+    recap=lambda events, view, card: cards.with_story(view, card),
     refusals=refusals.WORDING,
     round_name=lambda number: msg("Turn {number}", number=number),
     replay=replays.turn_card,

@@ -8,30 +8,33 @@ from bots.api import (
     Bold,
     Button,
     Card,
-    Code,
     Joined,
     Text,
     When,
     commitment_line,
     deadline_line,
+    known_as,
     msg,
     nmsg,
     rows,
+    seal_line,
+    shape,
 )
-from bots.games.showdown import cards, offers, story
-from bots.games.showdown.drafts import Draft
-from bots.games.showdown.names import ARROWS, PRESETS, SETBACKS, fighter, mark
+from bots.games.showdown import cards, offers
+from bots.games.showdown.drafts import Draft, fitting_presets
+from bots.games.showdown.names import ARROWS, PRESETS, SETBACKS, fighter
 from bots.games.showdown.offers import MENUS, Offer
 from bots.games.showdown.pictures import draw_plan
-from bots.games.showdown.tutorial import lesson
+from bots.games.showdown.tutorial import Lesson
 from core.games.showdown import views
-from core.games.showdown.presets import presets
 from core.games.showdown.preview import preview_plan
 from core.games.showdown.rule_data import PLAN
 from core.games.showdown.views import FightView
 
 ROW = 3
-MENU_PAGE = 4 * ROW
+MENU_ROWS = 4
+MENU_PAGE = MENU_ROWS * ROW
+LABEL_NAME = 8  # The letters of a name that fit beside an action and its chance, in half a phone's width.
 PRESET_STEP = "="
 PASS_MENU = "pass"
 HINTS = {
@@ -43,7 +46,7 @@ HINTS = {
     "fire": msg(
         "Aiming and shooting take 2 slots, a snap shot 1. Chances are for a target that stands still."
     ),
-    "gun": msg("Drawing takes 3 slots and cocks the gun. Cocking takes 2. Loading takes 3, and both hands."),
+    "gun": msg("Drawing a gun takes 3 slots and cocks it. Cocking takes 2. Loading takes 3, and both hands."),
     "throw": msg("A thrown gun only stuns. It takes 2 slots, or 4 to throw hard or far."),
 }
 UNFINISHED = {
@@ -54,18 +57,16 @@ UNFINISHED = {
 
 
 def builder_card(
-    view: FightView, draft: Draft, menu: str | None, page: int, note: Text | None = None
+    view: FightView, draft: Draft, menu: str | None, page: int, note: Text | None, lesson: Lesson | None
 ) -> Card:
     """The builder, showing a draft and one menu. It previews many plans, so call it off the event loop."""
     here: dict[str, str | int] = {"match": view["id"], "turn": view["turn"], "at": len(draft.steps)}
-    lines = [note] if note else []
-    if view["lastTurn"] and not draft.steps and not menu:
-        lines.append(story.paragraph(view["lastTurn"], view))
-    if view["tutorial"]:
-        lines.append(Bold(lesson(draft)))
-    elif not menu:
-        lines += [_situation(view, draft, seat) for seat in draft.street.alive]
-    lines += [*plan_lines(draft), _time_left(draft)]
+    lines: list[Text] = []
+    if lesson:
+        lines += [*lesson.teaching, Bold(lesson.task), ""]
+    elif menu in (None, *offers.AIMED):  # Its buttons may know a target only by shape.
+        lines += [*(_situation(view, draft, seat) for seat in draft.street.alive), ""]
+    lines += [*plan_lines(view, draft), _time_left(draft)]
     buttons: list[Sequence[Button]]
     if menu == PASS_MENU:
         # Seal is never where the last turn's was, so a double tap cannot pass a turn.
@@ -76,47 +77,49 @@ def builder_card(
         lines.append(HINTS[menu])
         if any(offer.fails for offer in found):
             lines.append(msg("⚠ marks what would come to nothing as things stand."))
-        buttons = _menu_buttons(found, here, menu, page)
+        buttons = _menu_buttons(view, found, here, menu, page)
     else:
-        buttons = _main_buttons(draft, here, with_presets=not view["tutorial"])
+        buttons = _main_buttons(view, draft, here)
     if not view["tutorial"]:
-        lines += [deadline_line(view), commitment_line(view)]
-    return _card(view, draft, lines, buttons)
+        lines += [deadline_line(view), cards.details(view), commitment_line(view)]
+    is_untouched = not (draft.steps or menu)
+    title = [cards.happened(view)] if is_untouched else []
+    title.append(msg("Plan your turn {turn}.", turn=view["turn"]))
+    card = _card(view, draft, lesson.title if lesson else Joined(["🤠", *title], " "), lines, buttons)
+    card = cards.with_story(view, card) if is_untouched else card
+    return replace(card, lines=[note, *card.lines]) if note else card
 
 
 def sealed_card(view: FightView, draft: Draft, buttons: Sequence[Button]) -> Card:
     """The private card of a player who has nothing more to plan this turn."""
-    own = view["players"][draft.seat]
+    own, lines = view["players"][draft.seat], list[Text]()
     if own["locked"]:
-        lines: list[Text] = [msg("🔒 You sealed this turn's plan yourself, so only you know it.")]
+        done = msg("🔒 You sealed this turn's plan yourself, so only you know it.")
     elif own["commit"] or draft.steps:
-        lines = [Bold(msg("🔒 Your plan is sealed.")), *(plan_lines(draft) or [msg("You pass.")])]
+        done, lines = msg("🔒 Your plan is sealed."), plan_lines(view, draft) or [msg("You pass.")]
+    elif own["delay"] >= PLAN["time_points"]:
+        done = msg("💫 You are too dazed to act, so you pass this turn.")
     else:
-        told = [story.paragraph(view["lastTurn"], view)] if view["lastTurn"] else []
-        lines = [
-            *told,
-            msg("You are too dazed to act, so you pass this turn.")
-            if own["delay"] >= PLAN["time_points"]
-            else msg("You pass this turn."),
-        ]
+        done = msg("You pass this turn.")
+    awaited = Joined([known_as(player) for player in view["players"] if player["addr"] in view["awaited"]])
+    then = msg("Waiting for {players}.", players=awaited)
     if own["addr"] in view["awaited"]:
-        lines.append(Bold(cards.REVEAL_NOW))
-    if own["commit"]:
-        lines.append(msg("Its hash: {hash}", hash=Code(own["commit"])))
-    lines.append(
-        msg(
-            "The turn is played when everyone is ready. At the latest: {when}",
-            when=When(view["revealUntil" if own["locked"] else "timeoutAt"]),
-        )
-    )
-    return _card(view, draft, lines, [buttons])
+        then, lines = msg("Reveal it now."), [*lines, cards.REVEAL_NOW]
+    when = When(view["revealUntil" if own["locked"] else "timeoutAt"])
+    lines += [
+        msg("The turn is played when everyone is ready. At the latest: {when}", when=when),
+        cards.details(view),
+        *([seal_line(own)] if own["commit"] else []),
+    ]
+    card = _card(view, draft, Joined([done, then], " "), lines, [buttons])
+    return card if own["commit"] or draft.steps else cards.with_story(view, card)
 
 
-def plan_lines(draft: Draft) -> list[Text]:
+def plan_lines(view: FightView, draft: Draft) -> list[Text]:
     """Each action with the slot that it lands in, and where it all leads."""
     played = draft.preview()
     lines: list[Text] = []
-    for previewed, label in zip(played.actions, labels(draft), strict=True):
+    for previewed, label in zip(played.actions, labels(view, draft), strict=True):
         lines += [offers.describe_gun_move(move) for move in previewed.action.gun_moves]
         if previewed.fails:
             lines.append(msg("⚠ {action}: {why}", action=label, why=SETBACKS[previewed.fails]))
@@ -142,7 +145,7 @@ def plan_lines(draft: Draft) -> list[Text]:
     return lines
 
 
-def labels(draft: Draft) -> list[Text]:
+def labels(view: FightView, draft: Draft) -> list[Text]:
     """Each of a draft's actions in plain words."""
     actions = draft.preview().actions
     entries = draft.actions
@@ -151,14 +154,18 @@ def labels(draft: Draft) -> list[Text]:
         preview_plan(draft.street, draft.seat, entries[:start]).sheet
         for start in (0, *(end + 1 for end in ends))
     ]
-    return [offers.describe(previewed, before) for previewed, before in zip(actions, befores, strict=False)]
+    naming = offers.by_name(view, LABEL_NAME)
+    return [
+        offers.describe(previewed, before, naming)
+        for previewed, before in zip(actions, befores, strict=False)
+    ]
 
 
 def _situation(view: FightView, draft: Draft, seat: int) -> Text:
     sheet = draft.street.sheets[seat]
     gun, facts = sheet.ready_gun, list[Text]()
     if gun is None:
-        facts.append(msg("gun not drawn") if sheet.guns else msg("unarmed"))
+        facts.append(msg("gun in holster") if sheet.guns else msg("unarmed"))
     elif gun.exploded or gun.jammed:
         facts.append(msg("gun ruined") if gun.exploded else msg("gun jammed"))
     else:
@@ -167,12 +174,11 @@ def _situation(view: FightView, draft: Draft, seat: int) -> Text:
             nmsg("{n} shell", "{n} shells", gun.shells),
         ]
     if sheet.aim:
-        facts.append(
-            msg("aim {points} on {target}", points=sheet.aim, target=sheet.aim_hex or mark(sheet.aim_at))
-        )
+        target = sheet.aim_hex or fighter(view, sheet.aim_at)
+        facts.append(msg("aim {points} on {target}", points=sheet.aim, target=target))
     if sheet.serious:
         facts.append(msg("wounded"))
-    who = msg("{seat} You", seat=mark(seat)) if seat == draft.seat else fighter(view, seat)
+    who = msg("{seat} You", seat=shape(seat)) if seat == draft.seat else fighter(view, seat)
     return msg("{who}: {facts}", who=who, facts=Joined(facts))
 
 
@@ -192,10 +198,12 @@ def _time_left(draft: Draft) -> Text:
     return Joined(said, " ")
 
 
-def _card(view: FightView, draft: Draft, lines: Sequence[Text], buttons: Sequence[Sequence[Button]]) -> Card:
+def _card(
+    view: FightView, draft: Draft, title: Text, lines: Sequence[Text], buttons: Sequence[Sequence[Button]]
+) -> Card:
     return Card(
         lines,
-        msg("🎓 Showdown tutorial") if view["tutorial"] else cards.title(view),
+        title,
         buttons,
         partial(draw_plan, view, draft.seat, draft.preview()),
         data=views.plan(view, draft.seat),
@@ -209,33 +217,39 @@ def _build(label: Text, here: Mapping[str, str | int], **options: str | int) -> 
     return Button(label, "showdown build", {**here, **options}, replaces=True)
 
 
-def _offer_button(offer: Offer, here: Mapping[str, str | int]) -> Button:
-    asks = ["hex"] if offer.asks_hex else []
-    return Button(offer.label, "showdown build", {**here, "step": offer.step}, asks, replaces=True)
-
-
-def _main_buttons(
-    draft: Draft, here: Mapping[str, str | int], *, with_presets: bool
+def _offer_rows(
+    view: FightView, found: Sequence[Offer], here: Mapping[str, str | int], most_rows: int
 ) -> list[Sequence[Button]]:
-    likely = rows([_offer_button(offer, here) for offer in offers.likeliest(draft)], ROW)
+    """Offers two to a row, with their targets' names. If there are too many, three, with only the shapes."""
+    length = 2 if len(found) <= 2 * most_rows else ROW
+    naming = offers.BY_SHAPE if length == ROW else offers.by_name(view, LABEL_NAME)
+    buttons = [
+        replace(
+            _build(offer.worded(naming), here, step=offer.step),
+            asks=["hex"] if offer.asks_hex else [],
+            formerly=[offer.worded(offers.FORMER)],
+        )
+        for offer in found
+    ]
+    return rows(buttons, length)[:most_rows]
+
+
+def _main_buttons(view: FightView, draft: Draft, here: Mapping[str, str | int]) -> list[Sequence[Button]]:
+    likely = offers.likeliest(draft)
     menus = [_build(label, here, menu=name) for name, label in MENUS.items() if offers.menu(draft, name)]
     if not draft.steps:
-        fitting = presets(draft.street, draft.seat) if with_presets else {}
+        fitting = () if view["tutorial"] else fitting_presets(draft.street, draft.seat)
         ready = [
             replace(_build(PRESETS[name], here, step=PRESET_STEP + name), style="primary")
             for name in fitting
             if name != "pass"
         ]
-        return [
-            *rows(ready, 2 if len(ready) == 4 else ROW),
-            *likely[:1],
-            menus,
-            [_build(PRESETS["pass"], here, menu=PASS_MENU)],
-        ]
+        menus.append(_build(PRESETS["pass"], here, menu=PASS_MENU))
+        return [*rows(ready, 2), *_offer_rows(view, likely, here, 1), *rows(menus, ROW)]
     last = [_build(msg("Undo"), here, at=len(draft.steps) - 1)]
     if draft.plan is not None:
         last.append(_seal(draft, here))
-    return [*likely[:2], menus, last]
+    return [*_offer_rows(view, likely, here, 2), *rows(menus, ROW), last]
 
 
 def _seal(draft: Draft, here: Mapping[str, str | int]) -> Button:
@@ -244,10 +258,10 @@ def _seal(draft: Draft, here: Mapping[str, str | int]) -> Button:
 
 
 def _menu_buttons(
-    found: Sequence[Offer], here: Mapping[str, str | int], menu: str, page: int
+    view: FightView, found: Sequence[Offer], here: Mapping[str, str | int], menu: str, page: int
 ) -> list[Sequence[Button]]:
     shown = found[(page - 1) * MENU_PAGE : page * MENU_PAGE]
     last = [_build(msg("Back"), here)]
     if len(found) > page * MENU_PAGE:
         last.append(_build(msg("More"), here, menu=menu, page=page + 1))
-    return [*rows([_offer_button(offer, here) for offer in shown], ROW), last]
+    return [*_offer_rows(view, shown, here, MENU_ROWS), last]

@@ -1,5 +1,7 @@
 """A showdown's public card: its lobby, a turn under way, and the result."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from bots.api import (
@@ -16,46 +18,62 @@ from bots.api import (
     cancellation,
     chips,
     commitment_line,
+    deadline_line,
+    has_house_bots,
     join_button,
+    known_as,
+    match_line,
     msg,
     nmsg,
     rematch_buttons,
-    rows,
     rules_button,
+    seal_line,
+    shape,
+    share_buttons,
+    short_name,
+    to_move,
     verify_button,
 )
-from bots.games.showdown.names import FATES, PRESETS, TITLE, fighter, mark
-from bots.games.showdown.pictures import draw_board
+from bots.games.showdown import story
+from bots.games.showdown.drafts import fitting_presets
+from bots.games.showdown.names import PRESETS, TITLE, TYPED_SEATS, fate, has_surrendered
+from bots.games.showdown.pictures import draw_board, draw_turn
+from bots.games.showdown.views import last_turn
 from core.games.showdown import views
-from core.games.showdown.rule_data import GAME
-from core.games.showdown.sheets import READY
-from core.games.showdown.views import FighterView, FightView
+from core.games.showdown.rule_data import GAME, PLAN
+from core.games.showdown.sheets import Street
+from core.games.showdown.views import FightView
 
-SEAL_SHOWN = 12
 LIVE, SLOW = GAME["min_timeout"], GAME["default_timeout"]
 
 REVEAL_NOW = msg("Reveal your plan now, with {command}.", command=Code("/showdown reveal"))
 
+# Each keeps to its row, so that little moves under a finger when another player's seal takes some away.
+PRESET_ROWS = (("draw_and_aim", "aim_and_fire", "reload"), ("run", "take_cover", "pass"))
+
+DUEL_A_BOT = Button(msg("Duel a bot"), "showdown practice", offered_if=has_house_bots)
 MENU = [
-    Button(msg("Learn to duel"), "showdown tutorial", style="primary"),
-    Button(msg("Duel a bot"), "showdown practice"),
+    Button(msg("Learn to duel"), "showdown tutorial", style="primary", offered_if=has_house_bots),
+    DUEL_A_BOT,
     Button(msg("New showdown"), "showdown setup", replaces=True),
 ]
 
 HOW_TO_PLAY: list[Text] = [
     msg("Two to four gunfighters each seal a plan of five time slots. Then all plans play out together."),
-    msg("Drawing takes 3 slots. Walking, aiming and shooting take 2 each. Cock the gun again after a shot."),
+    msg("Drawing a gun takes 3 slots. Walking, aiming and shooting take 2 each. Cock it again after a shot."),
     msg("Each aim makes the next shot surer, and so does being close. You must face your target and see it."),
-    msg("Walls block sight. Lying down next to a trough, barrel or wagon hides you. Wounds cost time slots."),
+    msg("Walls block sight. Lying down next to a trough, barrel or wagon hides you."),
+    msg("Wounds and dives bring delay, which takes time slots. An action that no longer fits is lost."),
     msg("Most victory points wins: +2 a kill, +2 for surviving, +2 for standing alone, −8 for dying."),
     msg("Miss three turns in a row and you are out. The winner takes the pot, less 5% for the house."),
+    TYPED_SEATS,
 ]
 
 
 def fight_card(view: FightView) -> Card:
     if view["status"] == "cancelled":
         return Card([cancellation(view, TITLE)])
-    return {"waiting": _lobby, "playing": _turn, "finished": _result}[view["status"]](view)
+    return {"waiting": _lobby, "playing": turn_card, "finished": _result}[view["status"]](view)
 
 
 def plan_button(view: FightView) -> Button:
@@ -64,24 +82,46 @@ def plan_button(view: FightView) -> Button:
     )
 
 
-def turn_buttons(view: FightView) -> list[list[Button]]:
-    """The button for the builder, and the presets that one press seals."""
-    this_turn: dict[str, str | int] = {"match": view["id"], "turn": view["turn"]}
-    quick = [
-        Button(PRESETS[name], "showdown preset", {**this_turn, "preset": name}) for name in _offered(view)
-    ]
-    return [[plan_button(view)], *map(list, rows(quick, 2 if len(quick) == 4 else 3))]
+def turn_buttons(view: FightView, seats: Sequence[int]) -> list[list[Button]]:
+    """The button for the builder, and those ready-made plans that one press would seal for any of `seats`."""
+    street = Street.from_view(view)
+
+    def preset(name: str) -> Button:
+        return Button(
+            PRESETS[name],
+            "showdown preset",
+            {"match": view["id"], "turn": view["turn"], "preset": name},
+            offered_if=lambda settings: any(name in fitting_presets(street, seat) for seat in seats),
+        )
+
+    return [[plan_button(view)], *(list(map(preset, row)) for row in PRESET_ROWS)] if seats else []
 
 
-def title(view: FightView) -> Text:
-    if view["status"] != "playing":
-        return msg("🤠 Showdown {match}", match=view["id"])
-    return msg(
-        "🤠 Showdown {match}: turn {turn} of {turns}",
-        match=view["id"],
-        turn=view["turn"],
-        turns=view["maxTurns"],
-    )
+def with_story(view: FightView, card: Card) -> Card:
+    """A fight's card under the story and picture of its last turn, unless it has since been cut short."""
+    if not view["lastTurn"] or view["endReason"] in ("surrender", "timeout"):
+        return card
+    lines = [*story.tell(view["lastTurn"], view), "", *card.lines]
+    return replace(card, lines=lines, picture=partial(draw_turn, last_turn(view), view))
+
+
+def happened(view: FightView) -> Text:
+    """The latest news of a fight that is under way."""
+    record = view["lastTurn"]
+    for player in filter(has_surrendered, view["players"]):
+        if record is None or record["start"][player["seat"]]["status"] == "alive":
+            return msg("{who} surrenders.", who=known_as(player))
+    return story.highlight(record, view) if record else msg("The fight begins.")
+
+
+def plan_call(players: Text, view: FightView) -> Text:
+    return msg("{players}: plan turn {turn}.", players=players, turn=view["turn"])
+
+
+def details(view: FightView) -> Text:
+    turn = msg("turn {turn} of {turns}", turn=view["turn"], turns=view["maxTurns"])
+    pot = [msg("pot {chips}", chips=chips(view["pot"]))] if view["pot"] else []
+    return match_line(view, TITLE, turn, *pot)
 
 
 def headline(view: FightView) -> Text:
@@ -92,27 +132,17 @@ def headline(view: FightView) -> Text:
             if paid
             else msg("Everyone left the fight.")
         )
-    leaders = Joined([Who(player) for player in view["placings"][0]])
+    leaders = Joined(
+        [known_as(player) for player in view["players"] if player["addr"] in view["placings"][0]]
+    )
     if views.sole_winner(view) < 0:
-        shared = msg("{players} draw, and get {chips} each.", players=leaders, chips=chips(paid))
-        return shared if paid else msg("{players} draw.", players=leaders)
+        shared = msg("A tie: {players} get {chips} each.", players=leaders, chips=chips(paid))
+        return shared if paid else msg("A tie between {players}.", players=leaders)
     return (
         msg("{winner} wins {chips}!", winner=leaders, chips=chips(paid))
         if paid
         else msg("{winner} wins!", winner=leaders)
     )
-
-
-def _offered(view: FightView) -> list[str]:
-    """The presets that could fit someone still fighting. What each does is worked out on the press."""
-    guns = [player["guns"] for player in view["players"] if player["status"] == "alive"]
-    ready = [next((gun for gun in held if gun["location"] in READY), None) for held in guns]
-    unwanted = {
-        "draw_and_aim": all(gun and not gun["exploded"] for gun in ready),
-        "aim_and_fire": not any(ready),
-        "reload": not any(gun["jammed"] or not gun["shells"] for held in guns for gun in held),
-    }
-    return [name for name in PRESETS if not unwanted.get(name)]
 
 
 def _lobby(view: FightView) -> Card:
@@ -126,7 +156,7 @@ def _lobby(view: FightView) -> Card:
         stake=Bold(stake),
     )
     seats = [
-        fighter(view, player["seat"]) if player["addr"] else msg("{seat} is free", seat=mark(player["seat"]))
+        known_as(player, None) if player["addr"] else msg("{seat} a free seat", seat=shape(player["seat"]))
         for player in view["players"]
     ]
     join = join_button(view)
@@ -145,13 +175,20 @@ def _lobby(view: FightView) -> Card:
         stake=stake,
     )
     lines = [
-        terms,
         *seats,
+        terms,
         msg("It starts when every seat is taken. Closes: {when}", when=When(view["deadline"])),
+        match_line(view, TITLE),
     ]
+    heading = nmsg(
+        "🤠 {host} wants a gunfight. {n} seat is free: join!",
+        "🤠 {host} wants a gunfight. {n} seats are free: join!",
+        view["seats"] - len(taken),
+        host=short_name(view["host"] or ""),
+    )
     return Card(
         lines,
-        title(view),
+        heading,
         [[join, *bot], others],
         partial(draw_board, view),
         brief=brief,
@@ -159,22 +196,21 @@ def _lobby(view: FightView) -> Card:
     )
 
 
-def _turn(view: FightView) -> Card:
-    is_planning = view["phase"] == "planning"
-    when = When(view["timeoutAt"])
-    lines = [
-        *(_status_line(view, player) for player in view["players"]),
-        msg("Seal a plan. The deadline: {when}", when=when)
-        if is_planning
-        else msg("Plans are being revealed. The deadline: {when}", when=when),
-        commitment_line(view),
-    ]
-    if view["pot"]:
-        lines.insert(0, msg("Pot: {chips}", chips=Bold(chips(view["pot"]))))
-    others = [Button(msg("Replay"), "replay", {"match": view["id"]})] if view["lastTurn"] else []
+def turn_card(view: FightView, reader: int | None = None) -> Card:
+    """The card of a turn under way: the channel's, or one with only the plans that fit the seat `reader`."""
+    is_planning, match = view["phase"] == "planning", {"match": view["id"]}
+    planners = [seat["seat"] for seat in to_move(view) if is_planning and reader in (None, seat["seat"])]
+    lines = _status_lines(view)
+    if not view["lastTurn"]:
+        hint = msg("Build a plan in private, or seal a ready-made one with one press.")
+        lines = [Joined([known_as(player) for player in view["players"]], " · "), hint, *lines]
+    lines += [deadline_line(view), details(view), commitment_line(view)]
+    # Whoever seals on their own machine does not trust the bot, and wants the table to witness the hash.
+    lines += [seal_line(player) for player in view["players"] if player["locked"]]
+    others = [Button(msg("Replay"), "replay", match)] if view["lastTurn"] else []
     others.append(rules_button(view))
-    if is_planning:
-        others.append(Button(msg("Surrender"), "showdown give_up", {"match": view["id"]}, style="danger"))
+    if is_planning and any(player["status"] == "alive" and not player["bot"] for player in view["players"]):
+        others.append(Button(msg("Surrender"), "showdown give_up", match, style="danger"))
     brief = msg(
         "🤠 {match}: {players}, turn {turn}",
         match=Code(view["id"]),
@@ -183,8 +219,8 @@ def _turn(view: FightView) -> Card:
     )
     return Card(
         lines,
-        title(view),
-        [*(turn_buttons(view) if is_planning else []), others],
+        Joined(["🤠", happened(view), _whose_move(view)], " "),
+        [*turn_buttons(view, planners), others],
         partial(draw_board, view),
         brief=brief,
         call_buttons=[plan_button(view)] if is_planning else [],
@@ -192,32 +228,39 @@ def _turn(view: FightView) -> Card:
     )
 
 
-def _status_line(view: FightView, player: FighterView) -> Text:
-    who = fighter(view, player["seat"])
-    if player["status"] != "alive":
-        return msg("{who}: {fate}", who=who, fate=FATES[player["status"]])
-    if player["commit"]:
-        return msg("{who}: 🔒 sealed {hash}", who=who, hash=Code(player["commit"][:SEAL_SHOWN]))
-    if player["revealed"]:
-        return msg("{who}: ✅ ready", who=who)
-    if player["missed"]:
-        return nmsg(
-            "{who}: ⏳ planning, after {n} missed turn",
-            "{who}: ⏳ planning, after {n} missed turns",
-            player["missed"],
-            who=who,
-        )
-    return msg("{who}: ⏳ planning", who=who)
+def _whose_move(view: FightView) -> Text:
+    players = Joined([known_as(seat) for seat in to_move(view)])
+    if not players.parts:
+        return msg("The house bots are planning turn {turn}.", turn=view["turn"])
+    if view["phase"] == "planning":
+        return plan_call(players, view)
+    return msg("{players}: reveal your plan.", players=players)
+
+
+def _status_lines(view: FightView) -> list[Text]:
+    """Who is out, dazed, behind or ready. The title has those who are awaited."""
+    lines: list[Text] = []
+    ready: list[Text] = []
+    for player in view["players"]:
+        who = known_as(player)
+        if player["status"] != "alive":
+            lines.append(msg("{who}: {fate}", who=who, fate=fate(player)))
+        elif player["delay"] >= PLAN["time_points"]:
+            lines.append(msg("{who}: 💫 dazed, so passes", who=who))
+        elif player["addr"] not in view["awaited"]:
+            ready += [] if player["bot"] else [who]
+        elif player["missed"]:
+            lines.append(
+                nmsg("{who}: ⌛ {n} turn missed", "{who}: ⌛ {n} turns missed", player["missed"], who=who)
+            )
+    return [*lines, msg("🔒 Ready: {players}", players=Joined(ready))] if ready else lines
 
 
 def _result(view: FightView) -> Card:
-    lines: list[Text] = [Bold(headline(view))]
+    lines: list[Text] = []
     for player in sorted(view["players"], key=lambda each: -view["vp"][each["seat"]]):
         points = nmsg("{n} point", "{n} points", view["vp"][player["seat"]])
-        fate = FATES.get(player["status"], msg("standing"))
-        lines.append(
-            msg("{who}: {points}, {fate}", who=fighter(view, player["seat"]), points=points, fate=fate)
-        )
+        lines.append(msg("{who}: {points}, {fate}", who=known_as(player), points=points, fate=fate(player)))
     if view["houseCut"]:
         lines.append(msg("The house keeps {chips}.", chips=chips(view["houseCut"])))
     match = {"match": view["id"]}
@@ -227,8 +270,8 @@ def _result(view: FightView) -> Card:
         else []
     )
     return Card(
-        lines,
-        title(view),
+        [*lines, details(view)],
+        Joined(["🏆" if views.sole_winner(view) >= 0 else "🤝", headline(view)], " "),
         [[*looks, verify_button(view)], _what_next(view)],
         partial(draw_board, view),
         brief=msg("🤠 {match}: {headline}", match=Code(view["id"]), headline=headline(view)),
@@ -237,8 +280,8 @@ def _result(view: FightView) -> Card:
 
 def _what_next(view: FightView) -> list[Button]:
     if view["tutorial"]:  # A pupil wants a real fight, not the lessons again.
-        return [Button(msg("Duel a bot"), "showdown practice", style="primary")]
-    return rematch_buttons(view)
+        return [replace(DUEL_A_BOT, style="primary")]
+    return [*rematch_buttons(view), *share_buttons(view)]
 
 
 def _everyone(view: FightView) -> Text:

@@ -16,9 +16,11 @@ from bots.api import (
     Data,
     Duration,
     Fields,
+    Joined,
     Number,
     Outcome,
     Player,
+    Refusal,
     Text,
     cancel_command,
     chips,
@@ -39,7 +41,7 @@ from core.games.showdown.rule_data import GAME, LISTS
 from core.games.showdown.views import FightView
 
 STAKES = (10, 50, 100, 500)
-TUTORIAL_SECONDS = 1800
+PRIVATE_SECONDS = 1800  # Longer than a live table's turn, since nobody is called to a private one.
 LINES_SHOWN = 8
 SEATS = Number("seats", msg("Gunfighters, from 2 to 4"), GAME["min_players"], GAME["max_players"])
 STAKE = Amount("stake", msg("Chips that each pays; none, if left out"), default=0)
@@ -60,12 +62,12 @@ async def join(call: Call) -> Outcome:
 
 
 async def practice(call: Call) -> Outcome:
-    options = TableOptions(seats=call["seats"] or GAME["min_players"], timeout=cards.LIVE)
-    return await call.open_table("showdown", bots=options["seats"] - 1, **options)
+    options = TableOptions(seats=call["seats"] or GAME["min_players"], timeout=PRIVATE_SECONDS)
+    return await call.open_table("showdown", bots=options["seats"] - 1, private=True, **options)
 
 
 async def tutorial(call: Call) -> Outcome:
-    options = TableOptions(tutorial=True, turns=GAME["min_max_turns"], timeout=TUTORIAL_SECONDS)
+    options = TableOptions(tutorial=True, turns=GAME["min_max_turns"], timeout=PRIVATE_SECONDS)
     return await call.open_table("showdown", bots=1, private=True, **options)
 
 
@@ -106,9 +108,12 @@ async def setup(call: Call) -> Card:
         *((chips(stake), stake) for stake in STAKES if stake <= call.settings.max_amount),
     ]
     tables = [
-        Button(label, "showdown new", {**chosen, "stake": stake}, once=call.token) for label, stake in stakes
+        Button(label, "showdown open", {**chosen, "stake": stake}, replaces=True, once=call.token)
+        for label, stake in stakes
     ]
-    tables.append(Button(msg("Other…"), "showdown new", chosen, asks=["stake"]))
+    tables.append(
+        Button(msg("Other…"), "showdown open", chosen, asks=["stake"], replaces=True, once=call.token)
+    )
     return _step(
         msg("What should each stake? The winner takes the pot, less 5% for the house."), rows(tables, 3)
     )
@@ -119,12 +124,17 @@ def _step(question: Text, buttons: Sequence[Sequence[Button]]) -> Card:
 
 
 async def confirm_surrender(call: Call) -> Card:
-    button = Button(
-        msg("Yes, surrender"), "showdown surrender", call.carried(), replaces=True, style="danger"
-    )
-    return Card(
-        [msg("Surrender? You are out for good, and your stake stays in the pot.")], buttons=[[button]]
-    )
+    view = await fight_view(call, call["match"], as_player=True)
+    if view["phase"] != "planning":
+        raise Refusal("wrong_phase", "finished" if view["phase"] == "cancelled" else view["phase"])
+    if "ownSeat" not in view:
+        raise Refusal("not_seated")
+    if view["players"][view["ownSeat"]]["status"] != "alive":
+        raise Refusal("out_of_fight")
+    sure = Button(msg("Yes, surrender"), "showdown surrender", call.carried(), replaces=True, style="danger")
+    back = Button(msg("No, fight on"), "showdown plan", call.carried(), replaces=True)
+    stake = [msg("Your stake stays in the pot.")] if view["stake"] else []
+    return Card([Joined([msg("Surrender? You are out for good."), *stake], " ")], buttons=[[sure, back]])
 
 
 async def surrender_receipt(call: Call, outcome: Outcome) -> Card:
@@ -150,21 +160,24 @@ async def games(call: Call) -> Card:
     return Card(lines or [msg("There are none on this page.")], msg("Showdowns"), rows(buttons), data=data)
 
 
+NEW = Command(
+    "showdown new", msg("Open a gunfight"), new, [SEATS, STAKE, TURNS, TIMEOUT, *START], receipt=table_receipt
+)
 COMMANDS = [
-    Command(
-        "showdown new",
-        msg("Open a gunfight"),
-        new,
-        [SEATS, STAKE, TURNS, TIMEOUT, *START],
-        receipt=table_receipt,
-    ),
+    NEW,
     Command(
         "showdown tutorial",
         msg("Learn to move, draw, aim and shoot, in private"),
         tutorial,
         receipt=builder_receipt,
     ),
-    Command("showdown practice", msg("Fight house bots, for free"), practice, [SEATS], receipt=table_receipt),
+    Command(
+        "showdown practice",
+        msg("Fight house bots in private, for free"),
+        practice,
+        [SEATS],
+        receipt=table_receipt,
+    ),
     Command(
         "showdown join",
         msg("Join a gunfight"),
@@ -199,5 +212,7 @@ COMMANDS = [
         audience=Audience.ASIDE,
         hidden=True,
     ),
+    # The setup's last step. Its answer takes the setup's place, even where the whole chat sees that.
+    replace(NEW, name="showdown open", audience=Audience.ASIDE, hidden=True),
     Command("showdown give_up", msg("Confirm a surrender"), confirm_surrender, [FIGHT], hidden=True),
 ]

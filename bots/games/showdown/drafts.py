@@ -1,11 +1,15 @@
 """A plan being built: its steps, the cards that they get, and where it waits in between."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product, takewhile
+from threading import Lock
+
+from cachetools import LRUCache, cached
 
 from bots.api import Call, Refusal, digest
 from core.games.showdown import plans
+from core.games.showdown.presets import presets
 from core.games.showdown.preview import Preview, preview_plan
 from core.games.showdown.sheets import Street
 from core.games.showdown.views import FightView
@@ -72,6 +76,12 @@ class Draft:
 
     def preview(self) -> Preview:
         return preview_plan(self.street, self.seat, self.actions)
+
+
+@cached(LRUCache(256), key=lambda street, seat: (repr(street), seat), lock=Lock())
+def fitting_presets(street: Street, seat: int) -> Mapping[str, str]:
+    """A seat's ready-made plans. They take many trials, so call this off the event loop."""
+    return presets(street, seat)
 
 
 def steps_of(plan: str) -> tuple[str, ...]:

@@ -1,11 +1,10 @@
-"""What seats, directions, presets and outcomes are called."""
+"""What fighters, directions, presets and outcomes are called."""
 
-from bots.api import Joined, Sentence, Text, Who, msg
-from core.games.showdown.plans import Target
-from core.games.showdown.views import FightView
+from bots.api import Code, Joined, Sentence, Text, known_as, msg, shape
+from core.games.showdown.rule_data import GAME
+from core.games.showdown.views import FighterView, FightView
 
 TITLE = msg("Showdown")
-SHAPES = "●■◆▲"  # As on the pictures' badges.
 ARROWS = "↑↗↘↓↙↖"
 
 PRESETS: dict[str, Sentence] = {
@@ -17,16 +16,17 @@ PRESETS: dict[str, Sentence] = {
     "pass": msg("Pass"),
 }
 
-FATES: dict[str, Sentence] = {
+_FATES: dict[str, Sentence] = {
+    "alive": msg("standing"),
     "killed": msg("killed"),
     "passed_out": msg("passed out"),
     "ran_away": msg("ran away"),
-    "out": msg("out"),
+    "out": msg("out, after three missed turns"),
 }
 
 # Why an action came to nothing.
 SETBACKS: dict[str, Sentence] = {
-    "time": msg("no time left"),
+    "time": msg("it does not fit in this turn"),
     "blocked": msg("a wall is in the way"),
     "no_gun": msg("the gun is not where it must be"),
     "broken": msg("the gun is ruined"),
@@ -43,13 +43,24 @@ SETBACKS: dict[str, Sentence] = {
 }
 
 
-def mark(seat: int) -> str:
-    return f"{SHAPES[seat]}{seat}"
-
-
-def target_mark(target: Target) -> str:
-    return mark(target) if isinstance(target, int) else target
-
-
 def fighter(view: FightView, seat: int) -> Text:
-    return Joined([mark(seat), Who(view["players"][seat]["addr"])], " ")
+    return known_as(view["players"][seat])
+
+
+def typed_seat(seat: int) -> Text:
+    """A seat's shape, with what a typed plan calls it."""
+    return Joined([shape(seat), Code(f"@{seat}")], " ")
+
+
+TYPED_SEATS = msg(
+    "A typed plan names the fighters so: {seats}.",
+    seats=Joined([typed_seat(seat) for seat in range(GAME["max_players"])]),
+)
+
+
+def has_surrendered(player: FighterView) -> bool:
+    return player["status"] == "out" and player["missed"] < GAME["max_missed"]
+
+
+def fate(player: FighterView) -> Text:
+    return msg("🏳️ surrendered") if has_surrendered(player) else _FATES[player["status"]]

@@ -4,8 +4,26 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from bots.api import Card, Code, Event, Joined, Telling, Text, When, Who, commitment_line, msg, nmsg, pinged
+from bots.api import (
+    Bold,
+    Card,
+    Code,
+    Event,
+    Joined,
+    Telling,
+    Text,
+    When,
+    Who,
+    commitment_line,
+    deadline_line,
+    match_line,
+    msg,
+    nmsg,
+    pinged,
+    to_move,
+)
 from bots.games.showdown import cards, story
+from bots.games.showdown.names import TITLE
 from bots.games.showdown.pictures import draw_turn
 from bots.games.showdown.views import resolved_turn
 from core.games.showdown.events import Called, Missed, OnTurn, Surrendered, Unlocked
@@ -21,12 +39,19 @@ def _still_awaited(event: Event, view: FightView, turn: int) -> list[str]:
     ]
 
 
-def _your_turn(players: list[str], view: FightView) -> Text:
-    return msg(
-        "{players}: seal your plan for turn {turn}. The deadline: {when}.",
-        players=pinged(players),
-        turn=view["turn"],
-        when=When(view["timeoutAt"]),
+def _turn_call(happened: Text, players: Sequence[str], view: FightView, told: Sequence[Text] = ()) -> Card:
+    """What has `happened`, with a call to these players, if any, to plan the turn."""
+    call = [cards.plan_call(pinged(players), view)] if players else []
+    lead = Joined([happened, *call], " ")
+    rest = (
+        [deadline_line(view), cards.details(view), commitment_line(view)]
+        if players
+        else [match_line(view, TITLE)]
+    )
+    return Card(
+        [Bold(Joined(["🤠", lead], " ")), *told, *rest],
+        buttons=cards.turn_buttons(view, [seat["seat"] for seat in to_move(view)] if players else []),
+        brief=msg("🤠 {match}: {headline}", match=Code(view["id"]), headline=lead),
     )
 
 
@@ -34,32 +59,16 @@ def began(event: Event, view: FightView) -> Card | None:
     players = _still_awaited(event, view, event.read(OnTurn)["turn"])
     if not players or view["phase"] != "planning":
         return None
-    lines = [_your_turn(players, view), commitment_line(view)]
-    return Card(
-        lines,
-        msg("🤠 Showdown {match} begins", match=view["id"]),
-        cards.turn_buttons(view),
-        brief=Joined([msg("🤠 {match} begins.", match=Code(view["id"])), lines[0]], " "),
-    )
+    return _turn_call(msg("The fight begins."), players, view)
 
 
 def resolved(event: Event, view: FightView) -> Card:
     """The turn's story and the call to the next, in one message."""
     played = resolved_turn(event)
     record = played["record"]
-    title = msg("🤠 Showdown {match}: turn {turn}", match=view["id"], turn=record["turn"])
     players = _still_awaited(event, view, record["turn"] + 1) if view["phase"] == "planning" else []
-    call = [_your_turn(players, view)] if players else []
-    return Card(
-        [story.paragraph(record, view), *call, *([commitment_line(view)] if players else [])],
-        title,
-        cards.turn_buttons(view) if players else [],
-        partial(draw_turn, played, view),
-        brief=Joined(
-            [msg("🤠 {match}: turn {turn} was played.", match=Code(view["id"]), turn=record["turn"]), *call],
-            " ",
-        ),
-    )
+    card = _turn_call(story.highlight(record, view), players, view, [*story.tell(record, view), ""])
+    return replace(card, picture=partial(draw_turn, played, view))
 
 
 def missed(event: Event, view: FightView) -> Card:
@@ -177,13 +186,3 @@ TELLING: Mapping[str, Telling] = {
     "revealing": "call",
     **dict.fromkeys(("missed", "beacon_down", "unlocked", "seal_again"), "always"),
 }
-
-
-def recap(events: Sequence[Event], view: FightView, card: Card) -> Card:
-    """A fight's card under the story and picture of its last turn."""
-    for event in reversed(events):
-        if event.name == "resolved":
-            played = resolved_turn(event)
-            lines = [story.paragraph(played["record"], view), *card.lines]
-            return replace(card, lines=lines, picture=partial(draw_turn, played, view))
-    return card

@@ -1,17 +1,19 @@
 """The actions that the builder offers next, and what each is called."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
-from bots.api import Joined, Text, msg
+from bots.api import Joined, Text, known_as, msg, shape
 from bots.games.showdown.drafts import Draft
-from bots.games.showdown.names import ARROWS, target_mark
+from bots.games.showdown.names import ARROWS
 from core.games.showdown import board, plans
 from core.games.showdown.plans import Action, GunMove
 from core.games.showdown.preview import PreviewedAction
 from core.games.showdown.records import BLANK_ENTRY
 from core.games.showdown.rule_data import CARDS
 from core.games.showdown.sheets import CharacterSheet
+from core.games.showdown.views import FightView
 
 MENUS = {
     "move": msg("Move…"),
@@ -26,19 +28,40 @@ AIMED = {
     "throw": ("6b:throw:", "7b:damage,6b:throw:", "7b:wield,6b:throw:"),
 }
 SOME_HEX = "F6"
+DRAW_GUN = msg("Draw gun")
+
+
+@dataclass(frozen=True, slots=True)
+class Naming:
+    """What labels call a seat, and the drawing of a gun."""
+
+    seat: Callable[[int], Text]
+    draw: Text
+
+
+BY_SHAPE = Naming(shape, DRAW_GUN)
+FORMER = Naming(lambda seat: f"{shape(seat)}{seat}", msg("Draw"))  # As console scripts may still press them.
+
+
+def by_name(view: FightView, longest: int) -> Naming:
+    return Naming(lambda seat: known_as(view["players"][seat], longest), DRAW_GUN)
 
 
 @dataclass(frozen=True, slots=True)
 class Offer:
     """A step that the builder can add, as a button.
 
-    One that `asks_hex` still lacks its target. One that `fails` is legal, but of no use.
+    Its `label` is worded with any `Naming`. One that `asks_hex` still lacks its target. One that `fails` is
+    legal, but of no use.
     """
 
     step: str
-    label: Text
+    label: Callable[[Naming], Text]
     fails: bool = False
     asks_hex: bool = False
+
+    def worded(self, naming: Naming) -> Text:
+        return Joined(["⚠", self.label(naming)], " ") if self.fails else self.label(naming)
 
 
 def menu(draft: Draft, name: str) -> list[Offer]:
@@ -54,7 +77,7 @@ def menu(draft: Draft, name: str) -> list[Offer]:
     for step in AIMED.get(name, ()):
         if draft.adding(step + SOME_HEX).can_be_finished:
             action = plans.merged(plans.parse(step + SOME_HEX))[0]
-            offers.append(Offer(step, _aimed(action, msg("a hex…")), asks_hex=True))
+            offers.append(Offer(step, partial(_at_some_hex, action), asks_hex=True))
     return sorted(offers, key=lambda offer: offer.fails)
 
 
@@ -80,19 +103,21 @@ def likeliest(draft: Draft) -> list[Offer]:
     return [offer for offer in offers if not offer.fails]
 
 
-def describe(previewed: PreviewedAction, before: CharacterSheet) -> Text:
+def describe(previewed: PreviewedAction, before: CharacterSheet, naming: Naming) -> Text:
     """An action in plain words. `before` is its character just before it."""
     action = previewed.action
     arrow = ARROWS[board.turned(before.facing, action.option if action.option in board.RELATIVE else "ahead")]
     if action.target is not None:
-        label = _aimed(action, target_mark(action.target))
+        label = _aimed(
+            action, naming.seat(action.target) if isinstance(action.target, int) else action.target
+        )
         return (
             label
             if previewed.percent is None
             else msg("{attack} {percent}%", attack=label, percent=previewed.percent)
         )
     if action.code == "draw_and_cock":
-        return _draw(action, before)
+        return _draw(action, before, naming)
     if action.option == "nothing":
         return msg("Wait {slots}", slots=action.cost)
     labels = {
@@ -120,13 +145,18 @@ def _offer(draft: Draft, step: str, before: CharacterSheet) -> Offer:
         works = gun is not None and (
             gun.location != "holstered" if move.drops else gun.location == "both_hands"
         )
-        label, fails = describe_gun_move(move), not works or move in draft.loose_moves
-    else:
-        played = draft.adding(step).preview()
-        unplayed = PreviewedAction(plans.merged(plans.parse(step))[-1], BLANK_ENTRY, None)
-        previewed = played.actions[-1] if before.is_alive else unplayed
-        label, fails = describe(previewed, before), bool(previewed.fails) or not played.sheet.is_alive
-    return Offer(step, Joined(["⚠", label], " ") if fails else label, fails)
+        label = describe_gun_move(move)
+        return Offer(step, lambda naming: label, not works or move in draft.loose_moves)
+    played = draft.adding(step).preview()
+    unplayed = PreviewedAction(plans.merged(plans.parse(step))[-1], BLANK_ENTRY, None)
+    previewed = played.actions[-1] if before.is_alive else unplayed
+    return Offer(
+        step, partial(describe, previewed, before), bool(previewed.fails) or not played.sheet.is_alive
+    )
+
+
+def _at_some_hex(action: Action, naming: Naming) -> Text:
+    return _aimed(action, msg("a hex…"))
 
 
 def _steps(draft: Draft, name: str, sheet: CharacterSheet) -> Iterator[str]:
@@ -182,10 +212,10 @@ def _aimed(action: Action, target: Text) -> Text:
     return throws.get(action.strength, msg("Throw at {target}", target=target))
 
 
-def _draw(action: Action, before: CharacterSheet) -> Text:
+def _draw(action: Action, before: CharacterSheet, naming: Naming) -> Text:
     gun = action.gun_id
     if action.from_ground:
-        label = msg("Pick up gun {id}", id=gun)
+        label: Text = msg("Pick up gun {id}", id=gun)
     else:
-        label = msg("Draw gun {id}", id=gun) if len(before.guns) > 1 else msg("Draw")
+        label = msg("Draw gun {id}", id=gun) if len(before.guns) > 1 else naming.draw
     return msg("{draw}, both hands", draw=label) if action.option == "both_hands" else label

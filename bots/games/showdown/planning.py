@@ -6,11 +6,11 @@ from dataclasses import replace
 from bots.api import (
     PAGE,
     RUNNING,
+    Bold,
     Button,
     Call,
     Card,
     Choice,
-    Code,
     Command,
     Joined,
     Number,
@@ -19,17 +19,18 @@ from bots.api import (
     Refusal,
     Text,
     msg,
+    own_card,
+    typed,
 )
-from bots.games.showdown import builder, cards, story
-from bots.games.showdown.drafts import Draft, load_steps, save_steps, steps_of
+from bots.games.showdown import builder, cards
+from bots.games.showdown.drafts import Draft, fitting_presets, load_steps, save_steps, steps_of
 from bots.games.showdown.names import PRESETS
 from bots.games.showdown.offers import MENUS
 from bots.games.showdown.options import BUTTON_TURN, FIGHT_TO_PLAY, Hex, PlanText, tidy, turn_given
-from bots.games.showdown.tutorial import farewell
-from bots.games.showdown.views import fight_view, find_fights
+from bots.games.showdown.tutorial import FAREWELL, lesson
+from bots.games.showdown.views import fight_view, find_fights, resolved_turn
 from core.games.showdown.events import Sealed
 from core.games.showdown.moves import SealPlan
-from core.games.showdown.presets import presets
 from core.games.showdown.sheets import Street
 from core.games.showdown.views import FightView, OwnFields
 
@@ -58,7 +59,7 @@ async def build(call: Call) -> Card:
     if step and not note:
         draft = await asyncio.to_thread(_extended, draft, step)
     await save_steps(call, view, draft.steps)
-    return await asyncio.to_thread(builder.builder_card, view, draft, call["menu"], call["page"], note)
+    return await _builder_card(call, view, draft, note, call["menu"], call["page"])
 
 
 async def seal_draft(call: Call) -> Card | Outcome:
@@ -74,7 +75,7 @@ async def seal_draft(call: Call) -> Card | Outcome:
 
 async def seal_preset(call: Call) -> Outcome:
     view = await _own_view(call)
-    fitting = await asyncio.to_thread(presets, Street.from_view(view), view["ownSeat"])
+    fitting = await asyncio.to_thread(fitting_presets, Street.from_view(view), view["ownSeat"])
     if call["preset"] not in fitting and _must_plan(view) and call["turn"] == view["turn"]:
         raise Refusal("no_preset", fitting=list(fitting))
     return await call.play("plan", **SealPlan(plan=fitting.get(call["preset"], ""), turn=call["turn"]))
@@ -86,34 +87,32 @@ async def builder_receipt(call: Call, outcome: Outcome) -> Card:
     return await _current_card(call, await fight_view(call, outcome.ref.id, as_player=True))
 
 
-async def short_receipt(call: Call, outcome: Outcome) -> Card:
-    """The answer to sealing a plan, short enough for a Telegram alert."""
+async def quick_receipt(call: Call, outcome: Outcome) -> Card:
+    """The answer to a typed or ready-made plan: the next turn's card if that has begun, or else what was
+    sealed.
+    """
     assert outcome.ref is not None
     view = await fight_view(call, outcome.ref.id, as_player=True)
-    sealed = next(event.read(Sealed) for event in outcome.events if event.name == "sealed")
-    seal = Code(sealed["commit"][: cards.SEAL_SHOWN])
-    if view["turn"] == sealed["turn"] and view["status"] == "playing":
-        said = Joined(builder.labels(_draft(view, steps_of(view["ownPlan"]))) or [PRESETS["pass"]])
-        line = msg("🔒 Sealed as {seal}: {plan}.", seal=seal, plan=said)
-    else:
-        line = msg(
-            "🔒 Sealed as {seal}. That was the last plan, so turn {turn} has been played.",
-            seal=seal,
-            turn=sealed["turn"],
-        )
-    return Card([line]).about(
-        {name: value for name, value in view.items() if name not in OwnFields.__optional_keys__}
+    public = typed(
+        FightView, {name: value for name, value in view.items() if name not in OwnFields.__optional_keys__}
     )
-
-
-async def typed_receipt(call: Call, outcome: Outcome) -> Card:
-    card = await short_receipt(call, outcome)
-    return replace(card, buttons=[await _next_fight(call, card.match)])
+    sealed = next(event.read(Sealed) for event in outcome.events if event.name == "sealed")
+    if view["turn"] == sealed["turn"] and view["status"] == "playing":
+        plan = builder.labels(view, _draft(view, steps_of(view["ownPlan"]))) or [PRESETS["pass"]]
+        alert = msg("🔒 Sealed: {plan}.", plan=Joined(plan))
+    else:
+        alert = msg("🔒 Sealed. That was the last plan, so turn {turn} has been played.", turn=sealed["turn"])
+    if _must_plan(view):
+        card = await own_card(call, public, cards.turn_card(public, view["ownSeat"]))
+        card = replace(card, buttons=[*card.buttons, await _next_fight(call, view["id"])])
+    else:
+        card = await _current_card(call, view)
+    return replace(card, alert=alert, quiet=bool(view["channel"])).about(public)
 
 
 def _extended(draft: Draft, step: str) -> Draft:
     if step.startswith(builder.PRESET_STEP):
-        return replace(draft, steps=steps_of(presets(draft.street, draft.seat).get(step[1:], "")))
+        return replace(draft, steps=steps_of(fitting_presets(draft.street, draft.seat).get(step[1:], "")))
     longer = draft.adding("".join(step.split()))
     if len(longer.steps) > MOST_STEPS:
         raise Refusal("bad_syntax", "actions", entry=step, most=MOST_STEPS)
@@ -145,21 +144,36 @@ async def _current_card(call: Call, view: FightView, note: Text | None = None) -
     if view["status"] != "playing" or view["players"][view["ownSeat"]]["status"] != "alive":
         return await _card_once_out(call, await fight_view(call, view["id"]))
     if _must_plan(view):
-        draft = _draft(view, await load_steps(call, view))
-        return await asyncio.to_thread(builder.builder_card, view, draft, None, 1, note)
-    check = Button(msg("Check again"), "showdown plan", {"match": view["id"]}, replaces=True)
-    return builder.sealed_card(
-        view, _draft(view, steps_of(view["ownPlan"])), [*await _next_fight(call, view["id"]), check]
+        return await _builder_card(call, view, _draft(view, await load_steps(call, view)), note)
+    go_on = Button(
+        msg("Next turn"),
+        "showdown plan",
+        {"match": view["id"]},
+        replaces=True,
+        style="primary",
+        formerly=[msg("Check again")],
     )
+    buttons = [go_on, *await _next_fight(call, view["id"])]
+    return builder.sealed_card(view, _draft(view, steps_of(view["ownPlan"])), buttons)
+
+
+async def _builder_card(
+    call: Call, view: FightView, draft: Draft, note: Text | None, menu: str | None = None, page: int = 1
+) -> Card:
+    taught = None
+    if view["tutorial"]:
+        events = await call.past_events(view["id"], since=1, moves=view["turn"])
+        played = [resolved_turn(event)["record"] for event in events if event.name == "resolved"]
+        taught = await asyncio.to_thread(lesson, view, draft, played[: view["turn"] - 1], menu)
+    return await asyncio.to_thread(builder.builder_card, view, draft, menu, page, note, taught)
 
 
 async def _card_once_out(call: Call, view: FightView) -> Card:
     """The private card of a player whose fight is over, or who is out of it."""
-    card = cards.fight_card(view)
-    told = [story.paragraph(view["lastTurn"], view)] if view["lastTurn"] else []
-    lines = [*told, *card.lines[:1], farewell()] if view["tutorial"] else [*told, card.summary]
-    buttons = [*(card.buttons if view["status"] == "finished" else ()), await _next_fight(call, view["id"])]
-    return replace(card, lines=lines, buttons=buttons, private=True).about(view)
+    card = await own_card(call, view)
+    buttons = card.buttons if view["status"] == "finished" or not view["channel"] else ()
+    lines = [*card.lines, Bold(FAREWELL)] if view["tutorial"] else card.lines
+    return replace(card, lines=lines, buttons=[*buttons, await _next_fight(call, view["id"])])
 
 
 async def _next_fight(call: Call, current: str | None) -> list[Button]:
@@ -181,7 +195,7 @@ COMMANDS = [
         msg("Open the plan builder, or seal a typed plan"),
         plan,
         [PlanText("plan", msg("Like 1f:ahead,9f:1:0, or pass"), secret=True), *_THIS_TURN],
-        receipt=typed_receipt,
+        receipt=quick_receipt,
     ),
     Command(
         "showdown build",
@@ -210,7 +224,7 @@ COMMANDS = [
         msg("Seal a ready-made plan"),
         seal_preset,
         [*_THIS_TURN, Choice("preset", msg("The plan"), list(PRESETS), required=True)],
-        receipt=short_receipt,
+        receipt=quick_receipt,
         hidden=True,
     ),
 ]

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from bots.api import Code, Data, Joined, Text, msg, quoted
-from bots.games.showdown.names import PRESETS
+from bots.api import Code, Data, Joined, Text, msg, quoted, shape
+from bots.games.showdown.names import PRESETS, TYPED_SEATS
 from core.games.showdown.plans import SIDES, TARGETED
 from core.games.showdown.rule_data import CARDS
 
@@ -68,12 +68,16 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
     "sprint_needs_speed": lambda d: msg(
         "{entry} is a sprint, and you did not run last turn.", entry=_entry(d)
     ),
-    "bad_target": lambda d: msg(
-        "{entry}: target another player's seat, or an open hex on the map.", entry=_entry(d)
+    "bad_target": lambda d: Joined(
+        [
+            msg("{entry}: target another player's seat, or an open hex on the map.", entry=_entry(d)),
+            TYPED_SEATS,
+        ],
+        " ",
     ),
     "out_of_range.facing": lambda d: msg("A facing is N, NE, SE, S, SW or NW, or 0 to 5."),
     "bad_start_hex": lambda d: msg(
-        "Seat {seat} starts in one of: {hexes}.", seat=d["seat"], hexes=Joined(d["hexes"])
+        "Seat {seat} starts in one of: {hexes}.", seat=shape(d["seat"]), hexes=Joined(d["hexes"])
     ),
     "no_preset": lambda d: msg(
         "That does not fit your situation now. These do: {presets}.",

@@ -13,13 +13,14 @@ from bots.api import (
     Code,
     Command,
     Event,
+    Footnote,
     Refusal,
     Text,
     Words,
     msg,
 )
 from bots.games.showdown import cards, story
-from bots.games.showdown.names import PRESETS, fighter
+from bots.games.showdown.names import typed_seat
 from bots.games.showdown.options import FIGHT
 from bots.games.showdown.pictures import animate, draw_turn
 from bots.games.showdown.views import fight_view, resolved_turn
@@ -33,12 +34,12 @@ def turn_card(events: Sequence[Event], view: FightView, number: int) -> Card:
     played = next(each for each in _resolved_turns(events) if each["record"]["turn"] == number)
     record, match = played["record"], {"match": view["id"]}
     written: list[Text] = [
-        msg("{who}: {plan}", who=fighter(view, seat), plan=Code(plan) if plan else PRESETS["pass"])
+        Footnote(msg("{who}: {plan}", who=typed_seat(seat), plan=Code(plan or "pass")))
         for seat, plan in enumerate(record["plans"])
         if record["start"][seat]["status"] == "alive"
     ]
     return Card(
-        [story.paragraph(record, view), *written],
+        [*story.tell(record, view), *written],
         msg(
             "🤠 Showdown {match}: turn {turn} of {turns}",
             match=view["id"],

@@ -1,14 +1,15 @@
-"""A resolved turn, told in a few plain sentences."""
+"""A played turn in plain words: its highlight, and a line on what each fighter did."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bots.api import Bold, Joined, Text, msg
 from bots.games.showdown.names import ARROWS, SETBACKS, fighter
+from core.games.showdown import plans
 from core.games.showdown.records import LogEntry, TurnRecord
 from core.games.showdown.views import FightView
 
-MOST_SENTENCES = 7
+MOST_DEEDS = 4  # For one fighter. Those that are VITAL are told however many there are.
 VITAL, NOTABLE, ROUTINE, SLIGHT = range(4)
 WOUNDS = {
     "VITAL": msg("the heart"),
@@ -20,109 +21,153 @@ WOUNDS = {
     "ARM": msg("the other arm"),
     "LEG": msg("the leg"),
 }
+# What a fighter failed to do. By option where a side has several uses, and otherwise by action code.
+INTENTS = {
+    **dict.fromkeys(("advance", "back_up", "run", "sprint"), msg("to move")),
+    **dict.fromkeys(("turn", "spin_around"), msg("to turn")),
+    **dict.fromkeys(("leap_drop", "get_up_down"), msg("to get up or down")),
+    "draw_and_cock": msg("to draw a gun"),
+    "load": msg("to load"),
+    "cock": msg("to cock the gun"),
+    "uncock": msg("to uncock the gun"),
+    "aim": msg("to aim"),
+    "shoot": msg("to shoot"),
+    "throw": msg("to throw"),
+}
 
 
 @dataclass(frozen=True, slots=True)
-class _Sentence:
-    """One thing to tell. Of a seat's sentences with the same `topic`, only the last is kept."""
+class _Deed:
+    """One thing that a fighter did or suffered. Of those with the same `topic`, only the last is told."""
 
     weight: int
     text: Text
     topic: str = ""
 
 
+def highlight(record: TurnRecord, view: FightView) -> Text:
+    """The one thing about a turn that matters most."""
+    events = record["events"]
+    attacks = [event for event in events if event["kind"] in ("shot", "throw")]
+    for event in reversed(events):
+        who = fighter(view, event["p"])
+        match event:
+            case {"kind": "wound", "result": "kill"}:
+                return msg("{who} is killed.", who=who)
+            case {"kind": "pass_out"}:
+                return msg("{who} passes out.", who=who)
+            case {"kind": "run_away"}:
+                return msg("{who} flees the town.", who=who)
+    for event in attacks:
+        if event["hit"] in WOUNDS:
+            return msg(
+                "{who} hits {target}.", who=fighter(view, event["p"]), target=fighter(view, event["target"])
+            )
+    if len({event["p"] for event in attacks}) == 1:
+        return msg("{who} misses.", who=fighter(view, attacks[0]["p"]))
+    return msg("Every shot misses.") if attacks else msg("No shots in turn {turn}.", turn=record["turn"])
+
+
 def tell(record: TurnRecord, view: FightView) -> list[Text]:
-    """A turn's sentences in the order that things happened, without the slightest if there are too many."""
-    told: dict[object, _Sentence] = {}
+    """A line for each fighter. Those who were hit come last, so that a wound follows its shot."""
+    events = record["events"]
+    seats = [seat for seat, sheet in enumerate(record["start"]) if sheet["status"] == "alive"]
+    hit_at = {event["p"]: index for index, event in enumerate(events, 1) if event["kind"] == "wound"}
+    deeds = {
+        seat: _deeds_of(seat, record, view) for seat in sorted(seats, key=lambda each: hit_at.get(each, 0))
+    }
+    if not any(deeds.values()):
+        return [msg("Nobody moves a muscle.")]
+    return [
+        msg("{who} {deeds}.", who=fighter(view, seat), deeds=Joined(told or [msg("holds still")]))
+        for seat, told in deeds.items()
+    ]
+
+
+def _deeds_of(seat: int, record: TurnRecord, view: FightView) -> list[Text]:
+    """A fighter's deeds in order, without the slightest if there are too many."""
+    actions = iter(plans.merged(plans.parse(record["plans"][seat])))
+    told: dict[object, _Deed] = {}
     for index, event in enumerate(record["events"]):
-        for sentence in () if (event["p"], "fate") in told else _sentences(event, view):
-            key = (event["p"], sentence.topic) if sentence.topic else index
-            told.pop(key, None)
-            told[key] = sentence
-    sentences = list(told.values())
-    kept = sorted(range(len(sentences)), key=lambda index: sentences[index].weight)[:MOST_SENTENCES]
-    return [sentences[index].text for index in sorted(kept)] or [msg("Nobody moves a muscle.")]
+        if event["p"] != seat or "fate" in told:
+            continue
+        # Each action that is played or cancelled logs exactly one event with its code.
+        action = next(actions, None) if event["action"] not in ("", "gun_move") else None
+        intent = (INTENTS.get(action.option) or INTENTS.get(action.code)) if action else None
+        for deed in _deeds(event, intent, view):
+            if deed.topic == "time" and "time" in told:  # What came after the first did not fit either.
+                continue
+            told.pop(deed.topic, None)
+            told[deed.topic or index] = deed
+    deeds = list(told.values())
+    room = max(MOST_DEEDS, sum(deed.weight == VITAL for deed in deeds))
+    kept = sorted(range(len(deeds)), key=lambda index: deeds[index].weight)[:room]
+    return [deeds[index].text for index in sorted(kept)]
 
 
-def paragraph(record: TurnRecord, view: FightView) -> Text:
-    return Joined(tell(record, view), " ")
-
-
-def _sentences(event: LogEntry, view: FightView) -> Iterator[_Sentence]:
-    who, where = fighter(view, event["p"]), event["to"]
+def _deeds(event: LogEntry, intent: Text | None, view: FightView) -> Iterator[_Deed]:
+    where = event["to"]
     match event:
         case {"kind": "shot" | "throw"}:
-            yield _attack(event, who, fighter(view, event["target"]))
-        case {"kind": "wound", "result": "kill"}:
-            yield _Sentence(VITAL, Bold(msg("{who} is killed.", who=who)), "fate")
-        case {"kind": "pass_out"}:
-            yield _Sentence(VITAL, Bold(msg("{who} passes out.", who=who)), "fate")
-        case {"kind": "run_away"}:
-            yield _Sentence(VITAL, Bold(msg("{who} flees the town.", who=who)), "fate")
-        case {"kind": "serious_check"}:
-            yield _Sentence(NOTABLE, msg("{who} is bleeding badly.", who=who))
-        case {"kind": "malfunction", "result": "jams"}:
-            yield _Sentence(NOTABLE, msg("The gun of {who} jams.", who=who))
-        case {"kind": "malfunction", "result": "explodes"}:
-            yield _Sentence(NOTABLE, msg("The gun of {who} blows apart.", who=who))
-        case {"kind": "wild_shot"}:
-            yield _Sentence(ROUTINE, msg("The gun of {who} goes off wild.", who=who), "wild")
-        case {"kind": "drop_gun", "reason": "gun_move" | ""}:
-            yield _Sentence(NOTABLE, msg("{who} drops a gun.", who=who), "gun lost")
-        case {"kind": "flip", "action": ""}:
-            yield _Sentence(NOTABLE, msg("{who} falls down.", who=who), "posture")
-        case {"kind": "flip"}:
-            text = (
-                msg("{who} drops to the ground.", who=who)
-                if event["down"]
-                else msg("{who} gets up.", who=who)
-            )
-            yield _Sentence(ROUTINE, text, "posture")
-        case {"kind": "move", "reason": ""}:
-            crawls, moves = (
-                msg("{who} crawls to {hex}.", who=who, hex=where),
-                msg("{who} moves to {hex}.", who=who, hex=where),
-            )
-            yield _Sentence(ROUTINE, crawls if event["down"] else moves, "move")
-        case {"kind": "turn", "reason": ""}:
-            yield _Sentence(
-                SLIGHT, msg("{who} turns {arrow}.", who=who, arrow=ARROWS[event["facing"]]), "turn"
-            )
-        case {"kind": "draw"}:
-            text = (
-                msg("{who} picks up a gun.", who=who)
-                if event["from"] == "ground"
-                else msg("{who} draws.", who=who)
-            )
-            yield _Sentence(ROUTINE, text)
+            yield _Deed(VITAL, _attack(event, fighter(view, event["target"])))
         case {"kind": "aim"}:
             target = fighter(view, event["target"]) if event["target"] >= 0 else where
-            yield _Sentence(ROUTINE, msg("{who} aims at {target}.", who=who, target=target), "attack")
+            yield _Deed(VITAL, msg("aims at {target}", target=target), "aim")
+        case {"kind": "wound", "result": "kill"}:
+            yield _Deed(VITAL, Bold(msg("is killed")), "fate")
+        case {"kind": "pass_out"}:
+            yield _Deed(VITAL, Bold(msg("passes out")), "fate")
+        case {"kind": "run_away"}:
+            yield _Deed(VITAL, Bold(msg("flees the town")), "fate")
+        case {"kind": "wound"}:
+            yield _Deed(NOTABLE, msg("is hit"), "wound")
+        case {"kind": "serious_check"}:
+            yield _Deed(NOTABLE, msg("is bleeding badly"))
+        case {"kind": "malfunction", "result": "jams"}:
+            yield _Deed(NOTABLE, msg("jams the gun"))
+        case {"kind": "malfunction", "result": "explodes"}:
+            yield _Deed(NOTABLE, msg("loses the gun, which blows apart"))
+        case {"kind": "wild_shot"}:
+            yield _Deed(ROUTINE, msg("fires by accident"), "wild")
+        case {"kind": "drop_gun", "reason": "gun_move" | ""}:
+            yield _Deed(NOTABLE, msg("drops a gun"), "gun lost")
+        case {"kind": "flip", "action": ""}:
+            yield _Deed(NOTABLE, msg("falls down"), "posture")
+        case {"kind": "flip"}:
+            yield _Deed(ROUTINE, msg("gets down") if event["down"] else msg("gets up"), "posture")
+        case {"kind": "move", "reason": ""}:
+            text = msg("crawls to {hex}", hex=where) if event["down"] else msg("moves to {hex}", hex=where)
+            yield _Deed(ROUTINE, text, "move")
+        case {"kind": "turn", "reason": ""}:
+            yield _Deed(SLIGHT, msg("turns {arrow}", arrow=ARROWS[event["facing"]]), "turn")
+        case {"kind": "draw"}:
+            yield _Deed(ROUTINE, msg("picks up a gun") if event["from"] == "ground" else msg("draws a gun"))
         case {"kind": "cock"}:
-            yield _Sentence(SLIGHT, msg("{who} cocks the gun.", who=who))
+            yield _Deed(SLIGHT, msg("cocks the gun"), "cock")
+        case {"kind": "uncock"}:
+            yield _Deed(SLIGHT, msg("uncocks the gun"), "cock")
         case {"kind": "load"}:
-            yield _Sentence(ROUTINE, msg("{who} loads a shell.", who=who))
-        case {"kind": "cancel", "reason": "time"}:
-            yield _Sentence(ROUTINE, msg("{who} runs out of time.", who=who), "time")
-        case {"kind": "cancel" | "nothing", "reason": reason} if reason in SETBACKS:
-            yield _Sentence(
-                NOTABLE, msg("{who} is thwarted: {why}.", who=who, why=SETBACKS[reason]), "setback"
-            )
+            yield _Deed(ROUTINE, msg("loads a shell"))
+        case {"kind": "cancel", "reason": "time"} if intent:
+            yield _Deed(NOTABLE, msg("is too delayed {intent}", intent=intent), "time")
+        case {"kind": "cancel" | "nothing", "reason": reason} if intent and reason in SETBACKS:
+            text = msg("fails {intent} ({why})", intent=intent, why=SETBACKS[reason])
+            yield _Deed(NOTABLE, text, "setback")
 
 
-def _attack(event: LogEntry, who: Text, target: Text) -> _Sentence:
-    values = {"who": who, "target": target}
+def _attack(event: LogEntry, target: Text) -> Text:
+    is_shot = event["kind"] == "shot"
     if event["hit"] in WOUNDS:
-        values["part"] = WOUNDS[event["hit"]]
-        shot, thrown = (
-            msg("{who} shoots {target} in {part}.", **values),
-            msg("{who} throws a gun and hits {target} in {part}.", **values),
+        values = {"target": target, "part": WOUNDS[event["hit"]]}
+        return Bold(
+            msg("shoots {target} in {part}", **values)
+            if is_shot
+            else msg("throws a gun and hits {target} in {part}", **values)
         )
-        return _Sentence(VITAL, shot if event["kind"] == "shot" else thrown)
     if event["reason"] == "misfire":
-        return _Sentence(NOTABLE, msg("{who} pulls the trigger, but the gun misfires.", **values))
-    shot, thrown = (
-        msg("{who} shoots at {target} and misses.", **values),
-        msg("{who} throws a gun at {target} and misses.", **values),
+        return msg("pulls the trigger, but the gun misfires")
+    return (
+        msg("shoots at {target} and misses", target=target)
+        if is_shot
+        else msg("throws a gun at {target} and misses", target=target)
     )
-    return _Sentence(NOTABLE, shot if event["kind"] == "shot" else thrown)

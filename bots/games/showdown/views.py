@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bots.api import Call, Event, find_matches, typed
 from core.games.showdown.events import TurnResolved
 from core.games.showdown.records import filled_in
+from core.games.showdown.sheets import Street
 from core.games.showdown.views import FightView
 
 
@@ -25,3 +26,10 @@ def resolved_turn(event: Event) -> TurnResolved:
     """The data of a `resolved` event, with every field in every entry of its log."""
     resolved = event.read(TurnResolved)
     return {**resolved, "record": filled_in(resolved["record"])}
+
+
+def last_turn(view: FightView) -> TurnResolved:
+    """The turn that a fight played last, ending with the fighters as they are now."""
+    assert view["lastTurn"] is not None
+    sheets = Street.from_view(view).sheets
+    return {"record": view["lastTurn"], "end": [sheet.view() for sheet in sheets], "ground": view["ground"]}

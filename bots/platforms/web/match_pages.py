@@ -1,5 +1,6 @@
 """A match as it stands, its replay, and the check that it was fair."""
 
+from dataclasses import replace
 from typing import Any
 
 from aiohttp import web
@@ -12,7 +13,7 @@ from bots.platforms.web.responses import cacheable, page, picture
 from bots.platforms.web.spectator import ID, PageError, PublicMatch
 from bots.platforms.web.throttle import Throttled, Turn
 from bots.presentation.cards import Card
-from bots.presentation.text import Joined, Text, msg
+from bots.presentation.text import Bold, Joined, Text, msg
 from core.machines.refusals import Refusal
 
 ROUNDS_LISTED = 60

@@ -6,9 +6,15 @@ from PIL import Image
 
 from bots.presentation.drawing.lettering import Label, Style
 from bots.presentation.drawing.sketch import INK, Colour, Sketch, ring
+from bots.presentation.text import Text, msg
 
 # None is yellow: gold is kept for winners.
 SEAT_COLOURS: tuple[Colour, ...] = ((72, 196, 255), (255, 122, 168), (92, 226, 148), (186, 152, 255))
+
+
+def shape_name(seat: int) -> Text:
+    """What a picture can call a player whose name it cannot draw."""
+    return (msg("Circle"), msg("Square"), msg("Diamond"), msg("Triangle"))[seat % 4]
 
 
 def seat_colour(seat: int) -> Colour:

@@ -21,7 +21,7 @@ GOALS_WIDTH = 84
 def side_name(sides: Sequence[Side], side: int, words: Words) -> str:
     addr = sides[side]["addr"]
     if addr == HOUSE:
-        return wording(words, msg("The house"))
+        return wording(words, msg("The House"))
     return drawable_name(words.names.get(addr) or "") or wording(words, msg("Player {n}", n=side + 1))
 
 

@@ -16,7 +16,7 @@ from core.games.showdown.records import LogEntry
 
 ATTACKS = ("shot", "throw")
 _ACTION_TAGS = {
-    "draw": msg("Draws"),
+    "draw": msg("Draws gun"),
     "cock": msg("Cocks"),
     "uncock": msg("Uncocks"),
     "load": msg("Loads"),

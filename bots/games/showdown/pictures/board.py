@@ -45,7 +45,7 @@ def paint_board(view: FightView, camera: Camera, words: Words) -> Page:
     else:
         roster.draw_points(page, view["vp"], winner := sole_winner(view))
         if winner < 0:
-            page.head(msg("It's a draw"), pot)
+            page.head(msg("It's a tie"), pot)
         else:
             title = msg("{name} wins!", name=_short_name(view, winner, words))
             page.head(title, pot, icon("crown", 44), seat_badge(winner, 44), colour=GOLD)

@@ -44,7 +44,7 @@ _ACTIONS = {
     "sprint": msg("Sprint"),
     "turn": msg("Turn"),
     "spin_around": msg("Spin"),
-    "draw_and_cock": msg("Draw"),
+    "draw_and_cock": msg("Draw gun"),
     "load": cmsg("a gun", "Load"),
     "cock": msg("Cock"),
     "uncock": msg("Uncock"),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bots.api import Text, Words, msg
-from bots.api.drawing import WHITE, drawable_name
+from bots.api.drawing import WHITE, drawable_name, shape_name
 from bots.games.showdown.pictures import captions
 from bots.games.showdown.pictures.camera import WIDTH
 from bots.games.showdown.pictures.colours import DIM, GOLD, PALE, PANEL, SALMON
@@ -23,7 +23,7 @@ def height(seats: int) -> int:
 
 
 def name_of(view: FightView, seat: int, words: Words) -> Text:
-    return drawable_name(words.names.get(view["players"][seat]["addr"], "")) or msg("Seat {seat}", seat=seat)
+    return drawable_name(words.names.get(view["players"][seat]["addr"], "")) or shape_name(seat)
 
 
 def draw_roster(

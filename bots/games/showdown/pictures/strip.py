@@ -50,7 +50,7 @@ def draw_strip(page: Page, seat: int, preview: Preview, *, starts_down: bool) ->
         else:
             late.append(word)
     if late:
-        _warn(page, msg("No time left for: {actions}", actions=Joined(late)))
+        _warn(page, msg("Does not fit in this turn: {actions}", actions=Joined(late)))
     elif not preview.sheet.is_alive:
         _warn(page, msg("This plan leaves the map, and the fight"))
     else:

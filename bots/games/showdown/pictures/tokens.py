@@ -18,8 +18,8 @@ _GUN_ANGLE, _GUN_REACH = 66, 16.5
 
 
 def seat_badge(seat: int, size: int) -> Image.Image:
-    """A seat's numbered badge. Showdown counts seats from 0, as typed plans do."""
-    return badge(seat, size, str(seat))
+    """A seat's bare shape. A number on it would be taken for the map's."""
+    return badge(seat, size, "")
 
 
 def token(seat: int, sheet: CharacterSheet, zoom: int, *, faint: bool = False) -> Image.Image:
