@@ -94,9 +94,8 @@ class Delivery:
         card = await self._features.live_cards[ref.kind](self._to, ref)
         rev, posted = card.data["rev"], await self._services.store.read(LiveCard(ref, self._to.channel.id))
         had_picture, is_gone = posted is not None and posted.has_picture, False
-        if not (
-            card.live or card.stays
-        ):  # The ending goes out as news, so one line is enough in the card's place.
+        # The ending goes out as news, so one line is enough in the card's place.
+        if not (card.live or card.stays):
             card = replace(
                 card,
                 lines=[card.summary],

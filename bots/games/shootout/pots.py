@@ -197,7 +197,7 @@ def _open(view: PotView) -> Card:
     if view["lastAttempt"]:
         news = ending(view["lastAttempt"], view)
     else:
-        news = msg("⚽ {creator} has put up a pot.", creator=creator)
+        news = msg("⚽ {creator} dares you to beat the house.", creator=creator)
     tries = [nmsg("{n} attempt so far", "{n} attempts so far", view["attempts"])] if view["attempts"] else []
     lines = [
         msg(
@@ -220,7 +220,7 @@ def _open(view: PotView) -> Card:
     caption = msg("Fee {fee} · win by {margin}", fee=view["fee"], margin=config.win_by)
     return Card(
         lines,
-        Joined([news, msg("Join to play for {pot}!", pot=pot)], " "),
+        Joined([news, msg("Join to play for a pot of {pot}!", pot=pot)], " "),
         [[join_button(view)], others],
         partial(draw_goal, chips(view["pot"]), caption, config),
         brief=msg(

@@ -84,7 +84,7 @@ def builder_card(
         lines += [deadline_line(view), cards.details(view), commitment_line(view)]
     is_untouched = not (draft.steps or menu)
     title = [cards.happened(view)] if is_untouched else []
-    title.append(msg("Plan your turn {turn}.", turn=view["turn"]))
+    title.append(msg("Make your plan for turn {turn}.", turn=view["turn"]))
     card = _card(view, draft, lesson.title if lesson else Joined(["🤠", *title], " "), lines, buttons)
     card = cards.with_story(view, card) if is_untouched else card
     return replace(card, lines=[note, *card.lines]) if note else card

@@ -31,6 +31,8 @@ from bots.games.showdown.tutorial import FAREWELL, lesson
 from bots.games.showdown.views import fight_view, find_fights, resolved_turn
 from core.games.showdown.events import Sealed
 from core.games.showdown.moves import SealPlan
+from bots.games.showdown.refusals import WORDING
+from core.games.showdown.rule_data import PLAN
 from core.games.showdown.sheets import Street
 from core.games.showdown.views import FightView, OwnFields
 
@@ -73,11 +75,19 @@ async def seal_draft(call: Call) -> Card | Outcome:
     return await call.play("plan", **SealPlan(plan=shown, turn=view["turn"]))
 
 
-async def seal_preset(call: Call) -> Outcome:
+async def seal_preset(call: Call) -> Card | Outcome:
+    """Seal a ready-made plan.
+
+    A shared card offers those that fit anyone, so a player whom this one does not fit gets their builder.
+    """
     view = await _own_view(call)
+    own, is_current = view["players"][view["ownSeat"]], call["turn"] == view["turn"]
+    if is_current and own["status"] == "alive" and own["delay"] >= PLAN["time_points"]:
+        return await _current_card(call, view)
     fitting = await asyncio.to_thread(fitting_presets, Street.from_view(view), view["ownSeat"])
-    if call["preset"] not in fitting and _must_plan(view) and call["turn"] == view["turn"]:
-        raise Refusal("no_preset", fitting=list(fitting))
+    if call["preset"] not in fitting and _must_plan(view) and is_current:
+        note = Bold(WORDING["no_preset"]({"fitting": list(fitting)}))
+        return replace(await _current_card(call, view, note), refusal="no_preset")
     return await call.play("plan", **SealPlan(plan=fitting.get(call["preset"], ""), turn=call["turn"]))
 
 

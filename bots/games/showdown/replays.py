@@ -73,6 +73,7 @@ async def post_animation(call: Call) -> Card:
         files={f"showdown-{view['id']}.gif": film},
         data=history,
         match=view["id"],
+        private=not view["channel"],
     )
 
 

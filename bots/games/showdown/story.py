@@ -140,6 +140,8 @@ def _deeds(event: LogEntry, intent: Text | None, view: FightView) -> Iterator[_D
             yield _Deed(ROUTINE, text, "move")
         case {"kind": "turn", "reason": ""}:
             yield _Deed(SLIGHT, msg("turns {arrow}", arrow=ARROWS[event["facing"]]), "turn")
+        case {"kind": "draw", "from": origin} if origin not in ("ground", "holstered"):
+            yield _Deed(ROUTINE, msg("changes grip on the gun"))
         case {"kind": "draw"}:
             yield _Deed(ROUTINE, msg("picks up a gun") if event["from"] == "ground" else msg("draws a gun"))
         case {"kind": "cock"}:

@@ -49,8 +49,8 @@ def lesson(view: FightView, draft: Draft, played: Sequence[TurnRecord], menu: st
 
 def _reached(draft: Draft, played: Sequence[TurnRecord]) -> int:
     tried = _tried(draft.actions).union(*(_tried(plans.parse(each["plans"][draft.seat])) for each in played))
-    best_aim = max([draft.preview().sheet.aim, *(each["start"][draft.seat]["aim"] for each in played)])
-    if "shoot" in tried or max(best_aim, draft.street.sheets[draft.seat].aim) >= GOOD_AIM:
+    aims = [draft.street.sheets[draft.seat].aim, *(each["start"][draft.seat]["aim"] for each in played)]
+    if "shoot" in tried or max(aims) >= GOOD_AIM:
         return SHOOTING
     if "draw_and_cock" in tried:
         return AIMING
@@ -100,6 +100,8 @@ def _gun_task(view: FightView, draft: Draft, menu: str | None) -> Text:
     """The next step towards a steady shot, or Seal if this turn has no room for it."""
     sheet, target = draft.preview().sheet, fighter(view, DUMMY)
     gun = sheet.ready_gun
+    if "shoot" in _tried(draft.actions):
+        return _press(msg("Seal"), menu)
     if gun is None:
         wanted, label = "9f", msg("Draw gun")
     elif gun.jammed or not gun.shells:
