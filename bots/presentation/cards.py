@@ -34,7 +34,7 @@ class Button:
     style: Style = "plain"
     channel: str = ""  # In a private chat, a channel of the hall that it acts in, if not the card's own.
     formerly: Sequence[Text] = ()
-    offered_if: Callable[[HallSettings], bool] | None = None
+    offered_if: Callable[[HallSettings], bool] | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ from .workers import PATIENCE_SECONDS
 LOBBY_SECONDS = 10
 SETTINGS = {"starting_chips": "1000000000", "give_wait": "0s", "lobby_expiry": f"{LOBBY_SECONDS}s"}
 AMOUNTS = count(2)
-JOINED = "sealed as"
+JOINED = "Sealed: fuel"
 
 
 class Told(Enum):

@@ -22,14 +22,14 @@ class Side:
     async def open_two_lobbies(self):
         await self.command("Ana", "rocket new", bid="50")
         self.card = await self.sees("Ana (host)")
-        assert "sealed as" in await self.load("Ben", 67, 43)
+        assert "Sealed: fuel" in await self.load("Ben", 67, 43)
         await self.command("Eli", "admin set", setting="lobby_expiry", value="20s")
         await self.command("Eli", "rocket new", bid="200")
         await self.sees("Eli (host)")
 
     async def finish_the_story(self):
-        assert "sealed as" in await self.press("Cy", self.card, "Safe")
-        assert "sealed as" in await self.press("Dee", self.card, "Bold")
+        assert "Sealed: fuel" in await self.press("Cy", self.card, "Safe")
+        assert "Sealed: fuel" in await self.press("Dee", self.card, "Bold")
         assert not any("payload 43" in message.text for message in self.messages)
         await self.press("Ana", self.card, "Safe")
         result = await self.sees("#1 ", "fuel 67, payload 43")

@@ -54,7 +54,7 @@ def test_a_script_prints_each_message_then_that_its_line_is_done(raced):
     assert [(each["line"], each["refusal"]) for each in messages(printed) if each["refusal"]] == [
         (5, "unknown_command")
     ]
-    [picture] = [each["picture"] for each in messages(printed) if each["picture"]]
+    [picture] = [each["picture"] for each in messages(printed) if each["picture"] and each["to"] == "channel"]
     assert Path(picture).read_bytes().startswith(b"\x89PNG")
 
 
@@ -104,7 +104,7 @@ def test_with_no_token_a_newcomer_is_told_how_to_get_one_and_races_bots_at_a_ter
         try:
             read_until(b"@BotFather")
             for typed, shown in (
-                (b"race bots\r", b": loaded"),
+                (b"race bots\r", b"no load yet"),
                 (b"Safe\r", b"picture.png"),
             ):
                 read_until(b"you>")

@@ -50,7 +50,7 @@ async def test_a_deleted_card_is_posted_again(chat):
     await ben.presses("Join", chat.card())
     await chat.delete(chat.card())
     await ben.presses("Safe")
-    assert "Ben: loaded" in chat.card().text
+    assert "Ben: 🔒 loaded" in chat.card().text
 
 
 @pytest.mark.parametrize(("chatter", "card_is_last"), [(0, False), (12, True)])
@@ -69,7 +69,7 @@ async def test_show_brings_the_live_card_down(chat):
     assert not (await ben.says("/show")).private
     await ben.presses("Safe", chat.card())
     [card] = chat.said("Commitment")
-    assert "Ben: loaded" in card.text
+    assert "Ben: 🔒 loaded" in card.text
 
 
 async def test_with_the_channel_gone_a_lobby_still_refunds_and_the_outbox_empties(chat):

@@ -47,7 +47,7 @@ async def test_a_two_day_old_button_works_after_a_restart(club):
     card = club.card()
     await club.wait(2 * DAY)
     await club.restart()
-    assert "sealed as" in (await ben.presses("Safe", card)).text
+    assert "Sealed: fuel" in (await ben.presses("Safe", card)).text
     assert await ben.balance() == 950
 
 
@@ -73,7 +73,7 @@ async def test_nobody_loses_time_to_an_outage(chat, noticed_by):
     back_at = int(chat.clock.now())
     await chat.start()
     if noticed_by == "a move":
-        assert "sealed as" in (await ben.presses("Safe", chat.card())).text
+        assert "Sealed: fuel" in (await ben.presses("Safe", chat.card())).text
     await chat.settle()
     await chat.restart()
 
@@ -117,8 +117,10 @@ async def test_a_deadline_fires_once_though_the_event_loop_stalls_across_it(grou
 
 async def test_the_running_scheduler_plays_house_bots_at_once(console):
     console.app.start()
-    match = await console.member("ana").opens("/rocket practice")
-    await eventually(lambda: console.card(match).text.count(": loaded") == 3)
+    ana = console.member("ana")
+    match = await ana.opens("/rocket new")
+    await ana.presses("Add bot")
+    await eventually(lambda: [seat["loaded"] for seat in console.card(match).data["players"]] == [False, True])
 
 
 async def test_the_card_is_still_updated_a_day_after_the_last_interaction(chat):

@@ -17,7 +17,7 @@ async def test_a_staked_race_is_flown_paid_and_verified_and_a_second_lobby_expir
 
     sealed = await ben.loads(67, 43)
     assert sealed.private
-    assert "Fuel 67, payload 43" in sealed.text
+    assert "fuel 67, payload 43" in sealed.text
     await cy.presses("Safe", club.card())
     assert (await dee.presses("Join", club.card())).private
     await dee.presses("Bold")
@@ -56,9 +56,8 @@ async def test_a_staked_race_is_flown_paid_and_verified_and_a_second_lobby_expir
 async def test_a_newcomer_races_house_bots_in_two_presses(club):
     ana = club.member("Ana")
     await ana.says("/play")
-    await ana.presses("Race bots")
-    await ana.presses("Safe", club.card())
-    [result] = [seen for seen in club.channel if seen.picture]
+    result = await ana.presses("Safe", await ana.presses("Race bots"))
+    assert result.picture
     assert all(name in result.text for name in ("Ana", "Bot-1", "Bot-2", "Bot-3"))
     assert await ana.balance() == 1000
 

@@ -150,8 +150,9 @@ async def test_history_is_paged_newest_first(console):
 
 async def test_games_lists_newest_first_and_mine_puts_those_waiting_on_me_first(stored):
     ana, ben, cy = stored.members("ana", "ben", "cy")
-    flown = await ana.opens("/rocket practice")
-    await ana.presses("Safe")
+    flown = await ana.opens("/rocket new")
+    for label in ("Add bot", "Safe", "Launch"):
+        await ana.presses(label)
     await cy.says("/rocket new")
     await cy.says("/rocket cancel")
     waiting = await ana.opens()

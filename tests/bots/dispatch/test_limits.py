@@ -21,9 +21,9 @@ async def test_a_flood_is_refused_and_changes_nothing_for_anyone_else(settings, 
         ana, ben = club.members("Ana", "Ben")
         await ben.opens("/rocket new bid:50")
         card = club.card()
-        answers = [(await ana.presses(label, card)).text for label in ("Leave", "Leave", "Safe")]
+        answers = [(await ana.presses(label, card)).text for label in ("Cancel", "Cancel", "Safe")]
         assert ["too fast" in text for text in answers] == [False, False, True]
-        assert "too fast" not in (await ben.presses("Leave", card)).text
+        assert "too fast" not in (await ben.presses("Cancel", card)).text
         assert "Ana" not in str([seen.text for seen in club.channel])
         await club.wait(WINDOW_SECONDS)
         assert await ana.balance() == 1000

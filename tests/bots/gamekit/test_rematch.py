@@ -216,8 +216,8 @@ async def test_a_lowered_limit_holds_for_stakes_and_pots(console, monkeypatch):
 
 async def test_house_bots_come_back(club):
     ana = club.member("Ana")
-    await ana.presses("Safe", club.card(await ana.opens("/rocket practice")))
-    view = await club.view(await opened_by(ana, "Rematch", newest(club, "Rematch")))
+    result = await ana.presses("Safe", await ana.says("/rocket practice"))
+    view = await club.view(await opened_by(ana, "Rematch", result))
     assert [seat["bot"] for seat in view["players"]] == [False, True, True, True]
     assert club.said("wants a rematch") == []
 

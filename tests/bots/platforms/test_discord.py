@@ -57,7 +57,7 @@ async def test_a_picker_is_one_private_message_edited_in_place(guild):
     await ben.types(fuel=" 67", payload=43)
     await ben.presses("Confirm")
     [private] = [seen for seen in ben.visible() if seen.private]
-    assert (private.buttons, "sealed as" in private.text) == ([], True)
+    assert (private.buttons, "Sealed: fuel" in private.text) == ([], True)
 
 
 async def test_a_modal_that_was_open_during_a_restart_still_works(guild):
@@ -89,11 +89,11 @@ async def test_a_member_who_never_played_can_be_given_chips_but_a_bot_cannot(gui
 async def test_a_closed_channel_is_left_alone_until_someone_plays_there_again(guild):
     ana = guild.member("Ana")
     guild.env.inject_error("POST", "/channels/*/messages", status=403, code=50001, times=1)
-    await ana.says("/rocket practice")
+    await ana.says("/rocket new")
     posts = [each for each in guild.env.http_requests if each.path.endswith("/messages")]
     assert (len(posts), guild.channel) == (1, [])
     await ana.says("/rocket load fuel:70 payload:40")
-    assert [bool(seen.picture) for seen in guild.channel] == [True]
+    assert ["Ana (host): 🔒 loaded" in seen.text for seen in guild.channel] == [True]
 
 
 async def test_without_the_permission_to_embed_the_words_get_through(guild):

@@ -71,7 +71,7 @@ async def test_when_storage_takes_five_seconds_a_press_is_deferred_applied_once_
 
     monkeypatch.setattr(sql, "commit_group", slowly)
     answer = await ben.press(server.room.messages[0], "Safe")
-    assert (answer.deferred, answer.message.ephemeral, "sealed as" in answer.message.text) == (
+    assert (answer.deferred, answer.message.ephemeral, "Sealed: fuel" in answer.message.text) == (
         True,
         True,
         True,
@@ -91,9 +91,9 @@ async def test_a_deferred_answer_keeps_its_audience(server, app, monkeypatch):
     await eventually(lambda: first not in server.room.messages)
     [card] = server.room.messages
     assert (await ben.press(picker, "Safe")).deferred
-    assert (picker.ephemeral, "sealed as" in picker.text) == (True, True)
+    assert (picker.ephemeral, "Sealed: fuel" in picker.text) == (True, True)
     await app.settle()
-    assert "Ben: loaded" in card.text
+    assert "Ben: 🔒 loaded" in card.text
 
 
 async def test_a_redelivered_interaction_is_applied_once(server, app):
@@ -121,7 +121,7 @@ async def test_a_card_sent_just_before_a_crash_is_not_posted_twice_or_left_stale
     await store.run(BreakLeases())
     await app.settle()
     [card] = [message for message in server.room.messages if "Commitment" in message.text]
-    assert "Ben: loaded" in card.text
+    assert "Ben: 🔒 loaded" in card.text
 
 
 async def test_a_shard_beats_by_itself_and_works_again_after_a_drop(server, app):
@@ -181,7 +181,7 @@ async def test_a_new_server_is_welcomed_where_the_bot_may_post_and_told_what_it_
     assert ("Create Public Threads" in card.text, "Attach Files" in card.text) == (True, False)
 
     ana = guild.member("Ana")
-    await ana.press((await ana.press(card, "Play")).message, "Race bots")
+    await ana.press((await ana.press(card, "Play")).message, "Free race")
     await app.settle()
     assert "Rocket" in chat.messages[-1].text
     assert (rules.messages, server.room.messages) == ([], [])

@@ -97,7 +97,7 @@ async def test_every_table_gets_its_thread_at_once_while_the_ration_lasts_and_th
 async def test_without_the_right_to_threads_tables_are_played_in_the_channel(dc, denied):
     dc.venue.room.denied = denied
     await dc.players.open_cup()
-    assert sum("Rocket race" in each.text for each in dc.venue.room.messages) == 2
+    assert sum("The race is" in each.text for each in dc.venue.room.messages) == 2
     assert await dc.problems() == {"threads"}
 
 
@@ -110,7 +110,7 @@ async def test_a_table_whose_thread_closes_goes_on_in_the_channel(dc, closing):
         closing(thread)
     await dc.players.play_out()
     assert (
-        sum("#1 " in dc.venue.text(each) and "Rocket race" in each.text for each in dc.venue.room.messages)
+        sum("1. " in dc.venue.text(each) and "(fuel" in each.text and "Commitment" not in each.text for each in dc.venue.room.messages)
         == 2
     )
 

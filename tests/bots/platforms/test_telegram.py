@@ -61,10 +61,10 @@ async def test_a_player_with_the_bot_blocked_still_loads_in_private_and_is_calle
         player.user.block()
     await ana.says("/rocket new")
     sealed = await ben.presses("Bold", group.card())
-    assert (ben.press.show_alert, "sealed as" in sealed.text) == (True, True)
+    assert (ben.press.show_alert, "Sealed: fuel" in sealed.text) == (True, True)
     await group.wait(20 * HOUR)
     assert group.news("has not started yet")[0].pinged == {ana.account}
-    assert not group.said("sealed as")
+    assert not group.said("Sealed: fuel")
 
 
 @pytest.mark.parametrize(
@@ -88,8 +88,8 @@ async def test_a_secret_typed_in_private_joins_the_groups_race_and_a_typo_can_be
     await ben.presses("Custom…", group.card())
     assert "from 0 to 100" in (await ben.whispers("700 40")).text
     assert "Confirm" in (await ben.whispers("70 40")).buttons
-    assert "Fuel 67, payload 43" in (await ben.whispers("/rocket join 67 43")).text
-    assert "Ben: loaded" in group.card().text
+    assert "fuel 67, payload 43" in (await ben.whispers("/rocket join 67 43")).text
+    assert "Ben: 🔒 loaded" in group.card().text
 
 
 async def test_a_private_button_stays_with_its_hall_and_is_closed_to_outsiders(group):
@@ -106,7 +106,7 @@ async def test_a_private_button_stays_with_its_hall_and_is_closed_to_outsiders(g
     )
     await group.poll()
     assert "Add me to one" in forged.text
-    assert "sealed as" in (await ben.presses("Safe", picker)).text
+    assert "Sealed: fuel" in (await ben.presses("Safe", picker)).text
 
     home.remove(ana.user)
     assert "Add me to one" in (await ana.whispers("/rocket cancel")).text
@@ -245,7 +245,7 @@ async def test_a_hall_follows_its_group_into_a_supergroup(group, announced):
     await group.settle()
     assert group.news("has a rival")[0].pinged == {ana.account}
     assert group.card(match).source is not old_card
-    assert "Ben: loaded" in group.card(match).text
+    assert "Ben: 🔒 loaded" in group.card(match).text
     assert "You have 957 chips" in (await ana.says("/daily")).text
 
 
@@ -312,7 +312,7 @@ async def test_a_press_too_old_to_answer_is_answered_in_a_message(group):
     await ben.whispers("/help")
     ben.user.press(group.card().source, "Safe")
     await group.restart(away=20)
-    assert "sealed as" in ben.user.private.bot_messages[-1].text
+    assert "Sealed: fuel" in ben.user.private.bot_messages[-1].text
 
 
 async def test_a_notice_is_retried_until_telegram_is_back(group):
@@ -324,10 +324,12 @@ async def test_a_notice_is_retried_until_telegram_is_back(group):
 @pytest.mark.logs_errors
 async def test_a_notice_that_telegram_will_never_take_holds_up_nothing(group):
     ana = group.member("Ana")
-    await ana.says("/rocket practice")
+    await ana.says("/rocket new")
+    for player in (ana, group.member("Ben")):
+        await player.presses("Safe", group.card())
     for method in ("sendPhoto", "sendMessage"):
         group.server.fail(method, 400, "Bad Request: REPLY_MARKUP_INVALID", times=None)
-    await ana.presses("Safe", group.card())
+    await ana.presses("Launch", group.card())
     [card] = group.channel
     assert card.buttons == []
 
@@ -337,9 +339,10 @@ async def test_a_group_that_allows_no_photos_gets_the_result_in_words(group):
         "sendPhoto", 400, "Bad Request: not enough rights to send photos to the chat", times=None
     )
     ana = group.member("Ana")
-    await ana.says("/rocket practice")
-    await ana.presses("Safe", group.card())
-    assert group.said("#1 ")
+    await ana.says("/rocket new")
+    for player, label in ((group.member("Ben"), "Safe"), (ana, "Safe"), (ana, "Launch")):
+        await player.presses(label, group.card())
+    assert group.said("\n1. ")
 
 
 async def test_many_answers_at_once_keep_to_the_flood_limits(group):

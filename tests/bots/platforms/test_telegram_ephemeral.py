@@ -153,8 +153,8 @@ async def test_a_secret_in_an_ephemeral_command_is_used(group):
     ana, ben = group.members("Ana", "Ben")
     await ana.opens("/rocket new")
     sealed = await ben.says("/rocket join 67 43")
-    assert (sealed.private, "Fuel 67, payload 43" in sealed.text) == (True, True)
-    assert "Ben: loaded" in group.card().text
+    assert (sealed.private, "fuel 67, payload 43" in sealed.text) == (True, True)
+    assert "Ben: 🔒 loaded" in group.card().text
     assert [each.from_bot for each in group.group.ever_posted] == [True]
 
 
@@ -194,7 +194,7 @@ async def test_a_press_on_an_ephemeral_message_replaces_it_even_after_a_restart(
     picker = await ben.presses("Join", group.card())
     await group.restart()
     sealed = await ben.presses("Safe", picker)
-    assert (sealed.source, "sealed as" in sealed.text) == (picker.source, True)
+    assert (sealed.source, "Sealed: fuel" in sealed.text) == (picker.source, True)
     assert len(ben.ephemerals()) == 1
 
 
@@ -266,7 +266,7 @@ async def test_a_form_can_move_to_the_private_chat(group):
     prompt = await ben.presses("Use the private chat", await ben.presses("Custom…", group.card()))
     assert (prompt.source.chat, prompt.source.force_reply) == (ben.user.private, True)
     await ben.presses("Confirm", await ben.whispers("70 40"))
-    assert "Ben: loaded" in group.card().text
+    assert "Ben: 🔒 loaded" in group.card().text
 
 
 async def test_a_reply_in_one_group_does_not_answer_a_form_in_another(group):
@@ -331,7 +331,7 @@ async def test_an_edit_that_fails_becomes_a_new_message(group):
     picker = await ben.presses("Join", group.card())
     group.server.fail("editEphemeralMessageText", 400, "Bad Request: MESSAGE_NOT_FOUND")
     await ben.presses("Safe", picker)
-    assert ["sealed as" in each.text for each in ben.ephemerals()] == [True]
+    assert ["Sealed: fuel" in each.text for each in ben.ephemerals()] == [True]
 
 
 async def test_help_that_cannot_be_shown_to_one_is_shown_to_all(group):

@@ -140,7 +140,7 @@ async def test_a_telegram_round_of_32_reaches_everyone_in_few_messages_and_clock
     assert set().union(*(seen.pinged for seen in posted)) == {person.account for person in people}
     for table in open_tables(await cup(group)):
         assert begun + 200 + 299 <= (await group.view(table["match"]))["timeoutAt"] <= group.clock.now() + 300
-    assert "pick your shot" in (await people[0].presses("Pick shot", people[0].direct_messages()[-1])).text
+    assert "Pick your shot" in (await people[0].presses("Pick shot", people[0].direct_messages()[-1])).text
 
 
 async def test_a_discord_table_gets_a_thread_or_else_the_channel(guild):
@@ -151,7 +151,7 @@ async def test_a_discord_table_gets_a_thread_or_else_the_channel(guild):
     guild.env.inject_error("POST", "/channels/*/threads", status=503, times=1)
     await mod.says("/tournament start")
     [thread] = guild.room.threads
-    assert ("Rocket race" in thread.last_message.embeds[0].title, len(guild.said("Rocket race"))) == (True, 1)
+    assert ("The race is" in thread.last_message.embeds[0].title, len(guild.said("The race is"))) == (True, 1)
 
 
 @pytest.mark.parametrize(

@@ -179,7 +179,7 @@ def test_the_largest_numbers_are_never_cut(written):
 def test_a_name_the_font_cannot_draw_leaves_just_the_badge(written, name):
     view = race(flight(2, 1500), grounded(0))
     assert written(view, Words(names={"p2": name})) == written(view, Words())
-    assert "Pilot 3 wins!" in texts(written(view, Words(names={"p2": name})))
+    assert "Diamond wins!" in texts(written(view, Words(names={"p2": name})))
 
 
 def test_names_in_the_fonts_scripts_are_kept():

@@ -158,7 +158,7 @@ def test_the_figure_fills_the_reach_and_stays_above_the_grass():
     ("names", "shown"), [({"a": " Zoë "}, "Zoë"), ({"a": "日本"}, "Player 1"), ({}, "Player 1")]
 )
 def test_a_name_is_shown_only_if_the_font_can_draw_it(names, shown):
-    assert [side_name(SIDES, side, Words(names=names)) for side in (0, 1)] == [shown, "The house"]
+    assert [side_name(SIDES, side, Words(names=names)) for side in (0, 1)] == [shown, "The House"]
 
 
 def test_sudden_death_shows_the_latest_rounds():

@@ -33,13 +33,14 @@ async def test_a_pot_is_lost_twice_timed_out_once_and_then_won_by_buttons_alone(
     await ana.presses("500")
     assert "Most creators lose chips" in (await ana.presses("10")).text
     [match] = club.matches()
-    assert "Pot 500 chips · fee 10 · win by 2" in club.card(match).text
-    assert "about 11.9% of attempts win" in club.card(match).text
+    assert "a pot of 500 chips!\nPay 10 chips and beat the house by 2" in club.card(match).text
+    assert "about 12% of attempts win" in club.card(match).text
 
     assert [await attempt(club, ben, match, POOR) for _ in range(2)] == ["lost", "lost"]
     await cy.presses("Join for 10", club.card(match))
     await club.wait(2 * MINUTE)
-    assert len(club.news("Cy ran out of time at 0–0. The pot stays at 530 chips")) == 1
+    assert len(club.news("Cy missed the deadline at 0–0.")) == 1
+    assert club.news("The pot stays at 530 chips")
     assert "3 attempts so far" in club.card(match).text
 
     tries = 1
@@ -88,7 +89,7 @@ async def test_the_presser_learns_the_result_while_the_group_must_wait(group):
         presses.append(ben.user.press(card, "Curl ←"))
         await group.poll()
         await group.app.settle()
-    assert ("Now go in goal" in presses[0].text, "earlier kick" in presses[1].text) == (True, True)
+    assert ("Ben: go in goal" in presses[0].text, "earlier kick" in presses[1].text) == (True, True)
     assert "Curl ←" in card.buttons
     await group.settle()
     assert "Read it" in card.buttons
@@ -152,7 +153,7 @@ async def test_a_config_changes_the_card_and_scales_the_presets(console):
     ana = console.member("ana")
     assert (await ana.says("/shootout new 100 10 config:goalWidth=9")).refusal == "bad_config"
     await ana.says("/shootout new 100 10 config:winBy=3, goalWidth = 7000,")
-    assert ("win by 3" in console.card().text, "goalWidth=7000" in console.card().text) == (True, True)
+    assert ("the house by 3" in console.card().text, "goalWidth=7000" in console.card().text) == (True, True)
     await ana.says("/shootout join")
     assert (await ana.says("/shootout kick driven-low-left")).data["attempt"]["kicks"][0]["shot"][
         "aimX"
@@ -176,7 +177,7 @@ async def test_a_duels_choice_typed_in_a_telegram_group_is_not_used(group):
     assert "Everyone can read" in (await ben.says("/shootout kick panenka", openly=True)).text
     refusal = await ben.says(f"/shootout kick panenka match:{match}", openly=True)
     assert "panenka" not in str(refusal.source.keyboard)
-    assert "pick your shot" in (await ben.presses("Choose in private", refusal)).text
+    assert "Pick your shot" in (await ben.presses("Choose in private", refusal)).text
     assert not (await group.view(match))["players"][1]["hasShot"]
 
 

@@ -60,7 +60,7 @@ def test_whatever_is_offered_leads_to_a_plan_that_can_be_sealed():
     for number, (street, seat) in enumerate(situations("offers", 60)):
         draft, draws = Draft(street, seat), Draws(f"{number}")
         while choices := offered(draft):
-            assert all(Words().plain(offer.label) for offer in choices + offers.likeliest(draft))
+            assert all(Words().plain(offer.worded(offers.BY_SHAPE)) for offer in choices + offers.likeliest(draft))
             chosen = draws.choice(choices)
             draft = draft.adding(chosen.step + ("E6" if chosen.asks_hex else ""))
         assert plans.is_legal(draft.plan, street, seat)
@@ -75,7 +75,7 @@ async def test_the_builder_previews_undoes_and_picks_card_numbers(console):
     for player in (ana, ben):
         await player.says("/showdown plan 9f:1:0")
     opened = await ana.says("/showdown plan")
-    assert (opened.buttons[0], "Ben draws" in opened.text, "Shoot ■1 7%" in opened.buttons) == (
+    assert (opened.buttons[0], "Ben draws" in opened.text, "Shoot ■ Ben 7%" in opened.buttons) == (
         "Aim and fire",
         True,
         True,
@@ -87,7 +87,7 @@ async def test_the_builder_previews_undoes_and_picks_card_numbers(console):
     assert "You end up in F6, facing ↘" in (await ana.presses("Walk ↘")).text
     for label in ("Undo", "Undo", "Aim at ■1", "Aim at ■1", "Snap at ■1 30%"):
         assert (await ana.presses(label)).refusal is None
-    assert "Slot 5: Snap at ■1 30%" in (await ana.presses("Seal")).text
+    assert "Slot 5: Snap at ■ Ben 30%" in (await ana.presses("Seal")).text
     assert "Your plan is sealed" in (await ana.says("/showdown plan")).text
     played = (await ben.says("/showdown plan pass")).data["lastTurn"]
     assert played["plans"][0] == "5f:aim:@1,6f:aim:@1,7f:shoot:@1"
@@ -99,7 +99,7 @@ async def test_the_builder_previews_undoes_and_picks_card_numbers(console):
 async def test_a_hex_is_asked_for(club, typed, shown):
     match, ana, _ = await duel(club)
     await ana.presses("Plan my turn", club.card(match))
-    for label in ("Draw", "Fire…", "Aim at a hex…"):
+    for label in ("Draw gun", "Fire…", "Aim at a hex…"):
         await ana.presses(label)
     assert shown in (await ana.types(hex=typed)).text
 
@@ -107,7 +107,7 @@ async def test_a_hex_is_asked_for(club, typed, shown):
 async def test_the_builder_is_one_message_edited_in_place(chat):
     match, ana, _ = await duel(chat)
     await ana.presses("Plan my turn", chat.card(match))
-    for label in ("Move…", "Walk ↘", "Draw", "Seal"):
+    for label in ("Move…", "Walk ↘", "Draw gun", "Seal"):
         await ana.presses(label)
     [only] = [seen for seen in ana.visible() if seen.private and seen.picture]
     assert "Your plan is sealed" in only.text
@@ -153,7 +153,7 @@ async def test_old_private_buttons_lead_to_the_current_turn_and_then_to_the_resu
     )
     sealed = await ana.presses("Seal", await ana.presses("Pass", current))
     await ben.says("/showdown surrender")
-    assert "Ana wins" in (await ana.presses("Check again", sealed)).text
+    assert "Ana wins" in (await ana.presses("Next turn", sealed)).text
 
 
 async def test_a_gun_move_is_shown_while_it_waits_for_its_action(console):

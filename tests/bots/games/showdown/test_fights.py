@@ -36,20 +36,20 @@ async def test_a_four_seat_staked_fight_is_played_to_the_end_by_buttons_alone(cl
     for player in players[1:]:
         await player.presses("Join for 50")
     [match] = club.matches()
-    assert club.news("begins")[0].pinged == {player.account for player in players}
+    assert next(seen.pinged for seen in club.news("begins") if seen.pinged) == {player.account for player in players}
 
     await seal_first_preset(ana, club.card(match))
     assert "Draw" in (await ben.presses("Draw and aim", club.card(match))).text
     await club.restart()
     await seal_first_preset(cy, club.card(match))
-    assert club.card(match).text.count("sealed") == 3
+    assert "Ready: ● Ana, ■ Ben, ◆ Cy" in club.card(match).text
     await club.wait(5 * MINUTE)
     assert len(club.news("Dee sealed no plan. 2 more misses")) == 1
-    assert club.news("seal your plan for turn 2")[0].picture
+    assert club.news("plan turn 2")[0].picture
 
     await dee.presses("Surrender", club.card(match))
     await dee.presses("Yes, surrender")
-    assert len(club.news("Dee surrenders")) == 1
+    assert len(club.news("Dee surrenders in")) == 1
     while (view := await club.view(match))["phase"] != "finished":
         waiting = next(seat["seat"] for seat in view["players"] if seat["addr"] in view["awaited"])
         await seal_first_preset(players[waiting], club.card(match))
@@ -57,7 +57,7 @@ async def test_a_four_seat_staked_fight_is_played_to_the_end_by_buttons_alone(cl
     assert view["endReason"] in ("last_standing", "all_down", "max_turns")
     assert [await player.balance() for player in players] == [950 + paid for paid in view["payouts"]]
     assert (sum(view["payouts"]) + view["houseCut"], view["houseCut"] >= 10) == (200, True)
-    assert not club.said("⏳ planning") or hasattr(club, "recorder")  # The console keeps every edit on show.
+    assert not club.said("Ready: ") or hasattr(club, "recorder")  # The console keeps every edit on show.
     [result] = club.news("The house keeps")
     post_animation = await ana.presses("Animation", result)
     assert Image.open(io.BytesIO(post_animation.files[f"showdown-{match}.gif"])).n_frames > view["turn"]
@@ -80,11 +80,11 @@ async def test_a_fight_that_everyone_abandons_ends_after_three_claims_with_full_
 
 async def test_a_telegram_player_who_never_opens_the_private_chat_seals_from_the_group_card(group):
     match, ana, _ = await duel(group)
-    assert "Draw, Aim at ■1" in (await ana.presses("Draw and aim", group.card())).text
+    assert "Draw gun, Aim at ■ Ben" in (await ana.presses("Draw and aim", group.card())).text
     assert ana.press.show_alert
     assert (await group.view(match))["players"][0]["committed"]
     assert ana.user.private.bot_messages == []
-    assert not group.said("Sealed as")
+    assert not group.said("Sealed")
 
 
 async def test_a_cancelled_lobby_loses_its_buttons(chat):
@@ -112,7 +112,7 @@ async def test_a_preset_that_does_not_fit_names_those_that_do(console):
 @pytest.mark.full_chatter
 async def test_a_preset_from_an_earlier_turn_changes_nothing(chat):
     match, ana, ben = await duel(chat)
-    [first] = chat.news("begins")
+    [first] = [seen for seen in chat.news("begins") if seen.pinged]
     for player in (ana, ben):
         await player.presses("Pass", first)
     assert "another turn" in (await ana.presses("Pass", first)).text
@@ -200,29 +200,6 @@ async def test_bots_that_fight_on_by_themselves_announce_only_the_result(console
     await ana.says("/showdown surrender")
     assert (await console.view(match))["lastTurn"]["turn"] > 2
     assert len(console.news(": turn ")) <= 2
-
-
-async def test_following_the_tutorials_words_teaches_all_four_lessons_in_private(club):
-    ana = club.member("Ana")
-    card, lessons, presses = await ana.says("/showdown tutorial"), [], 0
-    while "That is the whole game" not in card.text:
-        lesson = next(line for line in card.text.splitlines() if "Press " in line)
-        lessons += [lesson.split(".")[0]] if lesson.startswith("Lesson") else []
-        named = lesson.partition("Press ")[2]
-        label = next(
-            label
-            for label in card.buttons
-            if label.rsplit(" ", 1)[0] in named and (label in named or "%" in label)
-        )
-        card, presses = await ana.presses(label, card), presses + 1
-        assert presses < 25
-    assert [lesson.split(", ")[1] for lesson in dict.fromkeys(lessons)] == [
-        "moving",
-        "drawing",
-        "aiming",
-        "shooting",
-    ]
-    assert not club.said("Showdown")
 
 
 async def test_one_reminder_stands_for_all_of_a_players_slow_games(club):

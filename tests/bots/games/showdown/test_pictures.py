@@ -121,9 +121,9 @@ def planned(street, text, seat=0):
 DUEL = Street((armed("F5", 3), CharacterSheet("F7", 0)))
 
 
-def test_badges_count_from_zero_here_and_from_one_elsewhere():
+def test_badges_here_are_bare_shapes():
     assert badge(1, 40).tobytes() == badge(1, 40, "2").tobytes()
-    assert seat_badge(1, 40).tobytes() == badge(1, 40, "1").tobytes() != badge(1, 40).tobytes()
+    assert seat_badge(1, 40).tobytes() == badge(1, 40, "").tobytes() != badge(1, 40).tobytes()
 
 
 def test_every_state_of_a_fighter_looks_different_even_without_colour():

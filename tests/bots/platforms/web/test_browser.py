@@ -53,7 +53,7 @@ async def test_a_match_page_follows_play_to_the_end_without_reloading(console, p
     await ben.says("/showdown join")
     for player in (ana, ben):
         await plan(player, match)
-    await expect(page.locator("h1")).to_contain_text("turn 2 of")
+    await expect(page.locator(".lines")).to_contain_text("turn 2 of")
     await expect(page.locator(".lines")).to_contain_text(HOSTILE[0])
     await expect(page.get_by_role("link", name="Rules")).to_be_focused()
     await look(page, "live")

@@ -145,7 +145,7 @@ async def test_cards_link_to_their_pages_only_in_a_public_hall_with_an_address(s
         assert f"https://games.example.org/hall/{hall}" in (await ana.says("/play")).text
         match = await race(ana, ben)
         assert f"https://games.example.org/game/{match}" in club.card(match).text
-        assert f"https://games.example.org/game/{match}" in club.news("#1 ")[0].text
+        assert f"https://games.example.org/game/{match}" in club.news("\n1. ")[0].text
         cup = await tournament(club, "", [ana, ben])
         assert club.said(f"https://games.example.org/tournament/{cup}")
         assert "example.org" not in (await ana.says("/shootout practice")).text
