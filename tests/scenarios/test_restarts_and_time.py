@@ -120,7 +120,9 @@ async def test_the_running_scheduler_plays_house_bots_at_once(console):
     ana = console.member("ana")
     match = await ana.opens("/rocket new")
     await ana.presses("Add bot")
-    await eventually(lambda: [seat["loaded"] for seat in console.card(match).data["players"]] == [False, True])
+    await eventually(
+        lambda: [seat["loaded"] for seat in console.card(match).data["players"]] == [False, True]
+    )
 
 
 async def test_the_card_is_still_updated_a_day_after_the_last_interaction(chat):

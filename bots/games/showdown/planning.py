@@ -27,11 +27,11 @@ from bots.games.showdown.drafts import Draft, fitting_presets, load_steps, save_
 from bots.games.showdown.names import PRESETS
 from bots.games.showdown.offers import MENUS
 from bots.games.showdown.options import BUTTON_TURN, FIGHT_TO_PLAY, Hex, PlanText, tidy, turn_given
+from bots.games.showdown.refusals import WORDING
 from bots.games.showdown.tutorial import FAREWELL, lesson
 from bots.games.showdown.views import fight_view, find_fights, resolved_turn
 from core.games.showdown.events import Sealed
 from core.games.showdown.moves import SealPlan
-from bots.games.showdown.refusals import WORDING
 from core.games.showdown.rule_data import PLAN
 from core.games.showdown.sheets import Street
 from core.games.showdown.views import FightView, OwnFields

@@ -23,7 +23,9 @@ def test_percentages_are_whole_and_only_certainties_are_0_or_100(share, shown):
         ("/showdown new", "Join", "🤠 The fight begins. ● Ana, ■ Ben: plan turn 1."),
     ],
 )
-async def test_a_card_leads_with_whose_move_it_is_and_ends_with_the_whole_commitment(chat, opening, label, first_line):
+async def test_a_card_leads_with_whose_move_it_is_and_ends_with_the_whole_commitment(
+    chat, opening, label, first_line
+):
     ana, ben = chat.members("Ana", "Ben")
     match = await ana.opens(opening)
     await ben.presses(label, chat.channel[-1])
@@ -38,7 +40,8 @@ async def test_a_card_leads_with_whose_move_it_is_and_ends_with_the_whole_commit
 
 
 @pytest.mark.parametrize(
-    "steps", [("Race for chips", "50 chips"), ("New showdown", "Live: 5 minutes a turn", "2 players", "50 chips")]
+    "steps",
+    [("Race for chips", "50 chips"), ("New showdown", "Live: 5 minutes a turn", "2 players", "50 chips")],
 )
 async def test_a_finished_wizard_loses_its_buttons(chat, steps):
     ana = chat.member("Ana")

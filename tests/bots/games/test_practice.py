@@ -2,7 +2,17 @@
 
 import pytest
 
-PREFERRED = ("Safe", "Aim and fire", "Draw and aim", "Reload", "Next turn", "Continue", "Curl ←", "Read it", "Pass")
+PREFERRED = (
+    "Safe",
+    "Aim and fire",
+    "Draw and aim",
+    "Reload",
+    "Next turn",
+    "Continue",
+    "Curl ←",
+    "Read it",
+    "Pass",
+)
 
 
 async def practised(player, game):

@@ -110,7 +110,10 @@ async def test_a_table_whose_thread_closes_goes_on_in_the_channel(dc, closing):
         closing(thread)
     await dc.players.play_out()
     assert (
-        sum("1. " in dc.venue.text(each) and "(fuel" in each.text and "Commitment" not in each.text for each in dc.venue.room.messages)
+        sum(
+            "1. " in dc.venue.text(each) and "(fuel" in each.text and "Commitment" not in each.text
+            for each in dc.venue.room.messages
+        )
         == 2
     )
 

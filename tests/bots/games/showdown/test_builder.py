@@ -60,7 +60,9 @@ def test_whatever_is_offered_leads_to_a_plan_that_can_be_sealed():
     for number, (street, seat) in enumerate(situations("offers", 60)):
         draft, draws = Draft(street, seat), Draws(f"{number}")
         while choices := offered(draft):
-            assert all(Words().plain(offer.worded(offers.BY_SHAPE)) for offer in choices + offers.likeliest(draft))
+            assert all(
+                Words().plain(offer.worded(offers.BY_SHAPE)) for offer in choices + offers.likeliest(draft)
+            )
             chosen = draws.choice(choices)
             draft = draft.adding(chosen.step + ("E6" if chosen.asks_hex else ""))
         assert plans.is_legal(draft.plan, street, seat)

@@ -36,7 +36,9 @@ async def test_a_four_seat_staked_fight_is_played_to_the_end_by_buttons_alone(cl
     for player in players[1:]:
         await player.presses("Join for 50")
     [match] = club.matches()
-    assert next(seen.pinged for seen in club.news("begins") if seen.pinged) == {player.account for player in players}
+    assert next(seen.pinged for seen in club.news("begins") if seen.pinged) == {
+        player.account for player in players
+    }
 
     await seal_first_preset(ana, club.card(match))
     assert "Draw" in (await ben.presses("Draw and aim", club.card(match))).text
