@@ -85,7 +85,7 @@ async def test_a_groups_moves_go_ahead_of_its_slow_answer(group, child):
     match = await ana.opens("/rocket new")
     child.free.clear()
     for text in ("/verify", "/rocket cancel"):
-        ana.user.say(group.group, text)
+        ana.user.say(group.group, text, openly=True)
     await asyncio.wait_for(group.poller.poll(0), 30)
     assert ((await group.view(match))["status"], group.said("Fairness")) == ("cancelled", [])
     assert group.app.services.priority._calm.is_set()  # Deliveries do not wait for it either.

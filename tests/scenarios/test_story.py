@@ -21,7 +21,7 @@ async def test_a_staked_race_is_flown_paid_and_verified_and_a_second_lobby_expir
     await cy.presses("Safe", club.card())
     assert (await dee.presses("Join", club.card())).private
     await dee.presses("Bold")
-    assert club.card().text.count(": loaded") == 3
+    assert club.card().text.count("🔒 loaded") == 3
     assert not club.said("uel 67, payload 43")
     assert [await pilot.balance() for pilot in pilots] == [950] * 4
     [call] = club.news("is full")

@@ -3,7 +3,7 @@
 import pytest
 
 PREFERRED = (
-    "Safe",
+    "Seal", "Safe",
     "Aim and fire",
     "Draw and aim",
     "Reload",
@@ -50,5 +50,7 @@ async def test_only_its_player_shares_a_practice_and_only_once_it_is_over_and_on
 
 
 async def test_a_practice_is_played_in_the_private_chat_where_a_group_has_no_ephemeral_messages(old_group):
-    await practised(old_group.member("Ana"), "rocket")
+    ana = old_group.member("Ana")
+    await ana.whispers("/help")
+    await practised(ana, "rocket")
     assert old_group.channel == []

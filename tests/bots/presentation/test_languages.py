@@ -99,7 +99,7 @@ async def test_a_list_in_the_group_stays_in_the_halls_language_whoever_turns_it(
     manager, ana = group.manager(), group.member("Ana")
     await manager.says("/admin set language ru")
     group.speak(ana, "es")
-    await ana.presses(say("ru", "Ended"), await ana.says("/games"))
+    await ana.presses(say("ru", "Ended"), await ana.says("/games", openly=True))
     assert say("ru", "Ended matches") in group.channel[-1].text
 
 

@@ -168,7 +168,7 @@ async def test_a_link_code_typed_in_a_group_is_not_used(both):
     guild, group = both
     here, there = guild.member("Ana"), group.member("Anya")
     code = code_in(await here.says("/link"))
-    assert "Everyone can read" in (await there.says(f"/link {code}")).text
+    assert "Everyone can read" in (await there.says(f"/link {code}", openly=True)).text
     assert "Is Ana on" in (await group.member("Cy").whispers(f"/link {code}")).text
 
 

@@ -27,7 +27,7 @@ async def test_a_profile_tells_the_record_and_conversion_with_a_chart(console):
     seen = await ben.says("/profile ana")
     won = sum(view["winner"]["addr"] == seen.data["addr"] for view in duels)
     kicks = [goal for view in duels for goal in view["players"][0]["goals"]]
-    assert f"won {won}, drawn 0, lost {3 - won}" in seen.text
+    assert f"won {won}, tied 0, lost {3 - won}" in seen.text
     assert f"Kicks scored: {sum(kicks)} of {len(kicks)}" in seen.text
     history = seen.data["records"]["shootout"]["ratings"]
     assert (history[0], len(history), history[-1]) == (1000, 4, seen.data["ratings"]["shootout"])

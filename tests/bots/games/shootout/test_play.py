@@ -20,7 +20,7 @@ async def attempt(club, player, match, labels):
     await player.presses("Join for 10", club.card(match))
     while running := (await club.view(match))["attempt"]:
         answer = await player.presses(labels[running["next"]], club.card(match))
-        assert any(word in answer.text for word in ("Goal!", "Saved!", "Post!", "Bar!", "Wide!", "Over!"))
+        assert any(word in answer.text for word in ("scores!", "does not score."))
     return (await club.view(match))["lastAttempt"]["status"]
 
 

@@ -83,7 +83,7 @@ async def test_a_fight_that_everyone_abandons_ends_after_three_claims_with_full_
 async def test_a_telegram_player_who_never_opens_the_private_chat_seals_from_the_group_card(group):
     match, ana, _ = await duel(group)
     assert "Draw gun, Aim at ■ Ben" in (await ana.presses("Draw and aim", group.card())).text
-    assert ana.press.show_alert
+    assert ana.ephemerals() == []
     assert (await group.view(match))["players"][0]["committed"]
     assert ana.user.private.bot_messages == []
     assert not group.said("Sealed")

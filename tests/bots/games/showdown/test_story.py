@@ -3,8 +3,12 @@
 import re
 from itertools import cycle
 
+from bots.dispatch.buttons import button_id
+from bots.dispatch.commands import Commands
+from bots.dispatch.requests import Pressed
 from bots.games.showdown import story
 from bots.games.showdown.drafts import fitting_presets
+from bots.presentation.cards import Button
 from core.games.showdown.sheets import CharacterSheet, Street
 from tests.bots.games.showdown.test_fights import duel
 from tests.bots.games.showdown.test_pictures import WORDS, armed, play, view_of
@@ -31,7 +35,7 @@ async def test_a_tie_is_not_called_a_draw(console):
     _, ana, ben = await duel(console, "turns:10")
     for player in (ana, ben) * 10:
         await player.says("/showdown plan pass")
-    assert console.channel[-1].text.startswith("🤝 A tie between ● Ana, ■ Ben.")
+    assert console.news("🤝 A tie between ● Ana, ■ Ben.")
 
 
 async def test_a_stunned_player_is_offered_only_what_fits_and_is_never_left_stuck(console):
@@ -45,8 +49,10 @@ async def test_a_stunned_player_is_offered_only_what_fits_and_is_never_left_stuc
                 await player.says(f"/showdown plan {next(iter(fitting.values())) or 'pass'}")
     player = (ana, ben)[stunned[0]["seat"]]
     assert "Aim and fire" not in (await player.says("/showdown plan")).buttons
-    answer = await player.says(f"/showdown preset match:{match} turn:{view['turn']} preset:draw_and_aim")
-    assert "too dazed" in answer.text or "Pass" in answer.buttons
+    shared = Button("", "showdown preset", {"match": match, "turn": view["turn"], "preset": "draw_and_aim"})
+    pressed = Pressed(button_id(shared, console.app.services[Commands]))
+    answer = (await console.ask(player.name, pressed, "press")).message
+    assert {"Next turn", "Pass"} & {key.label for row in answer.keys for key in row}
 
 
 async def test_the_tutorial_goes_through_its_lessons_in_order_and_shows_the_last_shot(club):
