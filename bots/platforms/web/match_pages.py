@@ -1,5 +1,6 @@
 """A match as it stands, its replay, and the check that it was fair."""
 
+from dataclasses import replace
 from typing import Any
 
 from aiohttp import web
@@ -12,7 +13,7 @@ from bots.platforms.web.responses import cacheable, page, picture
 from bots.platforms.web.spectator import ID, PageError, PublicMatch
 from bots.platforms.web.throttle import Throttled, Turn
 from bots.presentation.cards import Card
-from bots.presentation.text import Joined, Text, msg
+from bots.presentation.text import Bold, Joined, Text, msg
 from core.machines.refusals import Refusal
 
 ROUNDS_LISTED = 60
@@ -28,6 +29,8 @@ routes = web.RouteTableDef()
 async def match_page(request: web.Request) -> web.Response:
     match = await PublicMatch.at(request)
     card = match_card(match.view, match.game)
+    if card.title:  # It changes with every move, and the page is named after the match.
+        card = replace(card, title=None, lines=[Bold(card.title), *card.lines], brief=card.summary)
     preview = card.picture and f"{card.page}/picture.png?rev={match.view['rev']}"
     return await _page(
         request, "match.html", match, card, card.summary, preview=preview, paused=match.is_paused
