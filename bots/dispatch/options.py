@@ -10,6 +10,7 @@ from zoneinfo import available_timezones
 from babel.numbers import get_group_symbol
 
 from bots.dispatch.call import Call
+from bots.dispatch.setting_groups import SettingGroup
 from bots.dispatch.values import looks_like_amount, parse_amount, parse_duration, parse_whole
 from bots.presentation.locales import spoken
 from bots.presentation.text import Sentence, Text
@@ -38,6 +39,7 @@ class Option:
     secret: bool = False
     hidden: bool = False
     by_name: bool = False
+    group: SettingGroup = SettingGroup.GAMES  # For a hall setting, its page of `/admin set`.
 
     names_player: ClassVar[bool] = False
     runs_on: ClassVar[bool] = False  # Whether a typed value may have spaces without quotes.

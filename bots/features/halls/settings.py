@@ -9,6 +9,7 @@ from bots.dispatch.call import Call
 from bots.dispatch.commands import Access, Command
 from bots.dispatch.feature import Feature, Features, RefusalWording
 from bots.dispatch.options import Choice, Duration, Option, Phrase, RoleId, Switch, TimeZone
+from bots.dispatch.setting_groups import SettingGroup
 from bots.gamekit.game_feature import GameSwitch
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.locales import languages
@@ -18,20 +19,36 @@ from core.halls.settings import HallSettings, Set, SettingChanged
 from core.machines.refusals import Refusal
 from core.store.reads import ChatAt
 
-MOST_BUTTONS = 20
+MOST_BUTTONS = 16
 MOST_TABLE_CHANNELS = 20
 # Channels are named by being in them: a typed id could be any server's.
-ANNOUNCEMENTS = Choice("announcements", msg("Where this chat sees the tables of paired chats"), ["here"])
+ANNOUNCEMENTS = Choice(
+    "announcements", msg("Where this chat sees the tables of paired chats"), ["here"], group=SettingGroup.CHAT
+)
 TABLE_CHANNELS = Choice(
-    "table_channels", msg("Where in this chat tables may open"), ["here", "not_here", "any"]
+    "table_channels",
+    msg("Where in this chat tables may open"),
+    ["here", "not_here", "any"],
+    group=SettingGroup.CHAT,
 )
 OF_CHANNELS = (ANNOUNCEMENTS.name, TABLE_CHANNELS.name)
 SETTINGS = [
-    TimeZone("timezone", msg("The time zone of tournaments, and of times that cannot be shown as local")),
-    Choice("language", msg("The language of cards and announcements"), list(languages())),
-    Choice("chatter", msg("How much of each match gets a message of its own"), ["normal", "full", "quiet"]),
-    Switch("public", msg("Whether anyone may watch this hall on the web")),
-    Phrase("title", msg("The name of this hall on the web"), longest=48),
+    TimeZone(
+        "timezone",
+        msg("The time zone of tournaments, and of times that cannot be shown as local"),
+        group=SettingGroup.HALL,
+    ),
+    Choice(
+        "language", msg("The language of cards and announcements"), list(languages()), group=SettingGroup.HALL
+    ),
+    Choice(
+        "chatter",
+        msg("How much of each match gets a message of its own"),
+        ["normal", "full", "quiet"],
+        group=SettingGroup.CHAT,
+    ),
+    Switch("public", msg("Whether anyone may watch this hall on the web"), group=SettingGroup.HALL),
+    Phrase("title", msg("The name of this hall on the web"), longest=48, group=SettingGroup.HALL),
     ANNOUNCEMENTS,
     TABLE_CHANNELS,
 ]
@@ -76,8 +93,13 @@ def log_line(entry: Entry, features: Iterable[Feature]) -> Text:
 
 async def change_setting(settings: dict[str, Option], call: Call) -> Card | Outcome:
     name = call["setting"]
-    if name is None or call["value"] is None:
-        return await _settings_card(call, [settings[name]] if name else list(settings.values()))
+    if name is None and call["group"] is None:
+        return await _overview(call, list(settings.values()))
+    if name is None:
+        group = SettingGroup[call["group"].upper()]
+        return await _settings_card(call, [each for each in settings.values() if each.group is group])
+    if call["value"] is None:
+        return await _settings_card(call, [settings[name]])
     value = await settings[name].read(call["value"], call)
     if name in OF_CHANNELS:
         value = call.visit.channel if name == ANNOUNCEMENTS.name else _table_channels(call, value)
@@ -95,12 +117,31 @@ def _table_channels(call: Call, change: str) -> list[str]:
     return {"here": [*others, call.visit.channel], "not_here": others, "any": []}[change]
 
 
-async def _settings_card(call: Call, shown: Sequence[Option]) -> Card:
+async def _values(call: Call, shown: Sequence[Option]) -> dict[str, Any]:
     assert call.place is not None
     chat = await call.read(ChatAt(call.place))
     announces = [chat.announces] if chat and chat.announces else []
     values = {each.name: value_of(each, call.settings, announces) for each in shown}
-    values |= {name: await call.rooms(values[name]) for name in OF_CHANNELS if name in values}
+    return values | {name: await call.rooms(values[name]) for name in OF_CHANNELS if name in values}
+
+
+async def _overview(call: Call, settings: Sequence[Option]) -> Card:
+    """Every value in brief, with a button for each group."""
+    values = await _values(call, settings)
+    lines: list[Text] = []
+    buttons = []
+    for group in SettingGroup:
+        if found := [each for each in settings if each.group is group]:
+            lines += ["", Bold(group.value)]
+            lines += [
+                Joined([Code(each.name), setting_value(each, values[each.name])], ": ") for each in found
+            ]
+            buttons.append(Button(group.value, "admin set", {"group": group.name.lower()}, replaces=True))
+    return Card(lines[1:], title=msg("Hall settings"), buttons=rows(buttons, 3), data=values)
+
+
+async def _settings_card(call: Call, shown: Sequence[Option]) -> Card:
+    values = await _values(call, shown)
     lines = [
         msg(
             "{name} is {value}. {meaning}.",
@@ -122,7 +163,8 @@ async def _settings_card(call: Call, shown: Sequence[Option]) -> Card:
             )
             for each in shown[:MOST_BUTTONS]
         ]
-    return Card(lines, title=msg("Hall settings"), buttons=rows(buttons), data=values)
+    back = Button(msg("All settings"), "admin set", replaces=True)
+    return Card(lines, title=msg("Hall settings"), buttons=[*rows(buttons), [back]], data=values)
 
 
 async def receipt(call: Call, outcome: Outcome) -> Card:
@@ -157,6 +199,7 @@ def command(features: Sequence[Feature]) -> Command:
         [
             Choice("setting", msg("The setting to change"), list(settings)),
             Phrase("value", msg("Its new value")),
+            Choice("group", msg("Hall settings"), [each.name.lower() for each in SettingGroup], hidden=True),
         ],
         receipt=receipt,
         access=Access.MANAGER,

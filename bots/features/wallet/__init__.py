@@ -6,6 +6,7 @@ from bots.dispatch.call import Call
 from bots.dispatch.feature import Feature, Membership
 from bots.dispatch.notices import News
 from bots.dispatch.options import Amount, Duration
+from bots.dispatch.setting_groups import SettingGroup
 from bots.features.wallet import commands
 from bots.presentation.cards import Card
 from bots.presentation.text import Text, Who, chips, msg
@@ -40,10 +41,25 @@ FEATURE = Feature(
     machines=[MemberMachine()],
     commands=commands.COMMANDS,
     settings=[
-        Amount("starting_chips", msg("Chips in a new wallet"), most=ledger.MAX_AMOUNT),
-        Amount("daily_chips", msg("Chips that /daily gives, once in 24 hours"), most=ledger.MAX_AMOUNT),
-        Amount("max_amount", msg("The largest stake, gift or grant"), least=1, most=ledger.MAX_AMOUNT),
-        Duration("give_wait", msg("How long a new wallet must wait before it can give")),
+        Amount(
+            "starting_chips", msg("Chips in a new wallet"), most=ledger.MAX_AMOUNT, group=SettingGroup.CHIPS
+        ),
+        Amount(
+            "daily_chips",
+            msg("Chips that /daily gives, once in 24 hours"),
+            most=ledger.MAX_AMOUNT,
+            group=SettingGroup.CHIPS,
+        ),
+        Amount(
+            "max_amount",
+            msg("The largest stake, gift or grant"),
+            least=1,
+            most=ledger.MAX_AMOUNT,
+            group=SettingGroup.CHIPS,
+        ),
+        Duration(
+            "give_wait", msg("How long a new wallet must wait before it can give"), group=SettingGroup.CHIPS
+        ),
     ],
     refusals=commands.REFUSALS,
     news=[News.plain("member", {"gave": _gift})],

@@ -114,7 +114,7 @@ async def test_it_counts_wins_on_fridays_on_every_platform_and_through_a_restart
 async def test_its_setting_export_and_erasure_work(console):
     ana, ben = console.members("ana", "ben")
     await beats(ana, ben)
-    assert "count_fridays is on" in (await console.line("/admin set")).text
+    assert "count_fridays is on" in (await console.line("/admin set count_fridays")).text
     await console.line("/admin set count_fridays off")
     await beats(ana, ben)
     [exported] = (await ana.says("/mydata")).files.values()
