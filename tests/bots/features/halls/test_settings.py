@@ -7,9 +7,9 @@ async def test_a_bare_set_shows_every_setting_with_its_value(club):
     mod = club.manager()
     await mod.says("/admin set public on")
     shown = await mod.says("/admin set")
-    assert all(f"{name} is " in shown.text for name in settings_in(features_with(club.plugins)))
-    assert all(words in shown.text for words in ("public is on", "table_channels is any", "rocket is on"))
-    await mod.presses("off", await mod.presses("public", shown))
+    assert all(f"{name}: " in shown.text for name in settings_in(features_with(club.plugins)))
+    assert all(words in shown.text for words in ("public: on", "table_channels: any", "rocket: on"))
+    await mod.presses("off", await mod.presses("public", await mod.presses("Hall", shown)))
     assert "public is off" in (await mod.says("/admin set public")).text
 
 
