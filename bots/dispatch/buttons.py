@@ -1,7 +1,8 @@
 """Button ids. They outlive restarts and releases, so this format never changes.
 
 `rocket.pick!?01~token|70|40||k3f9q2` is the command, `!` if it replaces its message, `?` and the
-positions (base 36) of the options to ask for, `~` and a once token, then the options in order.
+positions (base 36) of the options to ask for, `~` and a once token, `^` and the name of any held
+options, then the options in order.
 In a private chat it comes after `@channel `, since the player may be in many halls.
 """
 
@@ -19,6 +20,7 @@ MAX_ID_BYTES = EVERYWHERE.button_id_bytes - len("@ ") - CHANNEL_ID_LENGTH  # A p
 POSITIONS = string.digits + string.ascii_lowercase
 HEAD = re.compile(
     r"(?P<command>[a-z][a-z0-9._]*)(?P<replaces>!)?(?:\?(?P<asks>[0-9a-z]+))?(?:~(?P<once>[0-9A-Za-z]+))?"
+    r"(?:\^(?P<held>[0-9A-Za-z]+))?"
 )
 
 
@@ -35,6 +37,8 @@ def button_id(button: Button, commands: Commands) -> str:
         head += "?" + "".join(POSITIONS[names.index(name)] for name in button.asks)
     if button.once:
         head += f"~{button.once}"
+    if button.held:
+        head += f"^{button.held}"
     values = [str(button.options.get(name, "")).replace("%", "%25").replace("|", "%7C") for name in names]
     text = "|".join([head, *values]).rstrip("|")
     if len(text.encode()) > MAX_ID_BYTES:
@@ -66,4 +70,6 @@ def parse_button(text: str, commands: Commands) -> Invocation:
         option.name: unquote(value) for option, value in zip(command.options, values, strict=False) if value
     }
     asked = [command.options[position] for position in asks]
-    return Invocation(command, options, bool(head["replaces"]), head["once"] or "", asked)
+    return Invocation(
+        command, options, bool(head["replaces"]), head["once"] or "", asked, held=head["held"] or ""
+    )

@@ -7,9 +7,14 @@ from enum import Enum
 from bots.dispatch.call import Call
 from bots.dispatch.options import Option
 from bots.dispatch.requests import Audience
+from bots.dispatch.vocabulary import Vocabulary
 from bots.presentation.cards import Card
-from bots.presentation.text import Code, Sentence, Text, msg
+from bots.presentation.text import Code, Sentence, Text, cmsg, msg
 from core.engine.journal import Outcome
+
+ALIASES = Vocabulary(
+    cmsg("words to type", "give: pay, transfer; top: leaderboard, lb; balance: bal, wallet; help: commands")
+)
 
 
 class Access(Enum):
@@ -42,6 +47,8 @@ class Command:
     when_barred: bool = False  # Whether a barred player may still use it.
     needs_hall: bool = True
     personal: bool = False  # About the caller in every hall, so using it enrols them in none.
+    only_for: Sentence | None = None  # For the help: who may use it, where its own rules decide that.
+    sometimes_secret: bool = False  # Whether `run` refuses its options in public in some matches.
 
     @property
     def group(self) -> str:
@@ -86,6 +93,11 @@ class Commands:
     def get(self, name: str) -> Command | None:
         return self._commands.get(name)
 
+    def typed(self, name: str) -> Command | None:
+        """The command that people mean by this name, which may be another word for it."""
+        found = (self.get(each) for each in (name, *ALIASES.meanings(name)))
+        return next((command for command in found if command and not command.hidden), None)
+
     def in_group(self, group: str) -> list[Command]:
         return [command for command in self if command.group == group]
 
@@ -103,6 +115,7 @@ class Invocation:
     once: str = ""
     asks: Sequence[Option] = ()
     line: str = ""
+    held: str = ""  # The name under which more options were kept, being too long for a button.
 
 
 def declared(call: Call) -> Command | None:
@@ -112,6 +125,12 @@ def declared(call: Call) -> Command | None:
 
 def usage_lines(commands: Sequence[Command]) -> list[Text]:
     return [
-        msg("{usage}: {meaning}", usage=Code(command.usage), meaning=command.description)
+        msg("{usage}: {meaning}", usage=Code(command.usage), meaning=_meaning(command))
         for command in commands
     ]
+
+
+def _meaning(command: Command) -> Text:
+    if command.only_for is None:
+        return command.description
+    return msg("{meaning} (for {who})", meaning=command.description, who=command.only_for)

@@ -10,15 +10,19 @@ from bots.dispatch.access import check_access
 from bots.dispatch.arrivals import arrive, arrive_unrecorded
 from bots.dispatch.buttons import button_id, fits, parse_button
 from bots.dispatch.call import Call
-from bots.dispatch.commands import Command, Commands, Invocation, declared
+from bots.dispatch.commands import Commands, Invocation, declared
 from bots.dispatch.heartbeats import Heartbeats
 from bots.dispatch.once_tokens import once_token
+from bots.dispatch.option_reading import read_options
 from bots.dispatch.options import Amount
-from bots.dispatch.parser import MAX_COMMAND_LENGTH, cleaned, find_command, parse_options
+from bots.dispatch.overheard import misspelt_secret, refuse_secret, shows_secret
+from bots.dispatch.parser import cleaned, find_command, parse_options
+from bots.dispatch.questions import share_confirmation, with_readings
 from bots.dispatch.rate_limit import RequestLimit
 from bots.dispatch.refusals import refusal_card, refusal_text
 from bots.dispatch.requests import Audience, Form, Pressed, Reply, Request, Said, Slash, Typed
 from bots.dispatch.services import Services
+from bots.dispatch.unclear import Unclear
 from bots.presentation.cards import Button, Card
 from bots.presentation.messages import Key, Message, say
 from bots.presentation.text import Code, Words, msg, players_in
@@ -59,7 +63,7 @@ class Dispatcher:
                 invocation = _invocation(said, self._commands)
             except Refusal as unknown:
                 call = await arrive(self._services, request)
-                return await _reply(call, await _refused(call, unknown))
+                return await _reply(call, await _refused(call, await _or_secret(call, said, unknown)))
             command = invocation.command
             call = await (arrive_unrecorded if command.personal else arrive)(self._services, request)
             call.command, call.once = command, invocation.once
@@ -103,10 +107,15 @@ class Dispatcher:
         """
         commands, words = self._commands, Words(await self._services.language_at(place))
         command, options, had_secret = commands["play"], {}, False
-        with suppress(Refusal):
+        try:
             command, rest = find_command(cleaned(text), commands)
-            had_secret = _shows_secret(command, rest)
-            options = {} if had_secret else parse_options(rest, command.typed_options)
+        except Refusal:
+            if meant := misspelt_secret(cleaned(text), commands):
+                command, had_secret = meant[0], True
+        else:
+            had_secret = shows_secret(command, rest)
+            with suppress(Refusal):
+                options = {} if had_secret else parse_options(rest, command.typed_options)
         # Anyone can press it, so an amount to pay is asked for again, in private.
         for option in command.options:
             if isinstance(option, Amount) and option.required:
@@ -137,23 +146,15 @@ def _invocation(said: Said, commands: Commands) -> Invocation:
 
 
 async def _run(call: Call, invocation: Invocation) -> Card:
-    command, line = invocation.command, invocation.line
-    if call.request.in_public and _shows_secret(command, line):
-        await _keep_match(call, command, line)
-        call.exposed_secret = True
-        raise Refusal("not_allowed", "secret")
-    given = invocation.options | parse_options(line, invocation.asks)
+    command = invocation.command
+    await refuse_secret(call, command, invocation.line)
     await check_access(call, command)
-    texts = {name: cleaned(text) for name, text in given.items()}
-    if sum(map(len, texts.values())) > MAX_COMMAND_LENGTH:
-        raise Refusal("too_long", most=MAX_COMMAND_LENGTH)
-    # What was given is checked before anything is looked up or asked for.
-    for option in sorted(command.options, key=lambda each: not texts.get(each.name)):
-        text = texts.get(option.name)
-        call.values[option.name] = await (option.read(text, call) if text else option.missing(call))
+    await read_options(call, invocation)
     for option in command.options:
         if option.required and call[option.name] is None:
             return pickers.picker(call, command, option, await option.suggestions(call))
+    if confirmation := await share_confirmation(call, command):
+        return confirmation
     result = await command.run(call)
     return await _receipt(call, result) if isinstance(result, Outcome) else result
 
@@ -164,7 +165,20 @@ async def _refused(call: Call, refusal: Refusal) -> Card:
         outcome = await call.services.engine.refuse(RequestKeys(call.request.key), refusal)
         return await _receipt(call, outcome.accepted())
     except Refusal as first:
-        return refusal_card(first, call)
+        card, command = refusal_card(first, call), declared(call)
+        if command and isinstance(refusal, Unclear) and refusal.readings and first.why == refusal.why:
+            return await with_readings(card, call, command, refusal)
+        return card
+
+
+async def _or_secret(call: Call, said: Said, unknown: Refusal) -> Refusal:
+    """The refusal of an unknown command. One that misspells a secret is treated as the right spelling is."""
+    if isinstance(said, Typed) and (meant := misspelt_secret(cleaned(said.text), call.services[Commands])):
+        try:
+            await refuse_secret(call, *meant, is_misspelt=True)
+        except Refusal as secret:
+            return secret
+    return unknown
 
 
 async def _reply(call: Call, card: Card, *, replaces: bool = False) -> Reply:
@@ -201,21 +215,6 @@ async def _receipt(call: Call, outcome: Outcome) -> Card:
     if outcome.repeat:
         return replace(card, lines=[*card.lines, msg("That was done already, so I have not done it again.")])
     return card
-
-
-def _shows_secret(command: Command, rest: str) -> bool:
-    secret = {option.name for option in command.options if option.secret}
-    try:
-        return not secret.isdisjoint(parse_options(rest, command.typed_options))
-    except Refusal:
-        return bool(secret)  # A mistyped secret is as readable as any.
-
-
-async def _keep_match(call: Call, command: Command, rest: str) -> None:
-    """The button to the private way leads to the match that was named, if that much can be read."""
-    with suppress(Refusal):
-        if named := parse_options(rest, command.typed_options).get("match"):
-            call.values["match"] = await command.option("match").read(named, call)
 
 
 def _failure(error: Exception, words: Words, *, accepted: bool) -> Reply:

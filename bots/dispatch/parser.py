@@ -1,11 +1,12 @@
 """Typed commands, as Telegram and the console get them."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import takewhile
 
+from bots.dispatch.any_order import LONGEST_VALUE, by_kind
 from bots.dispatch.commands import Command, Commands
 from bots.dispatch.options import Amount, Choice, Option, Phrase
 from bots.presentation.text import UNRULY
@@ -38,16 +39,16 @@ def cleaned(text: str) -> str:
 
 def find_command(text: str, commands: Commands) -> tuple[Command, str]:
     """The command that `text` starts with, and the rest of it."""
-    first, rest = _split(text)
+    first, rest = split_word(text)
     first = first.lower().removeprefix("/").removesuffix(".")
     if first in commands.groups and not rest:
         return commands["help"], first
     name = first.replace("_", " ", 1)
     if first in commands.groups:
-        second, rest = _split(rest)
+        second, rest = split_word(rest)
         name = f"{first} {second.lower().removesuffix('.')}"
-    command = commands.get(name)
-    if command is None or command.hidden:
+    command = commands.typed(name)
+    if command is None:
         names = [each.name for each in commands]
         # Someone who types /join has usually left out the game.
         nearest = [each for each in names if each.endswith(f" {name}")] or get_close_matches(
@@ -57,8 +58,38 @@ def find_command(text: str, commands: Commands) -> tuple[Command, str]:
     return command, rest
 
 
+def misspelt_command(text: str, commands: Commands) -> tuple[Command, str] | None:
+    """The command that `text` starts with but for a slip, and the rest of it."""
+    first, rest = split_word(text)
+    first, _, second = first.lower().removeprefix("/").partition("_")
+    for group in get_close_matches(first[:40], commands.groups, n=1, cutoff=0.75):
+        second, rest = (second, rest) if second else split_word(rest)
+        names = [each.name.removeprefix(f"{group} ") for each in commands.in_group(group)]
+        nearest = get_close_matches(second[:40].lower(), names, n=1)
+        return (commands[f"{group} {nearest[0]}"], rest) if nearest else None
+    # One short word is near to many others, such as another bot's /like, so only swapped letters count.
+    return next(((each, rest) for each in commands.in_group("") if sorted(each.name) == sorted(first)), None)
+
+
 def parse_options(text: str, options: Sequence[Option]) -> dict[str, str]:
     """Values by option name. Those given without a name fill the remaining options in order."""
+    named, unnamed, free = _named(text, options, _declared_length)
+    return named | _in_order(unnamed, free)
+
+
+def parse_in_any_order(text: str, options: Sequence[Option]) -> list[dict[str, str]]:
+    """The likeliest readings of a line whose unnamed values go to the options that recognise them."""
+    try:
+        named, unnamed, free = _named(text, options, _longest_recognised)
+    except Refusal:
+        return []
+    return [named | each for each in by_kind(unnamed, free)] if unnamed else [named]
+
+
+def _named(
+    text: str, options: Sequence[Option], length: Callable[[Option, Sequence[str], Sequence[Option]], int]
+) -> tuple[dict[str, str], list[str], list[Option]]:
+    """The values that have names, the other words, and the options left for those."""
     if len(text) > MAX_COMMAND_LENGTH:
         raise Refusal("too_long", most=MAX_COMMAND_LENGTH)
     by_name = {option.name: option for option in options}
@@ -77,9 +108,23 @@ def parse_options(text: str, options: Sequence[Option]) -> dict[str, str]:
         values = [word.text for word in takewhile(lambda word: not word.is_name, words)]
         if not values:
             raise Refusal("bad_option", "empty", option=option.name)
-        count = len(values) if option.runs_on else _figure(option, values, free[len(unnamed) :])
+        count = len(values) if option.runs_on else length(option, values, free[len(unnamed) :])
         named[option.name], words = " ".join(values[:count]), words[count:]
-    return named | _in_order(unnamed, free)
+    return named, unnamed, free
+
+
+def _declared_length(option: Option, words: Sequence[str], later: Sequence[Option]) -> int:
+    """How many of the words after a name are its value: all, if they are one thing, as `5 minutes` is."""
+    is_spaced = isinstance(option, Amount) and words[-1][:1].isdecimal()
+    if 1 < len(words) <= LONGEST_VALUE and not is_spaced and option.recognises(" ".join(words)):
+        return len(words)
+    return _figure(option, words, later)
+
+
+def _longest_recognised(option: Option, words: Sequence[str], later: Sequence[Option]) -> int:
+    counts = range(min(len(words), LONGEST_VALUE), 1, -1)
+    whole = (count for count in counts if _declared_length(option, words[:count], later) == count)
+    return next(whole, 1)
 
 
 def _figure(option: Option, words: Sequence[str], later: Sequence[Option]) -> int:
@@ -96,7 +141,7 @@ def _figure(option: Option, words: Sequence[str], later: Sequence[Option]) -> in
     raise Refusal("bad_option", "spaced_amount", given=" ".join([words[0], *groups]), option=rival.name)
 
 
-def _split(text: str) -> tuple[str, str]:
+def split_word(text: str) -> tuple[str, str]:
     found = FIRST_WORD.fullmatch(text)
     assert found is not None
     return found[1], found[2]

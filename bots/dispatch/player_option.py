@@ -24,6 +24,7 @@ class Player(Option):
     others: bool = False  # Whether a picker leaves out the caller.
 
     names_player = True
+    is_free_text = True
 
     async def read(self, text: str, call: Call) -> str:
         if not call.hall:
@@ -52,6 +53,9 @@ class Player(Option):
 
     def fits(self, word: str) -> bool:
         return not looks_like_amount(word)  # `/give 50`, in reply to someone.
+
+    def recognises(self, text: str) -> bool:
+        return text.startswith(("@", "#")) and " " not in text
 
     def carry(self, value: str) -> str:
         return f"#{value}"

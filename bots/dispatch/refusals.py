@@ -32,6 +32,14 @@ WORDING: RefusalWording = {
         given=quoted(d["given"]),
         option=Code(f"{d['option']}:"),
     ),
+    "bad_option.unclear": lambda d: msg("{given} can mean more than one thing.", given=quoted(d["given"])),
+    "out_of_range.share": lambda d: msg(
+        "{given} comes to {chips}, and this takes at least {least}.",
+        given=quoted(d["given"]),
+        chips=chips(d["amount"]),
+        least=d["least"],
+    ),
+    "too_late.forgotten": lambda d: msg("I no longer have that question. Send the command again."),
     "bad_option.duration": lambda d: msg(
         "{given} is not a length of time. Write it like 90s, 5m, 2h or 1d12h.", given=quoted(d["given"])
     ),
@@ -41,7 +49,8 @@ WORDING: RefusalWording = {
         choices=Joined([Code(choice) for choice in d["choices"]]),
     ),
     "bad_option.timezone": lambda d: msg(
-        "{given} is not a time zone. Write it like Europe/Berlin or UTC.", given=quoted(d["given"])
+        "{given} is not a time zone that I know. Name a large city, or write it like UTC+3.",
+        given=quoted(d["given"]),
     ),
     "bad_option.role": lambda d: msg("Mention the role or give its id, or write none."),
     "bad_option.twice": lambda d: msg("{option} is given twice. Give it once.", option=Code(d["option"])),

@@ -47,6 +47,7 @@ def cancel_command(game: str) -> Command:
         [Match(game=game)],
         receipt=table_receipt,
         in_menu=False,
+        only_for=msg("the host"),
     )
 
 
@@ -57,6 +58,7 @@ def kick_command(game: str) -> Command:
         msg("Remove someone from your table"),
         _kick,
         options,
+        only_for=msg("the host"),
         receipt=table_receipt,
         in_menu=False,
     )

@@ -9,6 +9,7 @@ from bots.dispatch.options import Option
 from bots.dispatch.player_option import PICKER_SIZE
 from bots.gamekit.plugin import Games
 from bots.presentation.text import Sentence, Text, msg
+from core.machines.ids import looks_like_match_id
 from core.machines.refusals import Refusal
 from core.matches.views import MatchView, is_seated
 from core.store.reads import Listed
@@ -60,6 +61,9 @@ class Match(Option):
 
     def fits(self, word: str) -> bool:
         return not word.isdecimal()  # `/replay 3` names a turn.
+
+    def recognises(self, text: str) -> bool:
+        return looks_like_match_id(text)
 
     async def read(self, text: str, call: Call) -> str:
         match = text.removeprefix("#").lower()

@@ -29,6 +29,7 @@ class Button:
     once: str = ""
     style: Style = "plain"
     channel: str = ""  # In a private chat, a channel of the hall that it acts in, if not the card's own.
+    held: str = ""  # Set by the dispatcher, for options that it keeps because they do not fit.
 
 
 @dataclass(frozen=True, slots=True)

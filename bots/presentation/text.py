@@ -13,7 +13,6 @@ from datetime import datetime
 from functools import lru_cache
 from string import Formatter
 from typing import Literal, TypeAlias
-from zoneinfo import ZoneInfo
 
 from babel import Locale
 from babel.dates import format_datetime
@@ -21,6 +20,7 @@ from babel.numbers import format_decimal, format_percent
 from babel.units import format_unit
 
 from bots.presentation.locales import catalogue, spoken
+from core.time_zones import zone_named
 
 DURATION_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
 # Controls, line breaks and direction overrides would reach beyond the value that holds them.
@@ -254,7 +254,7 @@ def _number(number: int, language: str) -> str:
 
 @lru_cache(1024)
 def _moment(minute: int, language: str, timezone: str) -> str:
-    moment = datetime.fromtimestamp(60 * minute, ZoneInfo(timezone))
+    moment = datetime.fromtimestamp(60 * minute, zone_named(timezone))
     return f"{format_datetime(moment, 'd MMM HH:mm', locale=_language(language)[0])} {moment.tzname()}"
 
 

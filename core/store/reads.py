@@ -293,6 +293,13 @@ class Actors(Query[set[str]]):
 
 
 @dataclass(frozen=True)
+class Answered(Query[set[str]]):
+    """Those of these request keys that have a stored answer."""
+
+    keys: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Marked(Query[list[JournalRow]]):
     """A machine's entries whose marks are at least `since`, in order."""
 

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 from datetime import datetime, time, timedelta
-from zoneinfo import ZoneInfo
 
 from core.engine.journal import from_json, to_json
 from core.machines.ledger import MAX_AMOUNT
 from core.machines.machine import Data
 from core.machines.refusals import Refusal, whole_number
+from core.time_zones import zone_named
 from core.tournaments.cup import Terms
 from core.tournaments.moves import ChosenTerms
 
@@ -37,7 +37,7 @@ def checked(chosen: ChosenTerms, now: int, before: Terms | None = None) -> Terms
     if "start" in chosen and terms.start is not None:
         if terms.start <= now:
             raise Refusal("bad_option", "past")
-        local = datetime.fromtimestamp(terms.start, ZoneInfo(terms.timezone))
+        local = datetime.fromtimestamp(terms.start, zone_named(terms.timezone))
         terms = replace(terms, local_time=3600 * local.hour + 60 * local.minute + local.second)
     return terms
 
@@ -48,7 +48,7 @@ def next_edition(terms: Terms, now: int) -> Terms:
     Editions whose start passed during an outage are skipped.
     """
     assert terms.start is not None
-    zone = ZoneInfo(terms.timezone)
+    zone = zone_named(terms.timezone)
     day, start = datetime.fromtimestamp(terms.start, zone).date(), terms.start
     while start <= max(now, terms.start):
         day += timedelta(days=PERIOD_DAYS[terms.repeat])

@@ -11,7 +11,7 @@ from core.store import reads, writes
 from core.store.port import JournalRow, Stored
 from storage.repos.timers import LAST_OUTAGE, outages_since
 from storage.sql.handlers import gathers, handles
-from storage.sql.tables import PUBLIC, journal, listings, machines, notes
+from storage.sql.tables import PUBLIC, journal, listings, machines, notes, receipts
 
 _LOAD = select(machines, LAST_OUTAGE.label("last_outage")).where(
     machines.c.ref.in_(bindparam("refs", expanding=True))
@@ -55,6 +55,11 @@ def read_latest(query: reads.Latest, connection: Connection) -> list[JournalRow]
 def read_actors(query: reads.Actors, connection: Connection) -> set[str]:
     actors = select(journal.c.actor).where(journal.c.ref == str(query.ref)).distinct()
     return set(filter(None, connection.scalars(actors)))
+
+
+@handles
+def read_answered(query: reads.Answered, connection: Connection) -> set[str]:
+    return set(connection.scalars(select(receipts.c.key).where(receipts.c.key.in_(query.keys))))
 
 
 @handles

@@ -1,15 +1,18 @@
 """Seeing and changing a hall's settings."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import datetime, timedelta, timezone
 from functools import partial
 from typing import Any
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Access, Command
 from bots.dispatch.feature import Feature, Features, RefusalWording
-from bots.dispatch.options import Choice, Duration, Option, Phrase, RoleId, Switch, TimeZone
+from bots.dispatch.options import Amount, Choice, Duration, Option, Phrase, RoleId, Switch, TimeZone
 from bots.dispatch.setting_groups import SettingGroup
+from bots.dispatch.unclear import Reading, Unclear
 from bots.gamekit.game_feature import GameSwitch
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.locales import languages
@@ -18,6 +21,7 @@ from core.engine.journal import Entry, Outcome
 from core.halls.settings import HallSettings, Set, SettingChanged
 from core.machines.refusals import Refusal
 from core.store.reads import ChatAt
+from core.time_zones import zone_named
 
 MOST_BUTTONS = 16
 MOST_TABLE_CHANNELS = 20
@@ -100,12 +104,41 @@ async def change_setting(settings: dict[str, Option], call: Call) -> Card | Outc
         return await _settings_card(call, [each for each in settings.values() if each.group is group])
     if call["value"] is None:
         return await _settings_card(call, [settings[name]])
-    value = await settings[name].read(call["value"], call)
+    value = await _read(settings[name], call)
     if name in OF_CHANNELS:
         value = call.visit.channel if name == ANNOUNCEMENTS.name else _table_channels(call, value)
     return await call.administer(
         "set", Set(setting=name, value=value, is_game=isinstance(settings[name], GameSwitch))
     )
+
+
+async def _read(setting: Option, call: Call) -> Any:
+    if isinstance(setting, Amount):
+        setting = replace(setting, share_of=None)
+    try:
+        return await setting.read(call["value"], call)
+    except Unclear as unclear:
+        readings = [
+            Reading(each.label, {"setting": setting.name, "value": each.options[setting.name]})
+            for each in unclear.readings
+        ]
+        raise unclear.with_readings(readings) from None
+
+
+def _time_there(zone: str, now: float) -> list[Text]:
+    """What a zone's clocks show, so that a wrong one is noticed at once."""
+    local = datetime.fromtimestamp(now, zone_named(zone))
+    offset = str(timezone(local.utcoffset() or timedelta()))
+    lines: list[Text] = [
+        msg("It is {time} there now ({offset}).", time=Bold(f"{local:%H:%M}"), offset=offset)
+    ]
+    if reversed_sign := re.fullmatch(r"Etc/GMT([+-][1-9][0-9]?)", zone):
+        wording = msg(
+            "In that name, plus means behind UTC and minus means ahead. For the opposite, write {other}.",
+            other=Code(f"UTC{reversed_sign[1]}"),
+        )
+        lines.append(wording)
+    return lines
 
 
 def _table_channels(call: Call, change: str) -> list[str]:
@@ -179,6 +212,8 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
         name=Code(name),
         value=Bold(setting_value(settings_in(call.services[Features])[name], value)),
     )
+    if name == "timezone":
+        return Card([line, *_time_there(value, call.services.clock.now())], data={name: value})
     if (name, value) != ("public", True):
         return Card([line], data={name: value})
     site, path = call.services.settings, f"/hall/{call.hall}"

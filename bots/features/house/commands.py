@@ -68,7 +68,13 @@ COMMANDS = [
         grant,
         [
             Player("player", msg("Whose wallet to change"), required=True),
-            Amount("amount", msg("Chips to add, or with a minus sign, to take"), least=-1, required=True),
+            Amount(
+                "amount",
+                msg("Chips to add, or with a minus sign, to take"),
+                least=-1,
+                required=True,
+                share_of=None,
+            ),
         ],
         receipt=announced_receipt,
         access=Access.MANAGER,
@@ -86,7 +92,7 @@ COMMANDS = [
         withdraw,
         [
             Player("player", msg("Who gets the chips; you, if left out")),
-            Amount("amount", msg("How many chips to pay"), least=1, required=True),
+            Amount("amount", msg("How many chips to pay"), least=1, required=True, share_of="house"),
         ],
         receipt=announced_receipt,
         access=Access.TREASURER,

@@ -141,6 +141,7 @@ COMMANDS = [
         msg("Seat a house bot at your free table"),
         seat_bot,
         [Match()],
+        only_for=msg("the host"),
         receipt=table_receipt,
         in_menu=False,
     ),

@@ -1,13 +1,15 @@
 """Options that name a tournament, a time to start and a split of prizes."""
 
+import asyncio
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from bots.dispatch.call import Call
 from bots.dispatch.options import Option, Phrase
-from bots.features.tournaments.times import parse_start
-from bots.presentation.text import Joined, Sentence, Text, msg
+from bots.dispatch.vocabulary import Vocabulary
+from bots.features.tournaments.times import looks_like_start, parse_start
+from bots.presentation.text import Joined, Sentence, Text, cmsg, msg
 from core.machines.machine import typed
 from core.machines.refusals import Refusal
 from core.store.reads import Listed
@@ -16,6 +18,14 @@ from core.tournaments.view import CupView
 
 BOARDS = ("cups", "past_cups")
 MOST_LISTED = 12
+FORMAT_WORDS = Vocabulary(
+    cmsg(
+        "words to type",
+        "knockout: single elimination, single elim, single, elimination, ko; "
+        "double: double elimination, double elim, double knockout; roundrobin: league, all play all, rr; "
+        "swiss: swiss system; heats: heat",
+    )
+)
 
 
 async def tournament_view(call: Call, name: str) -> CupView:
@@ -93,10 +103,17 @@ class Tournament(Option):
 class Start(Phrase):
     """An option for a start time, as people write it or as a button holds it: `@` and Unix seconds."""
 
+    is_free_text = False
+    is_slow = True
+
     async def read(self, text: str, call: Call) -> int:  # type: ignore[override]
         if re.fullmatch("@[0-9]{1,11}", text):
             return int(text[1:])
-        return parse_start(text, int(call.services.clock.now()), call.settings.timezone)
+        now = int(call.services.clock.now())
+        return await asyncio.to_thread(parse_start, text, now, call.settings.timezone)
+
+    def recognises(self, text: str) -> bool:
+        return looks_like_start(text)
 
     def carry(self, value: int) -> str:
         return f"@{value}"

@@ -9,7 +9,7 @@ from bots.dispatch.options import Amount, Choice, Duration, Number, Option, Phra
 from bots.dispatch.player_option import Player
 from bots.dispatch.requests import Audience
 from bots.features.tournaments import cards
-from bots.features.tournaments.options import Prizes, Start, Tournament, tournament_view
+from bots.features.tournaments.options import FORMAT_WORDS, Prizes, Start, Tournament, tournament_view
 from bots.gamekit.plugin import Games, Plugin
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Code, Sentence, Text, When, Words, chips, msg
@@ -40,9 +40,10 @@ TERMS = (
 LONGEST_TIMEOUT = 2 * 86400
 FEES = (0, 10, 50, 100)
 NO_REPEAT = "no"
+ORGANISERS = msg("its organiser and managers")
 NAME = Phrase("name", msg("What it is called"), longest=48)
-FORMAT = Choice("format", msg("Knockout, if left out"), FORMATS)
-FEE = Amount("fee", msg("Chips that each entrant pays into the prize pool"))
+FORMAT = Choice("format", msg("Knockout, if left out"), FORMATS, FORMAT_WORDS)
+FEE = Amount("fee", msg("Chips that each entrant pays into the prize pool"), share_of=None)
 START = Start("start", msg("Like friday 19:00, 7pm, in 2h or 2027-03-21 19:00"))
 REPEAT = Choice("repeat", msg("Open the next one when this one starts"), [*PERIOD_DAYS, NO_REPEAT])
 
@@ -196,7 +197,7 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
         FORMAT,
         FEE,
         Prizes("prizes", msg("Percentages by place, like 50,30,20")),
-        Amount("bonus", msg("Chips that the treasurer adds from the house")),
+        Amount("bonus", msg("Chips that the treasurer adds from the house"), share_of="house"),
         Number("size", msg("Places, from 2 to 1,024; 64, if left out"), 2, MAX_SIZE),
         START,
         Duration("checkin", msg("How long before the start check-in opens"), most=86400),
@@ -217,6 +218,7 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
             options,
             receipt=receipt,
             in_menu=name == "start",
+            only_for=ORGANISERS,
         )
 
     wizard_options = [
@@ -254,6 +256,7 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
             [*terms, not_started],
             receipt=receipt,
             in_menu=False,
+            only_for=ORGANISERS,
         ),
         simple("skip", msg("Call off one edition of a series, with refunds"), not_started),
         Command(
@@ -263,6 +266,7 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
             [player, Tournament()],
             receipt=receipt,
             in_menu=False,
+            only_for=ORGANISERS,
         ),
         Command(
             "tournament award",
@@ -275,6 +279,7 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
             ],
             receipt=receipt,
             in_menu=False,
+            only_for=ORGANISERS,
         ),
         simple("pause", msg("Stop every clock of a tournament"), started),
         simple("resume", msg("Start a paused tournament's clocks again"), started),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from bots.presentation.text import Code, Text, When, Who, msg
+from bots.presentation.text import Code, Text, When, Who, msg, quoted
 from core.machines.machine import Data
 
 _NEW, _LIST = Code("/tournament new"), Code("/tournament list")
@@ -55,6 +55,9 @@ WORDING: Mapping[str, Callable[[Data], Text]] = {
     ),
     "bad_option.ambiguous_date": lambda d: msg(
         "That date could be day first or month first. Write it like 2027-03-21 19:00."
+    ),
+    "bad_option.no_clock": lambda d: msg(
+        "Add a time of day to {given}, like 19:00.", given=quoted(d["given"])
     ),
     "bad_option.past": lambda d: msg("That time has passed. Pick a later one."),
     "bad_option.too_far": lambda d: msg("That is over a year away. Pick an earlier time."),

@@ -50,7 +50,7 @@ MENU = [
     Button(msg("Start a pot"), "shootout new"),
 ]
 WIN_BY = Number("winby", msg("The margin to win by, from 1 to 3; 2, if left out"), 1, 3)
-TIMEOUT = Duration("timeout", msg("Time for each kick or round; 2m, if left out"), most=10**9)
+TIMEOUT = Duration("timeout", msg("Time for each kick or round, from 30s to 55h; 2m, if left out"), most=None)
 
 
 def _may_join(view: ShootoutView, player: str) -> bool:
@@ -172,7 +172,13 @@ COMMANDS = [
             Amount(
                 "pot", msg("Chips that you put up. Most creators lose some"), least=MIN_POT, required=True
             ),
-            Amount("fee", msg("Chips that each attempt adds to the pot"), least=MIN_FEE, required=True),
+            Amount(
+                "fee",
+                msg("Chips that each attempt adds to the pot"),
+                least=MIN_FEE,
+                required=True,
+                share_of=None,
+            ),
             WIN_BY,
             TIMEOUT,
             Phrase("config", msg("Other constants, like goalWidth=6800"), longest=300),
@@ -237,5 +243,6 @@ COMMANDS = [
         ],
         receipt=receipt,
         in_menu=False,
+        only_for=msg("the host"),
     ),
 ]

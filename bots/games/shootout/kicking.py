@@ -175,6 +175,7 @@ COMMANDS = [
         [Preset("preset", msg("A ready-made shot"), list(SHOTS)), *_inputs(SHOT_RANGES), IN_PLAY],
         receipt=receipt,
         in_menu=False,
+        sometimes_secret=True,
     ),
     Command(
         "shootout keep",
@@ -183,6 +184,7 @@ COMMANDS = [
         [Preset("preset", msg("A ready-made plan"), list(PLANS)), *_inputs(PLAN_RANGES), IN_PLAY],
         receipt=receipt,
         in_menu=False,
+        sometimes_secret=True,
     ),
     Command(
         "shootout forfeit",

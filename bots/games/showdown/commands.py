@@ -46,7 +46,7 @@ STAKE = Amount("stake", msg("Chips that each pays; none, if left out"), default=
 TURNS = Number(
     "turns", msg("Turns, from 10 to 30; 20, if left out"), GAME["min_max_turns"], GAME["max_max_turns"]
 )
-TIMEOUT = Duration("timeout", msg("Time for each turn, from 5m to 30d; 2d, if left out"), most=10**9)
+TIMEOUT = Duration("timeout", msg("Time for each turn, from 5m to 30d; 2d, if left out"), most=None)
 START = [Hex("hex", msg("The hex that you start in")), Facing("facing", msg("N, NE, SE, S, SW or NW"))]
 
 

@@ -41,6 +41,8 @@ class PlanText(Phrase):
 
     longest: int = 1000
 
+    is_free_text = False
+
     def fits(self, word: str) -> bool:
         return not looks_like_match_id(word)
 

@@ -91,5 +91,6 @@ COMMANDS = [
         ],
         receipt=receipt,
         in_menu=False,
+        sometimes_secret=True,
     ),
 ]

@@ -12,6 +12,8 @@ from telegram import Bot, CallbackQuery, Chat, ChatMember, MessageEntity, Update
 
 from bots.app import App
 from bots.dispatch.commands import Commands
+from bots.dispatch.corrections import TypedMessage
+from bots.dispatch.overheard import misspelt_secret
 from bots.dispatch.requests import Pressed, Reply, Request, Role, Said, Typed, person
 from bots.dispatch.sending import PlatformError
 from bots.platforms.telegram.answers import Answers, addressed
@@ -22,6 +24,7 @@ from bots.platforms.telegram.joining import count_as_greeted, greet_if_new, has_
 from bots.platforms.telegram.sender import PLATFORM, TELEGRAM, TelegramSender
 from bots.presentation.messages import split_channel
 from bots.presentation.text import Words
+from core.machines.chance import digest
 from core.machines.refusals import Refusal
 from core.store.directory import Connection, Person, Place
 from core.store.port import StorageDown
@@ -58,6 +61,8 @@ class Updates:
                 await self._press(key, update.callback_query)
             elif update.message:
                 await self._message(key, update.message)
+            elif update.edited_message:
+                await self._edit(key, update.edited_message)
             elif update.my_chat_member:
                 await greet_if_new(self._app.services, self._bot, key, update.my_chat_member)
         except StorageDown:
@@ -122,8 +127,31 @@ class Updates:
                     key, asker, message, "/play" if word == "start" else f"/{word} {rest}", people
                 )
 
+    async def _edit(self, key: str, message: telegram.Message) -> None:
+        """Run a command that was refused and has now been corrected. Any other edit does nothing."""
+        text, people = _mentions(message)
+        command = COMMAND.fullmatch(text.strip())
+        if not (command and message.from_user and self._is_for_us(command, _place(message))):
+            return
+        if await self._typed(message).is_correction():
+            line = f"/{command['word'].lower()} {(command['rest'] or '').strip()}"
+            await self._command(key, _asker(message.from_user, message), message, line, people, is_edit=True)
+
+    def _typed(self, message: telegram.Message) -> TypedMessage:
+        # The token keeps a secret in the text from being guessed from its digest.
+        wording = digest(f"{self._bot.token} {message.text}")[:16]
+        name = f"{PLATFORM}:{self._bot.id}:{message.chat.id}:{message.message_id}"
+        return TypedMessage(self._app.services, name, wording)
+
     async def _command(
-        self, key: str, asker: Asker, message: telegram.Message, text: str, people: dict[str, Person | None]
+        self,
+        key: str,
+        asker: Asker,
+        message: telegram.Message,
+        text: str,
+        people: dict[str, Person | None],
+        *,
+        is_edit: bool = False,
     ) -> None:
         place = asker.place
         if message.sender_chat:  # Its sender is one account shared by every anonymous admin.
@@ -140,6 +168,11 @@ class Updates:
             in_public=asker.is_watched,
         )
         reply = await self._dispatch(asker, request, Typed(text))
+        refusal = reply.message.refusal if reply else None
+        if is_edit and not refusal:
+            await self._typed(message).note_corrected()
+        elif refusal and refusal != "slow_down" and message.message_id:  # A flood must cost no storage.
+            await self._typed(message).note_refused()
         if reply and reply.exposed_secret:
             self._later(self._answers.delete(place, message.message_id))
             self._later(self._answers.post(place, addressed(reply.message, asker.person)))
@@ -227,7 +260,8 @@ class Updates:
             not is_group(place)
             or word == "start"
             or word in commands.groups
-            or commands.get(word) is not None
+            or (commands.get(word) or commands.typed(word)) is not None
+            or misspelt_secret(command[0], commands) is not None
         )
 
     def _later(self, answer: Coroutine[Any, Any, object]) -> None:

@@ -58,8 +58,10 @@ def test_follows_the_clocks_when_they_change(now, text, expected):
 
 
 REFUSED = {
-    "start": ["", "7", "0am", "13pm", "24:00", "19:60", "sunday", "someday 7pm", "in -2h", "2027-02-30 7pm"],
+    "start": ["", "7", "0am", "13pm", "24:00", "19:60", "someday 7pm", "in -2h", "2027-02-30 7pm"],
     "ambiguous_date": ["03/04/2027", "3/4 19:00", "03.04.2027 7pm", "03-04-27 19:00"],
+    "no_clock": ["sunday", "mañana", "15 января"],
+    "unclear": ["tomorrow at 9", "monday 26 March 19:00"],
     "past": ["today 11:00", "2027-03-19 12:00", "in 0s", "0001-01-01 00:00"],
     "too_far": ["in 367d", "2028-04-01 19:00", "9999-12-31 23:59", f"in {'9' * 50}d"],
 }
@@ -99,3 +101,38 @@ def test_a_written_time_reads_back_the_same(now, minutes, zone):
 
     text = written(now + 60 * minutes)
     assert written(parse_start(text, now, zone)) == text
+
+
+MONDAY_NOON = unix("2027-01-04 12:00+01:00")
+PHRASES = {
+    "01-04 12:30": ["en 30 minutos", "через полчаса", "in half an hour", "en media hora"],
+    "01-04 13:00": ["через час", "in an hour", "dentro de una hora"],
+    "01-04 13:30": ["in an hour and a half", "en una hora y media", "через полтора часа"],
+    "01-04 14:00": ["in 2 hours", "two hours from now", "через 2 часа", "в 2 часа дня"],
+    "01-04 21:00": ["tonight at 9", "esta noche a las 9", "сегодня в 9 вечера", "9 p.m."],
+    "01-05 09:00": ["mañana a las 9 de la mañana", "tomorrow morning at 9", "завтра в 9 утра"],
+    "01-05 20:00": ["tomorrow at 8pm", "mañana a las 20:00", "завтра в 20:00", "8pm tomorrow", "manana 20h"],
+    "01-06 20:30": [
+        "pasado mañana a las 8 y media de la tarde",
+        "послезавтра в 20:30",
+        "in 2 days at 8:30pm",
+    ],
+    "01-08 19:30": ["next friday 7:30 pm", "el próximo viernes a las 19:30", "в пятницу в 19:30"],
+    "01-08 20:00": ["friday 19:00 UTC", "пятница 22:00 МСК", "friday 2pm new york time", "fri 21:00 UTC+2"],
+    "01-09 12:00": ["saturday noon", "el sábado al mediodía", "в субботу в полдень"],
+    "01-11 19:00": ["next monday 7pm", "в следующий понедельник в 19:00", "el lunes que viene a las 19:00"],
+    "01-15 19:00": [
+        *("Jan 15 19:00", "15 January 7pm", "15 de enero a las 19:00", "15 января в 19:00"),
+        *("15.01.2027 19:00", "15/01/2027 19:00", "1/15/2027 7pm", "friday 15 January 19:00"),
+        *("2027-01-15T18:00:00Z", "<t:1800036000:F>", "January 15th at 7pm", "the 15th at 7pm"),
+    ],
+}
+
+
+@pytest.mark.parametrize(("local", "text"), [(at, text) for at, texts in PHRASES.items() for text in texts])
+def test_reads_phrases_in_each_language(local, text):
+    assert parse_start(text, MONDAY_NOON, "Europe/Madrid") == unix(f"2027-{local}+01:00")
+
+
+def test_a_hall_may_be_on_a_fixed_offset():
+    assert parse_start("tomorrow 19:00", MONDAY_NOON, "UTC+05:30") == unix("2027-01-05 19:00+05:30")
