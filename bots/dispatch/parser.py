@@ -81,9 +81,9 @@ def parse_in_any_order(text: str, options: Sequence[Option]) -> list[dict[str, s
     """The likeliest readings of a line whose unnamed values go to the options that recognise them."""
     try:
         named, unnamed, free = _named(text, options, _longest_recognised)
+        return [named | each for each in by_kind(unnamed, free) or [_in_order(unnamed, free)]]
     except Refusal:
         return []
-    return [named | each for each in by_kind(unnamed, free)] if unnamed else [named]
 
 
 def _named(

@@ -15,8 +15,8 @@ async def player(club, name):
 
 async def test_a_share_waits_for_confirm_and_is_then_given_once(club):
     ana, bo = await player(club, "Ana"), await player(club, "Bo")
-    await ana.says("/give Bo 99")
-    asked = await ana.says("/give Bo half")
+    await ana.says("/give @Bo 99")
+    asked = await ana.says("/give @Bo half")
     assert "450 chips" in asked.text
     assert await ana.balance() == 901
     await club.restart()
@@ -145,7 +145,10 @@ async def test_a_refused_command_runs_once_when_it_is_corrected(old_group):
 
 async def test_an_edit_does_nothing_if_the_command_ran_or_its_words_are_the_same(old_group):
     ana, bo = await player(old_group, "Ana"), await player(old_group, "Bo")
-    ran, refused = ana.user.say(old_group.group, "/give Bo 10"), ana.user.say(old_group.group, "/give Bo 1000")
+    ran, refused = (
+        ana.user.say(old_group.group, "/give Bo 10"),
+        ana.user.say(old_group.group, "/give Bo 1000"),
+    )
     await old_group.poll()
     await bo.says("/give Ana 500")
     ana.user.edit(ran, "/give Bo 20")
