@@ -35,6 +35,7 @@ class Button:
     channel: str = ""  # In a private chat, a channel of the hall that it acts in, if not the card's own.
     formerly: Sequence[Text] = ()
     offered_if: Callable[[HallSettings], bool] | None = field(default=None, repr=False, compare=False)
+    held: str = ""  # Set by the dispatcher, for options that it keeps because they do not fit.
 
 
 @dataclass(frozen=True, slots=True)
