@@ -293,21 +293,19 @@ class Actors(Query[set[str]]):
 
 
 @dataclass(frozen=True)
+class Answered(Query[set[str]]):
+    """Those of these request keys that have a stored answer."""
+
+    keys: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Marked(Query[list[JournalRow]]):
     """A machine's entries whose marks are at least `since`, in order."""
 
     ref: Ref
     since: int
     limit: int
-
-
-@dataclass(frozen=True)
-class IsCutOff(Query[bool]):
-    """Whether a connection that one of a machine's players uses is silent, so that its timers wait."""
-
-    hall: str
-    ref: Ref
-    now: float
 
 
 @dataclass(frozen=True)

@@ -113,6 +113,7 @@ async def test_the_call_seats_the_rival_and_nobody_else(club, game):
 
 @every_game
 @pytest.mark.parametrize("ending", ["cancelled", "expired"])
+@pytest.mark.full_chatter  # Otherwise the call is deleted.
 async def test_a_call_to_a_table_that_is_gone_costs_nothing_and_the_result_opens_another(club, game, ending):
     ana, ben = club.members("Ana", "Ben")
     _, result = await played(club, game, ana, ben)
@@ -215,8 +216,8 @@ async def test_a_lowered_limit_holds_for_stakes_and_pots(console, monkeypatch):
 
 async def test_house_bots_come_back(club):
     ana = club.member("Ana")
-    await ana.presses("Safe", club.card(await ana.opens("/rocket practice")))
-    view = await club.view(await opened_by(ana, "Rematch", newest(club, "Rematch")))
+    result = await ana.presses("Safe", await ana.says("/rocket practice"))
+    view = await club.view(await opened_by(ana, "Rematch", result))
     assert [seat["bot"] for seat in view["players"]] == [False, True, True, True]
     assert club.said("wants a rematch") == []
 

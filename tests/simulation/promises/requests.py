@@ -21,10 +21,10 @@ class Requests(Promise):
     def watch(self, engine):
         submit, view = engine.submit, engine.view
 
-        async def watched_submit(hall, ref, move, keys=None):
+        async def watched_submit(hall, ref, move, keys=None, **options):
             known = self.model.rev(ref)
             try:
-                outcome = await submit(hall, ref, move, keys)
+                outcome = await submit(hall, ref, move, keys, **options)
             except Refusal as refusal:
                 seen = getattr(refusal, "revisions", {}).get(ref, known)
                 self.require(seen >= known, f"{ref} refused {move.name} on revision {seen}, after {known}")
@@ -64,7 +64,7 @@ class Requests(Promise):
         self.require(key not in self._refused, f"{key} was told {self._refused.get(key)}, but took effect")
         self._made[key] = (str(first.ref), first.rev, first.move)
         self.people[first.actor] = request.person
-        for token in (each.key for each in change.receipts if each.expires is None):
+        for token in (each.key for each in change.receipts if each.key != key):
             self.require(token not in self._spent, f"the button {token} acted twice")
             self._spent.add(token)
 
