@@ -12,7 +12,7 @@ from core.games.showdown.sheets import Street
 ROUTES_PER_TIME = 2  # Footwork kept for each number of segments it takes. This bounds the work.
 RANDOM_MARGIN = 0.3  # Plans this close to the best, as a share of its worth, may be played instead.
 RANDOM_STEPS = 1000
-CAUTION, LEADING_CAUTION = 1.0, 2.0
+CAUTION, LEADING_CAUTION, HEARTS_CAUTION = 1.0, 2.0, 0.5
 HURRY_TURNS = 10  # With fewer turns left, caution fades to half.
 # A Turn keeps the aim, and any foot action makes the bot harder to hit all turn.
 DODGES: tuple[Entries, ...] = ((), ("3b:ahead",), ("4b",))
@@ -40,8 +40,11 @@ def choose_plan(street: Street, seat: int, turns_left: int, points: Sequence[int
 def _caution(street: Street, seat: int, turns_left: int, points: Sequence[int]) -> float:
     """How much the bot fears being shot.
 
-    A leader wins by staying alive. Anyone else must force the fight as time runs out.
+    A leader wins by staying alive. Anyone else must force the fight as time runs out. With hearts, a
+    hit does not spoil the shot that answers it, and sundown leaves nowhere to sit on a lead.
     """
+    if street.is_hearts:
+        return HEARTS_CAUTION
     if all(points[seat] > points[other] for other in street.alive if other != seat):
         return LEADING_CAUTION
     return CAUTION * (1 + min(1, turns_left / HURRY_TURNS)) / 2
@@ -62,7 +65,8 @@ def _options(evaluator: PlanEvaluator) -> Iterator[Entries]:
 
 def _promising_routes(evaluator: PlanEvaluator) -> Iterator[Route]:
     by_time: dict[int, list[Route]] = {}
-    for route in footwork.routes(evaluator.street.sheets[evaluator.seat]):
+    street = evaluator.street
+    for route in footwork.safest(footwork.routes(street.sheets[evaluator.seat]), street.safe_range):
         by_time.setdefault(route.done, []).append(route)
     for routes in by_time.values():
         yield from sorted(routes, key=evaluator.route_worth, reverse=True)[:ROUTES_PER_TIME]

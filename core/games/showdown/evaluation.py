@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from math import prod
+from typing import NamedTuple
 
-from core.games.showdown import board, deck, footwork, gunplay, plans
+from core.games.showdown import board, deck, footwork, gunplay, hearts, plans, sundown
 from core.games.showdown.footwork import Route
 from core.games.showdown.plans import SIDES, Plan
 from core.games.showdown.preview import Preview, preview_plan
 from core.games.showdown.records import LogEntry
-from core.games.showdown.rule_data import CHARACTER
+from core.games.showdown.rule_data import CHARACTER, HEARTS
 from core.games.showdown.sheets import CharacterSheet, GroundGun, Gun, Street
 from core.games.showdown.turn import SEGMENTS
 
@@ -29,6 +30,21 @@ class _Shot:
     segment: int
     worth: float
     target: int
+
+
+class _Harm(NamedTuple):
+    """What hits on a character are worth. In Classic, `bullseye` is None, since other hits kill too."""
+
+    hit: float
+    bullseye: float | None = None
+    bonus: int = 0
+
+
+def _harm_to(sheet: CharacterSheet, wound_worth: float = WOUND_WORTH) -> _Harm:
+    if sheet.hearts is None:
+        return _Harm(wound_worth)
+    hit, bullseye = (min(1.0, hearts.cost_of(result) / sheet.hearts) for result in (deck.HIT, deck.BULLSEYE))
+    return _Harm(hit, bullseye, HEARTS["edge_bonus"])
 
 
 class PlanEvaluator:
@@ -66,12 +82,13 @@ class PlanEvaluator:
         )
         cards = sum(1 for event in preview.events if event["kind"] == "delay" and event["card"])
         later = 0.0 if self.is_last else self._later(preview.sheet, cards)
-        return gain - self.caution * loss + (1 - gain) * (1 - loss) * later
+        return gain - self.caution * loss + (1 - gain) * (1 - loss) * later - self._sundown(preview.sheet)
 
     def route_worth(self, route: Route) -> float:
         """A rough worth that needs no preview, to choose which footwork to look at."""
         sheet = self.street.sheets[self.seat]
         there = CharacterSheet(route.hex, route.facing, route.down, gun_arm=sheet.gun_arm, guns=sheet.guns)
+        there.hearts = sheet.hearts
         return self._later(there, route.cards)
 
     def is_threatened(self) -> bool:
@@ -82,6 +99,10 @@ class PlanEvaluator:
             for other in self.enemies
             for _, chance in self._dangers(other, places, moved=False, ran=False)
         )
+
+    def _sundown(self, sheet: CharacterSheet) -> float:
+        """The harm of ending the turn where this character is."""
+        return _harm_to(sheet).hit if sundown.steps_outside(sheet.hex, self.street.safe_range) else 0.0
 
     def _later(self, sheet: CharacterSheet, cards: int) -> float:
         """How the fight stands once the turn is over."""
@@ -98,8 +119,8 @@ class PlanEvaluator:
         shots = []
         for previewed in preview.actions:
             if (event := previewed.event)["kind"] == "shot":
-                down = self.enemies[event["target"]].down
-                worth = _worth(event["n"], event["range"], down, self.wound_worth)
+                enemy = self.enemies[event["target"]]
+                worth = _worth(event["n"], event["range"], enemy.down, _harm_to(enemy, self.wound_worth))
                 shots.append(
                     _Shot(event["seg"], worth * gunplay.in_time(preview, previewed), event["target"])
                 )
@@ -124,6 +145,7 @@ class PlanEvaluator:
             + _arming_time(enemy, self.street.ground)
             + _turning_time(enemy.hex, enemy.facing, places[0].hex)
         )
+        harm = _harm_to(self.street.sheets[self.seat], self.wound_worth)
         aim, dangers = _aim_on(enemy, self.seat, places[0].hex), []
         for segment in range(ready + 1, SEGMENTS + 1):
             place = places[segment - 1]
@@ -132,7 +154,7 @@ class PlanEvaluator:
                 continue
             share = SLOW_SHOT_SHARE if segment == SEGMENTS else (1 - SLOW_SHOT_SHARE) / (SEGMENTS - 1)
             aim_time, distance = aim + segment - ready - enemy.gun_arm, board.distance(enemy.hex, place.hex)
-            worth = _worth(aim_time, distance, place.down, self.wound_worth, moved, ran)
+            worth = _worth(aim_time, distance, place.down, harm, moved, ran)
             dangers.append((segment, share * worth * self._attention(enemy)))
         return dangers
 
@@ -153,15 +175,16 @@ def _threat(
     distance = footwork.steps_between(sheet.hex, target.hex)
     aim = _aim_on(sheet, target_seat, target.hex)
     step_time = STEP_TIME + CHARACTER["crawl_delay"] * sheet.down
-    return float(_best_shot(aim, sheet.gun_arm, distance, target.down, step_time) * WAIT_DISCOUNT**wait)
+    best = _best_shot(aim, sheet.gun_arm, distance, target.down, step_time, _harm_to(target))
+    return float(best * WAIT_DISCOUNT**wait)
 
 
 @lru_cache(maxsize=16384)
-def _best_shot(aim: int, wounds: int, distance: int, down: bool, step_time: int) -> float:
+def _best_shot(aim: int, wounds: int, distance: int, down: bool, step_time: int, harm: _Harm) -> float:
     most_aim = CHARACTER["max_aim"] + SIDES["5f"]["aim_time"]
     return max(
         float(
-            _worth(min(most_aim, (0 if steps else aim) + time) - wounds, distance - steps, down, WOUND_WORTH)
+            _worth(min(most_aim, (0 if steps else aim) + time) - wounds, distance - steps, down, harm)
             * WAIT_DISCOUNT ** (steps * step_time + time - 1)
         )
         for steps in range(max(1, distance))
@@ -171,10 +194,11 @@ def _best_shot(aim: int, wounds: int, distance: int, down: bool, step_time: int)
 
 @lru_cache(maxsize=16384)
 def _worth(
-    aim_time: int, distance: int, down: bool, wound_worth: float, moved: bool = False, ran: bool = False
+    aim_time: int, distance: int, down: bool, harm: _Harm, moved: bool = False, ran: bool = False
 ) -> float:
-    results = deck.results(aim_time, distance, moved=moved, ran=ran, down=down)
-    hits = (1 if result in FATAL_HITS else wound_worth for result in results if result != deck.MISS)
+    results = deck.results(aim_time, distance, moved=moved, ran=ran, down=down, bonus=harm.bonus)
+    worths = dict.fromkeys(FATAL_HITS, 1.0) if harm.bullseye is None else {deck.BULLSEYE: harm.bullseye}
+    hits = (worths.get(result, harm.hit) for result in results if result != deck.MISS)
     return sum(hits) / len(deck.CARDS)
 
 

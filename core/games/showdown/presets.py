@@ -14,7 +14,7 @@ from core.games.showdown.shooting import Gunsights, Shot
 TIMED_SHOTS = {f"fire_{slot}": slot for slot in range(1, PLAN["segments"] + 1)}
 PRESETS = ("draw_and_aim", "take_aim", "aim_and_fire", "reload", *TIMED_SHOTS, "run", "take_cover", "pass")
 # Those that a turn's card has a button for. It has room for three timed shots.
-ON_CARD = tuple(name for name in PRESETS if name not in ("fire_1", "fire_5"))
+ON_CARD = tuple(name for name in PRESETS if name != "fire_5")
 FLUKE_PERCENT = min(rung["hit"] for rung in DECK["ladder"])
 PATIENCE_PERCENT = 30  # With no shot this likely, the first plan is to aim.
 LEAST_TIMED_PERCENT = 10

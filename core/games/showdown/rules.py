@@ -185,6 +185,5 @@ def _empty_seat(number: int, *, is_hearts: bool) -> CharacterSheet:
     sheet = CharacterSheet("", MAP["setups"][number]["facing"])
     if is_hearts:
         sheet.hearts = HEARTS["hearts"]
-        if HEARTS["armed"]:
-            sheet.guns[0].location, sheet.guns[0].cocked = "gun_hand", True
+        sheet.guns[0].location, sheet.guns[0].cocked = "gun_hand", True
     return sheet

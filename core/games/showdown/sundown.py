@@ -6,10 +6,9 @@ from core.games.showdown.rule_data import HEARTS
 MIDDLE: str = HEARTS["middle"]
 
 
-def safe_range(turn: int) -> int:
+def safe_range(turn: int, seats: int) -> int:
     """How far from the middle a fighter may end this turn and lose no heart."""
-    ranges: list[int] = HEARTS["safe_ranges"]
-    return ranges[min(turn, len(ranges)) - 1]
+    return int(max(HEARTS["last_safe_range"][str(seats)], HEARTS["first_safe_range"] + 1 - turn))
 
 
 def steps_outside(place: str, safe: int | None) -> int:

@@ -127,14 +127,12 @@ def game(fight: Fight, seating: Seating, viewer: str | None, shared: MatchView) 
 
 def with_mode(view: FightView, fight: Fight) -> FightView:
     """A view with the fields that rules version 2 added."""
-    if not fight.street.is_hearts:
-        return {**view, "mode": "classic"}
-    return {
-        **view,
-        "mode": "hearts",
-        "safeRange": sundown.safe_range(fight.turn),
-        "nextSafeRange": sundown.safe_range(fight.turn + 1),
-    }
+    added = view.copy()
+    added["mode"] = "hearts" if fight.street.is_hearts else "classic"
+    if fight.street.is_hearts:
+        added["safeRange"] = sundown.safe_range(fight.turn, len(fight.hands))
+        added["nextSafeRange"] = sundown.safe_range(fight.turn + 1, len(fight.hands))
+    return added
 
 
 def is_hearts(view: FightView) -> bool:
