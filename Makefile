@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint deploy/requirements.txt
 
-.PHONY: run test lint format docs words odds chaos soak bench first-day wheels
+.PHONY: run test lint format docs words odds chaos soak bench balance first-day wheels
 
 run: $(VENV)/installed
 	@$(BIN)/playhall $(ARGS)
@@ -31,6 +31,9 @@ words: $(VENV)/installed
 
 bench: $(VENV)/installed-dev
 	$(BIN)/python -m tests.bench $(ARGS)
+
+balance: $(VENV)/installed-dev
+	$(BIN)/python -m tests.balance $(ARGS)
 
 odds: $(VENV)/installed-dev
 	$(BIN)/python -m tests.bench.shootout_odds
