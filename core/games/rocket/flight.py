@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 
 from core.api import Draws
 
-Scoring: TypeAlias = Literal["classic", "cargo"]
-PAYLOAD_WEIGHT: dict[Scoring, int] = {"classic": 1, "cargo": 2}
+Scoring: TypeAlias = Literal["classic", "cargo", "daring"]
+PAYLOAD_WEIGHT: dict[Scoring, int] = {"classic": 1, "cargo": 2, "daring": 1}
 STAGES = (1, 2, 3)
 MAX_LOAD = 100
 
@@ -42,6 +42,11 @@ class Mission:
     @classmethod
     def drawn(cls, draws: Draws, scoring: Scoring) -> "Mission":
         return cls(draws.between(0, 5), 3 * draws.between(500, 999), draws.between(80, 359), scoring)
+
+    @property
+    def is_daring(self) -> bool:
+        """Whether it has the five loads of `daring`, whose chances take the place of these hazards."""
+        return self.scoring == "daring"
 
     @property
     def danger_line(self) -> int:

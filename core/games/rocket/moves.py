@@ -14,4 +14,6 @@ class LoadMove(TypedDict, total=False):
 
     fuel: int
     payload: int
+    risk: int  # In a daring race, in place of those two.
+    risks: list[int]  # Or, from a house bot, one for each number of pilots that may launch.
     luck: str  # The table adds this: a hash of the pilot's luck word.

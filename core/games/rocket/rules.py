@@ -16,12 +16,21 @@ from core.api import (
     Table,
     is_bot,
     typed,
-    whole_number,
 )
-from core.games.rocket.flight import MAX_LOAD, PAYLOAD_WEIGHT, Flight, Load, Mission, Scoring, fly
+from core.games.rocket import daring
+from core.games.rocket.flight import PAYLOAD_WEIGHT, Flight, Load, Mission, Scoring, fly
+from core.games.rocket.loading import has_load, sealed_loads, written
 from core.games.rocket.moves import LoadMove, RaceOptions
 from core.games.rocket.presets import presets
-from core.games.rocket.views import FlightView, MissionView, RaceView, ResultView, StageView, mission_of
+from core.games.rocket.views import (
+    FlightView,
+    LoadView,
+    MissionView,
+    RaceView,
+    ResultView,
+    StageView,
+    mission_of,
+)
 
 SEATS = 4
 MISSION_ROUND, LAUNCH_ROUND = 0, 1
@@ -108,13 +117,13 @@ class Rocket(Game[Race]):
 
     def view(self, game: Race, seating: Seating, viewer: str | None, shared: MatchView) -> RaceView:
         seat = seating.seat_of(viewer)
-        mine = _loads(seating).get(seat.number) if seat else None
+        mine = sealed_loads(game.mission, seating).get(seat.number) if seat else None
         return {
             **shared,
             "players": [{**player, "loaded": bool(player["commit"])} for player in shared["players"]],
             "round": shared["round"] or MISSION_ROUND,
             "mission": _mission_view(game.mission),
-            "load": {"fuel": mine.fuel, "payload": mine.payload} if mine else None,
+            "load": _load_view(game.mission, mine) if mine else None,
             "result": _result_view(game) if game.ranking else None,
         }
 
@@ -125,12 +134,15 @@ class Rocket(Game[Race]):
         return [[finisher.seat.player for finisher in place] for place in _places(game)]
 
     def bot(self, view: RaceView, draws: Draws) -> Move:
-        load = draws.choice(list(presets(mission_of(view)).values()))
+        mission = mission_of(view)
+        if mission.is_daring:
+            return Move("load", args=LoadMove(risks=daring.house_risks(mission.weather, draws)))
+        load = draws.choice(list(presets(mission).values()))
         payload = max(0, load.payload - draws.below(BOT_TRIM + 1))
         return Move("load", args=LoadMove(fuel=load.fuel, payload=payload))
 
     def _load(self, race: Race, table: Table, seat: Seat, args: LoadMove) -> Race:
-        _seal(table, seat, args)
+        table.seal(seat, written(race.mission, args))
         if table.seating.is_full and len(table.seating.sealed) == table.seating.size:
             return _launch(race, table)
         return race
@@ -141,8 +153,8 @@ class Rocket(Game[Race]):
         if len(table.seating.seats) < 2:
             raise Refusal("not_enough_players")
         luck: str = args.get("luck", "")
-        if host.number not in table.seating.sealed or "fuel" in args or "payload" in args:
-            _seal(table, host, args)
+        if host.number not in table.seating.sealed or has_load(args):
+            table.seal(host, written(race.mission, args))
         elif luck:
             table.seal(host, table.seating.sealed[host.number].choice)
         if len(table.seating.sealed) < len(table.seating.seats):
@@ -150,24 +162,12 @@ class Rocket(Game[Race]):
         return _launch(race, table)
 
 
-def _seal(table: Table, seat: Seat, args: LoadMove) -> None:
-    """Check a load and seal it. A part that is out of range is refused before one that is missing."""
-    parts: dict[str, int] = {"fuel": args.get("fuel", 0), "payload": args.get("payload", 0)}
-    fuel, payload = (whole_number(name, value, 0, MAX_LOAD) for name, value in parts.items())
-    if "fuel" not in args or "payload" not in args:
-        raise Refusal("load_needed")
-    table.seal(seat, f"{fuel},{payload}")
-
-
-def _loads(seating: Seating) -> dict[int, Load]:
-    return {number: Load(*map(int, sealed.choice.split(","))) for number, sealed in seating.sealed.items()}
-
-
 def _launch(race: Race, table: Table) -> Race:
     """Fly every load, rank the pilots and pay out."""
-    seating, loads, draws = table.seating, _loads(table.seating), table.draws()
+    seating, loads, draws = table.seating, sealed_loads(race.mission, table.seating), table.draws()
+    flown = daring.fly if race.mission.is_daring else fly
     finishers = [
-        Finisher(seat, fly(race.mission, loads[seat.number], draws.fork(seat.number)))
+        Finisher(seat, flown(race.mission, loads[seat.number], draws.fork(seat.number)))
         if seat.number in loads
         else Finisher(seat, None)
         for seat in seating.seats
@@ -206,19 +206,32 @@ def _places(race: Race) -> list[list[Finisher]]:
 
 
 def _mission_view(mission: Mission) -> MissionView:
-    return {
+    view: MissionView = {
         "weather": mission.weather,
         "altitude": mission.altitude,
         "reward": mission.reward,
         "scoring": mission.scoring,
-        "dangerLine": mission.danger_line,
+        "dangerLine": None if mission.is_daring else mission.danger_line,
     }
+    if mission.is_daring:
+        view["risks"] = [
+            {"risk": risk, "payload": payload, "chance": daring.chance(mission.weather, risk)}
+            for risk, payload in zip(daring.RISKS, daring.PAYLOADS, strict=True)
+        ]
+    return view
+
+
+def _load_view(mission: Mission, load: Load) -> LoadView:
+    view = LoadView(fuel=load.fuel, payload=load.payload)
+    if mission.is_daring:
+        view["risk"] = daring.risk_of(load.payload)
+    return view
 
 
 def _result_view(race: Race) -> ResultView:
     flights: list[FlightView] = []
     for place in _places(race):
-        flights += [_flight_view(finisher, rank=len(flights) + 1) for finisher in place]
+        flights += [_flight_view(race.mission, finisher, rank=len(flights) + 1) for finisher in place]
     return {
         "winner": race.winner,
         "photoFinish": race.photo_finish,
@@ -227,7 +240,7 @@ def _result_view(race: Race) -> ResultView:
     }
 
 
-def _flight_view(finisher: Finisher, rank: int) -> FlightView:
+def _flight_view(mission: Mission, finisher: Finisher, rank: int) -> FlightView:
     flight = finisher.flight
     stages: list[StageView] = []
     if flight:
@@ -235,7 +248,7 @@ def _flight_view(finisher: Finisher, rank: int) -> FlightView:
             stages.append({"stage": stage, "fuelLeft": fuel, "payload": flight.load.payload})
         if flight.lost:
             stages.append({"stage": len(stages) + 1, "lost": flight.lost})
-    return {
+    view: FlightView = {
         "addr": finisher.seat.player,
         "seat": finisher.seat.number,
         "rank": rank,
@@ -245,3 +258,6 @@ def _flight_view(finisher: Finisher, rank: int) -> FlightView:
         "score": flight.score if flight else 0,
         "stages": stages,
     }
+    if flight and mission.is_daring:
+        view["risk"] = daring.risk_of(flight.load.payload)
+    return view

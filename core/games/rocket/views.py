@@ -6,17 +6,25 @@ from core.api import MatchView, SeatView
 from core.games.rocket.flight import Mission, Scoring
 
 
+class RiskView(TypedDict):
+    risk: int
+    payload: int
+    chance: int  # Of surviving, in percent.
+
+
 class MissionView(TypedDict):
     weather: int
     altitude: int
     reward: int
     scoring: Scoring
-    dangerLine: int
+    dangerLine: int | None  # None in a daring race, which has `risks` instead.
+    risks: NotRequired[list[RiskView]]
 
 
 class LoadView(TypedDict):
     fuel: int
     payload: int
+    risk: NotRequired[int]  # Only in a daring race.
 
 
 class StageView(TypedDict):
@@ -37,6 +45,7 @@ class FlightView(TypedDict):
     survived: bool
     score: int
     stages: list[StageView]
+    risk: NotRequired[int]  # Only for a daring race's load.
 
 
 class ResultView(TypedDict):
