@@ -1,8 +1,22 @@
-"""The half of `bots.api` that a game's rules need. It stands here because `core` cannot import `bots`."""
+"""The part of `bots.api` and its `extras` that a game's rules need. It is here as `core` cannot import `bots`."""
 
 from core.machines.chance import Draws, digest
 from core.machines.ledger import MAX_AMOUNT
-from core.machines.machine import Data, Due, Event, Fields, Move, View, typed
+from core.machines.machine import (
+    Context,
+    Data,
+    Due,
+    Event,
+    Fields,
+    Listing,
+    Machine,
+    Move,
+    Notice,
+    Ref,
+    Step,
+    View,
+    typed,
+)
 from core.machines.refusals import Refusal, whole_number
 from core.matches.game import Game
 from core.matches.largest_pots import NOW_LARGEST
@@ -13,18 +27,24 @@ from core.matches.views import MatchView, SeatView, is_running, is_seated
 __all__ = [
     "MAX_AMOUNT",
     "NOW_LARGEST",
+    "Context",
     "Data",
     "Draws",
     "Due",
     "Event",
     "Fields",
     "Game",
+    "Listing",
+    "Machine",
     "MatchView",
     "Move",
+    "Notice",
+    "Ref",
     "Refusal",
     "Seat",
     "SeatView",
     "Seating",
+    "Step",
     "Table",
     "View",
     "digest",

@@ -193,6 +193,7 @@ class Machine(ABC, Generic[S]):
     state_type: type[S]
     sealed: bool = False  # Whether its state and journal are encrypted.
     upgrades: bool = False
+    has_record: bool = False  # Whether its journal can be published and checked, as a match's is.
 
     @abstractmethod
     def apply(self, state: S | None, move: Move, context: Context) -> Step[S]:

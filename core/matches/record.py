@@ -10,9 +10,21 @@ from pydantic import TypeAdapter, ValidationError
 
 from core.engine.journal import Entry, Snapshot, replay
 from core.machines.chance import MatchSecret, commitment_to, digest
-from core.machines.machine import RESEED, Context, Data, Event, Fields, Move, Registry, Step, UnknownRules
+from core.machines.machine import (
+    RESEED,
+    Context,
+    Data,
+    Event,
+    Fields,
+    Machine,
+    Move,
+    Ref,
+    Registry,
+    Step,
+    UnknownRules,
+)
 from core.machines.refusals import Refusal
-from core.matches.match import MatchMachine, match_ref
+from core.matches.match import Match, MatchMachine, match_ref
 from core.matches.moves import RoundClosed, RoundOpened
 from core.matches.record_format import FORMAT, MatchRecord, MoveRecord, RoundRecord
 
@@ -80,9 +92,9 @@ def verify(data: object, registry: Registry) -> Verified:
         machine = registry.get(record["game"], record["rulesVersion"])
     except UnknownRules as error:
         raise NotARecord(str(error)) from None
-    if not isinstance(machine, MatchMachine):
+    if not (isinstance(machine, MatchMachine) or machine.has_record):
         raise NotARecord(f"{record['game']} is not a game")
-    word = machine.rules.round_word
+    word = machine.rules.round_word if isinstance(machine, MatchMachine) else "round"
     for each in record["rounds"]:
         if each["secret"] is not None and commitment_to(each["secret"]) != each["commitment"]:
             raise Mismatch(f"{word} {each['round']}: the secret does not hash to the commitment")
@@ -90,7 +102,7 @@ def verify(data: object, registry: Registry) -> Verified:
     state, published = None, _Published({each["round"]: each for each in record["rounds"]}, word)
     moves: list[MoveRecord] = []
     for rev, move in enumerate(record["moves"], start=1):
-        current = state.seating.round if state else None
+        current = state.seating.round if isinstance(state, Match) else None
         where = (f"{word} {current.number}, " if current else "") + f"move {rev} ({move['name']})"
         if move["name"] == RESEED and (number := _open_round(state)) is not None:
             published.replaced[number] += 1
@@ -209,14 +221,15 @@ class _Published:
 
 
 def _rerun(
-    machine: MatchMachine[Any],
+    machine: Machine[Any],
     state: Any,
     move: MoveRecord,
     record: MatchRecord,
     published: _Published,
     where: str,
 ) -> Step[Any]:
-    context = Context(match_ref(record["id"]), record["hall"], move["at"], published)
+    ref = match_ref(record["id"]) if isinstance(machine, MatchMachine) else Ref(machine.name, record["id"])
+    context = Context(ref, record["hall"], move["at"], published)
     try:
         return machine.apply(state, Move(move["name"], move["actor"], move["args"]), context)
     except Mismatch:
