@@ -1,4 +1,4 @@
-"""The part of `bots.api` and its `extras` that a game's rules need. It is here as `core` cannot import `bots`."""
+"""What a game's rules need of `bots.api` and its `extras`. It is here as `core` cannot import `bots`."""
 
 from core.machines.chance import Draws, digest
 from core.machines.ledger import MAX_AMOUNT

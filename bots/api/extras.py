@@ -1,10 +1,10 @@
 """What a game needs for `Plugin.extras`: machines, hall settings, news and translations of its own."""
 
-from bots.dispatch.feature import Feature, Membership
+from bots.dispatch.feature import Feature, HelpTopic, Membership
 from bots.dispatch.notices import Destination, News
 from bots.dispatch.options import Switch
 from core.halls.settings import HallSettings
-from core.machines.machine import Context, Machine, Notice, Ref, Step
+from core.machines.machine import Context, Listing, Machine, Notice, Ref, Step
 from core.matches.finished import MatchFinished, on_match_finished
 
 __all__ = [
@@ -12,6 +12,8 @@ __all__ = [
     "Destination",
     "Feature",
     "HallSettings",
+    "HelpTopic",
+    "Listing",
     "Machine",
     "MatchFinished",
     "Membership",

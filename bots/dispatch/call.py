@@ -75,6 +75,16 @@ class Call:
     def hall(self) -> str:
         return self.visit.hall
 
+    @property
+    def now(self) -> int:
+        return int(self.services.clock.now())
+
+    @property
+    def table_channel(self) -> str:
+        """Where to post a card that the caller did not ask for: here, unless tables belong elsewhere."""
+        allowed = self.settings.table_channels
+        return allowed[0] if allowed and self.visit.channel not in allowed else self.visit.channel
+
     @cached_property
     def token(self) -> str:
         """A `once` token for the buttons of this call's answer."""
@@ -116,9 +126,19 @@ class Call:
         assert view is not None
         return view
 
-    async def view(self, ref: Ref) -> View | None:
-        """The caller's view of one of this hall's machines, if it exists."""
-        return await self.services.engine.view(self.hall, ref, self.player)
+    async def view(self, ref: Ref, *, hall: str | None = None, viewer: str | None = None) -> View | None:
+        """The caller's view of one of this hall's machines, if it exists.
+
+        A hook that is given a `Membership` has a call in no hall, so it names the `hall` and the `viewer`.
+        """
+        return await self.services.engine.view(hall or self.hall, ref, viewer or self.player)
+
+    async def settings_of(self, hall: str) -> HallSettings:
+        return await self.services.settings_of(hall)
+
+    def new_secret(self) -> str:
+        """A random secret for a `Move`, from which its machine's rounds get theirs."""
+        return self.services.entropy.secret()
 
     async def table_view(self, match: str) -> MatchView:
         """A spectator's view of a match, for code that needs only what all games share."""
@@ -220,9 +240,7 @@ class Call:
             "options": options,
         }
         args = {**self._table_args(), **table}
-        return await self.submit(
-            ref, Move("open", args=args, creates=game, secret=self.services.entropy.secret())
-        )
+        return await self.submit(ref, Move("open", args=args, creates=game, secret=self.new_secret()))
 
     async def unused_ref(self, kind: str) -> Ref:
         while await self.services.store.load(ref := Ref(kind, self.services.entropy.id(MATCH_ID_LENGTH))):

@@ -169,7 +169,7 @@ def refusal_card(refusal: Refusal, call: Call) -> Card:
         if not buttons:
             named = Joined([Code(f"{option}:{match}") for match in refusal.details["matches"]])
             lines.append(msg("Send it again with one of: {matches}", matches=named))
-    elif owner and (remedy := owner.remedies.get(f"{refusal.code}.{refusal.why}")) and call.given("match"):
+    elif owner and (remedy := owner.remedies.get(f"{refusal.code}.{refusal.why}")) and _knows_match(call):
         buttons.append(Button(*remedy, call.carried("match"), replaces=True))
     elif command and refusal.why == "secret":
         buttons.append(Button(msg("Choose in private"), command.name, call.carried(), style="primary"))
@@ -178,3 +178,9 @@ def refusal_card(refusal: Refusal, call: Call) -> Card:
     return Card(
         lines, buttons=rows(buttons), match=call.values.get("match"), refusal=refusal.code, private=True
     )
+
+
+def _knows_match(call: Call) -> bool:
+    """Whether a remedy's button can be made: the command has its match, or takes none."""
+    command = declared(call)
+    return bool(call.given("match") or (command and all(each.name != "match" for each in command.options)))

@@ -52,7 +52,7 @@ class PlayedDay:
 
 
 def hunch_from(report):
-    """The habit with the fewest exceptions, counted as a person would. One that names a side may have two more."""
+    """The habit with the fewest exceptions. One that names a single side may have two more."""
 
     def exceptions(number):
         broken = sum(not HUNCHES[number](last, kick["dive"]) for last, kick in pairwise(report))

@@ -48,6 +48,7 @@ class Players:
             self._open: 10,
             self._press: 8,
             self._use_wallet: 5,
+            self._face_keeper: 2,
             self._meddle: 2,
             self._organise: 1,
             self._pair: 0.1,
@@ -96,13 +97,13 @@ class Players:
             if game != "rocket":
                 return self._near(host), [f"/{game} join"]
             if len(view["players"]) >= self._random.randint(2, 8):
-                return host, [f"/rocket start {self._load()}"]
-            return self._not_racing(host), [f"/rocket join {self._load()}"]
+                return host, [f"/rocket start {self._load(view)}"]
+            return self._not_racing(host), [f"/rocket join {self._load(view)}"]
         if view["deadline"] and view["deadline"] < self._model.latest_time:
             return self._known(self._pick(view["players"])["addr"]), ["/claim"]
         player = self._known(self._pick(view["awaited"] or [None]))
         if game == "rocket":
-            return player, [f"/rocket load {self._load()}"]
+            return player, [f"/rocket load {self._load(view)}"]
         if game == "showdown":
             return player, ["/showdown " + self._pick(["plan pass"] * 8 + ["plan 1f:ahead", "surrender"])]
         choices = {"kick": KICKS, "keep": SAVES}
@@ -129,9 +130,10 @@ class Players:
         if len(self._model.running) >= BUSY:
             return
         stake, timeout = self._pick((0, 10, 25, 400)), self._pick(("20s", "2m"))
+        scoring = self._pick(("classic", "daring"))
         tables = {
-            f"/rocket new bid:{stake}": self._liking_for_rocket,
-            "/rocket practice": 1,
+            f"/rocket new bid:{stake} scoring:{scoring}": self._liking_for_rocket,
+            f"/rocket practice scoring:{scoring}": 1,
             f"/shootout duel stake:{stake} timeout:{timeout}": 2,
             f"/shootout new 100 10 winby:1 timeout:{timeout}": 0.5,
             "/shootout practice winby:1": 0.5,
@@ -157,6 +159,12 @@ class Players:
         buttons = [key.id for row in self._pick(seen).keys for key in row] if seen else []
         if buttons := [each for each in buttons if not split_channel(each)[1].startswith(SLOW_BUTTONS)]:
             await self._push(player, self._pick(buttons))
+
+    async def _face_keeper(self):
+        player = self._anyone()
+        answer = await self._say(player, "/shootout challenge")
+        for _ in range(self._pick((2, 5, 5))):
+            answer = await self._choose(player, self._pick(("Left", "Middle", "Right")), answer)
 
     async def _use_wallet(self):
         player = self._anyone()
@@ -219,7 +227,9 @@ class Players:
     def _pick(self, choices):
         return self._random.choice(choices)
 
-    def _load(self):
+    def _load(self, race):
+        if race["mission"]["scoring"] == "daring":
+            return f"risk:{self._random.randint(1, 5)}"
         return f"{self._random.randint(30, 100)} {self._random.randint(0, 70)}"
 
     def _anyone(self):

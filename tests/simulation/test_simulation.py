@@ -16,6 +16,8 @@ def test_the_promise_holds_through_every_kind_of_fault():
     unseen = {
         *USUAL,
         "rewinds",
+        "shootout_calendar played",
+        "shootout_challenge close",
         *(f"{kind} finished" for kind in ("rocket", "shootout", "showdown", "tournament")),
     }
     for seed in range(1, 9):

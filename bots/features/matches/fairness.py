@@ -2,6 +2,7 @@
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Commands
+from bots.gamekit.contests import Editions, editions
 from bots.gamekit.plugin import Games
 from bots.gamekit.verification import check_record, fairness_lines
 from bots.presentation.cards import Card
@@ -29,6 +30,8 @@ ROUNDS_SHOWN = 3
 
 
 async def verify(call: Call) -> Card:
+    if found := await editions(call.services, call.hall, call["match"], limit=2):
+        return await _verify_contest(call, found)
     snapshot = await call.services.engine.current(call.hall, match_ref(call["match"]))
     if snapshot is None:
         raise Refusal("no_such_match", id=call["match"])
@@ -41,9 +44,26 @@ async def verify(call: Call) -> Card:
         raise Refusal("out_of_range", option="turn", least=min(numbers), most=max(numbers))
     filename, content = checked.file
     return Card(
-        fairness_lines(checked, rounds[-ROUNDS_SHOWN:], game, filename),
+        fairness_lines(checked, rounds[-ROUNDS_SHOWN:], game.round_name, filename),
         title=msg("Fairness of {match}", match=snapshot.ref.id),
         files={filename: content},
         data=snapshot.view(None) | {"verified": checked.fault is None, "rounds": rounds},
         match=snapshot.ref.id,
+    )
+
+
+async def _verify_contest(call: Call, found: Editions) -> Card:
+    """Check the latest of these editions that is over. Until then, all of one depends on its secret."""
+    contest, loaded = found.contest, [await call.services.engine.current(call.hall, ref) for ref in found.refs]
+    snapshot = next((each for each in loaded if each and not each.is_live), None)
+    if snapshot is None:
+        raise Refusal("too_early", "contest") if any(loaded) else Refusal("no_such_match", id=call["match"])
+    with call.waiting_long():
+        checked = await check_record(call.services, snapshot, call.payer)
+    filename, content = checked.file
+    return Card(
+        fairness_lines(checked, checked.rounds, lambda number: contest.title, filename),
+        title=msg("Fairness of {match}", match=contest.edition(snapshot.ref)),
+        files={filename: content},
+        data=snapshot.view(None) | {"verified": checked.fault is None, "rounds": checked.rounds},
     )

@@ -33,6 +33,7 @@ REFUSALS: RefusalWording = {
     "not_allowed.bots_play_free": lambda d: msg(
         "House bots play only at free tables. Open one with no stake."
     ),
+    "too_early.contest": lambda d: msg("It can be checked once it is over, and its secret is out."),
     "not_allowed.bots_off": lambda d: msg("House bots are switched off in this hall."),
     "not_allowed.remove_host": lambda d: msg("You are the host. Cancel the table if you want to go."),
     "not_allowed.too_many_matches": lambda d: msg(

@@ -18,9 +18,9 @@ from bots.presentation.cards import Card
 from bots.presentation.text import Joined, Text, Who, msg
 from core.matches.views import MatchView
 from core.players.state import MemberView, member_ref
-from core.store.reads import Best, Names, PublicHalls, Ranked, Richest
+from core.store.reads import Best, Listed, Names, PublicHalls, Ranked, Richest
 
-IN_A_SECTION, ON_A_PAGE, LEADERS = 8, 25, 10
+IN_A_SECTION, ON_A_PAGE, LEADERS, EDITIONS = 8, 25, 10, 3
 SECTIONS = {
     "live": msg("Under way"),
     "open": msg("Open tables"),
@@ -51,7 +51,7 @@ async def front(request: web.Request) -> web.Response:
 
 
 @routes.get("/help")
-@routes.get(f"/help/{{topic:{ID}}}")
+@routes.get("/help/{topic:[a-z0-9_]{1,64}}")
 async def help_page(request: web.Request) -> web.Response:
     services, topic = request.app[SERVICES], request.match_info.get("topic")
     topics = {name: each.title for name, each in help_topics(services[Features]).items()}
@@ -85,6 +85,7 @@ async def lobby(request: web.Request) -> web.Response:
         sections.append(_Section(SECTIONS[name], cards, name if more or len(rest) > IN_A_SECTION else None))
     pots.sort(key=lambda view: -view["pot"])
     sections.append(_Section(msg("Pots"), _match_links(spectator, pots), None))
+    sections += await _contests(spectator)
     for name in ("ended", "tournaments"):
         cards, more = await _links(spectator, name, IN_A_SECTION)
         sections.append(_Section(SECTIONS[name], cards, name if more else None))
@@ -179,6 +180,16 @@ async def _links(
         return [_link(tournament_card(view, spectator.services[Games])) for view in cups], more
     matches, more = await spectator.matches([section], size, page_number)
     return _match_links(spectator, matches), more
+
+
+async def _contests(spectator: Spectator) -> list[_Section]:
+    """The latest editions of each contest that the hall has played."""
+    sections = []
+    for contest in (each for game in spectator.services[Games].values() for each in game.contests):
+        refs = await spectator.services.store.read(Listed(spectator.hall, [contest.machine], limit=EDITIONS))
+        cards = [Card([contest.edition(ref)], page=contest.page(ref)) for ref in refs]
+        sections += [_Section(contest.title, cards, None)] if cards else []
+    return sections
 
 
 def _match_links(spectator: Spectator, views: Sequence[MatchView]) -> list[Card]:

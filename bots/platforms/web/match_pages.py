@@ -8,6 +8,7 @@ from bots.dispatch.costly import Payer
 from bots.dispatch.refusals import refusal_text
 from bots.gamekit.news import match_card
 from bots.gamekit.verification import CheckedRecord, check_record, fairness_lines
+from bots.platforms.web.records import checked_record, record_response
 from bots.platforms.web.responses import cacheable, page, picture
 from bots.platforms.web.spectator import ID, PageError, PublicMatch
 from bots.platforms.web.throttle import Throttled, Turn
@@ -16,9 +17,6 @@ from bots.presentation.text import Joined, Text, msg
 from core.machines.refusals import Refusal
 
 ROUNDS_LISTED = 60
-TURN = web.RequestKey("turn", Turn)
-VISITORS = "the site"  # They share one hall's allowance of costly answers, and use none of any real hall's.
-BUSY_SECONDS = 60
 MATCH = f"/game/{{id:{ID}}}"
 STEP = f"{MATCH}/replay/{{turn:[0-9]{{1,9}}}}/{{step:[0-9]{{1,9}}}}"
 routes = web.RouteTableDef()
@@ -73,8 +71,8 @@ async def replay_picture(request: web.Request) -> web.Response:
 @routes.get(f"{MATCH}/fairness")
 async def fairness(request: web.Request) -> web.Response:
     match = await PublicMatch.at(request)
-    checked = await _checked(request, match)
-    verdict, *rest = fairness_lines(checked, checked.rounds[-ROUNDS_LISTED:], match.game, checked.filename)
+    checked = await checked_record(request, match.snapshot)
+    verdict, *rest = fairness_lines(checked, checked.rounds[-ROUNDS_LISTED:], match.game.round_name, checked.filename)
     card = Card(
         [verdict, *rest[-1:], "", *rest[:-1]],
         msg("Fairness of {match}", match=match.view["id"]),
@@ -86,25 +84,7 @@ async def fairness(request: web.Request) -> web.Response:
 @routes.get(f"{MATCH}/record.json")
 async def record(request: web.Request) -> web.Response:
     match = await PublicMatch.at(request)
-    checked = await _checked(request, match)
-    name, content = checked.file
-    response = cacheable(request, content, "application/json", match.view["rev"])
-    if name != checked.filename:
-        response.headers["Content-Encoding"] = "gzip"
-    response.headers["Content-Disposition"] = f'attachment; filename="{checked.filename}"'
-    return response
-
-
-async def _checked(request: web.Request, match: PublicMatch) -> CheckedRecord:
-    services, turn = match.spectator.services, request[TURN]
-    try:
-        async with turn.set_aside():
-            return await check_record(services, match.snapshot, Payer(turn.client, VISITORS))
-    except Refusal as refusal:
-        if refusal.code != "slow_down":
-            raise PageError(422, refusal.code, refusal_text(refusal)) from None
-        now = services.clock.now()
-        raise Throttled(refusal.details.get("at", now + BUSY_SECONDS) - now) from None
+    return record_response(request, await checked_record(request, match.snapshot), match.view["rev"])
 
 
 async def _step(request: web.Request) -> tuple[PublicMatch, int, int, list[Card]]:

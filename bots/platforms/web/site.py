@@ -10,7 +10,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from bots.dispatch.services import Services
-from bots.platforms.web import hall_pages, json_views, match_pages, tournament_pages
+from bots.platforms.web import contest_pages, hall_pages, json_views, match_pages, records, tournament_pages
 from bots.platforms.web.responses import cacheable, error_response
 from bots.platforms.web.spectator import SERVICES, PageError
 from bots.platforms.web.throttle import Throttle, Throttled
@@ -49,7 +49,7 @@ def make_site(services: Services, throttle: Throttle | None = None) -> web.Appli
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
             async with limiter.admit(_client(request, services.settings.web_proxies)) as turn:
-                request[match_pages.TURN] = turn
+                request[records.TURN] = turn
                 response = await _answer_or_error(request, handler)
         except Throttled as limit:
             await asyncio.sleep(REFUSAL_HELD_SECONDS)
@@ -69,7 +69,7 @@ def make_site(services: Services, throttle: Throttle | None = None) -> web.Appli
 
     site = web.Application(middlewares=[guard], client_max_size=1024)
     site[SERVICES] = services
-    for module in (hall_pages, match_pages, tournament_pages, json_views):
+    for module in (hall_pages, match_pages, tournament_pages, contest_pages, json_views):
         site.add_routes(module.routes)
     site.add_routes([web.get("/static/{name}", static)])
     return site

@@ -18,7 +18,7 @@ CHANCES = (
     (86, 52, 39, 30, 23),
     (85, 51, 39, 30, 22),
 )
-# For each weather and each of `FIELDS`, the equilibrium's weight on each risk. `make balance` solves it again.
+# For each weather and each of `FIELDS`, the equilibrium's weight on each risk. `make balance` checks it.
 MIXES = (
     ((310, 232, 458, 0, 0), (301, 0, 424, 275, 0), (226, 2, 282, 0, 490)),
     ((339, 225, 435, 0, 0), (301, 0, 414, 285, 0), (178, 0, 352, 0, 470)),

@@ -33,6 +33,24 @@ class TestRocket(Conformance):
         }
 
 
+class TestDaringRocket(Conformance):
+    plugin = rocket.plugin
+    matches = 60
+
+    def open_options(self, draws):
+        return {"scoring": "daring"}
+
+    def join_options(self, draws):
+        return {"risk": draws.between(1, 6)}
+
+    def own_move(self, view, draws):
+        args = draws.choice([self.join_options(draws)] * 6 + [{}, {}, {"fuel": 50, "payload": 50}])
+        return Move(draws.choice(["load", "load", "start"]), args=args)
+
+    def other_secret(self, move):
+        return move.args | {"risk": move.args["risk"] % 5 + 1}
+
+
 class TestShowdown(Conformance):
     plugin = showdown.plugin
     matches = 30

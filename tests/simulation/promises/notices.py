@@ -112,7 +112,7 @@ class Notices(Promise):
             # A late edit may have covered it since. `finish` checks that this gets mended.
             revs = [max(post.newest_rev, post.message.data["rev"]) for post in posts]
             is_shown = max([*revs, *(each.data["rev"] for each in messages)], default=0) >= notice.rev
-            self.require(is_shown or notice.ref not in self.model.running, f"never shown: {notice}")
+            self.require(is_shown or not self.model.machines[notice.ref].is_live, f"never shown: {notice}")
         elif self._must_be_told(notice):
             self.require(any(_tells(each, notice) for each in messages), f"never told: {notice}")
 

@@ -18,7 +18,7 @@ def new_day(now: int, timezone: str, latest: str | None) -> NewDay:
     if latest:
         day = max(day, date.fromisoformat(latest) + ONE_DAY)
     midnight = datetime.combine(day + ONE_DAY, time(), zone)
-    # Where clocks go back across midnight it comes twice, and the day lasts until the second.
+    # Where clocks go back across midnight it comes twice, and the first may have passed.
     ends_at = next(at for fold in (0, 1) if (at := int(midnight.replace(fold=fold).timestamp())) > now)
     return NewDay(day=day.isoformat(), endsAt=ends_at)
 

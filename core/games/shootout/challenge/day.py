@@ -50,7 +50,7 @@ _RUNS = TypeAdapter(dict[str, Run])
 
 @dataclass(frozen=True, slots=True)
 class Day:
-    """A day's state. The habit is not in it: it follows from the secret, which is here only once published."""
+    """A day's state. The habit follows from the secret, which is here only once it is published."""
 
     day: str
     ends_at: int
