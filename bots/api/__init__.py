@@ -17,14 +17,23 @@ from bots.gamekit.card_parts import (
     add_bot_button,
     commitment_line,
     deadline_line,
+    has_house_bots,
     join_button,
+    known_as,
+    match_line,
     rules_button,
+    seal_line,
+    shape,
+    share_buttons,
+    short_name,
+    to_move,
     verify_button,
 )
 from bots.gamekit.lists import find_matches, listing
 from bots.gamekit.lobby import ROUND, cancel_command, join_command, kick_command, leave_command
 from bots.gamekit.lookups import ANY, JOINABLE, MINE, RECENT, RUNNING, Match, Scope, has_room
 from bots.gamekit.news import call_to_act, cancellation
+from bots.gamekit.own_cards import continue_button, own_card
 from bots.gamekit.plugin import Plugin, Telling
 from bots.gamekit.receipts import table_receipt
 from bots.gamekit.rematches import rematch_buttons, require_within_limit
@@ -33,6 +42,7 @@ from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import (
     Bold,
     Code,
+    Footnote,
     Joined,
     Lasting,
     Percent,
@@ -101,6 +111,7 @@ __all__ = [
     "Duration",
     "Event",
     "Fields",
+    "Footnote",
     "Game",
     "Joined",
     "Lasting",
@@ -136,9 +147,11 @@ __all__ = [
     "chips",
     "cmsg",
     "commitment_line",
+    "continue_button",
     "deadline_line",
     "digest",
     "find_matches",
+    "has_house_bots",
     "has_room",
     "is_bot",
     "is_running",
@@ -146,11 +159,14 @@ __all__ = [
     "join_button",
     "join_command",
     "kick_command",
+    "known_as",
     "leave_command",
     "listing",
     "looks_like_match_id",
+    "match_line",
     "msg",
     "nmsg",
+    "own_card",
     "parse_whole",
     "pinged",
     "quoted",
@@ -159,8 +175,13 @@ __all__ = [
     "require_within_limit",
     "rows",
     "rules_button",
+    "seal_line",
+    "shape",
+    "share_buttons",
+    "short_name",
     "table_card",
     "table_receipt",
+    "to_move",
     "turn_call",
     "typed",
     "verify_button",
