@@ -46,7 +46,9 @@ class _Edition:
 
     async def checked(self, request: web.Request) -> CheckedRecord:
         if self.snapshot.is_live:
-            raise PageError(404, "too_early", msg("It can be checked once it is over, and its secret is out."))
+            raise PageError(
+                404, "too_early", msg("It can be checked once it is over, and its secret is out.")
+            )
         return await checked_record(request, self.snapshot)
 
 

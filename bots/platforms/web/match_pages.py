@@ -5,17 +5,13 @@ from typing import Any
 
 from aiohttp import web
 
-from bots.dispatch.costly import Payer
-from bots.dispatch.refusals import refusal_text
 from bots.gamekit.news import match_card
-from bots.gamekit.verification import CheckedRecord, check_record, fairness_lines
+from bots.gamekit.verification import fairness_lines
 from bots.platforms.web.records import checked_record, record_response
-from bots.platforms.web.responses import cacheable, page, picture
-from bots.platforms.web.spectator import ID, PageError, PublicMatch
-from bots.platforms.web.throttle import Throttled, Turn
+from bots.platforms.web.responses import page, picture
+from bots.platforms.web.spectator import ID, PublicMatch
 from bots.presentation.cards import Card
 from bots.presentation.text import Bold, Joined, Text, msg
-from core.machines.refusals import Refusal
 
 ROUNDS_LISTED = 60
 MATCH = f"/game/{{id:{ID}}}"
@@ -75,7 +71,9 @@ async def replay_picture(request: web.Request) -> web.Response:
 async def fairness(request: web.Request) -> web.Response:
     match = await PublicMatch.at(request)
     checked = await checked_record(request, match.snapshot)
-    verdict, *rest = fairness_lines(checked, checked.rounds[-ROUNDS_LISTED:], match.game.round_name, checked.filename)
+    verdict, *rest = fairness_lines(
+        checked, checked.rounds[-ROUNDS_LISTED:], match.game.round_name, checked.filename
+    )
     card = Card(
         [verdict, *rest[-1:], "", *rest[:-1]],
         msg("Fairness of {match}", match=match.view["id"]),

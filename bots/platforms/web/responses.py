@@ -50,13 +50,16 @@ def json_response(request: web.Request, data: object, rev: int | None = None) ->
     return cacheable(request, json.dumps(data, ensure_ascii=False).encode(), "application/json", rev)
 
 
-async def picture(request: web.Request, spectator: Spectator, card: Card, rev: int, subject: str = "") -> web.Response:
+async def picture(
+    request: web.Request, spectator: Spectator, card: Card, rev: int, subject: str = ""
+) -> web.Response:
     """A card's picture as a PNG. It is not drawn if the client has it already."""
     if card.picture is None:
         raise web.HTTPNotFound
     words = await spectator.words(card)
     tag = _etag(
-        repr((spectator.hall, subject, words.language, words.timezone, sorted(words.names.items()))).encode(), rev
+        repr((spectator.hall, subject, words.language, words.timezone, sorted(words.names.items()))).encode(),
+        rev,
     )
     if _client_has(request, tag):
         return _with_etag(web.Response(status=304), tag)

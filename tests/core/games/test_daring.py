@@ -49,7 +49,9 @@ def test_the_heaviest_survivor_takes_the_pot():
         bench.move("cy", "join", risk=1)
         bench.move("ana", "start", risk=5)
         result = bench.view()["result"]
-        heaviest = max(((each["risk"], each["addr"]) for each in result["flights"] if each["survived"]), default=None)
+        heaviest = max(
+            ((each["risk"], each["addr"]) for each in result["flights"] if each["survived"]), default=None
+        )
         assert result["winner"] == (heaviest and heaviest[1])
         assert bench.wallet(result["winner"] or "ana") == (1020 if heaviest else 1000)
         winners[result["winner"]] += 1

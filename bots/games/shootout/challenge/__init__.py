@@ -22,7 +22,9 @@ FEATURE = Feature(
     machines=[CalendarMachine(), DayMachine()],
     commands=commands.COMMANDS,
     refusals=words.REFUSALS,
-    remedies=dict.fromkeys(("too_late.challenge", "wrong_turn.challenge"), (words.TODAY, "shootout challenge")),
+    remedies=dict.fromkeys(
+        ("too_late.challenge", "wrong_turn.challenge"), (words.TODAY, "shootout challenge")
+    ),
     live_cards={DAY: _live_card},
     help={cards.HELP: HelpTopic(words.TITLE, lambda known: cards.help_card())},
     export=departures.export,

@@ -63,7 +63,10 @@ def scores_card(view: DayView, most_rows: int = ROWS_SHOWN) -> Card:
     if is_open:
         title = msg("🧤 Can you read {keeper}? Everyone has five kicks today.", keeper=keeper)
         lines.insert(-2, _next_keeper(view))
-        buttons = [replace(TODAYS_KEEPER, label=msg("Take my kicks")), Button(msg("Rules"), "help", {"topic": HELP})]
+        buttons = [
+            replace(TODAYS_KEEPER, label=msg("Take my kicks")),
+            Button(msg("Rules"), "help", {"topic": HELP}),
+        ]
     else:
         title = msg("🧤 {keeper} has gone home. This was his habit:", keeper=keeper)
         secret = Footnote(msg("Secret: {secret}", secret=Code(view["secret"] or "")))
@@ -87,9 +90,7 @@ def day_card(view: DayView, most_rows: int | None = None) -> Card:
 
 def _finished(view: DayView, card: Card) -> Card:
     goals = [kick["outcome"] == "goal" for kick in view["own"]]
-    title = msg(
-        "{marks} You score {goals} of {all} today.", marks=_marks(goals), goals=sum(goals), all=KICKS
-    )
+    title = msg("{marks} You score {goals} of {all} today.", marks=_marks(goals), goals=sum(goals), all=KICKS)
     shown = msg("The hall sees your score, but not where you shot.")
     daily = Button(msg("Daily chips"), "daily", style="primary", offered_if=lambda hall: hall.daily_chips > 0)
     return replace(

@@ -45,7 +45,9 @@ SIDES: dict[str, Sentence] = {
 ARROWS = {"left": "⬅️", "middle": "⬆️", "right": "➡️"}
 
 HOW_TO_PLAY: list[Text] = [
-    msg("Each day the hall faces one keeper. Everyone gets five kicks at him, once, in private and for free."),
+    msg(
+        "Each day the hall faces one keeper. Everyone gets five kicks at him, once, in private and for free."
+    ),
     msg("Find his habit in his last ten dives, and shoot where he will not be. Left is the shooter's left."),
     msg("His habit is published the next day. It is one of these, and he keeps to it nine times in ten:"),
 ]
@@ -57,6 +59,8 @@ REFUSALS: Mapping[str, Callable[[Data], Text]] = {
         "This keeper has faced {most} players, which is the most for one day. Come back tomorrow.",
         most=d["most"],
     ),
-    "bad_option.day": lambda d: msg("Write the day as year, month and day, like {day}.", day=Code("2027-01-15")),
+    "bad_option.day": lambda d: msg(
+        "Write the day as year, month and day, like {day}.", day=Code("2027-01-15")
+    ),
     "no_such_day": lambda d: msg("This hall faced no keeper on {day}.", day=Code(d["day"])),
 }

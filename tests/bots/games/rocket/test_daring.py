@@ -35,7 +35,10 @@ async def test_risks_are_typed_by_name_and_other_loads_are_explained(console):
     assert (await ben.says("/rocket join")).buttons == LOADS
     assert (await ben.says("/rocket join risk:2")).data["load"]["risk"] == 2
     assert (await ben.says("/rocket load risk:5")).data["load"]["risk"] == 5
-    assert {each["risk"] for each in (await ana.says("/rocket start risk:1")).data["result"]["flights"]} == {1, 5}
+    assert {each["risk"] for each in (await ana.says("/rocket start risk:1")).data["result"]["flights"]} == {
+        1,
+        5,
+    }
     await ana.says("/rocket new")
     assert "not a daring race" in (await ben.says("/rocket join risk:2")).text
 

@@ -1,17 +1,17 @@
 from collections import Counter
 from datetime import datetime
-from itertools import pairwise, product
+from itertools import product
 
 import pytest
 
 from core.games.shootout.challenge import day, keeper
 from core.games.shootout.challenge.calendar import CalendarMachine, new_day
-from core.games.shootout.challenge.refs import calendar_ref
 from core.games.shootout.challenge.habits import HABITS, SIDES, Kick, likelihood, next_dive
+from core.games.shootout.challenge.refs import calendar_ref
 from core.machines.chance import Draws, MatchSecret, digest
 from core.machines.machine import Context, Move
 from core.machines.refusals import Refusal
-from tests.balance.challenge import PlayedDay, hunch_from, in_turn
+from tests.balance.challenge import PlayedDay, in_turn
 
 
 @pytest.mark.parametrize(
