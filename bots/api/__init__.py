@@ -34,7 +34,7 @@ from bots.gamekit.lobby import ROUND, cancel_command, join_command, kick_command
 from bots.gamekit.lookups import ANY, JOINABLE, MINE, RECENT, RUNNING, Match, Scope, has_room
 from bots.gamekit.news import call_to_act, cancellation
 from bots.gamekit.own_cards import continue_button, own_card
-from bots.gamekit.plugin import Plugin, Telling
+from bots.gamekit.plugin import Plugin, QuickStart, Telling
 from bots.gamekit.receipts import table_receipt
 from bots.gamekit.rematches import rematch_buttons, require_within_limit
 from bots.gamekit.table_cards import table_card, turn_call
@@ -126,6 +126,7 @@ __all__ = [
     "Phrase",
     "Player",
     "Plugin",
+    "QuickStart",
     "Refusal",
     "Scope",
     "Seat",

@@ -45,11 +45,11 @@ def _faults(plugin: Plugin, own: tuple[Feature, ...]) -> Iterator[str]:
     ):
         if not added.startswith(f"{name}_"):
             yield f"the name {added!r} of a machine, setting or help topic must start with '{name}_'"
-    if len(plugin.menu) > LONGEST_ROW:
+    if len(plugin.menu) + bool(plugin.quick_start) > LONGEST_ROW:
         yield f"its menu has more than {LONGEST_ROW} buttons"
     try:
         commands = Features([*own, game_feature(plugin)]).commands
-        for button in plugin.menu:
+        for button in plugin.menu_row:
             button_id(button, commands)
     except KeyError as missing:
         yield f"its menu has a button for /{missing.args[0]}, which is not a command"

@@ -17,7 +17,7 @@ class Editions:
 
 
 async def editions(services: Services, hall: str, name: str, limit: int) -> Editions | None:
-    """The edition called `challenge-2027-01-15`, say, or the latest of `challenge`. None for any other name."""
+    """The edition `challenge-2027-01-15`, say, or the latest of `challenge`. None for any other name."""
     wanted, _, edition = name.partition("-")
     contests = (each for game in services[Games].values() for each in game.contests)
     contest = next((each for each in contests if each.name == wanted), None)

@@ -39,7 +39,8 @@ def game_feature(game: Plugin) -> GameFeature:
     ]
 
     def help_card(known: Commands) -> Card:
-        return Card([*game.how_to_play, "", *usage_lines(known.in_group(game.name))], game.title, [game.menu])
+        lines = [*game.how_to_play, "", *usage_lines(known.in_group(game.name))]
+        return Card(lines, game.title, [game.menu_row])
 
     switch = GameSwitch(game.name, msg("Whether new {game} tables may open", game=game.title))
     return replace(

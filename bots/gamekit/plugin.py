@@ -1,7 +1,7 @@
 """A game as one plug-in: its rules by version, commands, cards and wording."""
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal, TypeAlias
 
@@ -14,7 +14,7 @@ from bots.presentation.text import Sentence, Text, msg
 from bots.settings.model import Settings
 from core.engine.journal import Outcome
 from core.halls.settings import HallSettings
-from core.machines.machine import Data, Event, Fields, Move, View
+from core.machines.machine import Data, Event, Fields, Move, Ref, View
 from core.matches.game import Game
 from core.matches.rematches import REMATCH
 from core.matches.views import MatchView, SeatView
@@ -36,6 +36,48 @@ Telling: TypeAlias = Literal[
     "turn",  # On the match's card, or in a message if a deadline brought it about.
     "card",  # On the match's card alone.
 ]
+
+
+@dataclass(frozen=True)
+class QuickStart:
+    """The quickest way to enjoy a game, which `/play` offers before the rest of its `menu`.
+
+    One press should put a newcomer in front of their first move. Where the hall's settings leave `button`
+    out, `otherwise` takes its place: a table for the hall, say, where house bots are off.
+    """
+
+    pitch: Sentence
+    button: Button
+    otherwise: Button | None = None
+
+    @property
+    def buttons(self) -> list[Button]:
+        """Its buttons, of which a hall is offered one at most."""
+        is_offered = self.button.offered_if
+        if self.otherwise is None or is_offered is None:
+            return [self.button]
+        return [self.button, replace(self.otherwise, offered_if=lambda settings: not is_offered(settings))]
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Something that a whole hall plays without a table, in editions, such as a daily challenge.
+
+    An edition is one `machine` with `has_record`, whose id is `HALL.EDITION`, and which lists itself under
+    the machine's name. `/verify` and the web site call it `NAME-EDITION`. `card` draws a spectator's view.
+    """
+
+    name: str
+    title: Sentence
+    machine: str
+    card: Callable[[Any], Card]
+
+    def edition(self, ref: Ref) -> str:
+        return ref.id.partition(".")[2]
+
+    def page(self, ref: Ref) -> str:
+        hall, _, edition = ref.id.partition(".")
+        return f"/hall/{hall}/contest/{self.name}-{edition}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +138,8 @@ class Plugin:
     extras: Feature | None = None
     telling: Callable[[str, Any], Telling | None] = lambda event, view: None
     recap: Callable[[Sequence[Event], Any, Card], Card] | None = None
+    quick_start: QuickStart | None = None
+    contests: Sequence[Contest] = ()
 
     def __post_init__(self) -> None:
         """A game need not word its rematches, but may."""
@@ -107,6 +151,14 @@ class Plugin:
     @property
     def name(self) -> str:
         return self.rules[0].name
+
+    @property
+    def menu_row(self) -> list[Button]:
+        """Its buttons in `/play` and its help: the quick start, alone highlighted, and its `menu`."""
+        if self.quick_start is None:
+            return list(self.menu)
+        first = [replace(each, style="primary") for each in self.quick_start.buttons]
+        return [*first, *(replace(each, style="plain") for each in self.menu)]
 
 
 class Games(dict[str, Plugin]):

@@ -8,7 +8,6 @@ from functools import partial
 from bots.dispatch.attachments import attachment, json_bytes
 from bots.dispatch.costly import Payer
 from bots.dispatch.services import Services
-from bots.gamekit.plugin import Plugin
 from bots.presentation.text import Bold, Code, Text, Words, msg, nmsg
 from core.engine.journal import Entry, Snapshot, from_json
 from core.machines.machine import Registry
@@ -71,7 +70,7 @@ def _exported(
 
 
 def fairness_lines(
-    checked: CheckedRecord, rounds: Sequence[RoundRecord], game: Plugin, filename: str
+    checked: CheckedRecord, rounds: Sequence[RoundRecord], round_name: Callable[[int], Text], filename: str
 ) -> list[Text]:
     """The verdict, then these rounds' commitments and secrets, then how to check the file offline."""
     passed = nmsg(
@@ -81,15 +80,15 @@ def fairness_lines(
     )
     return [
         msg("❌ The record does not check out: {reason}", reason=checked.fault) if checked.fault else passed,
-        *(line for each in rounds for line in _round_lines(each, game)),
+        *(line for each in rounds for line in _round_lines(each, round_name)),
         msg("Check the file yourself with {command}", command=Code(f"playhall verify {filename}")),
     ]
 
 
-def _round_lines(shown: RoundRecord, game: Plugin) -> list[Text]:
+def _round_lines(shown: RoundRecord, round_name: Callable[[int], Text]) -> list[Text]:
     number, secret = shown["round"], shown["secret"]
     return [
-        Bold(game.round_name(number)),
+        Bold(round_name(number)),
         msg("Commitment: {hash}", hash=Code(shown["commitment"])),
         msg("Secret: {secret}", secret=Code(secret))
         if secret

@@ -116,7 +116,7 @@ def verify(data: object, registry: Registry) -> Verified:
     view = machine.view(state, None)
     _compare("the result", {"view": view}, {"view": record["view"]})
     # An editor may write 1 for 1.0, so the digest is of the numbers as the rules write them.
-    if _digest(record | {"moves": moves, "view": view}) != record["digest"]:
+    if _digest(record | {"moves": moves, "view": dict(view)}) != record["digest"]:
         raise Mismatch("the digest: the file was changed after it was exported")
     return Verified(record["id"], record["game"], len(moves), record["rounds"])
 

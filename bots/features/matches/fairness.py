@@ -54,10 +54,8 @@ async def verify(call: Call) -> Card:
 
 async def _verify_contest(call: Call, found: Editions) -> Card:
     """Check the latest of these editions that is over. Until then, all of one depends on its secret."""
-    contest, loaded = (
-        found.contest,
-        [await call.services.engine.current(call.hall, ref) for ref in found.refs],
-    )
+    contest = found.contest
+    loaded = [await call.services.engine.current(call.hall, ref) for ref in found.refs]
     snapshot = next((each for each in loaded if each and not each.is_live), None)
     if snapshot is None:
         raise Refusal("too_early", "contest") if any(loaded) else Refusal("no_such_match", id=call["match"])

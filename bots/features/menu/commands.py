@@ -10,7 +10,7 @@ from bots.dispatch.platform import EVERYWHERE
 from bots.dispatch.requests import Audience
 from bots.dispatch.services import Services
 from bots.gamekit.lists import listed, listing, summaries
-from bots.gamekit.plugin import Games
+from bots.gamekit.plugin import Games, Plugin
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Bold, Code, Text, msg
 from core.store.reads import Listed
@@ -19,13 +19,13 @@ TABLES_SHOWN = 4
 
 
 async def play(call: Call) -> Card:
-    games = call.services[Games].switched_on(call.settings)
+    games = sorted(call.services[Games].switched_on(call.settings), key=lambda game: not game.quick_start)
     views = await listed(call, Listed(call.hall, ("open",), limit=TABLES_SHOWN))
     tables, table_buttons = listing(call, views)
-    lines: list[Text] = [msg("{game}: {pitch}", game=Bold(game.title), pitch=game.pitch) for game in games]
+    lines = _pitches(call, games)
     if tables:
         lines += ["", Bold(msg("Open tables")), *tables]
-    menus = [game.menu for game in games]
+    menus: Sequence[Sequence[Button]] = [game.menu_row for game in games]
     room = EVERYWHERE.button_rows - 1 - bool(table_buttons)
     if len(menus) > room:  # A game's help has its menu.
         menus = rows(
@@ -40,6 +40,21 @@ async def play(call: Call) -> Card:
     buttons = [row for row in (*menus, table_buttons, extras) if row]
     return Card(
         lines, msg("🎲 Playhall"), buttons, data={"items": summaries(call, views)}, page=f"/hall/{call.hall}"
+    )
+
+
+def _pitches(call: Call, games: Sequence[Plugin]) -> list[Text]:
+    """A line for each quick start that this hall is offered, and then one for each game."""
+    quick: list[Text] = [
+        msg("▶ {game}: {pitch}", game=Bold(button.label), pitch=game.quick_start.pitch)
+        for game in games
+        if game.quick_start
+        for button in game.quick_start.buttons
+        if not button.offered_if or button.offered_if(call.settings)
+    ]
+    whole: list[Text] = [msg("{game}: {pitch}", game=Bold(game.title), pitch=game.pitch) for game in games]
+    return (
+        [*quick, "", msg("Or play the classics, with the buttons beside those:"), *whole] if quick else whole
     )
 
 

@@ -1,7 +1,7 @@
 """Rocket's plug-in."""
 
-from bots.api import Plugin, msg
-from bots.games.rocket import cards, commands, replays
+from bots.api import Code, Plugin, msg
+from bots.games.rocket import cards, commands, menu, replays
 from bots.games.rocket.names import TITLE
 from core.games.rocket.rules import LAUNCH_ROUND, Rocket
 
@@ -10,9 +10,10 @@ plugin = Plugin(
     title=TITLE,
     points_name=msg("Mission points"),
     pitch=msg("Load a rocket in secret and launch together. The best score takes the pot."),
-    how_to_play=cards.HOW_TO_PLAY,
+    how_to_play=menu.HOW_TO_PLAY,
     commands=commands.COMMANDS,
-    menu=cards.MENU,
+    menu=menu.MENU,
+    quick_start=menu.QUICK_START,
     card=cards.race_card,
     news={"ready": cards.ready_call},
     rematch_join=commands.join,
@@ -26,6 +27,12 @@ plugin = Plugin(
         "not_enough_players": lambda d: msg(
             "A race needs a second pilot. Wait for one, or at a free table, add a bot."
         ),
+        "bad_option.daring": lambda d: msg(
+            "A daring race has five loads and no others. Press one on its card, or type {least} to {most}.",
+            least=Code("risk:1"),
+            most=Code("risk:5"),
+        ),
+        "bad_option.not_daring": lambda d: msg("This is not a daring race. Give fuel and payload instead."),
         "too_early.bot_loading": lambda d: msg("A house bot is still loading. Try again in a second."),
     },
 )

@@ -1,6 +1,6 @@
 """How a race looks: its lobby, the load picker and the result."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +11,6 @@ from bots.api import (
     Code,
     Event,
     Joined,
-    Percent,
     Text,
     When,
     Who,
@@ -19,7 +18,6 @@ from bots.api import (
     cancellation,
     chips,
     commitment_line,
-    has_house_bots,
     is_running,
     is_seated,
     known_as,
@@ -36,36 +34,11 @@ from bots.api import (
     to_move,
     verify_button,
 )
-from bots.games.rocket.names import HAZARDS, PRESETS, TITLE, WEATHER, pilot_name
+from bots.games.rocket import loads
+from bots.games.rocket.names import HAZARDS, RISKS, SCORINGS, TITLE, pilot_name
 from bots.games.rocket.picture import draw_flight
-from core.games.rocket.flight import Load, Mission
-from core.games.rocket.presets import presets
+from core.games.rocket.flight import Load
 from core.games.rocket.views import FlightView, PilotView, RaceView, Ready, mission_of, result_of
-
-STAKES = (10, 50, 100, 500)
-
-MENU = [
-    Button(msg("Race bots"), "rocket practice", style="primary", offered_if=has_house_bots),
-    Button(msg("Free race"), "rocket new"),
-    Button(msg("Race for chips"), "rocket stakes", replaces=True),
-]
-
-HOW_TO_PLAY: list[Text] = [
-    msg("Two to four pilots each load fuel and payload, 0 to 100, in secret. All launch together."),
-    msg(
-        "Each of three stages burns a third of the payload in fuel, and more in bad weather. "
-        "Run dry and you are lost."
-    ),
-    msg(
-        "Engines, separation and asteroids can wreck anyone. "
-        "Fuel or payload at or over the danger line adds a 10% risk each."
-    ),
-    msg("A survivor scores (payload + fuel left) × altitude. Cargo scoring counts payload twice."),
-    msg(
-        "The top score takes the pot, and the mission points if another person raced. "
-        "A photo finish settles a tie. If all are lost, the bids go back."
-    ),
-]
 
 
 def race_card(view: RaceView) -> Card:
@@ -73,17 +46,6 @@ def race_card(view: RaceView) -> Card:
     if is_running(view):
         return _lobby(view)
     return _result(view) if view["result"] else Card([cancellation(view, TITLE)])
-
-
-def stakes_card(most: int, once: str) -> Card:
-    bids = [
-        Button(chips(bid), "rocket open", {"bid": bid}, replaces=True, once=once)
-        for bid in STAKES
-        if bid <= most
-    ]
-    other = Button(msg("Other…"), "rocket open", asks=["bid"], replaces=True, once=once)
-    question = msg("What should each pilot bid? The winner takes it all.")
-    return Card([question], TITLE, [*rows(bids, 2), [other, Button(msg("Back"), "play", replaces=True)]])
 
 
 def ready_call(event: Event, view: RaceView) -> Card | None:
@@ -102,15 +64,13 @@ def ready_call(event: Event, view: RaceView) -> Card | None:
 def load_picker(view: RaceView, pilot: str, carried: Mapping[str, str], *, launching: bool) -> Card:
     """The private card for picking a load. `view` is the pilot's own."""
     mission = mission_of(view)
-    lines = [_mission_line(mission), *_preset_lines(mission)]
+    lines = [loads.mission_line(mission), *loads.ready_made_lines(mission)]
     if view["load"]:
-        lines.append(msg("Your load now: fuel {fuel}, payload {payload}.", **view["load"]))
+        lines.append(loads.current_line(view["load"]))
     title = msg("Pick your load and launch") if launching else msg("Pick your secret load")
     buttons = _load_buttons(view, carried, launching=launching, replaces=True)
     seal = [seal_line(seat) for seat in view["players"] if seat["addr"] == pilot and seat["commit"]]
-    return Card([*lines, *_cost_and_commitment(view, pilot), *seal], title, [buttons], private=True).about(
-        view
-    )
+    return Card([*lines, *_cost_and_commitment(view, pilot), *seal], title, buttons, private=True).about(view)
 
 
 def load_preview(
@@ -131,7 +91,10 @@ def load_preview(
     ]
     title = msg("Fuel {fuel}, payload {payload}", fuel=load.fuel, payload=load.payload)
     return Card(
-        [*_odds(mission_of(view), load), *_cost_and_commitment(view, pilot)], title, [buttons], private=True
+        [loads.odds_line(mission_of(view), load), *_cost_and_commitment(view, pilot)],
+        title,
+        [buttons],
+        private=True,
     ).about(view)
 
 
@@ -142,8 +105,7 @@ def sealed_receipt(view: RaceView, player: str) -> Card:
         return replace(card, alert=card.summary, quiet=bool(view["channel"])).about(view)
     if view["load"] is None:
         return Card([msg("You are no longer in this race.")]).about(view)
-    sealed = msg("🔒 Sealed: fuel {fuel}, payload {payload}.", **view["load"])
-    lines = [sealed, *_odds(mission_of(view), Load(**view["load"]))]
+    lines = loads.sealed_lines(mission_of(view), view["load"])
     if player != view["host"] or player not in view["awaited"]:
         return Card(lines).about(view)
     launch = replace(_launch_button(view), replaces=True)
@@ -155,10 +117,10 @@ def _lobby(view: RaceView) -> Card:
     lines = [
         *(_pilot_line(seat, view) for seat in view["players"]),
         "",
-        msg("Loads are secret until launch. The best score that survives wins."),
-        *_preset_lines(mission),
+        loads.aim_line(mission),
+        *loads.ready_made_lines(mission),
         "",
-        _mission_line(mission),
+        loads.mission_line(mission),
         *([_stake_line(view)] if view["channel"] else []),
         msg("Closes: {when}", when=when) if view["host"] else msg("Launches: {when}", when=when),
         match_line(view, TITLE),
@@ -175,7 +137,7 @@ def _lobby(view: RaceView) -> Card:
     )
     if view["host"] and has_room and not view["stake"]:
         acts.append(add_bot_button(view))
-    brief = msg(
+    brief: Text = msg(
         "🚀 {match}: {pilots} ({taken} of {seats}), {stake}",
         match=Code(view["id"]),
         pilots=Joined([Who(seat["addr"]) for seat in view["players"]]),
@@ -183,8 +145,13 @@ def _lobby(view: RaceView) -> Card:
         seats=view["seats"],
         stake=msg("bid {chips}", chips=chips(view["stake"])) if view["stake"] else msg("free"),
     )
-    loads = _load_buttons(view, {}, launching=False, replaces=False)
-    buttons = [loads, acts, [*_table_buttons(view), rules_button(view)]]
+    if mission.is_daring:
+        brief = Joined([brief, SCORINGS["daring"]], " · ")
+    buttons = [
+        *_load_buttons(view, {}, launching=False, replaces=False),
+        acts,
+        [*_table_buttons(view), rules_button(view)],
+    ]
     return Card(lines, _whose_move(view), buttons, brief=brief, call_buttons=calls)
 
 
@@ -218,7 +185,11 @@ def _result(view: RaceView) -> Card:
     result, headline = result_of(view), _headline(view)
     lines = [_flight_line(flight) for flight in result["flights"]]
     if result["photoFinish"]:
-        lines.append(msg("📸 The top scores were equal, so a photo finish settled it."))
+        lines.append(
+            msg("📸 The heaviest loads were equal, so a photo finish settled it.")
+            if mission_of(view).is_daring
+            else msg("📸 The top scores were equal, so a photo finish settled it.")
+        )
     if result["points"]:
         lines.append(
             nmsg(
@@ -227,10 +198,13 @@ def _result(view: RaceView) -> Card:
                 result["points"],
             )
         )
+    buttons = [[*rematch_buttons(view), *share_buttons(view), verify_button(view)]]
+    if not view["channel"]:
+        buttons.append([Button(msg("Race the hall"), "rocket new", {"scoring": view["mission"]["scoring"]})])
     return Card(
         [*lines, match_line(view, TITLE)],
         Joined(["🏆" if result["winner"] else "💥", headline], " "),
-        [[*rematch_buttons(view), *share_buttons(view), verify_button(view)]],
+        buttons,
         picture=partial(draw_flight, view),
         brief=msg("🚀 {match}: {headline}", match=Code(view["id"]), headline=headline),
     )
@@ -254,6 +228,8 @@ def _flight_line(flight: FlightView) -> Text:
     pilot: dict[str, Text] = {"rank": flight["rank"], "pilot": pilot_name(flight)}
     if flight["fuel"] is None or flight["payload"] is None:
         return msg("{rank}. {pilot} never loaded.", **pilot)
+    if "risk" in flight:
+        return _daring_flight_line(flight, RISKS[flight["risk"]])
     load = {"fuel": flight["fuel"], "payload": flight["payload"]}
     if flight["survived"]:
         return msg(
@@ -272,14 +248,18 @@ def _flight_line(flight: FlightView) -> Text:
     )
 
 
-def _mission_line(mission: Mission) -> Text:
-    line = msg(
-        "{weather} · altitude {altitude} · danger line {line}",
-        weather=WEATHER[mission.weather],
-        altitude=mission.altitude,
-        line=mission.danger_line,
+def _daring_flight_line(flight: FlightView, load: Text) -> Text:
+    pilot: dict[str, Text] = {"rank": flight["rank"], "pilot": pilot_name(flight)}
+    if flight["survived"]:
+        return msg("{rank}. {pilot} reaches orbit ({load})", **pilot, load=Bold(load))
+    last = flight["stages"][-1]
+    return msg(
+        "{rank}. {pilot}: 💥 {cause} at stage {stage} ({load})",
+        **pilot,
+        load=load,
+        cause=HAZARDS[last["lost"]],
+        stage=last["stage"],
     )
-    return Joined([line, msg("payload counts twice")], " · ") if mission.scoring == "cargo" else line
 
 
 def _stake_line(view: RaceView) -> Text:
@@ -305,39 +285,6 @@ def _pilot_line(seat: PilotView, view: RaceView) -> Text:
     return msg("{pilot}: ⏳ no load yet", pilot=pilot)
 
 
-def _preset_lines(mission: Mission) -> list[Text]:
-    return [
-        msg(
-            "{name}: {chance} to survive and score {score} (fuel {fuel}, payload {payload})",
-            name=Bold(PRESETS[name]),
-            fuel=load.fuel,
-            payload=load.payload,
-            chance=Percent(float(mission.survival(load))),
-            score=mission.score(load),
-        )
-        for name, load in presets(mission).items()
-    ]
-
-
-def _odds(mission: Mission, load: Load) -> list[Text]:
-    needed = mission.fuel_needed(load)
-    if load.fuel < needed:
-        return [
-            msg(
-                "⚠️ The fuel cannot last: this payload burns {needed}. It survives 0% and scores 0.",
-                needed=needed,
-            )
-        ]
-    chance = Percent(float(mission.survival(load)))
-    return [
-        msg(
-            "It survives {chance} of flights, and then scores {score}.",
-            chance=Bold(chance),
-            score=Bold(mission.score(load)),
-        )
-    ]
-
-
 def _cost_and_commitment(view: RaceView, pilot: str) -> list[Text]:
     """What a pilot should know before acting."""
     pays = view["stake"] and not is_seated(view, pilot)
@@ -352,19 +299,16 @@ def _this_round(view: RaceView) -> dict[str, str | int]:
 
 def _load_buttons(
     view: RaceView, carried: Mapping[str, str], *, launching: bool, replaces: bool
-) -> list[Button]:
-    given = {**carried, **_this_round(view)}
+) -> list[Sequence[Button]]:
+    given, mission = {**carried, **_this_round(view)}, mission_of(view)
+    command = "rocket start" if launching else "rocket pick"
     buttons = [
-        Button(
-            PRESETS[name],
-            "rocket start" if launching else "rocket pick",
-            {**given, "fuel": load.fuel, "payload": load.payload},
-            replaces=replaces,
-            style="primary",
-        )
-        for name, load in presets(mission_of(view)).items()
+        Button(name, command, {**given, **load}, replaces=replaces, style="primary")
+        for name, load in loads.ready_made(mission)
     ]
-    return [*buttons, _custom_button(msg("Custom…"), given, launching=launching, replaces=replaces)]
+    if mission.is_daring:
+        return rows(buttons, 3)
+    return [[*buttons, _custom_button(msg("Custom…"), given, launching=launching, replaces=replaces)]]
 
 
 def _custom_button(label: Text, given: Mapping[str, str | int], *, launching: bool, replaces: bool) -> Button:

@@ -28,18 +28,32 @@ from bots.api import (
     table_receipt,
     typed,
 )
-from bots.games.rocket import cards
+from bots.games.rocket import cards, menu
+from core.games.rocket.daring import RISKS
 from core.games.rocket.flight import MAX_LOAD, PAYLOAD_WEIGHT, Load
 from core.games.rocket.moves import LoadMove, RaceOptions
 from core.games.rocket.rules import SEATS
-from core.games.rocket.views import RaceView
+from core.games.rocket.views import RaceView, mission_of
 
 FUEL = Number("fuel", msg("Fuel, from 0 to 100"), 0, MAX_LOAD, secret=True)
 PAYLOAD = Number("payload", msg("Payload, from 0 to 100"), 0, MAX_LOAD, secret=True)
 LUCK = Luck("luck", msg("Any word, to stir into the draw"))
-SCORING = Choice("scoring", msg("Cargo counts payload twice"), list(PAYLOAD_WEIGHT), default="classic")
+RISK = Number(
+    "risk",
+    msg("In a daring race, the load: from 1, the lightest, to 5"),
+    RISKS[0],
+    RISKS[-1],
+    secret=True,
+    by_name=True,
+)
+SCORING = Choice(
+    "scoring",
+    msg("Daring has five loads, and the heaviest to survive wins. Cargo counts payload twice"),
+    list(PAYLOAD_WEIGHT),
+    default="classic",
+)
 RACE = Match(game="rocket")
-LOAD_OPTIONS = [FUEL, PAYLOAD, LUCK, RACE, ROUND]
+LOAD_OPTIONS = [FUEL, PAYLOAD, LUCK, RACE, ROUND, RISK]
 
 
 async def new(call: Call) -> Card | Outcome:
@@ -71,7 +85,7 @@ async def _unless_practising(call: Call, sitting: Awaitable[Outcome]) -> Card | 
 
 
 async def stakes(call: Call) -> Card:
-    return cards.stakes_card(call.settings.max_amount, call.token)
+    return menu.stakes_card(call["scoring"], call.settings.max_amount, call.token)
 
 
 async def pick(call: Call) -> Card | Outcome:
@@ -88,6 +102,8 @@ async def preview_load(call: Call) -> Card:
     view = await _own_view(call, call["match"])
     if not is_running(view):
         raise Refusal("match_over")
+    if mission_of(view).is_daring:
+        raise Refusal("bad_option", "daring")
     load = Load(call["fuel"], call["payload"])
     return cards.load_preview(
         view, call.player, load, call.carried("luck"), launching=bool(call["launching"])
@@ -104,6 +120,8 @@ async def _with_load(call: Call, move: str) -> Card | Outcome:
         args["fuel"] = call["fuel"]
     if call.given("payload"):
         args["payload"] = call["payload"]
+    if call.given("risk"):
+        args["risk"] = call["risk"]
     try:
         return await _unless_practising(call, call.play(move, **args))
     except Refusal as refusal:
@@ -142,7 +160,7 @@ COMMANDS = [
         "rocket join",
         msg("Join a race with a secret load"),
         join,
-        [FUEL, PAYLOAD, LUCK, replace(RACE, scopes=JOINABLE), ROUND],
+        [FUEL, PAYLOAD, LUCK, replace(RACE, scopes=JOINABLE), ROUND, RISK],
         receipt=load_receipt,
         in_menu=False,
     ),
@@ -165,7 +183,14 @@ COMMANDS = [
     leave_command("rocket"),
     kick_command("rocket"),
     cancel_command("rocket"),
-    Command("rocket stakes", msg("Choose a bid"), stakes, audience=Audience.ASIDE, hidden=True),
+    Command(
+        "rocket stakes",
+        msg("Choose a bid"),
+        stakes,
+        [replace(SCORING, by_name=True)],
+        audience=Audience.ASIDE,
+        hidden=True,
+    ),
     # For the bid that is chosen. Its answer takes the choice's place, even where the whole chat sees that.
     replace(NEW, name="rocket open", audience=Audience.ASIDE, hidden=True),
     Command("rocket pick", msg("Join or load"), pick, LOAD_OPTIONS, receipt=load_receipt, hidden=True),

@@ -29,10 +29,12 @@ from bots.api.drawing import (
     wording,
 )
 from bots.games.rocket import scenery, sprites
-from bots.games.rocket.names import HAZARDS, WEATHER
+from bots.games.rocket.loads import chance_of
+from bots.games.rocket.names import HAZARDS, RISKS, WEATHER
 from bots.games.rocket.scenery import GROUND, HEADER, ORBIT, SPACE, STAGE_HEIGHT, WIDTH, stage_top
 from bots.games.rocket.sprites import AQUA, CREAM, GOLD, ORANGE, PALE, RED, SLATE, STEEL, icon, plate
-from core.games.rocket.views import FlightView, RaceView, result_of
+from core.games.rocket.flight import Mission
+from core.games.rocket.views import FlightView, RaceView, mission_of, result_of
 
 LANES_LEFT, LANES_WIDTH = 42, 672
 NAME_Y, SCORE_Y, ROCKET_Y = 163, 217, 310
@@ -77,7 +79,7 @@ def paint_flight(view: RaceView, words: Words) -> Image.Image:
         lane.draw_pilot()
         lane.draw_score()
         lane.draw_climb()
-        lane.draw_load(mission["dangerLine"])
+        lane.draw_load(mission_of(view))
         if tied:
             lane.draw_photo_finish()
     return painter.canvas
@@ -151,7 +153,9 @@ class _Lane:
         self.painter.row(self.x, NAME_Y, WHITE, *parts)
 
     def draw_score(self) -> None:
-        score = self.painter.label(self.flight["score"], self.room - 14, 36)
+        """What decides the race: the score or, in a daring race, the load."""
+        risk = self.flight.get("risk")
+        score = self.painter.label(RISKS[risk] if risk else self.flight["score"], self.room - 14, 36)
         if self.won:
             self.painter.stamp(plate(self.room - 2, 46, 12, GOLD), self.x, SCORE_Y)
         colour = INK if self.won else WHITE if self.flight["survived"] else STEEL
@@ -173,27 +177,30 @@ class _Lane:
             painter.stamp(sprites.rocket(seat, burning=True), self.x, ROCKET_Y)
         painter.stamp(sprites.pad(), self.x, deck + 8)
         for stage in stages:
-            if "fuelLeft" in stage:
+            if "fuelLeft" in stage and "risk" not in self.flight:
                 y = stage_top(stage["stage"]) + STAGE_HEIGHT // 2
                 painter.stamp(plate(92, 42, 20, INK, seat_colour(seat)), self.x, y)
                 painter.row(self.x - 2, y, WHITE, icon("fuel", 22), painter.label(stage["fuelLeft"], 46, 28))
 
-    def draw_load(self, danger_line: int) -> None:
+    def draw_load(self, mission: Mission) -> None:
         fuel, payload = self.flight["fuel"], self.flight["payload"]
         if fuel is None or payload is None:
             self.painter.row(self.x, GROUND + 52, STEEL, self.painter.label(msg("No load"), self.room, 24))
             return
-        for y, kind, amount, text in (
-            (GROUND + 34, "fuel", fuel, msg("Fuel {amount}", amount=fuel)),
-            (GROUND + 72, "payload", payload, msg("Payload {amount}", amount=payload)),
-        ):
-            risky = amount >= danger_line
-            label = self.painter.label(text, self.room - 36, 24, 16)
-            if label.is_cut:  # The number matters more than the word.
-                label = self.painter.label(amount, self.room - 36, 24)
-            self.painter.row(
-                self.x, y, ORANGE if risky else WHITE, icon("warning" if risky else kind, 26), label
-            )
+        if risk := self.flight.get("risk"):
+            chance = chance_of(mission, risk)
+            self._amount(GROUND + 34, "flag", chance, msg("Chance {percent}", percent=chance), risky=False)
+        else:
+            text = msg("Fuel {amount}", amount=fuel)
+            self._amount(GROUND + 34, "fuel", fuel, text, risky=fuel >= mission.danger_line)
+        risky = not risk and payload >= mission.danger_line
+        self._amount(GROUND + 72, "payload", payload, msg("Payload {amount}", amount=payload), risky=risky)
+
+    def _amount(self, y: int, kind: str, amount: Text, text: Text, *, risky: bool) -> None:
+        label = self.painter.label(text, self.room - 36, 24, 16)
+        if label.is_cut:  # The number matters more than the word.
+            label = self.painter.label(amount, self.room - 36, 24)
+        self.painter.row(self.x, y, ORANGE if risky else WHITE, icon("warning" if risky else kind, 26), label)
 
     def draw_photo_finish(self) -> None:
         text, room = msg("Photo finish"), self.room - 42
@@ -246,6 +253,8 @@ def _draw_facts(painter: _Painter, view: RaceView) -> None:
     conditions = msg(
         "{weather} · Altitude {altitude}", weather=WEATHER[mission["weather"]], altitude=mission["altitude"]
     )
+    if mission["scoring"] == "daring":
+        conditions = msg("Daring race · {weather}", weather=WEATHER[mission["weather"]])
     sign = scenery.weather_icon(mission["weather"])
     if not view["pot"]:
         painter.row(WIDTH / 2, y, PALE, sign, painter.label(conditions, WIDTH - 100, 26))

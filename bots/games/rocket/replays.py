@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bots.api import Bold, Card, Event, Text, View, msg
+from bots.api import Bold, Card, Event, Joined, Text, View, msg
 from bots.games.rocket.cards import race_card
-from bots.games.rocket.names import HAZARDS, pilot_name
+from bots.games.rocket.names import HAZARDS, RISKS, pilot_name
 from core.games.rocket.views import FlightView, PilotView, RaceView, result_of
 
 
@@ -35,7 +35,7 @@ def seat_choice(view: RaceView, seat: PilotView) -> View:
     """What anyone may know of a pilot's load, as JSON: that it is sealed and, after launch, what it was."""
     flights = view["result"]["flights"] if view["result"] else ()
     loads = [
-        f"{each['fuel']} {each['payload']}"
+        f"risk:{each['risk']}" if "risk" in each else f"{each['fuel']} {each['payload']}"
         for each in flights
         if each["seat"] == seat["seat"] and each["fuel"] is not None
     ]
@@ -46,6 +46,8 @@ def _load_line(flight: FlightView) -> Text:
     pilot = pilot_name(flight)
     if flight["fuel"] is None or flight["payload"] is None:
         return msg("{pilot} never loaded.", pilot=pilot)
+    if "risk" in flight:
+        return Joined([pilot, RISKS[flight["risk"]]], ": ")
     return msg(
         "{pilot}: fuel {fuel}, payload {payload}", pilot=pilot, fuel=flight["fuel"], payload=flight["payload"]
     )
@@ -55,4 +57,6 @@ def _stage_line(flight: FlightView, index: int) -> Text:
     pilot, stage = pilot_name(flight), flight["stages"][index]
     if "lost" in stage:
         return msg("💥 {pilot}: {cause}", pilot=pilot, cause=HAZARDS[stage["lost"]])
+    if "risk" in flight:
+        return msg("🚀 {pilot} comes through", pilot=pilot)
     return msg("🚀 {pilot}: fuel left {fuel}", pilot=pilot, fuel=stage["fuelLeft"])

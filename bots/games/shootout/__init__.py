@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bots.api import NOW_LARGEST, Card, Event, Plugin, Telling, msg
-from bots.games.shootout import commands, duels, kicking, pots, replays, words
+from bots.games.shootout import challenge, commands, duels, kicking, pots, replays, words
 from core.games.shootout.rules import Shootout
 from core.games.shootout.views import ShootoutView
 
@@ -39,6 +39,9 @@ plugin = Plugin(
     how_to_play=words.HOW_TO_PLAY,
     commands=[*commands.COMMANDS, *kicking.COMMANDS],
     menu=commands.MENU,
+    quick_start=challenge.QUICK_START,
+    contests=[challenge.CONTEST],
+    extras=challenge.FEATURE,
     card=_card,
     news={
         "finished": _finished,

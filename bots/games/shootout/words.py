@@ -24,6 +24,9 @@ HOW_TO_PLAY: list[Text] = [
     ),
     msg("Left and right are always the shooter's. Shots to the side score more than those down the middle."),
     msg("In a duel both pick a shot and a dive in secret each round. The winner gets the pot, less 5%."),
+    msg(
+        "The daily challenge is five free kicks at the hall's keeper of the day, who has a habit to be read."
+    ),
 ]
 
 # What the goal's buttons mean, for a player's first shot and first save.
@@ -80,8 +83,12 @@ def score_lines(both: Sequence[Side]) -> list[Text]:
 
 
 def description(kick: KickRecord, keeper: str, config: Config) -> Text:
-    """How a kick went in, or why it did not."""
-    result, names = kick["result"], {"keeper": side(keeper)}
+    return description_with(kick, side(keeper), config)
+
+
+def description_with(kick: KickRecord, keeper: Text, config: Config) -> Text:
+    """How a kick went in, or why it did not, against a keeper of this name."""
+    result, names = kick["result"], {"keeper": keeper}
     misses = {
         "post": msg("The ball hits the post."),
         "bar": msg("The ball hits the crossbar."),

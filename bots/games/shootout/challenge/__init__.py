@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from bots.api import Card, Contest, typed
-from bots.api.extras import Destination, Feature, HelpTopic, Ref
+from bots.api import Card, QuickStart, msg, typed
+from bots.api.extras import Contest, Destination, Feature, HelpTopic, Ref
 from bots.games.shootout.challenge import cards, commands, departures, words
 from core.games.shootout.challenge.calendar import CalendarMachine
 from core.games.shootout.challenge.day import DayMachine
@@ -17,6 +17,7 @@ async def _live_card(to: Destination, ref: Ref) -> Card:
 
 
 CONTEST = Contest(cards.CONTEST, words.TITLE, DAY, cards.day_card)
+QUICK_START = QuickStart(msg("Spot today's keeper's habit, and take five kicks at him."), cards.TODAYS_KEEPER)
 FEATURE = Feature(
     name="shootout",
     machines=[CalendarMachine(), DayMachine()],

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from bots.api import Bold, Button, Card, Code, Footnote, Joined, Text, When, msg, nmsg, short_name
+from bots.games.shootout.challenge.picture import draw_challenge
 from bots.games.shootout.challenge.words import ARROWS, HABITS, HOW_TO_PLAY, KEEPERS, SIDES, TITLE, TODAY
-from bots.games.shootout.pictures import draw_challenge
 from bots.games.shootout.words import description_with
 from core.games.shootout.challenge.day import KICKS
 from core.games.shootout.challenge.keeper import CONFIG

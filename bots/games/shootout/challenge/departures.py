@@ -1,6 +1,6 @@
 """How today's kicks and the hall's streak follow people through exports, erasure, linking and pairing.
 
-Each move has a time, and so a transaction of its own: a day that has just closed refuses it, and stops nothing.
+Each move has a time, and so a transaction of its own: a day that has just closed can refuse it harmlessly.
 """
 
 from bots.api import Call, Due, Fields, Move

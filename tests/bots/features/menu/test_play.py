@@ -19,7 +19,9 @@ async def test_a_newcomer_opens_a_game_with_one_press_and_plays_with_the_second(
 
 def test_each_games_row_starts_with_its_one_highlighted_button():
     for game in installed_plugins():
-        offered = [each for each in game.menu if each.offered_if is None or each.offered_if(HallSettings())]
+        offered = [
+            each for each in game.menu_row if each.offered_if is None or each.offered_if(HallSettings())
+        ]
         assert [each.style for each in offered] == ["primary", *["plain"] * (len(offered) - 1)], game.name
 
 

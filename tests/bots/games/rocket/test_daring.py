@@ -19,10 +19,10 @@ async def test_a_daring_race_is_opened_flown_checked_and_played_again_by_buttons
 
     [match] = chat.matches()
     assert {each["risk"] for each in (await chat.view(match))["result"]["flights"]} == {1, 4}
-    result = ana.sees_button("Verify")
+    result = ben.sees_button("Verify")
     assert result.picture
     assert all(name in result.text for name in ("Heavy", "Feather"))
-    assert "check out" in (await ana.presses("Verify", result)).text
+    assert "check out" in (await ben.presses("Verify", result)).text
     await ben.presses(next(label for label in result.buttons if label.startswith("Rematch")), result)
     assert chat.card().buttons[:5] == LOADS
 

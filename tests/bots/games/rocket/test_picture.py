@@ -77,7 +77,7 @@ def written(monkeypatch):
     """Paints a race and gives each label's text with the box it fills."""
     for seat in range(4):
         for size in (38, 48):
-            badge(seat, size)  # Drawn now, so that their numbers are not taken for labels.
+            badge(seat, size, "")  # Drawn now, so that their empty marks are not taken for labels.
     labels = []
     draw = Label.draw
 

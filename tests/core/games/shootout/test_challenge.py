@@ -1,5 +1,5 @@
 from collections import Counter
-from datetime import datetime
+from datetime import date, datetime
 from itertools import product
 
 import pytest
@@ -103,7 +103,7 @@ def test_a_day_follows_the_halls_calendar(now, zone, latest, today, ends):
     ],
 )
 def test_streaks_join_where_they_meet(runs, streak):
-    machine, state, today = CalendarMachine(), None, datetime(2027, 1, 15).toordinal()
+    machine, state, today = CalendarMachine(), None, date(2027, 1, 15).toordinal()
     context = Context(calendar_ref("hall"), "hall", 0, MatchSecret(digest("secret")))
     for first, last in runs:
         played = Move("played", args={"first": today + first, "last": today + last})

@@ -1,4 +1,4 @@
-"""The scouting report as a chart: a lane for each side of the goal, and a column for each kick."""
+"""The keeper or the last kick at him, above his report: a lane for each side, and a column for each kick."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -6,12 +6,16 @@ from functools import cache
 from PIL import Image
 
 from bots.api import Words, msg
-from bots.api.drawing import INK, WHITE, Sheet, Sketch, fit, mix, stamp, wording
-from bots.games.shootout.challenge.words import SIDES
+from bots.api.drawing import INK, WHITE, Point, Sheet, Sketch, fit, mix, stamp, wording
+from bots.games.shootout.challenge.words import KEEPERS, SIDES
 from bots.games.shootout.pictures import sprites
-from bots.games.shootout.pictures.camera import WIDTH
-from bots.games.shootout.pictures.colours import GOLD, LIME, MUTED, PALE, PANEL
-from core.games.shootout.challenge.views import KickView
+from bots.games.shootout.pictures.camera import SHORT, WIDTH
+from bots.games.shootout.pictures.colours import GOLD, LIME, MUTED, PALE, PANEL, palette
+from bots.games.shootout.pictures.pages import HEADING, HEADLINES, MARGIN
+from bots.games.shootout.pictures.scene import OUTCOME_COLOURS, kick_scene, waiting_scene
+from core.games.shootout.challenge.keeper import CONFIG
+from core.games.shootout.challenge.views import DayView, KickView
+from core.games.shootout.records import KickRecord
 
 NUMBERS, LANE, LEGEND = 48, 64, 56
 HEIGHT = NUMBERS + len(SIDES) * LANE + LEGEND
@@ -19,7 +23,19 @@ EDGE, LABELS = 10, 118
 PATH = mix(INK, LIME, 1 / 2)
 
 
-def draw_report(
+def draw_challenge(view: DayView, last: KickRecord | None, words: Words) -> bytes:
+    """A PNG of the keeper waiting, or of the `last` kick, above the report and the viewer's own kicks."""
+    page = Sheet(palette(), (WIDTH, HEADING + SHORT.height + HEIGHT), INK)
+    outcome = last["result"]["outcome"] if last else None
+    headline = HEADLINES[outcome] if outcome else KEEPERS[view["keeper"]]
+    label = fit(wording(words, headline), WIDTH - 2 * MARGIN, 64, 36)
+    page.write(label, WIDTH / 2, HEADING / 2, OUTCOME_COLOURS[outcome] if outcome else GOLD)
+    page.show(kick_scene(last, 0, SHORT, CONFIG) if last else waiting_scene(SHORT, CONFIG), HEADING)
+    _draw_report(page, HEADING + SHORT.height, view["report"], view["own"], words)
+    return page.png()
+
+
+def _draw_report(
     page: Sheet, top: int, report: Sequence[KickView], own: Sequence[KickView], words: Words
 ) -> None:
     """The report's kicks, numbered, and then the player's own, each under its tick or cross."""
@@ -65,6 +81,7 @@ def _middle_of(side: str) -> float:
 @cache
 def _glove() -> Image.Image:
     sketch = Sketch(42, 46)
+    strokes: list[tuple[list[Point], float]]
     strokes = [([(15 + 5.5 * n, 24), (13 + 7 * n, tip)], 6) for n, tip in enumerate((9, 6, 7, 11))]
     strokes += [([(15, 32), (6, 23)], 6.5), ([(22, 28), (24, 28)], 21), ([(18, 39), (28, 39)], 7)]
     for colour, extra in ((INK, 4), (LIME, 0)):
