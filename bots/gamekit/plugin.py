@@ -60,6 +60,20 @@ class QuickStart:
 
 
 @dataclass(frozen=True)
+class CupMode:
+    """Another way to play a game, which a tournament may choose by `name`.
+
+    Its tables get `options` over the rules' `event_options`. A `timeout` replaces both the rules' usual time
+    for a turn and their least.
+    """
+
+    name: str
+    title: Sentence
+    options: Mapping[str, int | str]
+    timeout: int | None = None
+
+
+@dataclass(frozen=True)
 class Contest:
     """Something that a whole hall plays without a table, in editions, such as a daily challenge.
 
@@ -140,6 +154,7 @@ class Plugin:
     recap: Callable[[Sequence[Event], Any, Card], Card] | None = None
     quick_start: QuickStart | None = None
     contests: Sequence[Contest] = ()
+    cup_modes: Sequence[CupMode] = ()
 
     def __post_init__(self) -> None:
         """A game need not word its rematches, but may."""
@@ -151,6 +166,13 @@ class Plugin:
     @property
     def name(self) -> str:
         return self.rules[0].name
+
+    def cup_mode(self, options: Data) -> CupMode | None:
+        """The mode of a tournament whose tables have these options, if it is not the usual game."""
+        return next((mode for mode in self.cup_modes if mode.options.items() <= options.items()), None)
+
+    def cup_title(self, options: Data) -> Sentence:
+        return (self.cup_mode(options) or self).title
 
     @property
     def menu_row(self) -> list[Button]:

@@ -68,7 +68,7 @@ def tournament_card(view: CupView, games: Mapping[str, Plugin]) -> Card:
             else nmsg("{n} table is being played.", "{n} tables are being played.", playing)
         ]
     terms: list[Text] = [
-        games[view["game"]].title,
+        games[view["game"]].cup_title(view["options"]),
         FORMATS[view["format"]],
         msg("pool {chips}", chips=chips(view["pot"])),
     ]
@@ -118,7 +118,9 @@ def invitation(view: CupView, role: str, games: Mapping[str, Plugin]) -> Card | 
     if role == "none" or view["phase"] not in BEFORE_START:
         return None
     line = msg(
-        "{role}: sign-up is open for {game}.", role=RoleTag(role, ping=True), game=games[view["game"]].title
+        "{role}: sign-up is open for {game}.",
+        role=RoleTag(role, ping=True),
+        game=games[view["game"]].cup_title(view["options"]),
     )
     return Card([line, start_line(view)], _title(view), [_buttons(view)], data=view)
 

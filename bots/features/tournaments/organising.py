@@ -10,7 +10,7 @@ from bots.dispatch.player_option import Player
 from bots.dispatch.requests import Audience
 from bots.features.tournaments import cards
 from bots.features.tournaments.options import FORMAT_WORDS, Prizes, Start, Tournament, tournament_view
-from bots.gamekit.plugin import Games, Plugin
+from bots.gamekit.plugin import CupMode, Games, Plugin
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Code, Sentence, Text, When, Words, chips, msg
 from core.engine.journal import Outcome
@@ -39,7 +39,7 @@ TERMS = (
 )
 LONGEST_TIMEOUT = 2 * 86400
 FEES = (0, 10, 50, 100)
-NO_REPEAT = "no"
+NO_REPEAT, USUAL_MODE = "no", "classic"
 ORGANISERS = msg("its organiser and managers")
 NAME = Phrase("name", msg("What it is called"), longest=48)
 FORMAT = Choice("format", msg("Knockout, if left out"), FORMATS, FORMAT_WORDS)
@@ -49,13 +49,14 @@ REPEAT = Choice("repeat", msg("Open the next one when this one starts"), [*PERIO
 
 
 async def new(call: Call) -> Card | Outcome:
-    if not call.given(*TERMS, "bonus"):
+    if not call.given(*TERMS, "bonus", "mode"):
         return await wizard(call)
     if call["game"] is None:
         raise Refusal("bad_option", "choice", option="game", choices=list(call.services[Games]))
-    title = call.services[Games][call["game"]].title
+    terms = _terms(call, None)
+    title = call.services[Games][call["game"]].cup_title(terms["options"])
     default_name = Words(call.settings.language).plain(msg("{game} cup", game=title))
-    args = OpenCup(terms={"name": default_name, **_terms(call, None)}, channel=call.visit.channel)
+    args = OpenCup(terms={"name": default_name, **terms}, channel=call.visit.channel)
     if call.given("bonus"):
         args["bonus"] = await _bonus(call)
     ref = await call.unused_ref("tournament")
@@ -69,7 +70,7 @@ async def wizard(call: Call) -> Card | Outcome:
 
     The name comes last, because it is too long for a button to carry.
     """
-    chosen = call.carried("game", "format", "fee", "start", "repeat", "unscheduled")
+    chosen = call.carried("game", "mode", "format", "fee", "start", "repeat", "unscheduled")
 
     def ask(question: Text, option: str, answers: Sequence[tuple[Text, str | int]], *others: Button) -> Card:
         buttons = [Button(label, "cup", {**chosen, option: value}, replaces=True) for label, value in answers]
@@ -79,11 +80,13 @@ async def wizard(call: Call) -> Card | Outcome:
         return Button(label, "cup", chosen, asks=[option], replaces=True)
 
     if "game" not in chosen:
-        return ask(
-            msg("Which game?"),
-            "game",
-            [(game.title, game.name) for game in call.services[Games].switched_on(call.settings)],
-        )
+        games = call.services[Games].switched_on(call.settings)
+        modes = [
+            Button(mode.title, "cup", {**chosen, "game": game.name, "mode": mode.name}, replaces=True)
+            for game in games
+            for mode in game.cup_modes
+        ]
+        return ask(msg("Which game?"), "game", [(game.title, game.name) for game in games], *modes)
     if "format" not in chosen:
         has_heats = call.services[Games][call["game"]].rules[-1].has_heats
         return ask(
@@ -112,7 +115,7 @@ async def wizard(call: Call) -> Card | Outcome:
 
 async def edit(call: Call) -> Outcome:
     view = await tournament_view(call, call["tournament"])
-    if not call.given(*TERMS, "bonus"):
+    if not call.given(*TERMS, "bonus", "mode"):
         raise Refusal("bad_option", "nothing_to_edit")
     args = Edit(terms=_terms(call, view))
     if call.given("bonus"):
@@ -164,15 +167,17 @@ def _terms(call: Call, before: CupView | None) -> ChosenTerms:
     if "start" in chosen:  # A series keeps the zone that its time was given in.
         chosen["timezone"] = call.settings.timezone
     game = before["game"] if before and "game" not in chosen else chosen["game"]
-    rules = call.services[Games][game].rules[-1]
+    plugin = call.services[Games][game]
+    rules, mode = plugin.rules[-1], _mode(call, plugin, before)
+    own_timeout = mode and mode.timeout
     if "game" in chosen:
         call.require_game_on(game)
-        chosen.setdefault("timeout", rules.event_timeout)
-        chosen["options"] = dict(rules.event_options)
-    if chosen.get("timeout", rules.least_timeout) < rules.least_timeout:
-        raise Refusal(
-            "out_of_range", "duration", option="timeout", least=rules.least_timeout, most=LONGEST_TIMEOUT
-        )
+    if "game" in chosen or (before and mode != plugin.cup_mode(before["options"])):
+        chosen.setdefault("timeout", own_timeout or rules.event_timeout)
+        chosen["options"] = {**rules.event_options, **(mode.options if mode else {})}
+    least = own_timeout or rules.least_timeout
+    if chosen.get("timeout", least) < least:
+        raise Refusal("out_of_range", "duration", option="timeout", least=least, most=LONGEST_TIMEOUT)
     if chosen.get("format", before and before["format"]) == "heats" and not rules.has_heats:
         raise Refusal("bad_option", "no_heats")
     if "bestof" in chosen:
@@ -180,6 +185,16 @@ def _terms(call: Call, before: CupView | None) -> ChosenTerms:
     if chosen.get("repeat") == NO_REPEAT:
         chosen["repeat"] = ""
     return chosen
+
+
+def _mode(call: Call, game: Plugin, before: CupView | None) -> CupMode | None:
+    """The mode that this call names, or else the one that the tournament has, if its game stays."""
+    if call["mode"] is None:
+        return game.cup_mode(before["options"]) if before and before["game"] == game.name else None
+    modes = {USUAL_MODE: None} | {mode.name: mode for mode in game.cup_modes}
+    if call["mode"] not in modes:
+        raise Refusal("bad_option", "choice", option="mode", choices=list(modes))
+    return modes[call["mode"]]
 
 
 async def _bonus(call: Call) -> int:
@@ -191,6 +206,8 @@ async def _bonus(call: Call) -> int:
 
 def commands(plugins: Sequence[Plugin]) -> list[Command]:
     game = Choice("game", msg("The game to play"), [plugin.name for plugin in plugins])
+    modes = dict.fromkeys([USUAL_MODE, *(mode.name for plugin in plugins for mode in plugin.cup_modes)])
+    mode = Choice("mode", msg("How the game is played; classic, if left out"), list(modes), by_name=True)
     terms: list[Option] = [
         NAME,
         game,
@@ -229,13 +246,14 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
         REPEAT,
         Number("unscheduled", msg("It has no set start")),
         NAME,
+        mode,
     ]
     return [
         Command(
             "tournament new",
             msg("Set up a tournament that runs itself"),
             new,
-            terms,
+            [*terms, mode],
             receipt=receipt,
             access=Access.ORGANISER,
         ),
@@ -253,7 +271,7 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
             "tournament edit",
             msg("Change a tournament that is still in sign-up"),
             edit,
-            [*terms, not_started],
+            [*terms, not_started, mode],
             receipt=receipt,
             in_menu=False,
             only_for=ORGANISERS,

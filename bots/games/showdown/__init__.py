@@ -1,10 +1,22 @@
 """Showdown's plug-in."""
 
-from bots.api import Plugin, SeatView, View, msg
-from bots.games.showdown import cards, commands, news, planning, refusals, replays, self_sealed, timelock
-from bots.games.showdown.names import TITLE
+from bots.api import CupMode, Plugin, SeatView, View, msg
+from bots.api.extras import Feature, HelpTopic
+from bots.games.showdown import (
+    cards,
+    commands,
+    menu,
+    news,
+    planning,
+    refusals,
+    replays,
+    self_sealed,
+    timelock,
+)
+from bots.games.showdown.names import HEARTS_TITLE, TITLE
 from bots.games.showdown.seal_tool import seal
 from core.games.showdown import views
+from core.games.showdown.rule_data import HEARTS
 from core.games.showdown.rules import Showdown, ShowdownV1
 from core.games.showdown.views import FightView
 
@@ -18,9 +30,16 @@ plugin = Plugin(
     title=TITLE,
     points_name=msg("Victory points"),
     pitch=msg("A gunfight on a hex map. Everyone plans in secret, then the plans play out together."),
-    how_to_play=cards.HOW_TO_PLAY,
+    how_to_play=menu.HOW_TO_PLAY,
     commands=[*commands.COMMANDS, *planning.COMMANDS, *self_sealed.COMMANDS, *replays.COMMANDS],
-    menu=cards.MENU,
+    menu=menu.MENU,
+    quick_start=menu.QUICK_START,
+    cup_modes=[
+        CupMode("hearts", HEARTS_TITLE, {"mode": "hearts", "turns": HEARTS["turns"]}, HEARTS["min_timeout"])
+    ],
+    extras=Feature(
+        name="showdown", help={menu.HEARTS_TOPIC: HelpTopic(HEARTS_TITLE, lambda known: menu.hearts_help())}
+    ),
     card=cards.fight_card,
     news=news.NEWS,
     telling=lambda event, view: news.TELLING.get(event),

@@ -20,19 +20,21 @@ from bots.api import (
     seal_line,
     shape,
 )
-from bots.games.showdown import cards, offers
-from bots.games.showdown.drafts import Draft, fitting_presets
-from bots.games.showdown.names import ARROWS, PRESETS, SETBACKS, fighter
+from bots.games.showdown import cards, hearts, offers
+from bots.games.showdown.drafts import Draft, fitting_presets, steps_of
+from bots.games.showdown.names import ARROWS, PRESETS, SETBACKS, fighter, heart_row
 from bots.games.showdown.offers import MENUS, Offer
 from bots.games.showdown.pictures import draw_plan
 from bots.games.showdown.tutorial import Lesson
-from core.games.showdown import views
+from core.games.showdown import sundown, views
+from core.games.showdown.presets import TIMED_SHOTS
 from core.games.showdown.preview import preview_plan
 from core.games.showdown.rule_data import PLAN
 from core.games.showdown.views import FightView
 
 ROW = 3
-MENU_ROWS = 4
+MOST_ROWS = 5
+MENU_ROWS = MOST_ROWS - 1
 MENU_PAGE = MENU_ROWS * ROW
 LABEL_NAME = 8  # The letters of a name that fit beside an action and its chance, in half a phone's width.
 PRESET_STEP = "="
@@ -49,6 +51,12 @@ HINTS = {
     "gun": msg("Drawing a gun takes 3 slots and cocks it. Cocking takes 2. Loading takes 3, and both hands."),
     "throw": msg("A thrown gun only stuns. It takes 2 slots, or 4 to throw hard or far."),
 }
+HEARTS_HINTS = HINTS | {
+    "throw": msg("A thrown gun takes hearts like a shot. It takes 2 slots, or 4 to throw far.")
+}
+TIMED_HINT = msg(
+    "A shot in an earlier slot lands first, and whoever it kills never fires. A later one is better aimed."
+)
 UNFINISHED = {
     "run_needs_advance": msg("Add a walk: a run needs one."),
     "sprint_needs_run": msg("Add a run: a sprint needs one."),
@@ -65,21 +73,25 @@ def builder_card(
     if lesson:
         lines += [*lesson.teaching, Bold(lesson.task), ""]
     elif menu in (None, *offers.AIMED):  # Its buttons may know a target only by shape.
-        lines += [*(_situation(view, draft, seat) for seat in draft.street.alive), ""]
+        lines += [_situation(view, draft, seat) for seat in draft.street.alive]
+        lines += [hearts.sundown_line(view), ""] if views.is_hearts(view) and not draft.steps else [""]
     lines += [*plan_lines(view, draft), _time_left(draft)]
     buttons: list[Sequence[Button]]
     if menu == PASS_MENU:
         # Seal is never where the last turn's was, so a double tap cannot pass a turn.
         lines.append(msg("You will do nothing this turn. Any aim is kept."))
         buttons = [[_build(msg("Back"), here), _seal(draft, here)]]
+    elif menu == offers.TIMED_MENU:
+        lines.append(TIMED_HINT)
+        buttons = _timed_buttons(view, draft, here)
     elif menu:
         found = offers.menu(draft, menu)
-        lines.append(HINTS[menu])
+        lines.append((HEARTS_HINTS if views.is_hearts(view) else HINTS)[menu])
         if any(offer.fails for offer in found):
             lines.append(msg("⚠ marks what would come to nothing as things stand."))
         buttons = _menu_buttons(view, found, here, menu, page)
     else:
-        buttons = _main_buttons(view, draft, here)
+        buttons = _main_buttons(view, draft, here, with_presets=lesson is None or lesson.has_presets)
     if not view["tutorial"]:
         lines += [deadline_line(view), cards.details(view), commitment_line(view)]
     is_untouched = not (draft.steps or menu)
@@ -138,6 +150,8 @@ def plan_lines(view: FightView, draft: Draft) -> list[Text]:
             if end.down
             else msg("You end up in {hex}, facing {arrow}.", **where)
         )
+    if end.is_alive and sundown.steps_outside(end.hex, draft.street.safe_range):
+        lines.append(Bold(msg("⚠ Ending the turn in {hex}, outside the ring, costs a heart.", hex=end.hex)))
     if any(event["kind"] == "delay" and event["card"] for event in played.events):
         lines.append(
             msg("Rough ground, haste or wounds may delay you, and push the last action out of the turn.")
@@ -164,6 +178,8 @@ def labels(view: FightView, draft: Draft) -> list[Text]:
 def _situation(view: FightView, draft: Draft, seat: int) -> Text:
     sheet = draft.street.sheets[seat]
     gun, facts = sheet.ready_gun, list[Text]()
+    if sheet.hearts is not None:
+        facts.append(heart_row(sheet.hearts))
     if gun is None:
         facts.append(msg("gun in holster") if sheet.guns else msg("unarmed"))
     elif gun.exploded or gun.jammed:
@@ -234,22 +250,45 @@ def _offer_rows(
     return rows(buttons, length)[:most_rows]
 
 
-def _main_buttons(view: FightView, draft: Draft, here: Mapping[str, str | int]) -> list[Sequence[Button]]:
+def _main_buttons(
+    view: FightView, draft: Draft, here: Mapping[str, str | int], *, with_presets: bool
+) -> list[Sequence[Button]]:
     likely = offers.likeliest(draft)
     menus = [_build(label, here, menu=name) for name, label in MENUS.items() if offers.menu(draft, name)]
     if not draft.steps:
-        fitting = () if view["tutorial"] else fitting_presets(draft.street, draft.seat)
-        ready = [
-            replace(_build(PRESETS[name], here, step=PRESET_STEP + name), style="primary")
-            for name in fitting
-            if name != "pass"
-        ]
+        ready = _ready_buttons(fitting_presets(view, draft.seat), here) if with_presets else []
         menus.append(_build(PRESETS["pass"], here, menu=PASS_MENU))
-        return [*rows(ready, 2), *_offer_rows(view, likely, here, 1), *rows(menus, ROW)]
+        return [*filter(None, (ready[:2], ready[2:])), *_offer_rows(view, likely, here, 1), *rows(menus, ROW)]
     last = [_build(msg("Undo"), here, at=len(draft.steps) - 1)]
     if draft.plan is not None:
         last.append(_seal(draft, here))
     return [*_offer_rows(view, likely, here, 2), *rows(menus, ROW), last]
+
+
+def _ready_buttons(fitting: Mapping[str, str], here: Mapping[str, str | int]) -> list[Button]:
+    """The ready-made plans, with one button for all the timed shots."""
+    buttons: dict[str, Button] = {}
+    for name in fitting:
+        if name in TIMED_SHOTS:
+            buttons[offers.TIMED_MENU] = _build(offers.TIMED_LABEL, here, menu=offers.TIMED_MENU)
+        elif name != "pass":
+            buttons[name] = _build(PRESETS[name], here, step=PRESET_STEP + name)
+    return [replace(button, style="primary") for button in buttons.values()]
+
+
+def _timed_buttons(view: FightView, draft: Draft, here: Mapping[str, str | int]) -> list[Sequence[Button]]:
+    """A button for each slot that has a shot worth taking, with its target and chance."""
+    buttons = []
+    for name, plan in fitting_presets(view, draft.seat).items():
+        if name in TIMED_SHOTS:
+            actions = replace(draft, steps=steps_of(plan)).preview().actions
+            shot = next(each for each in actions if each.percent is not None)
+            target = Joined([PRESETS[name], shape(shot.event["target"])], " ")
+            label = msg("{attack} {percent}%", attack=target, percent=shot.percent or 0)
+            buttons.append(_build(label, here, step=PRESET_STEP + name))
+    # One to a row, so that a phone shows the chance. Back shares the last row only if it must.
+    buttons.append(_build(msg("Back"), here))
+    return [*rows(buttons[:MENU_ROWS], 1), *rows(buttons[MENU_ROWS:])]
 
 
 def _seal(draft: Draft, here: Mapping[str, str | int]) -> Button:

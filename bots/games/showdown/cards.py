@@ -19,7 +19,6 @@ from bots.api import (
     chips,
     commitment_line,
     deadline_line,
-    has_house_bots,
     join_button,
     known_as,
     match_line,
@@ -34,45 +33,33 @@ from bots.api import (
     to_move,
     verify_button,
 )
-from bots.games.showdown import story
+from bots.games.showdown import hearts, story
 from bots.games.showdown.drafts import fitting_presets
-from bots.games.showdown.names import PRESETS, TITLE, TYPED_SEATS, fate, has_surrendered
+from bots.games.showdown.menu import DUEL_A_BOT, HEARTS_DUEL, HEARTS_TOPIC, LEARN, PITCHES
+from bots.games.showdown.names import PRESETS, fate, has_surrendered, title_of
 from bots.games.showdown.pictures import draw_board, draw_turn
 from bots.games.showdown.views import last_turn
 from core.games.showdown import views
-from core.games.showdown.rule_data import GAME, PLAN
-from core.games.showdown.sheets import Street
+from core.games.showdown.presets import ON_CARD, TIMED_SHOTS
+from core.games.showdown.rule_data import PLAN
 from core.games.showdown.views import FightView
-
-LIVE, SLOW = GAME["min_timeout"], GAME["default_timeout"]
 
 REVEAL_NOW = msg("Reveal your plan now, with {command}.", command=Code("/showdown reveal"))
 
 # Each keeps to its row, so that little moves under a finger when another player's seal takes some away.
-PRESET_ROWS = (("draw_and_aim", "aim_and_fire", "reload"), ("run", "take_cover", "pass"))
-
-DUEL_A_BOT = Button(msg("Duel a bot"), "showdown practice", offered_if=has_house_bots)
-MENU = [
-    Button(msg("Learn to duel"), "showdown tutorial", style="primary", offered_if=has_house_bots),
-    DUEL_A_BOT,
-    Button(msg("New showdown"), "showdown setup", replaces=True),
-]
-
-HOW_TO_PLAY: list[Text] = [
-    msg("Two to four gunfighters each seal a plan of five time slots. Then all plans play out together."),
-    msg("Drawing a gun takes 3 slots. Walking, aiming and shooting take 2 each. Cock it again after a shot."),
-    msg("Each aim makes the next shot surer, and so does being close. You must face your target and see it."),
-    msg("Walls block sight. Lying down next to a trough, barrel or wagon hides you."),
-    msg("Wounds and dives bring delay, which takes time slots. An action that no longer fits is lost."),
-    msg("Most victory points wins: +2 a kill, +2 for surviving, +2 for standing alone, −8 for dying."),
-    msg("Miss three turns in a row and you are out. The winner takes the pot, less 5% for the house."),
-    TYPED_SEATS,
-]
+PRESET_ROWS = (
+    ("draw_and_aim", "take_aim", "aim_and_fire", "reload"),
+    tuple(name for name in TIMED_SHOTS if name in ON_CARD),
+    ("run", "take_cover", "pass"),
+)
+# Four of these share a row, where a phone would cut "Fire in slot 3" short of its number.
+SHORT_LABELS = {name: msg("🔫 Slot {slot}", slot=slot) for name, slot in TIMED_SHOTS.items()}
+TIMING = msg("🔫 fires in that time slot. An early shot beats a rival to it, and a late one is better aimed.")
 
 
 def fight_card(view: FightView) -> Card:
     if view["status"] == "cancelled":
-        return Card([cancellation(view, TITLE)])
+        return Card([cancellation(view, title_of(view))])
     return {"waiting": _lobby, "playing": turn_card, "finished": _result}[view["status"]](view)
 
 
@@ -84,14 +71,13 @@ def plan_button(view: FightView) -> Button:
 
 def turn_buttons(view: FightView, seats: Sequence[int]) -> list[list[Button]]:
     """The button for the builder, and those ready-made plans that one press would seal for any of `seats`."""
-    street = Street.from_view(view)
 
     def preset(name: str) -> Button:
         return Button(
-            PRESETS[name],
+            SHORT_LABELS.get(name, PRESETS[name]),
             "showdown preset",
             {"match": view["id"], "turn": view["turn"], "preset": name},
-            offered_if=lambda settings: any(name in fitting_presets(street, seat) for seat in seats),
+            offered_if=lambda settings: any(name in fitting_presets(view, seat) for seat in seats),
         )
 
     return [[plan_button(view)], *(list(map(preset, row)) for row in PRESET_ROWS)] if seats else []
@@ -121,7 +107,7 @@ def plan_call(players: Text, view: FightView) -> Text:
 def details(view: FightView) -> Text:
     turn = msg("turn {turn} of {turns}", turn=view["turn"], turns=view["maxTurns"])
     pot = [msg("pot {chips}", chips=chips(view["pot"]))] if view["pot"] else []
-    return match_line(view, TITLE, turn, *pot)
+    return match_line(view, title_of(view), turn, *pot)
 
 
 def headline(view: FightView) -> Text:
@@ -164,7 +150,7 @@ def _lobby(view: FightView) -> Card:
     others = [
         Button(msg("Leave"), "showdown leave", match),
         Button(msg("Cancel"), "showdown cancel", match, style="danger"),
-        rules_button(view),
+        _rules_button(view),
     ]
     brief = msg(
         "🤠 {match}: {players} ({taken} of {seats}), {stake}",
@@ -176,9 +162,10 @@ def _lobby(view: FightView) -> Card:
     )
     lines = [
         *seats,
+        *([PITCHES["hearts"]] if views.is_hearts(view) else []),
         terms,
         msg("It starts when every seat is taken. Closes: {when}", when=When(view["deadline"])),
-        match_line(view, TITLE),
+        match_line(view, title_of(view)),
     ]
     heading = nmsg(
         "🤠 {host} wants a gunfight. {n} seat is free: join!",
@@ -200,15 +187,18 @@ def turn_card(view: FightView, reader: int | None = None) -> Card:
     """The card of a turn under way: the channel's, or one with only the plans that fit the seat `reader`."""
     is_planning, match = view["phase"] == "planning", {"match": view["id"]}
     planners = [seat["seat"] for seat in to_move(view) if is_planning and reader in (None, seat["seat"])]
-    lines = _status_lines(view)
+    lines = [*state_lines(view), *_status_lines(view)]
     if not view["lastTurn"]:
-        hint = msg("Build a plan in private, or seal a ready-made one with one press.")
-        lines = [Joined([known_as(player) for player in view["players"]], " · "), hint, *lines]
+        if not views.is_hearts(view):
+            lines.insert(0, Joined([known_as(player) for player in view["players"]], " · "))
+        lines.append(msg("Build a plan in private, or seal a ready-made one with one press."))
+    if planners and view["turn"] == (1 if views.is_hearts(view) else 2):  # When guns are first in hand.
+        lines.append(TIMING)
     lines += [deadline_line(view), details(view), commitment_line(view)]
     # Whoever seals on their own machine does not trust the bot, and wants the table to witness the hash.
     lines += [seal_line(player) for player in view["players"] if player["locked"]]
     others = [Button(msg("Replay"), "replay", match)] if view["lastTurn"] else []
-    others.append(rules_button(view))
+    others.append(_rules_button(view))
     if is_planning and any(player["status"] == "alive" and not player["bot"] for player in view["players"]):
         others.append(Button(msg("Surrender"), "showdown give_up", match, style="danger"))
     brief = msg(
@@ -226,6 +216,16 @@ def turn_card(view: FightView, reader: int | None = None) -> Card:
         call_buttons=[plan_button(view)] if is_planning else [],
         call_hint=None if is_planning else REVEAL_NOW,
     )
+
+
+def state_lines(view: FightView) -> list[Text]:
+    """What every call to plan must tell in Hearts."""
+    return [hearts.hearts_line(view), hearts.sundown_line(view)] if views.is_hearts(view) else []
+
+
+def _rules_button(view: FightView) -> Button:
+    button = rules_button(view)
+    return replace(button, options={"topic": HEARTS_TOPIC}) if views.is_hearts(view) else button
 
 
 def _whose_move(view: FightView) -> Text:
@@ -256,11 +256,16 @@ def _status_lines(view: FightView) -> list[Text]:
     return [*lines, msg("🔒 Ready: {players}", players=Joined(ready))] if ready else lines
 
 
-def _result(view: FightView) -> Card:
+def _points_lines(view: FightView) -> list[Text]:
     lines: list[Text] = []
     for player in sorted(view["players"], key=lambda each: -view["vp"][each["seat"]]):
         points = nmsg("{n} point", "{n} points", view["vp"][player["seat"]])
         lines.append(msg("{who}: {points}, {fate}", who=known_as(player), points=points, fate=fate(player)))
+    return lines
+
+
+def _result(view: FightView) -> Card:
+    lines = hearts.result_lines(view) if views.is_hearts(view) else _points_lines(view)
     if view["houseCut"]:
         lines.append(msg("The house keeps {chips}.", chips=chips(view["houseCut"])))
     match = {"match": view["id"]}
@@ -279,6 +284,9 @@ def _result(view: FightView) -> Card:
 
 
 def _what_next(view: FightView) -> list[Button]:
+    if view["tutorial"] and views.is_hearts(view):
+        more = replace(LEARN, label=msg("Classic's extra lessons"), options={"mode": "classic"})
+        return [replace(HEARTS_DUEL, style="primary"), more]
     if view["tutorial"]:  # A pupil wants a real fight, not the lessons again.
         return [replace(DUEL_A_BOT, style="primary")]
     return [*rematch_buttons(view), *share_buttons(view)]

@@ -12,6 +12,7 @@ from bots.api import (
     Button,
     Call,
     Card,
+    Choice,
     Command,
     Data,
     Duration,
@@ -21,39 +22,43 @@ from bots.api import (
     Outcome,
     Player,
     Refusal,
-    Text,
     cancel_command,
-    chips,
     leave_command,
     listing,
     msg,
     rows,
     table_receipt,
 )
-from bots.games.showdown import cards
-from bots.games.showdown.names import TITLE
 from bots.games.showdown.options import FIGHT, Facing, Hex
 from bots.games.showdown.planning import builder_receipt
+from bots.games.showdown.setup import setup
 from bots.games.showdown.views import fight_view, find_fights
 from core.games.showdown import views
-from core.games.showdown.moves import Join, TableOptions
+from core.games.showdown.moves import MODES, Join, TableOptions
 from core.games.showdown.rule_data import GAME, LISTS
 from core.games.showdown.views import FightView
 
-STAKES = (10, 50, 100, 500)
 PRIVATE_SECONDS = 1800  # Longer than a live table's turn, since nobody is called to a private one.
 LINES_SHOWN = 8
 SEATS = Number("seats", msg("Gunfighters, from 2 to 4"), GAME["min_players"], GAME["max_players"])
 STAKE = Amount("stake", msg("Chips that each pays; none, if left out"), default=0)
 TURNS = Number(
-    "turns", msg("Turns, from 10 to 30; 20, if left out"), GAME["min_max_turns"], GAME["max_max_turns"]
+    "turns",
+    msg("Turns, from 10 to 30; 20 if left out, or 12 in Hearts"),
+    GAME["min_max_turns"],
+    GAME["max_max_turns"],
 )
-TIMEOUT = Duration("timeout", msg("Time for each turn, from 5m to 30d; 2d, if left out"), most=None)
+TIMEOUT = Duration(
+    "timeout", msg("Time for each turn, from 5m (1m in Hearts) to 30d; 2d, if left out"), most=None
+)
+MODE = Choice("mode", msg("How the game is played; classic, if left out"), MODES, by_name=True)
 START = [Hex("hex", msg("The hex that you start in")), Facing("facing", msg("N, NE, SE, S, SW or NW"))]
 
 
 async def new(call: Call) -> Outcome:
-    settings = TableOptions(seats=call["seats"], turns=call["turns"], timeout=call["timeout"])
+    settings = TableOptions(
+        seats=call["seats"], turns=call["turns"], timeout=call["timeout"], mode=call["mode"]
+    )
     return await call.open_table("showdown", call["stake"], **_without_none({**settings, **_start(call)}))
 
 
@@ -62,12 +67,18 @@ async def join(call: Call) -> Outcome:
 
 
 async def practice(call: Call) -> Outcome:
-    options = TableOptions(seats=call["seats"] or GAME["min_players"], timeout=PRIVATE_SECONDS)
-    return await call.open_table("showdown", bots=options["seats"] - 1, private=True, **options)
+    options = TableOptions(
+        seats=call["seats"] or GAME["min_players"], timeout=PRIVATE_SECONDS, mode=call["mode"]
+    )
+    return await call.open_table(
+        "showdown", bots=options["seats"] - 1, private=True, **_without_none(options)
+    )
 
 
 async def tutorial(call: Call) -> Outcome:
-    options = TableOptions(tutorial=True, turns=GAME["min_max_turns"], timeout=PRIVATE_SECONDS)
+    options = TableOptions(
+        tutorial=True, turns=GAME["min_max_turns"], timeout=PRIVATE_SECONDS, mode=call["mode"]
+    )
     return await call.open_table("showdown", bots=1, private=True, **options)
 
 
@@ -83,44 +94,6 @@ def _without_none(options: Fields) -> Data:
 def rematch_options(call: Call, options: Data, rivals: Sequence[str]) -> Data:
     """The old table's options, less where its host chose to start."""
     return {name: value for name, value in options.items() if name not in Join.__optional_keys__}
-
-
-async def setup(call: Call) -> Card:
-    """The new-table picker: pace, then seats, then stake."""
-    chosen = call.carried()
-    if call["timeout"] is None:
-        paces = [
-            (msg("Live: 5 minutes a turn"), f"{cards.LIVE}s"),
-            (msg("Slow: 2 days a turn"), f"{cards.SLOW}s"),
-        ]
-        buttons = [
-            [Button(label, "showdown setup", {"timeout": pace}, replaces=True)] for label, pace in paces
-        ]
-        return _step(msg("How fast should it be?"), buttons)
-    if call["seats"] is None:
-        sizes = [
-            Button(msg("{seats} players", seats=n), "showdown setup", {**chosen, "seats": n}, replaces=True)
-            for n in (2, 3, 4)
-        ]
-        return _step(msg("How many gunfighters?"), [sizes])
-    stakes = [
-        (msg("Free"), 0),
-        *((chips(stake), stake) for stake in STAKES if stake <= call.settings.max_amount),
-    ]
-    tables = [
-        Button(label, "showdown open", {**chosen, "stake": stake}, replaces=True, once=call.token)
-        for label, stake in stakes
-    ]
-    tables.append(
-        Button(msg("Other…"), "showdown open", chosen, asks=["stake"], replaces=True, once=call.token)
-    )
-    return _step(
-        msg("What should each stake? The winner takes the pot, less 5% for the house."), rows(tables, 3)
-    )
-
-
-def _step(question: Text, buttons: Sequence[Sequence[Button]]) -> Card:
-    return Card([question], TITLE, [*buttons, [Button(msg("Back"), "play", replaces=True)]])
 
 
 async def confirm_surrender(call: Call) -> Card:
@@ -161,21 +134,26 @@ async def games(call: Call) -> Card:
 
 
 NEW = Command(
-    "showdown new", msg("Open a gunfight"), new, [SEATS, STAKE, TURNS, TIMEOUT, *START], receipt=table_receipt
+    "showdown new",
+    msg("Open a gunfight"),
+    new,
+    [SEATS, STAKE, TURNS, TIMEOUT, *START, MODE],
+    receipt=table_receipt,
 )
 COMMANDS = [
     NEW,
     Command(
         "showdown tutorial",
-        msg("Learn to move, draw, aim and shoot, in private"),
+        msg("Learn to aim, shoot and move, in private"),
         tutorial,
+        [replace(MODE, description=msg("Which lessons; hearts, if left out"), default="hearts")],
         receipt=builder_receipt,
     ),
     Command(
         "showdown practice",
         msg("Fight house bots in private, for free"),
         practice,
-        [SEATS],
+        [SEATS, MODE],
         receipt=table_receipt,
     ),
     Command(
@@ -208,7 +186,7 @@ COMMANDS = [
         "showdown setup",
         msg("Set up a gunfight"),
         setup,
-        [TIMEOUT, SEATS],
+        [TIMEOUT, SEATS, MODE],
         audience=Audience.ASIDE,
         hidden=True,
     ),

@@ -78,10 +78,14 @@ class Draft:
         return preview_plan(self.street, self.seat, self.actions)
 
 
-@cached(LRUCache(256), key=lambda street, seat: (repr(street), seat), lock=Lock())
-def fitting_presets(street: Street, seat: int) -> Mapping[str, str]:
+def fitting_presets(view: FightView, seat: int) -> Mapping[str, str]:
     """A seat's ready-made plans. They take many trials, so call this off the event loop."""
-    return presets(street, seat)
+    return _presets(Street.from_view(view), seat, view["turn"] == view["maxTurns"])
+
+
+@cached(LRUCache(256), key=lambda street, *rest: (repr(street), *rest), lock=Lock())
+def _presets(street: Street, seat: int, is_last: bool) -> Mapping[str, str]:
+    return presets(street, seat, is_last=is_last)
 
 
 def steps_of(plan: str) -> tuple[str, ...]:

@@ -1,16 +1,19 @@
 """What fighters, directions, presets and outcomes are called."""
 
 from bots.api import Code, Joined, Sentence, Text, known_as, msg, shape
-from core.games.showdown.rule_data import GAME
-from core.games.showdown.views import FighterView, FightView
+from core.games.showdown.presets import TIMED_SHOTS
+from core.games.showdown.rule_data import GAME, HEARTS
+from core.games.showdown.views import FighterView, FightView, is_hearts
 
-TITLE = msg("Showdown")
+TITLE, HEARTS_TITLE = msg("Showdown"), msg("Showdown Hearts")
 ARROWS = "↑↗↘↓↙↖"
 
 PRESETS: dict[str, Sentence] = {
     "draw_and_aim": msg("Draw and aim"),
+    "take_aim": msg("Take aim"),
     "aim_and_fire": msg("Aim and fire"),
     "reload": msg("Reload"),
+    **{name: msg("Fire in slot {slot}", slot=slot) for name, slot in TIMED_SHOTS.items()},
     "run": msg("Run"),
     "take_cover": msg("Take cover"),
     "pass": msg("Pass"),
@@ -41,6 +44,14 @@ SETBACKS: dict[str, Sentence] = {
     "empty_hex": msg("nobody is in that hex"),
     "out_of_range": msg("too far to throw"),
 }
+
+
+def title_of(view: FightView) -> Text:
+    return HEARTS_TITLE if is_hearts(view) else TITLE
+
+
+def heart_row(left: int) -> str:
+    return "❤️" * left + "🖤" * (int(HEARTS["hearts"]) - left)
 
 
 def fighter(view: FightView, seat: int) -> Text:

@@ -23,7 +23,7 @@ from bots.api import (
     to_move,
 )
 from bots.games.showdown import cards, story
-from bots.games.showdown.names import TITLE
+from bots.games.showdown.names import title_of
 from bots.games.showdown.pictures import draw_turn
 from bots.games.showdown.views import resolved_turn
 from core.games.showdown.events import Called, Missed, OnTurn, Surrendered, Unlocked
@@ -44,9 +44,9 @@ def _turn_call(happened: Text, players: Sequence[str], view: FightView, told: Se
     call = [cards.plan_call(pinged(players), view)] if players else []
     lead = Joined([happened, *call], " ")
     rest = (
-        [deadline_line(view), cards.details(view), commitment_line(view)]
+        [*cards.state_lines(view), deadline_line(view), cards.details(view), commitment_line(view)]
         if players
-        else [match_line(view, TITLE)]
+        else [match_line(view, title_of(view))]
     )
     return Card(
         [Bold(Joined(["🤠", lead], " ")), *told, *rest],

@@ -22,6 +22,7 @@ MENUS = {
     "gun": msg("Gun…"),
     "throw": msg("Throw…"),
 }
+TIMED_MENU, TIMED_LABEL = "timed", msg("Fire in slot…")
 # Steps that end in a target.
 AIMED = {
     "fire": ("5f:aim:", "5f:shoot:", "7f:shoot:"),

@@ -22,13 +22,12 @@ from bots.api import (
     own_card,
     typed,
 )
-from bots.games.showdown import builder, cards
+from bots.games.showdown import builder, cards, offers
 from bots.games.showdown.drafts import Draft, fitting_presets, load_steps, save_steps, steps_of
 from bots.games.showdown.names import PRESETS
-from bots.games.showdown.offers import MENUS
 from bots.games.showdown.options import BUTTON_TURN, FIGHT_TO_PLAY, Hex, PlanText, tidy, turn_given
 from bots.games.showdown.refusals import WORDING
-from bots.games.showdown.tutorial import FAREWELL, lesson
+from bots.games.showdown.tutorial import farewell, lesson
 from bots.games.showdown.views import fight_view, find_fights, resolved_turn
 from core.games.showdown.events import Sealed
 from core.games.showdown.moves import SealPlan
@@ -59,7 +58,7 @@ async def build(call: Call) -> Card:
     draft, note = _draft(view, steps[:at]), LOST if len(steps) < at else None
     step = (call["step"] or "") + (call["hex"] or "")
     if step and not note:
-        draft = await asyncio.to_thread(_extended, draft, step)
+        draft = await asyncio.to_thread(_extended, view, draft, step)
     await save_steps(call, view, draft.steps)
     return await _builder_card(call, view, draft, note, call["menu"], call["page"])
 
@@ -84,7 +83,7 @@ async def seal_preset(call: Call) -> Card | Outcome:
     own, is_current = view["players"][view["ownSeat"]], call["turn"] == view["turn"]
     if is_current and own["status"] == "alive" and own["delay"] >= PLAN["time_points"]:
         return await _current_card(call, view)
-    fitting = await asyncio.to_thread(fitting_presets, Street.from_view(view), view["ownSeat"])
+    fitting = await asyncio.to_thread(fitting_presets, view, view["ownSeat"])
     if call["preset"] not in fitting and _must_plan(view) and is_current:
         note = Bold(WORDING["no_preset"]({"fitting": list(fitting)}))
         return replace(await _current_card(call, view, note), refusal="no_preset")
@@ -114,15 +113,15 @@ async def quick_receipt(call: Call, outcome: Outcome) -> Card:
         alert = msg("🔒 Sealed. That was the last plan, so turn {turn} has been played.", turn=sealed["turn"])
     if _must_plan(view):
         card = await own_card(call, public, cards.turn_card(public, view["ownSeat"]))
-        card = replace(card, buttons=[*card.buttons, await _next_fight(call, view["id"])])
+        card = await _with_next_fight(call, card, view)
     else:
         card = await _current_card(call, view)
     return replace(card, alert=alert, quiet=bool(view["channel"])).about(public)
 
 
-def _extended(draft: Draft, step: str) -> Draft:
+def _extended(view: FightView, draft: Draft, step: str) -> Draft:
     if step.startswith(builder.PRESET_STEP):
-        return replace(draft, steps=steps_of(fitting_presets(draft.street, draft.seat).get(step[1:], "")))
+        return replace(draft, steps=steps_of(fitting_presets(view, draft.seat).get(step[1:], "")))
     longer = draft.adding("".join(step.split()))
     if len(longer.steps) > MOST_STEPS:
         raise Refusal("bad_syntax", "actions", entry=step, most=MOST_STEPS)
@@ -182,8 +181,16 @@ async def _card_once_out(call: Call, view: FightView) -> Card:
     """The private card of a player whose fight is over, or who is out of it."""
     card = await own_card(call, view)
     buttons = card.buttons if view["status"] == "finished" or not view["channel"] else ()
-    lines = [*card.lines, Bold(FAREWELL)] if view["tutorial"] else card.lines
-    return replace(card, lines=lines, buttons=[*buttons, await _next_fight(call, view["id"])])
+    lines = [*card.lines, Bold(farewell(view))] if view["tutorial"] else card.lines
+    return await _with_next_fight(call, replace(card, lines=lines, buttons=buttons), view)
+
+
+async def _with_next_fight(call: Call, card: Card, view: FightView) -> Card:
+    """A card with the button for the next match, in a row of its own if there is room."""
+    more = await _next_fight(call, view["id"])
+    if len(card.buttons) < builder.MOST_ROWS:
+        return replace(card, buttons=[*card.buttons, more])
+    return replace(card, buttons=[[*card.buttons[0], *more], *card.buttons[1:]])
 
 
 async def _next_fight(call: Call, current: str | None) -> list[Button]:
@@ -215,7 +222,7 @@ COMMANDS = [
             *_THIS_TURN,
             Number("at", msg("The steps to keep"), default=0),
             Option("step", msg("The step to add")),
-            Choice("menu", msg("The menu to show"), [*MENUS, builder.PASS_MENU]),
+            Choice("menu", msg("The menu to show"), [*offers.MENUS, builder.PASS_MENU, offers.TIMED_MENU]),
             PAGE,
             Hex("hex", msg("A hex, like F6")),
         ],

@@ -20,7 +20,7 @@ from bots.api import (
     msg,
 )
 from bots.games.showdown import cards, story
-from bots.games.showdown.names import typed_seat
+from bots.games.showdown.names import title_of, typed_seat
 from bots.games.showdown.options import FIGHT
 from bots.games.showdown.pictures import animate, draw_turn
 from bots.games.showdown.views import fight_view, resolved_turn
@@ -41,7 +41,8 @@ def turn_card(events: Sequence[Event], view: FightView, number: int) -> Card:
     return Card(
         [*story.tell(record, view), *written],
         msg(
-            "🤠 Showdown {match}: turn {turn} of {turns}",
+            "🤠 {game} {match}: turn {turn} of {turns}",
+            game=title_of(view),
             match=view["id"],
             turn=number,
             turns=turns_played(view),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bots.api import Bold, Joined, Text, msg
 from bots.games.showdown.names import ARROWS, SETBACKS, fighter
-from core.games.showdown import plans
+from core.games.showdown import deck, hearts, plans
 from core.games.showdown.records import LogEntry, TurnRecord
 from core.games.showdown.views import FightView
 
@@ -58,11 +58,16 @@ def highlight(record: TurnRecord, view: FightView) -> Text:
                 return msg("{who} passes out.", who=who)
             case {"kind": "run_away"}:
                 return msg("{who} flees the town.", who=who)
-    for event in attacks:
-        if event["hit"] in WOUNDS:
-            return msg(
-                "{who} hits {target}.", who=fighter(view, event["p"]), target=fighter(view, event["target"])
-            )
+    hits = [event for event in attacks if event["hit"] != deck.MISS]
+    for event in sorted(hits, key=lambda hit: hit["hit"] != deck.BULLSEYE):
+        names = {"who": fighter(view, event["p"]), "target": fighter(view, event["target"])}
+        if event["hit"] == deck.BULLSEYE:
+            return msg("Bullseye! {who} hits {target}.", **names)
+        if any((other["p"], other["target"]) == (event["target"], event["p"]) for other in hits):
+            return msg("{who} and {target} hit each other.", **names)
+        return msg("{who} hits {target}.", **names)
+    if caught := [fighter(view, event["p"]) for event in events if event["reason"] == "sundown"]:
+        return msg("Sundown catches {players}.", players=Joined(caught))
     if len({event["p"] for event in attacks}) == 1:
         return msg("{who} misses.", who=fighter(view, attacks[0]["p"]))
     return msg("Every shot misses.") if attacks else msg("No shots in turn {turn}.", turn=record["turn"])
@@ -72,7 +77,8 @@ def tell(record: TurnRecord, view: FightView) -> list[Text]:
     """A line for each fighter. Those who were hit come last, so that a wound follows its shot."""
     events = record["events"]
     seats = [seat for seat, sheet in enumerate(record["start"]) if sheet["status"] == "alive"]
-    hit_at = {event["p"]: index for index, event in enumerate(events, 1) if event["kind"] == "wound"}
+    harms = ("wound", "lose_heart")
+    hit_at = {event["p"]: index for index, event in enumerate(events, 1) if event["kind"] in harms}
     deeds = {
         seat: _deeds_of(seat, record, view) for seat in sorted(seats, key=lambda each: hit_at.get(each, 0))
     }
@@ -119,7 +125,9 @@ def _deeds(event: LogEntry, intent: Text | None, view: FightView) -> Iterator[_D
             yield _Deed(VITAL, Bold(msg("passes out")), "fate")
         case {"kind": "run_away"}:
             yield _Deed(VITAL, Bold(msg("flees the town")), "fate")
-        case {"kind": "wound"}:
+        case {"kind": "lose_heart", "reason": "sundown"}:
+            yield _Deed(VITAL, Bold(msg("loses a heart to sundown")))
+        case {"kind": "wound" | "lose_heart"}:
             yield _Deed(NOTABLE, msg("is hit"), "wound")
         case {"kind": "serious_check"}:
             yield _Deed(NOTABLE, msg("is bleeding badly"))
@@ -166,6 +174,13 @@ def _attack(event: LogEntry, target: Text) -> Text:
             if is_shot
             else msg("throws a gun and hits {target} in {part}", **values)
         )
+    if event["hit"] != deck.MISS:
+        hit = (
+            msg("shoots {target}", target=target)
+            if is_shot
+            else msg("hits {target} with a thrown gun", target=target)
+        )
+        return Bold(Joined([hit, "💔" * hearts.cost_of(event["hit"])], " "))
     if event["reason"] == "misfire":
         return msg("pulls the trigger, but the gun misfires")
     return (

@@ -94,7 +94,9 @@ def _new_turn(fight: Fight, table: Table) -> Fight:
     table.open_round(fight.turn)
     table.set_clock(fight.timeout)
     if fight.street.is_hearts:
-        fight = replace(fight, street=replace(fight.street, safe_range=sundown.safe_range(fight.turn, len(fight.hands))))
+        fight = replace(
+            fight, street=replace(fight.street, safe_range=sundown.safe_range(fight.turn, len(fight.hands)))
+        )
     return replace(
         fight, phase="planning", lock_round=sealing.lock_round(table.now + fight.timeout), retry_at=0
     )

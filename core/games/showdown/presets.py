@@ -13,7 +13,7 @@ from core.games.showdown.shooting import Gunsights, Shot
 
 TIMED_SHOTS = {f"fire_{slot}": slot for slot in range(1, PLAN["segments"] + 1)}
 PRESETS = ("draw_and_aim", "take_aim", "aim_and_fire", "reload", *TIMED_SHOTS, "run", "take_cover", "pass")
-# Those that a turn's card has a button for. It has room for three timed shots.
+# Those that a turn's card has a button for. A shot in the last slot is what Aim and fire gives.
 ON_CARD = tuple(name for name in PRESETS if name != "fire_5")
 FLUKE_PERCENT = min(rung["hit"] for rung in DECK["ladder"])
 PATIENCE_PERCENT = 30  # With no shot this likely, the first plan is to aim.
@@ -131,7 +131,7 @@ def _aim_and_fire(now: Situation) -> str | None:
 
 
 def _fire_in(slot: int, now: Situation) -> str | None:
-    """The best shot that lands in this slot, unless an earlier one is as good. Time left over cocks the gun."""
+    """The best shot that lands in this slot, unless an earlier one is as good. Spare time cocks the gun."""
     soon_enough = (shot for shot in now.shots if shot.slot <= slot)
     best = max(soon_enough, key=lambda shot: (shot.chance, -shot.slot), default=None)
     if best is None or best.slot < slot or best.percent < LEAST_TIMED_PERCENT:

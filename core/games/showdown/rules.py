@@ -103,7 +103,7 @@ class ShowdownV1(Game[Fight]):
         return [seat.player for seat in seating.seats if seat.number in waiting]
 
     def view(self, game: Fight, seating: Seating, viewer: str | None, shared: MatchView) -> FightView:
-        return views.game(game, seating, viewer, shared)
+        return views.game(game, seating, viewer, shared, {})
 
     def scores(self, game: Fight, seating: Seating) -> Sequence[int]:
         return hearts.left(game.street) if game.street.is_hearts else game.points
@@ -145,7 +145,7 @@ class Showdown(ShowdownV1):
         return _begin_if_full(starts.in_even_start(game, seat.number, typed(Join, options)), table)
 
     def view(self, game: Fight, seating: Seating, viewer: str | None, shared: MatchView) -> FightView:
-        return views.with_mode(super().view(game, seating, viewer, shared), game)
+        return views.game(game, seating, viewer, shared, views.mode_fields(game))
 
     def play(self, game: Fight, table: Table, move: Move) -> Fight:
         return _with_whole_grace(game, super().play(game, table, move), table)

@@ -8,6 +8,7 @@ from core.games.showdown.rule_data import MAP
 # The defaults of rules version 1, by the number of seats. Each is among its own seat's set-up hexes.
 FIRST_HEXES = {2: ("D5", "H5"), 3: ("D5", "H5", "F8"), 4: ("D6", "H6", "F8", "F4")}
 TUTORIAL_HEXES = ("D6", "G7")
+HEARTS_PUPIL_HEX = "B4"  # The ring passes it on turn 3, when the tutorial teaches sundown.
 
 
 def facing(chosen: Join, seat: int) -> int:
@@ -33,6 +34,8 @@ def in_even_start(fight: Fight, seat: int, chosen: Join) -> Fight:
     An even start may be another seat's set-up hex. If that seat chooses it, before or after, the fighter
     falls back to its own.
     """
+    if fight.is_tutorial and fight.street.is_hearts and not seat:
+        return in_set_up_hex(fight, seat, {"hex": HEARTS_PUPIL_HEX}, HEARTS_PUPIL_HEX)
     if fight.is_tutorial:
         return in_set_up_hex(fight, seat, chosen)
     start, direction = MAP["starts"]["hearts" if fight.street.is_hearts else "classic"][

@@ -8,7 +8,8 @@ MIDDLE: str = HEARTS["middle"]
 
 def safe_range(turn: int, seats: int) -> int:
     """How far from the middle a fighter may end this turn and lose no heart."""
-    return int(max(HEARTS["last_safe_range"][str(seats)], HEARTS["first_safe_range"] + 1 - turn))
+    ranges: list[int] = HEARTS["safe_ranges"][str(seats)]
+    return ranges[min(max(1, turn), len(ranges)) - 1]
 
 
 def steps_outside(place: str, safe: int | None) -> int:

@@ -1,7 +1,6 @@
 """A showdown's JSON views. No plan is in any of them before it is revealed, but for a viewer's own."""
 
 from collections.abc import Sequence
-from typing import NotRequired
 
 from typing_extensions import TypedDict
 
@@ -42,7 +41,15 @@ class OwnFields(TypedDict, total=False):
     ownPlan: str
 
 
-class FightView(MatchView, OwnFields):
+class ModeFields(TypedDict, total=False):
+    """What rules version 2 added."""
+
+    mode: str
+    safeRange: int  # These two only in Hearts: at the end of this turn, and of the next.
+    nextSafeRange: int
+
+
+class FightView(MatchView, OwnFields, ModeFields):
     """A fight as one viewer sees it."""
 
     players: list[FighterView]
@@ -59,9 +66,6 @@ class FightView(MatchView, OwnFields):
     lockRound: int
     ground: list[GroundView]
     lastTurn: TurnRecord | None
-    mode: NotRequired[str]  # From rules version 2.
-    safeRange: NotRequired[int]  # These two only in Hearts: at the end of this turn, and of the next.
-    nextSafeRange: NotRequired[int]
 
 
 class FighterName(TypedDict):
@@ -92,7 +96,9 @@ class PlanView(TypedDict):
     plan: str
 
 
-def game(fight: Fight, seating: Seating, viewer: str | None, shared: MatchView) -> FightView:
+def game(
+    fight: Fight, seating: Seating, viewer: str | None, shared: MatchView, mode: ModeFields
+) -> FightView:
     """The view of a fight for `viewer`, or for a spectator."""
     in_turn = seating.status == "playing"
     until = commit_until(fight, shared["deadline"])
@@ -122,17 +128,15 @@ def game(fight: Fight, seating: Seating, viewer: str | None, shared: MatchView) 
         "lastTurn": filled_in(typed(TurnRecord, fight.last_turn)) if fight.last_turn else None,
         "players": players,
         **own,
+        **mode,
     }
 
 
-def with_mode(view: FightView, fight: Fight) -> FightView:
-    """A view with the fields that rules version 2 added."""
-    added = view.copy()
-    added["mode"] = "hearts" if fight.street.is_hearts else "classic"
-    if fight.street.is_hearts:
-        added["safeRange"] = sundown.safe_range(fight.turn, len(fight.hands))
-        added["nextSafeRange"] = sundown.safe_range(fight.turn + 1, len(fight.hands))
-    return added
+def mode_fields(fight: Fight) -> ModeFields:
+    if not fight.street.is_hearts:
+        return {"mode": "classic"}
+    now, then = (sundown.safe_range(fight.turn + ahead, len(fight.hands)) for ahead in (0, 1))
+    return {"mode": "hearts", "safeRange": now, "nextSafeRange": then}
 
 
 def is_hearts(view: FightView) -> bool:

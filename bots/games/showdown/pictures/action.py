@@ -6,11 +6,12 @@ from bots.api import Text, Words, msg
 from bots.api.drawing import WHITE, Point, stamp
 from bots.games.showdown.pictures import captions
 from bots.games.showdown.pictures.camera import APOTHEM, Camera, bearing, step
-from bots.games.showdown.pictures.colours import BARK, CREAM, RED
+from bots.games.showdown.pictures.colours import BARK, CREAM, DUSK, RED
 from bots.games.showdown.pictures.icons import icon, revolver
 from bots.games.showdown.pictures.painter import MapPainter, Spot
 from bots.games.showdown.pictures.replay import Moment
 from bots.games.showdown.pictures.strokes import stroke
+from bots.games.showdown.pictures.sundown import draw_sundown
 from core.games.showdown.deck import MISS
 from core.games.showdown.records import LogEntry
 
@@ -37,8 +38,10 @@ def is_thwarted(event: LogEntry) -> bool:
     return event["kind"] in ("cancel", "nothing") and event["reason"] in captions.FAILURES
 
 
-def draw_moment(moment: Moment, camera: Camera, words: Words) -> MapPainter:
+def draw_moment(moment: Moment, camera: Camera, words: Words, ring_turn: int) -> MapPainter:
+    """The map after a moment. In Hearts, it has the ring of turn `ring_turn`."""
     painter = MapPainter(camera, moment.after.sheets, words)
+    draw_sundown(painter, ring_turn)
     for seat, (before, after) in enumerate(zip(moment.before.sheets, painter.sheets, strict=True)):
         if before.hex != after.hex:
             painter.draw_ghost(seat, before)
@@ -53,6 +56,11 @@ def draw_moment(moment: Moment, camera: Camera, words: Words) -> MapPainter:
         if event["hit"] != MISS:
             _draw_impact(painter, event, origin)
     _tag_actions(painter, moment)
+    for event, spot in _located(painter, moment):
+        if event["reason"] == "sundown":
+            painter.tags.add(
+                msg("Sundown: −1 heart"), spot.at, spot.radius, seat=event["p"], fill=DUSK, ink=WHITE
+            )
     return painter
 
 

@@ -14,6 +14,7 @@ from bots.games.showdown.pictures.encoding import gif
 from bots.games.showdown.pictures.icons import plate
 from bots.games.showdown.pictures.page import EDGE, HEADING
 from bots.games.showdown.pictures.replay import Moment, segments, whole_turn
+from bots.games.showdown.pictures.sundown import ring_in_view
 from bots.games.showdown.pictures.turn import paint_moment
 from core.games.showdown.events import TurnResolved
 from core.games.showdown.sheets import Street
@@ -22,14 +23,15 @@ from core.games.showdown.views import FightView
 
 # How long frames are shown, in milliseconds.
 OPENING, ROUTINE, EVENTFUL, ENDING = 1000, 600, 1400, 4000
-_EVENTFUL_KINDS = {*ATTACKS, "wound", "wild_shot", "pass_out", "run_away"}
+_EVENTFUL_KINDS = {*ATTACKS, "wound", "lose_heart", "wild_shot", "pass_out", "run_away"}
 _UNSEEN_KINDS = {"cancel", "nothing", "delay", "vp", "serious_check", "move_gun"}
 
 
 def animate(played: Sequence[TurnResolved], view: FightView, words: Words) -> bytes:
     turns = [(resolved["record"]["turn"], whole_turn(resolved)) for resolved in played]
     hexes = [name for _, turn in turns for name in hexes_touched(turn)]
-    camera = Camera.on(hexes or hexes_in_play(Street.from_view(view)))
+    street = Street.from_view(view)
+    camera = Camera.on([*(hexes or hexes_in_play(street)), *ring_in_view(street, 1)])
     return gif(_frames(turns, camera, view, words))
 
 
@@ -37,7 +39,7 @@ def _frames(
     turns: Sequence[tuple[int, Moment]], camera: Camera, view: FightView, words: Words
 ) -> Iterator[tuple[Image.Image, int]]:
     def frame(number: int, segment: int, moment: Moment) -> Image.Image:
-        page = paint_moment(moment, camera, view, words)
+        page = paint_moment(moment, camera, view, words, number)
         page.head(captions.turn_count(number, view["maxTurns"]))
         for slot in range(1, SEGMENTS + 1):
             x = WIDTH - EDGE - 16 - 38 * (SEGMENTS - slot)

@@ -8,6 +8,7 @@ from bots.games.showdown.pictures.colours import GOLD
 from bots.games.showdown.pictures.icons import icon
 from bots.games.showdown.pictures.page import Page
 from bots.games.showdown.pictures.painter import MapPainter
+from bots.games.showdown.pictures.sundown import draw_sundown, ring_in_view
 from bots.games.showdown.pictures.tokens import seat_badge
 from core.games.showdown.sheets import Street
 from core.games.showdown.views import FightView, sole_winner
@@ -15,7 +16,9 @@ from core.games.showdown.views import FightView, sole_winner
 
 def draw_board(view: FightView, words: Words) -> bytes:
     """The game as it stands, as a PNG."""
-    camera = Camera.on(() if view["phase"] == "waiting" else hexes_in_play(Street.from_view(view)))
+    street = Street.from_view(view)
+    shown = [*hexes_in_play(street), *ring_in_view(street, view["turn"])]
+    camera = Camera.on(() if view["phase"] == "waiting" else shown)
     return paint_board(view, camera, words).sheet.png()
 
 
@@ -29,6 +32,7 @@ def hexes_in_play(street: Street) -> list[str]:
 def paint_board(view: FightView, camera: Camera, words: Words) -> Page:
     street, phase = Street.from_view(view), view["phase"]
     painter = MapPainter(camera, street.sheets, words)
+    draw_sundown(painter, view["turn"])
     if phase != "finished":
         painter.draw_aims()
     painter.draw_fighters()
@@ -43,7 +47,11 @@ def paint_board(view: FightView, camera: Camera, words: Words) -> Page:
         page.head(captions.turn_count(view["turn"], view["maxTurns"]), pot)
         roster.draw_seals(page, street.sheets, [player["committed"] for player in view["players"]])
     else:
-        roster.draw_points(page, view["vp"], winner := sole_winner(view))
+        winner = sole_winner(view)
+        if street.is_hearts:
+            roster.draw_scores(page, msg("Hits"), [sheet.hits for sheet in street.sheets], winner)
+        else:
+            roster.draw_scores(page, msg("Points"), view["vp"], winner)
         if winner < 0:
             page.head(msg("It's a tie"), pot)
         else:

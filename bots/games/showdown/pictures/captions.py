@@ -1,6 +1,7 @@
 """The few words that pictures use, each short enough for a tag or a time slot."""
 
 from bots.api import Text, cmsg, msg
+from core.games.showdown import deck
 from core.games.showdown.plans import Action
 from core.games.showdown.sheets import CharacterSheet
 
@@ -20,6 +21,8 @@ HITS = {
     "GUN": msg("Hits the gun arm"),
     "ARM": msg("Hits the arm"),
     "LEG": msg("Hits the leg"),
+    deck.HIT: msg("Takes a heart"),
+    deck.BULLSEYE: msg("Takes two hearts"),
 }
 FAILURES = {
     "blocked": msg("Blocked"),

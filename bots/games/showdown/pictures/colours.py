@@ -29,6 +29,11 @@ SALMON: Colour = (255, 132, 120)
 GREEN: Colour = (112, 216, 120)
 PANELS = (CREAM, NIGHT, PANEL, DIM, PALE, GOLD, RED, SALMON, GREEN)
 
+DUSK: Colour = (72, 40, 104)
+EMBER: Colour = (240, 96, 24)
+# How far DUSK covers ground that sundown is about to take, and ground that it has taken.
+FADING, DARK = 44, 104
+
 GHOST_FADE = 0.55
 ZONE_OPACITY = 112
 

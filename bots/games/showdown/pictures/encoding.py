@@ -27,6 +27,20 @@ def palette_colours() -> list[Colour]:
         flat += [c.deep(seat), mix(colour, c.SAND, c.GHOST_FADE), *shaded]
         ramps += [(colour, INK, 4), (colour, c.SAND, 3), (c.deep(seat), c.SAND, 2), (colour, c.CREAM, 1)]
         ramps += [(shaded[0], INK, 3), (shaded[0], c.ROW_NUMBER, 2), (shaded[0], colour, 1)]
+    lit = [
+        c.SAND,
+        c.ROAD,
+        c.GRID,
+        c.ROW_NUMBER,
+        *(mix(c.SAND, c.wash(seat), c.ZONE_OPACITY / 255) for seat in range(4)),
+    ]
+    flat += [mix(colour, c.DUSK, c.FADING / 255) for colour in lit]
+    flat += [
+        c.DUSK,
+        c.EMBER,
+        *(mix(colour, c.DUSK, c.DARK / 255) for colour in (*lit, *c.SCENERY, c.CREAM, INK)),
+    ]
+    ramps += [(c.EMBER, c.CREAM, 2), (c.DUSK, WHITE, 3)]
     blends = [mix(start, end, n / (steps + 1)) for start, end, steps in ramps for n in range(1, steps + 1)]
     return list(dict.fromkeys(flat + blends))
 

@@ -24,10 +24,11 @@ from bots.games.showdown.pictures.colours import (
 def icon(name: str, size: int) -> Image.Image:
     sketch = Sketch(40, 40, size / 40)
     match name:
-        case "heart":
-            sketch.disc(12, 15, 9.5, SALMON)
-            sketch.disc(28, 15, 9.5, SALMON)
-            sketch.polygon([(4.6, 21), (20, 14), (35.4, 21), (20, 37)], SALMON)
+        case "heart" | "lost_heart":
+            colour = SALMON if name == "heart" else DIM
+            sketch.disc(12, 15, 9.5, colour)
+            sketch.disc(28, 15, 9.5, colour)
+            sketch.polygon([(4.6, 21), (20, 14), (35.4, 21), (20, 37)], colour)
         case "hourglass":
             sketch.polygon([(10, 6), (30, 6), (22, 20), (30, 34), (10, 34), (18, 20)], GOLD, 1)
             sketch.line([(8, 4), (32, 4)], PALE, 4)
@@ -68,6 +69,15 @@ def shells(loaded: int, capacity: int) -> Image.Image:
     row = Image.new("RGBA", (30 + 12 * (capacity - 1), 30))
     for slot in range(capacity):
         row.alpha_composite(icon("shell" if slot < loaded else "spent", 30), (12 * slot, 0))
+    return row
+
+
+@cache
+def hearts(left: int, most: int) -> Image.Image:
+    """A row with a place for each heart."""
+    row = Image.new("RGBA", (30 * most, 30))
+    for place in range(most):
+        row.alpha_composite(icon("heart" if place < left else "lost_heart", 30), (30 * place, 0))
     return row
 
 

@@ -13,8 +13,9 @@ from bots.games.showdown.pictures.icons import icon
 from bots.games.showdown.pictures.page import Page
 from bots.games.showdown.pictures.painter import MapPainter, Spot
 from bots.games.showdown.pictures.strokes import stroke
+from bots.games.showdown.pictures.sundown import draw_sundown, ring_in_view
 from bots.games.showdown.pictures.tokens import seat_badge
-from core.games.showdown import board
+from core.games.showdown import board, sundown
 from core.games.showdown.preview import Preview, PreviewedAction
 from core.games.showdown.sheets import CharacterSheet, Street
 from core.games.showdown.views import FightView
@@ -24,9 +25,10 @@ def draw_plan(view: FightView, seat: int, preview: Preview, words: Words) -> byt
     """The map and the five time slots, as a PNG."""
     street = Street.from_view(view)
     start, end = street.sheets[seat], preview.sheet
-    painter = MapPainter(_camera(street, preview), street.with_sheet(seat, end).sheets, words)
+    painter = MapPainter(_camera(street, preview, view["turn"]), street.with_sheet(seat, end).sheets, words)
     if end.is_alive:
         painter.shade(hexes_covered(end), seat)
+    draw_sundown(painter, view["turn"])
     if start.hex != end.hex:
         painter.draw_ghost(seat, start)
     painter.draw_aims(but=seat, tagged=False)
@@ -49,7 +51,8 @@ def draw_plan(view: FightView, seat: int, preview: Preview, words: Words) -> byt
 
     page = Page(painter, strip.HEIGHT, words)
     page.head(msg("Your plan"), captions.turn_count(view["turn"], view["maxTurns"]), seat_badge(seat, 44))
-    strip.draw_strip(page, seat, preview, starts_down=start.down)
+    is_caught = bool(sundown.steps_outside(end.hex, street.safe_range))
+    strip.draw_strip(page, seat, preview, starts_down=start.down, is_caught=is_caught)
     return page.sheet.png()
 
 
@@ -64,9 +67,9 @@ def hexes_covered(sheet: CharacterSheet) -> list[str]:
     ]
 
 
-def _camera(street: Street, preview: Preview) -> Camera:
+def _camera(street: Street, preview: Preview, turn: int) -> Camera:
     """The camera for a plan. It holds still while the plan is built, unless that reaches out of view."""
-    present = hexes_in_play(street)
+    present = [*hexes_in_play(street), *ring_in_view(street, turn)]
     reached = [event["to"] for event in preview.events if event["kind"] == "move"]
     reached += [
         previewed.action.target for previewed in preview.actions if isinstance(previewed.action.target, str)

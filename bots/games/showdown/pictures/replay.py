@@ -33,6 +33,8 @@ def segments(turn: Moment) -> Iterator[tuple[int, Moment]]:
         for event in events:
             _apply_to_body(sheets[event["p"]], event)
             _apply_to_guns(sheets[event["p"]], ground, event)
+            if event["kind"] == "lose_heart" and event["target"] >= 0:
+                sheets[event["target"]].hits += 1
         after = Street(tuple(sheets), tuple(ground))
         yield segment, Moment(before, events, after)
         before = after
@@ -53,6 +55,8 @@ def _apply_to_body(sheet: CharacterSheet, event: LogEntry) -> None:
             sheet.aim_hex = event["to"] if event["target"] < 0 else ""
         case "lose_aim":
             sheet.clear_aim()
+        case "lose_heart" if sheet.hearts is not None:
+            sheet.hearts -= event["n"]
         case "run_away":
             sheet.status = "ran_away"
         case "pass_out":

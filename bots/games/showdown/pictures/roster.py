@@ -7,9 +7,10 @@ from bots.api.drawing import WHITE, drawable_name, shape_name
 from bots.games.showdown.pictures import captions
 from bots.games.showdown.pictures.camera import WIDTH
 from bots.games.showdown.pictures.colours import DIM, GOLD, PALE, PANEL, SALMON
-from bots.games.showdown.pictures.icons import icon, shells
+from bots.games.showdown.pictures.icons import hearts, icon, shells
 from bots.games.showdown.pictures.page import EDGE, PANEL_TOP, Page
 from bots.games.showdown.pictures.tokens import seat_badge
+from core.games.showdown.rule_data import HEARTS
 from core.games.showdown.sheets import CharacterSheet
 from core.games.showdown.views import FightView
 
@@ -34,7 +35,7 @@ def draw_roster(
     for caption, x, width in (
         (msg("Hex"), HEX, 56),
         (msg("Gun"), GUN, 100),
-        (msg("Endurance"), ENDURANCE, 92),
+        (msg("Endurance") if sheets[0].hearts is None else msg("Hearts"), ENDURANCE, 92),
         (msg("Shells"), SHELLS, 74),
         (msg("Delay"), DELAY, 60),
     ):
@@ -63,9 +64,9 @@ def draw_seals(page: Page, sheets: Sequence[CharacterSheet], sealed: Sequence[bo
             page.sheet.stamp(icon("sealed" if sealed[seat] else "thinking", 34), LAST, _middle(seat))
 
 
-def draw_points(page: Page, points: Sequence[int], winner: int) -> None:
-    _caption(page, msg("Points"), LAST, 68)
-    for seat, total in enumerate(points):
+def draw_scores(page: Page, caption: Text, scores: Sequence[int], winner: int) -> None:
+    _caption(page, caption, LAST, 68)
+    for seat, total in enumerate(scores):
         page.write(total, LAST, _middle(seat), 64, 30, GOLD if seat == winner else WHITE)
 
 
@@ -81,8 +82,11 @@ def _draw_condition(page: Page, sheet: CharacterSheet, shift: int, y: int) -> No
     gun = sheet.ready_gun or next(iter(sheet.guns), None)
     can_fire = gun is not None and gun is sheet.ready_gun and gun.cocked and gun.shells > 0
     page.write(captions.gun_state(sheet), GUN + shift, y, 104, 23, GOLD if can_fire else PALE)
-    page.sheet.stamp(icon("heart", 26), ENDURANCE + shift - 19, y)
-    page.write(sheet.endurance, ENDURANCE + shift - 2, y, 44, 27, WHITE, align=-1)
+    if sheet.hearts is None:
+        page.sheet.stamp(icon("heart", 26), ENDURANCE + shift - 19, y)
+        page.write(sheet.endurance, ENDURANCE + shift - 2, y, 44, 27, WHITE, align=-1)
+    else:
+        page.sheet.stamp(hearts(sheet.hearts, HEARTS["hearts"]), ENDURANCE + shift, y)
     if gun:
         page.sheet.stamp(shells(gun.shells, gun.capacity), SHELLS + shift, y)
     if sheet.delay:

@@ -27,7 +27,8 @@ def lost_slots(preview: Preview) -> list[int]:
     return [slot for slot in range(1, SEGMENTS + 1) if slot not in used][: preview.sheet.delay]
 
 
-def draw_strip(page: Page, seat: int, preview: Preview, *, starts_down: bool) -> None:
+def draw_strip(page: Page, seat: int, preview: Preview, *, starts_down: bool, is_caught: bool) -> None:
+    """The slots, with a footnote. `is_caught` says that the plan ends outside the ring."""
     lost = lost_slots(preview)
     for slot in range(1, SEGMENTS + 1):
         x = _middle(slot)
@@ -53,6 +54,8 @@ def draw_strip(page: Page, seat: int, preview: Preview, *, starts_down: bool) ->
         _warn(page, msg("Does not fit in this turn: {actions}", actions=Joined(late)))
     elif not preview.sheet.is_alive:
         _warn(page, msg("This plan leaves the map, and the fight"))
+    elif is_caught:
+        _warn(page, msg("This plan ends outside the ring, and costs a heart"))
     else:
         note = msg("Shaded hexes: where you can aim once your plan is done")
         page.write(note, WIDTH / 2, FOOTNOTE_Y, WIDTH - 2 * EDGE, 22, PALE)
