@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from bots.dispatch.requests import Pressed, Role, Typed, person
 from bots.presentation.messages import split_channel
+from core.games.showdown.moves import MODES
 from core.store.directory import Person, Place
 
 from .platforms import PLATFORMS
@@ -105,7 +106,9 @@ class Players:
         if game == "rocket":
             return player, [f"/rocket load {self._load(view)}"]
         if game == "showdown":
-            return player, ["/showdown " + self._pick(["plan pass"] * 8 + ["plan 1f:ahead", "surrender"])]
+            shots = [f"plan 5f:cock,6f:shoot:@{seat}" for seat in range(2)]
+            moves = ["plan pass"] * 6 + ["plan 1f:ahead", *shots, "surrender"]
+            return player, [f"/showdown {self._pick(moves)}"]
         choices = {"kick": KICKS, "keep": SAVES}
         parts = [view["attempt"]["next"]] if view.get("attempt") else choices
         return player, [f"/shootout {part} {self._pick(choices[part])}" for part in parts]
@@ -138,7 +141,8 @@ class Players:
             f"/shootout new 100 10 winby:1 timeout:{timeout}": 0.5,
             "/shootout practice winby:1": 0.5,
             f"/showdown new seats:{self._pick((2, 2, 3))} stake:{stake} turns:10 timeout:5m": 2,
-            "/showdown practice seats:2": 0.2,
+            f"/showdown new mode:hearts seats:{self._pick((2, 2, 3))} stake:{stake} timeout:1m": 1,
+            f"/showdown practice seats:2 mode:{self._pick(MODES)}": 0.2,
         }
         [command] = self._random.choices(list(tables), list(tables.values()))
         await self._say(self._not_racing(self._anyone()), command)
@@ -146,7 +150,7 @@ class Players:
     async def _organise(self):
         if sum(ref.kind == "tournament" for ref in self._model.running) >= 3:
             return
-        game = self._pick(("rocket", "rocket", "rocket", "shootout", "showdown"))
+        game = self._pick(("rocket", "rocket", "rocket", "shootout", f"showdown mode:{self._pick(MODES)}"))
         form = self._pick(("knockout", "double", "roundrobin", "swiss", "heats"))
         start = self._pick(("", "start:in 5m", "start:in 20m checkin:15m"))
         command = f"/tournament new game:{game} format:{form} fee:20 size:8 timeout:5m {start}"

@@ -30,6 +30,7 @@ from core.games.showdown import sundown, views
 from core.games.showdown.presets import TIMED_SHOTS
 from core.games.showdown.preview import preview_plan
 from core.games.showdown.rule_data import PLAN
+from core.games.showdown.sheets import CharacterSheet
 from core.games.showdown.views import FightView
 
 ROW = 3
@@ -80,6 +81,7 @@ def builder_card(
     if menu == PASS_MENU:
         # Seal is never where the last turn's was, so a double tap cannot pass a turn.
         lines.append(msg("You will do nothing this turn. Any aim is kept."))
+        lines += _sundown_warning(draft, draft.street.sheets[draft.seat])
         buttons = [[_build(msg("Back"), here), _seal(draft, here)]]
     elif menu == offers.TIMED_MENU:
         lines.append(TIMED_HINT)
@@ -150,13 +152,18 @@ def plan_lines(view: FightView, draft: Draft) -> list[Text]:
             if end.down
             else msg("You end up in {hex}, facing {arrow}.", **where)
         )
-    if end.is_alive and sundown.steps_outside(end.hex, draft.street.safe_range):
-        lines.append(Bold(msg("⚠ Ending the turn in {hex}, outside the ring, costs a heart.", hex=end.hex)))
+    lines += _sundown_warning(draft, end) if draft.steps else []
     if any(event["kind"] == "delay" and event["card"] for event in played.events):
         lines.append(
             msg("Rough ground, haste or wounds may delay you, and push the last action out of the turn.")
         )
     return lines
+
+
+def _sundown_warning(draft: Draft, end: CharacterSheet) -> list[Text]:
+    if end.is_alive and sundown.steps_outside(end.hex, draft.street.safe_range):
+        return [Bold(msg("⚠ Ending the turn in {hex}, outside the ring, costs a heart.", hex=end.hex))]
+    return []
 
 
 def labels(view: FightView, draft: Draft) -> list[Text]:

@@ -104,6 +104,8 @@ def _deeds_of(seat: int, record: TurnRecord, view: FightView) -> list[Text]:
             if deed.topic == "time" and "time" in told:  # What came after the first did not fit either.
                 continue
             told.pop(deed.topic, None)
+            if deed.topic == "fate":  # That says enough of the hit that brought it.
+                told.pop("wound", None)
             told[deed.topic or index] = deed
     deeds = list(told.values())
     room = max(MOST_DEEDS, sum(deed.weight == VITAL for deed in deeds))

@@ -8,7 +8,7 @@ from core.games.showdown.rule_data import MAP
 # The defaults of rules version 1, by the number of seats. Each is among its own seat's set-up hexes.
 FIRST_HEXES = {2: ("D5", "H5"), 3: ("D5", "H5", "F8"), 4: ("D6", "H6", "F8", "F4")}
 TUTORIAL_HEXES = ("D6", "G7")
-HEARTS_PUPIL_HEX = "B4"  # The ring passes it on turn 3, when the tutorial teaches sundown.
+HEARTS_PUPIL_HEX = "C5"  # The ring passes it on turn 3, when the tutorial teaches sundown.
 
 
 def facing(chosen: Join, seat: int) -> int:

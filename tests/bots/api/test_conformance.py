@@ -78,6 +78,13 @@ class TestShowdown(Conformance):
         return move.args | {"plan": "" if move.args["plan"] else "7f"}
 
 
+class TestShowdownHearts(TestShowdown):
+    matches = 16
+
+    def open_options(self, draws):
+        return {"mode": "hearts", "seats": draws.between(2, 4), "timeout": draws.choice([60, 0])}
+
+
 class ShootoutMoves:
     plugin = shootout.plugin
     matches = 40

@@ -14,7 +14,7 @@ WIDEST_IN_VIEW = 3  # To fit a wider ring, the camera would stand too far off.
 
 
 def safe_hexes(safe: int) -> list[str]:
-    return [name for name in board.POINTS if not sundown.steps_outside(name, safe)]
+    return [name for name in board.POINTS if board.is_open(name) and not sundown.steps_outside(name, safe)]
 
 
 def ring_in_view(street: Street, turn: int) -> list[str]:

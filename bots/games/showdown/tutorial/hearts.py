@@ -51,7 +51,7 @@ def _teaching(number: int, view: FightView, draft: Draft) -> Text:
 
 
 def _task(number: int, view: FightView, draft: Draft, menu: str | None) -> Text:
-    if number == SUNDOWN and (walk := _step_inwards(draft, view["nextSafeRange"])):
+    if number == SUNDOWN and (walk := _step_inwards(draft)):
         return move_task(walk, menu)
     if number == AIMING and draft.preview().sheet.aim >= GOOD_AIM:
         return press(msg("Seal"), menu)
@@ -65,14 +65,20 @@ def _task(number: int, view: FightView, draft: Draft, menu: str | None) -> Text:
     timed = [name for name in fitting if name in TIMED_SHOTS]
     if not timed:
         return press(PRESETS[next(iter(fitting))], menu)
-    return press(PRESETS[timed[-1]]) if menu == offers.TIMED_MENU else press(offers.TIMED_LABEL, menu)
+    if menu == offers.TIMED_MENU:
+        return press(PRESETS[timed[-1]])
+    return (
+        press(offers.TIMED_LABEL, menu)
+        if menu
+        else msg("Press {menu}, then choose a slot.", menu=offers.TIMED_LABEL)
+    )
 
 
-def _step_inwards(draft: Draft, safe_range: int) -> Text | None:
+def _step_inwards(draft: Draft) -> Text | None:
     """The label of a step towards the ring, if the draft ends outside it and has time for one."""
 
     def outside(plan: Draft) -> int:
-        return sundown.steps_outside(plan.preview().sheet.hex, safe_range)
+        return sundown.steps_outside(plan.preview().sheet.hex, draft.street.safe_range)
 
     steps = [
         offer

@@ -7,7 +7,7 @@ from PIL import Image
 from core.matches import record
 from tests.clubs.club import DAY, HOUR, MINUTE
 
-PRESETS = ("Draw and aim", "Aim and fire", "Reload", "Run", "Take cover")
+PRESETS = ("Draw and aim", "Take aim", "Aim and fire", "Reload", "Run", "Take cover")
 
 
 async def duel(club, options="timeout:5m"):

@@ -45,7 +45,7 @@ async def test_a_stunned_player_is_offered_only_what_fits_and_is_never_left_stuc
         while not stunned and (view := await console.view(match))["status"] == "playing":
             stunned = [seat for seat in view["players"] if seat["delay"] >= 4]
             for seat, player in enumerate(() if stunned else (ana, ben)):
-                fitting = fitting_presets(Street.from_view(view), seat)
+                fitting = fitting_presets(view, seat)
                 await player.says(f"/showdown plan {next(iter(fitting.values())) or 'pass'}")
     player = (ana, ben)[stunned[0]["seat"]]
     assert "Aim and fire" not in (await player.says("/showdown plan")).buttons
@@ -57,7 +57,7 @@ async def test_a_stunned_player_is_offered_only_what_fits_and_is_never_left_stuc
 
 async def test_the_tutorial_goes_through_its_lessons_in_order_and_shows_the_last_shot(club):
     ana = club.member("Ana")
-    card, lessons = await ana.says("/showdown tutorial"), []
+    card, lessons = await ana.says("/showdown tutorial mode:classic"), []
     while asked := re.search(r"Press (.*?)(, then.*)?\.$", card.text, re.MULTILINE):
         lessons.append(re.match(r"🎓 Lesson (\d) of 5: (.*)", card.text).groups())
         card = await ana.presses(next(label for label in card.buttons if label.startswith(asked[1])), card)

@@ -94,8 +94,8 @@ def test_the_game_view_has_every_field_of_the_rule_book():
 
 
 @pytest.mark.parametrize(("seats", "hexes"), [(2, "D5 H5"), (3, "D5 H5 F8"), (4, "D6 H6 F8 F4")])
-def test_default_set_ups(seats, hexes):
-    bench = fight(seats, timeout=0)
+def test_the_first_rules_keep_their_default_set_ups(seats, hexes):
+    bench = Bench(ShowdownV1(), host=None, players=list(PEOPLE[:seats]), options={"timeout": 0})
     assert (column(bench, "hex"), column(bench, "facing")) == (hexes.split(), [2, 5, 0, 3][:seats])
     assert (bench.view()["maxTurns"], bench.view()["timeout"]) == (20, 172800)
 

@@ -1,9 +1,9 @@
 import pytest
 
 from core.games.showdown import board, plans
-from core.games.showdown.presets import PRESETS, presets
+from core.games.showdown.presets import PRESETS, TIMED_SHOTS, presets
 from core.games.showdown.preview import hit_chance, preview_plan
-from core.games.showdown.sheets import GroundGun, Street
+from core.games.showdown.sheets import CharacterSheet, GroundGun, Street
 from tests.games.showdown_opponents import colt, facing_off, fight, opening, random_player, situations
 
 
@@ -124,6 +124,12 @@ def test_every_preset_does_what_its_name_says():
                 assert preview.sheet.ready_gun.cocked
             elif name == "aim_and_fire":
                 assert preview.actions[-1].percent > 0
+            elif name == "take_aim":
+                assert preview.sheet.aim > street.sheets[seat].aim
+                assert not any(previewed.percent for previewed in preview.actions)
+            elif name in TIMED_SHOTS:
+                [shot] = [previewed for previewed in preview.actions if previewed.percent]
+                assert shot.event["seg"] == TIMED_SHOTS[name]
             elif name == "reload":
                 assert not usable
                 assert preview.sheet.ready_gun.location == "both_hands"
@@ -138,3 +144,26 @@ def test_every_preset_does_what_its_name_says():
 def test_pressing_the_first_preset_beats_random_plans():
     results = [fight([first_preset, random_player], number).result(0) for number in range(20)]
     assert results.count("win") >= 16
+
+
+@pytest.mark.parametrize(("enemy", "percent", "first"), [("F9", 30, "aim_and_fire"), ("F10", 20, "take_aim")])
+def test_the_first_preset_aims_while_the_shot_is_under_30_percent(enemy, percent, first):
+    street = facing_off(enemy, guns=[colt()])
+    assert previewed(street, "aim_and_fire").actions[-1].percent == percent
+    assert next(iter(presets(street, 0))) == first
+    assert next(iter(presets(street, 0, is_last=True))) == "aim_and_fire"
+
+
+def test_a_later_slot_is_offered_only_for_a_better_shot():
+    def chances(street):
+        shots = (previewed(street, name).actions for name in presets(street, 0) if name in TIMED_SHOTS)
+        return [each.percent for actions in shots for each in actions if each.percent]
+
+    assert chances(facing_off(guns=[colt()])) == [12, 20, 30, 42, 56]
+    assert chances(facing_off(guns=[colt()], aim=8, aim_at=1)) == [95]
+
+
+def test_between_equal_targets_each_seat_takes_the_next():
+    places = (("D7", 1), ("F4", 3), ("H7", 5))
+    street = Street(tuple(CharacterSheet(*place) for place in places))
+    assert [first_preset(street, seat)[-2:] for seat in range(3)] == ["@1", "@2", "@0"]
