@@ -34,7 +34,7 @@ from bots.gamekit.lobby import ROUND, cancel_command, join_command, kick_command
 from bots.gamekit.lookups import ANY, JOINABLE, MINE, RECENT, RUNNING, Match, Scope, has_room
 from bots.gamekit.news import call_to_act, cancellation
 from bots.gamekit.own_cards import continue_button, own_card
-from bots.gamekit.plugin import Plugin, QuickStart, Telling
+from bots.gamekit.plugin import CupMode, Plugin, QuickStart, Telling
 from bots.gamekit.receipts import table_receipt
 from bots.gamekit.rematches import rematch_buttons, require_within_limit
 from bots.gamekit.table_cards import table_card, turn_call
@@ -105,6 +105,7 @@ __all__ = [
     "Choice",
     "Code",
     "Command",
+    "CupMode",
     "Data",
     "Draws",
     "Due",

@@ -19,6 +19,8 @@ from core.matches.game import Game
 from core.matches.rematches import REMATCH
 from core.matches.views import MatchView, SeatView
 
+CLASSIC = "classic"  # The name of a game's usual rules, beside its `cup_modes`.
+
 
 def _rounds_ended(view: MatchView) -> int:
     return (view["round"] or 0) - (view["roundSecret"] is None)
@@ -57,6 +59,19 @@ class QuickStart:
         if self.otherwise is None or is_offered is None:
             return [self.button]
         return [self.button, replace(self.otherwise, offered_if=lambda settings: not is_offered(settings))]
+
+
+@dataclass(frozen=True)
+class CupMode:
+    """Another way to play the game in a tournament, which `/tournament new` takes by name as its `mode`.
+
+    Its tables open with these `options`, on top of the rules' `event_options`. A `timeout` takes the place of
+    the rules' `event_timeout` and `least_timeout`.
+    """
+
+    title: Sentence
+    options: Mapping[str, int | str]
+    timeout: int | None = None
 
 
 @dataclass(frozen=True)
@@ -139,6 +154,7 @@ class Plugin:
     telling: Callable[[str, Any], Telling | None] = lambda event, view: None
     recap: Callable[[Sequence[Event], Any, Card], Card] | None = None
     quick_start: QuickStart | None = None
+    cup_modes: Mapping[str, CupMode] = field(default_factory=dict)
     contests: Sequence[Contest] = ()
 
     def __post_init__(self) -> None:

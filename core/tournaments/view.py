@@ -41,6 +41,7 @@ class CupView(TypedDict):
 
     name: str
     game: str
+    options: dict[str, int | str]  # The game's own, for each table.
     format: str
     fee: int
     size: int
@@ -79,6 +80,7 @@ def public_view(cup: Cup) -> CupView:
     return {
         "name": chosen.name,
         "game": chosen.game,
+        "options": dict(chosen.options),
         "format": chosen.format,
         "fee": chosen.fee,
         "size": chosen.size,

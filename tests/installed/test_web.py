@@ -44,6 +44,8 @@ async def test_the_console_serves_each_example_while_it_waits_for_input_and_stop
         "console",
         "--seed",
         "web",
+        "--now",
+        "2027-01-15T23:59Z",
         "--json",
         stdin=pipe,
         stdout=pipe,

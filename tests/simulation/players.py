@@ -146,7 +146,7 @@ class Players:
     async def _organise(self):
         if sum(ref.kind == "tournament" for ref in self._model.running) >= 3:
             return
-        game = self._pick(("rocket", "rocket", "rocket", "shootout", "showdown"))
+        game = self._pick(("rocket", "rocket", "rocket mode:daring", "shootout", "showdown"))
         form = self._pick(("knockout", "double", "roundrobin", "swiss", "heats"))
         start = self._pick(("", "start:in 5m", "start:in 20m checkin:15m"))
         command = f"/tournament new game:{game} format:{form} fee:20 size:8 timeout:5m {start}"

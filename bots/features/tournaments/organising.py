@@ -6,9 +6,10 @@ from dataclasses import replace
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Access, Command
 from bots.dispatch.options import Amount, Choice, Duration, Number, Option, Phrase
+from bots.dispatch.platform import EVERYWHERE
 from bots.dispatch.player_option import Player
 from bots.dispatch.requests import Audience
-from bots.features.tournaments import cards
+from bots.features.tournaments import cards, modes
 from bots.features.tournaments.options import FORMAT_WORDS, Prizes, Start, Tournament, tournament_view
 from bots.gamekit.plugin import Games, Plugin
 from bots.presentation.cards import Button, Card, rows
@@ -49,11 +50,13 @@ REPEAT = Choice("repeat", msg("Open the next one when this one starts"), [*PERIO
 
 
 async def new(call: Call) -> Card | Outcome:
-    if not call.given(*TERMS, "bonus"):
+    if not call.given(*TERMS, "bonus", "mode"):
         return await wizard(call)
+    call.values["game"] = call["game"] or modes.game_with(call["mode"], call.services[Games])
     if call["game"] is None:
         raise Refusal("bad_option", "choice", option="game", choices=list(call.services[Games]))
-    title = call.services[Games][call["game"]].title
+    game = call.services[Games][call["game"]]
+    title = (modes.mode_named(call["mode"], game) or game).title
     default_name = Words(call.settings.language).plain(msg("{game} cup", game=title))
     args = OpenCup(terms={"name": default_name, **_terms(call, None)}, channel=call.visit.channel)
     if call.given("bonus"):
@@ -69,7 +72,9 @@ async def wizard(call: Call) -> Card | Outcome:
 
     The name comes last, because it is too long for a button to carry.
     """
-    chosen = call.carried("game", "format", "fee", "start", "repeat", "unscheduled")
+    chosen = call.carried("game", "format", "fee", "start", "repeat", "unscheduled", "mode")
+    games = call.services[Games]
+    game = call["game"] or modes.game_with(call["mode"], games)
 
     def ask(question: Text, option: str, answers: Sequence[tuple[Text, str | int]], *others: Button) -> Card:
         buttons = [Button(label, "cup", {**chosen, option: value}, replaces=True) for label, value in answers]
@@ -78,14 +83,20 @@ async def wizard(call: Call) -> Card | Outcome:
     def form(label: Text, option: str) -> Button:
         return Button(label, "cup", chosen, asks=[option], replaces=True)
 
-    if "game" not in chosen:
+    if game is None:
+        offered = games.switched_on(call.settings)
+        in_modes = [
+            Button(mode.title, "cup", {"mode": name}, replaces=True)
+            for each in offered
+            for name, mode in each.cup_modes.items()
+            if modes.game_with(name, games)
+        ]
+        room = 3 * EVERYWHERE.button_rows - len(offered)
         return ask(
-            msg("Which game?"),
-            "game",
-            [(game.title, game.name) for game in call.services[Games].switched_on(call.settings)],
+            msg("Which game?"), "game", [(each.title, each.name) for each in offered], *in_modes[:room]
         )
     if "format" not in chosen:
-        has_heats = call.services[Games][call["game"]].rules[-1].has_heats
+        has_heats = games[game].rules[-1].has_heats
         return ask(
             msg("Which format?"),
             "format",
@@ -112,7 +123,7 @@ async def wizard(call: Call) -> Card | Outcome:
 
 async def edit(call: Call) -> Outcome:
     view = await tournament_view(call, call["tournament"])
-    if not call.given(*TERMS, "bonus"):
+    if not call.given(*TERMS, "bonus", "mode"):
         raise Refusal("bad_option", "nothing_to_edit")
     args = Edit(terms=_terms(call, view))
     if call.given("bonus"):
@@ -164,15 +175,17 @@ def _terms(call: Call, before: CupView | None) -> ChosenTerms:
     if "start" in chosen:  # A series keeps the zone that its time was given in.
         chosen["timezone"] = call.settings.timezone
     game = before["game"] if before and "game" not in chosen else chosen["game"]
-    rules = call.services[Games][game].rules[-1]
-    if "game" in chosen:
+    plugin = call.services[Games][game]
+    rules, is_new = plugin.rules[-1], "game" in chosen or bool(call["mode"])
+    mode = modes.mode_of(before, plugin) if before and not is_new else modes.mode_named(call["mode"], plugin)
+    timeout = mode.timeout if mode else None
+    if is_new:
         call.require_game_on(game)
-        chosen.setdefault("timeout", rules.event_timeout)
-        chosen["options"] = dict(rules.event_options)
-    if chosen.get("timeout", rules.least_timeout) < rules.least_timeout:
-        raise Refusal(
-            "out_of_range", "duration", option="timeout", least=rules.least_timeout, most=LONGEST_TIMEOUT
-        )
+        chosen.setdefault("timeout", timeout or rules.event_timeout)
+        chosen["options"] = {**rules.event_options, **(mode.options if mode else {})}
+    least = timeout or rules.least_timeout
+    if chosen.get("timeout", least) < least:
+        raise Refusal("out_of_range", "duration", option="timeout", least=least, most=LONGEST_TIMEOUT)
     if chosen.get("format", before and before["format"]) == "heats" and not rules.has_heats:
         raise Refusal("bad_option", "no_heats")
     if "bestof" in chosen:
@@ -206,6 +219,7 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
         Number("rounds", msg("Rounds of a Swiss"), 1, MAX_ROUNDS),
         Duration("timeout", msg("Time for each turn or round"), least=1, most=LONGEST_TIMEOUT),
     ]
+    mode = modes.mode_option(plugins)
     not_started = Tournament(prefer=[lambda view, player: view["phase"] in BEFORE_START])
     started = Tournament(prefer=[lambda view, player: view["phase"] not in BEFORE_START])
     player = Player("player", msg("Which entrant"), required=True)
@@ -229,13 +243,14 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
         REPEAT,
         Number("unscheduled", msg("It has no set start")),
         NAME,
+        mode,
     ]
     return [
         Command(
             "tournament new",
             msg("Set up a tournament that runs itself"),
             new,
-            terms,
+            [*terms, mode],
             receipt=receipt,
             access=Access.ORGANISER,
         ),
@@ -253,7 +268,7 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
             "tournament edit",
             msg("Change a tournament that is still in sign-up"),
             edit,
-            [*terms, not_started],
+            [*terms, not_started, mode],
             receipt=receipt,
             in_menu=False,
             only_for=ORGANISERS,

@@ -14,6 +14,7 @@ plugin = Plugin(
     commands=commands.COMMANDS,
     menu=menu.MENU,
     quick_start=menu.QUICK_START,
+    cup_modes=menu.CUP_MODES,
     card=cards.race_card,
     news={"ready": cards.ready_call},
     rematch_join=commands.join,

@@ -1,6 +1,6 @@
 """The ways into a race: its buttons in `/play`, its rules on one screen, and the choice of a bid."""
 
-from bots.api import Bold, Button, Card, Joined, QuickStart, Text, chips, has_house_bots, msg, rows
+from bots.api import Bold, Button, Card, CupMode, Joined, QuickStart, Text, chips, has_house_bots, msg, rows
 from bots.games.rocket.names import SCORINGS, TITLE
 
 STAKES = (10, 50, 100, 500)
@@ -16,6 +16,7 @@ QUICK_START = QuickStart(
     Button(msg("Daring race"), "rocket practice", {"scoring": "daring"}, offered_if=has_house_bots),
     otherwise=Button(msg("Daring race"), "rocket new", {"scoring": "daring"}),
 )
+CUP_MODES = {"daring": CupMode(msg("Daring race"), {"scoring": "daring"})}
 MENU = [
     Button(msg("Race bots"), "rocket practice", offered_if=has_house_bots),
     Button(msg("Free race"), "rocket new"),

@@ -53,10 +53,10 @@ def own_card(view: DayView, last: KickRecord | None = None) -> Card:
     return replace(card, title=title, lines=[*lines, _commitment(view)], buttons=[shots, others])
 
 
-def scores_card(view: DayView, most_rows: int = ROWS_SHOWN) -> Card:
+def scores_card(view: DayView, most_rows: int = ROWS_SHOWN, *, with_kicks: bool = False) -> Card:
     """The hall's one card for a day. Until the day is over, it gives no kick or dive away."""
     keeper, is_open = KEEPERS[view["keeper"]], view["phase"] == "open"
-    lines = [*map(_row_line, view["players"][:most_rows])]
+    lines = [_row_line(row, with_kicks) for row in view["players"][:most_rows]]
     if hidden := len(view["players"][most_rows:]):
         lines.append(nmsg("…and {n} more player.", "…and {n} more players.", hidden))
     lines += [*_streak_lines(view), Joined([TITLE, Code(view["day"])], " "), _commitment(view)]
@@ -78,7 +78,7 @@ def scores_card(view: DayView, most_rows: int = ROWS_SHOWN) -> Card:
 
 def day_card(view: DayView, most_rows: int | None = None) -> Card:
     """A day to look back on, or to follow on the web: its scores with its report, and the viewer's kicks."""
-    card = scores_card(view, most_rows or len(view["players"]))
+    card = scores_card(view, most_rows or len(view["players"]), with_kicks=True)
     return replace(
         card,
         lines=[*card.lines, "", *_report_lines(view), *_own_lines(view["own"])],
@@ -135,8 +135,9 @@ def _marks(goals: Sequence[bool]) -> str:
     return "".join("⚽" if goal else "❌" for goal in goals)
 
 
-def _row_line(row: RowView) -> Text:
-    line = Joined([_marks(row["goals"]), Bold(sum(row["goals"])), short_name(row["addr"])], " ")
+def _row_line(row: RowView, with_kicks: bool) -> Text:
+    shots = [_arrows(row["kicks"])[0]] if with_kicks and row["kicks"] else []
+    line = Joined([_marks(row["goals"]), *shots, Bold(sum(row["goals"])), short_name(row["addr"])], " ")
     return msg("{score} (another keeper)", score=line) if row["carried"] else line
 
 

@@ -58,3 +58,26 @@ async def test_house_bots_race_at_a_daring_table(console, bots):
         await ana.presses("Add bot")
     flights = (await ana.says("/rocket start risk:3")).data["result"]["flights"]
     assert len([each["risk"] for each in flights]) == bots + 1
+
+
+async def test_practice_leads_on_to_the_same_kind_of_race_with_the_hall(chat):
+    ana = chat.member("Ana")
+    result = await ana.presses("Heavy", await ana.presses("Daring race", await ana.says("/play")))
+    await ana.presses("Race the hall", result)
+    assert chat.card().buttons[:5] == LOADS
+
+
+@pytest.mark.parametrize(
+    ("presses", "scoring", "stake"),
+    [
+        (["50 chips"], "classic", 50),
+        (["Cargo", "10 chips"], "cargo", 10),
+        (["Daring", "No bid"], "daring", 0),
+    ],
+)
+async def test_the_scoring_is_chosen_with_the_bid(console, presses, scoring, stake):
+    ana = console.member("Ana")
+    await ana.says("/play")
+    for label in ("Race for chips", *presses):
+        await ana.presses(label)
+    assert (console.card().data["mission"]["scoring"], console.card().data["stake"]) == (scoring, stake)

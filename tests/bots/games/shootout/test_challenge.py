@@ -5,14 +5,17 @@ import json
 import pytest
 from PIL import Image
 
+from bots.app import back_up, restore
 from bots.dispatch.requests import Pressed
 from bots.games.shootout.challenge import cards, words
 from bots.presentation.locales import languages
 from bots.presentation.text import Words
+from bots.settings.model import Settings
 from core.games.shootout.challenge import keeper
 from core.games.shootout.challenge.habits import HABITS
 from core.matches import record
 from tests.balance.challenge import PlayedDay, in_turn
+from tests.clubs import ConsoleClub
 from tests.clubs.club import DAY
 
 SHOTS = ("Left", "Right", "Middle", "Left", "Right")
@@ -64,20 +67,20 @@ async def test_a_day_is_played_by_buttons_through_a_restart_on_one_card_that_end
 
 
 async def test_there_are_five_kicks_once_and_an_old_button_takes_none(console):
-    ana = console.member("Ana")
+    ana = console.member("ana")
     await ana.says("/shootout challenge")
-    first = console.button("Ana", "Left")
+    first = console.button("ana", "Left")
     await ana.presses("Left")
-    assert (await console.ask("Ana", first, "again")).message.refusal == "wrong_turn"
+    assert (await console.ask("ana", first, "again")).message.refusal == "wrong_turn"
     done = await takes_kicks(ana, SHOTS[1:])
     assert [kick["side"] for kick in done.data["own"]] == [shot.lower() for shot in SHOTS]
     assert "Left" not in (await ana.says("/shootout challenge")).buttons
     sixth = Pressed(first.button.replace("|0|", "|4|"))
-    assert (await console.ask("Ana", sixth, "sixth")).message.refusal == "wrong_turn"
+    assert (await console.ask("ana", sixth, "sixth")).message.refusal == "wrong_turn"
 
     await console.wait(DAY)
     await ana.says("/shootout challenge")
-    late = (await console.ask("Ana", first, "late")).message
+    late = (await console.ask("ana", first, "late")).message
     assert (late.refusal, late.keys[0][0].label) == ("too_late", "Daily keeper")
     assert (await today(ana))["own"] == []
 
@@ -225,6 +228,41 @@ async def test_a_players_kicks_are_exported_and_erasure_takes_their_row_off_the_
     assert b"Ana" not in file
 
 
+async def test_a_day_goes_on_with_its_keeper_after_a_restore_and_still_checks_out(tmp_path):
+    old, new = (Settings(data=tmp_path / name, key="ab" * 32) for name in ("old", "new"))
+    async with ConsoleClub(old) as club:
+        before = (await takes_kicks(club.member("Ana"), SHOTS[:2])).data
+        back_up(old, tmp_path / "copy", lambda done, total: None)
+    restore(new, tmp_path / "copy", lambda done, total: None)
+    async with ConsoleClub(new) as club:
+        ana = club.member("Ana")
+        after = (await takes_kicks(ana, SHOTS[2:])).data
+        assert (after["commitment"], after["own"][:2]) == (before["commitment"], before["own"])
+        await club.wait(DAY)
+        assert (await takes_kicks(ana)).data["streak"] == 2
+        assert (await ana.says("/verify challenge")).data["verified"]
+
+
+async def test_erasure_takes_both_of_a_linked_players_names_off_a_day_that_is_over(direct, sides):
+    for side in sides:
+        await takes_kicks(side)
+    direct.clock.advance(DAY)
+    await direct.settle()
+    await direct.link(*sides)
+    ben = direct.member("Ben")
+    assert set(rows((await ben.says(f"/shootout challenge {FIRST_DAY}")).data)) == {"Ana", "Anya"}
+    await sides[0].presses("Confirm", await sides[0].says("/forgetme"))
+    await direct.settle()
+    assert set(rows((await ben.says(f"/shootout challenge {FIRST_DAY}")).data)) == {"A former player"}
+
+
+async def test_a_group_without_private_answers_sees_only_the_scores(old_group):
+    ana = old_group.member("Ana")
+    await takes_kicks(ana)
+    assert not [each for each in old_group.channel if "your kicks" in each.text]
+    assert len(old_group.said("Can you read")) == 1
+
+
 def test_every_keeper_and_habit_has_its_words():
     assert (list(words.KEEPERS), list(words.HABITS)) == (list(keeper.NAMES), list(HABITS))
 
@@ -236,6 +274,7 @@ def test_a_crowded_days_cards_fit_both_platforms(language):
     crowd = [{"addr": f"p{n}", "goals": [True] * 5, "carried": n == 0, "kicks": None} for n in range(1000)]
     view = day.machine.view(day.state, None) | {"players": crowd, "streak": 1000, "previous": "2027-01-14"}
     closed = view | {"phase": "closed", "habit": "mirrors_kick", "secret": "0" * 64, "own": own}
+    closed["players"] = [row | {"kicks": own, "carried": True} for row in crowd]
     reader = Words(language, names={row["addr"]: "W" * 32 for row in crowd})
     shown = [cards.own_card(view | {"own": own[:taken]}) for taken in (0, 4, 5)]
     for card in (*shown, cards.own_card(closed), cards.scores_card(view), cards.scores_card(closed)):

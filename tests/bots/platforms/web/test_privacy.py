@@ -3,6 +3,7 @@ import re
 import pytest
 
 from bots.settings.model import Settings
+from tests.bots.games.shootout.test_challenge import takes_kicks
 from tests.clubs import ConsoleClub
 from tests.conftest import CLUBS
 
@@ -12,10 +13,11 @@ FOR_ANYONE = ("/", "/help", "/help/rocket", "/static/site.css")
 
 
 async def every_path(club, client, hall, match):
-    """With a tournament to fill its routes, and the match's first player."""
+    """With a tournament and a daily challenge to fill its routes, and the match's first player."""
     cup = await tournament(club, "", club.members("Cy", "Dee"))
+    await takes_kicks(club.member("Cy"))
     player = (await club.view(match))["players"][0]["addr"]
-    ids = {"hall": hall, "id": match, "tournament": cup, "player": player}
+    ids = {"hall": hall, "id": match, "tournament": cup, "player": player, "contest": "challenge"}
     return paths_of(client.app, **ids, turn=1, step=1, section="live", topic="rocket", name="site.css")
 
 
@@ -63,16 +65,18 @@ async def test_no_route_changes_with_a_sealed_choice_but_for_its_hash(tmp_path, 
     assert worlds[0] == worlds[1]
     assert b"HASH" in worlds[0][f"/json/game/{match}"][2]
     # A race that has not been flown has no replay or picture, and nobody has a rating to chart.
+    # Today's challenge has no record yet.
     missing = [path for path, (status, _, _) in worlds[0].items() if status != 200]
-    assert all(re.search("picture|replay|history/.*/", path) for path in missing)
-    assert len(missing) <= (5 if seal is sealed_load else 2)
+    assert all(re.search("picture|replay|history/.*/|challenge/", path) for path in missing)
+    assert len(missing) <= (7 if seal is sealed_load else 4)
 
 
 async def test_a_private_hall_answers_exactly_as_an_unknown_id_does(console, site):
     match = await race(*console.members("Ana", "Ben"))
     paths = await every_path(console, site, site.hall, match)
     assert [path for path in paths if (await site.get(path)).status != 200] == [
-        f"/game/{match}/replay/1/1/picture.png"
+        f"/game/{match}/replay/1/1/picture.png",
+        *(f"/hall/{site.hall}/contest/challenge/{part}" for part in ("fairness", "record.json")),
     ]
     await console.manager().says("/admin set public off")
     for path in paths:
@@ -117,6 +121,7 @@ async def test_no_chat_id_is_on_any_page(group):
     ana, ben, mod = group.member("Ana"), group.member("Ben"), group.manager()
     await mod.says("/admin set public on")
     match = await race(ana, ben)
+    await takes_kicks(ana)
     async with visiting(group) as client:
         hall = re.search("/hall/(\\w+)", await (await client.get("/")).text())[1]
         player = (await group.view(match))["host"]
@@ -125,6 +130,7 @@ async def test_no_chat_id_is_on_any_page(group):
             hall=hall,
             id=match,
             tournament="none",
+            contest="challenge",
             player=player,
             turn=1,
             step=1,
