@@ -193,7 +193,7 @@ def _whose_move(view: RaceView) -> Text:
         host = short_name(view["host"])
         if len(view["players"]) == 1:
             return msg("🚀 {host} has opened a race. Pick a load to join!", host=host)
-        return msg("🚀 {host} may launch now. Until then, pick a load to join!", host=host)
+        return msg("🚀 {host} may launch now. There is still time to pick a load and join!", host=host)
     if players := [known_as(seat) for seat in to_move(view)]:
         return msg("🚀 The race is ready. {players}: pick your load.", players=Joined(players))
     return msg("🚀 The house bots are loading.")

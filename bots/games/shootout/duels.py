@@ -198,6 +198,7 @@ def _result(view: DuelView) -> Card:
     kicks = view["lastKicks"] if view["endReason"] == "won" else []
     card, prize = kicks_card(view, kicks, _goals(view)), max(view["payouts"], default=0)
     why: Sequence[Text] = ()
+    kept: Sequence[Text] = ()
     if view["winner"] is None:
         said = msg("Neither player turned up, so any stakes went back.")
     else:
@@ -212,10 +213,12 @@ def _result(view: DuelView) -> Card:
             "forfeited": [msg("🏳️ {who} gave up.", who=Who(loser["addr"]))],
             "timeout": [msg("⌛ {who} missed two rounds running.", who=Who(loser["addr"]))],
         }.get(view["endReason"], [])
+        if cut := view["pot"] - prize:
+            kept = [msg("The house keeps {chips}.", chips=chips(cut))]
     return replace(
         card,
         title=said,
-        lines=[*why, *card.lines, _details(view)],
+        lines=[*why, *card.lines, *kept, _details(view)],
         buttons=[[*rematch_buttons(view), verify_button(view)]],
         brief=msg("⚽ {match}: {ending}", match=Code(view["id"]), ending=said),
     )

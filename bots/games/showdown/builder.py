@@ -184,7 +184,8 @@ def _situation(view: FightView, draft: Draft, seat: int) -> Text:
 
 def _time_left(draft: Draft) -> Text:
     sheet = draft.street.sheets[draft.seat]
-    said: list[Text] = [nmsg("{n} time slot is free.", "{n} time slots are free.", draft.slots_free)]
+    free = nmsg("{n} time slot is free.", "{n} time slots are free.", draft.slots_free)
+    said: list[Text] = [free if draft.slots_free else msg("Your turn is full.")]
     if sheet.delay and not draft.steps:
         said.append(
             msg(
@@ -195,6 +196,8 @@ def _time_left(draft: Draft) -> Text:
         )
     if (fault := draft.refusal()) and fault.code in UNFINISHED:
         said.append(Bold(UNFINISHED[fault.code]))
+    elif draft.steps and not fault:
+        said.append(msg("Press Seal to play this plan."))
     return Joined(said, " ")
 
 

@@ -37,10 +37,12 @@ class Naming:
 
     seat: Callable[[int], Text]
     draw: Text
+    regrip: Text | None = msg("Hold gun in both hands")  # For a gun that is out already.
 
 
 BY_SHAPE = Naming(shape, DRAW_GUN)
-FORMER = Naming(lambda seat: f"{shape(seat)}{seat}", msg("Draw"))  # As console scripts may still press them.
+# As console scripts may still press them.
+FORMER = Naming(lambda seat: f"{shape(seat)}{seat}", msg("Draw"), None)
 
 
 def by_name(view: FightView, longest: int) -> Naming:
@@ -214,6 +216,9 @@ def _aimed(action: Action, target: Text) -> Text:
 
 def _draw(action: Action, before: CharacterSheet, naming: Naming) -> Text:
     gun = action.gun_id
+    is_out = not action.from_ground and len(before.guns) == 1 and before.ready_gun is not None
+    if is_out and action.option == "both_hands" and naming.regrip:
+        return naming.regrip
     if action.from_ground:
         label: Text = msg("Pick up gun {id}", id=gun)
     else:

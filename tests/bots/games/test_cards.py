@@ -17,7 +17,7 @@ def test_percentages_are_whole_and_only_certainties_are_0_or_100(share, shown):
 @pytest.mark.parametrize(
     ("opening", "label", "first_line"),
     [
-        ("/rocket new", "Safe", "🚀 Ana may launch now. Until then, pick a load to join!"),
+        ("/rocket new", "Safe", "🚀 Ana may launch now. There is still time to pick a load and join!"),
         ("/shootout new 100 10", "Join for 10", "⚽ Ben takes on the house, and shoots first."),
         ("/shootout duel", "Accept", "kicks first. Ana, Ben: pick a shot and a dive for round 1."),
         ("/showdown new", "Join", "🤠 The fight begins. ● Ana, ■ Ben: plan turn 1."),
@@ -81,3 +81,24 @@ async def test_a_duels_card_says_who_scored(console):
     text = console.card(match).text
     assert text.startswith("⚽ Only Ana scores. Ana, Ben: pick")
     assert ("Ana scores!" in text, "Ben does not score." in text) == (True, True)
+
+
+async def test_the_builder_says_what_to_press_next_and_calls_a_change_of_grip_that(console):
+    ana, ben = console.members("Ana", "Ben")
+    await ana.says("/showdown new")
+    await ben.presses("Join")
+    await ana.presses("Plan my turn")
+    assert "Your turn is full. Press Seal" in (await ana.presses("Draw and aim")).text
+    await ana.presses("Seal")
+    await ben.says("/showdown plan pass")
+    await ana.says("/showdown plan")
+    assert "Hold gun in both hands" in (await ana.presses("Gun…")).buttons
+    assert (await ana.presses("Draw, both hands")).refusal is None
+
+
+async def test_a_duels_result_accounts_for_the_whole_pot(console):
+    ana, ben = console.members("Ana", "Ben")
+    await ana.says("/shootout duel stake:20")
+    await ben.presses("Accept for 20")
+    await ben.says("/shootout forfeit")
+    assert "The house keeps 2 chips." in console.said("Ana wins 38 chips")[-1].text
