@@ -8,11 +8,10 @@ from bots.dispatch.buttons import button_id
 from bots.dispatch.feature import Feature, Features
 from bots.dispatch.platform import EVERYWHERE
 from bots.gamekit.game_feature import game_feature
-from bots.gamekit.plugin import CLASSIC, Plugin
+from bots.gamekit.plugin import Plugin
 from bots.presentation.text import Words
 
 LONGEST_NAME = 12  # The tournament wizard's buttons carry it, with four other answers.
-LONGEST_MODE = 10  # In the game's place on those buttons, and further along.
 LONGEST_COMMAND, LONGEST_DESCRIPTION = EVERYWHERE.command_name, EVERYWHERE.description
 LONGEST_ROW = EVERYWHERE.buttons_in_row
 WORD = "[a-z][a-z0-9]*"
@@ -46,9 +45,6 @@ def _faults(plugin: Plugin, own: tuple[Feature, ...]) -> Iterator[str]:
     ):
         if not added.startswith(f"{name}_"):
             yield f"the name {added!r} of a machine, setting or help topic must start with '{name}_'"
-    for mode in plugin.cup_modes:
-        if not re.fullmatch(WORD, mode) or len(mode) > LONGEST_MODE or mode == CLASSIC:
-            yield f"the cup mode {mode!r} must be a lowercase word of up to {LONGEST_MODE}, but not {CLASSIC}"
     if len(plugin.menu) + bool(plugin.quick_start) > LONGEST_ROW:
         yield f"its menu has more than {LONGEST_ROW} buttons"
     try:

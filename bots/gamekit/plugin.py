@@ -19,8 +19,6 @@ from core.matches.game import Game
 from core.matches.rematches import REMATCH
 from core.matches.views import MatchView, SeatView
 
-CLASSIC = "classic"  # The name of a game's usual rules, beside its `cup_modes`.
-
 
 def _rounds_ended(view: MatchView) -> int:
     return (view["round"] or 0) - (view["roundSecret"] is None)
@@ -63,12 +61,13 @@ class QuickStart:
 
 @dataclass(frozen=True)
 class CupMode:
-    """Another way to play the game in a tournament, which `/tournament new` takes by name as its `mode`.
+    """Another way to play a game, which a tournament may choose by `name`.
 
-    Its tables open with these `options`, on top of the rules' `event_options`. A `timeout` takes the place of
-    the rules' `event_timeout` and `least_timeout`.
+    Its tables get `options` over the rules' `event_options`. A `timeout` replaces both the rules' usual time
+    for a turn and their least.
     """
 
+    name: str
     title: Sentence
     options: Mapping[str, int | str]
     timeout: int | None = None
@@ -154,8 +153,8 @@ class Plugin:
     telling: Callable[[str, Any], Telling | None] = lambda event, view: None
     recap: Callable[[Sequence[Event], Any, Card], Card] | None = None
     quick_start: QuickStart | None = None
-    cup_modes: Mapping[str, CupMode] = field(default_factory=dict)
     contests: Sequence[Contest] = ()
+    cup_modes: Sequence[CupMode] = ()
 
     def __post_init__(self) -> None:
         """A game need not word its rematches, but may."""
@@ -167,6 +166,13 @@ class Plugin:
     @property
     def name(self) -> str:
         return self.rules[0].name
+
+    def cup_mode(self, options: Data) -> CupMode | None:
+        """The mode of a tournament whose tables have these options, if it is not the usual game."""
+        return next((mode for mode in self.cup_modes if mode.options.items() <= options.items()), None)
+
+    def cup_title(self, options: Data) -> Sentence:
+        return (self.cup_mode(options) or self).title
 
     @property
     def menu_row(self) -> list[Button]:

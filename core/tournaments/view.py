@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NotRequired, TypedDict
 
+from core.machines.machine import Data
 from core.tournaments import formats, prizes
 from core.tournaments.cup import UNDER_WAY, Contest, Cup, Entrant
 
@@ -41,7 +42,7 @@ class CupView(TypedDict):
 
     name: str
     game: str
-    options: dict[str, int | str]  # The game's own, for each table.
+    options: Data  # The game's own, for each table.
     format: str
     fee: int
     size: int

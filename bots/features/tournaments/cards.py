@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from bots.features.tournaments.modes import game_title
 from bots.features.tournaments.pictures import draw_tournament
 from bots.gamekit.plugin import Plugin
 from bots.presentation.cards import Button, Card
@@ -69,7 +68,7 @@ def tournament_card(view: CupView, games: Mapping[str, Plugin]) -> Card:
             else nmsg("{n} table is being played.", "{n} tables are being played.", playing)
         ]
     terms: list[Text] = [
-        game_title(view, games),
+        games[view["game"]].cup_title(view["options"]),
         FORMATS[view["format"]],
         msg("pool {chips}", chips=chips(view["pot"])),
     ]
@@ -119,7 +118,9 @@ def invitation(view: CupView, role: str, games: Mapping[str, Plugin]) -> Card | 
     if role == "none" or view["phase"] not in BEFORE_START:
         return None
     line = msg(
-        "{role}: sign-up is open for {game}.", role=RoleTag(role, ping=True), game=game_title(view, games)
+        "{role}: sign-up is open for {game}.",
+        role=RoleTag(role, ping=True),
+        game=games[view["game"]].cup_title(view["options"]),
     )
     return Card([line, start_line(view)], _title(view), [_buttons(view)], data=view)
 

@@ -6,12 +6,11 @@ from dataclasses import replace
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Access, Command
 from bots.dispatch.options import Amount, Choice, Duration, Number, Option, Phrase
-from bots.dispatch.platform import EVERYWHERE
 from bots.dispatch.player_option import Player
 from bots.dispatch.requests import Audience
-from bots.features.tournaments import cards, modes
+from bots.features.tournaments import cards
 from bots.features.tournaments.options import FORMAT_WORDS, Prizes, Start, Tournament, tournament_view
-from bots.gamekit.plugin import Games, Plugin
+from bots.gamekit.plugin import CupMode, Games, Plugin
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Code, Sentence, Text, When, Words, chips, msg
 from core.engine.journal import Outcome
@@ -40,7 +39,7 @@ TERMS = (
 )
 LONGEST_TIMEOUT = 2 * 86400
 FEES = (0, 10, 50, 100)
-NO_REPEAT = "no"
+NO_REPEAT, USUAL_MODE = "no", "classic"
 ORGANISERS = msg("its organiser and managers")
 NAME = Phrase("name", msg("What it is called"), longest=48)
 FORMAT = Choice("format", msg("Knockout, if left out"), FORMATS, FORMAT_WORDS)
@@ -52,13 +51,12 @@ REPEAT = Choice("repeat", msg("Open the next one when this one starts"), [*PERIO
 async def new(call: Call) -> Card | Outcome:
     if not call.given(*TERMS, "bonus", "mode"):
         return await wizard(call)
-    call.values["game"] = call["game"] or modes.game_with(call["mode"], call.services[Games])
     if call["game"] is None:
         raise Refusal("bad_option", "choice", option="game", choices=list(call.services[Games]))
-    game = call.services[Games][call["game"]]
-    title = (modes.mode_named(call["mode"], game) or game).title
+    terms = _terms(call, None)
+    title = call.services[Games][call["game"]].cup_title(terms["options"])
     default_name = Words(call.settings.language).plain(msg("{game} cup", game=title))
-    args = OpenCup(terms={"name": default_name, **_terms(call, None)}, channel=call.visit.channel)
+    args = OpenCup(terms={"name": default_name, **terms}, channel=call.visit.channel)
     if call.given("bonus"):
         args["bonus"] = await _bonus(call)
     ref = await call.unused_ref("tournament")
@@ -72,9 +70,7 @@ async def wizard(call: Call) -> Card | Outcome:
 
     The name comes last, because it is too long for a button to carry.
     """
-    chosen = call.carried("game", "format", "fee", "start", "repeat", "unscheduled", "mode")
-    games = call.services[Games]
-    game = call["game"] or modes.game_with(call["mode"], games)
+    chosen = call.carried("game", "mode", "format", "fee", "start", "repeat", "unscheduled")
 
     def ask(question: Text, option: str, answers: Sequence[tuple[Text, str | int]], *others: Button) -> Card:
         buttons = [Button(label, "cup", {**chosen, option: value}, replaces=True) for label, value in answers]
@@ -83,20 +79,16 @@ async def wizard(call: Call) -> Card | Outcome:
     def form(label: Text, option: str) -> Button:
         return Button(label, "cup", chosen, asks=[option], replaces=True)
 
-    if game is None:
-        offered = games.switched_on(call.settings)
-        in_modes = [
-            Button(mode.title, "cup", {"mode": name}, replaces=True)
-            for each in offered
-            for name, mode in each.cup_modes.items()
-            if modes.game_with(name, games)
+    if "game" not in chosen:
+        games = call.services[Games].switched_on(call.settings)
+        modes = [
+            Button(mode.title, "cup", {**chosen, "game": game.name, "mode": mode.name}, replaces=True)
+            for game in games
+            for mode in game.cup_modes
         ]
-        room = 3 * EVERYWHERE.button_rows - len(offered)
-        return ask(
-            msg("Which game?"), "game", [(each.title, each.name) for each in offered], *in_modes[:room]
-        )
+        return ask(msg("Which game?"), "game", [(game.title, game.name) for game in games], *modes)
     if "format" not in chosen:
-        has_heats = games[game].rules[-1].has_heats
+        has_heats = call.services[Games][call["game"]].rules[-1].has_heats
         return ask(
             msg("Which format?"),
             "format",
@@ -176,14 +168,14 @@ def _terms(call: Call, before: CupView | None) -> ChosenTerms:
         chosen["timezone"] = call.settings.timezone
     game = before["game"] if before and "game" not in chosen else chosen["game"]
     plugin = call.services[Games][game]
-    rules, is_new = plugin.rules[-1], "game" in chosen or bool(call["mode"])
-    mode = modes.mode_of(before, plugin) if before and not is_new else modes.mode_named(call["mode"], plugin)
-    timeout = mode.timeout if mode else None
-    if is_new:
+    rules, mode = plugin.rules[-1], _mode(call, plugin, before)
+    own_timeout = mode and mode.timeout
+    if "game" in chosen:
         call.require_game_on(game)
-        chosen.setdefault("timeout", timeout or rules.event_timeout)
+    if "game" in chosen or (before and mode != plugin.cup_mode(before["options"])):
+        chosen.setdefault("timeout", own_timeout or rules.event_timeout)
         chosen["options"] = {**rules.event_options, **(mode.options if mode else {})}
-    least = timeout or rules.least_timeout
+    least = own_timeout or rules.least_timeout
     if chosen.get("timeout", least) < least:
         raise Refusal("out_of_range", "duration", option="timeout", least=least, most=LONGEST_TIMEOUT)
     if chosen.get("format", before and before["format"]) == "heats" and not rules.has_heats:
@@ -195,6 +187,16 @@ def _terms(call: Call, before: CupView | None) -> ChosenTerms:
     return chosen
 
 
+def _mode(call: Call, game: Plugin, before: CupView | None) -> CupMode | None:
+    """The mode that this call names, or else the one that the tournament has, if its game stays."""
+    if call["mode"] is None:
+        return game.cup_mode(before["options"]) if before and before["game"] == game.name else None
+    modes = {USUAL_MODE: None} | {mode.name: mode for mode in game.cup_modes}
+    if call["mode"] not in modes:
+        raise Refusal("bad_option", "choice", option="mode", choices=list(modes))
+    return modes[call["mode"]]
+
+
 async def _bonus(call: Call) -> int:
     """The bonus that this call gives, if its caller may spend the house's chips."""
     if not is_treasurer(call.treasurer, call.player, manager=await call.is_manager()):
@@ -204,6 +206,8 @@ async def _bonus(call: Call) -> int:
 
 def commands(plugins: Sequence[Plugin]) -> list[Command]:
     game = Choice("game", msg("The game to play"), [plugin.name for plugin in plugins])
+    modes = dict.fromkeys([USUAL_MODE, *(mode.name for plugin in plugins for mode in plugin.cup_modes)])
+    mode = Choice("mode", msg("How the game is played; classic, if left out"), list(modes), by_name=True)
     terms: list[Option] = [
         NAME,
         game,
@@ -219,7 +223,6 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
         Number("rounds", msg("Rounds of a Swiss"), 1, MAX_ROUNDS),
         Duration("timeout", msg("Time for each turn or round"), least=1, most=LONGEST_TIMEOUT),
     ]
-    mode = modes.mode_option(plugins)
     not_started = Tournament(prefer=[lambda view, player: view["phase"] in BEFORE_START])
     started = Tournament(prefer=[lambda view, player: view["phase"] not in BEFORE_START])
     player = Player("player", msg("Which entrant"), required=True)

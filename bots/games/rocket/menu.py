@@ -16,7 +16,7 @@ QUICK_START = QuickStart(
     Button(msg("Daring race"), "rocket practice", {"scoring": "daring"}, offered_if=has_house_bots),
     otherwise=Button(msg("Daring race"), "rocket new", {"scoring": "daring"}),
 )
-CUP_MODES = {"daring": CupMode(msg("Daring race"), {"scoring": "daring"})}
+CUP_MODES = [CupMode("daring", msg("Daring race"), {"scoring": "daring"})]
 MENU = [
     Button(msg("Race bots"), "rocket practice", offered_if=has_house_bots),
     Button(msg("Free race"), "rocket new"),

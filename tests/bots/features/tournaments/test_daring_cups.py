@@ -1,5 +1,6 @@
 import pytest
 
+from core.games.showdown.rules import Showdown
 from tests.clubs.club import DAY
 
 from .test_cups import cup, cups, open_tables, play_table, started
@@ -7,7 +8,7 @@ from .test_cups import cup, cups, open_tables, play_table, started
 
 @pytest.mark.parametrize("form", ["knockout", "heats"])
 async def test_a_daring_cup_is_played_to_its_end(console, form):
-    players = await started(console, f"mode:daring format:{form} fee:10", 5)
+    players = await started(console, f"game:rocket mode:daring format:{form} fee:10", 5)
     assert "Daring race · " in (await console.manager().says("/tournament show")).text
     while found := open_tables(await cup(console)):
         assert (await console.view(found[0]["match"]))["mission"]["scoring"] == "daring"
@@ -33,6 +34,7 @@ async def test_a_mode_lasts_through_edits_and_editions_until_it_or_the_game_is_c
     await mod.says("/tournament new game:rocket start:in 1h repeat:daily")
     for edit, options in (
         ("mode:daring", daring),
+        ("game:showdown", dict(Showdown.event_options)),
         ("game:rocket", {}),
         ("mode:daring", daring),
         ("mode:classic", {}),
