@@ -51,6 +51,7 @@ REPEAT = Choice("repeat", msg("Open the next one when this one starts"), [*PERIO
 async def new(call: Call) -> Card | Outcome:
     if not call.given(*TERMS, "bonus", "mode"):
         return await wizard(call)
+    call.values["game"] = call["game"] or _game_with(call, call["mode"])
     if call["game"] is None:
         raise Refusal("bad_option", "choice", option="game", choices=list(call.services[Games]))
     terms = _terms(call, None)
@@ -79,16 +80,18 @@ async def wizard(call: Call) -> Card | Outcome:
     def form(label: Text, option: str) -> Button:
         return Button(label, "cup", chosen, asks=[option], replaces=True)
 
-    if "game" not in chosen:
+    played = call["game"] or _game_with(call, call["mode"])
+    if played is None:
         games = call.services[Games].switched_on(call.settings)
-        modes = [
-            Button(mode.title, "cup", {**chosen, "game": game.name, "mode": mode.name}, replaces=True)
+        modes = [  # A mode stands for its game too, since a button has no room for both.
+            Button(mode.title, "cup", {**chosen, "mode": mode.name}, replaces=True)
             for game in games
             for mode in game.cup_modes
+            if _game_with(call, mode.name)
         ]
         return ask(msg("Which game?"), "game", [(game.title, game.name) for game in games], *modes)
     if "format" not in chosen:
-        has_heats = call.services[Games][call["game"]].rules[-1].has_heats
+        has_heats = call.services[Games][played].rules[-1].has_heats
         return ask(
             msg("Which format?"),
             "format",
@@ -185,6 +188,13 @@ def _terms(call: Call, before: CupView | None) -> ChosenTerms:
     if chosen.get("repeat") == NO_REPEAT:
         chosen["repeat"] = ""
     return chosen
+
+
+def _game_with(call: Call, mode: str | None) -> str | None:
+    """The game that has this mode, if only one has."""
+    games = call.services[Games].values()
+    found = [game.name for game in games for each in game.cup_modes if each.name == mode]
+    return found[0] if len(found) == 1 else None
 
 
 def _mode(call: Call, game: Plugin, before: CupView | None) -> CupMode | None:

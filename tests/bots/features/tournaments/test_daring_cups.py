@@ -8,7 +8,7 @@ from .test_cups import cup, cups, open_tables, play_table, started
 
 @pytest.mark.parametrize("form", ["knockout", "heats"])
 async def test_a_daring_cup_is_played_to_its_end(console, form):
-    players = await started(console, f"game:rocket mode:daring format:{form} fee:10", 5)
+    players = await started(console, f"mode:daring format:{form} fee:10", 5)
     assert "Daring race · " in (await console.manager().says("/tournament show")).text
     while found := open_tables(await cup(console)):
         assert (await console.view(found[0]["match"]))["mission"]["scoring"] == "daring"
