@@ -101,4 +101,5 @@ async def test_a_duels_result_accounts_for_the_whole_pot(console):
     await ana.says("/shootout duel stake:20")
     await ben.presses("Accept for 20")
     await ben.says("/shootout forfeit")
-    assert "The house keeps 2 chips." in console.said("Ana wins 38 chips")[-1].text
+    [result] = console.said("The house keeps 2 chips.")
+    assert "Ana wins 38 chips" in result.text
