@@ -76,7 +76,7 @@ def builder_card(
     elif menu in (None, *offers.AIMED):  # Its buttons may know a target only by shape.
         lines += [_situation(view, draft, seat) for seat in draft.street.alive]
         lines += [hearts.sundown_line(view), ""] if views.is_hearts(view) and not draft.steps else [""]
-    lines += [*plan_lines(view, draft), _time_left(draft)]
+    lines += [*plan_lines(view, draft), _time_left(draft, prompts=lesson is None)]
     buttons: list[Sequence[Button]]
     if menu == PASS_MENU:
         # Seal is never where the last turn's was, so a double tap cannot pass a turn.
@@ -205,7 +205,8 @@ def _situation(view: FightView, draft: Draft, seat: int) -> Text:
     return msg("{who}: {facts}", who=who, facts=Joined(facts))
 
 
-def _time_left(draft: Draft) -> Text:
+def _time_left(draft: Draft, *, prompts: bool) -> Text:
+    """The time that a draft leaves. It `prompts` to seal unless a lesson says what to press."""
     sheet = draft.street.sheets[draft.seat]
     free = nmsg("{n} time slot is free.", "{n} time slots are free.", draft.slots_free)
     said: list[Text] = [free if draft.slots_free else msg("Your turn is full.")]
@@ -219,7 +220,7 @@ def _time_left(draft: Draft) -> Text:
         )
     if (fault := draft.refusal()) and fault.code in UNFINISHED:
         said.append(Bold(UNFINISHED[fault.code]))
-    elif draft.steps and not fault:
+    elif prompts and draft.steps and not fault:
         said.append(msg("Press Seal to play this plan."))
     return Joined(said, " ")
 

@@ -149,3 +149,22 @@ async def test_the_record_that_is_downloaded_verifies(console, site):
     response = await site.get(f"/game/{match}/record.json")
     assert response.content_disposition.filename == f"showdown-{match}.json"
     assert record.verify(json.loads(await response.read()), console.app.services.registry).id == match
+
+
+async def test_a_fight_for_hearts_has_its_pages_and_its_own_fields(console, site):
+    ana, ben = console.members("Ana", "Ben")
+    match = await ana.opens("/showdown new mode:hearts")
+    await ben.says("/showdown join")
+    for player in (ana, ben) * 3:
+        await player.says("/showdown plan pass")
+    game = await get(site, f"/json/game/{match}")
+    assert (game["mode"], game["safeRange"], game["nextSafeRange"]) == ("hearts", 2, 2)
+    assert [(seat["hearts"], seat["hits"]) for seat in game["players"]] == [(2, 0), (2, 0)]
+    turns = (await get(site, f"/json/history/{match}"))["turns"]
+    assert [turn["safeRange"] for turn in turns] == [4, 3, 2]
+    for path, words in (
+        (f"/game/{match}", "❤️❤️🖤"),
+        (f"/game/{match}/replay/3/1", "loses a heart to sundown"),
+        ("/help/showdown_hearts", "A hit takes one heart"),
+    ):
+        assert words in await (await site.get(path)).text()

@@ -16,6 +16,9 @@ from core.games.showdown.sheets import CharacterSheet, Street
 from core.games.showdown.turn import resolve
 from core.machines.chance import Draws
 from core.machines.refusals import Refusal
+from tests.balance import gunfighters
+from tests.balance.gunfights import play as duel
+from tests.balance.showdown import EXPLOITERS, STYLES
 from tests.core.games.showdown.staging import Played, S, a, armed, b, play
 
 SHOOT_B, SHOOT_A = "5f:shoot:@1", "5f:shoot:@0"
@@ -169,3 +172,8 @@ def test_every_set_up_hex_can_be_named_and_no_two_share_a_start(mode, seats):
             chosen = [{"hex": name} if each == seat else {} for each in range(seats)]
             hexes = [place for place, _ in starts(mode, *chosen)]
             assert (hexes[seat], len(set(hexes))) == (name, seats)
+
+
+@pytest.mark.parametrize("player", [*STYLES.values(), *EXPLOITERS.values(), gunfighters.house_bot])
+def test_each_player_of_make_balance_plays_legally_and_beats_a_hider(player):
+    assert duel("hearts", (player, gunfighters.hider), seed=1).winners == [0]
