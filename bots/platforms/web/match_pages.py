@@ -26,8 +26,13 @@ async def match_page(request: web.Request) -> web.Response:
     if card.title:  # It changes with every move, and the page is named after the match.
         card = replace(card, title=None, lines=[Bold(card.title), *card.lines], brief=card.summary)
     preview = card.picture and f"{card.page}/picture.png?rev={match.view['rev']}"
+    # A mode may have rules of its own, which its card's button then names.
+    topics = (
+        button.options.get("topic") for row in card.buttons for button in row if button.command == "help"
+    )
+    topic = next(filter(None, topics), match.game.name)
     return await _page(
-        request, "match.html", match, card, card.summary, preview=preview, paused=match.is_paused
+        request, "match.html", match, card, card.summary, preview=preview, paused=match.is_paused, topic=topic
     )
 
 

@@ -164,6 +164,7 @@ async def test_a_fight_for_hearts_has_its_pages_and_its_own_fields(console, site
     assert [turn["safeRange"] for turn in turns] == [4, 3, 2]
     for path, words in (
         (f"/game/{match}", "❤️❤️🖤"),
+        (f"/game/{match}", 'href="/help/showdown_hearts"'),
         (f"/game/{match}/replay/3/1", "loses a heart to sundown"),
         ("/help/showdown_hearts", "A hit takes one heart"),
     ):
