@@ -37,16 +37,17 @@ class Naming:
 
     seat: Callable[[int], Text]
     draw: Text
-    regrip: Text | None = msg("Hold gun in both hands")  # For a gun that is out already.
+    regrip: Text | None  # For a gun that is out already.
 
 
-BY_SHAPE = Naming(shape, DRAW_GUN)
+BOTH_HANDS = msg("Hold gun in both hands")
+BY_SHAPE = Naming(shape, DRAW_GUN, BOTH_HANDS)
 # As console scripts may still press them.
 FORMER = Naming(lambda seat: f"{shape(seat)}{seat}", msg("Draw"), None)
 
 
 def by_name(view: FightView, longest: int) -> Naming:
-    return Naming(lambda seat: known_as(view["players"][seat], longest), DRAW_GUN)
+    return Naming(lambda seat: known_as(view["players"][seat], longest), DRAW_GUN, BOTH_HANDS)
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,6 +32,11 @@ def documented(command):
     return row[1] if row else "everyone"
 
 
+def needs_role(command):
+    """Anyone may be a table's host or a cup's organiser, which the table or cup itself checks."""
+    return not documented(command).startswith(("everyone", "the host", "its organiser"))
+
+
 class Hall:
     """A hall with a match of each game and a tournament, which the commands are aimed at."""
 
@@ -105,12 +110,12 @@ def is_denied(message):
 async def test_an_ordinary_member_is_refused_exactly_what_is_for_others(hall):
     ben = hall.club.member("Ben")
     for command, message in await hall.answers(ben):
-        assert is_denied(message) != documented(command).startswith("everyone"), (command.name, message.text)
-    assert all(documented(command).startswith("everyone") for command, _ in await hall.offers(ben))
+        assert is_denied(message) == needs_role(command), (command.name, message.text)
+    assert not any(needs_role(command) for command, _ in await hall.offers(ben))
 
 
 async def test_a_manager_is_refused_nothing(hall):
-    commands = [each for each in COMMANDS.with_hidden() if not documented(each).startswith("everyone")]
+    commands = [each for each in COMMANDS.with_hidden() if needs_role(each)]
     for command in commands:
         assert not is_denied(
             (await hall.club.manager().asks(Pressed(button_id(Button("", command.name), COMMANDS)))).message
@@ -123,7 +128,7 @@ async def test_a_barred_member_keeps_only_what_is_documented_and_moves_no_chip(h
     await ben.balance()
     await hall.club.manager().says("/admin ban Ben")
     for command, message in await hall.answers(ben):
-        is_open = documented(command).startswith("everyone, even if barred")
+        is_open = "even if barred" in documented(command)
         assert is_denied(message) != is_open, (command.name, message.text)
     assert all("even if barred" in documented(command) for command, _ in await hall.offers(ben))
     assert await ben.balance() == 1000

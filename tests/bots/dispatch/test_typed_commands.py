@@ -15,8 +15,8 @@ async def player(club, name):
 
 async def test_a_share_waits_for_confirm_and_is_then_given_once(club):
     ana, bo = await player(club, "Ana"), await player(club, "Bo")
-    await ana.says("/give @Bo 99")
-    asked = await ana.says("/give @Bo half")
+    await ana.says(f"/give {bo.mention} 99")
+    asked = await ana.says(f"/give {bo.mention} half")
     assert "450 chips" in asked.text
     assert await ana.balance() == 901
     await club.restart()
