@@ -156,6 +156,10 @@ async def _run(call: Call, invocation: Invocation) -> Card:
     if confirmation := await share_confirmation(call, command):
         return confirmation
     result = await command.run(call)
+    if isinstance(result, Card) and result.refusal:
+        # Stored like any refusal, so that a repeat of the request cannot act after all.
+        first = await call.services.engine.refuse(RequestKeys(call.request.key), Refusal("refused_before"))
+        result = result if first.refusal else first
     return await _receipt(call, result) if isinstance(result, Outcome) else result
 
 

@@ -46,7 +46,10 @@ def _likely_meant(text: str, commands: Commands) -> tuple[Command, str] | None:
         for line in (rest, split_word(rest)[1]) if secret else ():
             with suppress(Refusal):
                 given = parse_options(line, command.typed_options)
-                if all(option.recognises(given.get(option.name, "")) for option in secret):
+                # Those typed by name take the place of the others, as a daring race's `risk` does.
+                typed = [each for each in secret if each.by_name and each.name in given]
+                typed = typed or [each for each in secret if not each.by_name]
+                if typed and all(option.recognises(given.get(option.name, "")) for option in typed):
                     return command, line
     return None
 

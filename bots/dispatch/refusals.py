@@ -148,6 +148,7 @@ WORDING: RefusalWording = {
     ),
     "too_long.costly": lambda d: msg("That takes more time or memory than I can give it."),
     "slow_down": lambda d: msg("That is too fast for me. Wait a moment and try again."),
+    "refused_before": lambda d: msg("That was refused a moment ago, so nothing changed. Please try again."),
     "try_again": lambda d: msg("I can't reach my records just now. Please try again in a moment."),
 }
 

@@ -164,6 +164,7 @@ async def test_an_edit_does_nothing_if_the_command_ran_or_its_words_are_the_same
         ("/rocket_jion 70 40", True),
         ("/rokcet join 70 40", True),
         ("/rocket 70 40", True),
+        ("/rocket risk:3", True),
         ("/showdown paln 1f:ahead", True),
         ("/shootout kcik driven-low-left", True),
         ("/lnik ABCD1234", True),

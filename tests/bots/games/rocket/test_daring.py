@@ -81,3 +81,14 @@ async def test_the_scoring_is_chosen_with_the_bid(console, presses, scoring, sta
     for label in ("Race for chips", *presses):
         await ana.presses(label)
     assert (console.card().data["mission"]["scoring"], console.card().data["stake"]) == (scoring, stake)
+
+
+async def test_a_press_that_brought_back_a_practice_opens_no_table_when_it_is_repeated(console):
+    ana = console.member("ana")
+    await ana.says("/play")
+    press = console.button("ana", "Daring race")
+    await console.ask("ana", press, "first")
+    assert (await console.ask("ana", press, "second")).message.refusal == "already_seated"
+    await ana.says("/rocket load risk:1")
+    assert (await console.ask("ana", press, "second")).message.refusal == "refused_before"
+    assert len(console.matches()) == 1

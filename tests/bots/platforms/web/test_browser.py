@@ -8,6 +8,8 @@ import pytest
 from playwright.async_api import async_playwright, expect
 
 from tests.bots.features.tournaments.test_cups import cup, open_tables
+from tests.bots.games.shootout.test_challenge import takes_kicks
+from tests.clubs.club import DAY
 from tests.servers import program
 
 from .site import HOSTILE, duel, fight, plan, pot, race, tournament
@@ -159,3 +161,14 @@ async def test_a_russian_halls_pages_fit_a_phone_with_no_english_left(console, s
         await page.goto(path)
         await look(page, f"russian-{number}")
         assert not re.search(r"\b(the|of|to|and)\b", await page.locator("body").inner_text()), path
+
+
+async def test_a_days_challenge_follows_its_scores_to_the_habit(console, site, page):
+    await takes_kicks(console.member(HOSTILE[2]))
+    await page.goto(f"/hall/{site.hall}/contest/challenge")
+    await takes_kicks(console.member("Ben"))
+    await expect(page.locator("main")).to_contain_text("Ben")
+    await console.wait(DAY)
+    await expect(page.locator("main")).to_contain_text("This was his habit")
+    await page.wait_for_function("() => [...document.images].every(image => image.complete)")
+    await look(page, "challenge")
