@@ -32,7 +32,7 @@ class Side:
         assert "Sealed: fuel" in await self.press("Dee", self.card, "Bold")
         assert not any("payload 43" in message.text for message in self.messages)
         await self.press("Ana", self.card, "Safe")
-        result = await self.sees("#1 ", "fuel 67, payload 43")
+        result = await self.sees("1. ", "fuel 67, payload 43")
         assert self.picture(result).startswith(b"\x89PNG")
 
         record = Path(f"{type(self).__name__}.json")

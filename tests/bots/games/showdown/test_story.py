@@ -51,8 +51,8 @@ async def test_a_stunned_player_is_offered_only_what_fits_and_is_never_left_stuc
     assert "Aim and fire" not in (await player.says("/showdown plan")).buttons
     shared = Button("", "showdown preset", {"match": match, "turn": view["turn"], "preset": "draw_and_aim"})
     pressed = Pressed(button_id(shared, console.app.services[Commands]))
-    answer = (await console.ask(player.name, pressed, "press")).message
-    assert {"Next turn", "Pass"} & {key.label for row in answer.keys for key in row}
+    answer = (await console.ask(player.account, pressed, "press")).message
+    assert {"Next turn", "Pass"} & {key.label for row in answer.keys for key in row}, answer.text
 
 
 async def test_the_tutorial_goes_through_its_lessons_in_order_and_shows_the_last_shot(club):

@@ -56,11 +56,11 @@ async def test_a_match_page_follows_play_to_the_end_without_reloading(console, p
     for player in (ana, ben):
         await plan(player, match)
     await expect(page.locator(".lines")).to_contain_text("turn 2 of")
-    await expect(page.locator(".lines")).to_contain_text(HOSTILE[0])
+    await expect(page.locator(".lines")).to_contain_text(HOSTILE[0][:12])
     await expect(page.get_by_role("link", name="Rules")).to_be_focused()
     await look(page, "live")
     await ana.says("/showdown surrender")
-    await expect(page.locator(".lines")).to_contain_text(f"{HOSTILE[1]} wins")
+    await expect(page.locator(".lines")).to_contain_text(f"{HOSTILE[1][:15]}… wins")
     await expect(page.locator("main")).not_to_have_attribute("data-watch", f"/json/rev/{match}")
     assert await page.evaluate("window.untouched")
     await page.get_by_role("link", name="Check fairness").click()
