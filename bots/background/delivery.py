@@ -17,7 +17,7 @@ from core.machines.machine import Event
 from core.matches.match import match_ref
 from core.matches.telling import CALL_AFTER_SECONDS
 from core.store.directory import Channel
-from core.store.reads import LiveCard, PostedCall, PostedCard, QueuedNotice
+from core.store.reads import LateEdit, LiveCard, PostedCall, PostedCard, QueuedNotice
 from core.store.writes import PutOff, Shown
 
 DIGEST_FROM = 4
@@ -93,6 +93,7 @@ class Delivery:
         ref, place = burst[0].ref, self._place
         card = await self._features.live_cards[ref.kind](self._to, ref)
         rev, posted = card.data["rev"], await self._services.store.read(LiveCard(ref, self._to.channel.id))
+        posted = _after_late_edits(posted, burst)
         had_picture, is_gone = posted is not None and posted.has_picture, False
         # The ending goes out as news, so one line is enough in the card's place.
         if not (card.live or card.stays):
@@ -255,6 +256,15 @@ class Delivery:
             self._mentions_at_once,
         )
         return message.from_channel(card.data.get("channel", "")) if self._place.is_private else message
+
+
+def _after_late_edits(posted: PostedCard | None, burst: Sequence[QueuedNotice]) -> PostedCard | None:
+    """The posted card, as of no revision if an edit may have covered it, even after its match ended."""
+    for notice in burst:
+        edit: LateEdit | None = (notice.about or {}).get("lateEdit")
+        if edit and (posted is None or posted.message == edit["message"]):
+            return replace(posted or PostedCard(edit["message"], 0, edit["hasPicture"]), rev=0)
+    return posted
 
 
 def _joint_nonce(notices: Sequence[QueuedNotice]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import TypedDict
 
 from core.machines.ledger import owner_of
 from core.machines.machine import Data, Event, Fields, Ref
@@ -354,6 +355,13 @@ class PostedCard:
     has_picture: bool
     calls: tuple[PostedCall, ...] = ()
     asked_for: bool = False  # Someone had it shown here, so it is kept up whoever plays.
+
+
+class LateEdit(TypedDict):
+    """A card's message that may show an older revision than was noted, and must be edited again."""
+
+    message: str
+    hasPicture: bool
 
 
 @dataclass(frozen=True)

@@ -244,10 +244,9 @@ def remove_notices(
 
 def _redraw(ref: Ref, channel: str, edited: reads.PostedCard, now: int, connection: Connection) -> None:
     """An edit that outlasted its lease may have landed on top of a newer one, even the match's last."""
-    live = _live_card(ref, channel, connection)
-    if live is None or live.message == edited.message:
-        _place_card(ref, channel, edited, connection)
-        connection.execute(insert(notices), _values(NoticeRow(channel, ref, now)))
+    # The notice names the message, since whoever has the lease now may yet overwrite the card's row.
+    about = reads.LateEdit(message=edited.message, hasPicture=edited.has_picture)
+    connection.execute(insert(notices), _values(NoticeRow(channel, ref, now, about={"lateEdit": about})))
 
 
 def _is_still_owed(then: TimerRow, now: int, connection: Connection) -> bool:

@@ -1,5 +1,7 @@
 """Faults that need an unlucky order of events."""
 
+import asyncio
+
 import pytest
 from sqlalchemy import insert, select, update
 
@@ -35,6 +37,7 @@ class Board:
     def __init__(self):
         self.shown = []
         self.hold = None
+        self.hold_answer = None
 
     async def admit(self, place):
         pass
@@ -51,6 +54,9 @@ class Board:
         if meanwhile:
             await meanwhile()
         self.shown[int(message_id)] = message
+        meanwhile, self.hold_answer = self.hold_answer, None
+        if meanwhile:
+            await meanwhile()
         return Posted(message_id)
 
 
@@ -70,6 +76,34 @@ async def test_an_edit_that_outlasts_its_lease_leaves_no_card_behind(hall, later
     board.hold = overtake
     await hall.member("Ben").says("/rocket join 70 40")
     await slow.drain()
+    assert board.shown[0].data["rev"] == (await hall.view(match))["rev"] == 3
+
+
+@pytest.mark.parametrize("later", ["/rocket join 50 50", "/admin void"])
+async def test_nor_does_one_that_lands_before_the_newer_edit_is_noted(hall, later):
+    board, slow, other = Board(), hall.app.announcer, Announcer(hall.app.services)
+    for worker in (slow, other):
+        worker.add(board)
+    match = (await hall.member("Ana").says("/rocket new")).match
+    await slow.drain()
+    is_held, may_land = asyncio.Event(), asyncio.Event()
+
+    async def hold():
+        is_held.set()
+        await may_land.wait()
+
+    async def land():
+        may_land.set()
+        await late
+
+    board.hold = hold
+    await hall.member("Ben").says("/rocket join 70 40")
+    late = asyncio.create_task(slow.drain())
+    await is_held.wait()
+    await hall.manager().says(f"{later} match:{match}")
+    hall.clock.advance(LEASE_SECONDS + 1)
+    board.hold_answer = land
+    await other.drain()
     assert board.shown[0].data["rev"] == (await hall.view(match))["rev"] == 3
 
 
