@@ -92,8 +92,8 @@ class Delivery:
         """Edit the live card, or post it if it has none, is buried or cannot be edited."""
         ref, place = burst[0].ref, self._place
         card = await self._features.live_cards[ref.kind](self._to, ref)
-        rev, posted = card.data["rev"], await self._services.store.read(LiveCard(ref, self._to.channel.id))
-        posted = _after_late_edits(posted, burst)
+        rev, noted = card.data["rev"], await self._services.store.read(LiveCard(ref, self._to.channel.id))
+        posted = _after_late_edits(noted, burst)
         had_picture, is_gone = posted is not None and posted.has_picture, False
         # The ending goes out as news, so one line is enough in the card's place.
         if not (card.live or card.stays):
@@ -117,7 +117,7 @@ class Delivery:
                 is_gone = not isinstance(error, CannotEdit)
             else:
                 kept = replace(posted, message=edited.id, rev=rev, has_picture=edited.has_picture)
-                return Shown(ref, kept if card.live else None)
+                return Shown(ref, kept if card.live else None, posted=noted is None)
         shown = Shown(ref, None)
         if card.live:
             sent = await self._send(card, burst[0].nonce)

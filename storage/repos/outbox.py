@@ -201,7 +201,7 @@ def settle(write: writes.Settle, connection: Connection) -> bool:
     renewal = {"channel": write.channel, "by": write.holder, "leased_until": write.until}
     hall, closed_until = connection.execute(_RENEW, renewal).first() or (None, 0)
     if hall is None or (write.as_closed and closed_until <= write.now):
-        if write.shown and write.shown.card and not write.shown.posted:
+        if write.shown and write.shown.card:
             _redraw(write.shown.ref, write.channel, write.shown.card, write.now, connection)
         return False
     if shown := write.shown:
@@ -243,7 +243,10 @@ def remove_notices(
 
 
 def _redraw(ref: Ref, channel: str, edited: reads.PostedCard, now: int, connection: Connection) -> None:
-    """An edit that outlasted its lease may have landed on top of a newer one, even the match's last."""
+    """An edit that outlasted its lease may have landed on top of a newer one, even the match's last.
+
+    So may a post, since Discord's nonce makes an edit of one that is repeated.
+    """
     # The notice names the message, since whoever has the lease now may yet overwrite the card's row.
     about = reads.LateEdit(message=edited.message, hasPicture=edited.has_picture)
     connection.execute(insert(notices), _values(NoticeRow(channel, ref, now, about={"lateEdit": about})))

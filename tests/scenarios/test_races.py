@@ -38,6 +38,7 @@ class Board:
         self.shown = []
         self.hold = None
         self.hold_answer = None
+        self.by_nonce = {}
 
     async def admit(self, place):
         pass
@@ -46,8 +47,10 @@ class Board:
         return False
 
     async def send(self, place, message, nonce):
-        self.shown.append(message)
-        return Posted(str(len(self.shown) - 1))
+        if nonce not in self.by_nonce:
+            self.by_nonce[nonce] = str(len(self.shown))
+            self.shown.append(None)
+        return await self.edit(place, self.by_nonce[nonce], message)
 
     async def edit(self, place, message_id, message, *, had_picture=False):
         meanwhile, self.hold = self.hold, None
@@ -77,6 +80,22 @@ async def test_an_edit_that_outlasts_its_lease_leaves_no_card_behind(hall, later
     await hall.member("Ben").says("/rocket join 70 40")
     await slow.drain()
     assert board.shown[0].data["rev"] == (await hall.view(match))["rev"] == 3
+
+
+async def test_nor_does_a_first_post_that_another_worker_has_repeated(hall):
+    board, slow, other = Board(), hall.app.announcer, Announcer(hall.app.services)
+    for worker in (slow, other):
+        worker.add(board)
+    match = (await hall.member("Ana").says("/rocket new")).match
+
+    async def overtake():
+        await hall.member("Ben").says("/rocket join 70 40")
+        hall.clock.advance(LEASE_SECONDS + 1)
+        await other.drain()
+
+    board.hold = overtake
+    await slow.drain()
+    assert [card.data["rev"] for card in board.shown] == [(await hall.view(match))["rev"]] == [2]
 
 
 @pytest.mark.parametrize("later", ["/rocket join 50 50", "/admin void"])

@@ -32,6 +32,10 @@ class Post:
     newest_rev: int = 0  # Of all that it has been edited to show.
     is_known: bool = False  # Whether the worker that last edited it lived to say so.
 
+    def edit(self, message):
+        self.newest_rev = max(self.newest_rev, *(each.data.get("rev", 0) for each in (self.message, message)))
+        self.message, self.is_known = message, False
+
 
 class Chats:
     def __init__(self):
@@ -45,7 +49,9 @@ class Chats:
         key = (place, nonce) if nonce and place.platform == "discord" else object()
         if key not in self._nonces or self.posts[self._nonces[key]].is_deleted:
             self._nonces[key] = str(next(self._ids))
-        self.posts[self._nonces[key]] = Post(message)
+            self.posts[self._nonces[key]] = Post(message)
+        else:
+            self.posts[self._nonces[key]].edit(message)
         self.show(place, message)
         return self._nonces[key]
 
@@ -81,8 +87,7 @@ class FaultySender:
         post.is_deleted |= self._chaos.strikes("card deleted")
         if post.is_deleted:
             raise MessageGone
-        post.message, post.newest_rev = message, max(post.newest_rev, message.data["rev"])
-        post.is_known = False
+        post.edit(message)
         self._chats.show(place, message)
         await self._after(message)
         return Posted(message_id)

@@ -60,7 +60,7 @@ class Notices(Promise):
                 self._delivered(notice, [each for each in heard if isinstance(each, Message)])
 
     def lease_lost(self, write):
-        if write.shown and write.shown.card and not write.shown.posted:
+        if write.shown and write.shown.card:
             post = self._chats.posts[write.shown.card.message]
             post.is_known = post.message.data["rev"] == write.shown.card.rev
 
