@@ -21,6 +21,7 @@ from core.tournaments.events import (
     TablesNews,
     line_length,
 )
+from core.tournaments.finished import CupFinished
 from core.tournaments.fixtures import Fixture, Places
 from core.tournaments.moves import TablesCalled
 from core.tournaments.update import TIE_BREAK_ROUND, CupUpdate
@@ -153,6 +154,9 @@ def finish(update: CupUpdate) -> None:
     update.pay(None, cup.pot - sum(paid.values()), "unclaimed")
     for row in table:
         update.send_place(cup.entrants[row.seed].player, row.place)
+    places = {cup.entrants[row.seed].player: row.place for row in table}
+    hall, name = update.context.hall, update.context.ref.id
+    update.facts.append(CupFinished(hall, update.now, name, cup.terms.game, True, len(cup.entrants), places))
     _announce_tables(update, [])
     update.change(phase="finished", paid=paid, needs_pairing=False)
     update.publish_secrets(TIE_BREAK_ROUND + 1)

@@ -5,7 +5,7 @@ from typing import Any
 
 from core.machines import ledger
 from core.machines.chance import Draws, digest
-from core.machines.machine import Context, Due, Event, Fields, Move, Notice, Step
+from core.machines.machine import Context, Due, Event, Fact, Fields, Move, Notice, Step
 from core.matches.match import match_ref
 from core.players.careers import Placed
 from core.players.state import member_ref
@@ -23,6 +23,7 @@ class CupUpdate:
         self.context = context
         self.now = context.now
         self.sends: list[Due] = []
+        self.facts: list[Fact] = []
         self._events: list[Event] = []
         self._transfers: list[ledger.Transfer] = []
         self._news: list[Notice] = []
@@ -31,7 +32,8 @@ class CupUpdate:
     def step(self, *, shown: bool = True) -> Step[Cup]:
         """The move's result. Unless it is not `shown`, the live card is redrawn too."""
         card = [Notice(self.cup.channel, surface=bool(self._news))] if shown else []
-        return Step(self.cup, self._events, self._transfers, self.sends, [*self._news, *card])
+        notices = [*self._news, *card]
+        return Step(self.cup, self._events, self._transfers, self.sends, notices, facts=self.facts)
 
     def change(self, **changes: Any) -> None:
         self.cup = replace(self.cup, **changes)
