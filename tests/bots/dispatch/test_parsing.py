@@ -5,9 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bots.dispatch.buttons import ButtonTooLong, button_id, parse_button
+from bots.dispatch.options import Number, Phrase
 from bots.dispatch.parser import find_command, parse_options
 from bots.dispatch.values import parse_amount, parse_duration
 from bots.presentation.cards import Button
+from bots.presentation.text import msg
 from bots.wiring import features_with, installed_plugins
 from core.machines.refusals import Refusal
 
@@ -128,7 +130,7 @@ def test_commands_that_only_buttons_reach_cannot_be_typed():
             "1.0005k",
             "k",
             "",
-            "1e3",
+            "1e",
             "1_000",
             "٣",
             "NaN",
@@ -143,7 +145,7 @@ def test_amounts(text, amount):
 @pytest.mark.parametrize(
     ("text", "seconds"),
     [("90s", 90), ("5m", 300), ("2H", 7200), ("1d12h", 129600), ("1d 12h", 129600), ("2ч.", 7200), ("0", 0)]
-    + [(bad, None) for bad in ("5", "", "m", "-5m", "1h1d", "1.5h")],
+    + [(bad, None) for bad in ("5", "", "m", "-5m", "1h1d", "1.5s")],
 )
 def test_durations(text, seconds):
     assert parse_duration(text) == seconds
@@ -196,3 +198,9 @@ async def test_the_tail_of_a_spaced_amount_is_never_a_stake_of_its_own(console):
     """The first number goes to the seats, and the rest would open a free table."""
     assert "000 is not an amount" in (await console.member("Ana").says("/showdown new 2 000")).text
     assert console.matches() == []
+
+
+def test_an_option_given_by_name_only_takes_no_unnamed_word():
+    options = [Phrase("title", msg("Title")), Number("size", msg("Size"), by_name=True)]
+    assert parse_options("Friday Night 8", options) == {"title": "Friday Night 8"}
+    assert parse_options("Friday Night size:8", options) == {"title": "Friday Night", "size": "8"}
