@@ -14,6 +14,7 @@ from core.machines.machine import Ref
 from core.store.port import Change, InDoubt, Query, StorageDown, Stored, Write
 from storage.batching import Batcher
 from storage.repos import (  # noqa: F401 (they register handlers)
+    absentees,
     budgets,
     chats,
     closed_accounts,
@@ -25,6 +26,7 @@ from storage.repos import (  # noqa: F401 (they register handlers)
     problems,
     pruning,
     rankings,
+    reasons,
     timers,
 )
 from storage.repos.commits import commit_group

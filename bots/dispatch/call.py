@@ -14,12 +14,14 @@ from bots.presentation.locales import spoken
 from bots.presentation.text import Words
 from core.engine.engine import RequestKeys
 from core.engine.journal import Outcome
+from core.halls.acts import Act
 from core.halls.settings import HallSettings
 from core.halls.state import ManagersAct, hall_ref
 from core.machines import ledger
 from core.machines.chance import digest
+from core.machines.follow_ups import carrying
 from core.machines.ids import CHANNEL_ID_LENGTH, MATCH_ID_LENGTH
-from core.machines.machine import Data, Event, Fields, Move, Ref, View, typed
+from core.machines.machine import Data, Due, Event, Fields, Move, Ref, View, typed
 from core.machines.refusals import Refusal
 from core.matches.match import match_ref
 from core.matches.moves import Open, TableMove
@@ -237,7 +239,12 @@ class Call:
     async def administer(self, name: str, args: Fields) -> Outcome:
         """Make a move on the hall itself, which puts it in the admin log."""
         where = ManagersAct(channel=self.visit.channel, chat=self.visit.chat, manager=await self.is_manager())
-        return await self.submit(hall_ref(self.hall), Move(name, args={**where, **args}, creates="hall"))
+        move = Move(name, args={**where, **self.given("reason"), **args}, creates="hall")
+        return await self.submit(hall_ref(self.hall), move)
+
+    async def log_act(self, event: str, data: Fields, moves: Sequence[Due] = ()) -> Outcome:
+        """Make these moves together with an entry in the admin log, which `Feature.log_lines` words."""
+        return await self.administer("act", {**Act(event=event, data=dict(data)), **carrying(moves)})
 
     def refuse_if_overheard(self) -> None:
         """Refuse what was typed in public, for options that are secret in some matches only."""

@@ -18,6 +18,7 @@ from core.machines.machine import Data, Due, Fields, Machine, Registry, Subscrip
 from core.players.state import MemberView
 from core.store.reads import Posting
 
+LogLines: TypeAlias = Mapping[str, Callable[[Entry], Text]]
 RefusalWording: TypeAlias = Mapping[str, Callable[[Data], Text]]  # By `code.why`, or by `code` alone.
 
 
@@ -73,7 +74,8 @@ class Feature:
     remedies: Mapping[str, tuple[Text, str]] = field(default_factory=dict)  # A refusal's button and command.
     news: Sequence[News] = ()
     live_cards: Mapping[str, LiveCardMaker] = field(default_factory=dict)  # By kind of machine.
-    log_lines: Mapping[str, Callable[[Entry], Text]] = field(default_factory=dict)  # By a hall's event.
+    log_lines: LogLines = field(default_factory=dict)  # By a hall's event.
+    log_lines_for: Callable[[Sequence["Feature"]], LogLines] = lambda features: {}
     ledger_lines: Mapping[str, Callable[[Posting], Text]] = field(default_factory=dict)  # By reason.
     help: Mapping[str, HelpTopic] = field(default_factory=dict)
     catalogues: Path | None = None  # Another package's folder of translations.
@@ -101,6 +103,11 @@ class Features:
             {kind: make for each in features for kind, make in each.stand_ins.items()},
         )
         self.live_cards = {kind: maker for each in features for kind, maker in each.live_cards.items()}
+        self.log_lines = {
+            event: words
+            for each in features
+            for event, words in {**each.log_lines, **each.log_lines_for(features)}.items()
+        }
         self._news = {
             (news.kind, event): news
             for each in features

@@ -1,5 +1,6 @@
 """What commands and adapters work with. `bots.app` puts it together."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -20,6 +21,7 @@ from core.machines.ids import Entropy
 from core.machines.machine import Registry, typed
 from core.players.state import MemberView, member_ref
 from core.store.directory import Place
+from core.store.order import Attendee
 from core.store.port import Live, Store
 from core.store.reads import ChatAt
 
@@ -42,6 +44,8 @@ class Services:
     problems: Problems
     costly: CostlyAnswers
     priority: RequestPriority = field(default_factory=RequestPriority)
+    # By platform, how to ask whether an account is still in a chat. It may raise `PlatformError`.
+    rosters: dict[str, Callable[[Attendee], Awaitable[bool]]] = field(default_factory=dict)
     _shared: dict[type, Any] = field(default_factory=dict)
 
     def share(self, *parts: object) -> None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
-from core.halls import guests, house, moderation, settings
+from core.halls import acts, guests, house, moderation, settings
 from core.halls.state import Hall, HallView, hall_view
 from core.machines.machine import Context, Listing, Machine, Move, Step
 from core.machines.refusals import Refusal
+from core.store.order import BARRED_BOARD
 
 MOVES: Mapping[str, Callable[[Hall, Move, Context], Step[Hall]]] = {
     "set": settings.change_setting,
@@ -22,10 +23,11 @@ MOVES: Mapping[str, Callable[[Hall, Move, Context], Step[Hall]]] = {
     "join": guests.join,
     "admit": guests.admit,
     "part": guests.part,
+    "act": acts.record,
 }
 
 
-class HallMachine(Machine[Hall]):
+class FirstHallMachine(Machine[Hall]):
     name = "hall"
     state_type = Hall
     upgrades = True
@@ -35,10 +37,19 @@ class HallMachine(Machine[Hall]):
             return settings.welcome(state, move)
         if move.name not in MOVES:
             raise Refusal("unknown_command")
-        return MOVES[move.name](state or Hall(), move, context)
+        return acts.logged(MOVES[move.name](state or Hall(), move, context), move)
 
     def view(self, state: Hall, viewer: str | None) -> HallView:
         return hall_view(state)
 
     def listings(self, state: Hall) -> list[Listing]:
         return [Listing("public", "", 0)] if state.settings.get("public") else []
+
+
+class HallMachine(FirstHallMachine):
+    """It also lists its barred players, for the leaderboards to leave out."""
+
+    version = 2
+
+    def listings(self, state: Hall) -> list[Listing]:
+        return [*super().listings(state), *(Listing(BARRED_BOARD, player, 0) for player in state.barred)]

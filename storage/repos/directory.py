@@ -34,6 +34,8 @@ _RECOGNISE = (
         identities.c.id.in_(bindparam("people", expanding=True)),
         channels.c.hall == chats.c.hall,
         channels.c.closed_until == 0,
+        ~attendances.c.has_left,
+        ~presences.c.has_left,
     )
 )
 _BY_HANDLE = (
@@ -102,7 +104,7 @@ def enrol(write: writes.Enrol, connection: Connection) -> Visit:
     chat, channel = _chat_and_channel(write.place, write.fresh, connection)
     here = {"channel": channel.id} if write.acting else {}
     known = find_or_add(identities, _account(person), {"player": write.fresh.player, **here}, connection)
-    active = {"active_at": write.now} if write.acting else {}
+    active = {"active_at": write.now, "has_left": False} if write.acting else {}
     _name(person, chat.hall, known.player, active, connection)
     _attend(person, chat.key, active | here, connection)
     if write.acting:

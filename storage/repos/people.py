@@ -19,6 +19,7 @@ from storage.sql.tables import (
     chats,
     identities,
     presences,
+    reasons,
     tombstones,
 )
 
@@ -59,6 +60,7 @@ def read_personal_data(query: reads.PersonalDataOf, connection: Connection) -> r
         chats.c.hall,
         attendances.c.handle,
         attendances.c.active_at,
+        attendances.c.has_left,
     ).join(attendances, and_(attendances.c.chat == chats.c.key, chats.c.moved_to.is_(None)))
     return reads.PersonalData(
         people,
@@ -102,6 +104,8 @@ def erase_player(change: directory_changes.ErasePlayer, connection: Connection) 
         # Matches may still name the channel, so its row stays, and leads nowhere.
         connection.execute(update(channels).where(private).values(chat=channels.c.id, closed_until=FOR_GOOD))
         connection.execute(delete(attendances).where(_attended(person)))
+    ids = select(presences.c.player).where(_ever_named(change.player))
+    connection.execute(delete(reasons).where(or_(reasons.c.author.in_(ids), reasons.c.about.in_(ids))))
     connection.execute(delete(identities).where(identities.c.player == change.player))
     connection.execute(delete(presences).where(_ever_named(change.player)))
 

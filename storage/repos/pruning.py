@@ -17,6 +17,7 @@ from storage.sql.tables import (
     notices,
     outages,
     problems,
+    reasons,
     receipts,
     spendings,
 )
@@ -30,6 +31,7 @@ def prune(write: writes.Prune, connection: Connection) -> int:
     now, limit = write.now, write.limit
     spent: dict[Table, ColumnElement[bool]] = {
         receipts: receipts.c.expires < now,
+        reasons: reasons.c.expires < now,
         spendings: spendings.c.until <= now,
         problems: problems.c.at < now - writes.PROBLEM_SECONDS,
         outages: _is_made_up_for(now),

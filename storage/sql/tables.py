@@ -36,6 +36,10 @@ def _moment() -> Any:
     return Field(default=0, sa_type=Double)
 
 
+def _flag() -> Any:
+    return Field(default=False, sa_column_kwargs={"server_default": false()})
+
+
 def _partial(where: TextClause, *columns: str) -> Index:
     return Index(None, *columns, sqlite_where=where, postgresql_where=where)
 
@@ -45,6 +49,7 @@ FUNDED = text("kind = 'wallet' AND balance > 0")
 RANKED = text("board IN ('points', 'rating')")
 PUBLIC = text("board = 'public'")
 CODES = text("rules IN ('link', 'pairing')")
+LEFT = text("has_left")
 UNSETTLED = text("heir IS NOT NULL AND (balance > 0 OR handing_over)")
 
 
@@ -246,6 +251,7 @@ class Presence(Row, table=True):
     __table_args__ = (
         Index(None, "hall", "name_key"),
         Index(None, "hall", "active_at"),
+        _partial(LEFT, "hall", "player"),
     )
 
     hall: str = Field(primary_key=True)
@@ -254,6 +260,7 @@ class Presence(Row, table=True):
     name_key: str
     active_at: int = _big()
     heir: str | None = Field(default=None, index=True)  # Once linked away, it only names them in old matches.
+    has_left: bool = _flag()  # Every chat of the hall that they were seen in.
 
 
 class Attendance(Row, table=True):
@@ -267,6 +274,19 @@ class Attendance(Row, table=True):
     handle: str
     channel: str | None
     active_at: int = _big()
+    has_left: bool = _flag()
+    checked_at: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs={"server_default": "0"})
+
+
+class Reason(Row, table=True):
+    """Why a manager acted. The journal holds only its id, so that it can be erased."""
+
+    id: str = Field(primary_key=True)
+    hall: str
+    author: str = Field(index=True)
+    about: str | None = Field(default=None, index=True)
+    text: str
+    expires: int | None = _big(default=None, index=True)  # Until its act is made.
 
 
 class Tombstone(Row, table=True):
@@ -309,7 +329,7 @@ class Card(Row, table=True):
     rev: int
     has_picture: bool
     calls: bytes | None = None  # The calls to act that stand beside it.
-    asked_for: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    asked_for: bool = _flag()
 
 
 class Spending(Row, table=True):
@@ -342,6 +362,7 @@ problems = _core(Problem)
 identities = _core(Identity)
 presences = _core(Presence)
 attendances = _core(Attendance)
+reasons = _core(Reason)
 tombstones = _core(Tombstone)
 notices = _core(Notice)
 cards = _core(Card)

@@ -1,36 +1,35 @@
 """What a hall's managers and treasurer have done, read from the hall's journal."""
 
-from functools import partial
-
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Access, Command
-from bots.dispatch.feature import Features
+from bots.dispatch.feature import Membership
+from bots.dispatch.logged_acts import worded_acts
 from bots.dispatch.pickers import PAGE, PAGE_SIZE, page_buttons, page_window
-from bots.features.halls.settings import log_line
 from bots.presentation.cards import Card
 from bots.presentation.text import When, msg
 from core.engine.journal import Entry
 from core.halls.state import hall_ref
-from core.machines.machine import View
+from core.machines.machine import Data, View
+from core.store.order import ReasonsOf
 from core.store.reads import Latest
 
 
 async def admin_log(call: Call) -> Card:
     found = await call.read(Latest(hall_ref(call.hall), **page_window(call)))
     entries = [call.services.codec.entry(row) for row in found[:PAGE_SIZE]]
-    entries = [entry for entry in entries if entry.events]  # A welcome or a returning bar is nobody's act.
-    wording = {event: words for each in call.services[Features] for event, words in each.log_lines.items()}
-    wording["setting_changed"] = partial(log_line, features=call.services[Features])
-    lines = [
-        msg("{when} · {act}", when=When(entry.at), act=wording[entry.events[0].name](entry))
-        for entry in entries
-    ]
+    acts = await worded_acts(call.services, entries)
     return Card(
-        lines or [msg("There is nothing on this page.")],
+        [msg("{when} · {act}", when=When(act.entry.at), act=act.line) for act in acts]
+        or [msg("There is nothing on this page.")],
         title=msg("Admin log, newest first"),
         buttons=[page_buttons(call, len(found))],
-        data={"items": [_item(entry) for entry in entries]},
+        data={"items": [_item(act.entry) | {"reason": act.reason} for act in acts]},
     )
+
+
+async def reasons_held(call: Call, membership: Membership) -> Data:
+    found = await call.read(ReasonsOf(membership.hall, membership.player))
+    return {"reasons": [{"by": each.author, "about": each.about, "text": each.text} for each in found]}
 
 
 def _item(entry: Entry) -> View:

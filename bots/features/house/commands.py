@@ -5,6 +5,7 @@ from bots.dispatch.commands import Access, Command
 from bots.dispatch.feature import RefusalWording
 from bots.dispatch.options import Amount
 from bots.dispatch.player_option import Player
+from bots.dispatch.reasons import REASON
 from bots.presentation.cards import Card
 from bots.presentation.text import Bold, Text, Who, chips, msg
 from core.engine.journal import Outcome
@@ -69,6 +70,7 @@ COMMANDS = [
         [
             Player("player", msg("Whose wallet to change"), required=True),
             Amount("amount", msg("Chips to add, or with a minus sign, to take"), least=-1, required=True),
+            REASON,
         ],
         receipt=announced_receipt,
         access=Access.MANAGER,
@@ -87,6 +89,7 @@ COMMANDS = [
         [
             Player("player", msg("Who gets the chips; you, if left out")),
             Amount("amount", msg("How many chips to pay"), least=1, required=True),
+            REASON,
         ],
         receipt=announced_receipt,
         access=Access.TREASURER,
@@ -96,7 +99,7 @@ COMMANDS = [
         "admin treasurer",
         msg("Hand the house to another treasurer"),
         name_treasurer,
-        [Player("player", msg("The new treasurer"), required=True)],
+        [Player("player", msg("The new treasurer"), required=True), REASON],
         when_barred=True,
         receipt=announced_receipt,
         access=Access.TREASURER,

@@ -4,6 +4,7 @@ from bots.dispatch.call import Call
 from bots.dispatch.commands import Access, Command
 from bots.dispatch.feature import RefusalWording
 from bots.dispatch.player_option import PICKER_SIZE, Player
+from bots.dispatch.reasons import REASON
 from bots.presentation.cards import Card
 from bots.presentation.text import Code, Text, Who, msg
 from core.engine.journal import Outcome
@@ -48,7 +49,7 @@ COMMANDS = [
         "admin ban",
         msg("Bar a player from this hall's games"),
         ban,
-        [Player("player", msg("Who to bar"), others=True, required=True)],
+        [Player("player", msg("Who to bar"), others=True, required=True), REASON],
         receipt=receipt,
         access=Access.MANAGER,
     ),
@@ -56,7 +57,7 @@ COMMANDS = [
         "admin unban",
         msg("Let a barred player back in"),
         unban,
-        [BarredPlayer("player", msg("Who to let back in"), required=True)],
+        [BarredPlayer("player", msg("Who to let back in"), required=True), REASON],
         when_barred=True,  # Or managers who barred each other would lock the hall for good.
         receipt=receipt,
         access=Access.MANAGER,

@@ -4,6 +4,7 @@ import logging
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Access, Command
+from bots.dispatch.reasons import REASON
 from bots.gamekit.lookups import ANY, Match
 from bots.presentation.cards import Card
 from bots.presentation.text import Code, msg
@@ -41,7 +42,7 @@ COMMAND = Command(
     "admin void",
     msg("End a match and refund its stakes"),
     void,
-    [Match(scopes=ANY)],
+    [Match(scopes=ANY), REASON],
     receipt=void_receipt,
     access=Access.MANAGER,
 )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
+from bots.dispatch.leavers import without_leavers
 from bots.dispatch.options import Choice
 from bots.dispatch.requests import Audience
 from bots.gamekit.plugin import Games
@@ -20,11 +21,12 @@ BOARDS = ("rating", "points")
 async def top(call: Call) -> Card:
     game = call["game"] or CHIPS
     by = CHIPS if game == CHIPS else call["by"] or BOARDS[0]
-    ranking = await call.read(
+    query = (
         Richest(call.hall, call.player, LEADERS_SHOWN)
         if game == CHIPS
         else Best(call.hall, by, game, call.player, LEADERS_SHOWN)
     )
+    ranking = await without_leavers(call.services, call.hall, lambda: call.read(query))
     lines = [_line(each, call.player) for each in ranking.leaders]
     if ranking.own is None:
         lines.append(

@@ -5,6 +5,7 @@ import logging
 import os
 import warnings
 from abc import ABC, abstractmethod
+from functools import partial
 from typing import Any
 
 import telegram
@@ -16,6 +17,7 @@ from bots.platforms.telegram import problems
 from bots.platforms.telegram.failures import retry_seconds
 from bots.platforms.telegram.joining import invite_link
 from bots.platforms.telegram.menus import set_menus
+from bots.platforms.telegram.roster import is_in_group
 from bots.platforms.telegram.sender import PLATFORM, TelegramSender
 from bots.platforms.telegram.updates import CONNECTION, Updates
 from bots.settings.model import BadSettings
@@ -42,6 +44,7 @@ class Receiver(ABC):
     async def connect(self) -> None:
         await self._bot.initialize()
         self._app.announcer.add(self._sender)
+        self._app.services.rosters[PLATFORM] = partial(is_in_group, self._bot)
         self._app.heartbeats.watch(
             PLATFORM, lambda: [CONNECTION] if self._hears_players() else [], lambda: self._is_working
         )
@@ -85,6 +88,7 @@ class Receiver(ABC):
     async def close(self) -> None:
         self._is_working = False
         self._app.announcer.remove(PLATFORM)
+        self._app.services.rosters.pop(PLATFORM, None)
         if self._menus:
             self._menus.cancel()
         await asyncio.gather(self._finish_answers(), self._sign_off())

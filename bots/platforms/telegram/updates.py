@@ -19,6 +19,7 @@ from bots.platforms.telegram.asker import Asker, ephemeral_id
 from bots.platforms.telegram.flood import is_group
 from bots.platforms.telegram.held import HELD_PREFIX, Held
 from bots.platforms.telegram.joining import count_as_greeted, greet_if_new, has_just_greeted, is_in
+from bots.platforms.telegram.roster import note_comings_and_goings
 from bots.platforms.telegram.sender import PLATFORM, TELEGRAM, TelegramSender
 from bots.presentation.messages import split_channel
 from bots.presentation.text import Words
@@ -104,6 +105,7 @@ class Updates:
             return
         if message.message_id:  # An ephemeral message buries no card.
             await self._sender.saw(place, message)
+        await note_comings_and_goings(self._app.services, place, message)
         # A forwarded command is somebody else's words.
         if not message.text or not message.from_user or message.forward_origin:
             return

@@ -167,8 +167,11 @@ class Group(Chat):
     def add(self, user, admin=False):
         self.statuses[user.id] = "administrator" if admin else "member"
 
-    def remove(self, user):
+    def remove(self, user, announce=False):
         self.statuses[user.id] = "left"
+        if announce:
+            note = self._service_message(user.to_json(), left_chat_member=user.to_json())
+            self.tell_bot("message", note.to_json())
 
     def admit(self, user):
         """Whoever writes here is a member, unless the test has said otherwise."""
