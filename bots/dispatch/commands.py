@@ -26,7 +26,7 @@ class Command:
 
     `run` returns a card, or the outcome of a move for `receipt` to describe.
     A repeated request reaches `receipt` with the first outcome, so that is all it may rely on.
-    Posted buttons hold options by position: add new ones at the end.
+    Posted buttons hold options by position: add new ones at the end, and `by_name`.
     """
 
     name: str
@@ -53,8 +53,11 @@ class Command:
 
     @property
     def usage(self) -> str:
-        names = (option.name if option.required else f"[{option.name}]" for option in self.typed_options)
-        return " ".join([f"/{self.name}", *names])
+        words = [f"/{self.name}"]
+        for option in self.typed_options:
+            name = f"{option.name}:…" if option.by_name else option.name
+            words.append(name if option.required else f"[{name}]")
+        return " ".join(words)
 
     def option(self, name: str) -> Option:
         return next(option for option in self.options if option.name == name)

@@ -130,7 +130,8 @@ def _invocation(said: Said, commands: Commands) -> Invocation:
         case Pressed():
             button, answer = parse_button(said.button, commands), said.answer or {}
             if isinstance(answer, str):
-                return replace(button, line=cleaned(answer))
+                in_order = [replace(option, by_name=False) for option in button.asks]
+                return replace(button, asks=in_order, line=cleaned(answer))
             asked = {option.name: answer[option.name] for option in button.asks if option.name in answer}
             return replace(button, options=button.options | asked)
 

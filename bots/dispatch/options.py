@@ -26,7 +26,8 @@ class Option:
     """One value that a command takes.
 
     Left out, a `required` option opens a picker and any other takes its `default`. A `secret` one may not be
-    typed in public. A `hidden` one is set only by buttons.
+    typed in public. A `hidden` one is set only by buttons. One `by_name` is typed only as `name:value`, as
+    every option added to a released command must be, so that what people already type reads as it did.
     """
 
     name: str
@@ -36,6 +37,7 @@ class Option:
     default: Any = None
     secret: bool = False
     hidden: bool = False
+    by_name: bool = False
 
     names_player: ClassVar[bool] = False
     runs_on: ClassVar[bool] = False  # Whether a typed value may have spaces without quotes.

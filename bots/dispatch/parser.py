@@ -65,7 +65,7 @@ def parse_options(text: str, options: Sequence[Option]) -> dict[str, str]:
     named: dict[str, str] = {}
     unnamed: list[str] = []
     words = list(_words(text, by_name))
-    free = [option for option in options if _Word(option.name, is_name=True) not in words]
+    free = [each for each in options if not each.by_name and _Word(each.name, is_name=True) not in words]
     while words:
         first = words.pop(0)
         if not first.is_name:

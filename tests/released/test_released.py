@@ -83,6 +83,15 @@ def test_its_commands_keep_their_options_in_place(release):
         assert [option.name for option in commands[name].options][: len(options)] == options
 
 
+def test_options_added_to_its_commands_are_given_by_name_only(release):
+    commands = features_with(installed_plugins()).commands
+    released = [json.loads((each / "options.json").read_bytes()) for each in RELEASES]
+    for name in json.loads((release / "options.json").read_bytes()):
+        known = {option for each in released for option in each.get(name, ())}
+        added = [option for option in commands[name].typed_options if option.name not in known]
+        assert [option.name for option in added if not option.by_name] == [], name
+
+
 def test_its_python_interface_is_still_there(release):
     if not (names := release / "api.json").exists():
         pytest.skip("a later release's list holds these names")

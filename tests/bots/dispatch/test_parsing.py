@@ -5,8 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bots.dispatch.buttons import ButtonTooLong, button_id, parse_button
+from bots.dispatch.options import Number, Phrase
 from bots.dispatch.parser import find_command, parse_options
 from bots.dispatch.values import parse_amount, parse_duration
+from bots.presentation.text import msg
 from bots.presentation.cards import Button
 from bots.wiring import features_with, installed_plugins
 from core.machines.refusals import Refusal
@@ -196,3 +198,9 @@ async def test_the_tail_of_a_spaced_amount_is_never_a_stake_of_its_own(console):
     """The first number goes to the seats, and the rest would open a free table."""
     assert "000 is not an amount" in (await console.member("Ana").says("/showdown new 2 000")).text
     assert console.matches() == []
+
+
+def test_an_option_given_by_name_only_takes_no_unnamed_word():
+    options = [Phrase("title", msg("Title")), Number("size", msg("Size"), by_name=True)]
+    assert parse_options("Friday Night 8", options) == {"title": "Friday Night 8"}
+    assert parse_options("Friday Night size:8", options) == {"title": "Friday Night", "size": "8"}
