@@ -5,6 +5,7 @@ from bots.dispatch.commands import Access, Command
 from bots.dispatch.feature import RefusalWording
 from bots.dispatch.options import Amount
 from bots.dispatch.player_option import Player
+from bots.dispatch.reasons import REASON
 from bots.presentation.cards import Card
 from bots.presentation.text import Bold, Text, Who, chips, msg
 from core.engine.journal import Outcome
@@ -75,6 +76,7 @@ COMMANDS = [
                 required=True,
                 share_of=None,
             ),
+            REASON,
         ],
         receipt=announced_receipt,
         access=Access.MANAGER,
@@ -93,6 +95,7 @@ COMMANDS = [
         [
             Player("player", msg("Who gets the chips; you, if left out")),
             Amount("amount", msg("How many chips to pay"), least=1, required=True, share_of="house"),
+            REASON,
         ],
         receipt=announced_receipt,
         access=Access.TREASURER,
@@ -102,7 +105,7 @@ COMMANDS = [
         "admin treasurer",
         msg("Hand the house to another treasurer"),
         name_treasurer,
-        [Player("player", msg("The new treasurer"), required=True)],
+        [Player("player", msg("The new treasurer"), required=True), REASON],
         when_barred=True,
         receipt=announced_receipt,
         access=Access.TREASURER,
