@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 
 from bots.dispatch.feature import Features
 from bots.features import (
+    badges,
     halls,
     house,
+    lfg,
     linking,
     matches,
     menu,
@@ -14,6 +16,9 @@ from bots.features import (
     privacy,
     profiles,
     reminders,
+    roles,
+    seasons,
+    shop,
     tournaments,
     wallet,
 )
@@ -27,7 +32,12 @@ FEATURES = (
     tournaments.FEATURE,
     wallet.FEATURE,
     matches.FEATURE,
+    lfg.FEATURE,
     profiles.FEATURE,
+    seasons.FEATURE,
+    badges.FEATURE,
+    shop.FEATURE,
+    roles.FEATURE,
     reminders.FEATURE,
     linking.FEATURE,
     privacy.FEATURE,

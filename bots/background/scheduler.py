@@ -10,6 +10,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bots.background.timekeeping import check_clock
 from bots.dispatch.closed_accounts import pass_on_closed_accounts
+from bots.dispatch.feature import Features
 from bots.dispatch.heartbeats import Heartbeats
 from bots.dispatch.services import Services
 from bots.gamekit.plugin import Games
@@ -101,7 +102,9 @@ class Scheduler:
     async def _fire_slowly(self, timer: TimerRow, due: Due) -> None:
         services, move = self._services, None
         async with self._counting_failure(timer):
-            if due.errand:
+            if due.errand and (errand := services[Features].errands.get(timer.target.kind)):
+                move = await errand(services, timer.hall, timer.target)
+            elif due.errand:
                 view = await services.engine.view(timer.hall, timer.target)
                 assert view is not None
                 move = await services[Games][view["game"]].errands[due.move.name](view, services.settings)

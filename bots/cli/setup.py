@@ -7,7 +7,7 @@ from bots.cli import platform_queries as platforms
 from bots.cli.platform_checks import obstacles
 from bots.cli.platform_queries import PORTAL, DiscordBot, NoVerdict, TelegramBot, TokenRefused
 from bots.cli.terminal import ask_secret, command, say
-from bots.platforms.discord.joining import PERMISSIONS
+from bots.platforms.discord.joining import PERMISSIONS, invite_link
 from bots.settings.envfile import ENV_FILE, EnvFileUnusable, require_writable, write_setting
 from bots.settings.model import TOKENS, BadSettings, Reading, Settings
 from bots.settings.tokens import PlatformTitle, bare_token, platform_of, why_not_a_token
@@ -177,6 +177,8 @@ def _invite(bot: DiscordBot | TelegramBot) -> None:
         say(f"Add {bot.title} to a Discord server that you manage:")
         say(bot.invite, label=INDENT)
         say(f"It asks only for: {', '.join(platforms.permission_names(PERMISSIONS))}.")
+        say("Only if you want it to sell roles or give champions one, use this, which adds Manage Roles:")
+        say(invite_link(bot.id, with_roles=True), label=INDENT)
     else:
         say(f"Add {bot.title} to a Telegram group:")
         say(bot.invite, label=INDENT)

@@ -10,6 +10,7 @@ from bots.dispatch.costly import Payer, Prepare
 from bots.dispatch.once_tokens import once_token, stored_until
 from bots.dispatch.requests import Audience, Request, Role
 from bots.dispatch.services import Services
+from bots.presentation.currency import currency_of
 from bots.presentation.locales import spoken
 from bots.presentation.text import Words
 from core.engine.engine import RequestKeys
@@ -157,7 +158,10 @@ class Call:
     async def words(self, players: Collection[str], audience: Audience) -> Words:
         """Wording that knows these players' names, for a file that a handler makes itself."""
         return await self.services.wording.words(
-            set(players), self.hall, "", Words(self.language_for(audience))
+            set(players),
+            self.hall,
+            "",
+            Words(self.language_for(audience), currency=currency_of(self.settings)),
         )
 
     async def compute(self, prepare: Prepare[R], key: Hashable | None = None, *, draws: bool = False) -> R:

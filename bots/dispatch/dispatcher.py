@@ -26,6 +26,7 @@ from bots.dispatch.unclear import Unclear
 from bots.presentation.cards import Button, Card
 from bots.presentation.messages import Key, Message, say
 from bots.presentation.text import Code, Words, msg, players_in
+from bots.presentation.wording import reader_in
 from core.engine.engine import RequestKeys
 from core.engine.journal import Outcome
 from core.machines.machine import UnknownRules
@@ -96,7 +97,7 @@ class Dispatcher:
             return []
         choices = await self._commands[command].option(option).suggestions(call)
         players = {player for label, _ in choices for player in players_in(label)}
-        reader = Words(call.language_for(Audience.PRIVATE), call.settings.timezone)
+        reader = reader_in(call.settings, call.language_for(Audience.PRIVATE))
         words = await self._services.wording.words(players, call.hall, request.person.platform, reader)
         return [(words.plain(label), value) for label, value in choices]
 

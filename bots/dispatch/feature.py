@@ -14,11 +14,12 @@ from bots.presentation.cards import Card
 from bots.presentation.locales import add_catalogues
 from bots.presentation.text import Sentence, Text
 from core.engine.journal import Entry
-from core.machines.machine import Data, Due, Fields, Machine, Registry, Subscription
+from core.machines.machine import Data, Due, Fields, Machine, Move, Ref, Registry, Subscription
 from core.players.state import MemberView
 from core.store.reads import Posting
 
 LogLines: TypeAlias = Mapping[str, Callable[[Entry], Text]]
+Errand: TypeAlias = Callable[[Services, str, Ref], Awaitable[Move]]  # Given its machine's hall and address.
 RefusalWording: TypeAlias = Mapping[str, Callable[[Data], Text]]  # By `code.why`, or by `code` alone.
 
 
@@ -61,12 +62,15 @@ class Feature:
     # By kind of machine, what holds the place of rules that are missing, given their name and version.
     stand_ins: Mapping[str, Callable[[str, int], Machine[Any]]] = field(default_factory=dict)
     on_start: Callable[[Services], Awaitable[None]] | None = None  # Before any request is served.
+    errands: Mapping[str, Errand] = field(default_factory=dict)  # By kind of machine.
 
     # What people can ask of it. `commands_for` makes those that depend on which features there are.
     commands: Sequence[Command] = ()
     commands_for: Callable[[Sequence["Feature"]], Sequence[Command]] = lambda features: ()
     groups: Mapping[str, Sentence] = field(default_factory=dict)  # Describes each first word of two.
     settings: Sequence[Option] = ()  # Hall settings, each with its `default`.
+    # Given any setting's name and new value, the moves to make with that change. It may refuse it.
+    on_setting: Callable[[Call, str, Any], Awaitable[Sequence[Due]]] | None = None
 
     # What it says.
     refusals: RefusalWording = field(default_factory=dict)
@@ -78,6 +82,9 @@ class Feature:
     log_lines_for: Callable[[Sequence["Feature"]], LogLines] = lambda features: {}
     ledger_lines: Mapping[str, Callable[[Posting], Text]] = field(default_factory=dict)  # By reason.
     help: Mapping[str, HelpTopic] = field(default_factory=dict)
+    # What it adds to a profile, given the hall and player, and to a result, given the hall, id and players.
+    profile_lines: Callable[[Services, str, str], Awaitable[Sequence[Text]]] | None = None
+    result_lines: Callable[[Services, str, str, Sequence[str]], Awaitable[Sequence[Text]]] | None = None
     catalogues: Path | None = None  # Another package's folder of translations.
 
     # How it follows a person. The moves that it returns are made with the erasure, link or pairing.
@@ -102,6 +109,7 @@ class Features:
             [subscription for each in features for subscription in each.subscriptions],
             {kind: make for each in features for kind, make in each.stand_ins.items()},
         )
+        self.errands = {kind: errand for each in features for kind, errand in each.errands.items()}
         self.live_cards = {kind: maker for each in features for kind, maker in each.live_cards.items()}
         self.log_lines = {
             event: words

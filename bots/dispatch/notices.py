@@ -67,6 +67,21 @@ class News:
     plan: Callable[[Destination, QueuedNotice], Awaitable[Plan | None]] | None = None
 
     @classmethod
+    def task(
+        cls, kind: str, event: str, do: Callable[[Destination, QueuedNotice], Awaitable[None]]
+    ) -> "News":
+        """Carry out notices that are no messages. They need a channel of their own, and may be repeated."""
+
+        async def plan(to: Destination, notice: QueuedNotice) -> Plan:
+            await do(to, notice)
+            return Plan()
+
+        async def card(to: Destination, ref: Ref, events: Sequence[Event]) -> None:
+            return None
+
+        return cls(kind, card, [event], plan=plan)
+
+    @classmethod
     def plain(cls, kind: str, cards: Mapping[str, Callable[[Event], Card]]) -> "News":
         """Word announcements that need nothing but their event, by its name."""
 

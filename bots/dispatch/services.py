@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from bots.dispatch.chat_roles import RoleKeeper
 from bots.dispatch.costly import CostlyAnswers
 from bots.dispatch.metrics import Metrics
 from bots.dispatch.priority import RequestPriority
@@ -46,6 +47,7 @@ class Services:
     priority: RequestPriority = field(default_factory=RequestPriority)
     # By platform, how to ask whether an account is still in a chat. It may raise `PlatformError`.
     rosters: dict[str, Callable[[Attendee], Awaitable[bool]]] = field(default_factory=dict)
+    role_keepers: dict[str, RoleKeeper] = field(default_factory=dict)  # By platform.
     _shared: dict[type, Any] = field(default_factory=dict)
 
     def share(self, *parts: object) -> None:

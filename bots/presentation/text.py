@@ -19,7 +19,8 @@ from babel.dates import format_datetime
 from babel.numbers import format_decimal, format_percent
 from babel.units import format_unit
 
-from bots.presentation.locales import catalogue, spoken
+from bots.presentation.currency import Currency
+from bots.presentation.locales import ENGLISH, catalogue, spoken
 from core.time_zones import zone_named
 
 DURATION_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
@@ -144,6 +145,9 @@ def chips(amount: int) -> Sentence:
     return nmsg("{n} chip", "{n} chips", amount)
 
 
+_AMOUNT, _HEADING = chips(0).template, msg("Chips").template  # A hall's own currency takes their place.
+
+
 @dataclass(frozen=True, slots=True)
 class Span:
     """A run of worded text. `value` is a time's Unix seconds or the id of what is mentioned."""
@@ -203,11 +207,13 @@ class Words:
     timezone: str = "UTC"
     names: Mapping[str, str] = field(default_factory=dict)
     accounts: Mapping[str, str] = field(default_factory=dict)
+    currency: Currency | None = None
+    titles: Mapping[str, Text] = field(default_factory=dict)  # Those that players wear.
 
     @property
     def key(self) -> Hashable:
         """For a cache: it is the same for readers who would be shown the same file or picture."""
-        return self.language, self.timezone, tuple(sorted(self.names.items()))
+        return self.language, self.timezone, self.currency, tuple(sorted(self.names.items()))
 
     def plain(self, text: Text) -> str:
         return plain(self.spans(text))
@@ -247,7 +253,13 @@ class Words:
                 return [span for run in runs for span in run][1:]
 
     def _sentence(self, sentence: Sentence) -> Iterator[Span]:
-        _, translations = _language(self.language)
+        locale, translations = _language(self.language)
+        currency = self.currency
+        if currency and sentence.template in (_AMOUNT, _HEADING):
+            form = currency.after(locale.plural_form(abs(sentence.count)))
+            parts: list[Text] = [sentence.count, form] if sentence.template == _AMOUNT else [currency.heading]
+            yield from self.spans(Joined([*parts, currency.emoji] if currency.emoji else parts, " "))
+            return
         if sentence.context:
             template = translations.pgettext(sentence.context, sentence.template)
         elif sentence.plural is None:
@@ -255,7 +267,10 @@ class Words:
         else:
             template = translations.ngettext(sentence.template, sentence.plural, abs(sentence.count))
         for words, name, _spec, _conversion in _parsed(template):
-            if words:
+            if currency and spoken(self.language) == ENGLISH:  # Other languages would have to inflect it.
+                for run, is_name in currency.in_english(words):
+                    yield from self.spans(run) if is_name else [Span(run)]
+            elif words:
                 yield Span(words)
             if name:
                 yield from self.spans(sentence.values[name])

@@ -8,10 +8,12 @@ from dataclasses import replace
 from typing import Any
 
 from bots.presentation.cards import Button, Card
+from bots.presentation.currency import currency_of
 from bots.presentation.locales import ENGLISH
 from bots.presentation.messages import Key, Message, with_channel
 from bots.presentation.picture_cache import PictureCache
 from bots.presentation.text import Footnote, Link, Who, Words, msg, pinged_in, players_in
+from bots.presentation.titles import title_text, with_titles
 from core.halls.settings import HallSettings
 from core.machines.machine import Fields
 from core.matches.seating import BOT_PREFIX, is_bot
@@ -19,6 +21,7 @@ from core.store.port import Store
 from core.store.reads import Names
 
 NESTED = (dict, list)
+LONGEST_CAPTION, LONGEST_TEXT = 900, 1700  # What every platform takes, less room for a link and markup.
 
 
 class Wording:
@@ -44,7 +47,8 @@ class Wording:
 
         If it `can_wait`, its picture gives way to those of moves, and is left out when too many wait.
         """
-        words = await self.words_for(card, hall, platform, Words(language, settings.timezone), chat)
+        words = await self.words_for(card, hall, platform, reader_in(settings, language), chat)
+        card = _titled(card, words)
         if card.page and settings.public and self._public_url:
             link = msg("On the web: {link}", link=Link(self._public_url + card.page))
             card = replace(card, lines=[*card.lines, link])
@@ -100,7 +104,29 @@ class Wording:
             reader,
             names={**reader.names, **bots} | {player: each.name for player, each in found.items()},
             accounts={player: each.account for player, each in found.items() if each.account},
+            titles={**reader.titles}
+            | {
+                player: title_text(each.title, each.season)
+                for player, each in found.items()
+                if each.title is not None
+            },
         )
+
+
+def reader_in(settings: HallSettings, language: str) -> Words:
+    """A reader of this language, with a hall's time zone and currency."""
+    return Words(language, settings.timezone, currency=currency_of(settings))
+
+
+def _titled(card: Card, words: Words) -> Card:
+    """The card with its players' titles, unless those might push something else out of the message."""
+    if not words.titles:
+        return card
+    *lines, title = with_titles([*card.lines, card.title or ""], words.titles)
+    length = sum(len(words.plain(each)) + 1 for each in (title, *lines))
+    if length > (LONGEST_CAPTION if card.picture else LONGEST_TEXT):
+        return card
+    return replace(card, lines=lines, title=card.title and title)
 
 
 def _offered(buttons: Sequence[Sequence[Button]], settings: HallSettings) -> list[list[Button]]:

@@ -12,6 +12,7 @@ MOVES: Mapping[str, Callable[[Hall, Move, Context], Step[Hall]]] = {
     "set": settings.change_setting,
     "keep_chatter": settings.keep_chatter,
     "grant": house.grant,
+    "fund": house.fund,
     "withdraw": house.withdraw,
     "treasurer": house.name_treasurer,
     "bequeath": house.pass_on,

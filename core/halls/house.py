@@ -22,6 +22,10 @@ class Paid(TypedDict):
     amount: int
 
 
+class Fund(TypedDict):
+    amount: int
+
+
 class PassOn(TypedDict):
     """A closed account's chips go to its `heir`, another account."""
 
@@ -52,6 +56,12 @@ def withdraw(hall: Hall, move: Move, context: Context) -> Step[Hall]:
     return _announced(
         hall, move, "withdrawn", ledger.Transfer(ledger.house(context.hall), wallet, amount, "withdrawal")
     )
+
+
+def fund(hall: Hall, move: Move, context: Context) -> Step[Hall]:
+    amount = whole_number("amount", move.read(Fund)["amount"], 1, ledger.MAX_AMOUNT)
+    minted = ledger.Transfer(ledger.mint(context.hall), ledger.house(context.hall), amount, "fund")
+    return Step(hall, [Event("funded", Fund(amount=amount))], [minted])
 
 
 def name_treasurer(hall: Hall, move: Move, context: Context) -> Step[Hall]:

@@ -6,12 +6,13 @@ from typing import Any, TypedDict
 
 from core.halls.state import Hall, HallView
 from core.machines import ledger
+from core.machines.follow_ups import carried_by
 from core.machines.machine import Context, Data, Event, Move, Notice, Step
 from core.store.directory_changes import AnnounceIn
 
 DAY = 86400
 WELCOMED = "welcomed"
-OF_ONE_CHAT = ("organiser_role", "cup_role", "table_channels")
+OF_ONE_CHAT = ("organiser_role", "cup_role", "champion_role", "table_channels")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,8 +84,8 @@ def change_setting(hall: Hall, move: Move, context: Context) -> Step[Hall]:
         setting, value = "games_off", others if value else [*others, setting]
     if setting in OF_ONE_CHAT and (chat := args.get("chat")):
         own = {**hall.chats.get(chat, {}), setting: value}
-        return Step(replace(hall, chats={**hall.chats, chat: own}), events)
-    return Step(replace(hall, settings={**hall.settings, setting: value}), events)
+        return Step(replace(hall, chats={**hall.chats, chat: own}), events, sends=carried_by(move))
+    return Step(replace(hall, settings={**hall.settings, setting: value}), events, sends=carried_by(move))
 
 
 def keep_chatter(hall: Hall, move: Move, context: Context) -> Step[Hall]:

@@ -28,6 +28,7 @@ from core.matches import bookings
 from core.matches.finished import MatchFinished, Scored
 from core.matches.game import Game
 from core.matches.moves import Extend, Open, TableMove, Void
+from core.matches.opened import opening_facts
 from core.matches.seating import BOT_PREFIX, Seat, Seating, is_bot
 from core.matches.table import Table
 from core.matches.views import MatchView, SeatView
@@ -85,6 +86,8 @@ class MatchMachine(Machine[Match[G]]):
             scores = self.rules.scores(game, table.seating)
             table.sends.append(bookings.report(table, self._placings(after), scores))
         told, facts = _notices(table), self._facts(after, table, context)
+        if state is None:
+            facts += opening_facts(table, self.name, context.hall)
         return Step(after, table.events, table.transfers, table.sends, told, table.last_closed, facts=facts)
 
     def view(self, state: Match[G], viewer: str | None) -> View:

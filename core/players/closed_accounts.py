@@ -18,6 +18,7 @@ from core.machines import ledger
 from core.machines.machine import Context, Data, Due, Move, Ref, Step
 from core.machines.refusals import Refusal
 from core.players.careers import added
+from core.players.heirs import Heir, MemberClosed
 from core.players.state import HOSTING, Member, member_ref
 from core.store.directory_changes import HandedOver
 from core.store.reads import ClosedAccount
@@ -92,6 +93,7 @@ def hand_over(state: Member | None, move: Move, context: Context) -> Step[Member
         transfers=ledger.passed_on(wallet, heir, args["amount"]),
         sends=[] if member.heir else _left_to(heir, _adapter(type(kept)).dump_python(kept, mode="json")),
         directory_changes=[HandedOver(wallet)],
+        facts=[] if member.heir else [MemberClosed(context.hall, member.player, _member_behind(heir))],
     )
 
 
@@ -113,6 +115,7 @@ def take_over(member: Member | None, move: Move, kind: type[Member]) -> Step[Mem
         member,
         since=min(member.since, other.since),
         daily_at=max(member.daily_at, other.daily_at),
+        streak=member.streak.merged(other.streak),
         points=added(member.points, other.points),
         played=added(member.played, other.played),
         ratings=other.ratings | {game: member.ratings[game] for game in surer},
@@ -121,6 +124,11 @@ def take_over(member: Member | None, move: Move, kind: type[Member]) -> Step[Mem
         private_channel=called.private_channel,
     )
     return Step(merged)
+
+
+def _member_behind(account: str) -> Heir | None:
+    is_wallet = ledger.kind_of(account) == "wallet"
+    return Heir(hall=ledger.hall_of(account), player=ledger.owner_of(account)) if is_wallet else None
 
 
 def _left_to(heir: str, record: Data) -> list[Due]:

@@ -7,6 +7,7 @@ from core.machines.machine import Ref
 from core.machines.refusals import Refusal
 from core.players.careers import Career, CareerView
 from core.players.ratings import Rating
+from core.players.streaks import Streak
 
 HOSTING = "/host"  # After a match's id, among a member's seats: a standing table of theirs.
 
@@ -47,6 +48,7 @@ class Member:
     turns: dict[str, Turn] = field(default_factory=dict)
     entries: int = 0  # Tournaments entered.
     heir: str | None = None  # Once they are linked away or erased, the account that their chips go to.
+    streak: Streak = field(default_factory=Streak)
 
 
 class MemberView(CareerView):
@@ -61,6 +63,7 @@ class MemberView(CareerView):
     seats: NotRequired[list[str]]
     entries: NotRequired[int]
     privateChannel: NotRequired[str]
+    streak: NotRequired[int]  # In days, as of their last daily chips.
     rev: NotRequired[int]  # The engine adds it.
 
 
@@ -80,7 +83,7 @@ def member_view(member: Member, viewer: str | None) -> MemberView:
     }
     if viewer == member.player:
         view["seats"], view["entries"] = list(member.seats), member.entries
-        view["privateChannel"] = member.private_channel
+        view["privateChannel"], view["streak"] = member.private_channel, member.streak.days
     return view
 
 

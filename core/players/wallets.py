@@ -9,6 +9,7 @@ from core.machines import ledger
 from core.machines.machine import Context, Event, Move, Notice, Step
 from core.machines.refusals import Refusal, whole_number
 from core.players.state import Member, require_active
+from core.players.streaks import BONUS_DAYS, Collected
 
 
 class OpenWallet(TypedDict):
@@ -18,7 +19,19 @@ class OpenWallet(TypedDict):
 
 
 class Daily(TypedDict):
+    """Journals from before there were streaks have only the amount."""
+
     amount: int
+    day: NotRequired[int]  # The date in the hall's zone, as an ordinal.
+    midnight: NotRequired[int]  # When that ends.
+    bonus: NotRequired[int]  # For each day of a streak.
+
+
+class DailyPaid(TypedDict):
+    amount: int  # With the bonus.
+    bonus: NotRequired[int]
+    streak: NotRequired[int]
+    day: NotRequired[int]
 
 
 class Give(TypedDict):
@@ -36,13 +49,24 @@ def open_wallet(move: Move, context: Context) -> Step[Member]:
 
 def daily(member: Member, move: Move, context: Context) -> Step[Member]:
     require_active(member)
-    amount = move.read(Daily)["amount"]
+    args = move.read(Daily)
+    amount = args["amount"]
     if amount == 0:
         raise Refusal("not_allowed", "daily_off")
     if context.now < member.daily_at:
         raise Refusal("too_early", "daily", at=member.daily_at)
-    paid = _minted(member, amount, "daily", context)
-    return Step(replace(member, daily_at=context.now + DAY), [Event("daily", Daily(amount=amount))], paid)
+    if "day" not in args:
+        paid = _minted(member, amount, "daily", context)
+        member = replace(member, daily_at=context.now + DAY)
+        return Step(member, [Event("daily", DailyPaid(amount=amount))], paid)
+    streak = member.streak.after(args["day"])
+    bonus = args["bonus"] * min(streak.days, BONUS_DAYS)
+    return Step(
+        replace(member, daily_at=min(args["midnight"], context.now + DAY), streak=streak),
+        [Event("daily", DailyPaid(amount=amount + bonus, bonus=bonus, streak=streak.days, day=args["day"]))],
+        _minted(member, amount + bonus, "daily", context),
+        facts=[Collected(context.hall, member.player, streak)],
+    )
 
 
 def give(member: Member, move: Move, context: Context) -> Step[Member]:

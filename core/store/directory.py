@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 PRIVATE_ROOM = "private"
+ROLES_ROOM = "roles"  # No place for messages: its notices give and take a chat's roles, in order.
 SIDE_MARK = "/"
 NO_HALL = ""  # Where codes live, and the names of those who enter them.
 

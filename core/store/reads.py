@@ -9,6 +9,7 @@ from core.store.directory import Channel, Person, Place, Problem, Visit
 from core.store.port import JournalRow, Query, Stored
 
 OPEN_BOARDS = ("open", "live", "cups")  # Those that list what has not ended.
+TITLE_BOARD = "title"  # The title that a player wears: its tag is the name, or its rank a champion's season.
 
 
 @dataclass(frozen=True)
@@ -146,6 +147,8 @@ class Named:
     name: str
     account: str | None
     heir: str | None = None  # Who they are now, if this id was linked away.
+    title: str | None = None  # The one that they wear. It is "" for the champion of a `season`.
+    season: int | None = None
 
 
 @dataclass(frozen=True)
@@ -268,6 +271,7 @@ class Best(Query[Ranking]):
     game: str
     player: str
     limit: int
+    kind: str = "member"  # Of the machines, one for each member, whose rows these are.
 
 
 @dataclass(frozen=True)

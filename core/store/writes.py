@@ -68,6 +68,15 @@ class OpenPrivateChannel(Write[str]):
 
 
 @dataclass(frozen=True)
+class OpenRolesChannel(Write[str]):
+    """The id of this hall's channel for giving and taking a chat's roles; `fresh` if it had none."""
+
+    place: Place
+    hall: str
+    fresh: str
+
+
+@dataclass(frozen=True)
 class MoveChat(Write[None]):
     """A chat has a new id. Its hall, channels and notices follow, and live cards are posted afresh."""
 

@@ -7,7 +7,7 @@ from core.machines import ledger
 from core.machines.machine import Ref
 from core.machines.refusals import Refusal
 from core.store import directory_changes, reads, writes
-from core.store.directory import Place
+from core.store.directory import ROLES_ROOM, Place
 from core.store.port import NoticeRow
 from storage.repos.closed_accounts import close_wallets
 from storage.repos.outbox import add_notices, channel_of
@@ -36,6 +36,17 @@ def move_chat(write: writes.MoveChat, connection: Connection) -> None:
 @handles
 def move_room(write: writes.MoveRoom, connection: Connection) -> None:
     connection.execute(update(channels).where(channels.c.id == write.channel).values(room=write.room))
+
+
+@handles
+def open_roles_channel(write: writes.OpenRolesChannel, connection: Connection) -> str:
+    where = {
+        "platform": write.place.platform,
+        "chat": write.place.chat,
+        "room": ROLES_ROOM,
+        "hall": write.hall,
+    }
+    return str(find_or_add(channels, where, {"id": write.fresh}, connection).id)
 
 
 @handles
@@ -116,7 +127,10 @@ def part_chat(change: directory_changes.PartChat, connection: Connection) -> Non
         select(chats).where(chats.c.key == change.chat, chats.c.moved_to.is_(None))
     ).one()
     own = matching(channels, {"platform": chat.platform, "chat": chat.id, "hall": chat.hall})
-    connection.execute(update(channels).where(own).values(closed_until=FOR_GOOD))
+    # The roles that the old hall gave there must still be taken back when they lapse.
+    connection.execute(
+        update(channels).where(own, channels.c.room != ROLES_ROOM).values(closed_until=FOR_GOOD)
+    )
     connection.execute(delete(cards).where(cards.c.channel.in_(select(channels.c.id).where(own))))
     channel = _carry_channel(chat.announces, change.fresh_hall, change.fresh_channel, connection)
     connection.execute(

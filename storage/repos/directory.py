@@ -10,7 +10,7 @@ from core.store.directory import NO_HALL, PRIVATE_ROOM, Channel, Person, Place, 
 from storage.repos.outbox import channel_of
 from storage.sql.handlers import gathers, handles
 from storage.sql.rows import CHANNELS_CHAT, CHANNELS_WITH_CHATS, change, change_or_add, find_or_add, matching
-from storage.sql.tables import attendances, channels, chats, identities, machines, presences
+from storage.sql.tables import attendances, channels, chats, identities, listings, machines, presences
 
 # "Recently active" is only this exact, which spares most requests a write.
 ACTIVITY_SECONDS = 3600
@@ -183,9 +183,15 @@ def read_home_channel(query: reads.HomeChannel, connection: Connection) -> Chann
 
 def _names(*conditions: ColumnElement[bool]) -> Any:
     account = and_(identities.c.player == presences.c.player, identities.c.platform == bindparam("platform"))
+    worn = and_(
+        listings.c.hall == presences.c.hall,
+        listings.c.player == presences.c.player,
+        listings.c.board == reads.TITLE_BOARD,
+    )
     return (
         select(presences.c.hall, presences.c.player, presences.c.name, identities.c.id, presences.c.heir)
-        .select_from(presences.outerjoin(identities, and_(account, *conditions)))
+        .add_columns(listings.c.tag, listings.c.rank)
+        .select_from(presences.outerjoin(identities, and_(account, *conditions)).outerjoin(listings, worn))
         .where(
             # Put so that no index can serve it, or every hall would be tried with every player.
             (presences.c.hall + "").in_(bindparam("halls", expanding=True)),

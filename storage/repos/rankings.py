@@ -9,8 +9,8 @@ from typing import Any
 from sqlalchemy import Connection, Select, String, bindparam, select
 
 from core.machines import ledger
+from core.players.heirs import PerMember
 from core.players.records import MERIT_PER_POINT
-from core.players.state import member_ref
 from core.store import reads
 from storage.repos.absentees import OFF_BOARDS
 from storage.repos.tallies import CHIPS, Board, players_ahead
@@ -51,7 +51,7 @@ def read_richest(query: reads.Richest, connection: Connection) -> reads.Ranking:
 
 @handles
 def read_best(query: reads.Best, connection: Connection) -> reads.Ranking:
-    board, prefix = Board(query.hall, query.board, query.game), str(member_ref(query.hall, ""))
+    board, prefix = Board(query.hall, query.board, query.game), str(PerMember(query.kind).ref(query.hall, ""))
     rows = connection.execute(_BEST, board._asdict() | {"prefix": prefix, "limit": query.limit})
     top = [(row.ref.removeprefix(prefix), row.rank) for row in rows]
     own = connection.scalar(_MERIT, board._asdict() | {"ref": prefix + query.player})

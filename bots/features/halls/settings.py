@@ -19,6 +19,7 @@ from bots.presentation.locales import languages
 from bots.presentation.text import Bold, Code, Joined, Lasting, Link, RoleTag, Room, Text, Who, msg
 from core.engine.journal import Entry, Outcome
 from core.halls.settings import HallSettings, Set, SettingChanged
+from core.machines.follow_ups import carrying
 from core.machines.refusals import Refusal
 from core.store.reads import ChatAt
 from core.time_zones import zone_named
@@ -107,9 +108,10 @@ async def change_setting(settings: dict[str, Option], call: Call) -> Card | Outc
     value = await _read(settings[name], call)
     if name in OF_CHANNELS:
         value = call.visit.channel if name == ANNOUNCEMENTS.name else _table_channels(call, value)
-    return await call.administer(
-        "set", Set(setting=name, value=value, is_game=isinstance(settings[name], GameSwitch))
-    )
+    change = Set(setting=name, value=value, is_game=isinstance(settings[name], GameSwitch))
+    hooks = [each.on_setting for each in call.services[Features] if each.on_setting]
+    moves = [due for hook in hooks for due in await hook(call, name, value)]
+    return await call.administer("set", {**change, **(carrying(moves) if moves else {})})
 
 
 async def _read(setting: Option, call: Call) -> Any:

@@ -22,7 +22,8 @@ FEATURE = Feature(
             "hall", dict.fromkeys(commands.ACTS, lambda event: Card([commands.act_line(event, ping=True)]))
         )
     ],
-    log_lines=dict.fromkeys(commands.ACTS, lambda entry: commands.act_line(entry.events[0])),
+    log_lines=dict.fromkeys(commands.ACTS, lambda entry: commands.act_line(entry.events[0]))
+    | {"funded": commands.fund_line},
     ledger_lines={
         "grant": lambda posting: (
             msg("granted by a manager") if posting.amount > 0 else msg("taken by a manager")

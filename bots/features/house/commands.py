@@ -6,10 +6,10 @@ from bots.dispatch.feature import RefusalWording
 from bots.dispatch.options import Amount
 from bots.dispatch.player_option import Player
 from bots.dispatch.reasons import REASON
-from bots.presentation.cards import Card
+from bots.presentation.cards import Button, Card
 from bots.presentation.text import Bold, Text, Who, chips, msg
-from core.engine.journal import Outcome
-from core.halls.house import Paid, Payment
+from core.engine.journal import Entry, Outcome
+from core.halls.house import Fund, Paid, Payment
 from core.halls.state import AboutPlayer
 from core.machines import ledger
 from core.machines.machine import Event
@@ -44,6 +44,28 @@ async def withdraw(call: Call) -> Outcome:
     )
 
 
+async def fund(call: Call) -> Outcome:
+    return await call.administer("fund", Fund(amount=call["amount"]))
+
+
+async def fund_receipt(call: Call, outcome: Outcome) -> Card:
+    held = await call.read(Balance(ledger.house(call.hall)))
+    line = msg(
+        "You added {amount} to the house. It holds {chips}.",
+        amount=chips(outcome.events[0].read(Fund)["amount"]),
+        chips=Bold(chips(held)),
+    )
+    return Card([line], data={"balance": held})
+
+
+def fund_line(entry: Entry) -> Text:
+    return msg(
+        "{by} added {chips} to the house.",
+        by=Who(entry.by),
+        chips=chips(entry.events[0].read(Fund)["amount"]),
+    )
+
+
 async def name_treasurer(call: Call) -> Outcome:
     return await call.administer("treasurer", AboutPlayer(player=call["player"]))
 
@@ -59,7 +81,9 @@ async def house(call: Call) -> Card:
         if call.treasurer
         else msg("No treasurer is named, so the managers may spend it.")
     )
-    return Card([msg("The house holds {chips}.", chips=Bold(chips(held))), keeper], data={"balance": held})
+    lines = [msg("The house holds {chips}.", chips=Bold(chips(held))), keeper]
+    buttons = [[Button(msg("Fund it"), "admin fund")]] if await call.is_manager() else []
+    return Card(lines, buttons=buttons, data={"balance": held})
 
 
 COMMANDS = [
@@ -86,6 +110,15 @@ COMMANDS = [
         msg("See the house's balance"),
         house,
         access=Access.MANAGER_OR_TREASURER,
+        in_menu=False,
+    ),
+    Command(
+        "admin fund",
+        msg("Mint chips into the house"),
+        fund,
+        [Amount("amount", msg("How many chips to add"), least=1, required=True, share_of=None), REASON],
+        receipt=fund_receipt,
+        access=Access.MANAGER,
         in_menu=False,
     ),
     Command(

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bots.dispatch.notices import Destination
+from bots.dispatch.results import with_result_lines
 from bots.features.matches.audience import ends_on_its_card, follows
 from bots.gamekit.calls import as_call
 from bots.gamekit.news import match_card, match_news
-from bots.gamekit.plugin import Games
+from bots.gamekit.plugin import Games, Plugin
 from bots.gamekit.recaps import with_recap
 from bots.presentation.cards import Card
 from bots.presentation.text import pinged_in
@@ -37,6 +38,14 @@ async def news_card(to: Destination, ref: Ref, events: Sequence[Event]) -> Card 
         return None
     if event.name == "finished":
         card = await with_recap(to.services, await to.settings(), view, card)
+    if view["status"] == "finished" and _is_result(event, view, to.services[Games][view["game"]]):
+        people = [seat["addr"] for seat in view["players"] if seat["addr"] and not seat["bot"]]
+        card = await with_result_lines(to.services, to.channel.hall, view["id"], people, card)
     called = pinged_in(card.lines)
     members = await asyncio.gather(*(to.services.member_view(to.channel.hall, each) for each in called))
     return replace(card, muted=[each["addr"] for each in members if each and each["notify"] != "channel"])
+
+
+def _is_result(event: Event, view: MatchView, game: Plugin) -> bool:
+    """A pot tells its result in the news of its last attempt."""
+    return event.name == "finished" or (game.is_pot(view) and game.telling(event.name, view) == "always")

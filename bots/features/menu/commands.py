@@ -37,7 +37,12 @@ async def play(call: Call) -> Card:
         Button(msg("Cups"), "tournament list"),
         Button(msg("Help"), "help"),
     ]
-    buttons = [row for row in (*menus, table_buttons, extras) if row]
+    buttons = [list(row) for row in (*menus, table_buttons, extras) if row]
+    more = [Button(msg("Find a game"), "lfg"), Button(msg("Shop"), "shop")]
+    if len(buttons) < EVERYWHERE.button_rows:
+        buttons.insert(-1, more)
+    else:  # The shop is also on the balance's card.
+        buttons[-1].insert(0, more[0])
     return Card(
         lines, msg("🎲 Playhall"), buttons, data={"items": summaries(call, views)}, page=f"/hall/{call.hall}"
     )

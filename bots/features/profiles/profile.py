@@ -1,12 +1,13 @@
 """A player's ratings, record and tournament places in this hall."""
 
-from collections.abc import Mapping
 from functools import partial
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
+from bots.dispatch.feature import Features
 from bots.dispatch.player_option import Player
 from bots.dispatch.requests import Audience
+from bots.dispatch.services import Services
 from bots.gamekit.plugin import Games, Plugin
 from bots.presentation.cards import Button, Card
 from bots.presentation.drawing.charts import draw_charts
@@ -24,11 +25,17 @@ async def profile(call: Call) -> Card:
     member = await call.services.member_view(call.hall, player)
     if member is None:
         raise Refusal("bad_option", "no_such_player", given=player)
-    return profile_card(member, call.hall, call.services[Games])
+    return await profile_card(member, call.hall, call.services)
 
 
-def profile_card(view: MemberView, hall: str, games: Mapping[str, Plugin]) -> Card:
-    sections = [*(_game(view, game) for game in games.values()), _tournaments(view["tournaments"])]
+async def profile_card(view: MemberView, hall: str, services: Services) -> Card:
+    games = services[Games]
+    added = [
+        await each.profile_lines(services, hall, view["addr"])
+        for each in services[Features]
+        if each.profile_lines
+    ]
+    sections = [*(_game(view, game) for game in games.values()), _tournaments(view["tournaments"]), *added]
     lines = [line for section in sections if section for line in ("", *section)][1:]
     series = [
         (msg("{game} rating: {rating}", game=game.title, rating=record["ratings"][-1]), record["ratings"])
@@ -38,7 +45,13 @@ def profile_card(view: MemberView, hall: str, games: Mapping[str, Plugin]) -> Ca
     return Card(
         lines or [msg("No record yet. Practice and games against bots do not count.")],
         title=msg("Profile of {player}", player=Who(view["addr"])),
-        buttons=[[Button(msg("Leaderboards"), "top")]],
+        buttons=[
+            [
+                Button(msg("Leaderboards"), "top"),
+                Button(msg("Badges"), "badges"),
+                Button(msg("Titles"), "title"),
+            ]
+        ],
         picture=partial(draw_charts, series) if series else None,
         data={key: value for key, value in view.items() if key in PUBLIC},
         page=f"/hall/{hall}/player/{view['addr']}",

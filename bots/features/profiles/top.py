@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 from bots.dispatch.call import Call
-from bots.dispatch.commands import Command
+from bots.dispatch.commands import Command, Commands
 from bots.dispatch.leavers import without_leavers
-from bots.dispatch.options import Choice
+from bots.dispatch.options import Choice, Number
 from bots.dispatch.requests import Audience
 from bots.gamekit.plugin import Games
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Bold, Text, Who, msg
+from core.engine.journal import Outcome
 from core.machines.machine import View
+from core.seasons.calendar import OFF
 from core.store.reads import Best, Ranked, Richest
 
 CHIPS = "chips"
@@ -18,7 +20,9 @@ LEADERS_SHOWN = 10
 BOARDS = ("rating", "points")
 
 
-async def top(call: Call) -> Card:
+async def top(call: Call) -> Card | Outcome:
+    if call["season"]:
+        return await call.services[Commands]["season"].run(call)
     game = call["game"] or CHIPS
     by = CHIPS if game == CHIPS else call["by"] or BOARDS[0]
     query = (
@@ -65,7 +69,9 @@ def _buttons(call: Call, game: str, by: str) -> list[list[Button]]:
     others = [
         Button(title, "top", {"game": name}, replaces=True) for name, title in titles.items() if name != game
     ]
-    return [list(row) for row in rows([*measures, *others])]
+    has_seasons = call.settings.value("season", OFF) != OFF
+    seasons = [Button(msg("This season"), "season", replaces=True)] if has_seasons else []
+    return [list(row) for row in rows([*measures, *others, *seasons])]
 
 
 def _line(ranked: Ranked, caller: str) -> Text:
@@ -81,5 +87,6 @@ def command(games: Sequence[str]) -> Command:
     options = [
         Choice("game", msg("A game; chips, if left out"), [CHIPS, *games]),
         Choice("by", msg("What to rank a game's players by"), BOARDS),
+        Number("season", msg("A season's number"), least=1, by_name=True),
     ]
     return Command("top", msg("See the leaders, and your own rank"), top, options, audience=Audience.ASIDE)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bots.dispatch.notices import Destination
+from bots.dispatch.results import with_result_lines
 from bots.features.tournaments.cards import (
     LINES_PER_MESSAGE,
     invitation,
@@ -12,6 +13,7 @@ from bots.features.tournaments.cards import (
 )
 from bots.gamekit.plugin import Games
 from bots.presentation.cards import Card
+from bots.presentation.text import players_in
 from core.machines.machine import Event, Ref, typed
 from core.store.reads import QueuedNotice
 from core.tournaments.view import CupView
@@ -25,7 +27,11 @@ async def news_card(to: Destination, ref: Ref, events: Sequence[Event]) -> Card 
     view, games = typed(CupView, await to.view(ref)), to.services[Games]
     if events[0].name == "opened":
         return invitation(view, (await to.settings()).cup_role, games)
-    return tournament_news(events, view, games)
+    card = tournament_news(events, view, games)
+    if card and events[0].name == "finished":
+        named = list(dict.fromkeys(player for line in card.lines for player in players_in(line)))
+        return await with_result_lines(to.services, to.channel.hall, view["id"], named, card)
+    return card
 
 
 def fitting_one_message(waiting: Sequence[QueuedNotice]) -> list[QueuedNotice]:

@@ -8,6 +8,7 @@ from bots.dispatch.notices import News
 from bots.dispatch.options import Amount, Duration
 from bots.dispatch.setting_groups import SettingGroup
 from bots.features.wallet import commands
+from bots.features.wallet.currency import CURRENCY
 from bots.presentation.cards import Card
 from bots.presentation.text import Text, Who, chips, msg
 from core.halls.house import Paid
@@ -41,12 +42,20 @@ FEATURE = Feature(
     machines=[MemberMachine()],
     commands=commands.COMMANDS,
     settings=[
+        CURRENCY,
         Amount(
             "starting_chips", msg("Chips in a new wallet"), most=ledger.MAX_AMOUNT, group=SettingGroup.CHIPS
         ),
         Amount(
             "daily_chips",
-            msg("Chips that /daily gives, once in 24 hours"),
+            msg("Chips that /daily gives, once a day"),
+            most=ledger.MAX_AMOUNT,
+            group=SettingGroup.CHIPS,
+        ),
+        Amount(
+            "streak_bonus",
+            msg("What each day of a streak adds to /daily, for up to seven days"),
+            default=0,
             most=ledger.MAX_AMOUNT,
             group=SettingGroup.CHIPS,
         ),

@@ -1,20 +1,25 @@
 """A player's own chips."""
 
+from datetime import timedelta
+
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
 from bots.dispatch.feature import RefusalWording
 from bots.dispatch.options import Amount
 from bots.dispatch.pickers import PAGE
 from bots.dispatch.player_option import Player
+from bots.dispatch.results import with_result_lines
 from bots.features.wallet.history import history
 from bots.gamekit.plugin import Games
 from bots.presentation.cards import Button, Card
-from bots.presentation.text import Bold, Code, Text, When, Who, chips, msg
+from bots.presentation.text import Bold, Code, Joined, Text, When, Who, chips, msg, nmsg
+from core.badges.machine import daily_result
 from core.engine.journal import Outcome
 from core.halls.house import Paid
 from core.machines.machine import Move
 from core.players.state import member_ref
-from core.players.wallets import Daily, Give
+from core.players.wallets import Daily, DailyPaid, Give
+from core.time_zones import date_in, start_of
 
 
 async def balance(call: Call) -> Card:
@@ -37,22 +42,46 @@ async def balance(call: Call) -> Card:
         )
     return Card(
         lines,
-        buttons=[[Button(msg("Profile"), "profile"), Button(msg("Leaderboards"), "top")]],
+        buttons=[
+            [
+                Button(msg("Profile"), "profile"),
+                Button(msg("Leaderboards"), "top"),
+                Button(msg("Shop"), "shop"),
+            ]
+        ],
         data={"balance": held},
     )
 
 
 async def daily(call: Call) -> Outcome:
-    move = Move("daily", args=Daily(amount=call.settings.daily_chips))
-    return await call.submit(member_ref(call.hall, call.player), move)
+    zone = call.settings.timezone
+    today = date_in(zone, call.services.clock.now())
+    args = Daily(
+        amount=call.settings.daily_chips,
+        day=today.toordinal(),
+        midnight=start_of(today + timedelta(days=1), zone),
+        bonus=call.settings.value("streak_bonus", 0),
+    )
+    return await call.submit(member_ref(call.hall, call.player), Move("daily", args=args))
 
 
 async def daily_receipt(call: Call, outcome: Outcome) -> Card:
-    held, amount = await call.balance(), outcome.events[0].read(Daily)["amount"]
-    line = msg(
-        "Here are your daily {amount}. You have {chips}.", amount=chips(amount), chips=Bold(chips(held))
+    held, paid = await call.balance(), outcome.events[0].read(DailyPaid)
+    lines: list[Text] = [
+        msg(
+            "Here are your daily {amount}. You have {chips}.",
+            amount=chips(paid["amount"]),
+            chips=Bold(chips(held)),
+        )
+    ]
+    days, bonus = paid.get("streak", 0), paid.get("bonus", 0)
+    if days > 1 or bonus:
+        streak = nmsg("🔥 Your streak: {n} day.", "🔥 Your streak: {n} days.", days)
+        lines.append(Joined([streak, msg("It added {chips}.", chips=chips(bonus))], " ") if bonus else streak)
+    card = Card(lines, data={"balance": held})
+    return await with_result_lines(
+        call.services, call.hall, daily_result(paid.get("day", 0)), [call.player], card
     )
-    return Card([line], data={"balance": held})
 
 
 async def give(call: Call) -> Outcome:
@@ -90,6 +119,13 @@ COMMANDS = [
 ]
 
 REFUSALS: RefusalWording = {
+    "bad_option.currency": lambda d: msg(
+        "Write the singular, the plural and any standard emoji, like {example}. "
+        "Each name takes up to {most} letters. {none} brings back the usual name.",
+        example=Code("coin, coins, 🪙"),
+        most=d["most"],
+        none=Code("none"),
+    ),
     "bad_option.self_gift": lambda d: msg("Those chips are yours already. Name another player."),
     "not_allowed.daily_off": lambda d: msg("This hall gives no daily chips."),
     "too_early.daily": lambda d: msg("You have had your daily chips. The next: {when}.", when=When(d["at"])),

@@ -8,6 +8,7 @@ from bots.dispatch.pickers import PAGE_SIZE, page_buttons, page_window
 from bots.presentation.cards import Card
 from bots.presentation.text import Bold, Code, Joined, Text, When, msg
 from core.machines import ledger
+from core.machines.ids import looks_like_match_id
 from core.machines.machine import View
 from core.store.reads import Posting, Statement
 
@@ -47,6 +48,6 @@ def _item(posting: Posting) -> View:
         "balance": posting.balance,
         "reason": posting.reason,
         "at": posting.at,
-        "match": other if kind == "escrow" else None,
+        "match": other if kind == "escrow" and looks_like_match_id(other) else None,
         "player": {"addr": other} if kind == "wallet" else None,
     }

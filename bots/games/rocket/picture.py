@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from PIL import Image
 
-from bots.api import Text, Words, msg, nmsg
+from bots.api import Text, Words, chips, msg
 from bots.api.drawing import (
     CLEAR,
     INK,
@@ -251,7 +251,7 @@ def _draw_facts(painter: _Painter, view: RaceView) -> None:
         painter.row(WIDTH / 2, y, PALE, sign, painter.label(conditions, WIDTH - 100, 26))
         return
     won = result_of(view)["winner"] is not None
-    outcome = nmsg("Pot: {n} chip", "Pot: {n} chips", view["pot"]) if won else msg("Bids returned")
+    outcome = msg("Pot: {chips}", chips=chips(view["pot"])) if won else msg("Bids returned")
     pot = painter.label(outcome, 320, 26)
     painter.row(WIDTH - margin, y, GOLD if won else WHITE, pot, align=1)
     room = WIDTH - 3 * margin - pot.width - sign.width - 6

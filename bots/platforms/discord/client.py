@@ -14,6 +14,7 @@ from bots.platforms.discord.identifying import RESERVE, IdentifyRation, Identify
 from bots.platforms.discord.interactions import Interactions
 from bots.platforms.discord.joining import greet_if_new, invite_link
 from bots.platforms.discord.pacing import paced_requests, use_own_buckets
+from bots.platforms.discord.roles import DiscordRoles
 from bots.platforms.discord.roster import is_in_server
 from bots.platforms.discord.sender import PLATFORM, DiscordSender
 from bots.platforms.discord.tree import build_tree
@@ -48,6 +49,7 @@ class PlayhallClient(discord.AutoShardedClient):
     async def setup_hook(self) -> None:
         self._app.announcer.add(DiscordSender(self, self._app.services))
         self._app.services.rosters[PLATFORM] = partial(is_in_server, self)
+        self._app.services.role_keepers[PLATFORM] = DiscordRoles(self)
         self._app.heartbeats.watch(PLATFORM, self._working, self._has_every_shard)
         log.info("Discord is set up. Add the bot to a server with %s", invite_link(self.application_id or 0))
 

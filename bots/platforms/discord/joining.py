@@ -24,9 +24,11 @@ PERMISSIONS = discord.Permissions(
 STILL_NEW_SECONDS = 2 * 86400
 
 
-def invite_link(application: int) -> str:
+def invite_link(application: int, *, with_roles: bool = False) -> str:
     """The address at which a manager adds the bot to a server."""
-    return discord.utils.oauth_url(application, permissions=PERMISSIONS)
+    return discord.utils.oauth_url(
+        application, permissions=PERMISSIONS | discord.Permissions(manage_roles=with_roles)
+    )
 
 
 async def greet_if_new(services: Services, guild: discord.Guild) -> None:

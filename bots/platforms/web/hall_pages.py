@@ -167,7 +167,7 @@ async def _profile(request: web.Request) -> tuple[Spectator, MemberView, Card]:
     member = await spectator.view(MemberView, member_ref(spectator.hall, player))
     if member is None or not await spectator.services.store.read(Names(spectator.hall, [player], "")):
         raise web.HTTPNotFound  # Or they have been erased.
-    return spectator, member, profile_card(member, spectator.hall, spectator.services[Games])
+    return spectator, member, await profile_card(member, spectator.hall, spectator.services)
 
 
 async def _links(

@@ -16,6 +16,7 @@ from bots.platforms.web.spectator import SERVICES, PageError, Spectator
 from bots.presentation.cards import Card
 from bots.presentation.locales import ENGLISH, spoken
 from bots.presentation.text import Span, Text, Who, Words, msg
+from bots.presentation.titles import quoted_title
 from core.matches.seating import is_bot
 
 
@@ -56,7 +57,10 @@ async def picture(request: web.Request, spectator: Spectator, card: Card, rev: i
         raise web.HTTPNotFound
     words = await spectator.words(card)
     tag = _etag(
-        repr((spectator.hall, words.language, words.timezone, sorted(words.names.items()))).encode(), rev
+        repr(
+            (spectator.hall, words.language, words.timezone, words.currency, sorted(words.names.items()))
+        ).encode(),
+        rev,
     )
     if _client_has(request, tag):
         return _with_etag(web.Response(status=304), tag)
@@ -105,7 +109,17 @@ def _rendered(
             return name
         return Markup('<a href="/hall/{}/player/{}">{}</a>').format(spectator.hall, addr, name)
 
+    def worn(addr: str) -> Markup:
+        title = words.titles.get(addr)
+        return (
+            Markup(' <bdi class="quiet">{}</bdi>').format(words.plain(quoted_title(title)))
+            if title
+            else Markup()
+        )
+
     shared = {
+        "worn": worn,
+        "has_seasons": spectator and "season" in spectator.settings.added,
         "_": lambda sentence, **given: words.plain(msg(sentence, **given)),
         "plain": words.plain,
         "html": lambda text: _html(words.spans(text)),

@@ -10,7 +10,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from bots.dispatch.services import Services
-from bots.platforms.web import hall_pages, json_views, match_pages, tournament_pages
+from bots.platforms.web import hall_pages, json_views, match_pages, season_pages, tournament_pages
 from bots.platforms.web.responses import cacheable, error_response
 from bots.platforms.web.spectator import SERVICES, PageError
 from bots.platforms.web.throttle import Throttle, Throttled
@@ -69,7 +69,7 @@ def make_site(services: Services, throttle: Throttle | None = None) -> web.Appli
 
     site = web.Application(middlewares=[guard], client_max_size=1024)
     site[SERVICES] = services
-    for module in (hall_pages, match_pages, tournament_pages, json_views):
+    for module in (hall_pages, match_pages, season_pages, tournament_pages, json_views):
         site.add_routes(module.routes)
     site.add_routes([web.get("/static/{name}", static)])
     return site

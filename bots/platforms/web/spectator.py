@@ -13,7 +13,7 @@ from bots.gamekit.news import match_page
 from bots.gamekit.plugin import Games, Plugin
 from bots.presentation.cards import Card
 from bots.presentation.text import Text, Words, msg
-from bots.presentation.wording import named
+from bots.presentation.wording import named, reader_in
 from core.engine.journal import Snapshot
 from core.halls.settings import HallSettings
 from core.machines.machine import Event, Fields, Ref, typed
@@ -75,7 +75,7 @@ class Spectator:
 
     @property
     def reader(self) -> Words:
-        return Words(self.settings.language, self.settings.timezone)
+        return reader_in(self.settings, self.settings.language)
 
     async def view(self, kind: type[V], ref: Ref) -> V | None:
         """A spectator's view of one of this hall's machines, if it exists.

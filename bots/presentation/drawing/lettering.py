@@ -5,6 +5,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -98,6 +99,8 @@ def wording(words: Words, text: Text) -> str:
     # Most of a picture's words are the same for every reader of a language, and Babel is slow.
     if isinstance(text, int):
         return _numeral(words.language, text)
+    if words.currency:  # The font has no emoji.
+        return _drawable(replace(words, currency=replace(words.currency, emoji="")), text)
     if isinstance(text, Sentence) and all(isinstance(value, int) for value in text.values.values()):
         return _stock_phrase(
             words.language, text.template, text.plural, text.count, text.context, **text.values

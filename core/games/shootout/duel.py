@@ -122,6 +122,10 @@ class DuelRules(Game[Duel]):
             return self._end(game, table, 1 - gone[0] if len(gone) == 1 else None, "timeout")
         late = list(self.awaited(game, seating))
         game = self._kicks(game, table)
+        for player in seating.people:
+            # Not for a shot that the house took in a late player's place.
+            if player not in late and (tally := records.panenkas(game.last_kicks, player)):
+                table.score(player, kicks=0, goals=0, panenkas=tally["panenkas"])
         table.close_round()
         played: RoundPlayed = {
             "round": seating.round.number,

@@ -241,7 +241,9 @@ class PotRules(Game[Pot]):
         if pot.mode == "pot" and attempt.player != seating.host:  # A creator's own pot proves nothing.
             own = records.goals(attempt.kicks)[::2]
             tallies = Tallies(kicks=len(own), goals=sum(own))
-            table.score(attempt.player, int(status == "won"), played=1, against_house=True, **tallies)
+            panenkas = records.panenkas(attempt.kicks, attempt.player)
+            points = int(status == "won")
+            table.score(attempt.player, points, played=1, against_house=True, **tallies, **panenkas)
         if status == "won":
             payouts = {attempt.player: seating.pot - self._cut(seating.pot)}
             payouts[_creator(seating)] = payouts.get(_creator(seating), 0) + self._cut(seating.pot)

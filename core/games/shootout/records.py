@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 from core.api import typed
 from core.games.shootout.config import Config
 from core.games.shootout.kick import Plan, PlanView, Shot, ShotView, take
+from core.games.shootout.presets import SHOTS
 
 HOUSE = "house"
 
@@ -54,3 +55,9 @@ def take_kick(index: int, by: str, shot: Shot, plan: Plan, seed: str, config: Co
 
 def goals(kicks: Sequence[KickRecord]) -> list[bool]:
     return [kick["result"]["outcome"] == "goal" for kick in kicks]
+
+
+def panenkas(kicks: Sequence[KickRecord], player: str) -> dict[str, int]:
+    """A tally of the Panenkas that a player scored with these kicks, if there were any."""
+    own = [kick for kick in kicks if kick["by"] == player and kick["shot"] == SHOTS["panenka"].view()]
+    return {"panenkas": scored} if (scored := sum(goals(own))) else {}

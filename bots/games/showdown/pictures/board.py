@@ -1,6 +1,6 @@
 """The public picture: where everyone stands between turns."""
 
-from bots.api import Words, msg, nmsg
+from bots.api import Words, chips, msg
 from bots.api.drawing import NARROWEST, Style, shorten, wording
 from bots.games.showdown.pictures import captions, roster
 from bots.games.showdown.pictures.camera import Camera
@@ -36,7 +36,7 @@ def paint_board(view: FightView, camera: Camera, words: Words) -> Page:
 
     page = Page(painter, roster.height(len(street.sheets)), words)
     roster.draw_roster(page, view, street.sheets, has_last_column=phase != "waiting")
-    pot = nmsg("Pot: {n} chip", "Pot: {n} chips", view["pot"]) if view["pot"] else ""
+    pot = msg("Pot: {chips}", chips=chips(view["pot"])) if view["pot"] else ""
     if phase == "waiting":
         page.head(msg("Waiting for players"), pot)
     elif phase != "finished":

@@ -1,0 +1,1 @@
+"""Badges, which mark a member's firsts and feats."""

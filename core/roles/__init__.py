@@ -1,0 +1,1 @@
+"""Chat roles that the bot gives, and takes back when they lapse."""

@@ -1,0 +1,1 @@
+"""Seasons: boards that start afresh, their champions, and the hall of fame."""

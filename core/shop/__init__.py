@@ -1,0 +1,1 @@
+"""What a hall sells for chips, and what its members own."""
