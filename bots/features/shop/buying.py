@@ -77,7 +77,7 @@ async def item_card(call: Call, item: Item, *first_lines: Text) -> Card:
 
 def _changes(call: Call, item: Item) -> list[Button]:
     named = {"item": f"#{item['id']}"}
-    remove = Button(msg("Remove"), "remove_item", named, replaces=True, style="danger")
+    remove = Button(msg("Take off sale"), "remove_item", named, replaces=True, style="danger")
     if not is_sold_in(item, call.visit.chat):
         return [remove]
     fields = {"name": msg("Rename"), "price": msg("Price"), "stock": msg("Stock")}
