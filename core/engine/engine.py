@@ -207,12 +207,19 @@ class Engine:
         for fact in facts:
             for subscription in self._registry.subscribed_to(fact):
                 refs = subscription.reads(fact)
-                for ref in refs:
-                    if ref not in views:
-                        snapshot = transaction.after.get(ref) or await self.current(hall, ref)
-                        views[ref] = snapshot.view(None) if snapshot else None
+                unread = [ref for ref in dict.fromkeys(refs) if ref not in views]
+                reading = [self._view_in(transaction, hall, ref) for ref in unread]
+                # Together, they share one trip to SQL.
+                found = (
+                    await asyncio.gather(*reading) if len(reading) > 1 else [await each for each in reading]
+                )
+                views.update(zip(unread, found, strict=True))
                 reactions += subscription.react(fact, [views[ref] for ref in refs])
         return reactions
+
+    async def _view_in(self, transaction: Transaction, hall: str, ref: Ref) -> View | None:
+        snapshot = transaction.after.get(ref) or await self.current(hall, ref)
+        return snapshot.view(None) if snapshot else None
 
     def _new(self, hall: str, ref: Ref, move: Move) -> Snapshot:
         if not move.creates:

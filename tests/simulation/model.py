@@ -7,7 +7,7 @@ from collections import Counter
 from core.store.port import Change
 from core.store.writes import AdoptCard, ReleaseChannel, Settle
 
-from .promises import Books, Deadlines, Notices, Requests, Violation
+from .promises import Books, Community, Deadlines, Notices, Requests, Violation
 
 
 class Model:
@@ -22,7 +22,7 @@ class Model:
         self.requests = Requests(self)
         self.deadlines = Deadlines(self)
         self._notices = Notices(self, chats)
-        self._promises = [self.requests, Books(self), self.deadlines, self._notices]
+        self._promises = [self.requests, Books(self), self.deadlines, self._notices, Community(self, chats)]
         self._codec = codec
         self._echo = echo
         self._contexts = {}

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from bots.background.leases import SEND_SECONDS
+from bots.dispatch.chat_roles import ChatRole, ChatRoles
 from bots.dispatch.platform import Platform
 from bots.dispatch.sending import (
     MessageGone,
@@ -21,6 +22,7 @@ from bots.dispatch.sending import (
 from bots.presentation.messages import Message
 
 PLATFORMS = ("discord", "telegram")
+ROLES = ("101", "102")
 # What the platform has said to this task since it last settled a notice: messages, or errors.
 HEARD = ContextVar("heard", default=())
 
@@ -37,6 +39,7 @@ class Chats:
     def __init__(self):
         self.posts = {}
         self.recent = defaultdict(lambda: deque(maxlen=30))
+        self.roles = set()  # Those that the bot has given: the chat, the account and the role.
         self._nonces = {}
         self._ids = count(1)
 
@@ -118,3 +121,40 @@ class FaultySender:
 def _heard(answer):
     HEARD.set((*HEARD.get(), answer))
     return answer
+
+
+class FaultyRoles:
+    """A server's roles, which fail as its messages do."""
+
+    def __init__(self, worker):
+        self._worker = worker
+        self._chaos, self._held = worker.world.chaos, worker.world.chats.roles
+
+    async def roles(self, place):
+        await self._trouble("before")
+        obstacle = "no_permission" if self._chaos.during(("closed", place.platform, place.chat)) else ""
+        roles = {role: ChatRole(role, 1, obstacle=obstacle) for role in ROLES}
+        return ChatRoles(roles, owner=f"{place.chat}-0")
+
+    async def held_by(self, place, account):
+        await self._trouble("before")
+        return {role for role in ROLES if (place.chat, account, role) in self._held or had_before(account)}
+
+    async def change(self, place, account, role, *, give):
+        await self._trouble("before")
+        if had_before(account):
+            self._worker.world.model.fail("roles", f"{account} had role {role} before, and it was changed")
+        (self._held.add if give else self._held.discard)((place.chat, account, role))
+        self._worker.world.model.tally["roles given" if give else "roles taken"] += 1
+        await self._trouble("after")
+        return ""
+
+    async def _trouble(self, when):
+        self._worker.may_crash(f"{when} send")
+        await self._chaos.lag(0.03)
+        if self._chaos.during("discord down") or self._chaos.strikes(f"platform fails {when} send"):
+            raise Unavailable
+
+
+def had_before(account):
+    return account.endswith("3")

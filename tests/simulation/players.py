@@ -8,12 +8,21 @@ from bots.dispatch.requests import Pressed, Role, Typed, person
 from bots.presentation.messages import split_channel
 from core.store.directory import Person, Place
 
-from .platforms import PLATFORMS
+from .platforms import PLATFORMS, ROLES
 
 CHATS, PEOPLE_IN_A_CHAT = 4, 20
 BUSY = 30  # Running matches and cups, past which none is opened.
 KICKS = ("driven-low-left", "placed-high-right", "curler-left", "panenka")
 SAVES = ("dive-low-left", "dive-high-right", "read", "star")
+COMMUNITY = (
+    "set season monthly",
+    "set season_prizes 300 100",
+    f"set champion_role {ROLES[0]}",
+    "item Duke 20 lasts:10m",
+    "item Film 20 kind:voucher stock:5",
+    f"item Star 30 role:{ROLES[0]} lasts:2m",
+    f"item Life 30 role:{ROLES[1]}",
+)
 SLOW_BUTTONS = ("showdown.film", "verify", "mydata")
 
 
@@ -48,6 +57,9 @@ class Players:
             self._open: 10,
             self._press: 8,
             self._use_wallet: 5,
+            self._shop: 3,
+            self._look_for_game: 1,
+            self._end_season: 0.2,
             self._meddle: 2,
             self._organise: 1,
             self._pair: 0.1,
@@ -62,6 +74,8 @@ class Players:
             await self._say(self._manager(place), "/admin set give_wait 0s")
             chatter = self._random.choice(("normal", "normal", "full", "quiet"))
             await self._say(self._manager(place), f"/admin set chatter {chatter}")
+            for line in COMMUNITY:
+                await self._say(self._manager(place), f"/admin {line}")
         if self._random.random() < 0.7:
             await self._pair()
         manager = self._manager(self._pick(self.places))
@@ -165,6 +179,23 @@ class Players:
         answer = await self._say(player, self._pick([*commands, f"/notify {self._pick(('dm', 'channel'))}"]))
         if answer and answer.keys:
             await self._push(player, self._pick(answer.keys[0]).id)
+
+    async def _shop(self):
+        player = self._anyone()
+        offer = await self._say(player, f"/shop {self._pick(('Duke', 'Film', 'Star', 'Star', 'Life'))}")
+        await self._choose(player, "Buy", offer)
+        if self._random.random() < 0.2:
+            manager = self._manager(player.place)
+            shop = await self._say(manager, "/shop")
+            await self._choose(manager, "Honour", await self._choose(manager, "Vouchers", shop))
+
+    async def _look_for_game(self):
+        await self._say(self._anyone(), f"/lfg {self._pick(('rocket', 'shootout', 'showdown', 'off'))}")
+
+    async def _end_season(self):
+        manager = self._manager(self._pick(self.places))
+        await self._say(manager, self._pick(("/admin fund 500", "/admin withdraw 50")))
+        await self._choose(manager, "Confirm", await self._say(manager, "/admin season"))
 
     async def _meddle(self):
         player = self._anyone()

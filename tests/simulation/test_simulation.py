@@ -16,6 +16,10 @@ def test_the_promise_holds_through_every_kind_of_fault():
     unseen = {
         *USUAL,
         "rewinds",
+        "roles given",
+        "roles taken",
+        "seasons crown",
+        "lfg opened",
         *(f"{kind} finished" for kind in ("rocket", "shootout", "showdown", "tournament")),
     }
     for seed in range(1, 9):

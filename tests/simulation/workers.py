@@ -13,7 +13,7 @@ from core.store.port import Change, InDoubt, StorageDown
 from storage.redis import RedisLive
 from storage.store import SqlStore
 
-from .platforms import PLATFORMS, FaultySender
+from .platforms import PLATFORMS, FaultyRoles, FaultySender
 
 WORKER = ContextVar("worker", default=None)
 MOST_SKEW = 2
@@ -48,6 +48,7 @@ class Worker:
             for platform in PLATFORMS:
                 app.announcer.add(FaultySender(platform, self))
                 app.heartbeats.watch(platform, lambda platform=platform: self._connections(platform))
+            app.services.role_keepers["discord"] = FaultyRoles(self)
             app.announcer.start()
             self.app = app
             while True:

@@ -195,9 +195,15 @@ class World:
 
     async def _run_out(self):
         """With nobody playing, deadlines alone must end every match and empty the outbox."""
+        last_season = self.clock.now() + 31 * 86400  # Seasons would go on ending for ever.
         for _ in range(MOST_CALM_STEPS):
             await asyncio.sleep(1)
-            [(notices, due)] = self.model.sql("SELECT (SELECT count(*) FROM notice), min(at) FROM timer")
+            [(notices, due)] = self.model.sql(
+                "SELECT (SELECT count(*) FROM notice), min(at) FROM timer "
+                "WHERE target NOT LIKE 'seasons:%' OR at < max(?, ?)",
+                last_season,
+                self.clock.now() + 86400,
+            )
             [(closed_accounts,)] = self.model.sql("SELECT count(*) FROM account WHERE handing_over")
             if not notices and not closed_accounts and due is None:
                 await asyncio.sleep(5)

@@ -1,7 +1,6 @@
 """Ending a season: by a manager, counting its leaders, and the card that tells of it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Access, Command
@@ -125,7 +124,7 @@ COMMAND = Command(
     end_now,
     [
         Number("confirm", msg("The season that a Confirm button is for"), hidden=True),
-        replace(REASON, by_name=True),
+        REASON,
     ],
     receipt=_receipt,
     access=Access.MANAGER,

@@ -1,6 +1,6 @@
 """How managers add, change and remove a shop's items."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from bots.dispatch.call import Call
@@ -147,7 +147,7 @@ COMMANDS = [
                 by_name=True,
             ),
             ITEM,
-            replace(REASON, by_name=True),
+            REASON,
         ],
         receipt=put_receipt,
         access=Access.MANAGER,

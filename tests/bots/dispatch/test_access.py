@@ -25,8 +25,9 @@ SECRETS = ("Zelda", "Secret cup")
 
 
 def documented(command):
-    """A button-only command is for everyone who is not barred, but for two that continue a typed one."""
+    """A button-only command is for everyone who is not barred, but for those that continue a typed one."""
     name = {"cup": "tournament new", "linking": "link"}.get(command.name, command.name)
+    name = "admin item" if name in ("remove_item", "vouchers", "honour") else name
     row = re.search(rf"^\| `/{name}[ `].* \| ([^|]+) \|$", REFERENCE, re.MULTILINE)
     assert row or command.hidden
     return row[1] if row else "everyone"

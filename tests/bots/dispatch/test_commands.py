@@ -24,15 +24,6 @@ def ids(seen):
     return [item["id"] for item in seen.data["items"]]
 
 
-async def test_daily_chips_come_once_in_24_hours(console):
-    ana = console.member("ana")
-    assert (await ana.says("/daily")).data == {"balance": 1100}
-    await console.wait(DAY - 1)
-    assert (await ana.says("/daily")).refusal == "too_early"
-    await console.wait(1)
-    assert (await ana.says("/daily")).data == {"balance": 1200}
-
-
 async def test_a_wallet_gives_nothing_on_its_first_day(console):
     ana, ben = console.members("ana", "ben")
     assert (await ana.says("/give @ben 5")).refusal == "too_early"

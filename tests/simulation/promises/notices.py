@@ -13,7 +13,19 @@ from ..platforms import HEARD
 from .promise import Promise
 
 # Other news calls someone to act, and is dropped once they need not.
-ALWAYS_TOLD = {"gave", "granted", "taken", "finished", "cancelled", "settled", "removed", "started", "paired"}
+ALWAYS_TOLD = {
+    "gave",
+    "granted",
+    "taken",
+    "finished",
+    "cancelled",
+    "settled",
+    "removed",
+    "started",
+    "paired",
+    "bought",
+    "season_ended",
+}
 
 
 @dataclass
