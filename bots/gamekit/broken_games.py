@@ -77,6 +77,9 @@ def guarded_extras(extras: Feature) -> Feature:
         on_erasure=_or_else(extras.on_erasure, ()),
         on_linking=_or_else(extras.on_linking, ()),
         on_pairing=_or_else(extras.on_pairing, ()),
+        on_setting=_or_else(extras.on_setting, ()),
+        profile_lines=_or_else(extras.profile_lines, ()),
+        result_lines=_or_else(extras.result_lines, ()),
     )
 
 

@@ -46,6 +46,7 @@ async def crawl(origin, addresses, paths):
 async def fill(club):
     """Returns every route, for a match of each kind and a 64-player cup."""
     hall, (ana, ben) = await publish(club), club.members("Ana", "Ben")
+    await club.manager().says("/admin set season monthly")
     matches = [await race(ana, ben), await pot(ana, ben), await duel(ana, ben), await fight(ana, ben, 4)]
     cup = await tournament(club, "", club.members(*(f"p{number}" for number in range(64))))
     ids = {"hall": hall, "tournament": cup, "player": (await club.view(matches[0]))["host"]}

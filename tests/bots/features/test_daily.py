@@ -72,6 +72,7 @@ async def test_linking_keeps_the_longer_streak(direct):
 
 async def test_a_currency_names_the_chips_in_amounts_sentences_and_buttons_and_stays_text(chat):
     mod, ana = chat.manager(), chat.member("Ana")
+    await ana.balance()
     await mod.says("/admin set currency *gem*, *gems*, 💎")
     await mod.says(f"/admin grant {ana.mention} 1")
     assert chat.said(" 1 *gem* 💎.")

@@ -81,7 +81,7 @@ async def tournament(club, options, entrants, tables_played=0):
 
 def paths_of(site, **values):
     """Every route, filled in. `id` is a match's, but under /tournament."""
-    paths = []
+    paths, values = [], {"number": 1, **values}
     for resource in site.router.resources():
         given = values | ({"id": values["tournament"]} if "/tournament/" in resource.canonical else {})
         paths.append(

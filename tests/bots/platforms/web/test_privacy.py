@@ -12,7 +12,8 @@ FOR_ANYONE = ("/", "/help", "/help/rocket", "/static/site.css")
 
 
 async def every_path(club, client, hall, match):
-    """With a tournament to fill its routes, and the match's first player."""
+    """With a tournament and a season to fill their routes, and the match's first player."""
+    await club.manager().says("/admin set season monthly")
     cup = await tournament(club, "", club.members("Cy", "Dee"))
     player = (await club.view(match))["players"][0]["addr"]
     ids = {"hall": hall, "id": match, "tournament": cup, "player": player}
