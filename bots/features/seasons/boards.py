@@ -13,6 +13,7 @@ from core.seasons.hall_of_fame import Place, SeasonRecord, champions_of, past_se
 from core.seasons.machine import SeasonsView, seasons_ref, viewed_seasons
 from core.seasons.standings import CHIPS, CUPS, board_query
 from core.store.reads import Ranked, Ranking
+from core.time_zones import date_in
 
 LEADERS = 10
 NAMED_IN_A_LINE = 3
@@ -115,7 +116,8 @@ def fame_card(record: SeasonRecord, hall: str) -> Card:
     """A season's line in the hall of fame."""
     champions = champions_of(record["boards"])
     who = _named(champions) if champions else msg("Nobody has scored.")
-    line = Joined([Bold(season_title(record["number"])), who], " · ")
+    year = date_in("UTC", (record["beganAt"] + record["endedAt"]) / 2).year  # Its ends may be at New Year.
+    line = Joined([Bold(season_title(record["number"])), str(year), who], " · ")
     return Card([line], page=season_page(hall, record["number"]))
 
 

@@ -8,6 +8,7 @@ from aiohttp import web
 from bots.dispatch.feature import Features
 from bots.features.menu.commands import help_card, help_topics
 from bots.features.profiles.profile import profile_card
+from bots.features.seasons.boards import seasons_of
 from bots.features.tournaments.cards import tournament_card
 from bots.gamekit.lookups import RUNNING
 from bots.gamekit.news import match_card
@@ -133,7 +134,16 @@ async def leaders(request: web.Request) -> web.Response:
             ranking = await read(Best(hall, by, game.name, "", LEADERS))
             boards.append((msg("{game}: {measure}", game=game.title, measure=measure), ranking.leaders))
     words = await spectator.words(*(_card_naming(ranked) for _, ranked in boards))
-    return page(request, "leaders.html", spectator, words, title=msg("Leaderboards"), boards=boards)
+    has_seasons = bool((await seasons_of(spectator.services, hall))["beganAt"])
+    return page(
+        request,
+        "leaders.html",
+        spectator,
+        words,
+        title=msg("Leaderboards"),
+        boards=boards,
+        has_seasons=has_seasons,
+    )
 
 
 @routes.get(f"/hall/{{hall:{ID}}}/player/{{player:{ID}}}")

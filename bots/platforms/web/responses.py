@@ -128,7 +128,6 @@ def _rendered(
 
     shared = {
         "worn": worn,
-        "has_seasons": spectator and "season" in spectator.settings.added,
         "_": lambda sentence, **given: words.plain(msg(sentence, **given)),
         "plain": words.plain,
         "html": lambda text: _html(words.spans(text)),

@@ -220,7 +220,7 @@ async def test_the_site_has_the_running_season_and_the_hall_of_fame(console):
             response = await site.get(f"/hall/{hall}{path}")
             return await response.text() if response.status == 200 else response.status
 
-        assert f'href="/hall/{hall}/seasons"' in await page("")
+        assert f'href="/hall/{hall}/seasons"' in await page("/leaders")
         assert "&lt;b&gt;ana" in await page("/seasons")
         assert ("Champion of season 1" in await page("/season/1"), ">ben<" in await page("/season/2")) == (
             True,
