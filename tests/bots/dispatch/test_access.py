@@ -129,7 +129,7 @@ async def test_a_barred_member_keeps_only_what_is_documented_and_moves_no_chip(h
     await ben.balance()
     await hall.club.manager().says("/admin ban Ben")
     for command, message in await hall.answers(ben):
-        is_open = "even if barred" in documented(command)
+        is_open = "even if barred" in documented(command) and not needs_role(command)
         assert is_denied(message) != is_open, (command.name, message.text)
     assert all("even if barred" in documented(command) for command, _ in await hall.offers(ben))
     assert await ben.balance() == 1000
