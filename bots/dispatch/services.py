@@ -1,8 +1,10 @@
 """What commands and adapters work with. `bots.app` puts it together."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from bots.dispatch.chat_roles import RoleKeeper
 from bots.dispatch.costly import CostlyAnswers
 from bots.dispatch.metrics import Metrics
 from bots.dispatch.priority import RequestPriority
@@ -20,6 +22,7 @@ from core.machines.ids import Entropy
 from core.machines.machine import Registry, typed
 from core.players.state import MemberView, member_ref
 from core.store.directory import Place
+from core.store.order import Attendee
 from core.store.port import Live, Store
 from core.store.reads import ChatAt
 
@@ -42,6 +45,9 @@ class Services:
     problems: Problems
     costly: CostlyAnswers
     priority: RequestPriority = field(default_factory=RequestPriority)
+    # By platform, how to ask whether an account is still in a chat. It may raise `PlatformError`.
+    rosters: dict[str, Callable[[Attendee], Awaitable[bool]]] = field(default_factory=dict)
+    role_keepers: dict[str, RoleKeeper] = field(default_factory=dict)  # By platform.
     _shared: dict[type, Any] = field(default_factory=dict)
 
     def share(self, *parts: object) -> None:

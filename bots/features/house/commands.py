@@ -5,10 +5,11 @@ from bots.dispatch.commands import Access, Command
 from bots.dispatch.feature import RefusalWording
 from bots.dispatch.options import Amount
 from bots.dispatch.player_option import Player
-from bots.presentation.cards import Card
+from bots.dispatch.reasons import REASON
+from bots.presentation.cards import Button, Card
 from bots.presentation.text import Bold, Text, Who, chips, msg
-from core.engine.journal import Outcome
-from core.halls.house import Paid, Payment
+from core.engine.journal import Entry, Outcome
+from core.halls.house import Fund, Paid, Payment
 from core.halls.state import AboutPlayer
 from core.machines import ledger
 from core.machines.machine import Event
@@ -43,6 +44,28 @@ async def withdraw(call: Call) -> Outcome:
     )
 
 
+async def fund(call: Call) -> Outcome:
+    return await call.administer("fund", Fund(amount=call["amount"]))
+
+
+async def fund_receipt(call: Call, outcome: Outcome) -> Card:
+    held = await call.read(Balance(ledger.house(call.hall)))
+    line = msg(
+        "You added {amount} to the house. It holds {chips}.",
+        amount=chips(outcome.events[0].read(Fund)["amount"]),
+        chips=Bold(chips(held)),
+    )
+    return Card([line], data={"balance": held})
+
+
+def fund_line(entry: Entry) -> Text:
+    return msg(
+        "{by} added {chips} to the house.",
+        by=Who(entry.by),
+        chips=chips(entry.events[0].read(Fund)["amount"]),
+    )
+
+
 async def name_treasurer(call: Call) -> Outcome:
     return await call.administer("treasurer", AboutPlayer(player=call["player"]))
 
@@ -58,7 +81,9 @@ async def house(call: Call) -> Card:
         if call.treasurer
         else msg("No treasurer is named, so the managers may spend it.")
     )
-    return Card([msg("The house holds {chips}.", chips=Bold(chips(held))), keeper], data={"balance": held})
+    lines = [msg("The house holds {chips}.", chips=Bold(chips(held))), keeper]
+    buttons = [[Button(msg("Fund it"), "admin fund")]] if await call.is_manager() else []
+    return Card(lines, buttons=buttons, data={"balance": held})
 
 
 COMMANDS = [
@@ -75,6 +100,7 @@ COMMANDS = [
                 required=True,
                 share_of=None,
             ),
+            REASON,
         ],
         receipt=announced_receipt,
         access=Access.MANAGER,
@@ -87,12 +113,22 @@ COMMANDS = [
         in_menu=False,
     ),
     Command(
+        "admin fund",
+        msg("Mint chips into the house"),
+        fund,
+        [Amount("amount", msg("How many chips to add"), least=1, required=True, share_of=None), REASON],
+        receipt=fund_receipt,
+        access=Access.MANAGER,
+        in_menu=False,
+    ),
+    Command(
         "admin withdraw",
         msg("Pay chips from the house"),
         withdraw,
         [
             Player("player", msg("Who gets the chips; you, if left out")),
             Amount("amount", msg("How many chips to pay"), least=1, required=True, share_of="house"),
+            REASON,
         ],
         receipt=announced_receipt,
         access=Access.TREASURER,
@@ -102,7 +138,7 @@ COMMANDS = [
         "admin treasurer",
         msg("Hand the house to another treasurer"),
         name_treasurer,
-        [Player("player", msg("The new treasurer"), required=True)],
+        [Player("player", msg("The new treasurer"), required=True), REASON],
         when_barred=True,
         receipt=announced_receipt,
         access=Access.TREASURER,

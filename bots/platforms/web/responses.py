@@ -16,6 +16,7 @@ from bots.platforms.web.spectator import SERVICES, PageError, Spectator
 from bots.presentation.cards import Card
 from bots.presentation.locales import ENGLISH, spoken
 from bots.presentation.text import Span, Text, Who, Words, msg
+from bots.presentation.titles import quoted_title
 from core.matches.seating import is_bot
 
 
@@ -58,7 +59,16 @@ async def picture(
         raise web.HTTPNotFound
     words = await spectator.words(card)
     tag = _etag(
-        repr((spectator.hall, subject, words.language, words.timezone, sorted(words.names.items()))).encode(),
+        repr(
+            (
+                spectator.hall,
+                subject,
+                words.language,
+                words.timezone,
+                words.currency,
+                sorted(words.names.items()),
+            )
+        ).encode(),
         rev,
     )
     if _client_has(request, tag):
@@ -108,7 +118,16 @@ def _rendered(
             return name
         return Markup('<a href="/hall/{}/player/{}">{}</a>').format(spectator.hall, addr, name)
 
+    def worn(addr: str) -> Markup:
+        title = words.titles.get(addr)
+        return (
+            Markup(' <bdi class="quiet">{}</bdi>').format(words.plain(quoted_title(title)))
+            if title
+            else Markup()
+        )
+
     shared = {
+        "worn": worn,
         "_": lambda sentence, **given: words.plain(msg(sentence, **given)),
         "plain": words.plain,
         "html": lambda text: _html(words.spans(text)),

@@ -31,6 +31,12 @@ async def test_a_new_owner_gets_a_private_file_and_both_links(playhall, discord,
         f"client_id={discord.bot.id}&scope=bot+applications.commands&permissions={PERMISSIONS.value}"
         in output
     )
+    manage_roles = 1 << 28
+    assert not PERMISSIONS.value & manage_roles
+    assert (
+        f"permissions={PERMISSIONS.value | manage_roles}"
+        in output.partition("Only if you want it to sell")[2]
+    )
     assert f"https://t.me/{telegram.username}?startgroup=play\n" in output
     assert "start the bot with `playhall`" in output
 

@@ -13,7 +13,8 @@ FOR_ANYONE = ("/", "/help", "/help/rocket", "/static/site.css")
 
 
 async def every_path(club, client, hall, match):
-    """With a tournament and a daily challenge to fill its routes, and the match's first player."""
+    """With a tournament, a season and a daily challenge to fill its routes, and the match's first player."""
+    await club.manager().says("/admin set season monthly")
     cup = await tournament(club, "", club.members("Cy", "Dee"))
     await takes_kicks(club.member("Cy"))
     player = (await club.view(match))["players"][0]["addr"]
