@@ -6,6 +6,7 @@ from bots.dispatch.feature import Features
 from bots.features import (
     halls,
     house,
+    imports,
     linking,
     matches,
     menu,
@@ -34,6 +35,7 @@ FEATURES = (
     halls.FEATURE,
     house.FEATURE,
     moderation.FEATURE,
+    imports.FEATURE,
     pairing.FEATURE,
 )
 

@@ -8,6 +8,7 @@ from typing import BinaryIO
 MOST_RATIO = 100  # Ours are full of hashes, and pack a few times. gzip can reach 1,000.
 FREE_BYTES = 2 * 2**20  # This much may be unpacked at any ratio.
 CHUNK_BYTES = 2**16
+GZIP_MARK = b"\x1f\x8b"
 DAMAGED_GZIP = (gzip.BadGzipFile, EOFError, zlib.error)
 
 

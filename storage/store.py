@@ -19,6 +19,8 @@ from storage.repos import (  # noqa: F401 (they register handlers)
     chats,
     closed_accounts,
     directory,
+    exports,
+    imports,
     ledger,
     machines,
     outbox,

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
@@ -10,6 +10,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bots.background.timekeeping import check_clock
 from bots.dispatch.closed_accounts import pass_on_closed_accounts
+from bots.dispatch.feature import Features
 from bots.dispatch.heartbeats import Heartbeats
 from bots.dispatch.services import Services
 from bots.gamekit.plugin import Games
@@ -33,6 +34,14 @@ class Scheduler:
         self._sweeping = asyncio.Lock()
         self._slow: dict[str, asyncio.Task[None]] = {}  # By timer: thinking, and errands.
         self._ticking: asyncio.Task[None] | None = None
+        self._pending: dict[str, Callable[[Services], Awaitable[int]]] = {
+            "Closed accounts": pass_on_closed_accounts,
+            **{
+                f"The work of {each.name}": each.pending_work
+                for each in services[Features]
+                if each.pending_work
+            },
+        }
         self._woken = False
         self._stopping = False
         services.engine.on_commit.append(self._committed)
@@ -54,7 +63,7 @@ class Scheduler:
                 self._jobs.shutdown()
 
     async def fire_due(self, *, in_order: bool = False) -> int:
-        """Fire everything that is due, settle closed accounts in between, and say how much that was."""
+        """Fire everything that is due, do pending work in between, and say how much that was."""
         fired = 0
         async with self._sweeping:
             self._woken = False
@@ -65,9 +74,7 @@ class Scheduler:
                         await self._fire(timer, waiting=True)
                 else:
                     await asyncio.gather(*map(self._fire, timers))
-                settled = 0
-                with _kept_on_failure("Closed accounts"):
-                    settled = await pass_on_closed_accounts(self._services)
+                settled = sum(await asyncio.gather(*(self._work_on(*each) for each in self._pending.items())))
                 if not (timers or settled):
                     break
                 fired += len(timers) + settled
@@ -79,6 +86,11 @@ class Scheduler:
         with suppress(StorageDown):  # The next round makes up for it.
             while await self._services.store.run(write) == PRUNE_BATCH:
                 pass
+
+    async def _work_on(self, name: str, work: Callable[[Services], Awaitable[int]]) -> int:
+        with _kept_on_failure(name):
+            return await work(self._services)
+        return 0
 
     async def _lease(self) -> list[TimerRow]:
         await self._heartbeats.pulse()

@@ -185,6 +185,24 @@ def restore(
     typer.echo(f"OK: {rows:,} rows are restored. Running matches get new secrets when Playhall next starts.")
 
 
+@cli.command("import")
+def import_balances(
+    context: typer.Context,
+    file: Annotated[str, typer.Argument(help="A Red bank, an UnbelievaBoat leaderboard or a CSV.")],
+    data: DataOption = None,
+    chat: Annotated[
+        str | None, typer.Option(metavar="ID", help="The server or group, if there are several.")
+    ] = None,
+    rate: Annotated[str, typer.Option(help="Chips for each old coin. 0 undoes an import.")] = "1",
+    server: Annotated[str | None, typer.Option(metavar="ID", help="Which server of a Red bank.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")] = False,
+) -> None:
+    """Bring in balances from another bot, after a preview. With SQLite, stop the bot first."""
+    from bots.cli.importing import ImportRequest, import_file
+
+    asyncio.run(import_file(_settings(context, data), ImportRequest(file, chat, rate, server, yes)))
+
+
 def main() -> None:
     tune_garbage_collection()
     atexit.register(gc.freeze)  # Or leaving takes a fifth of a second, to free what is about to go anyway.

@@ -17,9 +17,7 @@ from core.matches.record import (
     verify,
 )
 from core.plain_text import NotText, decode_file
-from core.unpacking import DAMAGED_GZIP, TooLarge, count_values, unpacked
-
-GZIP_MARK = b"\x1f\x8b"
+from core.unpacking import DAMAGED_GZIP, GZIP_MARK, TooLarge, count_values, unpacked
 
 
 def verify_file(path: Path, registry: Registry) -> Verified:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from bots.dispatch.call import Call
 from bots.dispatch.closed_accounts import pass_on_closed_accounts
+from bots.dispatch.feature import Arrival, Features
 from bots.dispatch.requests import Request, Role
 from bots.dispatch.services import Services
 from core.halls.moderation import Return
@@ -81,14 +82,22 @@ async def _hall_knowing(call: Call, player: str) -> HallView:
 
 
 async def _open_wallet(call: Call, player: str) -> None:
+    """Tell the features of an arrival, and then open a wallet if there is none."""
     services, ref = call.services, member_ref(call.hall, player)
-    if await services.store.load(ref):
+    marks, starting = await _marks(call, player), None
+    if not await services.store.load(ref):
+        # A wallet that is on its way from a paired hall takes the place of a new one.
+        await pass_on_closed_accounts(services, heir=ledger.wallet(call.hall, player))
+        if not await services.store.load(ref):
+            starting = (await services.settings_of(call.hall)).starting_chips
+    arrival = Arrival(player, marks, starting)
+    is_replaced = any(
+        [await each.on_arrival(call, arrival) for each in services[Features] if each.on_arrival]
+    )
+    if starting is None:
         return
-    # A wallet that is on its way from a paired hall takes the place of a new one.
-    await pass_on_closed_accounts(services, heir=ledger.wallet(call.hall, player))
-    args = OpenWallet(player=player, amount=(await services.settings_of(call.hall)).starting_chips)
-    tombstones = await call.read(Tombstones(await _marks(call, player)))
-    if waits := [each.daily_at for each in tombstones if each.hall == call.hall]:
+    args = OpenWallet(player=player, amount=0 if is_replaced else starting)
+    if waits := [each.daily_at for each in await call.read(Tombstones(marks)) if each.hall == call.hall]:
         args = OpenWallet(player=player, amount=0, daily_at=max(waits))
     with suppress(Refusal):  # It has been opened in the meantime.
         await services.engine.submit(call.hall, ref, Move("open", player, args, creates="member"))

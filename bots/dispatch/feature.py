@@ -38,6 +38,15 @@ class Membership:
 
 
 @dataclass(frozen=True, slots=True)
+class Arrival:
+    """A player who is new to a hall, or has not been heard from there for a while."""
+
+    player: str
+    marks: Sequence[str]  # Keyed hashes of their chat accounts.
+    starting_chips: int | None  # What their wallet is about to be opened with, if they have none.
+
+
+@dataclass(frozen=True, slots=True)
 class Belongings:
     """What a player has going in a feature, which linking and erasing must warn of or keep."""
 
@@ -61,6 +70,8 @@ class Feature:
     # By kind of machine, what holds the place of rules that are missing, given their name and version.
     stand_ins: Mapping[str, Callable[[str, int], Machine[Any]]] = field(default_factory=dict)
     on_start: Callable[[Services], Awaitable[None]] | None = None  # Before any request is served.
+    # Does one batch of work that it finds in the store, between deadlines, and says how much that was.
+    pending_work: Callable[[Services], Awaitable[int]] | None = None
 
     # What people can ask of it. `commands_for` makes those that depend on which features there are.
     commands: Sequence[Command] = ()
@@ -81,11 +92,15 @@ class Feature:
     catalogues: Path | None = None  # Another package's folder of translations.
 
     # How it follows a person. The moves that it returns are made with the erasure, link or pairing.
+    on_arrival: Callable[[Call, Arrival], Awaitable[bool]] | None = None  # True replaces the starting chips.
     export: Callable[[Call, Membership], Awaitable[Fields]] | None = None
     belongings: Callable[[Call, Membership], Awaitable[Belongings]] | None = None
     on_erasure: Callable[[Call, Membership], Awaitable[Sequence[Due]]] | None = None
     on_linking: Callable[[Call, Membership, str], Awaitable[Sequence[Due]]] | None = None  # And their heir.
     on_pairing: Callable[[Call, str], Awaitable[Sequence[Due]]] | None = None  # The hall that it joins.
+    # What it holds under the keyed hashes of chat accounts, which may be those of no player.
+    export_by_mark: Callable[[Call, Sequence[str]], Awaitable[Fields]] | None = None
+    erase_by_mark: Callable[[Call, Sequence[str]], Awaitable[None]] | None = None
 
 
 class Features:

@@ -40,6 +40,7 @@ class Option:
     by_name: bool = False
 
     names_player: ClassVar[bool] = False
+    takes_file: ClassVar[bool] = False
     runs_on: ClassVar[bool] = False  # Whether a typed value may have spaces without quotes.
     completes: ClassVar[bool] = False  # Whether a platform should offer `suggestions` while typing.
 

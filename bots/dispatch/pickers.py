@@ -45,6 +45,8 @@ def form(button: str, invocation: Invocation, words: Words) -> Form:
     lead = (
         msg("Type these in one line, with a space between:") if len(asked) > 1 else msg("Type your answer:")
     )
+    if any(option.takes_file for option in asked):
+        lead = msg("Send me the file:")
     lines: list[Text] = [lead, *(Bold(option.description) for option in asked)]
     prompt = Message([words.spans(line) for line in lines])
     return Form(button, words.plain(invocation.command.description), fields, prompt)
@@ -57,7 +59,7 @@ def _field(option: Option, words: Words) -> Field:
     """
     meaning = words.plain(option.description)
     is_named = spoken(words.language) == ENGLISH or len(meaning) > EVERYWHERE.form_label
-    return Field(option.name, option.name.capitalize() if is_named else meaning, meaning)
+    return Field(option.name, option.name.capitalize() if is_named else meaning, meaning, option.takes_file)
 
 
 def page_window(call: Call) -> Data:

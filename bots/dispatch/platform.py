@@ -38,6 +38,7 @@ class Platform:
     has_roles: bool = False
     has_private_answers: bool = False  # Whether it can answer one person inside the chat.
     has_attachments: bool = True  # Whether people can send it files.
+    account_ids: str = r"[^:]{1,64}"  # A pattern for its accounts' ids.
 
 
 def platform_title(name: str) -> str:

@@ -37,4 +37,4 @@ class Reason(Phrase):
         return f"~{value}"
 
 
-REASON = Reason("reason", msg("Why, for the admin log"), longest=200)
+REASON = Reason("reason", msg("Why, for the admin log"), longest=200, by_name=True)

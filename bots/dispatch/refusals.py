@@ -44,6 +44,8 @@ WORDING: RefusalWording = {
         "{given} is not a time zone. Write it like Europe/Berlin or UTC.", given=quoted(d["given"])
     ),
     "bad_option.role": lambda d: msg("Mention the role or give its id, or write none."),
+    "bad_option.attach": lambda d: msg("Attach the file itself. I open no paths or links."),
+    "bad_option.no_file": lambda d: msg("{given} is not a file that I can read.", given=Code(d["given"])),
     "bad_option.twice": lambda d: msg("{option} is given twice. Give it once.", option=Code(d["option"])),
     "bad_option.empty": lambda d: msg("{option} needs a value after it.", option=Code(d["option"])),
     "bad_option.surplus": lambda d: msg("I don't know what to do with {given}.", given=quoted(d["given"])),

@@ -35,6 +35,14 @@ def person(platform: str, account: int | str, name: str, handle: str | None = No
 
 
 @dataclass(frozen=True)
+class Upload:
+    """A file that someone has sent. It is fetched only by `read`, which may raise `PlatformError`."""
+
+    size: int
+    read: Callable[[], Awaitable[bytes]]
+
+
+@dataclass(frozen=True)
 class Request:
     """Who asks, and where. A private chat has no `place`, though a button there may name a `channel`.
 
@@ -54,6 +62,8 @@ class Request:
     on_shared_message: bool = False  # The pressed message is the whole chat's, even if it is an aside.
     language: str = ""  # The player's own, as the platform tells it.
     roles: Collection[str] = ()
+    attached: Upload | None = None
+    open_path: Callable[[str], Upload] | None = None  # Only where the operator is the one who types.
     # Called when it starts a wait that the chat's later requests should not share.
     on_long_wait: Callable[[], object] = lambda: None
 
@@ -90,6 +100,7 @@ class Field:
     name: str
     label: str
     hint: str
+    takes_file: bool = False
 
 
 @dataclass(frozen=True)
@@ -100,6 +111,10 @@ class Form:
     title: str
     fields: Sequence[Field]
     prompt: Message
+
+    @property
+    def takes_file(self) -> bool:
+        return any(each.takes_file for each in self.fields)
 
 
 @dataclass(frozen=True)

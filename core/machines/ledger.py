@@ -57,6 +57,12 @@ def transfer(source: str, target: str, amount: int, reason: str) -> list[Transfe
     return [Transfer(source, target, amount, reason)] if amount else []
 
 
+def minted(hall: str, player: str, change: int, reason: str) -> list[Transfer]:
+    """The transfer that adds new chips to a wallet or, for a negative `change`, takes some out of play."""
+    ends = (mint(hall), wallet(hall, player))
+    return transfer(*(ends if change > 0 else ends[::-1]), abs(change), reason)
+
+
 def passed_on(account: str, heir: str, amount: int) -> list[Transfer]:
     """The transfers that pass on a closed account's chips.
 

@@ -10,6 +10,7 @@ from core.store import directory_changes, reads, writes
 from core.store.directory import Place
 from core.store.port import NoticeRow
 from storage.repos.closed_accounts import close_wallets
+from storage.repos.imports import carry_imported
 from storage.repos.outbox import add_notices, channel_of
 from storage.sql.handlers import handles
 from storage.sql.rows import CHANNELS_CHAT, CHANNELS_WITH_CHATS, find, find_or_add, matching
@@ -80,6 +81,7 @@ def pair_chat(change: directory_changes.PairChat, connection: Connection) -> Non
         update(chats).where(chats.c.key == host.key).values(announces=host.announces or host.id)
     )
     _carry_people(guest.hall, host.hall, connection)
+    carry_imported(guest.hall, host.hall, connection)
 
 
 def _carry_channel(channel: str, hall: str, fresh: str, connection: Connection) -> str:

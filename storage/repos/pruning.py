@@ -11,10 +11,12 @@ from storage.sql.tables import (
     CODES,
     cards,
     channels,
+    importings,
     journal,
     listings,
     machines,
     notices,
+    offers,
     outages,
     problems,
     reasons,
@@ -23,15 +25,19 @@ from storage.sql.tables import (
 )
 
 OUTAGE_KEPT_SECONDS = CODE_KEPT_SECONDS = 7 * 86400
+DRAFT_KEPT_SECONDS = 60  # So that none is cleared by one worker as another confirms it.
 CARD_NOTICE_SECONDS = 30 * 86400  # A card is drawn afresh, so it is worth sending for longer than news.
 
 
 @handles
 def prune(write: writes.Prune, connection: Connection) -> int:
     now, limit = write.now, write.limit
+    has_lapsed = importings.c.expires < now - DRAFT_KEPT_SECONDS
     spent: dict[Table, ColumnElement[bool]] = {
         receipts: receipts.c.expires < now,
         reasons: reasons.c.expires < now,
+        offers: offers.c.importing.in_(select(importings.c.id).where(has_lapsed)),
+        importings: and_(has_lapsed, ~select(offers).where(offers.c.importing == importings.c.id).exists()),
         spendings: spendings.c.until <= now,
         problems: problems.c.at < now - writes.PROBLEM_SECONDS,
         outages: _is_made_up_for(now),

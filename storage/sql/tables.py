@@ -295,6 +295,45 @@ class Tombstone(Row, table=True):
     daily_at: int = _big()
 
 
+# Imported balances. They name an account only by its keyed hash; see `core.store.imports`.
+
+
+class Importing(Row, table=True):
+    id: str = Field(primary_key=True)
+    hall: str
+    chat: str
+    platform: str
+    is_undo: bool
+    expires: int | None = _big(index=True)
+    members: int
+    total: int = _big()
+    channel: str
+    paid_to: str
+
+
+class Offer(Row, table=True):
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    importing: str = Field(primary_key=True)
+    mark: str = Field(primary_key=True)
+    amount: int | None = _big()
+
+
+class Imported(Row, table=True):
+    # Without it SQLite reuses ids, and a late payment could settle another account's row.
+    __table_args__ = (UniqueConstraint("mark", "hall", "chat"), {"sqlite_autoincrement": True})
+
+    id: int | None = _serial()
+    version: int
+    mark: str
+    hall: str = Field(index=True)
+    chat: str
+    amount: int | None = _big()
+    replaced: int | None = _big()
+    paid: int = _big()
+    settled: int | None = _big()
+
+
 # The outbox
 
 
@@ -364,6 +403,9 @@ presences = _core(Presence)
 attendances = _core(Attendance)
 reasons = _core(Reason)
 tombstones = _core(Tombstone)
+importings = _core(Importing)
+offers = _core(Offer)
+imported = _core(Imported)
 notices = _core(Notice)
 cards = _core(Card)
 spendings = _core(Spending)

@@ -27,6 +27,7 @@ from core.store.writes import KeepTombstones
 EXPORTS, EXPORT_SECONDS = 3, 600
 MOST_ROWS = 100_000  # Of moves: about what one file can carry.
 PAGE_ROWS = 100
+STRANGER = "-"  # In a Confirm button, in place of a player.
 
 
 async def mydata(call: Call) -> Card:
@@ -37,7 +38,7 @@ async def mydata(call: Call) -> Card:
     marks = {own_mark, *(services.vault.mark(each.account) for each in personal.accounts)}
     # A player who was linked away lives on in old matches under their own id.
     ids = sorted({each["player"] for each in personal.names})
-    held = {
+    held: Data = {
         "format": 1,
         "addr": call.player or None,
         "accounts": [{"platform": each.platform, "id": each.id} for each in personal.accounts],
@@ -51,14 +52,16 @@ async def mydata(call: Call) -> Card:
         "moves": [],
         "keptAfterErasure": [await _kept(call, each) for each in await call.read(Tombstones(marks))],
     }
-    if not (held["accounts"] or held["keptAfterErasure"]):
+    by_mark = await _held_by_mark(call, sorted(marks))
+    held |= by_mark
+    if not (held["accounts"] or held["keptAfterErasure"] or by_mark):
         return Card([msg("I hold nothing on you.")])
 
     async def prepare() -> Callable[[], tuple[str, bytes]]:
         return partial(_data_file, held, [page for each in ids for page in await _moves_by(call, each)])
 
     lines = [msg("Here is all that I hold on you. {forget} erases it.", forget=Code("/forgetme"))]
-    if not held["accounts"]:
+    if not (held["accounts"] or by_mark):
         lines = [msg("You were erased. Here is the little that stays.")]
     return Card(lines, files=dict([await call.compute(prepare)]))
 
@@ -102,9 +105,42 @@ async def _held_in(call: Call, hall: str, player: str) -> Data:
     return held
 
 
+async def _held_by_mark(call: Call, marks: Sequence[str]) -> Data:
+    held: Data = {}
+    for each in call.services[Features]:
+        held.update(await each.export_by_mark(call, marks) if each.export_by_mark else {})
+    return held
+
+
+async def _erase_by_mark(call: Call, marks: Sequence[str]) -> None:
+    for each in call.services[Features]:
+        if each.erase_by_mark:
+            await each.erase_by_mark(call, marks)
+
+
+async def _forget_stranger(call: Call) -> Card:
+    """Someone who has never played may still have a balance that was imported for them."""
+    mark = call.services.vault.mark(call.request.person.account)
+    if not await _held_by_mark(call, [mark]):
+        raise Refusal("no_data")
+    if call["confirm"] != STRANGER:
+        lines = [
+            msg("You have never played, but a balance from another bot waits for you. You would lose it."),
+            msg("One keyed hash of your account stays, so that it is not imported again."),
+        ]
+        return Card(lines, msg("Erase your data?"), [[_confirm_button(STRANGER)]])
+    await call.services.store.run(KeepTombstones([Tombstone(mark, NO_HALL, 0)]))
+    await _erase_by_mark(call, [mark])
+    return Card([msg("That balance is erased.")])
+
+
+def _confirm_button(whom: str) -> Button:
+    return Button(msg("Confirm"), "forgetme", {"confirm": whom}, replaces=True, style="danger")
+
+
 async def forgetme(call: Call) -> Card | Outcome:
     if not call.player:
-        raise Refusal("no_data")
+        return await _forget_stranger(call)
     halls, accounts = await memberships(call, call.player), await call.read(AccountsOf(call.player))
     # The button names its player, so that an old one cannot erase whoever they have become since.
     if call["confirm"] != call.player:
@@ -114,7 +150,7 @@ async def forgetme(call: Call) -> Card | Outcome:
         Tombstone(mark, each.hall, each.member["dailyAt"] if each.member else 0)
         for mark in marks
         for each in halls
-    ]
+    ] or [Tombstone(mark, NO_HALL, 0) for mark in marks if await _held_by_mark(call, [mark])]
     features = call.services[Features]
     follow_ups = [
         due
@@ -125,6 +161,7 @@ async def forgetme(call: Call) -> Card | Outcome:
     ]
     args = {**Erase(halls=[await leaving(call, each, marks) for each in halls]), **carrying(follow_ups)}
     await call.services.store.run(KeepTombstones(tombstones))
+    await _erase_by_mark(call, marks)
     return await call.submit(erasure_ref(call.player), Move("erase", args=args, creates=ERASURE))
 
 
@@ -155,8 +192,7 @@ async def _confirmation(call: Call, halls: Sequence[Membership], accounts: int) 
         ),
         msg("This cannot be undone. {mydata} gives you a copy first.", mydata=Code("/mydata")),
     ]
-    confirm = Button(msg("Confirm"), "forgetme", {"confirm": call.player}, replaces=True, style="danger")
-    return Card(lines, msg("Erase your data?"), [[confirm]])
+    return Card(lines, msg("Erase your data?"), [[_confirm_button(call.player)]])
 
 
 async def erased(call: Call, outcome: Outcome) -> Card:

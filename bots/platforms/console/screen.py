@@ -16,7 +16,12 @@ from core.store.directory import Place, name_key
 PLATFORM = "console"
 # A table's side room is printed in the one channel, which is as good as a thread.
 CONSOLE = Platform(
-    PLATFORM, mentions_at_once=sys.maxsize, merges_news=False, has_threads=True, has_private_answers=True
+    PLATFORM,
+    mentions_at_once=sys.maxsize,
+    merges_news=False,
+    has_threads=True,
+    has_private_answers=True,
+    has_attachments=False,
 )
 NOTE_PREFIX = "console.message."
 MESSAGES_KEPT = 2000

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bots.app import App
 from bots.background.reseeding import reseed_if_restored
+from bots.dispatch.file_option import local_file
 from bots.dispatch.refusals import refusal_text
 from bots.dispatch.requests import Audience, Pressed, Request, Role, Said, Typed, person
 from bots.dispatch.values import parse_duration
@@ -132,7 +133,9 @@ class Session:
             return role
 
         key = f"console:{self._run}:{self._number}"
-        request = Request(key, CONSOLE, _person(name), CHANNEL, role_in, people=_mentioned(text))
+        request = Request(
+            key, CONSOLE, _person(name), CHANNEL, role_in, people=_mentioned(text), open_path=local_file
+        )
         reply = await self.app.dispatcher.handle(request, said)
         self.words = Words(reply.language)
         if isinstance(said, Pressed) and said.answer is not None and pressed and reply.is_typo:

@@ -12,7 +12,7 @@ import discord
 from discord import app_commands
 
 from bots.app import App
-from bots.dispatch.requests import Audience, Pressed, Reply, Request, Role, Said, Slash, person
+from bots.dispatch.requests import Audience, Pressed, Reply, Request, Role, Said, Slash, Upload, person
 from bots.dispatch.sending import MessageGone, PlatformError, Posted, Rejected
 from bots.platforms.discord.failures import FAILURES, NotPermitted, translated
 from bots.platforms.discord.markup import Layout, body, edit_body, modal
@@ -45,7 +45,7 @@ class Interactions:
             if isinstance(value, discord.User | discord.Member):
                 options[name] = value.mention
                 people[value.mention] = None if value.bot else _person(value)
-            elif value is not None:
+            elif not isinstance(value, discord.Attachment | None):
                 options[name] = str(value)
         await self._answer(interaction, Slash(command, options), people)
 
@@ -194,7 +194,19 @@ def _request(interaction: discord.Interaction, people: Mapping[str, Person | Non
         people,
         language=language,
         roles=roles,
+        attached=_attached(interaction.client, data),
     )
+
+
+def _attached(client: discord.Client, data: Any) -> Upload | None:
+    """The file of a command's option or of a modal."""
+    sent: Any = next(iter(data.get("resolved", {}).get("attachments", {}).values()), None)
+
+    async def read() -> bytes:
+        with translated():
+            return await client.http.get_from_cdn(sent["url"])
+
+    return Upload(sent["size"], read) if sent else None
 
 
 async def _role_from_afar(interaction: discord.Interaction, place: Place) -> Role:

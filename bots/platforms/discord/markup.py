@@ -123,8 +123,12 @@ def edit_body(message: Message, layout: Layout) -> dict[str, Any]:
 def modal(form: Form) -> discord.ui.Modal:
     dialog = discord.ui.Modal(title=form.title[:MODAL_TITLE_LIMIT], custom_id=form.button)
     for field in form.fields:
-        box: discord.ui.TextInput[Any] = discord.ui.TextInput(
-            custom_id=field.name, placeholder=field.hint[:HINT_LIMIT], max_length=100
+        box: discord.ui.Item[Any] = (
+            discord.ui.FileUpload(custom_id=field.name)
+            if field.takes_file
+            else discord.ui.TextInput(
+                custom_id=field.name, placeholder=field.hint[:HINT_LIMIT], max_length=100
+            )
         )
         dialog.add_item(discord.ui.Label(text=field.label, component=box))
     dialog.stop()

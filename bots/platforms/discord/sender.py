@@ -40,6 +40,7 @@ DISCORD = Platform(
     has_threads=True,
     has_roles=True,
     has_private_answers=True,
+    account_ids="[1-9][0-9]{16,19}",
 )
 PUBLIC_THREAD: Final = 11
 SHARD_SHIFT = 22

@@ -112,6 +112,8 @@ def _slash_command(command: Command, handlers: Handlers) -> app_commands.Command
 def _annotation(option: Option) -> Any:
     if isinstance(option, Number):
         return app_commands.Range[int, option.least, option.most]
+    if option.takes_file:
+        return discord.Attachment
     return discord.User if option.names_player else str
 
 

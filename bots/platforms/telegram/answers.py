@@ -77,7 +77,7 @@ class Answers:
 
     async def ask(self, asker: Asker, form: Form, channel: str | None) -> None:
         asking = Asking(form.button, asker.place if is_group(asker.place) else None, channel)
-        await self._privately(asker, Private(form.prompt, asking, missed=await self._missed(asker)))
+        await self._privately(asker, Private(form.prompt, asking, form.takes_file, await self._missed(asker)))
 
     async def reply_to_form(self, asker: Asker, asking: Asking, reply: Reply) -> None:
         """In a group a typo brings the reply box back, or the next try would be typed for all to read."""

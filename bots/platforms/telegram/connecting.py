@@ -124,4 +124,6 @@ class Receiver(ABC):
 def make_bot(token: str, api_url: str | None = None) -> Bot:
     os.environ.setdefault("PTB_TIMEDELTA", "1")  # The library's coming default; without it, it warns.
     warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")
-    return Bot(token, base_url=api_url) if api_url else Bot(token)
+    if api_url is None:
+        return Bot(token)
+    return Bot(token, base_url=api_url, base_file_url=f"{api_url.removesuffix('/bot')}/file/bot")

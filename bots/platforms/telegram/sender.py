@@ -35,6 +35,7 @@ TELEGRAM = Platform(
     replace(EVERYWHERE, buttons_in_row=8, button_rows=12, description=256, file_bytes=50 * 2**20),
     mentions_at_once=5,
     has_private_answers=True,
+    account_ids="[1-9][0-9]{0,15}",
 )
 T = TypeVar("T")
 UPLOADS_KEPT = 2000

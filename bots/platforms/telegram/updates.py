@@ -16,6 +16,7 @@ from bots.dispatch.requests import Pressed, Reply, Request, Role, Said, Typed, p
 from bots.dispatch.sending import PlatformError
 from bots.platforms.telegram.answers import Answers, addressed
 from bots.platforms.telegram.asker import Asker, ephemeral_id
+from bots.platforms.telegram.documents import attached
 from bots.platforms.telegram.flood import is_group
 from bots.platforms.telegram.held import HELD_PREFIX, Held
 from bots.platforms.telegram.joining import count_as_greeted, greet_if_new, has_just_greeted, is_in
@@ -106,14 +107,20 @@ class Updates:
         if message.message_id:  # An ephemeral message buries no card.
             await self._sender.saw(place, message)
         await note_comings_and_goings(self._app.services, place, message)
-        # A forwarded command is somebody else's words.
-        if not message.text or not message.from_user or message.forward_origin:
+        # A forwarded command is somebody else's words, though a forwarded file is as good as any.
+        if not message.from_user or not (message.document or (message.text and not message.forward_origin)):
             return
         asker = _asker(message.from_user, message)
         text, people = _mentions(message)
+        if message.document and not message.forward_origin:
+            text = message.caption or ""
         command = COMMAND.fullmatch(text.strip())
         if command is None:
-            if not (asker.is_watched or message.sender_chat):
+            if asker.is_watched or message.sender_chat:
+                return
+            if message.document:
+                await self._private_file(key, asker, message)
+            else:
                 await self._private_text(key, asker, text)
         elif self._is_for_us(command, place):
             word, rest = command["word"].lower(), (command["rest"] or "").strip()
@@ -140,6 +147,7 @@ class Updates:
             people=people,
             replying_to=REPLIED_TO if REPLIED_TO in people else None,
             in_public=asker.is_watched,
+            attached=attached(message),
         )
         reply = await self._dispatch(asker, request, Typed(text))
         if reply and reply.exposed_secret:
@@ -164,6 +172,20 @@ class Updates:
             await self._held.stop_asking(asker.person)
         if reply:
             self._later(self._answers.reply_to_form(asker, asking, reply))
+
+    async def _private_file(self, key: str, asker: Asker, message: telegram.Message) -> None:
+        """A file without a command matters only to a form that has asked for one."""
+        asking = await self._held.asking(asker.person)
+        form = self._app.dispatcher.form(asking.button) if asking else None
+        if not (asking and form and form.takes_file):
+            return
+        request = replace(
+            self._request(key, asker), place=asking.place, channel=asking.channel, attached=attached(message)
+        )
+        reply = await self._dispatch(asker, request, Pressed(asking.button, ""))
+        await self._held.stop_asking(asker.person)
+        if reply:
+            self._later(self._answers.reply(asker, reply))
 
     async def _dispatch(self, asker: Asker, request: Request, said: Said) -> Reply | None:
         """The reply, or None for a slow one, such as a film, which is sent whenever it is ready.

@@ -1,4 +1,4 @@
-"""Who has left a chat, and the reasons that managers give."""
+"""Who has left a chat, the reasons that managers give, and imported balances."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -22,6 +22,39 @@ def upgrade() -> None:
     )
     for column in ("author", "about", "expires"):
         _index("reason", column)
+    _add_imports()
+
+
+def _add_imports() -> None:
+    op.create_table(
+        "importing",
+        *_texts("id", "hall", "chat", "platform", "channel", "paid_to"),
+        sa.Column("is_undo", sa.Boolean, nullable=False),
+        sa.Column("expires", sa.BigInteger),
+        sa.Column("members", sa.Integer, nullable=False),
+        sa.Column("total", sa.BigInteger, nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_importing"),
+    )
+    _index("importing", "expires")
+    op.create_table(
+        "offer",
+        *_texts("importing", "mark"),
+        sa.Column("amount", sa.BigInteger),
+        sa.PrimaryKeyConstraint("importing", "mark", name="pk_offer"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "imported",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), nullable=False),
+        sa.Column("version", sa.Integer, nullable=False),
+        *_texts("mark", "hall", "chat"),
+        *(sa.Column(name, sa.BigInteger) for name in ("amount", "replaced", "settled")),
+        sa.Column("paid", sa.BigInteger, nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_imported"),
+        sa.UniqueConstraint("mark", "hall", "chat", name="uq_imported_mark_hall_chat"),
+        sqlite_autoincrement=True,
+    )
+    _index("imported", "hall")
 
 
 def _texts(*names: str) -> list[sa.Column[str]]:

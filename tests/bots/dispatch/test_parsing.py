@@ -8,8 +8,8 @@ from bots.dispatch.buttons import ButtonTooLong, button_id, parse_button
 from bots.dispatch.options import Number, Phrase
 from bots.dispatch.parser import find_command, parse_options
 from bots.dispatch.values import parse_amount, parse_duration
-from bots.presentation.text import msg
 from bots.presentation.cards import Button
+from bots.presentation.text import msg
 from bots.wiring import features_with, installed_plugins
 from core.machines.refusals import Refusal
 

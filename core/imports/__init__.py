@@ -1,0 +1,1 @@
+"""Balances from other bots: reading their files, and paying what they say."""
