@@ -18,6 +18,7 @@ from storage.repos import (  # noqa: F401 (they register handlers)
     budgets,
     chats,
     closed_accounts,
+    dealings,
     directory,
     exports,
     imports,
@@ -29,6 +30,8 @@ from storage.repos import (  # noqa: F401 (they register handlers)
     pruning,
     rankings,
     reasons,
+    resets,
+    statistics,
     timers,
 )
 from storage.repos.commits import commit_group

@@ -10,7 +10,10 @@ async def check_access(call: Call, command: Command) -> None:
     if not call.hall and command.needs_hall and not command.personal:
         raise Refusal("not_allowed", "no_hall")
     if call.player in call.barred and not (command.when_barred or command.personal):
-        raise Refusal("not_allowed", "barred")
+        end = (await call.services.hall_view(call.hall))["barEnds"].get(call.player)
+        raise Refusal("not_allowed", "barred_until", at=end) if end else Refusal("not_allowed", "barred")
+    if call.is_resetting and not (command.when_barred or command.personal):
+        raise Refusal("try_again", "resetting")
     if command.access is Access.EVERYONE:
         return
     manager = await call.is_manager()

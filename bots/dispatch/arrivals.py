@@ -7,7 +7,7 @@ from bots.dispatch.closed_accounts import pass_on_closed_accounts
 from bots.dispatch.feature import Arrival, Features
 from bots.dispatch.requests import Request, Role
 from bots.dispatch.services import Services
-from core.halls.moderation import Return
+from core.halls.bars import Return
 from core.halls.settings import HallSettings
 from core.halls.state import HallView, hall_ref
 from core.machines import ledger
@@ -35,7 +35,7 @@ async def arrive(services: Services, request: Request) -> Call:
         await _open_wallet(call, call.player)
     hall = await _hall_knowing(call, call.player)
     call.settings = HallSettings.of(hall, call.visit.chat)
-    call.treasurer, call.barred = hall["treasurer"], hall["barred"]
+    call.treasurer, call.barred, call.is_resetting = hall["treasurer"], hall["barred"], hall["resetting"]
     return call
 
 

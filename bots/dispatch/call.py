@@ -14,7 +14,7 @@ from bots.presentation.locales import spoken
 from bots.presentation.text import Words
 from core.engine.engine import RequestKeys
 from core.engine.journal import Outcome
-from core.halls.acts import Act
+from core.halls.acts import USED, Act, CommandUsed
 from core.halls.settings import HallSettings
 from core.halls.state import ManagersAct, hall_ref
 from core.machines import ledger
@@ -64,6 +64,7 @@ class Call:
     values: dict[str, Any] = field(default_factory=dict)
     accepted: bool = False  # A move of this call has been committed.
     exposed_secret: bool = False
+    is_resetting: bool = False  # Every wallet of the hall is being reset.
     _role: Role | None = None
 
     def __getitem__(self, option: str) -> Any:
@@ -117,6 +118,10 @@ class Call:
         view = await self.services.member_view(self.hall, self.player)
         assert view is not None
         return view
+
+    async def is_new_wallet(self) -> bool:
+        """Whether the caller must still wait before they can give chips away."""
+        return self.services.clock.now() < (await self.member())["since"] + self.settings.give_wait
 
     async def view(self, ref: Ref) -> View | None:
         """The caller's view of one of this hall's machines, if it exists."""
@@ -186,14 +191,24 @@ class Call:
             yield
 
     async def submit(
-        self, ref: Ref, move: Move, hall: str | None = None, *, unless_cut_off: bool = False
+        self,
+        ref: Ref,
+        move: Move,
+        hall: str | None = None,
+        *,
+        unless_cut_off: bool = False,
+        logged: bool = False,
     ) -> Outcome:
-        """Make this call's one move, as the caller. A code's machine is in no hall, and says so."""
+        """Make this call's one move, as the caller. A code's machine is in no hall, and says so.
+
+        If it is `logged`, the admin log says that they used this command on that machine.
+        """
         once = f"once:{self.player}:{self.once}" if self.once else None
         keys = RequestKeys(self.request.key, once, stored_until(self.once, self.services.clock.now()))
         home = self.hall if hall is None else hall
+        also = [self._use_logged(ref)] if logged else []
         outcome = await self.services.engine.submit(
-            home, ref, replace(move, actor=self.player), keys, unless_cut_off=unless_cut_off
+            home, ref, replace(move, actor=self.player), keys, unless_cut_off=unless_cut_off, also=also
         )
         self.accepted = True
         return outcome
@@ -223,6 +238,7 @@ class Call:
             "seconds": self.settings.lobby_expiry,
             "bots": bots,
             "options": options,
+            "notes_moves": True,
         }
         args = {**self._table_args(), **table}
         return await self.submit(
@@ -271,6 +287,14 @@ class Call:
         allowed = self.settings.table_channels
         if allowed and self.visit.channel not in allowed:
             raise Refusal("not_allowed", "table_channels", rooms=await self.rooms(allowed))
+
+    def _use_logged(self, ref: Ref) -> Due:
+        assert self.command is not None
+        used = CommandUsed(command=self.command.name, id=ref.id)
+        if self.given("player"):
+            used["player"] = self["player"]
+        args = {**Act(event=USED, data=dict(used)), **self.given("reason")}
+        return Due(Move("act", self.player, args, creates="hall"), to=hall_ref(self.hall))
 
     def _table_args(self) -> TableMove:
         args = TableMove(nonce=digest(self.request.key), max_matches=self.settings.max_matches)

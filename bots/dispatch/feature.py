@@ -91,11 +91,12 @@ class Feature:
     help: Mapping[str, HelpTopic] = field(default_factory=dict)
     catalogues: Path | None = None  # Another package's folder of translations.
 
-    # How it follows a person. The moves that it returns are made with the erasure, link or pairing.
+    # How it follows a person. The moves that it returns are made with the erasure, bar, link or pairing.
     on_arrival: Callable[[Call, Arrival], Awaitable[bool]] | None = None  # True replaces the starting chips.
     export: Callable[[Call, Membership], Awaitable[Fields]] | None = None
     belongings: Callable[[Call, Membership], Awaitable[Belongings]] | None = None
     on_erasure: Callable[[Call, Membership], Awaitable[Sequence[Due]]] | None = None
+    on_bar: Callable[[Call, Membership], Awaitable[Sequence[Due]]] | None = None
     on_linking: Callable[[Call, Membership, str], Awaitable[Sequence[Due]]] | None = None  # And their heir.
     on_pairing: Callable[[Call, str], Awaitable[Sequence[Due]]] | None = None  # The hall that it joins.
     # What it holds under the keyed hashes of chat accounts, which may be those of no player.

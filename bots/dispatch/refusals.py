@@ -103,6 +103,10 @@ WORDING: RefusalWording = {
     "not_allowed.secret": lambda d: msg(
         "Everyone can read what is typed here, so I did not use it. Press the button to choose in private."
     ),
+    "not_allowed.barred_until": lambda d: msg(
+        "A manager has barred you from this hall's games until {when}. Your chips are still yours.",
+        when=When(d["at"]),
+    ),
     "not_allowed.barred": lambda d: msg(
         "A manager has barred you from this hall's games. Your chips are still yours."
     ),
@@ -126,6 +130,7 @@ WORDING: RefusalWording = {
     "try_again.in_doubt": lambda d: msg(
         "I lost touch with my records, and that may have gone through. Please check before you repeat it."
     ),
+    "try_again.resetting": lambda d: msg("Every wallet here is being reset. Try again in a minute."),
     "try_again.retired": lambda d: msg("Your wallet has just moved. Please try again."),
     "no_such_code": lambda d: msg("That code is wrong, used or expired. Get a new one, and try again."),
     "bad_option.must_play_first": lambda d: msg("They must use {play} themselves first.", play=Code("/play")),

@@ -70,13 +70,15 @@ class Engine:
         keys: RequestKeys | None = None,
         *,
         unless_cut_off: bool = False,
+        also: Sequence[Due] = (),
     ) -> Outcome:
         """Make a move and return once it is durable, or raise its `Refusal`.
 
+        The moves in `also` are made in the same transaction.
         `unless_cut_off` refuses it while a connection that the machine's players use is silent.
         """
         try:
-            outcome = await self._make(hall, Due(move, to=ref), keys=keys, unless_cut_off=unless_cut_off)
+            outcome = await self._make(hall, Due(move, to=ref), keys, None, unless_cut_off, also)
         except Repeated as first:
             outcome = self._repeat(first)
         return outcome.accepted()
@@ -162,6 +164,7 @@ class Engine:
         keys: RequestKeys | None = None,
         fires: str | None = None,
         unless_cut_off: bool = False,
+        also: Sequence[Due] = (),
     ) -> Outcome:
         assert due.to is not None
         # Moves on one machine queue here rather than race each other to the store.
@@ -170,7 +173,7 @@ class Engine:
             for _ in range(MAX_ATTEMPTS):
                 transaction = Transaction(self._codec, max(int(self._clock.now()), due.at or 0))
                 try:
-                    events = await self._decide(transaction, hall, due, cached)
+                    events = await self._decide(transaction, hall, due, cached, also)
                     outcome = Outcome(due.to, due.move.name, tuple(events), actor=due.move.actor)
                     await self._commit(transaction, self._receipts(keys, outcome), fires, unless_cut_off)
                     return outcome
@@ -183,9 +186,14 @@ class Engine:
         raise StorageDown(f"{due.to} keeps changing")
 
     async def _decide(
-        self, transaction: Transaction, hall: str, first: Due, cached: Snapshot | None
+        self,
+        transaction: Transaction,
+        hall: str,
+        first: Due,
+        cached: Snapshot | None,
+        also: Sequence[Due] = (),
     ) -> Sequence[Event]:
-        queue = deque([first])
+        queue = deque([first, *also])
         events: list[Sequence[Event]] = []
         while queue:
             due = queue.popleft()

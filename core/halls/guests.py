@@ -1,9 +1,11 @@
 """What pairing does to the two halls: one joins the other as its guest, and may part from it again."""
 
 from dataclasses import replace
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
-from core.halls.moderation import union
+from core.halls.bars import lifting, with_bars
+from core.halls.moderation import require_no_reset
+from core.halls.settings import MOD_LOG
 from core.halls.state import Guest, Hall, ManagersAct, hall_ref
 from core.machines.machine import Context, Data, Due, Event, Move, Notice, Step
 from core.machines.refusals import Refusal
@@ -31,6 +33,7 @@ class Admit(TypedDict):
     roles: Data
     barred: list[str]
     barred_marks: list[str]
+    bar_ends: NotRequired[dict[str, int]]
     channel: str
 
 
@@ -56,6 +59,7 @@ def join(hall: Hall, move: Move, context: Context) -> Step[Hall]:
         roles={name: value for name, value in own.items() if name.endswith("role")},
         barred=list(hall.barred),
         barred_marks=list(hall.barred_marks),
+        bar_ends=hall.bar_ends,
         channel=host["channel"],
     )
     admitting = Move("admit", host["issuer"], guest, creates="hall")
@@ -74,16 +78,19 @@ def admit(hall: Hall, move: Move, context: Context) -> Step[Hall]:
         raise Refusal("no_such_code")
     if len(hall.guests) >= MOST_GUESTS:
         raise Refusal("not_allowed", "too_many_chats", most=MOST_GUESTS + 1)
+    require_no_reset(hall)
     args = move.read(Admit)
+    ends = args.get("bar_ends", {})
+    players, marks = (
+        {each: ends.get(each) for each in kind} for kind in (args["barred"], args["barred_marks"])
+    )
     event = Event("paired", AboutPlatform(platform=args["platform"]))
     grown = replace(
-        hall,
-        barred=union(hall.barred, args["barred"]),
-        barred_marks=union(hall.barred_marks, args["barred_marks"]),
+        with_bars(hall, players, marks),
         chats={**hall.chats, args["chat"]: args["roles"]},
         guests={**hall.guests, args["chat"]: Guest(platform=args["platform"], since=context.now)},
     )
-    return Step(grown, [event], notices=[Notice(args["channel"], event)])
+    return Step(grown, [event], sends=lifting(ends), notices=[Notice(args["channel"], event)])
 
 
 def part(hall: Hall, move: Move, context: Context) -> Step[Hall]:
@@ -96,8 +103,10 @@ def part(hall: Hall, move: Move, context: Context) -> Step[Hall]:
         raise Refusal("not_allowed", "founder")
     event = Event("parted", AboutPlatform(platform=hall.guests[guest]["platform"]))
     parting = PartChat(guest, args["fresh_hall"], args["fresh_channel"], Event("left_hall"), context.now)
+    guests = {chat: each for chat, each in hall.guests.items() if chat != guest}
+    unlogged = {name: value for name, value in hall.chats[guest].items() if name != MOD_LOG}
     return Step(
-        replace(hall, guests={chat: each for chat, each in hall.guests.items() if chat != guest}),
+        replace(hall, guests=guests, chats={**hall.chats, guest: unlogged}),
         [event],
         notices=[Notice(where["channel"], event)],
         directory_changes=[parting],

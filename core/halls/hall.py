@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from core.halls import acts, guests, house, moderation, settings
+from core.halls import acts, bars, guests, house, moderation, settings
 from core.halls.state import Hall, HallView, hall_view
 from core.machines.machine import Context, Listing, Machine, Move, Step
 from core.machines.refusals import Refusal
@@ -15,11 +15,14 @@ MOVES: Mapping[str, Callable[[Hall, Move, Context], Step[Hall]]] = {
     "withdraw": house.withdraw,
     "treasurer": house.name_treasurer,
     "bequeath": house.pass_on,
-    "ban": moderation.ban,
-    "unban": moderation.unban,
+    "ban": bars.ban,
+    "unban": bars.unban,
+    "lift": bars.lift,
+    "succeed": bars.succeed,
+    "returned": bars.bar_again,
     "void": moderation.void,
-    "succeed": moderation.succeed,
-    "returned": moderation.bar_again,
+    "begin_reset": moderation.begin_reset,
+    "end_reset": moderation.end_reset,
     "join": guests.join,
     "admit": guests.admit,
     "part": guests.part,
@@ -37,7 +40,8 @@ class FirstHallMachine(Machine[Hall]):
             return settings.welcome(state, move)
         if move.name not in MOVES:
             raise Refusal("unknown_command")
-        return acts.logged(MOVES[move.name](state or Hall(), move, context), move)
+        hall = state or Hall()
+        return acts.logged(hall, MOVES[move.name](hall, move, context), move, context)
 
     def view(self, state: Hall, viewer: str | None) -> HallView:
         return hall_view(state)

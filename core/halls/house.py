@@ -22,6 +22,10 @@ class Paid(TypedDict):
     amount: int
 
 
+class NameTreasurer(AboutPlayer, total=False):
+    absent: str  # The treasurer whom a manager replaces, since they have left or are barred.
+
+
 class PassOn(TypedDict):
     """A closed account's chips go to its `heir`, another account."""
 
@@ -55,7 +59,8 @@ def withdraw(hall: Hall, move: Move, context: Context) -> Step[Hall]:
 
 
 def name_treasurer(hall: Hall, move: Move, context: Context) -> Step[Hall]:
-    _require_treasurer(hall, move)
+    if hall.treasurer is None or move.read(NameTreasurer).get("absent") != hall.treasurer:
+        _require_treasurer(hall, move)
     return _announced(replace(hall, treasurer=move.read(AboutPlayer)["player"]), move, "treasurer_named")
 
 

@@ -11,7 +11,8 @@ from core.store.directory_changes import AnnounceIn
 
 DAY = 86400
 WELCOMED = "welcomed"
-OF_ONE_CHAT = ("organiser_role", "cup_role", "table_channels")
+MOD_LOG = "mod_log"
+OF_ONE_CHAT = ("organiser_role", "cup_role", "table_channels", MOD_LOG)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,7 @@ class HallSettings:
     organiser_role: str = "none"
     cup_role: str = "none"
     table_channels: Sequence[str] = ()  # With none, tables may open anywhere.
+    mod_log: Sequence[str] = ()  # The channel, if any, that is told of each act in the admin log.
     added: Data = field(default_factory=dict)
 
     @classmethod

@@ -22,7 +22,8 @@ class Hall:
 
     `settings` holds only what a manager has set, so the rest follow the defaults. `chats` has each chat's own
     settings, and `guests` the chats that have joined the one that founded it. `barred_marks` are the keyed
-    hashes of chat accounts that were erased while barred.
+    hashes of chat accounts that were erased while barred. `bar_ends` has the end of each timed bar, by
+    player or by mark.
     """
 
     settings: Data = field(default_factory=dict)
@@ -32,6 +33,8 @@ class Hall:
     guests: dict[str, Guest] = field(default_factory=dict)
     has_joined: bool = False  # Another hall has taken its place.
     barred_marks: tuple[str, ...] = ()
+    bar_ends: dict[str, int] = field(default_factory=dict)
+    is_resetting: bool = False  # Every wallet is being reset, and play waits for that.
 
 
 class HallView(TypedDict):
@@ -39,6 +42,8 @@ class HallView(TypedDict):
     treasurer: str | None
     barred: list[str]
     barredMarks: list[str]
+    barEnds: dict[str, int]
+    resetting: bool
     chats: dict[str, Data]
     guests: dict[str, Guest]
 
@@ -49,6 +54,8 @@ def hall_view(hall: Hall) -> HallView:
         treasurer=hall.treasurer,
         barred=list(hall.barred),
         barredMarks=list(hall.barred_marks),
+        barEnds=hall.bar_ends,
+        resetting=hall.is_resetting,
         chats=hall.chats,
         guests=hall.guests,
     )

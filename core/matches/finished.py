@@ -40,7 +40,7 @@ class Scored(Fact):
 class MatchFinished(Scored):
     """A match has ended with a result. It is told once, by its last move."""
 
-    is_rated: bool  # It was among people only, and they did not all walk away.
+    is_rated: bool  # It was among people only, and was neither left by all nor given up unplayed.
 
 
 def on_match_finished(

@@ -63,7 +63,8 @@ class MatchMachine(Machine[Match[G]]):
         if state is None:
             args = move.read(Open)
             stake = whole_number("stake", args.get("stake", 0), 0, ledger.MAX_AMOUNT)
-            seating = Seating(args["channel"], move.actor, stake, context.now, context.now)
+            moved = () if args.get("notes_moves") else None
+            seating = Seating(args["channel"], move.actor, stake, context.now, context.now, moved=moved)
             table = Table(self.name, seating, move, context)
             game = self._open(table, move)
         elif move.name == VOID and "refunds" in move.args:
@@ -84,7 +85,7 @@ class MatchMachine(Machine[Match[G]]):
         if table.seating.booking and table.seating.is_over:
             scores = self.rules.scores(game, table.seating)
             table.sends.append(bookings.report(table, self._placings(after), scores))
-        told, facts = _notices(table), self._facts(after, table, context)
+        told, facts = _notices(table), self._facts(after, table, move, context)
         return Step(after, table.events, table.transfers, table.sends, told, table.last_closed, facts=facts)
 
     def view(self, state: Match[G], viewer: str | None) -> View:
@@ -156,15 +157,17 @@ class MatchMachine(Machine[Match[G]]):
         chosen = self.rules.bot(self.view(state, move.actor), Draws(seed))
         return Move(chosen.name, move.actor, {**chosen.args, "nonce": digest(seed, "nonce")})
 
-    def _facts(self, state: Match[G], table: Table, context: Context) -> list[Fact]:
+    def _facts(self, state: Match[G], table: Table, move: Move, context: Context) -> list[Fact]:
         is_finished = state.seating.status == "finished"
         if not (is_finished or table.scores):
             return []
         view = typed(MatchView, self.view(state, None) | {"id": table.id})
         told = (context.hall, context.now, view, table.scores, table.events)
-        return [
-            MatchFinished(*told, _is_rated(state.seating, view["placings"])) if is_finished else Scored(*told)
-        ]
+        if not is_finished:
+            return [Scored(*told)]
+        is_given_up = move.name in (self.rules.resignation, "claim")
+        is_thrown = is_given_up and _no_loser_has_moved(state.seating, view["placings"])
+        return [MatchFinished(*told, _is_rated(state.seating, view["placings"]) and not is_thrown)]
 
     def _open(self, table: Table, move: Move) -> G:
         args = move.read(Open)
@@ -224,6 +227,8 @@ class MatchMachine(Machine[Match[G]]):
                 table.extend(move.read(Extend)["gaps"])
                 return self.rules.extended(game, table)
             case _:
+                if move.name != self.rules.resignation:
+                    _note_moved(table, move.actor)
                 return self.rules.play(game, table, move)
         return game
 
@@ -322,6 +327,17 @@ def _is_rated(seating: Seating, placings: list[list[str]]) -> bool:
     """
     abandoned = seating.end_reason == "timeout" and len(placings) == 1
     return bool(placings) and len(seating.people) == len(seating.seats) > 1 and not abandoned
+
+
+def _note_moved(table: Table, player: str | None) -> None:
+    seating = table.seating
+    if player and seating.moved is not None and player not in seating.moved and seating.seat_of(player):
+        table.seating = replace(seating, moved=(*seating.moved, player))
+
+
+def _no_loser_has_moved(seating: Seating, placings: list[list[str]]) -> bool:
+    losers = {player for place in placings[1:] for player in place}
+    return seating.moved is not None and bool(losers) and losers.isdisjoint(seating.moved)
 
 
 def _require_lobby(table: Table) -> None:

@@ -33,6 +33,7 @@ class Open(TableMove):
     bots: NotRequired[int]
     players: NotRequired[list[str]]
     booking: NotRequired[BookingTerms]
+    notes_moves: NotRequired[bool]  # Keep track of who has moved. Older tables did not.
 
 
 class Void(TypedDict, total=False):

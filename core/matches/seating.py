@@ -65,6 +65,7 @@ class Seating:
     """The part of a match's state that every game has.
 
     `pot` is all that was paid in and not handed back before the end; the payout leaves it as it is.
+    `moved` has those who have made a move of the game since it began, at a table that keeps track.
     """
 
     channel: str
@@ -83,6 +84,7 @@ class Seating:
     end_reason: str = ""
     is_standing: bool = False
     booking: Booking | None = None
+    moved: tuple[str, ...] | None = None
 
     @property
     def is_over(self) -> bool:

@@ -11,8 +11,8 @@ from typing import Any, NotRequired, TypedDict
 
 from pydantic import TypeAdapter
 
+from core.halls.bars import Succession
 from core.halls.house import PassOn
-from core.halls.moderation import Succession
 from core.halls.state import hall_ref
 from core.machines import ledger
 from core.machines.machine import Context, Data, Due, Move, Ref, Step

@@ -192,6 +192,7 @@ class Posting:
     reason: str
     rev: int
     at: int
+    id: int
 
     @property
     def party(self) -> str:

@@ -12,7 +12,7 @@ from core.store.imports import Import, ImportedRow
 from storage.sql.bulk import insert_all
 from storage.sql.handlers import gathers, handles
 from storage.sql.rows import change, change_or_add, find, remove
-from storage.sql.tables import identities, imported, importings, offers, presences, tombstones
+from storage.sql.tables import identities, imported, importings, offers, presences, resettings, tombstones
 
 _MARKS: Any = bindparam("marks", expanding=True)
 _UNDER_WAY = select(importings).where(importings.c.expires.is_(None)).order_by(importings.c.id)
@@ -72,6 +72,8 @@ def read_import(query: imports.ImportById, connection: Connection) -> Import | N
 @handles
 def confirm_import(confirmed: imports.ConfirmImport, connection: Connection) -> None:
     refuse_if_importing(confirmed.hall, connection)
+    if find(resettings, {"hall": confirmed.hall}, connection):
+        raise Refusal("try_again", "resetting")
     own = importings.c
     current = update(importings).where(
         own.id == confirmed.id, own.hall == confirmed.hall, own.expires > confirmed.now, own.members > 0

@@ -1,5 +1,6 @@
 """Reading the ledger, for players and for the audit."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -19,7 +20,14 @@ _BALANCES = select(accounts.c.id, accounts.c.balance).where(
 
 
 def _posting(row: Row[Any]) -> reads.Posting:
-    return reads.Posting(row.account, row.other, row.amount, row.balance, row.reason, row.rev, row.at)
+    return reads.Posting(row.account, row.other, row.amount, row.balance, row.reason, row.rev, row.at, row.id)
+
+
+def first_posting_since(moment: int, connection: Connection) -> int:
+    """The id from which postings were made at or after a moment. Ids follow time, which has no index."""
+    following = select(postings.c.at).where(postings.c.id >= bindparam("id")).order_by(postings.c.id).limit(1)
+    ids = range((connection.scalar(select(func.max(postings.c.id))) or -1) + 1)
+    return bisect_left(ids, moment, key=lambda each: connection.execute(following, {"id": each}).scalar_one())
 
 
 @gathers

@@ -289,6 +289,22 @@ class Reason(Row, table=True):
     expires: int | None = _big(default=None, index=True)  # Until its act is made.
 
 
+class Reversal(Row, table=True):
+    """What one reversal of a deal did to one account; see `core.store.dealings`."""
+
+    deal: str = Field(primary_key=True)
+    number: int = Field(primary_key=True)
+    account: str = Field(primary_key=True)
+    amount: int = _big()
+
+
+class Resetting(Row, table=True):
+    hall: str = Field(primary_key=True)
+    amount: int = _big()
+    channel: str
+    after: str
+
+
 class Tombstone(Row, table=True):
     mark: str = Field(primary_key=True)
     hall: str = Field(primary_key=True, index=True)
@@ -402,6 +418,8 @@ identities = _core(Identity)
 presences = _core(Presence)
 attendances = _core(Attendance)
 reasons = _core(Reason)
+reversals = _core(Reversal)
+resettings = _core(Resetting)
 tombstones = _core(Tombstone)
 importings = _core(Importing)
 offers = _core(Offer)

@@ -52,6 +52,11 @@ class ConsoleMember(Member):
     async def types(self, **answers):
         return await self.says(" ".join(map(str, answers.values())))
 
+    async def attaches(self, content, command="/admin import"):
+        path = self.club.settings.folder / "old bank"
+        path.write_bytes(content)
+        return await self.says(f"{command} file:{path}")
+
     def direct_messages(self):
         return [seen(each) for each in self.club.recorder.printed if each.to == self.account]
 

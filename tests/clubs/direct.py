@@ -1,8 +1,8 @@
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
-from bots.dispatch.requests import Pressed, Request, Role, Typed, person
+from bots.dispatch.requests import Pressed, Request, Role, Typed, Upload, person
 from bots.platforms.console.screen import CONSOLE
 from bots.platforms.discord.sender import DISCORD
 from bots.platforms.telegram.sender import TELEGRAM
@@ -20,6 +20,13 @@ def code_in(seen):
     return re.search(r"\b[A-Z2-9]{5}-[A-Z2-9]{5}\b", seen.text)[0]
 
 
+def upload(content):
+    async def read():
+        return content
+
+    return Upload(len(content), read)
+
+
 @dataclass
 class Caller:
     """With no `chat`, they write in private."""
@@ -29,12 +36,13 @@ class Caller:
     platform: str
     chat: str | None
     role: Role = Role.MEMBER
+    account: str = ""
 
     def request(self, channel=None, key=None):
         async def role_in(place):
             return self.role
 
-        who = person(self.platform, f"id-of-{self.name}", self.name, f"handle_{self.name}")
+        who = person(self.platform, self.account or f"id-of-{self.name}", self.name, f"handle_{self.name}")
         place = self.chat and Place(self.platform, self.chat)
         return Request(
             key or f"direct:{next(KEYS)}", PLATFORMS[self.platform], who, place, role_in, channel=channel
@@ -45,6 +53,10 @@ class Caller:
 
     async def says(self, text):
         return (await self.asks(Typed(text))).message
+
+    async def attaches(self, content, command="/admin import"):
+        request = replace(self.request(), attached=upload(content))
+        return (await self.club.app.dispatcher.handle(request, Typed(command))).message
 
     async def presses(self, label, on, key=None):
         [pressed] = [each.id for row in on.keys for each in row if each.label == label]
@@ -64,8 +76,8 @@ class DirectClub(Club):
     async def settle(self):
         await self.app.scheduler.fire_due(in_order=True)
 
-    def member(self, name, chat="first", platform="discord"):
-        return Caller(self, name, platform, chat)
+    def member(self, name, chat="first", platform="discord", account=""):
+        return Caller(self, name, platform, chat, account=account)
 
     def manager(self, chat="first", platform="discord"):
         return Caller(self, f"Mod of {chat}", platform, chat, Role.MANAGER)

@@ -41,7 +41,7 @@ class DiscordMember(Member):
         self.locale = "en-US"
         club.actors[self.mention] = self.actor
 
-    async def says(self, text, channel=None):
+    async def says(self, text, channel=None, **files):
         command, rest = find_command(text, self.club.app.services[Commands])
         options = {
             name: int(value)
@@ -49,7 +49,9 @@ class DiscordMember(Member):
             else self.club.actors.get(value, value)
             for name, value in parse_options(rest, command.typed_options).items()
         }
-        return await self._answer(self.actor.slash(channel or self.club.room, command.name, **options))
+        return await self._answer(
+            self.actor.slash(channel or self.club.room, command.name, **options, **files)
+        )
 
     async def presses(self, label, on=None):
         message = (on or self.sees_button(label)).source
@@ -59,6 +61,12 @@ class DiscordMember(Member):
         return await self._answer(
             self.actor.submit_modal(self.result, {k: str(v) for k, v in answers.items()})
         )
+
+    async def attaches(self, content, command="/admin import"):
+        return await self.says(command, file=("bank", content))
+
+    async def uploads(self, content):
+        return await self._answer(self.actor.submit_modal(self.result, {"file": [("bank", content)]}))
 
     def direct_messages(self):
         return [self.club.seen(message) for message in self.user.dm_channel.history()]

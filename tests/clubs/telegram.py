@@ -72,6 +72,15 @@ class TelegramMember(Member):
         assert self.user.private.bot_messages[-1].force_reply
         return await self.whispers(text)
 
+    async def attaches(self, content, command="/admin import"):
+        answer = await self._answer(lambda: self.user.send_file(self.club.group, "bank", content, command))
+        # An answer to a message that all can see is behind a button, in the member's own language.
+        return answer if answer.private else await self.presses(answer.buttons[0], answer)
+
+    async def uploads(self, content):
+        """Answer a form that asks for a file."""
+        return await self._answer(lambda: self.user.send_file(self.user.private, "bank", content))
+
     def ephemerals(self):
         return list(map(seen, self.club.group.ephemerals.shown_to(self.user)))
 

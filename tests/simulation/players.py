@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from bots.dispatch.requests import Pressed, Role, Typed, person
 from bots.presentation.messages import split_channel
 from core.store.directory import Person, Place
+from tests.clubs.direct import upload
 
 from .platforms import PLATFORMS
 
@@ -50,11 +51,21 @@ class Players:
             self._use_wallet: 5,
             self._meddle: 2,
             self._organise: 1,
+            self._keep_order: 1,
+            self._import: 0.3,
             self._pair: 0.1,
             self._link: 0.15,
             self._erase: 0.1,
         }
-        for rare in (self._meddle, self._organise, self._pair, self._link, self._erase):
+        for rare in (
+            self._meddle,
+            self._organise,
+            self._keep_order,
+            self._import,
+            self._pair,
+            self._link,
+            self._erase,
+        ):
             self._habits[rare] *= random.choice((1, 1, 8))
 
     async def arrive(self):
@@ -62,6 +73,7 @@ class Players:
             await self._say(self._manager(place), "/admin set give_wait 0s")
             chatter = self._random.choice(("normal", "normal", "full", "quiet"))
             await self._say(self._manager(place), f"/admin set chatter {chatter}")
+        await self._say(self._manager(self._pick(self.places)), "/admin set mod_log here")
         if self._random.random() < 0.7:
             await self._pair()
         manager = self._manager(self._pick(self.places))
@@ -186,6 +198,32 @@ class Players:
             ]
         )
         await self._say(who, f"{command} match:{view['id']}")
+
+    async def _keep_order(self):
+        player = self._anyone()
+        manager, name = self._manager(player.place), player.person.name
+        match self._pick(("bar", "reverse", "reverse", "reset", "stats")):
+            case "bar":
+                await self._say(manager, f"/admin ban {name} lasts:{self._pick(('1m', '1h'))} reason:testing")
+            case "reverse":
+                card = await self._say(manager, f"/admin player {name}")
+                if ids := [each["id"] for each in (card.data if card else {}).get("items", ()) if each["id"]]:
+                    await self._say(manager, f"/admin reverse {self._pick(ids)}")
+            case "reset":
+                card = await self._say(manager, f"/admin reset {self._pick((name, name, 'all'))}")
+                for label in ("Void them", "Continue", "Confirm"):
+                    card = await self._choose(manager, label, card) or card
+            case _:
+                await self._say(manager, "/admin stats")
+
+    async def _import(self):
+        manager = self._manager(self._pick(self.places))
+        rows = [f"{self._near(manager).person.id},{self._random.randrange(3000)}" for _ in range(8)]
+        content = "\n".join(["id,balance", *rows]).encode()
+        preview = await self._ask(
+            manager, Typed(f"/admin import {self._pick('1120')}"), attached=upload(content)
+        )
+        await self._choose(manager, "Confirm", preview)
 
     async def _pair(self):
         host, guest = (self._manager(place) for place in self._random.sample(self.places, 2))

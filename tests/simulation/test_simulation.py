@@ -16,6 +16,7 @@ def test_the_promise_holds_through_every_kind_of_fault():
     unseen = {
         *USUAL,
         "rewinds",
+        *("imports pay", "corrections reverse", "corrections reset", "hall lift"),
         *(f"{kind} finished" for kind in ("rocket", "shootout", "showdown", "tournament")),
     }
     for seed in range(1, 9):

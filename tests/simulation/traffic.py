@@ -1,6 +1,7 @@
 """Carries requests to workers as a platform does: late, out of order, twice, and again if unanswered."""
 
 import asyncio
+from dataclasses import replace
 from itertools import count
 
 from bots.dispatch.requests import Audience, Pressed, Request
@@ -18,25 +19,26 @@ class Traffic:
         self._world, self._chaos, self._random = world, world.chaos, world.random
         self._keys = count(1)
 
-    async def ask(self, player, said, channel=None):
+    async def ask(self, player, said, channel=None, attached=None):
         """The answer, if one came."""
         if isinstance(said, Pressed) and self._chaos.strikes("button pressed twice"):
             self._world.spawn(self._send(player, said, channel))
-        return await self._send(player, said, channel)
+        return await self._send(player, said, channel, attached)
 
-    async def _send(self, player, said, channel):
+    async def _send(self, player, said, channel, attached=None):
         async def role_in(place):
             return player.role
 
         key, platform = f"request:{next(self._keys)}", player.place.platform
         request = Request(
             key,
-            PLATFORMS[platform],
+            replace(PLATFORMS[platform], account_ids=".+"),  # Ids here are readable, not numbers.
             player.person,
             player.place,
             role_in,
             Connection(platform),
             channel,
+            attached=attached,
         )
         expires = self._world.clock.now() + REDELIVERY_SECONDS
         self._world.model.note(f"{key} from {player.person.name}: {said}")

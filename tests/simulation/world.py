@@ -199,7 +199,10 @@ class World:
             await asyncio.sleep(1)
             [(notices, due)] = self.model.sql("SELECT (SELECT count(*) FROM notice), min(at) FROM timer")
             [(closed_accounts,)] = self.model.sql("SELECT count(*) FROM account WHERE handing_over")
-            if not notices and not closed_accounts and due is None:
+            unfinished = self.model.sql(
+                "SELECT hall FROM importing WHERE expires IS NULL UNION SELECT hall FROM resetting"
+            )
+            if not (notices or closed_accounts or unfinished) and due is None:
                 await asyncio.sleep(5)
                 return
             if not notices and due and due > self.clock.now():

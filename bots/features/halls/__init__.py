@@ -8,6 +8,7 @@ from bots.dispatch.notices import News
 from bots.features.halls import admin_log, older_halls, settings, welcome
 from bots.presentation.cards import Card
 from bots.presentation.text import msg
+from core.halls.acts import USED
 from core.halls.hall import FirstHallMachine, HallMachine
 from core.halls.settings import WELCOMED
 
@@ -20,7 +21,8 @@ FEATURE = Feature(
     settings=settings.SETTINGS,
     refusals=settings.REFUSALS,
     export=admin_log.reasons_held,
-    news=[News.plain("hall", {WELCOMED: welcome.welcome_card})],
+    news=[News.plain("hall", {WELCOMED: welcome.welcome_card}), admin_log.NEWS],
+    log_lines={USED: admin_log.command_line},
     log_lines_for=lambda features: {"setting_changed": partial(settings.log_line, features=features)},
     help={
         "admin": HelpTopic(

@@ -11,6 +11,7 @@ from bots.dispatch.call import Call
 from bots.dispatch.commands import Access, Command
 from bots.dispatch.feature import Feature, Features, RefusalWording
 from bots.dispatch.options import Amount, Choice, Duration, Option, Phrase, RoleId, Switch, TimeZone
+from bots.dispatch.reasons import REASON
 from bots.dispatch.setting_groups import SettingGroup
 from bots.dispatch.unclear import Reading, Unclear
 from bots.gamekit.game_feature import GameSwitch
@@ -18,8 +19,9 @@ from bots.presentation.cards import Button, Card, rows
 from bots.presentation.locales import languages
 from bots.presentation.text import Bold, Code, Joined, Lasting, Link, RoleTag, Room, Text, Who, msg
 from core.engine.journal import Entry, Outcome
-from core.halls.settings import HallSettings, Set, SettingChanged
+from core.halls.settings import MOD_LOG, HallSettings, Set, SettingChanged
 from core.machines.refusals import Refusal
+from core.store.directory import PRIVATE_ROOM
 from core.store.reads import ChatAt
 from core.time_zones import zone_named
 
@@ -35,7 +37,13 @@ TABLE_CHANNELS = Choice(
     ["here", "not_here", "any"],
     group=SettingGroup.CHAT,
 )
-OF_CHANNELS = (ANNOUNCEMENTS.name, TABLE_CHANNELS.name)
+LOG_CHANNEL = Choice(
+    MOD_LOG,
+    msg("Where each act of a manager or organiser is posted; dm is your private chat"),
+    ["here", "dm", "off"],
+    group=SettingGroup.MODERATION,
+)
+OF_CHANNELS = (ANNOUNCEMENTS.name, TABLE_CHANNELS.name, MOD_LOG)
 SETTINGS = [
     TimeZone(
         "timezone",
@@ -55,6 +63,7 @@ SETTINGS = [
     Phrase("title", msg("The name of this hall on the web"), longest=48, group=SettingGroup.HALL),
     ANNOUNCEMENTS,
     TABLE_CHANNELS,
+    LOG_CHANNEL,
 ]
 
 
@@ -75,9 +84,9 @@ def value_of(setting: Option, settings: HallSettings, announces: Sequence[str] =
 
 def setting_value(setting: Option | None, value: Any) -> Text:
     """A value as people read it. Channels are given as a list of their rooms."""
-    if setting in (ANNOUNCEMENTS, TABLE_CHANNELS):
+    if setting in (ANNOUNCEMENTS, TABLE_CHANNELS, LOG_CHANNEL):
         if value:
-            return Joined([Room(room) for room in value])
+            return Joined([msg("a private chat") if room == PRIVATE_ROOM else Room(room) for room in value])
         return "any" if setting is TABLE_CHANNELS else "none"
     if isinstance(value, bool):
         return "on" if value else "off"
@@ -105,7 +114,9 @@ async def change_setting(settings: dict[str, Option], call: Call) -> Card | Outc
     if call["value"] is None:
         return await _settings_card(call, [settings[name]])
     value = await _read(settings[name], call)
-    if name in OF_CHANNELS:
+    if name == MOD_LOG:
+        value = await _log_channel(call, value)
+    elif name in OF_CHANNELS:
         value = call.visit.channel if name == ANNOUNCEMENTS.name else _table_channels(call, value)
     return await call.administer(
         "set", Set(setting=name, value=value, is_game=isinstance(settings[name], GameSwitch))
@@ -139,6 +150,14 @@ def _time_there(zone: str, now: float) -> list[Text]:
         )
         lines.append(wording)
     return lines
+
+
+async def _log_channel(call: Call, choice: str) -> list[str]:
+    if choice == "off":
+        return []
+    # In a private chat, the call's channel is a public one of the hall's.
+    is_private = choice == "dm" or call.request.place is None
+    return [await call.private_channel() if is_private else call.visit.channel]
 
 
 def _table_channels(call: Call, change: str) -> list[str]:
@@ -235,6 +254,7 @@ def command(features: Sequence[Feature]) -> Command:
             Choice("setting", msg("The setting to change"), list(settings)),
             Phrase("value", msg("Its new value")),
             Choice("group", msg("Hall settings"), [each.name.lower() for each in SettingGroup], hidden=True),
+            REASON,
         ],
         receipt=receipt,
         access=Access.MANAGER,

@@ -3,16 +3,18 @@
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Access, Command
 from bots.dispatch.feature import RefusalWording
+from bots.dispatch.leavers import find_leavers
 from bots.dispatch.options import Amount
 from bots.dispatch.player_option import Player
 from bots.dispatch.reasons import REASON
 from bots.presentation.cards import Card
 from bots.presentation.text import Bold, Text, Who, chips, msg
 from core.engine.journal import Outcome
-from core.halls.house import Paid, Payment
-from core.halls.state import AboutPlayer
+from core.halls.house import NameTreasurer, Paid, Payment
 from core.machines import ledger
 from core.machines.machine import Event
+from core.machines.refusals import Refusal
+from core.store.order import OffBoards
 from core.store.reads import Balance
 
 ACTS = ("granted", "taken", "withdrawn", "treasurer_named")
@@ -45,7 +47,13 @@ async def withdraw(call: Call) -> Outcome:
 
 
 async def name_treasurer(call: Call) -> Outcome:
-    return await call.administer("treasurer", AboutPlayer(player=call["player"]))
+    args, old = NameTreasurer(player=call["player"]), call.treasurer
+    if old and old != call.player and call.player not in call.barred and await call.is_manager():
+        await find_leavers(call.services, call.hall, [old], afresh=True)
+        if not await call.read(OffBoards(call.hall, [old])):
+            raise Refusal("not_allowed", "treasurer_present", player=old)
+        args["absent"] = old
+    return await call.administer("treasurer", args)
 
 
 async def announced_receipt(call: Call, outcome: Outcome) -> Card:
@@ -108,12 +116,15 @@ COMMANDS = [
         [Player("player", msg("The new treasurer"), required=True), REASON],
         when_barred=True,
         receipt=announced_receipt,
-        access=Access.TREASURER,
+        access=Access.MANAGER_OR_TREASURER,
         in_menu=False,
     ),
 ]
 
 REFUSALS: RefusalWording = {
+    "not_allowed.treasurer_present": lambda d: msg(
+        "Only {player} can hand on the house, unless they have left or are barred.", player=Who(d["player"])
+    ),
     "out_of_range.zero": lambda d: msg("Give an amount above 0 to add chips, or below 0 to take them."),
     "insufficient_funds.taking": lambda d: msg(
         "The wallet of {player} holds only {balance}.", player=Who(d["player"]), balance=chips(d["balance"])

@@ -6,7 +6,7 @@ from bots.dispatch.call import Call
 from bots.dispatch.feature import Feature, HelpTopic
 from bots.dispatch.notices import News
 from bots.features.imports import cards, commands, export, paying, refusals
-from bots.presentation.text import msg
+from bots.presentation.text import Who, msg
 from core.imports.machine import DONE, IMPORTS, ImportsMachine
 from core.machines.machine import Data
 from core.store.imports import ForgetImported, ImportedFor
@@ -26,7 +26,10 @@ FEATURE = Feature(
     commands=[commands.COMMAND, export.COMMAND],
     refusals=refusals.REFUSALS,
     news=[News.plain(IMPORTS, {DONE: cards.done_card})],
-    log_lines={"imported": cards.log_line},
+    log_lines={
+        "imported": cards.log_line,
+        "exported": lambda entry: msg("{by} exported the balances.", by=Who(entry.by)),
+    },
     ledger_lines={
         "import": lambda posting: msg("imported") if posting.amount > 0 else msg("import corrected")
     },

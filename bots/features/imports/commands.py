@@ -28,6 +28,7 @@ from core.store.reads import ChatFacts
 
 # `1,000` and `1.000` are left out, since either could be one or a thousand.
 RATE = re.compile(r"(?![1-9][0-9]{0,2}[.,][0-9]{3}$)[0-9]{1,7}(?:[.,][0-9]{1,9}|/[1-9][0-9]{0,9})?")
+REMARKS_BESIDE_FILE = 3
 SERVER_ID = re.compile("[0-9]{1,20}")
 
 
@@ -82,8 +83,11 @@ async def _preview(call: Call, upload: Upload) -> Preview:
 
 async def _preview_card(call: Call, preview: Preview) -> Card:
     remarks = preview.balances.remarks
-    lines, files = [msg("Nothing changes until you confirm."), *cards.preview_lines(preview)], {}
-    if len(remarks) > cards.REMARKS_SHOWN:
+    has_file = len(remarks) > cards.REMARKS_SHOWN
+    # Beside a file the text is a caption, which must be short.
+    shown = cards.preview_lines(preview, REMARKS_BESIDE_FILE if has_file else cards.REMARKS_SHOWN)
+    lines, files = [msg("Nothing changes until you confirm."), *shown], {}
+    if has_file:
 
         async def prepare() -> Callable[[], tuple[str, bytes]]:
             return partial(cards.remarks_file, remarks, call.language_for(Audience.PRIVATE))

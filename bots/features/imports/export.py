@@ -35,6 +35,7 @@ async def export(call: Call) -> Card:
         return partial(_file, ("id", "name", "balance", *(f"{game} rating" for game in games), "hall"), rows)
 
     files = dict([await call.compute(prepare)])
+    await call.log_act("exported", {})
     lines: list[Text] = [
         msg(
             "This chat's accounts: {members}, {chips}. Chips that are staked just now are not counted.",

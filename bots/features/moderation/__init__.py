@@ -1,33 +1,51 @@
-"""Keeping order: barring players and voiding matches."""
+"""Keeping order: looking into members, bars, voids, reversals, resets and statistics."""
 
 from bots.dispatch.call import Call
-from bots.dispatch.feature import Feature, Membership
-from bots.features.moderation import bars, voiding
-from bots.presentation.text import Code, Who, msg
-from core.engine.journal import Entry
-from core.halls.moderation import AboutMatch
-from core.halls.state import AboutPlayer
+from bots.dispatch.commands import Commands, usage_lines
+from bots.dispatch.feature import Feature, HelpTopic, Membership
+from bots.dispatch.notices import News
+from bots.features.moderation import bars, inspecting, resets, reversals, statistics, voiding
+from bots.presentation.cards import Button, Card
+from bots.presentation.text import Code, msg
 from core.machines.machine import Data
+from core.order.machine import CORRECTIONS, RESET_DONE, CorrectionsMachine
 
-
-def _player(entry: Entry) -> Who:
-    return Who(entry.events[0].read(AboutPlayer)["player"])
+HELPED = ("stats", "player", "reverse", "ban", "unban", "void", "reset", "log")
 
 
 async def _export(call: Call, membership: Membership) -> Data:
-    return {"barred": membership.player in (await call.services.hall_view(membership.hall))["barred"]}
+    hall, player = await call.services.hall_view(membership.hall), membership.player
+    return {"barred": player in hall["barred"], "barredUntil": hall["barEnds"].get(player)}
+
+
+def _help(known: Commands) -> Card:
+    lines = [
+        *usage_lines([known[f"admin {name}"] for name in HELPED]),
+        msg("{command} posts each of these acts as it happens.", command=Code("/admin set mod_log")),
+    ]
+    buttons = [Button(msg("Statistics"), "admin stats"), Button(msg("Look up a member"), "admin player")]
+    return Card(lines, msg("Keeping order"), [buttons])
 
 
 FEATURE = Feature(
     name="moderation",
-    commands=[voiding.COMMAND, *bars.COMMANDS],
-    refusals=bars.REFUSALS,
-    log_lines={
-        "voided": lambda entry: msg(
-            "{by} voided {match}.", by=Who(entry.by), match=Code(entry.events[0].read(AboutMatch)["match"])
-        ),
-        "banned": lambda entry: msg("{by} barred {player}.", by=Who(entry.by), player=_player(entry)),
-        "unbanned": lambda entry: msg("{by} let {player} back in.", by=Who(entry.by), player=_player(entry)),
+    machines=[CorrectionsMachine()],
+    pending_work=resets.advance_resets,
+    commands=[
+        voiding.COMMAND,
+        *bars.COMMANDS,
+        *inspecting.COMMANDS,
+        *reversals.COMMANDS,
+        resets.COMMAND,
+        statistics.COMMAND,
+    ],
+    refusals={**bars.REFUSALS, **reversals.REFUSALS},
+    news=[News.plain(CORRECTIONS, {RESET_DONE: resets.done_card})],
+    log_lines={**voiding.LOG_LINES, **bars.LOG_LINES, **reversals.LOG_LINES, **resets.LOG_LINES},
+    ledger_lines={
+        "reversal": lambda posting: msg("reversed by a manager"),
+        "reset": lambda posting: msg("reset by a manager"),
     },
+    help={"order": HelpTopic(msg("Keeping order"), _help)},
     export=_export,
 )

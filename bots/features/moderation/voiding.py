@@ -4,10 +4,11 @@ import logging
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Access, Command
+from bots.dispatch.feature import LogLines
 from bots.dispatch.reasons import REASON
 from bots.gamekit.lookups import ANY, Match
 from bots.presentation.cards import Card
-from bots.presentation.text import Code, msg
+from bots.presentation.text import Code, Who, msg
 from core.engine.journal import Outcome
 from core.halls.moderation import AboutMatch, VoidMatch
 from core.machines import ledger
@@ -46,3 +47,9 @@ COMMAND = Command(
     receipt=void_receipt,
     access=Access.MANAGER,
 )
+
+LOG_LINES: LogLines = {
+    "voided": lambda entry: msg(
+        "{by} voided {match}.", by=Who(entry.by), match=Code(entry.events[0].read(AboutMatch)["match"])
+    )
+}

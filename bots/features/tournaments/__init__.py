@@ -40,5 +40,6 @@ FEATURE = Feature(
     },
     belongings=departures.cups_of,
     on_erasure=departures.withdraw,
+    on_bar=departures.withdraw,
     on_linking=departures.hand_over,
 )

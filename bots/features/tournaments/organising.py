@@ -60,7 +60,7 @@ async def new(call: Call) -> Card | Outcome:
         args["bonus"] = await _bonus(call)
     ref = await call.unused_ref("tournament")
     return await call.submit(
-        ref, Move("open", args=args, creates="tournament", secret=call.services.entropy.secret())
+        ref, Move("open", args=args, creates="tournament", secret=call.services.entropy.secret()), logged=True
     )
 
 
@@ -137,7 +137,8 @@ async def award(call: Call) -> Outcome:
 async def _submit_as_organiser(call: Call, name: str, args: Fields | None = None) -> Outcome:
     """Make a move that the tournament takes only from its organiser or a manager."""
     rights = ByOrganiser(manager=await call.is_manager())
-    return await call.submit(tournament_ref(call["tournament"]), Move(name, args={**rights, **(args or {})}))
+    move = Move(name, args={**rights, **(args or {})})
+    return await call.submit(tournament_ref(call["tournament"]), move, logged=True)
 
 
 async def receipt(call: Call, outcome: Outcome) -> Card:

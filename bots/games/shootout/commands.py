@@ -115,6 +115,10 @@ async def _house_options(call: Call, config: str, house: str) -> TableOptions:
     }
 
 
+async def top_up(call: Call) -> Outcome:
+    return await call.play("topup", **TopUp(amount=call["amount"], is_new=await call.is_new_wallet()))
+
+
 async def receipt(call: Call, outcome: Outcome) -> Card:
     assert outcome.ref is not None
     view = await shootout_view(call, outcome.ref.id)
@@ -218,7 +222,7 @@ COMMANDS = [
     Command(
         "shootout topup",
         msg("Add chips to a pot, for no share of it"),
-        lambda call: call.play("topup", **TopUp(amount=call["amount"])),
+        top_up,
         [Amount("amount", msg("How many chips to add"), least=1, required=True), A_POT],
         receipt=receipt,
         in_menu=False,

@@ -1,7 +1,7 @@
 """The options of a shootout's table, the arguments of its moves, and the data of its events."""
 
 from collections.abc import Mapping
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from core.games.shootout.records import KickRecord
 from core.games.shootout.views import SettledAttempt
@@ -34,6 +34,7 @@ class KickMove(TypedDict, total=False):
 
 class TopUp(TypedDict):
     amount: int
+    is_new: NotRequired[bool]  # Their wallet is too new to give chips away.
 
 
 class ToppedUp(TypedDict):

@@ -1,7 +1,7 @@
 """One challenger at a time against the house: for a pot that grows, or for practice."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from core.api import (
@@ -65,6 +65,7 @@ class Pot:
     """A pot's or a practice's state between moves.
 
     Of settled attempts it keeps the count and the last one's totals. `chance` is in thousandths.
+    `lent` has the top-ups of wallets too new to give, which a cancelled pot hands back.
     """
 
     mode: Literal["pot", "practice"]
@@ -77,6 +78,7 @@ class Pot:
     attempt: Attempt | None = None
     last: SettledAttempt | None = None
     watchers: tuple[str, ...] = ()
+    lent: dict[str, int] = field(default_factory=dict)
 
 
 class PotRules(Game[Pot]):
@@ -144,7 +146,11 @@ class PotRules(Game[Pot]):
         table.collect(move.actor, amount, "topup")
         table.record("topped_up", **ToppedUp(player=move.actor, amount=amount))
         table.rank_by_pot()
-        return replace(game, seed_pot=game.seed_pot + amount) if move.actor == table.seating.host else game
+        if move.actor == table.seating.host:
+            return replace(game, seed_pot=game.seed_pot + amount)
+        if move.read(TopUp).get("is_new"):
+            return replace(game, lent={**game.lent, move.actor: game.lent.get(move.actor, 0) + amount})
+        return game
 
     def timeout(self, game: Pot, table: Table) -> Pot:
         assert game.attempt is not None
@@ -153,9 +159,11 @@ class PotRules(Game[Pot]):
     def refunds(self, game: Pot, seating: Seating) -> Mapping[str, int]:
         """What goes back if a pot is cancelled.
 
-        An untouched pot is all the creator's. After that, they get their own chips, and a challenger the fee.
+        New wallets get their top-ups back, and the rest of an untouched pot is the creator's. Once it has
+        been tried, they get their own chips, and a challenger the fee.
         """
-        owed = {_creator(seating): game.seed_pot if game.attempts else seating.pot}
+        rest = seating.pot - sum(game.lent.values())
+        owed = {_creator(seating): game.seed_pot if game.attempts else rest, **game.lent}
         if game.attempt:
             owed[game.attempt.player] = owed.get(game.attempt.player, 0) + seating.stake
         return owed

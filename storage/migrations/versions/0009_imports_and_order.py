@@ -1,4 +1,4 @@
-"""Who has left a chat, the reasons that managers give, and imported balances."""
+"""Who has left a chat, the reasons that managers give, reversals, resets and imported balances."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -22,6 +22,19 @@ def upgrade() -> None:
     )
     for column in ("author", "about", "expires"):
         _index("reason", column)
+    op.create_table(
+        "reversal",
+        *_texts("deal", "account"),
+        sa.Column("number", sa.Integer, nullable=False),
+        sa.Column("amount", sa.BigInteger, nullable=False),
+        sa.PrimaryKeyConstraint("deal", "number", "account", name="pk_reversal"),
+    )
+    op.create_table(
+        "resetting",
+        *_texts("hall", "channel", "after"),
+        sa.Column("amount", sa.BigInteger, nullable=False),
+        sa.PrimaryKeyConstraint("hall", name="pk_resetting"),
+    )
     _add_imports()
 
 

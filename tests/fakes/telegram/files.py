@@ -9,6 +9,7 @@ from .errors import violation
 from .wire import Upload
 
 MAX_BYTES = {"photo": 10 * 2**20, "document": 50 * 2**20, "animation": 50 * 2**20}
+MAX_DOWNLOAD_BYTES = 20 * 2**20
 PHOTO_SIDES_TOGETHER = 10_000
 PHOTO_RATIO = 20
 
@@ -34,6 +35,16 @@ class File:
 class Files:
     def __init__(self):
         self._by_id = {}
+
+    def from_person(self, name, data):
+        file = File(f"file-{len(self._by_id) + 1}", "document", name, data, None)
+        self._by_id[file.id] = file
+        return file
+
+    def downloadable(self, name):
+        if len(self._by_id[name].data) > MAX_DOWNLOAD_BYTES:
+            raise violation("file is too big")
+        return self._by_id[name]
 
     def resolve(self, kind, source):
         """The file for a new upload or a known file id. URLs are never fetched."""

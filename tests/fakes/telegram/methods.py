@@ -9,7 +9,6 @@ from .content import media_content, text_content
 from .entities import utf16_length
 from .ephemeral import IGNORES
 from .errors import ApiError, bad_request, violation
-from .files import Files
 from .flood import FloodControl
 from .keyboards import checked_markup, start_payload
 
@@ -30,7 +29,6 @@ NOT_MODIFIED = (
 class Methods:
     def __init__(self, world, leeway):
         self._world = world
-        self._files = Files()
         self._flood = FloodControl(world.now, leeway)
         self.handlers = {
             "answerCallbackQuery": self.answer_callback_query,
@@ -46,6 +44,7 @@ class Methods:
             "editMessageText": self.edit_message_text,
             "getChat": self.get_chat,
             "getChatMember": self.get_chat_member,
+            "getFile": self.get_file,
             "getMe": self.get_me,
             "getUpdates": self.get_updates,
             "getWebhookInfo": self.get_webhook_info,
@@ -59,6 +58,10 @@ class Methods:
 
     async def get_me(self, call):
         return {"can_join_groups": True, **self._world.bot}
+
+    async def get_file(self, call):
+        file = self._world.files.downloadable(call.params["file_id"])
+        return {"file_id": file.id, "file_unique_id": f"unique-{file.id}", "file_path": file.id}
 
     async def get_updates(self, call):
         if self._world.webhook.url:
@@ -217,7 +220,7 @@ class Methods:
         return True
 
     def _file(self, call, kind, source):
-        return self._files.resolve(kind, call.attachments.get(source, source))
+        return self._world.files.resolve(kind, call.attachments.get(source, source))
 
     def _new_media(self, call):
         media = call.params["media"]

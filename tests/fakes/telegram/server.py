@@ -48,6 +48,7 @@ class TelegramServer:
     async def __aenter__(self):
         app = web.Application(client_max_size=MAX_REQUEST_BYTES)
         app.router.add_route("*", "/bot{token}/{method}", self._handle)
+        app.router.add_get(f"/file/bot{self.token}/{{path}}", self._download)
         # Cancellation is how a long poll learns that its client has died.
         self._runner = web.AppRunner(app, handler_cancellation=True, access_log=None, shutdown_timeout=1)
         await self._runner.setup()
@@ -103,6 +104,9 @@ class TelegramServer:
     def clear_faults(self):
         """Forget the injected faults and lift the bans they started."""
         self._faults.clear()
+
+    async def _download(self, request):
+        return web.Response(body=self._world.files.downloadable(request.match_info["path"]).data)
 
     async def _handle(self, request):
         call = Call(request.match_info["method"], *await read_request(request))

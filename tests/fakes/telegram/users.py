@@ -1,7 +1,7 @@
 """People, and what they do in a Telegram client."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .chats import PrivateChat, typed_content
 from .entities import entity_at
@@ -60,6 +60,11 @@ class User:
         else:
             message = chat.post(self.to_json(), content, topic=topic, reply_to=reply_to)
         return chat.tell_bot("message", message.to_json())
+
+    def send_file(self, chat, name, data, caption=""):
+        chat.admit(self)
+        content = replace(typed_content(caption), file=self._world.files.from_person(name, data))
+        return chat.tell_bot("message", chat.post(self.to_json(), content).to_json())
 
     def edit(self, message, text):
         """Edit a message, given as an object or as the update that `say` returned."""

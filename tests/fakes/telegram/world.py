@@ -3,6 +3,7 @@
 from itertools import count
 
 from .errors import bad_request
+from .files import Files
 from .updates import UpdateQueue
 from .webhook import Webhook
 
@@ -22,6 +23,7 @@ class World:
         self.users = {}
         self.chats = {}
         self.presses = {}
+        self.files = Files()
         self.message_ids = count(1)  # One sequence for all the bot's private chats and basic groups.
         self._serials = count(1)
 

@@ -38,3 +38,13 @@ class Books(Promise):
         self.require(stored == due, f"balances differ: {sorted(stored.items() ^ due.items())}")
         left = self.sql("SELECT id FROM account WHERE heir IS NOT NULL AND (balance > 0 OR handing_over)")
         self.require(not left, f"closed accounts were never passed on: {left}")
+        self._check_imports()
+
+    def _check_imports(self):
+        """Unless a reset or an erasure has dropped rows, they add up to what imports have paid out."""
+        if not (self.model.tally["hall begin_reset"] or self.model.tally["erasure erase"]):
+            [(noted,)] = self.sql("SELECT total(paid) FROM imported")
+            [(paid,)] = self.sql(
+                "SELECT total(amount) FROM posting WHERE reason = 'import' AND account LIKE 'wallet%'"
+            )
+            self.require(noted == paid, f"imports have paid {paid:.0f}, but noted {noted:.0f}")
