@@ -18,11 +18,11 @@ def trusting_stale_redis(monkeypatch):
     """A refusal that was decided from Redis is not checked against SQL."""
     decide = Engine._decide
 
-    async def trusting(engine, transaction, hall, first, cached):
+    async def trusting(engine, transaction, hall, first, cached, also=()):
         if refusal := refusals.pop(id(first), None):
             raise refusal
         try:
-            return await decide(engine, transaction, hall, first, cached)
+            return await decide(engine, transaction, hall, first, cached, also)
         except Refusal as refusal:
             if cached:
                 refusals[id(first)] = refusal
