@@ -11,7 +11,9 @@ from core.plain_text import NotText, decode_file
 from core.unpacking import DAMAGED_GZIP, GZIP_MARK, TooLarge, count_values, unpacked
 
 MOST_VALUES = 10 * MOST_ROWS
-JSON_START = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[\[\]{]|$))')  # A title may be in brackets too.
+FENCED = re.compile(r"(\s*)```[a-z]*(.*)```\s*", re.DOTALL)  # As copied from a chat's code block.
+# A comment before JSON is reported as a fault in it. A sheet's title may be in brackets.
+JSON_START = re.compile(r'\s*+(?:(?://|/\*|#).*+\s*+)*+(?:\{\s*(?:["}]|$)|\[\s*(?:[\[\]{]|$))')
 BINARY = {b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook", b"SQLite format 3": "database"}
 
 
@@ -37,6 +39,8 @@ def read_balances(content: bytes, terms: Terms) -> Balances:
         text = decode_file(content, guess_code_page=True)
     except NotText as error:
         raise bad_file("not_text", line=error.line) from None
+    if fenced := FENCED.fullmatch(text):
+        text = fenced[1] + fenced[2]
     if not text.strip():
         raise bad_file("no_rows")
     if not JSON_START.match(text):

@@ -202,3 +202,15 @@ def test_bad_usage_or_settings_exit_with_2_and_a_reason(arguments, environment, 
     status, _, errors = playhall(*arguments, **environment)
     assert (status, words in errors, "Traceback" in errors) == (2, True, False)
     assert not Path("nowhere").exists()
+
+
+def test_import_previews_asks_and_leaves_a_clean_audit(tmp_path):
+    data, bank = tmp_path / "data", tmp_path / "bank.csv"
+    bank.write_text("id;saldo\nana;1.500,00\nben;∞\n", encoding="utf-8")
+    run_script("ana: /balance", "--data", data)
+    status, output, _ = playhall("import", bank, "--data", data)
+    assert (status, "Line 3, ben" in output, "Nothing was changed" in output) == (0, True, True)
+    assert playhall("import", bank, "--data", data, "--rate", "2", "--yes")[0] == 0
+    [balance, log] = messages(run_script("ana: /balance\n/admin log", "--data", data))
+    assert (balance["data"], "operator imported" in log["text"]) == ({"balance": 4000}, True)
+    assert playhall("audit", "--data", data)[0] == 0

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from functools import cache
 
+from babel.numbers import format_compact_decimal
 from PIL import Image
 
 from bots.presentation.drawing.lettering import Label, Style, fit, wording
 from bots.presentation.drawing.png import Palette
 from bots.presentation.drawing.seats import SEAT_COLOURS, seat_colour
 from bots.presentation.drawing.sketch import INK, WHITE, Colour, Sketch, mix
+from bots.presentation.locales import spoken
 from bots.presentation.text import Text, Words
 
 WIDTH, PANEL, MARGIN = 720, 200, 28
 LEFT, RIGHT, TOP, BOTTOM = 130, WIDTH - MARGIN - 10, 78, PANEL - 24
 SHADES = 32
+SHORTENED_FROM = 100_000
 FAINT, GRID = mix(INK, WHITE, 0.7), mix(INK, WHITE, 0.2)
 
 
@@ -34,7 +37,7 @@ def _panel(title: Text, values: Sequence[int], colour: Colour, words: Words) -> 
 
     for level in {low, high}:
         sketch.line([(LEFT, height(level)), (RIGHT, height(level))], GRID, 2)
-        label = Label((words.plain(level),), Style(26))
+        label = Label((_short(level, words),), Style(26))
         label.draw(panel, LEFT - 18 - label.width / 2, height(level), FAINT)
     step = (RIGHT - LEFT) / (len(values) - 1)
     points = [(LEFT + step * index, height(value)) for index, value in enumerate(values)]
@@ -45,6 +48,14 @@ def _panel(title: Text, values: Sequence[int], colour: Colour, words: Words) -> 
     heading = fit(wording(words, title), WIDTH - 2 * MARGIN, 32, 24)
     heading.draw(panel, MARGIN + heading.width / 2, 34, WHITE)
     return panel
+
+
+def _short(value: int, words: Words) -> str:
+    """A number that fits beside the chart, such as 1.2M."""
+    if value < SHORTENED_FROM:
+        return words.plain(value)
+    digits = 1 if len(str(value)) % 3 == 1 else 0
+    return format_compact_decimal(value, fraction_digits=digits, locale=spoken(words.language))
 
 
 @cache
