@@ -16,9 +16,8 @@ from bots.features.imports.commands import parse_rate
 from bots.features.imports.paying import advance_imports
 from bots.features.imports.refusals import REFUSALS
 from bots.features.imports.staging import beginning, stage, terms_for, totals_of
+from bots.platforms import discord, telegram
 from bots.platforms.console.screen import CONSOLE
-from bots.platforms.discord.sender import DISCORD
-from bots.platforms.telegram.sender import TELEGRAM
 from bots.presentation.text import Words
 from bots.settings.model import BadSettings, Settings
 from core.engine.clock import SystemClock
@@ -33,7 +32,12 @@ from core.store.directory import Place
 from core.store.imports import AllChats, Import, ImportsUnderWay
 from core.store.reads import ChatAt
 
-PLATFORMS = {each.name: each for each in (CONSOLE, DISCORD, TELEGRAM)}
+ACCOUNT_IDS = {
+    CONSOLE.name: CONSOLE.account_ids,
+    "discord": discord.ACCOUNT_IDS,
+    "telegram": telegram.ACCOUNT_IDS,
+}
+WALLETS_AT_ONCE = 1000
 CHATS_LISTED = 20
 PAUSE_SECONDS, MOST_PAUSES = 0.2, 150
 
@@ -59,7 +63,7 @@ async def import_file(settings: Settings, asked: ImportRequest) -> None:
             chat = await services.store.read(ChatAt(place))
             assert chat is not None
             await _finish(services, chat.hall)  # One that was cut short.
-            terms = terms_for(PLATFORMS[place.platform], place, chat, rate, asked.server)
+            terms = terms_for(ACCOUNT_IDS[place.platform], place, chat, rate, asked.server)
             preview = await stage(services, chat, terms, read_balances(await upload.read(), terms))
             print_line(f"Into {_name(place)}:")
             for line in preview_lines(preview, remarks_shown=None):
@@ -100,7 +104,7 @@ async def _finish(services: Services, hall: str) -> None:
     """Workers that share the store may be doing the same, and then some batches are lost to them."""
     pauses = 0
     while any(each.hall == hall for each in await services.store.read(ImportsUnderWay())):
-        pauses = 0 if await advance_imports(services) else pauses + 1
+        pauses = 0 if await advance_imports(services, WALLETS_AT_ONCE) else pauses + 1
         if pauses > MOST_PAUSES:
             raise Refusal("try_again", "importing")
         await asyncio.sleep(PAUSE_SECONDS if pauses else 0)

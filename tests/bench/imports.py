@@ -15,7 +15,6 @@ from pathlib import Path
 
 from tests.command import PLAYHALL
 
-AT_ONCE = 250
 PAID = "SELECT count(*), total(amount) FROM posting WHERE reason = 'import' AND account LIKE 'wallet%'"
 
 
@@ -23,21 +22,32 @@ def account(number):
     return str(510_000_000_000_000_001 + 7919 * number)
 
 
-async def open_wallets(data, count):
+async def add_members(data, count):
+    """Straight into the directory, since opening so many wallets would take far longer than the import."""
     from bots.settings.model import Settings
+    from storage.sql import tables
     from tests.clubs import DirectClub
 
-    club = DirectClub(Settings(data=data, request_limit=0, _env_file=None), start=int(time.time()))
-    await club.start()
-    await club.manager().balance()
-    for first in range(0, count, AT_ONCE):
-        numbers = range(first, min(count, first + AT_ONCE))
-        await asyncio.gather(*(club.member(f"m{each}", account=account(each)).balance() for each in numbers))
-    await club.stop()
+    async with DirectClub(Settings(data=data, _env_file=None), start=int(time.time())) as club:
+        await club.manager().balance()
+        [(hall,)] = club.sql(tables.chats.select().with_only_columns(tables.chats.c.hall))
+        players = {account(n): club.app.services.entropy.id() for n in range(count)}
+        rows = {
+            tables.identities: [
+                {"platform": "discord", "id": each, "player": player} for each, player in players.items()
+            ],
+            tables.presences: [
+                {"hall": hall, "player": player, "name": player, "name_key": player, "active_at": 0}
+                for player in players.values()
+            ],
+        }
+        with club.app.services.store.writer.begin() as connection:
+            for table, values in rows.items():
+                connection.execute(table.insert(), values)
 
 
 def prepare(folder, rows, wallets):
-    asyncio.run(open_wallets(folder / "blank", wallets))
+    asyncio.run(add_members(folder / "blank", wallets))
     users = {
         account(n): {"balance": n + 1, "created_at": 1750000000, "name": f"member {n}"} for n in range(rows)
     }

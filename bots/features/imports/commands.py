@@ -67,7 +67,7 @@ async def _preview(call: Call, upload: Upload) -> Preview:
     assert call.place is not None
     chat = ChatFacts(call.visit.chat, call.hall, None)
     terms = terms_for(
-        call.request.platform, call.place, chat, parse_rate(call["rate"] or "1"), call["server"]
+        call.request.platform.account_ids, call.place, chat, parse_rate(call["rate"] or "1"), call["server"]
     )
 
     async def prepare() -> Callable[[], Balances]:

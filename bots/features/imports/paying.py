@@ -30,21 +30,21 @@ from core.store.reads import Balance
 WALLETS_AT_ONCE = 200
 
 
-async def advance_imports(services: Services) -> int:
+async def advance_imports(services: Services, wallets: int = WALLETS_AT_ONCE) -> int:
     """Do one batch of each import that is under way. Returns how many got any further."""
     advanced = 0
     for each in await services.store.read(ImportsUnderWay()):
         with suppress(Refusal):  # Another worker was first, or a wallet has changed. It is read again.
-            await _advance(services, each)
+            await _advance(services, each, wallets)
             advanced += 1
     return advanced
 
 
-async def _advance(services: Services, running: Import) -> None:
+async def _advance(services: Services, running: Import, wallets: int) -> None:
     store, hall = services.store, running.hall
     if not running.paid_to and await store.run(TakeOffers(running.id)) > 0:
         return
-    accounts = await store.read(AccountsAfter(hall, running.platform, running.paid_to, WALLETS_AT_ONCE))
+    accounts = await store.read(AccountsAfter(hall, running.platform, running.paid_to, wallets))
     if not accounts:
         finish = Finish(id=running.id, channel=running.channel, totals=totals_of(running))
         await services.engine.submit(hall, imports_ref(hall), Move("finish", args=finish))

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from bots.dispatch.platform import Platform
 from bots.dispatch.services import Services
 from core.imports.balances import Balances, Remark, Terms, bad_file
 from core.imports.machine import IMPORTS, Begin, ImportTotals, imports_ref
@@ -34,9 +33,9 @@ class Preview:
     unchanged: int = 0
 
 
-def terms_for(platform: Platform, place: Place, chat: ChatFacts, rate: Fraction, server: str | None) -> Terms:
+def terms_for(account_ids: str, place: Place, chat: ChatFacts, rate: Fraction, server: str | None) -> Terms:
     # A chat's key is also the id of the first hall that it had.
-    return Terms(platform.name, platform.account_ids, place.chat, (chat.hall, chat.key), rate, server or "")
+    return Terms(place.platform, account_ids, place.chat, (chat.hall, chat.key), rate, server or "")
 
 
 async def stage(services: Services, chat: ChatFacts, terms: Terms, balances: Balances) -> Preview:

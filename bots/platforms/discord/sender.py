@@ -26,7 +26,7 @@ from bots.dispatch.sending import (
     Unreachable,
 )
 from bots.dispatch.services import Services
-from bots.platforms.discord import problems
+from bots.platforms.discord import ACCOUNT_IDS, problems
 from bots.platforms.discord.failures import NotPermitted, translated
 from bots.platforms.discord.markup import Layout, body, edit_body, words
 from bots.presentation.messages import Message
@@ -40,7 +40,7 @@ DISCORD = Platform(
     has_threads=True,
     has_roles=True,
     has_private_answers=True,
-    account_ids="[1-9][0-9]{16,19}",
+    account_ids=ACCOUNT_IDS,
 )
 PUBLIC_THREAD: Final = 11
 SHARD_SHIFT = 22

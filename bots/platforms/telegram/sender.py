@@ -23,7 +23,7 @@ from bots.dispatch.sending import (
     Unreachable,
 )
 from bots.dispatch.services import Services
-from bots.platforms.telegram import flood, problems
+from bots.platforms.telegram import ACCOUNT_IDS, flood, problems
 from bots.platforms.telegram.failures import MediaForbidden, Unanswered, Unchanged, translated
 from bots.platforms.telegram.markup import CAPTION_LIMIT, TEXT_LIMIT, html, keyboard, unformatted
 from bots.presentation.messages import Message, without_files
@@ -35,7 +35,7 @@ TELEGRAM = Platform(
     replace(EVERYWHERE, buttons_in_row=8, button_rows=12, description=256, file_bytes=50 * 2**20),
     mentions_at_once=5,
     has_private_answers=True,
-    account_ids="[1-9][0-9]{0,15}",
+    account_ids=ACCOUNT_IDS,
 )
 T = TypeVar("T")
 UPLOADS_KEPT = 2000

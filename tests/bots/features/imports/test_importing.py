@@ -98,8 +98,7 @@ async def test_a_preview_serves_once_and_lapses(direct):
     )
 
 
-async def test_an_import_that_dies_at_any_write_finishes_or_never_began(settings, monkeypatch):
-    monkeypatch.setattr(paying, "WALLETS_AT_ONCE", 2)
+async def test_an_import_that_dies_at_any_write_finishes_or_never_began(settings):
     outcomes = set()
     async with DirectClub(settings) as club:
         for writes in count():
@@ -111,7 +110,7 @@ async def test_an_import_that_dies_at_any_write_finishes_or_never_began(settings
             if not preview.refusal:
                 await mod.presses("Confirm", preview)
             with suppress(StorageDown):
-                while await paying.advance_imports(club.app.services):
+                while await paying.advance_imports(club.app.services, wallets=2):
                     pass
             await club.restart()
             outcomes.add(tuple([await each.balance() for each in (ana, ben, cy)]))
