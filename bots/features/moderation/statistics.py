@@ -1,5 +1,6 @@
 """/admin stats: a hall's players, matches and chips by week, and anyone who looks like a farm."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from datetime import date, datetime, time, timedelta
 from functools import partial
@@ -15,7 +16,8 @@ from bots.features.moderation.inspecting import MEMBER
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.drawing.charts import draw_charts
 from bots.presentation.text import Bold, Joined, Text, Who, msg
-from core.store.dealings import Weeks
+from core.order.flows import Farm
+from core.store.dealings import Week, Weeks
 from core.time_zones import zone_named
 
 WEEKS = 8
@@ -26,8 +28,13 @@ async def statistics(call: Call) -> Card:
     zone = zone_named(call.settings.timezone)
     mondays = _mondays(datetime.fromtimestamp(call.services.clock.now(), zone).date())
     starts = [int(datetime.combine(each, time(), zone).timestamp()) for each in mondays]
-    with call.waiting_long():
-        weeks, farms = await call.read(Weeks(call.hall, starts)), await farms_in_hall(call)
+
+    async def prepare() -> Callable[[], tuple[list[Week], dict[str, Farm]]]:
+        """In a large hall these reads take seconds, which are charged to it. No work is left after them."""
+        found = await call.read(Weeks(call.hall, starts)), await farms_in_hall(call)
+        return lambda: found
+
+    weeks, farms = await call.compute(prepare, draws=True)
     shown, language = list(farms)[:FARMS_SHOWN], call.language_for(Audience.PRIVATE)
     lines: list[Text] = [farm_line(player, farms[player]) for player in shown] or [
         msg("Nobody has most of their chips from new wallets.")
