@@ -23,7 +23,7 @@ REFUSALS: RefusalWording = {
     ),
     "try_again.importing": lambda d: msg("An import is under way in this hall. Try again in a minute."),
     "try_again.download": lambda d: msg("I could not fetch that file. Please send it again."),
-    "bad_file.no_rows": lambda d: msg("That file has no balances in it."),
+    "bad_file": lambda d: msg("That file has no balances in it."),
     "bad_file.no_usable_row": lambda d: msg(
         "No row of that file can be imported here. {first}", first=remark_line(Remark(**d))
     ),

@@ -25,7 +25,9 @@ SECRETS = ("Zelda", "Secret cup")
 
 
 def documented(command):
-    """A button-only command is for everyone who is not barred, but for two that continue a typed one."""
+    """A button-only command is for everyone who is not barred, but for those that continue a typed one."""
+    if command.hidden and command.group == "admin":
+        return "managers"
     name = {"cup": "tournament new", "linking": "link"}.get(command.name, command.name)
     row = re.search(rf"^\| `/{name}[ `].* \| ([^|]+) \|$", REFERENCE, re.MULTILINE)
     assert row or command.hidden
@@ -128,7 +130,7 @@ async def test_a_barred_member_keeps_only_what_is_documented_and_moves_no_chip(h
     await ben.balance()
     await hall.club.manager().says("/admin ban Ben")
     for command, message in await hall.answers(ben):
-        is_open = "even if barred" in documented(command)
+        is_open = "even if barred" in documented(command) and not needs_role(command)
         assert is_denied(message) != is_open, (command.name, message.text)
     assert all("even if barred" in documented(command) for command, _ in await hall.offers(ben))
     assert await ben.balance() == 1000
