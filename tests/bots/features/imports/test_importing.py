@@ -182,3 +182,11 @@ async def test_many_remarks_come_as_a_file_beside_a_whole_preview(group, languag
     preview = await mod.attaches(sheet(held))
     assert preview.files["import-remarks.csv"].count(b"\n") == 31
     assert not preview.text.endswith("…")
+
+
+async def test_a_file_that_is_too_large_or_cannot_be_fetched_changes_nothing(group):
+    mod = group.manager()
+    assert "over 20 MB" in (await mod.attaches(bytes(20 * 2**20 + 1))).text
+    group.server.fail("getFile", 502, "Bad Gateway")
+    assert "could not fetch" in (await mod.attaches(sheet({"501": 5}))).text
+    assert rows_in(group, tables.importings) == 0
