@@ -7,6 +7,7 @@ from bots.features import (
     badges,
     halls,
     house,
+    imports,
     lfg,
     linking,
     matches,
@@ -44,6 +45,7 @@ FEATURES = (
     halls.FEATURE,
     house.FEATURE,
     moderation.FEATURE,
+    imports.FEATURE,
     pairing.FEATURE,
 )
 

@@ -48,6 +48,7 @@ class Option:
     group: SettingGroup = SettingGroup.GAMES  # For a hall setting, its page of `/admin set`.
 
     names_player: ClassVar[bool] = False
+    takes_file: ClassVar[bool] = False
     runs_on: ClassVar[bool] = False  # Whether a typed value may have spaces without quotes.
     completes: ClassVar[bool] = False  # Whether a platform should offer `suggestions` while typing.
     is_free_text: ClassVar[bool] = False  # Whether it takes the words that no other option `recognises`.

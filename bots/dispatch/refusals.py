@@ -53,6 +53,8 @@ WORDING: RefusalWording = {
         given=quoted(d["given"]),
     ),
     "bad_option.role": lambda d: msg("Mention the role or give its id, or write none."),
+    "bad_option.attach": lambda d: msg("Attach the file itself. I open no paths or links."),
+    "bad_option.no_file": lambda d: msg("{given} is not a file that I can read.", given=Code(d["given"])),
     "bad_option.twice": lambda d: msg("{option} is given twice. Give it once.", option=Code(d["option"])),
     "bad_option.empty": lambda d: msg("{option} needs a value after it.", option=Code(d["option"])),
     "bad_option.surplus": lambda d: msg("I don't know what to do with {given}.", given=quoted(d["given"])),
@@ -101,6 +103,10 @@ WORDING: RefusalWording = {
     "not_allowed.secret": lambda d: msg(
         "Everyone can read what is typed here, so I did not use it. Press the button to choose in private."
     ),
+    "not_allowed.barred_until": lambda d: msg(
+        "A manager has barred you from this hall's games until {when}. Your chips are still yours.",
+        when=When(d["at"]),
+    ),
     "not_allowed.barred": lambda d: msg(
         "A manager has barred you from this hall's games. Your chips are still yours."
     ),
@@ -124,6 +130,7 @@ WORDING: RefusalWording = {
     "try_again.in_doubt": lambda d: msg(
         "I lost touch with my records, and that may have gone through. Please check before you repeat it."
     ),
+    "try_again.resetting": lambda d: msg("Every wallet here is being reset. Try again in a minute."),
     "try_again.retired": lambda d: msg("Your wallet has just moved. Please try again."),
     "no_such_code": lambda d: msg("That code is wrong, used or expired. Get a new one, and try again."),
     "bad_option.must_play_first": lambda d: msg("They must use {play} themselves first.", play=Code("/play")),

@@ -289,10 +289,65 @@ class Reason(Row, table=True):
     expires: int | None = _big(default=None, index=True)  # Until its act is made.
 
 
+class Reversal(Row, table=True):
+    """What one reversal of a deal did to one account; see `core.store.dealings`."""
+
+    deal: str = Field(primary_key=True)
+    number: int = Field(primary_key=True)
+    account: str = Field(primary_key=True)
+    amount: int = _big()
+
+
+class Resetting(Row, table=True):
+    hall: str = Field(primary_key=True)
+    amount: int = _big()
+    channel: str
+    after: str
+
+
 class Tombstone(Row, table=True):
     mark: str = Field(primary_key=True)
     hall: str = Field(primary_key=True, index=True)
     daily_at: int = _big()
+
+
+# Imported balances. They name an account only by its keyed hash; see `core.store.imports`.
+
+
+class Importing(Row, table=True):
+    id: str = Field(primary_key=True)
+    hall: str
+    chat: str
+    platform: str
+    is_undo: bool
+    expires: int | None = _big(index=True)
+    members: int
+    total: int = _big()
+    channel: str
+    paid_to: str
+
+
+class Offer(Row, table=True):
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    importing: str = Field(primary_key=True)
+    mark: str = Field(primary_key=True)
+    amount: int | None = _big()
+
+
+class Imported(Row, table=True):
+    # Without it SQLite reuses ids, and a late payment could settle another account's row.
+    __table_args__ = (UniqueConstraint("mark", "hall", "chat"), {"sqlite_autoincrement": True})
+
+    id: int | None = _serial()
+    version: int
+    mark: str
+    hall: str = Field(index=True)
+    chat: str
+    amount: int | None = _big()
+    replaced: int | None = _big()
+    paid: int = _big()
+    settled: int | None = _big()
 
 
 # The outbox
@@ -363,7 +418,12 @@ identities = _core(Identity)
 presences = _core(Presence)
 attendances = _core(Attendance)
 reasons = _core(Reason)
+reversals = _core(Reversal)
+resettings = _core(Resetting)
 tombstones = _core(Tombstone)
+importings = _core(Importing)
+offers = _core(Offer)
+imported = _core(Imported)
 notices = _core(Notice)
 cards = _core(Card)
 spendings = _core(Spending)

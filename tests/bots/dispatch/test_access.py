@@ -26,6 +26,8 @@ SECRETS = ("Zelda", "Secret cup")
 
 def documented(command):
     """A button-only command is for everyone who is not barred, but for those that continue a typed one."""
+    if command.hidden and command.group == "admin":
+        return "managers"
     name = {"cup": "tournament new", "linking": "link"}.get(command.name, command.name)
     name = "admin item" if name in ("remove_item", "vouchers", "honour") else name
     row = re.search(rf"^\| `/{name}[ `].* \| ([^|]+) \|$", REFERENCE, re.MULTILINE)
