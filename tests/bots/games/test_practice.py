@@ -3,7 +3,8 @@
 import pytest
 
 PREFERRED = (
-    "Seal", "Safe",
+    "Seal",
+    "Safe",
     "Aim and fire",
     "Draw and aim",
     "Reload",
