@@ -5,6 +5,12 @@ from bots.dispatch.commands import Access, Command
 from core.halls.house import is_treasurer
 from core.machines.refusals import Refusal
 
+OPEN_CUPS = "open_cups"  # The hall setting that lets any member do what takes an organiser.
+
+
+async def is_organiser(call: Call) -> bool:
+    return await call.is_manager() or call.settings.organiser_role in call.request.roles
+
 
 async def check_access(call: Call, command: Command) -> None:
     if not call.hall and command.needs_hall and not command.personal:
@@ -15,7 +21,7 @@ async def check_access(call: Call, command: Command) -> None:
         return
     manager = await call.is_manager()
     if command.access is Access.ORGANISER:
-        if not manager and call.settings.organiser_role not in call.request.roles:
+        if not (await is_organiser(call) or call.settings.value(OPEN_CUPS, default=False)):
             raise Refusal("not_allowed", "organisers")
         return
     treasurer = is_treasurer(call.treasurer, call.player, manager=manager)

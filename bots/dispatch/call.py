@@ -211,7 +211,7 @@ class Call:
         """Open a table in this channel, or one that no channel hears of, with the caller as its host."""
         self.require_game_on(game)
         if not private:
-            await self._require_table_channel()
+            await self.require_table_channel()
         if bots:
             self.require_house_bots()
         ref = await self.unused_ref("match")
@@ -260,7 +260,7 @@ class Call:
         places = await self.read(Places(channels))
         return [places[channel].room for channel in channels]
 
-    async def _require_table_channel(self) -> None:
+    async def require_table_channel(self) -> None:
         allowed = self.settings.table_channels
         if allowed and self.visit.channel not in allowed:
             raise Refusal("not_allowed", "table_channels", rooms=await self.rooms(allowed))

@@ -200,6 +200,7 @@ async def _reply(call: Call, card: Card, *, replaces: bool = False) -> Reply:
         card.live,
         call.exposed_secret,
         language=language,
+        in_own_chat=card.in_own_chat,
     )
 
 

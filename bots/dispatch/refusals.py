@@ -170,8 +170,16 @@ def refusal_card(refusal: Refusal, call: Call) -> Card:
     buttons = []
     if command and refusal.code == "ambiguous_match" and "matches" in refusal.details:
         option = refusal.details.get("option", "match")
+        names = dict(zip(refusal.details["matches"], refusal.details.get("names", ()), strict=False))
         choices = [
-            Button(match, command.name, {**call.carried(), option: match}, replaces=True, once=call.token)
+            Button(
+                Joined([names[match], match], " ") if match in names else match,
+                command.name,
+                {**call.carried(), option: match},
+                replaces=True,
+                once=call.token,
+                formerly=[match],
+            )
             for match in refusal.details["matches"]
         ]
         buttons = [button for button in choices if fits(button, call.services[Commands])]

@@ -113,6 +113,7 @@ class Reply:
     exposed_secret: bool = False  # What was typed should be deleted.
     storage_down: bool = False  # The request may not have been recorded, and can safely be made again.
     language: str = ENGLISH
+    in_own_chat: bool = False
 
     @property
     def is_typo(self) -> bool:

@@ -9,9 +9,11 @@ from bots.presentation.cards import Button, Card
 from bots.presentation.text import Code, Joined, Lasting, Text, When, Who, msg, pinged
 from core.halls.state import AboutPlayer
 from core.machines.machine import Event
+from core.matches.bookings import POSTPONE
 from core.matches.missing import MISSING
-from core.matches.moves import Called, Extended
+from core.matches.moves import AwayNews, Called, Extended
 from core.matches.views import MatchView, is_running
+from core.players.away import AWAY
 
 
 def match_news(event: Event, view: MatchView, game: Plugin) -> Card | None:
@@ -66,6 +68,17 @@ def _shared_news(event: Event, view: MatchView, game: Plugin) -> Card | None:
             when=when,
         )
         return Card([line])
+    if event.name == POSTPONE:
+        return Card([msg("⏳ {match} has more time. The new deadline: {when}.", match=match, when=when)])
+    if event.name == AWAY:
+        away = event.read(AwayNews)
+        line = msg(
+            "🌴 {player} is away until: {when}. Their clock at {match} stops meanwhile.",
+            player=Who(away["player"]),
+            when=When(away["until"]),
+            match=match,
+        )
+        return Card([line, pinged(away["players"])] if away["players"] else [line])
     if event.name != "reminded":  # One of the game's own, which it does not word.
         return None
     players = pinged(event.read(Called)["players"])

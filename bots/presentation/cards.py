@@ -69,6 +69,7 @@ class Card:
     live: bool = False  # It shows a match in progress, and is kept up to date where it is posted.
     stays: bool = False  # An ended match's card that is left whole, since no message tells its result.
     private: bool = False  # For the caller's eyes only, however its command usually answers.
+    in_own_chat: bool = False  # Where a bot cannot start a private chat, this answer leads them to open it.
     quiet: bool = False  # It says only what the channel is told anyway.
 
     @property

@@ -27,6 +27,7 @@ class Game(ABC, Generic[G]):
     # At a tournament's tables: the options and times, the deadlines that make a no-show, and if four can sit.
     event_options: Mapping[str, int | str] = MappingProxyType({})
     event_timeout: int = 45
+    event_turns: int = 10  # How many deadlines a table usually takes, so that a league's fit in its period.
     least_timeout: int = 30
     no_show_deadlines: int = 2
     has_heats: bool = False
@@ -62,6 +63,10 @@ class Game(ABC, Generic[G]):
     def extended(self, game: G, table: Table) -> G:
         """Follow the table's clock, which an outage or a pause may have moved."""
         return game
+
+    def earliest_deadline(self, game: G) -> int:
+        """How far the deadline may come forward, when a player is back early from time away."""
+        return 0
 
     def reseeded(self, game: G, table: Table) -> G:
         """Follow a new match secret.

@@ -24,13 +24,15 @@ from core.machines.machine import (
     typed,
 )
 from core.machines.refusals import Refusal, whole_number
-from core.matches import bookings
+from core.matches import absences, bookings
 from core.matches.finished import MatchFinished, Scored
 from core.matches.game import Game
 from core.matches.moves import Extend, Open, TableMove, Void
 from core.matches.seating import BOT_PREFIX, Seat, Seating, is_bot
 from core.matches.table import Table
 from core.matches.views import MatchView, SeatView
+from core.players.away import AWAY, TableAway
+from core.players.state import member_ref
 
 G = TypeVar("G")
 BOARDS = {"waiting": "open", "playing": "live", "finished": "ended"}
@@ -79,12 +81,15 @@ class MatchMachine(Machine[Match[G]]):
             self.rules.screen(state.game, table, move)
             _check_current(state.seating, move)
             bookings.note_move(table, move)
-            game = self._move(state.game, table, move)
+            game = self.rules.extended(state.game, table) if bookings.keep_open(table) else state.game
+            game = self._move(game, table, move)
+            bookings.end_call_if_begun(table, state.seating)
+            game = self._follow_absences(game, table, move, context)
         after = Match(table.seating, game)
         if table.seating.booking and table.seating.is_over:
             scores = self.rules.scores(game, table.seating)
             table.sends.append(bookings.report(table, self._placings(after), scores))
-        told, facts = _notices(table), self._facts(after, table, context)
+        told, facts = _notices(table, is_new=state is None), self._facts(after, table, context)
         return Step(after, table.events, table.transfers, table.sends, told, table.last_closed, facts=facts)
 
     def view(self, state: Match[G], viewer: str | None) -> View:
@@ -124,7 +129,9 @@ class MatchMachine(Machine[Match[G]]):
             return []
         bots = filter(is_bot, self._awaited(state))
         timers = [Due(Move("bot_turn", bot), seating.updated_at, think=True) for bot in bots]
-        if seating.countdown:
+        if seating.countdown and seating.is_being_called:
+            timers.append(bookings.call_timer(seating))
+        elif seating.countdown:
             if seating.countdown.remind_at is not None:
                 timers.append(Due(Move("remind"), seating.countdown.remind_at))
             timers.append(Due(Move("claim"), seating.countdown.deadline))
@@ -216,6 +223,8 @@ class MatchMachine(Machine[Match[G]]):
             case name if name in bookings.OWN_MOVES:
                 bookings.own_move(table, move)
                 return self.rules.extended(game, table)
+            case name if name == AWAY:
+                absences.note(table, move.read(TableAway), self._shared_view(game, table))
             case name if name == RESEED:
                 table.recommit()
                 game = self.rules.reseeded(game, table)
@@ -226,6 +235,22 @@ class MatchMachine(Machine[Match[G]]):
             case _:
                 return self.rules.play(game, table, move)
         return game
+
+    def _follow_absences(self, game: G, table: Table, move: Move, context: Context) -> G:
+        if not table.seating.away:
+            return game
+        if move.actor:
+            absences.note_return(table, move.actor, member_ref(context.hall, move.actor))
+        has_moved = absences.hold_clock(
+            table,
+            self._shared_view(game, table),
+            no_show_deadlines=self.rules.no_show_deadlines,
+            earliest=self.rules.earliest_deadline(game),
+        )
+        return self.rules.extended(game, table) if has_moved else game
+
+    def _shared_view(self, game: G, table: Table) -> MatchView:
+        return typed(MatchView, self.view(Match(table.seating, game), None))
 
     def _way_out(self, seating: Seating, player: str | None) -> str:
         if not seating.seat_of(player):
@@ -285,12 +310,12 @@ class MatchMachine(Machine[Match[G]]):
         return [list(place) for place in self.rules.placings(state.game, state.seating)]
 
 
-def _notices(table: Table) -> list[Notice]:
+def _notices(table: Table, *, is_new: bool = False) -> list[Notice]:
     """News goes first: it matters more than an edit when messages are scarce."""
     card = Notice(table.seating.channel, surface=table.needs_move)
     ends_round = {"ends_round": table.last_closed is not None}
     news = [replace(each, about={**(each.about or {}), **ends_round}) for each in table.news]
-    return bookings.routed(table.seating, [*news, card])
+    return bookings.routed(table.seating, [*news, card], is_new=is_new)
 
 
 def _void_without_rules(table: Table, move: Move) -> None:

@@ -18,6 +18,9 @@ class BookingTerms(TypedDict):
     tournament: str
     home: str  # The channel that its side room is beside.
     copies: list[str]  # Private channels that it is also shown in.
+    waits_for_call: NotRequired[bool]  # Its deadline only ever moves later. Older tables' came forward.
+    in_arena: NotRequired[bool]
+    away_limit: NotRequired[int]
 
 
 class Open(TableMove):
@@ -43,6 +46,16 @@ class Void(TypedDict, total=False):
 class Hold(TypedDict):
     paused: bool
     count: int  # Of the tournament's pauses and resumes, so that a late one is known.
+
+
+class Postpone(TypedDict):
+    seconds: int
+
+
+class AwayNews(TypedDict):
+    player: str
+    until: int
+    players: list[str]  # Their opponents.
 
 
 class Extend(TypedDict):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from core.machines.machine import Notice
+
 Status: TypeAlias = Literal["waiting", "playing", "finished", "cancelled"]
 BOT_PREFIX = "bot-"
 
@@ -39,14 +41,30 @@ class Round:
 
 @dataclass(frozen=True, slots=True)
 class Countdown:
+    """One turn's clock. While a player is away it stands still, and the deadline allows for that."""
+
     started: int
     deadline: int
     remind_at: int | None
+    stopped_until: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Absence:
+    """What a table knows of a player's time away, which is over once `until` has passed."""
+
+    until: int
+    count: int  # Of their goings and returns, so that one which arrives late is known.
+    after_turn: int | None = None  # The start of a turn whose clock runs on, since someone had sealed.
+    told: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Booking:
-    """A tournament's hold on a table. `lapses` counts passed deadlines, and `holds` pauses and resumes."""
+    """A tournament's hold on a table. `lapses` counts passed deadlines, and `holds` pauses and resumes.
+
+    Until its `calls_left` have gone out, no deadline is enforced, and the table keeps its `held_news`.
+    """
 
     tournament: str
     home: str
@@ -58,6 +76,10 @@ class Booking:
     lapses: int = 0
     holds: int = 0
     paused_at: int | None = None
+    calls_left: int = 0
+    held_news: tuple[Notice, ...] = ()
+    in_arena: bool = False
+    away_limit: int | None = None  # The moment past which a player's time away may not hold it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +105,7 @@ class Seating:
     end_reason: str = ""
     is_standing: bool = False
     booking: Booking | None = None
+    away: dict[str, Absence] = field(default_factory=dict)
 
     @property
     def is_over(self) -> bool:
@@ -91,6 +114,11 @@ class Seating:
     @property
     def is_paused(self) -> bool:
         return self.booking is not None and self.booking.paused_at is not None
+
+    @property
+    def is_being_called(self) -> bool:
+        """Whether it is a tournament's table whose players have yet to be told of it."""
+        return self.booking is not None and self.booking.calls_left > 0
 
     @property
     def is_full(self) -> bool:

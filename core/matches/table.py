@@ -11,7 +11,7 @@ from core.machines.refusals import Refusal
 from core.matches.finished import Score
 from core.matches.largest_pots import Size, leaders_ref
 from core.matches.moves import RoundClosed, RoundOpened, TableMove
-from core.matches.seating import Booking, Countdown, Round, Sealed, Seat, Seating, is_bot
+from core.matches.seating import Absence, Booking, Countdown, Round, Sealed, Seat, Seating, is_bot
 from core.matches.telling import PROMPT_SECONDS, SLOW_SECONDS, About, stage_of
 from core.players.reminders import Remind, Summon
 from core.players.seats import Sit, Stand
@@ -97,6 +97,9 @@ class Table:
 
     def set_booking(self, booking: Booking) -> None:
         self._change(booking=booking)
+
+    def set_absence(self, player: str, absence: Absence) -> None:
+        self._change(away={**self.seating.away, player: absence})
 
     def make_standing(self) -> None:
         """Make it a table that outlives its players: its host is not seated, and it never expires."""
@@ -239,7 +242,15 @@ class Table:
         """Move the deadline on into a time of grace, which has no reminder."""
         countdown = self.seating.countdown
         assert countdown is not None
-        self._change(countdown=Countdown(countdown.started, countdown.deadline + seconds, None))
+        self._change(countdown=replace(countdown, deadline=countdown.deadline + seconds, remind_at=None))
+
+    def shift_clock(self, seconds: int, stopped_until: int | None = None) -> None:
+        """Move the deadline and its reminder together."""
+        clock = self.seating.countdown
+        assert clock is not None
+        remind_at = None if clock.remind_at is None else clock.remind_at + seconds
+        stopped_until = clock.stopped_until if stopped_until is None else stopped_until
+        self._change(countdown=Countdown(clock.started, clock.deadline + seconds, remind_at, stopped_until))
 
     def remind(self, players: Sequence[str]) -> None:
         countdown = self.seating.countdown
@@ -265,8 +276,7 @@ class Table:
             if start < countdown.deadline + lost:
                 lost += max(0, end - max(start, countdown.started))
         if lost:
-            remind_at = None if countdown.remind_at is None else countdown.remind_at + lost
-            self._change(countdown=Countdown(countdown.started, countdown.deadline + lost, remind_at))
+            self.shift_clock(lost)
         if lost and announce:
             self.announce("extended", seconds=lost, back=gaps[-1][1], deadline=countdown.deadline + lost)
 

@@ -117,6 +117,7 @@ def take_over(member: Member | None, move: Move, kind: type[Member]) -> Step[Mem
         played=added(member.played, other.played),
         ratings=other.ratings | {game: member.ratings[game] for game in surer},
         career=member.career.merged(other.career, surer),
+        absences=(*member.absences, *other.absences),
         notify=called.notify,
         private_channel=called.private_channel,
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from core.machines.machine import Context, Listing, Machine, Move, Step
 from core.machines.refusals import Refusal
-from core.players import closed_accounts, records, reminders, rerating, seats, wallets
+from core.players import away, closed_accounts, records, reminders, rerating, seats, wallets
 from core.players.state import Member, MemberView, member_view
 
 MOVES: Mapping[str, Callable[[Member, Move, Context], Step[Member]]] = {
@@ -20,6 +20,8 @@ MOVES: Mapping[str, Callable[[Member, Move, Context], Step[Member]]] = {
     "notify": reminders.choose,
     "call": reminders.summon,
     "remind": reminders.remind,
+    "away": away.go,
+    "back": away.back,
 }
 
 

@@ -64,7 +64,7 @@ def remind(member: Member, move: Move, context: Context) -> Step[Member]:
     turn = member.turns.get(args["match"])
     if turn is None or turn.round != args["round"]:
         turn = Turn(args["round"], args["channel"], None)
-    if turn.reminded:
+    if turn.reminded or (turn.merge_from and member.away_until > context.now):
         return Step(member)
     if turn.merge_from is None:
         return Step(member, notices=_nudge(member, "reminded", {args["match"]: turn.round}, args["channel"]))

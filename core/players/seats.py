@@ -5,6 +5,7 @@ from typing import NotRequired, TypedDict
 
 from core.machines.machine import Context, Move, Step
 from core.machines.refusals import Refusal
+from core.players import away
 from core.players.records import with_points
 from core.players.state import HOSTING, Member, require_active
 
@@ -27,7 +28,8 @@ def sit(member: Member, move: Move, context: Context) -> Step[Member]:
     """Take a seat. A tournament's is never refused, as that would undo the result that led to it."""
     args = move.read(Sit)
     match, only, limit = args["match"], args["only"], args["limit"]
-    if not args.get("booked", limit is None):  # In older journals, only a tournament's seat had no limit.
+    is_booked = args.get("booked", limit is None)  # In older journals, only such a seat had no limit.
+    if not is_booked:
         require_active(member)
     for other, game in member.seats.items():
         if only and game == only:
@@ -36,7 +38,8 @@ def sit(member: Member, move: Move, context: Context) -> Step[Member]:
     alike = [other for other in member.seats if other.endswith(HOSTING) == match.endswith(HOSTING)]
     if limit is not None and len(alike) >= limit:
         raise Refusal("not_allowed", "too_many_matches", most=limit)
-    return Step(replace(member, seats={**member.seats, match: only}))
+    step = away.on_sitting(member, match, context.now, is_booked=is_booked)
+    return replace(step, state=replace(step.state, seats={**member.seats, match: only}))
 
 
 def stand(member: Member, move: Move, context: Context) -> Step[Member]:

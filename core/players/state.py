@@ -46,7 +46,14 @@ class Member:
     private_channel: str = ""
     turns: dict[str, Turn] = field(default_factory=dict)
     entries: int = 0  # Tournaments entered.
+    absences: tuple[tuple[int, int], ...] = ()  # When each of their recent times away began and ends.
+    away_count: int = 0  # Of their goings and returns.
     heir: str | None = None  # Once they are linked away or erased, the account that their chips go to.
+
+    @property
+    def away_until(self) -> int:
+        """When their latest time away ends, or ended."""
+        return max((end for _, end in self.absences), default=0)
 
 
 class MemberView(CareerView):

@@ -159,6 +159,14 @@ class Names(Query[dict[str, Named]]):
 
 
 @dataclass(frozen=True)
+class LastSeen(Query[tuple[Person, str] | None]):
+    """The account that a player last used in a hall, without its name, and the key of that chat."""
+
+    hall: str
+    player: str
+
+
+@dataclass(frozen=True)
 class FindPlayers(Query[list[str]]):
     """Find players by what someone typed.
 

@@ -1,15 +1,16 @@
 """Knockout and double elimination: a fixed plan of slots, filled in as results arrive."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from core.tournaments.fixtures import DrawnFixture, Fixture, Standing
 from core.tournaments.ranking import by_survival
 
 _FINAL = "final-1-1"
 _DECIDER = "final-2-1"
+THIRD = "third"  # The bracket of the match for third place.
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,49 +34,65 @@ class _Slot:
     seats: tuple[_Seat, _Seat]
 
 
-def next_fixtures(
-    double: bool, size: int, tables: Sequence[DrawnFixture], gone: Collection[int]
-) -> list[Fixture]:
+class Shape(NamedTuple):
+    """What a bracket's plan follows from."""
+
+    size: int
+    double: bool = False
+    third: bool = False
+
+
+def next_fixtures(shape: Shape, tables: Sequence[DrawnFixture], gone: Collection[int]) -> list[Fixture]:
+    drawn = {table.fixture.key for table in tables}
+    return [
+        Fixture(slot.key, slot.round, slot.bracket, players)
+        for slot, seeds in _reached(shape, tables, gone)
+        if slot.key not in drawn and (players := tuple(seed for seed in seeds if seed not in gone))
+    ]
+
+
+def passed_over(shape: Shape, tables: Sequence[DrawnFixture], gone: Collection[int], seed: int) -> str | None:
+    """The key of the slot that a seed who has gone would have played in next, if it is known."""
+    seated = {table.fixture.key for table in tables if seed in table.fixture.players}
+    reached = _reached(shape, tables, gone)
+    return next((slot.key for slot, seeds in reached if seed in seeds and slot.key not in seated), None)
+
+
+def _reached(
+    shape: Shape, tables: Sequence[DrawnFixture], gone: Collection[int]
+) -> Iterator[tuple[_Slot, list[int]]]:
+    """Each slot whose players are known, with those players, whether or not they have gone."""
     drawn = {table.fixture.key: table for table in tables}
     # Who comes out of each settled slot. None is nobody; a slot that is missing is not settled yet.
     known: dict[_From, int | None] = {}
-    fixtures = []
-    for slot in _plan(double, size):
+    for slot in _plan(shape):
         table = drawn.get(slot.key)
-        if table is not None:
-            if table.places is not None:
-                known[_From(slot.key, True)], known[_From(slot.key, False)] = _winner_and_loser(table)
-            continue
+        if table is not None and table.places is not None:
+            known[_From(slot.key, True)], known[_From(slot.key, False)] = _winner_and_loser(table)
         if any(isinstance(seat, _From) and seat not in known for seat in slot.seats):
             continue
         if slot.key == _DECIDER and not _needs_decider(drawn.get(_FINAL)):
             continue
-        seeds = (known[seat] if isinstance(seat, _From) else seat for seat in slot.seats)
-        players = tuple(seed for seed in seeds if seed is not None and seed < size and seed not in gone)
-        if players:
-            fixtures.append(Fixture(slot.key, slot.round, slot.bracket, players))
-        else:
+        sources = (known[seat] if isinstance(seat, _From) else seat for seat in slot.seats)
+        seeds = [seed for seed in sources if seed is not None and seed < shape.size]
+        yield slot, seeds
+        if table is None and all(seed in gone for seed in seeds):
             known[_From(slot.key, True)] = known[_From(slot.key, False)] = None
-    return fixtures
 
 
-def dependents(double: bool, size: int, tables: Sequence[DrawnFixture], key: str) -> list[str]:
+def dependents(shape: Shape, tables: Sequence[DrawnFixture], key: str) -> list[str]:
     # The plan is followed rather than the players, because a slot that nobody reached has no table.
     reached = {key}
-    for slot in _plan(double, size):
+    for slot in _plan(shape):
         if any(isinstance(seat, _From) and seat.key in reached for seat in slot.seats):
             reached.add(slot.key)
     reached.remove(key)
     return [table.fixture.key for table in tables if table.fixture.key in reached]
 
 
-def slots(double: bool, size: int) -> list[Fixture]:
+def slots(shape: Shape) -> list[Fixture]:
     """The whole bracket with nobody in it. The decider is left out, since it may never be played."""
-    return [
-        Fixture(slot.key, slot.round, slot.bracket, ())
-        for slot in _plan(double, size)
-        if slot.key != _DECIDER
-    ]
+    return [Fixture(slot.key, slot.round, slot.bracket, ()) for slot in _plan(shape) if slot.key != _DECIDER]
 
 
 def standings(size: int, tables: Sequence[DrawnFixture], gone: Collection[int]) -> list[Standing]:
@@ -86,6 +103,9 @@ def standings(size: int, tables: Sequence[DrawnFixture], gone: Collection[int]) 
             continue
         fixture = table.fixture
         winner, loser = _winner_and_loser(table)
+        if fixture.bracket == THIRD:  # Its winner goes ahead of the other who lost a semi-final.
+            out |= {} if winner is None else {winner: (False, fixture.round - 1, 1)}
+            continue
         second_chance = fixture.bracket == "upper" or (fixture.key == _FINAL and _needs_decider(table))
         for seed in fixture.players:
             if seed != winner and not (seed == loser and second_chance):
@@ -108,8 +128,9 @@ def _needs_decider(final: DrawnFixture | None) -> bool:
 
 
 @lru_cache(maxsize=32)
-def _plan(double: bool, size: int) -> tuple[_Slot, ...]:
+def _plan(shape: Shape) -> tuple[_Slot, ...]:
     """Every slot of the bracket, each after those that feed it."""
+    size, double, third = shape
     slots: list[_Slot] = []
 
     def add_round(
@@ -128,6 +149,8 @@ def _plan(double: bool, size: int) -> tuple[_Slot, ...]:
     while len(upper) > 1:
         upper, losers = add_round("upper" if double else "main", len(drops) + 1, upper[::2], upper[1::2])
         drops.append(losers)
+    if third and size >= 4:
+        add_round(THIRD, len(drops), drops[-2][:1], drops[-2][1:])
     if double:
         lower = drops[0]
         for wave, losers in enumerate(drops[1:]):

@@ -38,6 +38,44 @@ class Awarded(TypedDict):
     by_lot: bool  # Whether lots decided who else goes on.
 
 
+class Replaced(Dropped):
+    substitute: str
+
+
+class Seeded(Dropped):
+    place: int
+
+
+class Reinstated(Dropped):
+    redrawn: int  # How many tables they get back, or are drawn again.
+
+
+class Postponed(Acted):
+    match: str
+    players: list[str]
+    seconds: int
+
+
+class LeftOut(EntrantsPinged):
+    why: str  # "checkin" or "full".
+
+
+class Told(TypedDict):
+    """The data of `barred` and `rested`, which are for one player, and of `series_rests`."""
+
+    player: str
+
+
+class Played(TypedDict):
+    """An arena's table as settled or corrected. Only the journal keeps them all."""
+
+    key: str
+    match: str | None
+    players: list[str]
+    winners: list[str]
+    missing: list[str]
+
+
 class Cancelled(TypedDict):
     reason: str
 
@@ -51,7 +89,18 @@ class ByeLine(TypedDict):
 @final
 class OutLine(TypedDict):
     out: str
-    why: str  # "no_show" or "dropped".
+    why: str  # "no_show", "dropped" or "struck", which is dropped with every result.
+
+
+@final
+class ForgivenLine(TypedDict):
+    forgiven: str  # A no-show who stays in.
+    left: int  # How many more they may miss.
+
+
+@final
+class WalkoverLine(TypedDict):
+    walkover: str  # Its winner.
 
 
 @final
@@ -69,9 +118,9 @@ class NewTableLine(TypedDict):
     game: int | Literal["playoff"]  # Which game of a best-of it is.
 
 
-ResultLine: TypeAlias = ByeLine | OutLine | PlacesLine
+ResultLine: TypeAlias = ByeLine | OutLine | ForgivenLine | WalkoverLine | PlacesLine
 # Spelt out, because mypy does not narrow a union that has another inside it.
-NewsLine: TypeAlias = ByeLine | OutLine | PlacesLine | NewTableLine
+NewsLine: TypeAlias = ByeLine | OutLine | ForgivenLine | WalkoverLine | PlacesLine | NewTableLine
 
 
 class TablesNews(TypedDict):

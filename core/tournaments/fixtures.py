@@ -29,9 +29,19 @@ class DrawnFixture:
 
 
 @dataclass(frozen=True, slots=True)
+class TieBreaks:
+    """The figures that separate a league's players who are level on points, in the order that they count."""
+
+    buchholz: float | None  # Only in a Swiss.
+    direct: float | None  # Points from games among those still level, where there are any.
+    sonneborn_berger: float
+
+
+@dataclass(frozen=True, slots=True)
 class Standing:
     """An entrant's row in the standings. Those who are level all have the best of the places they span."""
 
     place: int
     seed: int
     points: float
+    tie_breaks: TieBreaks | None = None

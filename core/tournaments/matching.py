@@ -21,6 +21,8 @@ class SwissField(NamedTuple):
     """Half points, by rank."""
     met: list[list[int]]
     """The players at each earlier table. One alone had a bye."""
+    leaders_meet: bool = False
+    """Whether those who share the lead are to meet above all, as in the last round."""
 
 
 def pair(field: SwissField) -> list[list[int]]:
@@ -61,7 +63,8 @@ def _solve(field: SwissField) -> list[list[int]]:
 def _costs(field: SwissField) -> list[tuple[int, int, int]]:
     """Every legal pair and its cost. In an odd field, the rank after the last stands for the bye.
 
-    Each aim outweighs all those after it: the lowest bye, the nearest scores, the customary opponent.
+    Each aim outweighs all those after it: that the leaders meet, the lowest bye, the nearest scores, the
+    customary opponent.
     """
     scores, count = field.scores, len(field.scores)
     met = {tuple(sorted(ranks)) for ranks in field.met}
@@ -77,7 +80,10 @@ def _costs(field: SwissField) -> list[tuple[int, int, int]]:
                 # Squared, so that two small gaps are preferred to one large one.
                 gap = (scores[high] - scores[low]) ** 2
                 costs.append((high, low, per_score * gap + abs(wanted[high] - low) + abs(wanted[low] - high)))
-    return costs
+    if not field.leaders_meet:
+        return costs
+    leaders, per_leader = scores.count(max(scores, default=0)), per_bye * (count + 1)
+    return [(high, low, cost + per_leader * (high < leaders <= low)) for high, low, cost in costs]
 
 
 def _customary_opponents(scores: list[int], on_bye: int | None) -> list[int]:

@@ -22,6 +22,13 @@ class ChosenTerms(TypedDict, total=False):
     timeout: int
     timezone: str
     options: Data  # The game's own.
+    third: bool
+    every: int
+    absences: int
+    lasts: int
+    teams: list[str]
+    seriesbonus: int
+    is_official: bool
 
 
 class Bonus(TypedDict, total=False):
@@ -36,6 +43,9 @@ class OpenCup(Bonus):
     channel: str
     terms: NotRequired[ChosenTerms]
     edition: NotRequired[str]  # The whole `Terms` of a series' next edition, as JSON.
+    follows: NotRequired[str]
+    empty_before: NotRequired[int]
+    bonus_at: NotRequired[int]  # When the house is asked for the series' bonus.
 
 
 class ByOrganiser(TypedDict, total=False):
@@ -54,6 +64,37 @@ class CheckIn(TypedDict, total=False):
 
 class Join(CheckIn, total=False):
     private: str  # A private channel that their tables are also shown in.
+    direct: str  # Their private channel, whether or not that is so.
+    chat: str  # The key of the chat that they join from.
+    platform: str
+
+
+class Add(Join):
+    """Enters `player`, whose details the rest are."""
+
+    player: str
+
+
+class Replace(Add):
+    """Gives the place of `player` to `substitute`, whose details the rest are."""
+
+    substitute: str
+    begun: list[str]
+
+
+class Reinstate(TypedDict):
+    player: str
+    begun: list[str]  # The open tables at which someone has moved.
+
+
+class SetSeed(TypedDict):
+    player: str
+    place: int
+
+
+class PostponeTable(TypedDict):
+    match: str
+    seconds: int
 
 
 class Drop(TypedDict):

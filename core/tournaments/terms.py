@@ -1,19 +1,30 @@
-"""Checking an organiser's choices, and when a series meets next."""
+"""Checking an organiser's choices."""
 
 from dataclasses import replace
-from datetime import datetime, time, timedelta
+from datetime import datetime
 
 from core.engine.journal import from_json, to_json
 from core.machines.ledger import MAX_AMOUNT
 from core.machines.machine import Data
 from core.machines.refusals import Refusal, whole_number
 from core.time_zones import zone_named
-from core.tournaments.cup import Terms
+from core.tournaments.cup import BY_CHAT, LEAGUES, Terms
 from core.tournaments.moves import ChosenTerms
 
 MAX_SIZE, MAX_ROUND_ROBIN, MAX_ROUNDS = 1024, 32, 20
-PERIOD_DAYS = {"daily": 1, "weekly": 7}
 SERIES_CHECKIN = 15 * 60
+ARENA_SECONDS, SHORTEST_ARENA, LONGEST_ARENA = 1800, 300, 6 * 3600
+SHORTEST_PERIOD, LONGEST_PERIOD, LONGEST_TIMEOUT = 3600, 28 * 86400, 7 * 86400
+LEAGUE_ABSENCES, MOST_ABSENCES = 2, 31
+MOST_TEAMS, LONGEST_TEAM_NAME = 8, 20
+# The terms that came after the first rules, with the formats that take each.
+FORMATS_OF = {
+    "third": ("knockout",),
+    "every": LEAGUES,
+    "absences": LEAGUES,
+    "lasts": ("arena",),
+    "teams": ("arena",),
+}
 
 
 def checked(chosen: ChosenTerms, now: int, before: Terms | None = None) -> Terms:
@@ -42,19 +53,60 @@ def checked(chosen: ChosenTerms, now: int, before: Terms | None = None) -> Terms
     return terms
 
 
-def next_edition(terms: Terms, now: int) -> Terms:
-    """The terms of a series' next tournament, which starts at the same local time.
+def checked_anew(chosen: ChosenTerms, now: int, before: Terms | None = None) -> Terms:
+    """As `checked`, with the terms that came after the first rules."""
+    terms, given = checked(chosen, now, before), dict(chosen)
+    unset: Data = {}
+    for name, fitting in FORMATS_OF.items():
+        if terms.format not in fitting:
+            if given.get(name):
+                raise Refusal("bad_option", "format_lacks", option=name, formats=list(fitting))
+            unset[name] = getattr(Terms("", "", 0), name)
+    terms = replace(replace(terms, teams=tuple(terms.teams)), **unset)
+    if "every" in chosen and "absences" not in chosen and bool(terms.every) != bool(before and before.every):
+        terms = replace(terms, absences=LEAGUE_ABSENCES if terms.every else 0)
+    if terms.every:
+        _duration("every", terms.every, SHORTEST_PERIOD, LONGEST_PERIOD)
+        if terms.timeout > terms.every:
+            raise Refusal("bad_option", "timeout_over_period")
+    whole_number("absences", terms.absences, 0, MOST_ABSENCES)
+    whole_number("seriesbonus", terms.seriesbonus, 0, MAX_AMOUNT)
+    if not terms.repeat:
+        if chosen.get("seriesbonus"):
+            raise Refusal("bad_option", "needs_repeat")
+        terms = replace(terms, seriesbonus=0)
+    if not terms.is_official and (terms.fee or terms.repeat):
+        raise Refusal("not_allowed", "members_cup")
+    if "start" in chosen and terms.start is not None:
+        terms = replace(terms, month_week=0)
+    return _as_arena(terms) if terms.format == "arena" else terms
 
-    Editions whose start passed during an outage are skipped.
-    """
-    assert terms.start is not None
-    zone = zone_named(terms.timezone)
-    day, start = datetime.fromtimestamp(terms.start, zone).date(), terms.start
-    while start <= max(now, terms.start):
-        day += timedelta(days=PERIOD_DAYS[terms.repeat])
-        # Wall-clock arithmetic: a time that comes twice is its first, and a skipped one is an hour on.
-        start = int((datetime.combine(day, time(), zone) + timedelta(seconds=terms.local_time)).timestamp())
-    return replace(terms, start=start)
+
+def check_first_rules_know(chosen: ChosenTerms) -> None:
+    """Refuse changes that a tournament from before the newer rules cannot take."""
+    is_newer = chosen.get("format") == "arena" or chosen.get("repeat") in ("fortnightly", "monthly")
+    if is_newer or not chosen.keys().isdisjoint({*FORMATS_OF, "seriesbonus", "is_official"}):
+        raise Refusal("wrong_phase", "first_rules")
+
+
+def _as_arena(terms: Terms) -> Terms:
+    terms = replace(terms, lasts=terms.lasts or ARENA_SECONDS)
+    _duration("lasts", terms.lasts, SHORTEST_ARENA, LONGEST_ARENA)
+    if terms.timeout > terms.lasts:
+        raise Refusal("bad_option", "timeout_over_arena")
+    if terms.bestof > 1:
+        raise Refusal("bad_option", "arena_bestof")
+    if terms.teams and terms.prizes:
+        raise Refusal("bad_option", "team_prizes")
+    names = {name.casefold() for name in terms.teams if 0 < len(name) <= LONGEST_TEAM_NAME}
+    if terms.teams not in ((), BY_CHAT) and not 2 <= len(names) == len(terms.teams) <= MOST_TEAMS:
+        raise Refusal("bad_option", "teams", most=MOST_TEAMS, longest=LONGEST_TEAM_NAME)
+    return terms
+
+
+def _duration(option: str, seconds: int, least: int, most: int) -> None:
+    if not least <= seconds <= most:
+        raise Refusal("out_of_range", "duration", option=option, least=least, most=most)
 
 
 def as_text(terms: Terms) -> str:

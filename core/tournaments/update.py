@@ -10,6 +10,7 @@ from core.matches.match import match_ref
 from core.players.careers import Placed
 from core.players.state import member_ref
 from core.tournaments.cup import Contest, Cup, Entrant
+from core.tournaments.events import ResultLine, Told
 
 # The two rounds of chance that a tournament commits to when it opens.
 SEEDING_ROUND, TIE_BREAK_ROUND = 0, 1
@@ -29,9 +30,13 @@ class CupUpdate:
         self._news: list[Notice] = []
         self._escrow = ledger.escrow(context.hall, context.ref)
 
-    def step(self, *, shown: bool = True) -> Step[Cup]:
+    @property
+    def has_news(self) -> bool:
+        return any(notice.channel == self.cup.channel for notice in self._news)
+
+    def step(self, *, shown: bool = True, surface: bool = False) -> Step[Cup]:
         """The move's result. Unless it is not `shown`, the live card is redrawn too."""
-        card = [Notice(self.cup.channel, surface=bool(self._news))] if shown else []
+        card = [Notice(self.cup.channel, surface=surface or self.has_news)] if shown else []
         notices = [*self._news, *card]
         return Step(self.cup, self._events, self._transfers, self.sends, notices, facts=self.facts)
 
@@ -41,6 +46,13 @@ class CupUpdate:
     def set_entrant(self, index: int, entrant: Entrant) -> None:
         entrants = self.cup.entrants
         self.change(entrants=(*entrants[:index], entrant, *entrants[index + 1 :]))
+
+    def change_entrant(self, index: int, **changes: Any) -> None:
+        self.set_entrant(index, replace(self.cup.entrants[index], **changes))
+
+    def add_result(self, line: ResultLine) -> None:
+        """Keep a line for the next announcement."""
+        self.change(results=(*self.cup.results, line))
 
     def set_contest(self, index: int, contest: Contest) -> None:
         self.change(ties=(*self.cup.ties[:index], contest, *self.cup.ties[index + 1 :]))
@@ -53,6 +65,15 @@ class CupUpdate:
         """Journal an event and tell the channel. The move `then` is made once that message is out."""
         self.record(name, data or {})
         self._news.append(Notice(self.cup.channel, self._events[-1], then=Due(then) if then else None))
+
+    def tell(self, entrant: Entrant, name: str, *, or_channel: bool) -> None:
+        """Tell one player in private. If that fails, they may be told in the channel."""
+        self.record(name, Told(player=entrant.player))
+        fallback = self.cup.channel if or_channel else None
+        if entrant.direct:
+            self._news.append(Notice(entrant.direct, self._events[-1], fallback=fallback))
+        elif fallback:
+            self._news.append(Notice(fallback, self._events[-1]))
 
     def send_to_table(self, match: str, name: str, args: Fields | None = None) -> None:
         """Make a move at one of its tables.

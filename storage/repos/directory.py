@@ -158,6 +158,19 @@ def _recent_channels(person: Person, connection: Connection) -> list[Row[Any]]:
 
 
 @handles
+def read_last_seen(query: reads.LastSeen, connection: Connection) -> tuple[Person, str] | None:
+    row = connection.execute(
+        select(identities.c.platform, identities.c.id, chats.c.key)
+        .select_from(
+            identities.join(attendances, _ITS_ACCOUNT).join(chats, chats.c.key == attendances.c.chat)
+        )
+        .where(identities.c.player == query.player, chats.c.hall == query.hall)
+        .order_by(attendances.c.channel.is_(None), attendances.c.active_at.desc(), chats.c.key)
+    ).first()
+    return (Person(row.platform, row.id, ""), row.key) if row else None
+
+
+@handles
 def read_recent_channels(query: reads.RecentChannels, connection: Connection) -> list[Channel]:
     rows = _recent_channels(query.person, connection)[: query.limit]
     return [Channel(row.id, row.hall_now, channel_of(row, row.route).place) for row in rows]

@@ -8,13 +8,15 @@ from bots.gamekit.plugin import Games, Telling
 from bots.gamekit.recaps import ENDINGS
 from bots.presentation.cards import Card
 from core.machines.machine import typed
+from core.matches.bookings import POSTPONE
 from core.matches.telling import CALL_AFTER_SECONDS, About, stage_of
 from core.matches.views import MatchView, is_running, is_seated
+from core.players.away import AWAY
 from core.store.reads import QueuedNotice
 from core.store.writes import PutOff
 
 NOTHING = Plan()
-ALWAYS = (*ENDINGS, "removed", "extended", "restored")  # Of the table's own news.
+ALWAYS = (*ENDINGS, "removed", "extended", "restored", AWAY, POSTPONE)  # Of the table's own news.
 
 
 async def plan(to: Destination, notice: QueuedNotice) -> Plan | None:

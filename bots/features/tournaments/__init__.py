@@ -1,21 +1,56 @@
 """Tournaments: entering and organising them, and their cards, news and pictures."""
 
-from bots.dispatch.commands import usage_lines
-from bots.dispatch.feature import Feature, HelpTopic
+from collections.abc import Sequence
+
+from bots.dispatch.access import OPEN_CUPS
+from bots.dispatch.call import Call
+from bots.dispatch.commands import Access, Command
+from bots.dispatch.feature import Feature
 from bots.dispatch.notices import News
-from bots.dispatch.options import RoleId
+from bots.dispatch.options import RoleId, Switch
 from bots.dispatch.setting_groups import SettingGroup
-from bots.features.tournaments import departures, entering, notices, organising, refusals
+from bots.features.tournaments import (
+    creating,
+    departures,
+    entering,
+    help_pages,
+    notices,
+    organising,
+    refusals,
+    standings,
+    wizard,
+)
 from bots.gamekit.game_feature import games_in
 from bots.presentation.cards import Card
 from bots.presentation.text import msg
-from core.tournaments.machine import TournamentMachine
+from core.engine.journal import Outcome
+from core.tournaments.drafts import DraftMachine
+from core.tournaments.machine import FirstTournamentMachine, TournamentMachine
+
+
+async def _new(call: Call) -> Card | Outcome:
+    given = creating.given_terms(call)
+    return await (creating.create(call, given) if given else wizard.begin(call))
+
+
+def _organisers_commands(features: Sequence[Feature]) -> list[Command]:
+    plugins = list(games_in(features).values())
+    new = Command(
+        "tournament new",
+        msg("Set up a tournament that runs itself"),
+        _new,
+        [*creating.term_options(plugins), *creating.BY_NAME],
+        receipt=organising.receipt,
+        access=Access.ORGANISER,
+    )
+    return [new, wizard.command(plugins), *organising.commands(plugins)]
+
 
 FEATURE = Feature(
     name="tournaments",
-    machines=[TournamentMachine()],
-    commands=entering.COMMANDS,
-    commands_for=lambda features: organising.commands(list(games_in(features).values())),
+    machines=[FirstTournamentMachine(), TournamentMachine(), DraftMachine()],
+    commands=[*entering.COMMANDS, *standings.COMMANDS],
+    commands_for=_organisers_commands,
     groups={"tournament": msg("Enter or organise a tournament")},
     settings=[
         RoleId(
@@ -28,16 +63,17 @@ FEATURE = Feature(
             msg("The Discord role that is told of each new tournament"),
             group=SettingGroup.TOURNAMENTS,
         ),
+        Switch(
+            OPEN_CUPS,
+            msg("Whether any member may run one free tournament at a time"),
+            default=False,
+            group=SettingGroup.TOURNAMENTS,
+        ),
     ],
     refusals=refusals.WORDING,
     news=[News("tournament", notices.news_card, together=notices.fitting_one_message)],
     live_cards={"tournament": notices.live_card},
-    help={
-        "tournament": HelpTopic(
-            msg("Tournaments"),
-            lambda known: Card(usage_lines(known.in_group("tournament")), msg("Tournaments")),
-        )
-    },
+    help=help_pages.TOPICS,
     belongings=departures.cups_of,
     on_erasure=departures.withdraw,
     on_linking=departures.hand_over,

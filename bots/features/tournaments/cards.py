@@ -1,72 +1,42 @@
-"""How a tournament looks: its live card and its news."""
+"""A tournament's live card: its sign-up, its play or its result."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Mapping
 from functools import partial
 
+from bots.features.tournaments.names import FORMATS, figure, side_names, title
 from bots.features.tournaments.pictures import draw_tournament
 from bots.gamekit.plugin import Plugin
-from bots.presentation.cards import Button, Card
-from bots.presentation.text import (
-    Bold,
-    Code,
-    Joined,
-    Lasting,
-    RoleTag,
-    Text,
-    When,
-    Who,
-    chips,
-    msg,
-    nmsg,
-    pinged,
-)
-from core.machines.machine import Event
-from core.tournaments.cup import BEFORE_START, ENDED
-from core.tournaments.events import (
-    Acted,
-    Awarded,
-    Dropped,
-    EntrantsPinged,
-    NewsLine,
-    NewTableLine,
-    ResultLine,
-    Started,
-    TablesNews,
-    line_length,
-)
+from bots.presentation.cards import Button, Card, rows
+from bots.presentation.text import Bold, Code, Joined, Lasting, Text, When, Who, chips, msg, nmsg
+from core.tournaments.arena_scores import SCORERS
+from core.tournaments.cup import BEFORE_START, BY_CHAT, ENDED, LEAGUES
+from core.tournaments.ending import PLACES_FILLED
+from core.tournaments.series import RESTING
 from core.tournaments.view import CupView
 
-FORMATS = {
-    "knockout": msg("Knockout"),
-    "double": msg("Double elimination"),
-    "roundrobin": msg("Round robin"),
-    "swiss": msg("Swiss"),
-    "heats": msg("Heats"),
-}
-TIE_BREAKS = {
+FORMAT_NOTES = {
     "swiss": msg("Ties: Buchholz, then results among the tied, then Sonneborn-Berger."),
     "roundrobin": msg("Ties: results among the tied, then Sonneborn-Berger."),
+    "arena": msg("A win is 2 points and a draw 1. After two wins in a row, points double."),
 }
-REPEATS = {"daily": msg("It repeats daily."), "weekly": msg("It repeats weekly.")}
+REPEATS = {
+    "daily": msg("It repeats daily."),
+    "weekly": msg("It repeats weekly."),
+    "fortnightly": msg("It repeats every two weeks."),
+    "monthly": msg("It repeats monthly, on the same weekday."),
+}
 PLACES_SHOWN = 5
-LINES_PER_MESSAGE = 24
 
 
 def tournament_card(view: CupView, games: Mapping[str, Plugin]) -> Card:
-    """The live card, which shows the sign-up, the play or the result."""
     lines: list[Text]
     if view["phase"] in BEFORE_START:
         lines = _signup_lines(view)
     elif view["phase"] in ENDED:
         lines = _ending_lines(view)
     else:
-        playing = sum(table["open"] for table in view["tables"])
-        lines = [
-            msg("⏸️ Paused.")
-            if view["phase"] == "paused"
-            else nmsg("{n} table is being played.", "{n} tables are being played.", playing)
-        ]
+        lines = _playing_lines(view)
     terms: list[Text] = [
         games[view["game"]].title,
         FORMATS[view["format"]],
@@ -75,58 +45,30 @@ def tournament_card(view: CupView, games: Mapping[str, Plugin]) -> Card:
     terms += [msg("best of {games}", games=view["bestof"])] if view["bestof"] > 1 else []
     return Card(
         [Joined(terms, " · "), *lines],
-        _title(view),
-        [_buttons(view)],
+        title(view),
+        [*rows(main_buttons(view)), *rows(_other_buttons(view))],
         None if view["phase"] == "cancelled" else partial(draw_tournament, view),
         data=view,
-        call_buttons=_buttons(view),
+        call_buttons=main_buttons(view),
         brief=msg("🏆 {name} {id}: {state}", name=view["name"], id=Code(view["id"]), state=lines[0]),
         page=f"/tournament/{view['id']}",
         live=view["phase"] not in ENDED,
     )
 
 
-def lines_in(event: Event) -> int:
-    """How many of a message's lines an event takes. Only tables' news may share a message."""
-    if event.name != "tables":
-        return LINES_PER_MESSAGE
-    return sum(map(line_length, event.read(TablesNews)["lines"]))
-
-
-def tournament_news(events: Sequence[Event], view: CupView, games: Mapping[str, Plugin]) -> Card | None:
-    """The message for one event, or for several of tables' news. None if it is no longer worth sending."""
-    event = events[0]
-    if event.name == "tables":
-        return _tables_card([line for each in events for line in each.read(TablesNews)["lines"]], view)
-    if event.name in ("finished", "cancelled"):
-        return replace(tournament_card(view, games), live=False)
-    if event.name in ("reminded", "checkin_opened"):
-        if view["phase"] not in BEFORE_START:
-            return None
-        when = When(view["startAt"])
-        line = msg("⏰ It starts: {when}.", when=when)
-        if event.name == "checkin_opened":
-            line = msg("Check-in is open. Press Check in or lose your place. It starts: {when}.", when=when)
-        return Card(
-            [line, pinged(event.read(EntrantsPinged)["entrants"])], _title(view), [_buttons(view)], data=view
-        )
-    return Card([_event_line(event, view)], _title(view), data=view)
-
-
-def invitation(view: CupView, role: str, games: Mapping[str, Plugin]) -> Card | None:
-    """The message that pings the hall's tournament role, if it has one, when sign-up opens."""
-    if role == "none" or view["phase"] not in BEFORE_START:
-        return None
-    line = msg(
-        "{role}: sign-up is open for {game}.", role=RoleTag(role, ping=True), game=games[view["game"]].title
-    )
-    return Card([line, start_line(view)], _title(view), [_buttons(view)], data=view)
-
-
 def next_button(view: CupView) -> Button:
-    return Button(
-        msg("Where do I play next?"), "tournament next", {"tournament": view["id"]}, style="primary"
-    )
+    label = msg("Your table") if view["format"] == "arena" else msg("Where do I play next?")
+    return Button(label, "tournament next", {"tournament": view["id"]}, style="primary")
+
+
+def join_button(view: CupView, label: Text | None = None) -> Button:
+    usual = msg("Join for {fee}", fee=view["fee"]) if view["fee"] else msg("Join")
+    options: dict[str, str | int] = {"tournament": view["id"], "fee": view["fee"]}
+    return Button(label or usual, "tournament join", options, style="primary")
+
+
+def rest_button(view: CupView) -> Button:
+    return Button(msg("Rest"), "tournament rest", {"tournament": view["id"]})
 
 
 def start_line(view: CupView) -> Text:
@@ -136,24 +78,30 @@ def start_line(view: CupView) -> Text:
     return Joined([line, REPEATS[view["repeat"]]], " ") if view["repeat"] else line
 
 
-def _title(view: CupView) -> Text:
-    return msg("🏆 {name} ({id})", name=view["name"], id=view["id"])
-
-
-def _buttons(view: CupView) -> list[Button]:
+def main_buttons(view: CupView) -> list[Button]:
+    """What a player most likely wants, which also goes on the calls to them."""
     this = {"tournament": view["id"]}
+    if view["phase"] in ENDED:
+        return [Button(msg("Export"), "tournament export", this)]
     if view["phase"] not in BEFORE_START:
-        return (
-            [next_button(view)]
-            if view["phase"] not in ENDED
-            else [Button(msg("Export"), "tournament export", this)]
-        )
-    label = msg("Join for {fee}", fee=view["fee"]) if view["fee"] else msg("Join")
-    buttons = [Button(label, "tournament join", {**this, "fee": view["fee"]}, style="primary")]
+        joining = [join_button(view)] if view["lateEntry"] else []
+        return [next_button(view), *joining, *([rest_button(view)] if view["format"] == "arena" else [])]
+    buttons = [join_button(view)]
     if view["phase"] == "checkin":
         buttons.insert(0, Button(msg("Check in"), "tournament checkin", this, style="primary"))
     start = [] if view["startAt"] else [Button(msg("Start"), "tournament start", this)]
     return [*buttons, Button(msg("Leave"), "tournament leave", {**this, "before_start": 1}), *start]
+
+
+def _other_buttons(view: CupView) -> list[Button]:
+    this, buttons = {"tournament": view["id"]}, []
+    if view["standings"] and view["phase"] != "cancelled" and view["format"] in (*LEAGUES, "arena"):
+        buttons.append(Button(msg("Standings"), "tournament standings", this))
+    if view["phase"] in ENDED:
+        return buttons
+    if view["every"] and view["standings"]:
+        buttons += [Button(msg("Fixtures"), "tournament fixtures", this), Button(msg("Away…"), "away")]
+    return [*buttons, Button(msg("Organise…"), "tournament organise", this)]
 
 
 def _signup_lines(view: CupView) -> list[Text]:
@@ -168,11 +116,75 @@ def _signup_lines(view: CupView) -> list[Text]:
         lines.append(Bold(msg("Check-in is open.")))
     elif view["checkin"]:
         lines.append(msg("Check-in opens {time} before the start.", time=Lasting(view["checkin"])))
-    if view["pot"] or view["fee"]:
+    if view["teams"] and (view["pot"] or view["fee"]):
+        lines.append(msg("Fee {fee} · the winning side shares the pool by points", fee=chips(view["fee"])))
+    elif view["pot"] or view["fee"]:
         shares = Joined([msg("{percent}%", percent=share) for share in view["prizes"][:10]])
         lines.append(msg("Fee {fee} · prizes {shares}", fee=chips(view["fee"]), shares=shares))
-    lines += [TIE_BREAKS[view["format"]]] if view["format"] in TIE_BREAKS else []
-    return [*lines, msg("Seeding commitment: {hash}", hash=Code(view["commitments"][0]))]
+    return [
+        *lines,
+        *_format_lines(view),
+        msg("Seeding commitment: {hash}", hash=Code(view["commitments"][0])),
+    ]
+
+
+def _format_lines(view: CupView) -> list[Text]:
+    lines: list[Text] = []
+    if view["lasts"]:
+        lines.append(msg("It lasts {time}. Drop in and out as you like.", time=Lasting(view["lasts"])))
+    if view["teams"]:
+        teams = (
+            msg("your chat against the others") if tuple(view["teams"]) == BY_CHAT else Joined(view["teams"])
+        )
+        lines.append(msg("Teams: {teams}. Each side scores its best {count}.", teams=teams, count=SCORERS))
+    if view["every"]:
+        period, turn = Lasting(view["every"]), Lasting(view["timeout"])
+        lines.append(msg("Between rounds: {period}. For each turn: {turn}.", period=period, turn=turn))
+    if view["absences"]:
+        lines.append(
+            nmsg("{n} missed table is forgiven.", "{n} missed tables are forgiven.", view["absences"])
+        )
+    if view["third"]:
+        lines.append(msg("There is a match for third place."))
+    return [*lines, FORMAT_NOTES[view["format"]]] if view["format"] in FORMAT_NOTES else lines
+
+
+def _playing_lines(view: CupView) -> list[Text]:
+    playing = sum(table["open"] for table in view["tables"])
+    lines: list[Text] = [
+        msg("⏸️ Paused.")
+        if view["phase"] == "paused"
+        else nmsg("{n} table is being played.", "{n} tables are being played.", playing)
+    ]
+    if view["nextRoundAt"]:
+        lines.append(msg("The next round is due: {when}.", when=When(view["nextRoundAt"])))
+    if view["format"] != "arena":
+        return [*lines, msg("You can still join.")] if view["lateEntry"] else lines
+    if view["endsAt"]:
+        statuses = Counter(each["status"] for each in view["entrants"])
+        lines.append(msg("Join at any time. It ends: {when}.", when=When(view["endsAt"])))
+        lines.append(
+            msg(
+                "In: {playing} · resting: {resting}", playing=statuses["playing"], resting=statuses["resting"]
+            )
+        )
+    leaders = [
+        msg("{who} ({score})", who=Who(row["addr"]), score=figure(row["points"]))
+        for row in view["standings"][:3]
+        if row["points"]
+    ]
+    return [
+        *lines,
+        *side_lines(view),
+        *([msg("In the lead: {players}", players=Joined(leaders))] * bool(leaders)),
+    ]
+
+
+def side_lines(view: CupView) -> list[Text]:
+    """A team battle's score, if it is one."""
+    named = zip(side_names(view), view["sides"], strict=True)
+    scores = [Joined([name, side["points"]], " ") for name, side in named]
+    return [Bold(Joined(scores, " · "))] if scores else []
 
 
 def _ending_lines(view: CupView) -> list[Text]:
@@ -180,116 +192,28 @@ def _ending_lines(view: CupView) -> list[Text]:
         reasons = {
             "too_few": msg("Too few entered or checked in, so it is off."),
             "skipped": msg("This edition is skipped."),
+            "no_games": msg("No game was played, so it is off."),
+            "unentered": msg("Nobody entered this edition."),
+            RESTING: msg("Nobody has been entering, so the series is resting."),
         }
-        return [reasons.get(view["endReason"], msg("It was cancelled.")), msg("Every fee went back.")]
-    winners = [Who(row["addr"]) for row in view["standings"] if row["place"] == 1][:PLACES_SHOWN]
+        refunds = [msg("Every fee went back.")] if view["endReason"] not in ("unentered", RESTING) else []
+        return [reasons.get(view["endReason"], msg("It was cancelled.")), *refunds]
+    winners: list[Text] = [Who(row["addr"]) for row in view["standings"] if row["place"] == 1]
+    if view["sides"]:
+        winners = [
+            name for name, side in zip(side_names(view), view["sides"], strict=True) if side["place"] == 1
+        ]
     lines: list[Text] = [
-        Bold(msg("Won by {winners}!", winners=Joined(winners))) if winners else msg("Nobody won it.")
+        Bold(msg("Won by {winners}!", winners=Joined(winners[:PLACES_SHOWN])))
+        if winners
+        else msg("Nobody won it."),
+        *side_lines(view),
     ]
+    if view["endReason"] == PLACES_FILLED:
+        lines.append(msg("Nobody came to the final, so the places went to those who did play."))
     for row in view["standings"][:PLACES_SHOWN]:
         place = msg("#{place} {who}", place=row["place"], who=Who(row["addr"]))
         lines.append(Joined([place, chips(row["prize"])], ": ") if row["prize"] else place)
+    if unclaimed := view["pot"] - sum(row["prize"] for row in view["standings"]):
+        lines.append(msg("With no winner, this went to the house: {chips}.", chips=chips(unclaimed)))
     return lines
-
-
-def _tables_card(lines: Sequence[NewsLine], view: CupView) -> Card | None:
-    """Results, then the new tables that are still open."""
-    still_open = {table["match"] for table in view["tables"] if table["open"]}
-    results = [_result_line(line) for line in lines if "match" not in line]
-    new_tables = [_new_table_line(line) for line in lines if "match" in line and line["match"] in still_open]
-    if not results and not new_tables:
-        return None
-    return Card([*results, *new_tables], _title(view), [[next_button(view)]] if new_tables else [], data=view)
-
-
-def _result_line(line: ResultLine) -> Text:
-    if "out" in line:
-        who = Who(line["out"])
-        return (
-            msg("{who} did not turn up, and is out.", who=who)
-            if line["why"] == "no_show"
-            else msg("{who} is out.", who=who)
-        )
-    if "bye" in line:
-        return msg("{who} has a bye.", who=Who(line["bye"]))
-
-    scores = line["scores"]
-
-    def scored(player: str) -> Text:
-        return msg("{who} ({score})", who=Who(player), score=scores[player]) if scores else Who(player)
-
-    places = [Joined([scored(player) for player in place], " = ") for place in line["places"]]
-    if len(places) == 1:
-        return msg("Tied: {players}", players=places[0])
-    return msg("{winner} beat {losers}.", winner=places[0], losers=Joined(places[1:]))
-
-
-def stage_name(bracket: str, number: int) -> Text:
-    stages = {
-        "upper": msg("Upper {number}", number=number),
-        "lower": msg("Lower {number}", number=number),
-        "final": msg("Final"),
-    }
-    return stages.get(bracket, msg("Round {number}", number=number))
-
-
-def _new_table_line(line: NewTableLine) -> Text:
-    stage = stage_name(line["bracket"], line["round"])
-    if line["game"] != 1:
-        stage = Joined(
-            [
-                stage,
-                msg("play-off") if line["game"] == "playoff" else msg("game {number}", number=line["game"]),
-            ]
-        )
-    return msg(
-        "▶ {stage}: {players} at {match}",
-        stage=stage,
-        players=pinged(line["players"]),
-        match=Code(line["match"]),
-    )
-
-
-def _event_line(event: Event, view: CupView) -> Text:
-    """The sentence for an event that needs no more than one."""
-    match event.name:
-        case "started":
-            started = event.read(Started)
-            line = nmsg(
-                "It has begun, with {n} player.", "It has begun, with {n} players.", started["entrants"]
-            )
-            left_out = nmsg(
-                "{n} was left out, and got any fee back.",
-                "{n} were left out, and got any fees back.",
-                started["refunded"],
-            )
-            return Joined([line, left_out], " ") if started["refunded"] else line
-        case "awarded":
-            awarded = event.read(Awarded)
-            line = msg(
-                "The organiser awarded table {match} to {player}.",
-                match=Code(awarded["match"]),
-                player=Who(awarded["player"]),
-            )
-            lines = [line]
-            if awarded["by_lot"]:
-                lines.append(msg("Who else goes on was drawn by lot."))
-            if awarded["redrawn"]:
-                lines.append(msg("The tables that follow from it are drawn again."))
-            return Joined(lines, " ")
-        case "dropped":
-            dropped = event.read(Dropped)
-            return msg(
-                "{by} dropped {player}.", by=Who(dropped["by"]), player=Who(dropped["player"], ping=True)
-            )
-        case "edited":
-            return Joined(
-                [msg("{by} changed its terms.", by=Who(event.read(Acted)["by"])), start_line(view)], " "
-            )
-        case "restored":
-            return msg(
-                "♻️ I was put back from a backup. Anything since is undone, and draws have a new secret."
-            )
-        case "paused":
-            return msg("⏸️ {by} paused it. Every clock is stopped.", by=Who(event.read(Acted)["by"]))
-    return msg("▶️ {by} resumed it. The clocks run again.", by=Who(event.read(Acted)["by"]))

@@ -8,6 +8,7 @@ from core.machines.machine import Due, Move, typed
 from core.store.reads import Listed
 from core.tournaments.cup import tournament_ref
 from core.tournaments.moves import Succeed
+from core.tournaments.series import RESTING
 from core.tournaments.view import CupView, has_entered
 
 MOST_CUPS = 1000
@@ -46,6 +47,6 @@ async def _entered(call: Call, membership: Membership) -> list[CupView]:
 
 
 async def _current_cups(call: Call, membership: Membership) -> list[CupView]:
-    refs = await call.read(Listed(membership.hall, ["cups"], limit=MOST_CUPS))
+    refs = await call.read(Listed(membership.hall, ["cups", RESTING], limit=MOST_CUPS))
     views = [await call.services.engine.view(membership.hall, ref) for ref in refs]
     return [typed(CupView, view) for view in views if view]

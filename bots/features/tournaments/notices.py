@@ -3,13 +3,8 @@
 from collections.abc import Sequence
 
 from bots.dispatch.notices import Destination
-from bots.features.tournaments.cards import (
-    LINES_PER_MESSAGE,
-    invitation,
-    lines_in,
-    tournament_card,
-    tournament_news,
-)
+from bots.features.tournaments.cards import tournament_card
+from bots.features.tournaments.news import LINES_PER_MESSAGE, invitation, lines_in, tournament_news
 from bots.gamekit.plugin import Games
 from bots.presentation.cards import Card
 from core.machines.machine import Event, Ref, typed

@@ -1,149 +1,115 @@
-"""The commands for organisers: creating a tournament, changing it and correcting its results."""
+"""The commands for running a tournament: its start, its roster, its results and its clocks."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 from bots.dispatch.call import Call
-from bots.dispatch.commands import Access, Command
-from bots.dispatch.options import Amount, Choice, Duration, Number, Option, Phrase
+from bots.dispatch.commands import Command
+from bots.dispatch.options import Number, Option
 from bots.dispatch.player_option import Player
 from bots.dispatch.requests import Audience
-from bots.features.tournaments import cards
-from bots.features.tournaments.options import FORMAT_WORDS, Prizes, Start, Tournament, tournament_view
-from bots.gamekit.plugin import Games, Plugin
+from bots.features.tournaments import cards, creating
+from bots.features.tournaments.contacts import details_of
+from bots.features.tournaments.names import title
+from bots.features.tournaments.options import Delay, Entrant, TableId, Tournament, tournament_view
+from bots.gamekit.plugin import Plugin
 from bots.presentation.cards import Button, Card, rows
-from bots.presentation.text import Code, Sentence, Text, When, Words, chips, msg
+from bots.presentation.text import Code, Sentence, Text, When, Who, Words, msg
 from core.engine.journal import Outcome
-from core.halls.house import is_treasurer
-from core.machines.machine import Fields, Move, typed
+from core.machines.machine import Fields, Move
 from core.machines.refusals import Refusal
-from core.tournaments.cup import BEFORE_START, tournament_ref
-from core.tournaments.formats import FORMATS
-from core.tournaments.moves import Award, ByOrganiser, ChosenTerms, Drop, Edit, OpenCup
-from core.tournaments.terms import MAX_ROUNDS, MAX_SIZE, PERIOD_DAYS
-from core.tournaments.view import CupView
+from core.tournaments.cup import BEFORE_START, ENDED, tournament_ref
+from core.tournaments.moves import Award, ByOrganiser, Drop, PostponeTable, Reinstate, SetSeed
+from core.tournaments.series import RESTING
+from core.tournaments.tables import LONGEST_POSTPONEMENT
+from core.tournaments.terms import MAX_SIZE
+from core.tournaments.view import CupView, has_entered
 
-TERMS = (
-    "name",
-    "game",
-    "format",
-    "fee",
-    "prizes",
-    "size",
-    "start",
-    "checkin",
-    "repeat",
-    "bestof",
-    "rounds",
-    "timeout",
-)
-LONGEST_TIMEOUT = 2 * 86400
-FEES = (0, 10, 50, 100)
-NO_REPEAT = "no"
 ORGANISERS = msg("its organiser and managers")
-NAME = Phrase("name", msg("What it is called"), longest=48)
-FORMAT = Choice("format", msg("Knockout, if left out"), FORMATS, FORMAT_WORDS)
-FEE = Amount("fee", msg("Chips that each entrant pays into the prize pool"), share_of=None)
-START = Start("start", msg("Like friday 19:00, 7pm, in 2h or 2027-03-21 19:00"))
-REPEAT = Choice("repeat", msg("Open the next one when this one starts"), [*PERIOD_DAYS, NO_REPEAT])
-
-
-async def new(call: Call) -> Card | Outcome:
-    if not call.given(*TERMS, "bonus"):
-        return await wizard(call)
-    if call["game"] is None:
-        raise Refusal("bad_option", "choice", option="game", choices=list(call.services[Games]))
-    title = call.services[Games][call["game"]].title
-    default_name = Words(call.settings.language).plain(msg("{game} cup", game=title))
-    args = OpenCup(terms={"name": default_name, **_terms(call, None)}, channel=call.visit.channel)
-    if call.given("bonus"):
-        args["bonus"] = await _bonus(call)
-    ref = await call.unused_ref("tournament")
-    return await call.submit(
-        ref, Move("open", args=args, creates="tournament", secret=call.services.entropy.secret())
-    )
-
-
-async def wizard(call: Call) -> Card | Outcome:
-    """Set up a tournament by buttons, one question at a time.
-
-    The name comes last, because it is too long for a button to carry.
-    """
-    chosen = call.carried("game", "format", "fee", "start", "repeat", "unscheduled")
-
-    def ask(question: Text, option: str, answers: Sequence[tuple[Text, str | int]], *others: Button) -> Card:
-        buttons = [Button(label, "cup", {**chosen, option: value}, replaces=True) for label, value in answers]
-        return Card([question], msg("New tournament"), rows([*buttons, *others], 3), private=True)
-
-    def form(label: Text, option: str) -> Button:
-        return Button(label, "cup", chosen, asks=[option], replaces=True)
-
-    if "game" not in chosen:
-        return ask(
-            msg("Which game?"),
-            "game",
-            [(game.title, game.name) for game in call.services[Games].switched_on(call.settings)],
-        )
-    if "format" not in chosen:
-        has_heats = call.services[Games][call["game"]].rules[-1].has_heats
-        return ask(
-            msg("Which format?"),
-            "format",
-            [(cards.FORMATS[name], name) for name in FORMATS if has_heats or name != "heats"],
-        )
-    if "fee" not in chosen:
-        fees = [(chips(fee) if fee else msg("Free"), fee) for fee in FEES if fee <= call.settings.max_amount]
-        return ask(msg("What does it cost to enter? The fees are the prizes."), "fee", fees)
-    if "start" not in chosen and "unscheduled" not in chosen:
-        unscheduled = Button(msg("When I say"), "cup", {**chosen, "unscheduled": 1}, replaces=True)
-        soon = [(msg("In 15 minutes"), "in 15m"), (msg("In an hour"), "in 1h")]
-        return ask(msg("When does it start?"), "start", soon, form(msg("Other…"), "start"), unscheduled)
-    if "start" in chosen and "repeat" not in chosen:
-        question = msg("It starts: {when}. Should it repeat?", when=When(call["start"]))
-        return ask(
-            question,
-            "repeat",
-            [(msg("Just once"), NO_REPEAT), (msg("Daily"), "daily"), (msg("Weekly"), "weekly")],
-        )
-    if not call.given("name"):
-        return ask(msg("Last, what is it called?"), "name", [], form(msg("Name it…"), "name"))
-    return await new(call)
+OUT = ("dropped", "no_show")
+SUBSTITUTE = Player("substitute", msg("Who takes their place"))
 
 
 async def edit(call: Call) -> Outcome:
-    view = await tournament_view(call, call["tournament"])
-    if not call.given(*TERMS, "bonus"):
-        raise Refusal("bad_option", "nothing_to_edit")
-    args = Edit(terms=_terms(call, view))
-    if call.given("bonus"):
-        args["bonus"] = await _bonus(call)
-    return await _submit_as_organiser(call, "edit", args)
+    return await _submit(call, "edit", await creating.changes(call, await _own_cup(call)))
 
 
 async def drop(call: Call) -> Outcome:
-    return await _submit_as_organiser(call, "drop", Drop(player=call["player"]))
+    return await _submit(call, "drop", Drop(player=call["player"]))
 
 
 async def award(call: Call) -> Outcome:
-    view = await tournament_view(call, call["tournament"])
-    tables = [
-        await call.table_view(table["match"]) for table in view["tables"] if table["open"] and table["match"]
+    _require_unbarred(call, call["player"])
+    begun = await _begun(call, await _own_cup(call))
+    return await _submit(call, "award", Award(player=call["player"], match=call["match"], begun=begun))
+
+
+async def add(call: Call) -> Outcome:
+    await _own_cup(call)
+    return await _submit(call, "add", {**await details_of(call, call["player"]), "player": call["player"]})
+
+
+async def substitute(call: Call) -> Card | Outcome:
+    view = await _own_cup(call)
+    if call["substitute"] is None:
+        return await _ask_for_substitute(call, view)
+    named = {**call.given("player", "substitute"), "begun": await _begun(call, view)}
+    return await _submit(call, "replace", {**await details_of(call, call["substitute"]), **named})
+
+
+async def reinstate(call: Call) -> Outcome:
+    _require_unbarred(call, call["player"])
+    begun = await _begun(call, await _own_cup(call))
+    return await _submit(call, "reinstate", Reinstate(player=call["player"], begun=begun))
+
+
+async def seed(call: Call) -> Outcome:
+    return await _submit(call, "seed", SetSeed(player=call["player"], place=call["place"]))
+
+
+async def postpone(call: Call) -> Outcome:
+    return await _submit(call, "postpone", PostponeTable(match=call["match"], seconds=call["by"]))
+
+
+async def menu(call: Call) -> Card:
+    """A button for each thing that the organiser can do now."""
+    view = await _own_cup(call)
+    if view["phase"] in ENDED:
+        raise Refusal("wrong_phase", f"cup_{view['phase']}")
+    this = {"tournament": view["id"]}
+    if call["cancelling"]:
+        yes = Button(msg("Yes, call it off"), "tournament cancel", this, replaces=True, style="danger")
+        no = Button(msg("Back"), "tournament organise", this, replaces=True)
+        return Card([msg("Call it off, and give every fee back?")], title(view), [[yes, no]])
+    is_early = view["phase"] in BEFORE_START
+    acts = [
+        ("start", msg("Start now"), is_early),
+        ("pause", msg("Pause"), view["phase"] == "running"),
+        ("resume", msg("Resume"), view["phase"] == "paused"),
+        ("add", msg("Add a player"), is_early or view["lateEntry"]),
+        ("seed", msg("Set a seed"), is_early),
+        ("replace", msg("Replace a player"), True),
+        ("drop", msg("Drop a player"), True),
+        ("reinstate", msg("Bring someone back"), any(each["status"] in OUT for each in view["entrants"])),
+        ("award", msg("Award a table"), not is_early),
+        ("postpone", msg("Postpone a table"), not is_early and view["format"] != "arena"),
+        ("skip", msg("Skip this edition"), is_early and bool(view["repeat"])),
     ]
-    begun = [table["id"] for table in tables if table["acted"]]
-    args = Award(player=call["player"], match=call["match"] and call["match"].lower(), begun=begun)
-    return await _submit_as_organiser(call, "award", args)
-
-
-async def _submit_as_organiser(call: Call, name: str, args: Fields | None = None) -> Outcome:
-    """Make a move that the tournament takes only from its organiser or a manager."""
-    rights = ByOrganiser(manager=await call.is_manager())
-    return await call.submit(tournament_ref(call["tournament"]), Move(name, args={**rights, **(args or {})}))
+    buttons = [Button(label, f"tournament {act}", this, replaces=True) for act, label, fits in acts if fits]
+    buttons.append(
+        Button(msg("Call it off…"), "tournament organise", {**this, "cancelling": 1}, replaces=True)
+    )
+    return Card(
+        [msg("Whatever you do here is announced.")], title(view), rows(buttons, 2 if len(buttons) < 9 else 3)
+    )
 
 
 async def receipt(call: Call, outcome: Outcome) -> Card:
     """What an organiser is told after a move."""
     assert outcome.ref is not None
     view = await tournament_view(call, outcome.ref.id)
+    if any(event.name == "invited" for event in outcome.events):
+        return Card([msg("I have asked them. They are not in until they press Join.")], data=view)
     if outcome.move not in ("open", "edit"):
         return Card([msg("Done. The channel is being told.")], data=view, quiet=True)
     lines: list[Text] = [
@@ -158,130 +124,134 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
     return Card(lines, data=view)
 
 
-def _terms(call: Call, before: CupView | None) -> ChosenTerms:
-    """The terms that this call gives, checked against the game. `before` is the tournament being edited."""
-    chosen = typed(ChosenTerms, call.given(*TERMS))
-    if "start" in chosen:  # A series keeps the zone that its time was given in.
-        chosen["timezone"] = call.settings.timezone
-    game = before["game"] if before and "game" not in chosen else chosen["game"]
-    rules = call.services[Games][game].rules[-1]
-    if "game" in chosen:
-        call.require_game_on(game)
-        chosen.setdefault("timeout", rules.event_timeout)
-        chosen["options"] = dict(rules.event_options)
-    if chosen.get("timeout", rules.least_timeout) < rules.least_timeout:
-        raise Refusal(
-            "out_of_range", "duration", option="timeout", least=rules.least_timeout, most=LONGEST_TIMEOUT
-        )
-    if chosen.get("format", before and before["format"]) == "heats" and not rules.has_heats:
-        raise Refusal("bad_option", "no_heats")
-    if "bestof" in chosen:
-        chosen["bestof"] = int(chosen["bestof"])
-    if chosen.get("repeat") == NO_REPEAT:
-        chosen["repeat"] = ""
-    return chosen
+async def _ask_for_substitute(call: Call, view: CupView) -> Card:
+    """The usual picker's buttons have no room for two players."""
+    given, named = call.carried(), await SUBSTITUTE.suggestions(call)
+    buttons = [
+        Button(label, "tournament replace", {**given, "substitute": value}, replaces=True)
+        for label, value in named
+        if not has_entered(view, value.removeprefix("#"))
+    ]
+    buttons.append(Button(msg("Other…"), "tournament replace", given, asks=["substitute"], replaces=True))
+    question = msg("Who takes the place of {player}?", player=Who(call["player"]))
+    return Card([question], title(view), rows(buttons), private=True)
 
 
-async def _bonus(call: Call) -> int:
-    """The bonus that this call gives, if its caller may spend the house's chips."""
-    if not is_treasurer(call.treasurer, call.player, manager=await call.is_manager()):
-        raise Refusal("not_allowed", "treasurer")
-    return int(call["bonus"])
+async def _own_cup(call: Call) -> CupView:
+    """The call's tournament, if the caller may run it. Its rules check that too, but only at the end."""
+    view = await tournament_view(call, call["tournament"])
+    if view["organiser"] != call.player and not await call.is_manager():
+        raise Refusal("not_allowed", "organiser", player=view["organiser"])
+    return view
+
+
+async def _begun(call: Call, view: CupView) -> list[str]:
+    """The open tables at which someone has moved."""
+    tables = [
+        await call.table_view(each["match"]) for each in view["tables"] if each["open"] and each["match"]
+    ]
+    return [table["id"] for table in tables if table["acted"]]
+
+
+def _require_unbarred(call: Call, player: str) -> None:
+    if player in call.barred:
+        raise Refusal("not_allowed", "other_barred", player=player)
+
+
+async def _submit(call: Call, name: str, args: Fields | None = None) -> Outcome:
+    """Make a move that the tournament takes only from its organiser or a manager."""
+    rights = ByOrganiser(manager=await call.is_manager())
+    return await call.submit(tournament_ref(call["tournament"]), Move(name, args={**rights, **(args or {})}))
+
+
+def _command(
+    name: str,
+    description: Sentence,
+    options: Sequence[Option],
+    run: Callable[[Call], Awaitable[Card | Outcome]] | None = None,
+) -> Command:
+    return Command(
+        f"tournament {name}",
+        description,
+        run or (lambda call: _submit(call, name)),
+        options,
+        receipt=receipt,
+        in_menu=name == "start",
+        only_for=ORGANISERS,
+    )
 
 
 def commands(plugins: Sequence[Plugin]) -> list[Command]:
-    game = Choice("game", msg("The game to play"), [plugin.name for plugin in plugins])
-    terms: list[Option] = [
-        NAME,
-        game,
-        FORMAT,
-        FEE,
-        Prizes("prizes", msg("Percentages by place, like 50,30,20")),
-        Amount("bonus", msg("Chips that the treasurer adds from the house"), share_of="house"),
-        Number("size", msg("Places, from 2 to 1,024; 64, if left out"), 2, MAX_SIZE),
-        START,
-        Duration("checkin", msg("How long before the start check-in opens"), most=86400),
-        REPEAT,
-        Choice("bestof", msg("Games at each table of two"), ("1", "3", "5")),
-        Number("rounds", msg("Rounds of a Swiss"), 1, MAX_ROUNDS),
-        Duration("timeout", msg("Time for each turn or round"), least=1, most=LONGEST_TIMEOUT),
-    ]
-    not_started = Tournament(prefer=[lambda view, player: view["phase"] in BEFORE_START])
-    started = Tournament(prefer=[lambda view, player: view["phase"] not in BEFORE_START])
-    player = Player("player", msg("Which entrant"), required=True)
-
-    def simple(name: str, description: Sentence, *options: Option) -> Command:
-        return Command(
-            f"tournament {name}",
-            description,
-            lambda call: _submit_as_organiser(call, name),
-            options,
-            receipt=receipt,
-            in_menu=name == "start",
-            only_for=ORGANISERS,
-        )
-
-    wizard_options = [
-        game,
-        FORMAT,
-        FEE,
-        START,
-        REPEAT,
-        Number("unscheduled", msg("It has no set start")),
-        NAME,
-    ]
+    any_cup = Tournament(follows_options=True)
+    early = replace(any_cup, prefer=[lambda view, player: view["phase"] in BEFORE_START])
+    started = replace(any_cup, prefer=[lambda view, player: view["phase"] not in BEFORE_START])
+    open_to_entries = Tournament(
+        prefer=[lambda view, player: view["phase"] in BEFORE_START or view["lateEntry"]]
+    )
+    stopped = Tournament(
+        prefer=[lambda view, player: view["phase"] in ("paused", "cancelled"), *started.prefer], also=RESTING
+    )
+    entrant = Entrant("player", msg("Which entrant"), required=True)
+    still_in = replace(entrant, where=lambda each: each["status"] not in OUT and not each["knockedOut"])
+    table = TableId("match", msg("The table; their latest, if left out"))
     return [
-        Command(
-            "tournament new",
-            msg("Set up a tournament that runs itself"),
-            new,
-            terms,
-            receipt=receipt,
-            access=Access.ORGANISER,
-        ),
-        Command(
-            "cup",
-            msg("New tournament"),
-            wizard,
-            wizard_options,
-            receipt=receipt,
-            access=Access.ORGANISER,
-            hidden=True,
-        ),
-        simple("start", msg("Start your tournament now"), not_started),
-        Command(
-            "tournament edit",
+        _command("start", msg("Start your tournament now"), [early]),
+        _command(
+            "edit",
             msg("Change a tournament that is still in sign-up"),
+            [*creating.term_options(plugins), early, *creating.BY_NAME],
             edit,
-            [*terms, not_started],
-            receipt=receipt,
-            in_menu=False,
-            only_for=ORGANISERS,
         ),
-        simple("skip", msg("Call off one edition of a series, with refunds"), not_started),
-        Command(
-            "tournament drop",
-            msg("Remove an entrant"),
-            drop,
-            [player, Tournament()],
-            receipt=receipt,
-            in_menu=False,
-            only_for=ORGANISERS,
+        _command("skip", msg("Call off one edition of a series, with refunds"), [early]),
+        _command(
+            "add",
+            msg("Enter someone, or ask them if there is a fee"),
+            [Player("player", msg("Who to enter"), required=True), open_to_entries],
+            add,
         ),
-        Command(
-            "tournament award",
+        _command(
+            "seed",
+            msg("Set an entrant's seed"),
+            [entrant, Number("place", msg("Their seed, from 1"), 1, MAX_SIZE, required=True), early],
+            seed,
+        ),
+        _command(
+            "replace",
+            msg("Hand an entrant's place to a substitute"),
+            [entrant, SUBSTITUTE, any_cup],
+            substitute,
+        ),
+        _command("drop", msg("Remove an entrant"), [still_in, any_cup], drop),
+        _command(
+            "reinstate",
+            msg("Bring back someone who was dropped"),
+            [replace(entrant, where=lambda each: each["status"] in OUT), started],
+            reinstate,
+        ),
+        _command(
+            "award",
             msg("Name a table's winner, or correct a result"),
+            [replace(entrant, description=msg("The winner")), table, started],
             award,
+        ),
+        _command(
+            "postpone",
+            msg("Give one table more time"),
             [
-                replace(player, description=msg("The winner")),
-                Option("match", msg("The table; their latest, if left out")),
+                replace(table, description=msg("Which table"), required=True, open_only=True),
+                Delay("by", msg("How much more time"), 1, LONGEST_POSTPONEMENT, required=True),
                 started,
             ],
-            receipt=receipt,
-            in_menu=False,
-            only_for=ORGANISERS,
+            postpone,
         ),
-        simple("pause", msg("Stop every clock of a tournament"), started),
-        simple("resume", msg("Start a paused tournament's clocks again"), started),
-        simple("cancel", msg("Call off a tournament, with refunds"), Tournament()),
+        _command("pause", msg("Stop every clock of a tournament"), [started]),
+        _command("resume", msg("Restart a paused tournament, or a resting series"), [stopped]),
+        _command("cancel", msg("Call off a tournament, with refunds"), [Tournament()]),
+        Command(
+            "tournament organise",
+            msg("Organise…"),
+            menu,
+            [Tournament(), Number("cancelling", msg("Call it off…"))],
+            hidden=True,
+        ),
     ]

@@ -67,7 +67,8 @@ class Answers:
             whole = reply.message.text if fits_alert(reply.message) else None
             await self._acknowledge(asker.press, reply.message.alert or whole)
         else:
-            answer = Private(reply.message.from_channel(reply.channel), None, _is_cup_table(reply), missed)
+            needs_own_chat = reply.in_own_chat or _is_cup_table(reply)
+            answer = Private(reply.message.from_channel(reply.channel), None, needs_own_chat, missed)
             if await self._on_the_spot(asker, answer, replaces=replaces_own):
                 return
             if in_group and is_aside and not asker.press:

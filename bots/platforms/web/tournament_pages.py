@@ -4,11 +4,13 @@ from itertools import groupby
 
 from aiohttp import web
 
-from bots.features.tournaments.cards import stage_name, tournament_card
+from bots.features.tournaments.cards import tournament_card
+from bots.features.tournaments.names import figure, side_names, stage_name
+from bots.features.tournaments.standings import current_round
 from bots.gamekit.plugin import Games
 from bots.platforms.web.responses import page, picture
 from bots.platforms.web.spectator import ID, public_tournament, query_number
-from bots.presentation.text import Text, msg
+from bots.presentation.text import Text, When, msg
 from core.tournaments import brackets
 from core.tournaments.view import CupView, FixtureView
 
@@ -17,6 +19,7 @@ BRACKETS = {
     "upper": msg("Upper bracket"),
     "lower": msg("Lower bracket"),
     "final": msg("Final"),
+    "third": msg("Third place"),
 }
 routes = web.RouteTableDef()
 
@@ -27,7 +30,9 @@ async def tournament(request: web.Request) -> web.Response:
     card = tournament_card(view, spectator.services[Games])
     trees = _trees(view) if view["format"] in ("knockout", "double") and view["tables"] else []
     rounds = 0 if trees else max((table["round"] for table in view["tables"]), default=0)
-    shown = query_number(request, "round", rounds) if rounds and "round" in request.query else rounds
+    shown = (
+        query_number(request, "round", rounds) if rounds and "round" in request.query else current_round(view)
+    )
     return page(
         request,
         "tournament.html",
@@ -43,6 +48,10 @@ async def tournament(request: web.Request) -> web.Response:
         rounds=rounds,
         shown=shown,
         tables=[table for table in view["tables"] if table["round"] == shown],
+        figure=figure,
+        when=When,
+        sides=side_names(view),
+        side_of={each["addr"]: each["side"] for each in view["entrants"]},
         seeds={each["addr"]: each["seed"] for each in view["entrants"]},
     )
 
@@ -55,6 +64,7 @@ async def poster(request: web.Request) -> web.Response:
 
 def _trees(view: CupView) -> list[tuple[Text, list[tuple[Text, list[FixtureView]]]]]:
     """Each bracket's rounds, with a table in every slot, drawn yet or not."""
+    shape = brackets.Shape(len(view["entrants"]), view["format"] == "double", view["third"])
     slots = {
         slot.key: FixtureView(
             key=slot.key,
@@ -64,8 +74,10 @@ def _trees(view: CupView) -> list[tuple[Text, list[tuple[Text, list[FixtureView]
             players=[],
             winners=[],
             open=False,
+            missing=[],
+            opensAt=0,
         )
-        for slot in brackets.slots(view["format"] == "double", len(view["entrants"]))
+        for slot in brackets.slots(shape)
     }
     slots |= {table["key"]: table for table in view["tables"]}
     return [

@@ -58,7 +58,7 @@ class Rocket(Game[Race]):
     name = "rocket"
     state_type = Race
     one_table_at_a_time = True
-    no_show_deadlines = 1
+    no_show_deadlines = event_turns = 1
     has_heats = True
 
     def open(self, table: Table, options: Data) -> Race:

@@ -17,6 +17,7 @@ KEYS = {
 }
 PAIR = re.compile(r"\s*(\S+?)\s*=\s*([+-]?[0-9]{1,18})\s*")
 DEFAULT_TIMEOUT, MIN_TIMEOUT, MAX_TIMEOUT = 120, 30, 200_000
+MAX_LEAGUE_TIMEOUT = 7 * 86400
 
 
 class ConfigView(TypedDict):
@@ -81,9 +82,9 @@ class Config:
         )
 
 
-def checked_timeout(given: int | None) -> int:
+def checked_timeout(given: int | None, most: int = MAX_TIMEOUT) -> int:
     """The seconds for each kick or round: the default if none were given, and refused if out of range."""
     timeout = given or DEFAULT_TIMEOUT
-    if not MIN_TIMEOUT <= timeout <= MAX_TIMEOUT:
-        raise Refusal("out_of_range", "duration", option="timeout", least=MIN_TIMEOUT, most=MAX_TIMEOUT)
+    if not MIN_TIMEOUT <= timeout <= most:
+        raise Refusal("out_of_range", "duration", option="timeout", least=MIN_TIMEOUT, most=most)
     return timeout

@@ -7,7 +7,7 @@ from typing import Literal
 
 from core.api import Data, Draws, Game, MatchView, Move, Refusal, Seat, Seating, SeatView, Table, typed
 from core.games.shootout import records
-from core.games.shootout.config import Config, checked_timeout
+from core.games.shootout.config import MAX_LEAGUE_TIMEOUT, MAX_TIMEOUT, Config, checked_timeout
 from core.games.shootout.house import house_plan, house_shot
 from core.games.shootout.kick import Plan, Shot
 from core.games.shootout.moves import KickMove, RoundPlayed, TableOptions, Tallies
@@ -78,7 +78,8 @@ class DuelRules(Game[Duel]):
         table.open_round(TOSS_ROUND)
         if invited:
             table.call("challenged", [invited])
-        return Duel("duel", checked_timeout(given.get("timeout")), invited)
+        most = MAX_TIMEOUT if table.seating.host else MAX_LEAGUE_TIMEOUT
+        return Duel("duel", checked_timeout(given.get("timeout"), most), invited)
 
     def seated(self, game: Duel, table: Table, seat: Seat, options: Data) -> Duel:
         if game.invited not in (None, seat.player) and seat.player != table.seating.host:

@@ -20,6 +20,7 @@ class Shootout(Game[State]):
 
     name = "shootout"
     resignation = "forfeit"
+    event_turns = 7  # Five rounds, and room for sudden death.
     state_type: Any = State
     pots: Game[Pot] = PotRules()
     duels: Game[Duel] = DuelRules()

@@ -106,6 +106,14 @@ def after_extension(fight: Fight, table: Table) -> Fight:
     return replace(fight, lock_round=sealing.lock_round(deadline))
 
 
+def earliest_deadline(fight: Fight) -> int:
+    """The soonest deadline that leaves time for the timelocked copies to open."""
+    if not any(hand.locked and not (hand.is_stuck or hand.revealed) for hand in fight.hands):
+        return 0
+    grace: int = GAME["reveal_grace"] if fight.phase == "revealing" else 0
+    return sealing.round_time(fight.lock_round) - int(GAME["lock_delay"]) + grace
+
+
 def locked_seats(fight: Fight) -> list[int]:
     """The seats whose timelocked copies the beacon could still open."""
     waiting = fight.waiting_seats if fight.phase == "revealing" else []

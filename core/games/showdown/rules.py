@@ -115,6 +115,9 @@ class ShowdownV1(Game[Fight]):
     def extended(self, game: Fight, table: Table) -> Fight:
         return commits.after_extension(game, table)
 
+    def earliest_deadline(self, game: Fight) -> int:
+        return commits.earliest_deadline(game)
+
     def reseeded(self, game: Fight, table: Table) -> Fight:
         return flow.plan_again(game, table) if table.seating.status == "playing" else game
 

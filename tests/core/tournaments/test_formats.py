@@ -6,10 +6,14 @@ import pytest
 
 from core.tournaments import matching
 from core.tournaments.fixtures import DrawnFixture, Fixture
-from core.tournaments.formats import FORMATS, advancing, dependents, next_fixtures, standings
+from core.tournaments.formats import advancing, dependents, next_fixtures, standings
 from core.tournaments.prizes import default_percents, prizes
 
 LEAGUES = ("roundrobin", "swiss")
+
+
+# A round robin's forfeits are settled by the machine, and `test_leagues` has the newer tie-breaks.
+FORMATS = ("knockout", "double", "roundrobin", "swiss", "heats")  # An arena has no draw.
 
 
 def in_order(seeds):
@@ -34,7 +38,9 @@ class Event:
         return list(self.drawn.values())
 
     def draw(self):
-        while fixtures := next_fixtures(self.name, self.size, self.tables, self.gone, self.rounds):
+        while fixtures := next_fixtures(
+            self.name, self.size, self.tables, self.gone, self.rounds, first_rules=self.name == "roundrobin"
+        ):
             seated = {seed for fixture in self.open.values() for seed in fixture.players}
             for fixture in fixtures:
                 players = set(fixture.players)
@@ -291,7 +297,7 @@ def test_a_bye_is_a_point_and_a_draw_is_half():
 
 def league_places(name, size, wins, gone=()):
     tables = [DrawnFixture(Fixture(str(pair), 1, "main", pair), in_order(pair)) for pair in wins]
-    return {standing.seed: standing.place for standing in standings(name, size, tables, gone)}
+    return {row.seed: row.place for row in standings(name, size, tables, gone, first_rules=True)}
 
 
 def test_buchholz_comes_first_in_a_swiss_only():

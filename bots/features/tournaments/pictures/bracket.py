@@ -17,6 +17,7 @@ from bots.features.tournaments.pictures.tree import (
 from bots.features.tournaments.pictures.window import COLUMNS, Column, choose_columns
 from bots.presentation.drawing.sketch import WHITE
 from bots.presentation.text import Joined, Text, msg, nmsg
+from core.tournaments.brackets import THIRD
 
 # The height of a player's line, and of a table with the space below it.
 ROOMY, SNUG, TIGHT = (40, 108), (33, 84), (28, 66)
@@ -31,6 +32,10 @@ def draw_knockout(poster: Poster, cup: ShownCup) -> None:
     _draw_tree(poster, tree, columns, titles, spacing)
     if left_out := _left_out(tree, columns):
         poster.note(left_out)
+    for table in cup.tables:
+        if table.bracket == THIRD:
+            third = [[Slot(table, [*table.players, None][:2])]]
+            _draw_tree(poster, third, choose_columns(third, 1), [msg("Third place")], SNUG)
 
 
 def draw_double(poster: Poster, cup: ShownCup) -> None:

@@ -1,5 +1,7 @@
 """The whole picture: a heading, then whatever suits the format and the phase."""
 
+from bots.features.tournaments.names import FORMATS
+from bots.features.tournaments.pictures.arena import draw_arena
 from bots.features.tournaments.pictures.bracket import draw_double, draw_knockout
 from bots.features.tournaments.pictures.colours import AMBER, GOLD, LIVE, PALE
 from bots.features.tournaments.pictures.heats import draw_heats
@@ -14,12 +16,13 @@ from bots.presentation.text import Joined, Words, chips, msg
 from core.tournaments.view import CupView
 
 HEADING = 108
-FORMATS = {
-    "knockout": (msg("Knockout"), draw_knockout),
-    "double": (msg("Double elimination"), draw_double),
-    "roundrobin": (msg("Round robin"), draw_standings),
-    "swiss": (msg("Swiss"), draw_standings),
-    "heats": (msg("Heats"), draw_heats),
+DRAWINGS = {
+    "knockout": draw_knockout,
+    "double": draw_double,
+    "roundrobin": draw_standings,
+    "swiss": draw_standings,
+    "heats": draw_heats,
+    "arena": draw_arena,
 }
 PHASES = {
     "signup": (msg("Sign-up"), WHITE),
@@ -38,9 +41,8 @@ def draw_tournament(view: CupView, words: Words) -> bytes:
     _draw_heading(poster, cup)
     if cup.is_finished:
         draw_podium(poster, cup)
-    _, draw_format = FORMATS[cup.format]
-    if cup.tables:
-        draw_format(poster, cup)
+    if cup.tables or (cup.has_started and cup.format == "arena"):
+        DRAWINGS[cup.format](poster, cup)
     else:
         draw_signup(poster, cup)
     return poster.encode()
@@ -53,8 +55,7 @@ def _draw_heading(poster: Poster, cup: ShownCup) -> None:
     if cup.pot and cup.phase != "cancelled":
         pot = msg("Pot: {amount}", amount=chips(cup.pot))
         room -= poster.write(pot, WIDTH - MARGIN, y, GOLD, 26, 250, "right") + 16
-    format_name, _ = FORMATS[cup.format]
-    used = poster.write(Joined([format_name, "·"], " "), MARGIN, y, PALE, 26, room - 190) + 8
+    used = poster.write(Joined([FORMATS[cup.format], "·"], " "), MARGIN, y, PALE, 26, room - 190) + 8
     if cup.phase == "running":  # This doubles as the key to the mark on open tables.
         poster.stamp(play_mark(), MARGIN + used + 8, y)
         used += 24

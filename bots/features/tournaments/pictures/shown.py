@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from bots.features.tournaments.names import side_names
 from bots.presentation.drawing.lettering import drawable_name, wording
 from bots.presentation.text import Words, msg
-from core.tournaments.view import CupView, EntrantView
+from core.tournaments.view import CupView, EntrantView, StandingView
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +15,7 @@ class ShownEntrant:
     number: int  # The seed or, before the start, the place in the queue.
     name: str
     status: str
+    side: int | None = None  # An index into the `sides`.
 
     @property
     def has_left(self) -> bool:
@@ -40,6 +42,15 @@ class ShownStanding:
     entrant: ShownEntrant
     points: float
     prize: int
+    row: StandingView  # For its record and tie-breaks.
+
+
+@dataclass(frozen=True, slots=True)
+class ShownSide:
+    name: str
+    place: int
+    points: int
+    players: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +65,8 @@ class ShownCup:
     entrants: tuple[ShownEntrant, ...]  # Once it has started, only those who were given a seed.
     tables: tuple[ShownTable, ...]
     standings: tuple[ShownStanding, ...]
+    sides: tuple[ShownSide, ...]
+    has_started: bool
 
     @property
     def is_finished(self) -> bool:
@@ -76,9 +89,10 @@ def shown_cup(view: CupView, words: Words) -> ShownCup:
             is_bye=table["match"] is None and len(table["players"]) == 1,
         )
         for table in view["tables"]
+        if not table["opensAt"]
     )
     standings = tuple(
-        ShownStanding(row["place"], entrants[row["addr"]], row["points"] or 0, row["prize"] or 0)
+        ShownStanding(row["place"], entrants[row["addr"]], row["points"] or 0, row["prize"] or 0, row)
         for row in view["standings"]
     )
     return ShownCup(
@@ -90,6 +104,11 @@ def shown_cup(view: CupView, words: Words) -> ShownCup:
         entrants=seeded or tuple(entrants.values()),
         tables=tables,
         standings=standings,
+        sides=tuple(
+            ShownSide(drawable_name(name) or str(index), side["place"], side["points"], len(side["players"]))
+            for index, (name, side) in enumerate(zip(side_names(view), view["sides"], strict=True), 1)
+        ),
+        has_started=bool(seeded),
     )
 
 
@@ -97,5 +116,5 @@ def _entrant(entry: EntrantView, position: int, words: Words) -> ShownEntrant:
     number = entry["seed"] or position
     name = drawable_name(words.names.get(entry["addr"], ""))
     return ShownEntrant(
-        number, name or wording(words, msg("Player {number}", number=number)), entry["status"]
+        number, name or wording(words, msg("Player {number}", number=number)), entry["status"], entry["side"]
     )

@@ -1,44 +1,78 @@
-"""Round robin and Swiss: who leads, and by how much."""
+"""Round robin and Swiss: who leads, with the figures that say why."""
 
+from typing import NamedTuple
+
+from bots.features.tournaments.names import figure
 from bots.features.tournaments.pictures.colours import GOLD, LIVE, LIVE_PANEL, MUTED, PALE, PANEL
-from bots.features.tournaments.pictures.poster import INNER, MARGIN, Poster
+from bots.features.tournaments.pictures.poster import INNER, MARGIN, SMALLEST, WIDTH, Poster
 from bots.features.tournaments.pictures.shown import ShownCup, ShownStanding
 from bots.features.tournaments.pictures.sprites import play_mark
-from bots.features.tournaments.pictures.tables import draw_entrant
-from bots.presentation.drawing.sketch import WHITE
-from bots.presentation.text import Joined, Text, msg, nmsg
+from bots.presentation.drawing.sketch import WHITE, Colour
+from bots.presentation.text import Text, cmsg, msg, nmsg
+from core.machines.machine import Fields
 
 MOST_ROWS = 16
 ROW = 46
-PLACE_X, NAME_X, MARK_X, POINTS_X = 56, 116, 566, 650
+PLACE_X, NAME_X = 38, 66
+MARK_ROOM = 24
+
+
+class Column(NamedTuple):
+    key: str
+    heading: Text
+    width: int
+
+
+COLUMNS = (
+    Column("points", cmsg("column", "Pts"), 66),
+    Column("played", cmsg("column", "P"), 38),
+    Column("won", cmsg("column", "W"), 38),
+    Column("drawn", cmsg("column", "D"), 38),
+    Column("lost", cmsg("column", "L"), 38),
+    Column("buchholz", "BH", 66),
+    Column("direct", "DE", 50),
+    Column("sonnebornBerger", "SB", 70),
+)
 
 
 def draw_standings(poster: Poster, cup: ShownCup) -> None:
-    standings = cup.standings or tuple(ShownStanding(1, entrant, 0, 0) for entrant in cup.entrants)
+    columns = [each for each in COLUMNS if each.key != "buchholz" or cup.format == "swiss"]
+    left = WIDTH - MARGIN - sum(column.width for column in columns)
+    middles = [
+        left + sum(each.width for each in columns[:n]) + column.width / 2 for n, column in enumerate(columns)
+    ]
     playing = {player for table in cup.tables if table.is_open for player in table.players}
     y = poster.reserve(44) + 24
-    poster.write(msg("Place"), PLACE_X, y, PALE, room=88, align="centre")
-    poster.write(msg("Seed and name"), NAME_X, y, PALE, room=260)
-    poster.write(msg("Points"), POINTS_X, y, PALE, room=110, align="centre")
     if not cup.is_finished:
         latest = max(table.round for table in cup.tables)
-        current = min((table.round for table in cup.tables if table.is_open), default=latest)
-        poster.write(msg("Round {number}", number=current), MARK_X + 10, y, LIVE, room=180, align="right")
-    for standing in standings[:MOST_ROWS]:
-        top = poster.reserve(ROW)
-        y = top + ROW // 2 - 2
-        is_playing = standing.entrant in playing
-        poster.panel(MARGIN, top, INNER, ROW - 4, LIVE_PANEL if is_playing else PANEL)
-        colour = MUTED if standing.entrant.has_left else GOLD if standing.prize else WHITE
-        poster.write(standing.place, PLACE_X, y, colour, 30, align="centre")
-        draw_entrant(poster, standing.entrant, NAME_X, y, MARK_X - NAME_X - 20, colour, 28)
-        poster.write(_points(standing.points), POINTS_X, y, colour, 30, align="centre")
-        if is_playing:
-            poster.stamp(play_mark(), MARK_X, y)
-    if (more := len(standings) - MOST_ROWS) > 0:
+        poster.write(msg("Round {number}", number=latest), NAME_X, y, LIVE, room=left - NAME_X)
+    for column, x in zip(columns, middles, strict=True):
+        poster.write(column.heading, x, y, PALE, SMALLEST, column.width, "centre")
+    for standing in cup.standings[:MOST_ROWS]:
+        y, colour = draw_row(poster, standing, left, is_playing=standing.entrant in playing)
+        row: Fields = standing.row
+        for column, x in zip(columns, middles, strict=True):
+            style = (colour, 28) if column.key == "points" else (PALE, SMALLEST)
+            poster.write(figure(row[column.key]), x, y, *style, column.width, "centre")
+    draw_rest(poster, cup)
+    if cup.format == "swiss":
+        poster.note(msg("BH: Buchholz"))
+    poster.note(msg("DE: results among the tied · SB: Sonneborn-Berger"))
+
+
+def draw_row(poster: Poster, standing: ShownStanding, right: int, *, is_playing: bool) -> tuple[int, Colour]:
+    """Draws a row's panel, and its place and name up to `right`. Returns its middle and its colour."""
+    top = poster.reserve(ROW)
+    y = top + ROW // 2 - 2
+    poster.panel(MARGIN, top, INNER, ROW - 4, LIVE_PANEL if is_playing else PANEL)
+    colour = GOLD if standing.prize else MUTED if standing.entrant.status == "resting" else WHITE
+    poster.write(standing.place, PLACE_X, y, colour, 26, 48, "centre")
+    poster.write(standing.entrant.name, NAME_X, y, colour, 28, right - NAME_X - MARK_ROOM)
+    if is_playing:
+        poster.stamp(play_mark(), right - MARK_ROOM // 2, y)
+    return y, colour
+
+
+def draw_rest(poster: Poster, cup: ShownCup) -> None:
+    if (more := len(cup.standings) - MOST_ROWS) > 0:
         poster.note(nmsg("and {n} more", "and {n} more", more))
-
-
-def _points(points: float) -> Text:
-    whole = int(points)
-    return whole if points == whole else Joined([whole or "", "½"], "")

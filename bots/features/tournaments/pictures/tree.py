@@ -37,7 +37,7 @@ def upper_tree(cup: ShownCup) -> Tree:
     rounds = len(lines).bit_length() - 1
     tree = [[Slot() for _ in range(len(lines) >> number)] for number in range(1, rounds + 1)]
     for table in cup.tables:
-        if table.bracket in ("main", "upper") or cup.format == "knockout":
+        if table.bracket in ("main", "upper"):
             for player in table.players:
                 index, seat = divmod(lines[player.number] >> (table.round - 1), 2)
                 slot = tree[table.round - 1][index]

@@ -12,8 +12,10 @@ from bots.features.tournaments.pictures.tree import lower_tree, upper_tree
 from bots.features.tournaments.pictures.window import choose_columns
 from bots.presentation.text import Words
 from core.tournaments.fixtures import DrawnFixture
-from core.tournaments.formats import FORMATS, next_fixtures, standings
+from core.tournaments.formats import next_fixtures, standings
+from tests.core.tournaments.driving import Hall
 
+FORMATS = ("knockout", "double", "roundrobin", "swiss", "heats")
 NAMES = [
     "alice",
     "Bob",
@@ -41,8 +43,14 @@ def view_of(name, size, tables, gone=()):
         "phase": "finished" if is_over else "running",
         "pot": 1600,
         "size": size,
+        "sides": [],
         "entrants": [
-            {"addr": f"p{seed}", "seed": seed + 1, "status": "no_show" if seed in gone else "playing"}
+            {
+                "addr": f"p{seed}",
+                "seed": seed + 1,
+                "status": "no_show" if seed in gone else "playing",
+                "side": None,
+            }
             for seed in range(size)
         ],
         "tables": [
@@ -53,6 +61,7 @@ def view_of(name, size, tables, gone=()):
                 "players": addresses(table.fixture.players),
                 "winners": addresses(tied[0] for tied in (table.places or ())[: 2 if name == "heats" else 1]),
                 "open": table.places is None,
+                "opensAt": 0,
             }
             for table in tables
         ],
@@ -62,6 +71,9 @@ def view_of(name, size, tables, gone=()):
                 "addr": f"p{row.seed}",
                 "points": row.points,
                 "prize": PRIZES.get(row.place, 0) if is_over else 0,
+                **dict.fromkeys(
+                    ("played", "won", "drawn", "lost", "buchholz", "direct", "sonnebornBerger"), 11
+                ),
             }
             for row in standings(name, size, tables, gone)
         ],
@@ -72,7 +84,7 @@ def play(name, size, absent=()):
     """The view at the start and after each result. Every third table is an upset."""
     tables, gone = [], set()
     while True:
-        while fixtures := next_fixtures(name, size, tables, gone):
+        while fixtures := next_fixtures(name, size, tables, gone, first_rules=True):
             tables += [
                 DrawnFixture(new, (new.players,) if len(new.players) == 1 else None) for new in fixtures
             ]
@@ -95,6 +107,7 @@ def sheet(count, size, phase):
         {
             "addr": f"p{n}",
             "seed": None,
+            "side": None,
             "status": "waiting" if n >= size else ("entered", "checked_in")[n % 2],
         }
         for n in range(count)
@@ -173,3 +186,25 @@ def test_threads_draw_the_same_bytes():
 def test_the_most_crowded_bracket_fits(size):
     names = {f"p{seed}": sha256(str(seed).encode()).hexdigest() for seed in range(size)}
     assert_fits_a_phone(after(31, "knockout", size), Words(names=names))
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [
+        {"format": "arena"},
+        {"format": "arena", "teams": list("ABCDEFGH")},
+        {"format": "arena", "teams": ["chats"]},
+        {"format": "knockout", "third": True},
+        {"format": "swiss"},
+    ],
+    ids=str,
+)
+def test_arenas_and_a_match_for_third_place_fit_from_start_to_finish(terms):
+    hall = Hall(32, **terms)
+    assert_fits_a_phone(hall.view)
+    for _ in range(4):
+        hall.play_round()
+    assert_fits_a_phone(hall.view)
+    hall.wait(1800)
+    hall.play_out()
+    assert_fits_a_phone(hall.view)
