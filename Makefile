@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint deploy/requirements.txt
 
-.PHONY: run test lint format docs words odds chaos soak bench first-day wheels
+.PHONY: run test lint format docs words odds chaos soak bench first-day cups wheels
 
 run: $(VENV)/installed
 	@$(BIN)/playhall $(ARGS)
@@ -40,6 +40,10 @@ chaos: $(VENV)/installed-dev
 
 first-day: $(VENV)/installed-dev
 	PLAYHALL_TEST_FIRST_DAY=1 $(BIN)/pytest --timeout 1200 --numprocesses 2 tests/bots/platforms/test_first_day.py
+
+cups: $(VENV)/installed-dev
+	PLAYHALL_TEST_FULL_CUPS=1 $(BIN)/pytest --capture no --timeout 0 tests/core/tournaments/test_machine.py \
+		tests/bots/features/tournaments/test_seasons.py tests/bots/platforms/test_arena_evening.py
 
 wheels: $(VENV)/installed-dev
 	$(BIN)/python deploy/check_wheels.py

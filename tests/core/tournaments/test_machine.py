@@ -28,7 +28,7 @@ EVENTS = {
     "chats": {"format": "arena", "lasts": 600, "teams": ["chats"]},
 }
 ORDERS = ("pause", "award", "award", "drop", "bar", "replace", "reinstate", "reinstate", "add", "postpone")
-LAPS = int(os.environ.get("PLAYHALL_CUP_LAPS", "1"))
+LAPS = 20 if os.environ.get("PLAYHALL_TEST_FULL_CUPS") else 1
 
 
 def report(hall, draws):
