@@ -68,6 +68,7 @@ class MemberView(CareerView):
     seats: NotRequired[list[str]]
     entries: NotRequired[int]
     privateChannel: NotRequired[str]
+    away: NotRequired[list[list[int]]]  # When each recent time away began and ends.
     rev: NotRequired[int]  # The engine adds it.
 
 
@@ -88,6 +89,7 @@ def member_view(member: Member, viewer: str | None) -> MemberView:
     if viewer == member.player:
         view["seats"], view["entries"] = list(member.seats), member.entries
         view["privateChannel"] = member.private_channel
+        view["away"] = [list(each) for each in member.absences]
     return view
 
 

@@ -1,6 +1,6 @@
 """Asks a tournament's format about it: what is played next, what follows from what, and who leads."""
 
-from core.tournaments import arena_scores, brackets, formats, leagues
+from core.tournaments import arena_scores, brackets, formats, leagues, tie_breaks
 from core.tournaments.cup import Cup
 from core.tournaments.fixtures import Fixture, Standing
 
@@ -55,6 +55,13 @@ def standings(cup: Cup) -> list[Standing]:
     return formats.standings(
         cup.terms.format, len(cup.entrants), cup.fixtures, cup.gone, first_rules=cup.has_first_rules
     )
+
+
+def struck(cup: Cup) -> set[int]:
+    """Who dropped out of a round robin so early that their games count for nobody."""
+    if cup.terms.format != "roundrobin" or cup.has_first_rules or not cup.gone:
+        return set()
+    return tie_breaks.struck(len(cup.entrants), cup.fixtures, cup.gone)
 
 
 def takes_late_entries(cup: Cup) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from core.matches.moves import Result
 from core.matches.telling import SLOW_SECONDS
-from core.tournaments import draw, ending, formats, tables, tie_breaks
+from core.tournaments import draw, ending, formats, tables
 from core.tournaments.cup import Contest
 from core.tournaments.events import ByeLine, ForgivenLine, OutLine, PlacesLine, WalkoverLine
 from core.tournaments.fixtures import Fixture, Places
@@ -63,7 +63,7 @@ def add_fixtures(update: CupUpdate, fixtures: Sequence[Fixture]) -> None:
             player = cup.players(left)[0]
             if not forfeited:
                 update.add_result(ByeLine(bye=player))
-            elif forfeited[0] not in _struck(update):
+            elif forfeited[0] not in draw.struck(update.cup):
                 update.add_result(WalkoverLine(walkover=player))
     update.change(ties=(*cup.ties, *contests))
 
@@ -122,15 +122,8 @@ def _mark_out(update: CupUpdate, seed: int, why: str) -> None:
     if not entrant.out:
         update.change_entrant(seed, out=why)
         update.add_result(OutLine(out=entrant.player, why=why))
-        if seed in _struck(update):
+        if seed in draw.struck(update.cup):
             update.add_result(OutLine(out=entrant.player, why="struck"))
-
-
-def _struck(update: CupUpdate) -> set[int]:
-    cup = update.cup
-    if cup.terms.format != "roundrobin" or cup.has_first_rules:
-        return set()
-    return tie_breaks.struck(len(cup.entrants), cup.fixtures, cup.gone)
 
 
 def _game_over(update: CupUpdate, index: int, places: Places, scores: dict[str, int] | None = None) -> None:
@@ -188,7 +181,7 @@ def settle(update: CupUpdate, index: int, places: Places, scores: dict[str, int]
     update.set_contest(index, contest)
     if sum(map(len, places)) > 1:
         update.add_result(PlacesLine(places=[cup.players(place) for place in places], scores=scores))
-    elif places and cup.terms.every and _struck(update).isdisjoint(contest.fixture.players):
+    elif places and cup.terms.every and draw.struck(update.cup).isdisjoint(contest.fixture.players):
         update.add_result(WalkoverLine(walkover=cup.players(places[0])[0]))  # No next table will show it.
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NotRequired, TypedDict
 
 from core.machines.machine import Data
-from core.tournaments import arena_scores, draw, ending, formats, prizes, tie_breaks
+from core.tournaments import arena_scores, draw, ending, formats, prizes
 from core.tournaments.brackets import THIRD
 from core.tournaments.cup import BY_CHAT, UNDER_WAY, Contest, Cup, Entrant
 from core.tournaments.fixtures import Fixture, Standing
@@ -20,6 +20,7 @@ class EntrantView(TypedDict):
     knockedOut: bool
     side: int | None  # An index into `sides`.
     noShows: int
+    struck: bool  # They left a round robin so early that their games count for nobody.
 
 
 class FixtureView(TypedDict):
@@ -116,7 +117,8 @@ def public_view(cup: Cup) -> CupView:
     standings = ending.final_standings(cup) if cup.has_started else []
     sides = arena_scores.sides(cup, standings) if chosen.teams and cup.has_started else []
     side_of = {side.key: index for index, side in enumerate(sides)}
-    out, records = knocked_out(cup), _records(cup)
+    out, struck = knocked_out(cup), draw.struck(cup)
+    records = _records(cup, struck)
     no_shows = Counter(seed for contest in cup.ties for seed in contest.absent if not cup.is_arena)
     is_running, is_under_way = cup.phase == "running", cup.phase in UNDER_WAY
     coming = draw.still_to_come(cup) if is_under_way else []
@@ -147,6 +149,7 @@ def public_view(cup: Cup) -> CupView:
                 "status": _status(cup, index, each),
                 "knockedOut": index in out,
                 "side": side_of.get(each.side),
+                "struck": index in struck,
                 "noShows": max(0, no_shows[index] - each.excused),
             }
             for index, each in enumerate(entrants)
@@ -207,13 +210,11 @@ def _playing_for_third(cup: Cup) -> set[int]:
     return {seed for each in cup.ties if each.fixture.round == semi_final for seed in each.fixture.players}
 
 
-def _records(cup: Cup) -> list[str]:
+def _records(cup: Cup, struck: set[int]) -> list[str]:
     """Each entrant's results as letters, as in an arena's form, with B for a bye."""
     if cup.is_arena:
         return [each.form for each in cup.entrants]
     records = [""] * len(cup.entrants)
-    is_strict = cup.terms.format == "roundrobin" and not cup.has_first_rules
-    struck = tie_breaks.struck(len(cup.entrants), cup.fixtures, cup.gone) if is_strict else set()
     for contest, winners in _with_winners(cup):
         players = contest.fixture.players
         if contest.places is None or not struck.isdisjoint(players):

@@ -14,6 +14,11 @@ CHATS, PEOPLE_IN_A_CHAT = 4, 20
 BUSY = 30  # Running matches and cups, past which none is opened.
 KICKS = ("driven-low-left", "placed-high-right", "curler-left", "panenka")
 SAVES = ("dive-low-left", "dive-high-right", "read", "star")
+FORMATS = (
+    *("knockout", "knockout third:on", "double", "roundrobin", "swiss", "heats"),
+    *("roundrobin every:2h", "swiss every:2h"),
+    *("arena lasts:10m", "arena lasts:10m teams:Red,Blue", "arena lasts:10m teams:chats"),
+)
 SLOW_BUTTONS = ("showdown.film", "verify", "mydata")
 
 
@@ -65,7 +70,7 @@ class Players:
         if self._random.random() < 0.7:
             await self._pair()
         manager = self._manager(self._pick(self.places))
-        await self._say(manager, "/tournament new game:rocket fee:20")
+        await self._say(manager, f"/tournament new game:rocket fee:20 format:{self._pick(FORMATS[:-1])}")
         for _ in range(5):
             await self._say(self._near(manager), "/tournament join")
         await self._say(manager, "/tournament start")
@@ -117,8 +122,16 @@ class Players:
             await self._say(self._known(self._pick(cup["entrants"])["addr"]), f"/tournament checkin {which}")
         elif cup["phase"] == "running":
             entrant = self._pick(cup["entrants"])["addr"]
-            rare = ["pause", f"drop #{entrant}", f"award #{entrant}", "cancel"]
-            await self._say(organiser, f"/tournament {self._pick(rare + ['show'] * 30)} {which}")
+            other, table = self._near(organiser), self._pick(cup["tables"] or [{"match": None}])["match"]
+            rare = ["pause", "cancel", f"postpone match:{table} by:10m", f"add {other.person.name}"]
+            rare += [f"{act} #{entrant}" for act in ("drop", "award", "reinstate")]
+            rare += [f"replace #{entrant} {other.person.name}"]
+            await self._say(organiser, f"/tournament {self._pick(rare + ['show', 'standings'] * 15)} {which}")
+            if cup["lateEntry"]:
+                player, act = self._pick(
+                    [(other, "join"), *((self._known(entrant), act) for act in ("join", "rest"))]
+                )
+                await self._say(player, f"/tournament {act} {which}")
         elif len(cup["entrants"]) >= self._random.randint(3, 8):
             await self._say(organiser, f"/tournament start {which}")
         else:
@@ -128,7 +141,7 @@ class Players:
     async def _open(self):
         if len(self._model.running) >= BUSY:
             return
-        stake, timeout = self._pick((0, 10, 25, 400)), self._pick(("20s", "2m"))
+        stake, timeout = self._pick((0, 10, 25, 400)), self._pick(("20s", "2m", "2m", "1h"))
         tables = {
             f"/rocket new bid:{stake}": self._liking_for_rocket,
             "/rocket practice": 1,
@@ -145,9 +158,10 @@ class Players:
         if sum(ref.kind == "tournament" for ref in self._model.running) >= 3:
             return
         game = self._pick(("rocket", "rocket", "rocket", "shootout", "showdown"))
-        form = self._pick(("knockout", "double", "roundrobin", "swiss", "heats"))
+        form = self._pick(FORMATS)
+        timeout = "1h" if "every" in form else "5m"
         start = self._pick(("", "start:in 5m", "start:in 20m checkin:15m"))
-        command = f"/tournament new game:{game} format:{form} fee:20 size:8 timeout:5m {start}"
+        command = f"/tournament new game:{game} format:{form} fee:20 size:8 timeout:{timeout} {start}"
         await self._say(self._manager(self._pick(self.places)), command)
 
     async def _press(self):
@@ -162,6 +176,7 @@ class Players:
         player = self._anyone()
         gift = f"/give {self._near(player).person.name}"
         commands = [f"{gift} {self._random.randint(1, 600)}"] * 3 + [gift, "/daily", "/balance"]
+        commands.append(f"/away {self._pick(('3h', 'off'))}")
         answer = await self._say(player, self._pick([*commands, f"/notify {self._pick(('dm', 'channel'))}"]))
         if answer and answer.keys:
             await self._push(player, self._pick(answer.keys[0]).id)

@@ -51,7 +51,7 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
     lines = [
         msg("You are away until: {when}. Any move of yours ends that.", when=When(went["until"])),
         msg("Your clocks stop at tables that give an hour or more for a turn."),
-        msg("Where someone has already sealed, they stop from the next turn, so play this one first."),
+        msg("Where someone has already sealed, they stop only from the next turn."),
         left,
     ]
     return Card(lines, buttons=[[Button(msg("I am back"), "away", {"lasts": OFF})]], data=went)

@@ -1,9 +1,11 @@
 """The help on tournaments: one page for those who play, and one for those who run them."""
 
+from dataclasses import replace
+
 from bots.dispatch.commands import Access, Command, Commands, usage_lines
 from bots.dispatch.feature import HelpTopic
 from bots.presentation.cards import Button, Card
-from bots.presentation.text import Code, Text, msg
+from bots.presentation.text import Bold, Code, Text, msg
 
 PLAYING, ORGANISING = msg("Tournaments"), msg("Running tournaments")
 EXAMPLES = (
@@ -32,7 +34,11 @@ def _organising(known: Commands) -> Card:
         msg("{purpose}: {example}", purpose=purpose, example=Code(example)) for purpose, example in EXAMPLES
     ]
     new = Button(msg("New tournament"), "tournament new")
-    return Card([*lines, *usage_lines(own)], ORGANISING, [[new]])
+    setting_up = usage_lines([each for each in own if not each.only_for])
+    running = usage_lines([replace(each, only_for=None) for each in own if each.only_for])
+    return Card(
+        [*lines, *setting_up, Bold(msg("For its organiser and managers:")), *running], ORGANISING, [[new]]
+    )
 
 
 TOPICS = {"tournament": HelpTopic(PLAYING, _playing), "organising": HelpTopic(ORGANISING, _organising)}

@@ -6,11 +6,11 @@ from dataclasses import replace
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
 from bots.dispatch.options import Number, Option
-from bots.dispatch.player_option import Player
+from bots.dispatch.player_option import PICKER_SIZE, Player
 from bots.dispatch.requests import Audience
 from bots.features.tournaments import cards, creating
 from bots.features.tournaments.contacts import details_of
-from bots.features.tournaments.names import title
+from bots.features.tournaments.names import table_name, title
 from bots.features.tournaments.options import Delay, Entrant, TableId, Tournament, tournament_view
 from bots.gamekit.plugin import Plugin
 from bots.presentation.cards import Button, Card, rows
@@ -38,10 +38,13 @@ async def drop(call: Call) -> Outcome:
     return await _submit(call, "drop", Drop(player=call["player"]))
 
 
-async def award(call: Call) -> Outcome:
+async def award(call: Call) -> Card | Outcome:
     _require_unbarred(call, call["player"])
-    begun = await _begun(call, await _own_cup(call))
-    return await _submit(call, "award", Award(player=call["player"], match=call["match"], begun=begun))
+    view = await _own_cup(call)
+    if call["choosing"]:
+        return _ask_for_table(call, view)
+    args = Award(player=call["player"], match=call["match"], begun=await _begun(call, view))
+    return await _submit(call, "award", args)
 
 
 async def add(call: Call) -> Outcome:
@@ -95,7 +98,11 @@ async def menu(call: Call) -> Card:
         ("postpone", msg("Postpone a table"), not is_early and view["format"] != "arena"),
         ("skip", msg("Skip this edition"), is_early and bool(view["repeat"])),
     ]
-    buttons = [Button(label, f"tournament {act}", this, replaces=True) for act, label, fits in acts if fits]
+    buttons = [
+        Button(label, f"tournament {act}", {**this, "choosing": 1} if act == "award" else this, replaces=True)
+        for act, label, fits in acts
+        if fits
+    ]
     buttons.append(
         Button(msg("Call it off…"), "tournament organise", {**this, "cancelling": 1}, replaces=True)
     )
@@ -122,6 +129,19 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
             msg("In the hall's time zone, {zone}, that is {time}.", zone=call.settings.timezone, time=read)
         )
     return Card(lines, data=view)
+
+
+def _ask_for_table(call: Call, view: CupView) -> Card:
+    own = [each for each in reversed(view["tables"]) if each["match"] and call["player"] in each["players"]]
+    if not own:
+        raise Refusal("not_seated", "no_table")
+    given = call.carried("player", "tournament")
+    buttons = [
+        Button(table_name(table), "tournament award", {**given, "match": table["match"] or ""}, replaces=True)
+        for table in own[:PICKER_SIZE]
+    ]
+    question = msg("Which table has {player} won? The latest comes first.", player=Who(call["player"]))
+    return Card([question], title(view), rows(buttons, 3), private=True)
 
 
 async def _ask_for_substitute(call: Call, view: CupView) -> Card:
@@ -231,7 +251,12 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
         _command(
             "award",
             msg("Name a table's winner, or correct a result"),
-            [replace(entrant, description=msg("The winner")), table, started],
+            [
+                replace(entrant, description=msg("The winner")),
+                table,
+                started,
+                Number("choosing", msg("Which table"), hidden=True),
+            ],
             award,
         ),
         _command(

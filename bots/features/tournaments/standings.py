@@ -44,7 +44,10 @@ async def fixtures(call: Call) -> Card:
     ]
     if opens := max((table["opensAt"] for table in tables), default=0):
         lines.append(msg("It opens: {when}.", when=When(opens)))
-    lines += map(_fixture, tables[:MOST_FIXTURES])
+    struck = {each["addr"] for each in view["entrants"] if each["struck"]}
+    lines += [
+        _fixture(table, is_struck=not struck.isdisjoint(table["players"])) for table in tables[:MOST_FIXTURES]
+    ]
     if (more := len(tables) - MOST_FIXTURES) > 0:
         lines.append(nmsg("and {n} more", "and {n} more", more))
     return Card(lines, title(view), [_turn_buttons(call, "round", number, rounds)], data=view)
@@ -81,10 +84,12 @@ def _row(row: StandingView) -> Text:
     )
 
 
-def _fixture(table: FixtureView) -> Text:
+def _fixture(table: FixtureView, *, is_struck: bool) -> Text:
     if len(table["players"]) == 1:
         return msg("{who} has a bye.", who=Who(table["players"][0]))
     first, second = table["players"]
+    if is_struck:
+        return msg("{result} (does not count)", result=Joined([Who(first), Who(second)], " – "))
     if table["open"] or table["opensAt"]:
         score = "▶" if table["open"] else "–"
     elif table["winners"]:

@@ -117,7 +117,8 @@ class Screen:
     async def edit(
         self, place: Place, message_id: str, message: Message, *, had_picture: bool = False
     ) -> Posted:
-        return Posted(await self.post(message, replacing=message_id), had_picture or bool(message.picture))
+        posted = await self.post(message, place.chat if place.is_private else None, replacing=message_id)
+        return Posted(posted, had_picture or bool(message.picture))
 
     async def remove(self, place: Place, message_id: str) -> None:
         self._drop(message_id)

@@ -8,7 +8,7 @@ from bots.features.tournaments.pictures.poster import INNER, MARGIN, SMALLEST, W
 from bots.features.tournaments.pictures.shown import ShownCup, ShownStanding
 from bots.features.tournaments.pictures.sprites import play_mark
 from bots.presentation.drawing.sketch import WHITE, Colour
-from bots.presentation.text import Text, cmsg, msg, nmsg
+from bots.presentation.text import Joined, Text, cmsg, msg, nmsg
 from core.machines.machine import Fields
 
 MOST_ROWS = 16
@@ -55,8 +55,9 @@ def draw_standings(poster: Poster, cup: ShownCup) -> None:
             style = (colour, 28) if column.key == "points" else (PALE, SMALLEST)
             poster.write(figure(row[column.key]), x, y, *style, column.width, "centre")
     draw_rest(poster, cup)
-    if cup.format == "swiss":
-        poster.note(msg("BH: Buchholz"))
+    notes = [msg("A bye is 1 point")] if any(each.row["byes"] for each in cup.standings) else []
+    if notes := notes + ([msg("BH: Buchholz")] if cup.format == "swiss" else []):
+        poster.note(Joined(notes, " · "))
     poster.note(msg("DE: results among the tied · SB: Sonneborn-Berger"))
 
 

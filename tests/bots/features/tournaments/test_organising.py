@@ -244,3 +244,36 @@ async def test_a_cup_under_the_first_rules_refuses_what_is_new_and_its_next_edit
         assert "keeps the rules that it began with" in (await admin.says(f"/tournament {line}")).text
     await console.wait(HOUR)
     assert [view["rulesVersion"] for view in await cups(console)] == [1, 2]
+
+
+async def test_an_award_by_buttons_asks_which_table(console):
+    players = await started(console, "game:rocket format:roundrobin every:7d", 4)
+    first = open_tables(await cup(console))[0]
+    await console.wait(7 * 24 * HOUR)
+    names = [players[addr].name for addr in first["players"]]
+    for label in ("Organise…", "Award a table", names[1], " – ".join(names)):
+        assert (await console.manager().presses(label)).refusal is None
+    view = await cup(console)
+    assert (view["tables"][0]["winners"], len(open_tables(view))) == (first["players"][1:], 2)
+
+
+async def test_joining_an_arena_on_telegram_opens_the_private_chat_that_its_tables_come_to(group):
+    mod, people = group.manager(), group.members("Ana", "Ben")
+    await mod.says("/tournament new game:rocket format:arena")
+    for person in people:
+        await person.presses("Join", group.said("Seeding commitment")[-1])
+    await mod.says("/tournament start")
+    assert all("Safe" in person.direct_messages()[-1].buttons for person in people)
+
+
+async def test_with_private_messages_closed_on_discord_an_arena_is_played_by_its_button(guild):
+    mod, people = guild.manager(), guild.members("Ana", "Ben")
+    await mod.says("/tournament new game:rocket format:arena")
+    for person in people:
+        await person.says("/tournament join")
+        await person.says("/notify dm")
+        guild.close_dms(person)
+    await mod.says("/tournament start")
+    for person in people * 2:
+        await person.presses("Safe", await person.presses("Your table", guild.said("Join at any time")[-1]))
+    assert [row["played"] for row in (await cup(guild))["standings"]] == [2, 2]

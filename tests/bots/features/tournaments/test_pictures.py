@@ -72,7 +72,7 @@ def view_of(name, size, tables, gone=()):
                 "points": row.points,
                 "prize": PRIZES.get(row.place, 0) if is_over else 0,
                 **dict.fromkeys(
-                    ("played", "won", "drawn", "lost", "buchholz", "direct", "sonnebornBerger"), 11
+                    ("played", "won", "drawn", "lost", "byes", "buchholz", "direct", "sonnebornBerger"), 11
                 ),
             }
             for row in standings(name, size, tables, gone)

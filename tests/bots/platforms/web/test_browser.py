@@ -137,14 +137,20 @@ async def test_a_bracket_of_64_is_whole_and_follows_results(console, page):
 
 
 @pytest.mark.parametrize(
-    ("kind", "heading"), [("swiss", "Standings"), ("double", "Lower bracket"), ("heats", "Round 1")]
+    ("kind", "heading"),
+    [
+        ("swiss", "Standings"),
+        ("double", "Lower bracket"),
+        ("heats", "Round 1"),
+        ("arena teams:<b>Red,Blue", "Latest games"),
+    ],
 )
 async def test_the_other_formats_have_their_pages(console, page, kind, heading):
     entrants = console.members(*HOSTILE, *"abc")
     name = await tournament(console, f"format:{kind} fee:10", entrants, 1 if kind == "heats" else 4)
     await page.goto(f"/tournament/{name}")
     await expect(page.get_by_role("heading", name=heading, exact=True)).to_be_visible()
-    await look(page, kind)
+    await look(page, kind.split()[0])
 
 
 async def test_a_russian_halls_pages_fit_a_phone_with_no_english_left(console, site, page):

@@ -39,3 +39,26 @@ async def test_a_halls_pages_are_in_its_language_and_others_in_the_browsers(
     for path, wanted in expected.items():
         response = await site.get(path, headers={"Accept-Language": accepted})
         assert f'<html lang="{wanted}">' in await response.text(), path
+
+
+async def test_a_leagues_page_has_its_figures_and_the_rounds_to_come(console, site):
+    name = await tournament(console, "format:roundrobin every:7d", console.members(*"abcd"), 2)
+    now, later = [await text(site, f"/tournament/{name}{query}") for query in ("", "?round=3")]
+    assert ("Won–drawn–lost" in now, "1–0–0" in now, "It opens" in now, "It opens" in later) == (
+        True,
+        True,
+        False,
+        True,
+    )
+
+
+async def test_an_arenas_page_has_its_teams_as_text_and_leads_to_its_tables(console, site):
+    name = await tournament(console, "format:arena teams:<b>Red,Blue", console.members(*"abcd"), 1)
+    page, match = await text(site, f"/tournament/{name}"), open_tables(await cup(console))[0]["match"]
+    assert "&lt;b&gt;Red" in page and "<b>Red" not in page and f"/game/{match}" in page
+    assert "Its tournament" in await text(site, f"/game/{match}")
+
+
+async def test_a_knockouts_page_has_its_match_for_third_place(console, site):
+    name = await tournament(console, "third:on", console.members(*"abcd"), 2)
+    assert "Third place" in await text(site, f"/tournament/{name}")
