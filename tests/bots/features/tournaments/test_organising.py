@@ -277,3 +277,11 @@ async def test_with_private_messages_closed_on_discord_an_arena_is_played_by_its
     for person in people * 2:
         await person.presses("Safe", await person.presses("Your table", guild.said("Join at any time")[-1]))
     assert [row["played"] for row in (await cup(guild))["standings"]] == [2, 2]
+
+
+@pytest.mark.parametrize("language", ["en", "es", "ru"])
+async def test_the_help_fits_one_message_to_its_last_command(chat, language):
+    ana = chat.member("Ana")
+    chat.speak(ana, language)
+    text = (await ana.says("/help tournament")).text
+    assert "/tournament cancel" in text and "/away" in text
