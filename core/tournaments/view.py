@@ -68,6 +68,7 @@ class CupView(TypedDict):
 
     name: str
     game: str
+    options: Data  # The game's own, for each table.
     format: str
     fee: int
     size: int
@@ -91,7 +92,6 @@ class CupView(TypedDict):
     sides: list[SideView]
     rulesVersion: int
     official: bool
-    options: Data  # The game's own, for each table.
     third: bool
     every: int
     absences: int
@@ -125,6 +125,7 @@ def public_view(cup: Cup) -> CupView:
     return {
         "name": chosen.name,
         "game": chosen.game,
+        "options": dict(chosen.options),
         "format": chosen.format,
         "fee": chosen.fee,
         "size": chosen.size,
@@ -171,7 +172,6 @@ def public_view(cup: Cup) -> CupView:
         ],
         "rulesVersion": cup.rules,
         "official": chosen.is_official,
-        "options": chosen.options,
         "third": chosen.third,
         "every": chosen.every,
         "absences": chosen.absences,

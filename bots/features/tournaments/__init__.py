@@ -39,7 +39,7 @@ def _organisers_commands(features: Sequence[Feature]) -> list[Command]:
         "tournament new",
         msg("Set up a tournament that runs itself"),
         _new,
-        [*creating.term_options(plugins), *creating.BY_NAME],
+        [*creating.term_options(plugins), *creating.named_options(plugins)],
         receipt=organising.receipt,
         access=Access.ORGANISER,
     )

@@ -38,7 +38,7 @@ def tournament_card(view: CupView, games: Mapping[str, Plugin]) -> Card:
     else:
         lines = _playing_lines(view)
     terms: list[Text] = [
-        games[view["game"]].title,
+        games[view["game"]].cup_title(view["options"]),
         FORMATS[view["format"]],
         msg("pool {chips}", chips=chips(view["pot"])),
     ]

@@ -91,7 +91,9 @@ def invitation(view: CupView, role: str, games: Mapping[str, Plugin]) -> Card | 
     if role == "none" or view["phase"] not in BEFORE_START:
         return None
     line = msg(
-        "{role}: sign-up is open for {game}.", role=RoleTag(role, ping=True), game=games[view["game"]].title
+        "{role}: sign-up is open for {game}.",
+        role=RoleTag(role, ping=True),
+        game=games[view["game"]].cup_title(view["options"]),
     )
     return Card([line, start_line(view)], title(view), [main_buttons(view)], data=view)
 

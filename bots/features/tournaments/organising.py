@@ -219,7 +219,7 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
         _command(
             "edit",
             msg("Change a tournament that is still in sign-up"),
-            [*creating.term_options(plugins), early, *creating.BY_NAME],
+            [*creating.term_options(plugins), early, *creating.named_options(plugins)],
             edit,
         ),
         _command("skip", msg("Call off one edition of a series, with refunds"), [early]),

@@ -25,7 +25,7 @@ EVENING, SEASON = "evening", "season"
 NOT_TERMS = ("purpose", "unscheduled")
 # What each question's answer sets, in the order that they are asked. Back takes away the last.
 STEPS = (
-    ("game",),
+    ("game", "mode"),
     ("purpose",),
     ("format", "third"),
     ("every", "lasts"),
@@ -105,7 +105,11 @@ async def _card(call: Call, draft: DraftView) -> Card:
 async def _question(call: Call, answers: Data) -> Question:
     if "game" not in answers:
         games = call.services[Games].switched_on(call.settings)
-        return Question([msg("Which game?")], [_answer(game.title, game=game.name) for game in games])
+        usual = [_answer(game.title, game=game.name) for game in games]
+        modes = [
+            _answer(mode.title, game=game.name, mode=mode.name) for game in games for mode in game.cup_modes
+        ]
+        return Question([msg("Which game?")], [*usual, *modes])
     if "format" not in answers:
         return _which_format(call.services[Games][answers["game"]], answers.get("purpose"))
     if question := await _about_format(call, answers):
@@ -191,6 +195,7 @@ def command(plugins: Sequence[Plugin]) -> Command:
         creating.REPEAT,
         Number("unscheduled", msg("It has no set start")),
         creating.NAME,
+        creating.mode_option(plugins),
         Option("draft", msg("The draft that it answers"), by_name=True),
         Number("back", msg("Take back the last answer"), by_name=True),
         Choice("purpose", msg("What is it for?"), (EVENING, SEASON), by_name=True),
