@@ -11,7 +11,7 @@ from bots.gamekit.game_feature import game_feature
 from bots.gamekit.plugin import Plugin
 from bots.presentation.text import Words
 
-LONGEST_NAME = 12  # The tournament wizard's buttons carry it, with four other answers.
+LONGEST_NAME = 12  # Buttons carry it, beside a mode or other options.
 LONGEST_COMMAND, LONGEST_DESCRIPTION = EVERYWHERE.command_name, EVERYWHERE.description
 LONGEST_ROW = EVERYWHERE.buttons_in_row
 WORD = "[a-z][a-z0-9]*"

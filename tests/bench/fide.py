@@ -2,7 +2,7 @@
 
     python -m tests.bench.fide PYTHON [CASES.json]
 
-PYTHON is an interpreter that has `pip install gacrux`. A few of the events, with its answers, go to CASES.json.
+PYTHON is an interpreter that has `pip install gacrux`. A few events and its answers go to CASES.json.
 """
 
 import json

@@ -7,8 +7,8 @@ from tests.bots.features.tournaments.test_cups import cup, open_tables, started
 from tests.clubs.club import DAY, HOUR
 
 
-async def duel(club, ana, ben, timeout="1d"):
-    match = await ana.opens(f"/shootout duel timeout:{timeout}")
+async def duel(club, ana, ben, turn="1d"):
+    match = await ana.opens(f"/shootout duel timeout:{turn}")
     await ben.says(f"/shootout join match:{match}")
     return match
 

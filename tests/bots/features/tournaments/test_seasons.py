@@ -34,7 +34,7 @@ async def test_a_league_runs_week_by_week_with_absences_through_restarts_on_both
     players = dict(zip((each["addr"] for each in (await cup(guild))["entrants"]), people, strict=True))
     await mod.says("/tournament start")
     view = await cup(guild)
-    start, (twice, thrice) = view["nextRoundAt"] - WEEK, (list(players)[0], list(players)[-1])
+    start, (twice, thrice) = view["nextRoundAt"] - WEEK, (next(iter(players)), list(players)[-1])
     assert (len(view["tables"]), len(open_tables(view)), view["timeout"], view["absences"]) == (
         PLAYERS * ROUNDS // 2,
         PLAYERS // 2,
