@@ -27,10 +27,11 @@ def book(table: Table, args: BookingTerms, seconds: int) -> None:
         tuple(args["copies"]),
         ARENA_FIRST_SECONDS if in_arena else max(seconds, FIRST_DEADLINE_SECONDS),
         current.number if current else None,
+        waits_for_call=args.get("waits_for_call", False),
         in_arena=in_arena,
         away_limit=args.get("away_limit"),
     )
-    if not args.get("waits_for_call"):
+    if not booking.waits_for_call:
         table.set_booking(booking)
         table.set_clock(CALL_SECONDS + booking.first_seconds)
         return
@@ -100,7 +101,9 @@ def own_move(table: Table, move: Move) -> None:
         table.shift_clock(move.read(Postpone)["seconds"])
         table.announce(POSTPONE, players=seating.people)
         return
-    if move.name == "start_clock" and booking.calls_left:
+    if move.name == "start_clock" and booking.waits_for_call:
+        if not booking.calls_left:
+            raise Refusal("too_late")
         _called(table, booking, is_last=booking.calls_left == 1 or "all" in move.args)
         return
     if move.name == "start_clock":

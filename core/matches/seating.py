@@ -76,6 +76,7 @@ class Booking:
     lapses: int = 0
     holds: int = 0
     paused_at: int | None = None
+    waits_for_call: bool = False  # Not so at an older table, whose deadline came forward once it was called.
     calls_left: int = 0
     held_news: tuple[Notice, ...] = ()
     in_arena: bool = False

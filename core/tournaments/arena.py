@@ -153,7 +153,7 @@ def _free(cup: Cup) -> list[int]:
 def _pairs(cup: Cup, now: int) -> Iterator[tuple[int, int]]:
     """Whoever has waited longest chooses first, and gets the nearest in the standings."""
     entrants, free = cup.entrants, _free(cup)
-    if len(free) < 2:
+    if not _has_rivals(cup, free):
         return
     rank = {row.seed: index for index, row in enumerate(arena_scores.standings(cup))}
     # Those whose last opponent is waiting too have fewer choices, so they go ahead of others as fresh.
@@ -161,7 +161,7 @@ def _pairs(cup: Cup, now: int) -> Iterator[tuple[int, int]]:
         free, key=lambda n: (entrants[n].free_since, entrants[n].last_opponent not in free, rank[n])
     )
     unpaired = []
-    while queue:
+    while _has_rivals(cup, queue):
         seed = queue.pop(0)
         fresh = [
             other for other in queue if _are_rivals(cup, seed, other) and not _just_met(cup, seed, other)
@@ -171,13 +171,18 @@ def _pairs(cup: Cup, now: int) -> Iterator[tuple[int, int]]:
             yield seed, other
         else:
             unpaired.append(seed)
+    unpaired += queue
     others_may_come = len(unpaired) < len(free) or bool(_playing(cup))
     ready = [n for n in unpaired if not others_may_come or now >= entrants[n].free_since + REMATCH_SECONDS]
-    while ready:
+    while _has_rivals(cup, ready):
         seed = ready.pop(0)
         if rivals := [other for other in ready if _are_rivals(cup, seed, other)]:
             ready.remove(other := _nearest(seed, rivals, rank))
             yield seed, other
+
+
+def _has_rivals(cup: Cup, seeds: Sequence[int]) -> bool:
+    return any(_are_rivals(cup, seeds[0], other) for other in seeds[1:])
 
 
 def _are_rivals(cup: Cup, first: int, second: int) -> bool:

@@ -5,6 +5,9 @@ from datetime import UTC, datetime
 
 import pytest
 
+from core.machines.machine import Move
+from core.machines.refusals import Refusal
+from core.matches.match import match_ref
 from core.tournaments.cup import Terms
 from core.tournaments.series import next_edition
 from tests.bots.features.pairing.test_across_platforms import pair
@@ -180,3 +183,18 @@ async def test_someone_a_little_late_is_asked_before_paying_for_the_next_edition
     assert "has started already" in asked.text and await late.balance() == 1000
     await late.presses("Join for 50", await late.says("/tournament join"))
     assert await late.balance() == 950
+
+
+async def test_a_call_that_goes_out_after_the_clock_has_started_takes_no_time_back(direct):
+    mod = direct.manager()
+    await mod.says("/tournament new game:rocket")
+    for name in ("Ana", "Ben"):
+        await direct.member(name).says("/tournament join")
+    await mod.says("/tournament start")
+    [match] = direct.matches()
+    await direct.wait(10 * MINUTE)  # Nothing is delivered in this club.
+    await mod.says(f"/tournament postpone {match} 1h")
+    hall = (await direct.app.services.store.load(match_ref(match))).hall
+    with pytest.raises(Refusal):
+        await direct.app.services.engine.submit(hall, match_ref(match), Move("start_clock"))
+    assert (await direct.view(match))["deadline"] == direct.clock.now() + 65 * MINUTE
