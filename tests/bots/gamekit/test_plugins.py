@@ -109,4 +109,4 @@ async def test_the_longest_name_fits_the_tournament_wizard(settings):
         await mod.says("/tournament new")
         for label in (name, "Round robin", "100 chips", "In 15 minutes", "Weekly"):
             answer = await mod.presses(label)
-        assert answer.buttons == ["Name it…"]
+        assert answer.buttons == ["Name it…", "Back"]

@@ -3,6 +3,7 @@
 `make cups` runs it with 64 players for half an hour of the clock.
 """
 
+import asyncio
 import random
 import re
 import statistics
@@ -49,6 +50,19 @@ class Pilot:
         self.seen = len(inbox)
 
 
+def let_requests_land(clock, server):
+    """A sleep moves this clock at once, which would make requests that are on their way look seconds late."""
+
+    async def sleep(seconds):
+        until, calls = clock.now() + seconds, None
+        while calls != len(server.calls):
+            calls = len(server.calls)
+            await asyncio.sleep(0.1)
+        clock.advance(until - clock.now())
+
+    clock.sleep = sleep
+
+
 async def pair(guild, group):
     answer = await guild.venue.say("P0", "admin pair")
     code = re.search(r"[A-Z2-9]{5}-[A-Z2-9]{5}", guild.venue.text(answer.message))[0]
@@ -60,6 +74,7 @@ async def pair(guild, group):
 async def test_a_team_arena_keeps_within_both_platforms_limits_and_seats_the_free_at_once(settings):
     async with Guild(settings) as guild:
         group, clock, draws = await guild.neighbour(Group), guild.clock, random.Random(1)
+        let_requests_land(clock, guild.server)
         await pair(guild, group)
         terms = {"game": "rocket", "format": "arena", "teams": "chats", "fee": "10", "lasts": f"{MINUTES}m"}
         await guild.venue.say("P0", "tournament new", **terms)
@@ -90,6 +105,7 @@ async def test_a_team_arena_keeps_within_both_platforms_limits_and_seats_the_fre
             if group.server.unconfirmed:
                 await group.poll()
             await guild.app.settle()
+            assert guild.server.violations + group.server.violations == []
             clock.advance(1)
         await guild.settle()
 
