@@ -157,7 +157,8 @@ def _fit_to_game(call: Call, chosen: ChosenTerms, mode_name: str | None, before:
         chosen["options"] = {**rules.event_options, **(mode.options if mode else {})}
     every = after["every"] if after["format"] in LEAGUES else 0
     if is_new_game or (before and every != before["every"]):
-        in_league = max(least, _league_timeout(every, rules.event_turns * after["bestof"]))
+        turns = int(mode.options.get("turns", rules.event_turns)) if mode else rules.event_turns
+        in_league = max(least, _league_timeout(every, turns * after["bestof"]))
         chosen.setdefault("timeout", in_league if every else usual)
     if chosen.get("timeout", least) < least:
         raise Refusal("out_of_range", "duration", option="timeout", least=least, most=LONGEST_TIMEOUT)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing_extensions import TypedDict
 
 from core.api import MatchView, Seating, SeatView, View, is_bot, typed
-from core.games.showdown import plans, scoring
+from core.games.showdown import plans, scoring, sundown
 from core.games.showdown.commits import commit_until
 from core.games.showdown.fight import Fight
 from core.games.showdown.records import TurnRecord, filled_in
@@ -41,7 +41,15 @@ class OwnFields(TypedDict, total=False):
     ownPlan: str
 
 
-class FightView(MatchView, OwnFields):
+class ModeFields(TypedDict, total=False):
+    """What rules version 2 added."""
+
+    mode: str
+    safeRange: int  # These two only in Hearts: at the end of this turn, and of the next.
+    nextSafeRange: int
+
+
+class FightView(MatchView, OwnFields, ModeFields):
     """A fight as one viewer sees it."""
 
     players: list[FighterView]
@@ -88,11 +96,13 @@ class PlanView(TypedDict):
     plan: str
 
 
-def game(fight: Fight, seating: Seating, viewer: str | None, shared: MatchView) -> FightView:
+def game(
+    fight: Fight, seating: Seating, viewer: str | None, shared: MatchView, mode: ModeFields
+) -> FightView:
     """The view of a fight for `viewer`, or for a spectator."""
     in_turn = seating.status == "playing"
     until = commit_until(fight, shared["deadline"])
-    leaders = scoring.leaders(fight.points)
+    leaders = scoring.leaders(fight.standings)
     players = [_player(fight, seating, number) for number in range(len(fight.hands))]
     seat = seating.seat_of(viewer)
     own: OwnFields = {"ownSeat": seat.number, "ownPlan": fight.hands[seat.number].plan} if seat else {}
@@ -118,7 +128,19 @@ def game(fight: Fight, seating: Seating, viewer: str | None, shared: MatchView) 
         "lastTurn": filled_in(typed(TurnRecord, fight.last_turn)) if fight.last_turn else None,
         "players": players,
         **own,
+        **mode,
     }
+
+
+def mode_fields(fight: Fight) -> ModeFields:
+    if not fight.street.is_hearts:
+        return {"mode": "classic"}
+    now, then = (sundown.safe_range(fight.turn + ahead, len(fight.hands)) for ahead in (0, 1))
+    return {"mode": "hearts", "safeRange": now, "nextSafeRange": then}
+
+
+def is_hearts(view: FightView) -> bool:
+    return view.get("mode") == "hearts"
 
 
 def history(view: FightView, records: Sequence[TurnRecord]) -> HistoryView:

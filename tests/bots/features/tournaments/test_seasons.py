@@ -198,3 +198,8 @@ async def test_a_call_that_goes_out_after_the_clock_has_started_takes_no_time_ba
     with pytest.raises(Refusal):
         await direct.app.services.engine.submit(hall, match_ref(match), Move("start_clock"))
     assert (await direct.view(match))["deadline"] == direct.clock.now() + 65 * MINUTE
+
+
+async def test_a_modes_longer_game_still_fits_in_the_period(console):
+    view = (await console.manager().says("/tournament new mode:hearts format:swiss every:7d")).data
+    assert view["timeout"] == 12 * HOUR
