@@ -47,8 +47,15 @@ class Member:
     private_channel: str = ""
     turns: dict[str, Turn] = field(default_factory=dict)
     entries: int = 0  # Tournaments entered.
+    absences: tuple[tuple[int, int], ...] = ()  # When each of their recent times away began and ends.
+    away_count: int = 0  # Of their goings and returns.
     heir: str | None = None  # Once they are linked away or erased, the account that their chips go to.
     streak: Streak = field(default_factory=Streak)
+
+    @property
+    def away_until(self) -> int:
+        """When their latest time away ends, or ended."""
+        return max((end for _, end in self.absences), default=0)
 
 
 class MemberView(CareerView):
@@ -64,6 +71,7 @@ class MemberView(CareerView):
     entries: NotRequired[int]
     privateChannel: NotRequired[str]
     streak: NotRequired[int]  # In days, as of their last daily chips.
+    away: NotRequired[list[list[int]]]  # When each recent time away began and ends.
     rev: NotRequired[int]  # The engine adds it.
 
 
@@ -84,6 +92,7 @@ def member_view(member: Member, viewer: str | None) -> MemberView:
     if viewer == member.player:
         view["seats"], view["entries"] = list(member.seats), member.entries
         view["privateChannel"], view["streak"] = member.private_channel, member.streak.days
+        view["away"] = [list(each) for each in member.absences]
     return view
 
 

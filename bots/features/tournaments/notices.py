@@ -4,13 +4,8 @@ from collections.abc import Sequence
 
 from bots.dispatch.notices import Destination
 from bots.dispatch.results import with_result_lines
-from bots.features.tournaments.cards import (
-    LINES_PER_MESSAGE,
-    invitation,
-    lines_in,
-    tournament_card,
-    tournament_news,
-)
+from bots.features.tournaments.cards import tournament_card
+from bots.features.tournaments.news import LINES_PER_MESSAGE, invitation, lines_in, tournament_news
 from bots.gamekit.plugin import Games
 from bots.presentation.cards import Card
 from bots.presentation.text import players_in
