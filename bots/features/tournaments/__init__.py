@@ -76,6 +76,6 @@ FEATURE = Feature(
     help={"tournament": help_page.TOPIC},
     belongings=departures.cups_of,
     on_erasure=departures.withdraw,
-    on_bar=departures.withdraw,
+    on_bar=departures.drop_barred,
     on_linking=departures.hand_over,
 )

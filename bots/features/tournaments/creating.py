@@ -101,7 +101,7 @@ async def create(call: Call, given: Data, chosen_id: str | None = None) -> Outco
     args = OpenCup(terms=terms, channel=call.visit.channel, bonus=int(given.get("bonus", 0)))
     move = Move("open", args=args, creates="tournament", secret=call.services.entropy.secret())
     ref = tournament_ref(chosen_id) if chosen_id else await call.unused_ref("tournament")
-    return await call.submit(ref, move)
+    return await call.submit(ref, move, logged=True)
 
 
 async def changes(call: Call, view: CupView) -> Edit:

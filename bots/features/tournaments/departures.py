@@ -1,4 +1,4 @@
-"""What becomes of a player's tournaments when they are linked away or erased."""
+"""What becomes of a player's tournaments when they are barred, linked away or erased."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from bots.dispatch.feature import Belongings, Membership
 from core.machines.machine import Due, Move, typed
 from core.store.reads import Listed
 from core.tournaments.cup import tournament_ref
-from core.tournaments.moves import Succeed
+from core.tournaments.moves import Drop, Succeed
 from core.tournaments.series import RESTING
 from core.tournaments.view import CupView, has_entered
 
@@ -23,6 +23,17 @@ async def cups_of(call: Call, membership: Membership) -> Belongings:
 async def withdraw(call: Call, membership: Membership) -> list[Due]:
     """The moves that take them out of every current tournament."""
     return _send_to_each(call, membership, Move("leave", membership.player), await _entered(call, membership))
+
+
+async def drop_barred(call: Call, membership: Membership) -> list[Due]:
+    """The same for a barred player, who is told why. The first rules have no move that says so."""
+    entered = await _entered(call, membership)
+    first = [view for view in entered if view["rulesVersion"] == 1]
+    later = [view for view in entered if view["rulesVersion"] > 1]
+    return [
+        *_send_to_each(call, membership, Move("leave", membership.player), first),
+        *_send_to_each(call, membership, Move("bar", args=Drop(player=membership.player)), later),
+    ]
 
 
 async def hand_over(call: Call, membership: Membership, heir: str) -> list[Due]:

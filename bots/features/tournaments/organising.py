@@ -7,6 +7,7 @@ from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
 from bots.dispatch.options import Number, Option
 from bots.dispatch.player_option import PICKER_SIZE, Player
+from bots.dispatch.reasons import REASON
 from bots.dispatch.requests import Audience
 from bots.features.tournaments import cards, creating
 from bots.features.tournaments.contacts import details_of
@@ -181,7 +182,8 @@ def _require_unbarred(call: Call, player: str) -> None:
 async def _submit(call: Call, name: str, args: Fields | None = None) -> Outcome:
     """Make a move that the tournament takes only from its organiser or a manager."""
     rights = ByOrganiser(manager=await call.is_manager())
-    return await call.submit(tournament_ref(call["tournament"]), Move(name, args={**rights, **(args or {})}))
+    move = Move(name, args={**rights, **(args or {})})
+    return await call.submit(tournament_ref(call["tournament"]), move, logged=True)
 
 
 def _command(
@@ -238,14 +240,14 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
         _command(
             "replace",
             msg("Hand an entrant's place to a substitute"),
-            [entrant, SUBSTITUTE, any_cup],
+            [entrant, SUBSTITUTE, any_cup, REASON],
             substitute,
         ),
-        _command("drop", msg("Remove an entrant"), [still_in, any_cup], drop),
+        _command("drop", msg("Remove an entrant"), [still_in, any_cup, REASON], drop),
         _command(
             "reinstate",
             msg("Bring back someone who was dropped"),
-            [replace(entrant, where=lambda each: each["status"] in OUT), started],
+            [replace(entrant, where=lambda each: each["status"] in OUT), started, REASON],
             reinstate,
         ),
         _command(
@@ -256,6 +258,7 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
                 table,
                 started,
                 Number("choosing", msg("Which table"), hidden=True),
+                REASON,
             ],
             award,
         ),
@@ -266,12 +269,13 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
                 replace(table, description=msg("Which table"), required=True, open_only=True),
                 Delay("by", msg("How much more time"), 1, LONGEST_POSTPONEMENT, required=True),
                 started,
+                REASON,
             ],
             postpone,
         ),
         _command("pause", msg("Stop every clock of a tournament"), [started]),
         _command("resume", msg("Restart a paused tournament, or a resting series"), [stopped]),
-        _command("cancel", msg("Call off a tournament, with refunds"), [Tournament()]),
+        _command("cancel", msg("Call off a tournament, with refunds"), [Tournament(), REASON]),
         Command(
             "tournament organise",
             msg("Organise…"),

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 
@@ -155,6 +156,30 @@ async def test_the_roster_is_mended_by_buttons_and_nobody_is_charged_by_anothers
     )
     await organise("Call it off…", "Yes, call it off")
     assert [await each.balance() for each in (ana, ben, cy, dee)] == [1000] * 4
+
+
+async def test_an_organisers_acts_are_in_the_admin_log_with_their_reasons(console):
+    await started(console, "game:rocket format:roundrobin", 4)
+    admin = console.manager()
+    acts = ["drop @p0 reason:gone home", "reinstate @p0", "award @p1", "pause", "resume", "cancel reason:rain"]
+    for act in acts:
+        assert (await admin.says(f"/tournament {act}")).refusal is None
+    assert (await admin.says("/tournament pause")).refusal
+    log = await admin.says("/admin log")
+    used = re.findall(r"used /tournament (\w+)", log.text)
+    assert used[::-1] == ["new", "start", *(act.split()[0] for act in acts)]
+    assert [item["reason"] for item in log.data["items"] if item["reason"]] == ["rain", "gone home"]
+
+
+async def test_a_barred_player_forfeits_their_table_and_is_told_why(console):
+    players = await started(console, "game:rocket format:roundrobin", 4)
+    await console.manager().says("/admin ban @p0")
+    view = await cup(console)
+    [barred] = [each for each in view["entrants"] if players[each["addr"]].name == "p0"]
+    assert barred["status"] == "dropped"
+    assert not any(barred["addr"] in table["players"] for table in open_tables(view))
+    told = [*console.channel, *console.member("p0").direct_messages()]
+    assert any("because you are barred" in seen.text for seen in told)
 
 
 async def test_a_picker_names_the_tournaments_that_fit(console):
