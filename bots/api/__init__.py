@@ -13,6 +13,7 @@ from bots.dispatch.player_option import Player
 from bots.dispatch.refusals import refusal_text
 from bots.dispatch.requests import Audience
 from bots.dispatch.values import parse_whole
+from bots.gamekit.boards import Board
 from bots.gamekit.card_parts import (
     add_bot_button,
     commitment_line,
@@ -98,6 +99,7 @@ __all__ = [
     "RUNNING",
     "Amount",
     "Audience",
+    "Board",
     "Bold",
     "Button",
     "Call",

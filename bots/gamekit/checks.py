@@ -7,6 +7,7 @@ from functools import cache
 from bots.dispatch.buttons import button_id
 from bots.dispatch.feature import Feature, Features
 from bots.dispatch.platform import EVERYWHERE
+from bots.gamekit.boards import SCRIPT, STYLES
 from bots.gamekit.game_feature import game_feature
 from bots.gamekit.plugin import Plugin
 from bots.presentation.text import Words
@@ -45,6 +46,9 @@ def _faults(plugin: Plugin, own: tuple[Feature, ...]) -> Iterator[str]:
     ):
         if not added.startswith(f"{name}_"):
             yield f"the name {added!r} of a machine, setting or help topic must start with '{name}_'"
+    for file in (SCRIPT, STYLES):
+        if plugin.board and not (plugin.board.folder / file).is_file():
+            yield f"its board's folder has no {file}"
     if len(plugin.menu) + bool(plugin.quick_start) > LONGEST_ROW:
         yield f"its menu has more than {LONGEST_ROW} buttons"
     try:

@@ -9,6 +9,7 @@ from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
 from bots.dispatch.feature import Feature
 from bots.gamekit import rematches
+from bots.gamekit.boards import Board
 from bots.presentation.cards import Button, Card
 from bots.presentation.text import Sentence, Text, msg
 from bots.settings.model import Settings
@@ -110,7 +111,8 @@ class Plugin:
 
     On the web, `replay_steps` splits a past round into its kicks or stages, and `round_record` gives it as
     JSON; both fall back to `replay`. `plan` is what anyone may know of a seat's choice in the current round,
-    and `is_pot` lists among the pots a table that waits for one challenger after another.
+    and `is_pot` lists among the pots a table that waits for one challenger after another. With a
+    `board`, players can also tap their moves there.
 
     Every game has the hidden command `<game> rematch`, for a button on its result to call with `match`. It
     opens a table with the old one's options, which `rematch_options` may change, given the rivals to be
@@ -155,6 +157,7 @@ class Plugin:
     quick_start: QuickStart | None = None
     contests: Sequence[Contest] = ()
     cup_modes: Sequence[CupMode] = ()
+    board: Board | None = None
 
     def __post_init__(self) -> None:
         """A game need not word its rematches, but may."""
