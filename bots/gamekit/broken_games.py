@@ -8,6 +8,7 @@ from typing import Any, ParamSpec, TypeVar
 from bots.dispatch.feature import Belongings, Feature
 from bots.gamekit.news import cancellation
 from bots.gamekit.plugin import Plugin
+from bots.gamekit.spectating import Spectating
 from bots.presentation.cards import Card
 from bots.presentation.text import Code, Joined, Sentence, Text, msg
 from core.machines.machine import Due, Fields, Subscription, View
@@ -46,7 +47,32 @@ def guarded(game: Plugin) -> Plugin:
                 log.exception("The game %s cannot sum up match %s", game.name, view["id"])
         return view
 
-    return replace(game, card=card, summary=summary)
+    return replace(game, card=card, summary=summary, spectating=_guarded_spectating(game, card))
+
+
+def _guarded_spectating(game: Plugin, card: Callable[[MatchView], Card]) -> Spectating:
+    """A game's wording for the site, with plain answers for a match that it cannot word."""
+
+    def or_else(
+        hook: Callable[[MatchView], T] | None, plain: Callable[[MatchView], T]
+    ) -> Callable[[MatchView], T]:
+        def tried(view: MatchView) -> T:
+            if hook and MISSING not in view:
+                try:
+                    return hook(view)
+                except Exception:
+                    log.exception("The game %s cannot word match %s for the site", game.name, view["id"])
+            return plain(view)
+
+        return tried
+
+    own = game.spectating
+    return replace(
+        own,
+        card=own.card and or_else(own.card, card),
+        title=or_else(own.title, lambda view: game.title),
+        scores=or_else(own.scores, lambda view: ()),
+    )
 
 
 def _plain_card(title: Sentence, view: MatchView) -> Card:

@@ -10,6 +10,7 @@ from bots.dispatch.commands import Command
 from bots.dispatch.feature import Feature
 from bots.gamekit import rematches
 from bots.gamekit.boards import Board
+from bots.gamekit.spectating import Spectating
 from bots.presentation.cards import Button, Card
 from bots.presentation.text import Sentence, Text, msg
 from bots.settings.model import Settings
@@ -113,6 +114,7 @@ class Plugin:
     JSON; both fall back to `replay`. `plan` is what anyone may know of a seat's choice in the current round,
     and `is_pot` lists among the pots a table that waits for one challenger after another. With a
     `board`, players can also tap their moves there.
+    `spectating` words a match for those who only watch.
 
     Every game has the hidden command `<game> rematch`, for a button on its result to call with `match`. It
     opens a table with the old one's options, which `rematch_options` may change, given the rivals to be
@@ -157,6 +159,7 @@ class Plugin:
     quick_start: QuickStart | None = None
     contests: Sequence[Contest] = ()
     cup_modes: Sequence[CupMode] = ()
+    spectating: Spectating = field(default_factory=Spectating)
     board: Board | None = None
 
     def __post_init__(self) -> None:

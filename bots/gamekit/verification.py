@@ -73,22 +73,35 @@ def fairness_lines(
     checked: CheckedRecord, rounds: Sequence[RoundRecord], round_name: Callable[[int], Text], filename: str
 ) -> list[Text]:
     """The verdict, then these rounds' commitments and secrets, then how to check the file offline."""
-    passed = nmsg(
-        "✅ {n} finished round checks out: its secret fits its commitment, and it replays exactly.",
-        "✅ {n} finished rounds check out: each secret fits its commitment, and they replay exactly.",
-        sum(each["secret"] is not None for each in checked.rounds),
-    )
     return [
-        msg("❌ The record does not check out: {reason}", reason=checked.fault) if checked.fault else passed,
-        *(line for each in rounds for line in _round_lines(each, round_name)),
-        msg("Check the file yourself with {command}", command=Code(f"playhall verify {filename}")),
+        verdict_line(checked),
+        *(line for each in rounds for line in round_lines(each, round_name)),
+        offline_line(filename),
     ]
 
 
-def _round_lines(shown: RoundRecord, round_name: Callable[[int], Text]) -> list[Text]:
+def verdict_line(checked: CheckedRecord) -> Text:
+    if checked.fault:
+        return msg("❌ The record does not check out: {reason}", reason=checked.fault)
+    if finished := sum(each["secret"] is not None for each in checked.rounds):
+        return nmsg(
+            "✅ {n} finished round checks out: its secret fits its commitment, and it replays exactly.",
+            "✅ {n} finished rounds check out: each secret fits its commitment, and they replay exactly.",
+            finished,
+        )
+    return msg("No round has finished, so there is no secret to check.")
+
+
+def offline_line(filename: str) -> Text:
+    return msg("Check the file yourself with {command}", command=Code(f"playhall verify {filename}"))
+
+
+def round_lines(shown: RoundRecord, round_name: Callable[[int], Text]) -> list[Text]:
     number, secret = shown["round"], shown["secret"]
+    set_up = [msg("This is the draw that sets the match up, before anyone plays.")] if number == 0 else []
     return [
         Bold(round_name(number)),
+        *set_up,
         msg("Commitment: {hash}", hash=Code(shown["commitment"])),
         msg("Secret: {secret}", secret=Code(secret))
         if secret

@@ -223,7 +223,10 @@ class Statement(Query[list[Posting]]):
 
 @dataclass(frozen=True)
 class Listed(Query[list[Ref]]):
-    """Earlier boards come first among rows of equal urgency. No `player` means the hall-wide rows."""
+    """Earlier boards come first among rows of equal urgency. No `player` means the hall-wide rows.
+
+    `by_people` leaves out whatever no person opened, such as a tournament's tables.
+    """
 
     hall: str
     boards: Sequence[str]
@@ -232,6 +235,21 @@ class Listed(Query[list[Ref]]):
     channel: str | None = None
     offset: int = 0
     limit: int = 25
+    by_people: bool = False
+
+
+@dataclass(frozen=True)
+class RoundsStaked(Query[list[JournalRow | None]]):
+    """For each stake that a wallet paid to join a listed match of these games, newest first: the next entry
+    to end a round there, if there is one yet.
+
+    It finds a player's attempts at pots, which list only whoever is taking them on now.
+    """
+
+    wallet: str
+    games: Collection[str]
+    offset: int
+    limit: int
 
 
 @dataclass(frozen=True)

@@ -95,6 +95,14 @@ def slots(shape: Shape) -> list[Fixture]:
     return [Fixture(slot.key, slot.round, slot.bracket, ()) for slot in _plan(shape) if slot.key != _DECIDER]
 
 
+def feeders(shape: Shape) -> dict[str, list[tuple[str, bool]]]:
+    """By each slot's key, the slots that its players come from, and whether as their winners."""
+    return {
+        slot.key: [(seat.key, seat.won) for seat in slot.seats if isinstance(seat, _From)]
+        for slot in _plan(shape)
+    }
+
+
 def standings(size: int, tables: Sequence[DrawnFixture], gone: Collection[int]) -> list[Standing]:
     """The standings, by how far each entrant got."""
     out: dict[int, tuple[int, ...]] = {}

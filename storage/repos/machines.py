@@ -11,10 +11,16 @@ from core.store import reads, writes
 from core.store.port import JournalRow, Stored
 from storage.repos.timers import LAST_OUTAGE, outages_since
 from storage.sql.handlers import gathers, handles
-from storage.sql.tables import PUBLIC, journal, listings, machines, notes, receipts
+from storage.sql.tables import PUBLIC, journal, listings, machines, notes, postings, receipts
 
 _LOAD = select(machines, LAST_OUTAGE.label("last_outage")).where(
     machines.c.ref.in_(bindparam("refs", expanding=True))
+)
+_NEXT_MARKED = (
+    select(journal)
+    .where(journal.c.ref == bindparam("ref"), journal.c.rev > bindparam("rev"), journal.c.mark.is_not(None))
+    .order_by(journal.c.rev)
+    .limit(1)
 )
 
 
@@ -82,19 +88,26 @@ def read_listed(asked: Sequence[reads.Listed], connection: Connection) -> list[l
     found = []
     for query in asked:
         statement = _listed(
-            tuple(query.boards), query.tag is not None, query.channel is not None, bool(query.player)
+            tuple(query.boards),
+            query.tag is not None,
+            query.channel is not None,
+            bool(query.player),
+            query.by_people,
         )
         found.append([Ref.parse(ref) for ref in connection.scalars(statement, vars(query))])
     return found
 
 
 @cache
-def _listed(boards: tuple[str, ...], by_tag: bool, by_channel: bool, by_player: bool) -> Any:
+def _listed(boards: tuple[str, ...], by_tag: bool, by_channel: bool, by_player: bool, by_people: bool) -> Any:
     row = listings.c
     keys = ["hall", "player", *["tag"] * by_tag, *["channel"] * by_channel]
     found = select(row.ref).where(
         *(row[key] == bindparam(key) for key in keys), or_(*(row.board == board for board in boards))
     )
+    if by_people:
+        opener = select(journal.c.actor).where(journal.c.ref == row.ref, journal.c.rev == 1)
+        found = found.where(opener.scalar_subquery().is_not(None))
     if by_player:
         found = found.order_by(row.urgent.desc())
     if len(boards) > 1:
@@ -102,6 +115,18 @@ def _listed(boards: tuple[str, ...], by_tag: bool, by_channel: bool, by_player: 
     return (
         found.order_by(row.rank.desc(), row.id.desc()).offset(bindparam("offset")).limit(bindparam("limit"))
     )
+
+
+@handles
+def read_rounds_staked(query: reads.RoundsStaked, connection: Connection) -> list[JournalRow | None]:
+    paid, row = postings.c, listings.c
+    game = select(row.tag).where(row.ref == paid.ref, row.player == "").limit(1).scalar_subquery()
+    stakes = select(paid.ref, paid.rev).where(
+        paid.account == query.wallet, paid.reason == "stake", paid.rev > 1, game.in_(query.games)
+    )
+    found = connection.execute(stakes.order_by(paid.id.desc()).offset(query.offset).limit(query.limit)).all()
+    endings = (connection.execute(_NEXT_MARKED, {"ref": ref, "rev": rev}).first() for ref, rev in found)
+    return [journal_row(each) if each else None for each in endings]
 
 
 @handles

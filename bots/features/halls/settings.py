@@ -14,6 +14,7 @@ from bots.dispatch.options import Amount, Choice, Duration, Option, Phrase, Role
 from bots.dispatch.reasons import REASON
 from bots.dispatch.setting_groups import SettingGroup
 from bots.dispatch.unclear import Reading, Unclear
+from bots.features.halls.join_link import JOIN_LINK
 from bots.gamekit.game_feature import GameSwitch
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.locales import languages
@@ -62,6 +63,7 @@ SETTINGS = [
     ),
     Switch("public", msg("Whether anyone may watch this hall on the web"), group=SettingGroup.HALL),
     Phrase("title", msg("The name of this hall on the web"), longest=48, group=SettingGroup.HALL),
+    JOIN_LINK,
     ANNOUNCEMENTS,
     TABLE_CHANNELS,
     LOG_CHANNEL,
@@ -243,7 +245,10 @@ async def receipt(call: Call, outcome: Outcome) -> Card:
         link=Link(site.public_url + path) if site.public_url else Code(path),
     )
     off = msg("It will appear once the bot's operator switches the site on.")
-    return Card([line, where if site.web or site.public_url else off], data={name: value, "hall": call.hall})
+    lines = [line, where if site.web or site.public_url else off]
+    if not value_of(JOIN_LINK, call.settings):
+        lines.append(msg("Show visitors the way in with {command}.", command=Code("/admin set join_link")))
+    return Card(lines, data={name: value, "hall": call.hall})
 
 
 def command(features: Sequence[Feature]) -> Command:
@@ -264,6 +269,11 @@ def command(features: Sequence[Feature]) -> Command:
 
 
 REFUSALS: RefusalWording = {
+    "bad_option.join_link": lambda d: msg(
+        "Give an https link such as {example}, or up to {most} with spaces between them, or write none.",
+        example=Code("https://discord.gg/abc123"),
+        most=d["most"],
+    ),
     "bad_option.last_table_channel": lambda d: msg(
         "First choose {here} in each channel where tables may open.", here=Code("here")
     ),

@@ -28,14 +28,15 @@ async def profile(call: Call) -> Card:
     return await profile_card(member, call.hall, call.services)
 
 
-async def profile_card(view: MemberView, hall: str, services: Services) -> Card:
+async def profile_card(view: MemberView, hall: str, services: Services, *, lists_places: bool = True) -> Card:
     games = services[Games]
     added = [
         await each.profile_lines(services, hall, view["addr"])
         for each in services[Features]
         if each.profile_lines
     ]
-    sections = [*(_game(view, game) for game in games.values()), _tournaments(view["tournaments"]), *added]
+    cups: CupsView = view["tournaments"] if lists_places else {**view["tournaments"], "latest": []}
+    sections = [*(_game(view, game) for game in games.values()), _tournaments(cups), *added]
     lines = [line for section in sections if section for line in ("", *section)][1:]
     series = [
         (msg("{game} rating: {rating}", game=game.title, rating=record["ratings"][-1]), record["ratings"])

@@ -40,8 +40,8 @@ def tournament_card(view: CupView, games: Mapping[str, Plugin]) -> Card:
     terms: list[Text] = [
         games[view["game"]].cup_title(view["options"]),
         FORMATS[view["format"]],
-        msg("pool {chips}", chips=chips(view["pot"])),
     ]
+    terms += [msg("pool {chips}", chips=chips(view["pot"]))] if view["pot"] else []
     terms += [msg("best of {games}", games=view["bestof"])] if view["bestof"] > 1 else []
     return Card(
         [Joined(terms, " · "), *lines],
@@ -151,11 +151,12 @@ def _format_lines(view: CupView) -> list[Text]:
 
 def _playing_lines(view: CupView) -> list[Text]:
     playing = sum(table["open"] for table in view["tables"])
-    lines: list[Text] = [
-        msg("⏸️ Paused.")
-        if view["phase"] == "paused"
-        else nmsg("{n} table is being played.", "{n} tables are being played.", playing)
-    ]
+    state = (
+        nmsg("{n} table is being played.", "{n} tables are being played.", playing)
+        if playing
+        else msg("No table is being played just now.")
+    )
+    lines: list[Text] = [msg("⏸️ Paused.") if view["phase"] == "paused" else state]
     if view["nextRoundAt"]:
         lines.append(msg("The next round is due: {when}.", when=When(view["nextRoundAt"])))
     if view["format"] != "arena":

@@ -32,6 +32,12 @@ def stage_name(bracket: str, number: int) -> Text:
     return stages.get(bracket, msg("Round {number}", number=number))
 
 
+def knockout_stage(number: int, tables: int) -> Text:
+    """A knockout's round, which near the end is named by how many tables it has."""
+    names = {1: msg("Final"), 2: msg("Semi-finals"), 4: msg("Quarter-finals")}
+    return names.get(tables, msg("Round {number}", number=number))
+
+
 def table_name(table: FixtureView) -> Text:
     """A table by its players, for a picker."""
     return Joined([Who(player, longest=SHORT_NAME) for player in table["players"]], " – ")

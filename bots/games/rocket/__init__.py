@@ -1,7 +1,7 @@
 """Rocket's plug-in."""
 
 from bots.api import Code, Plugin, msg
-from bots.games.rocket import cards, commands, menu, replays
+from bots.games.rocket import cards, commands, menu, replays, spectating
 from bots.games.rocket.names import TITLE
 from core.games.rocket.rules import LAUNCH_ROUND, Rocket
 
@@ -19,6 +19,7 @@ plugin = Plugin(
     news={"ready": cards.ready_call},
     rematch_join=commands.join,
     replay_steps=replays.stage_by_stage,
+    spectating=spectating.SPECTATING,
     round_record=replays.launch_record,
     plan=replays.seat_choice,
     round_name=lambda number: (

@@ -1,5 +1,6 @@
-"""The picture of a race's result. It is twice a phone's width, so text is rarely under 22 pixels."""
+"""The pictures of a race and its stages, at twice a phone's width, so text is rarely under 22 pixels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -33,7 +34,7 @@ from bots.games.rocket.loads import chance_of
 from bots.games.rocket.names import HAZARDS, RISKS, WEATHER
 from bots.games.rocket.scenery import GROUND, HEADER, ORBIT, SPACE, STAGE_HEIGHT, WIDTH, stage_top
 from bots.games.rocket.sprites import AQUA, CREAM, GOLD, ORANGE, PALE, RED, SLATE, STEEL, icon, plate
-from core.games.rocket.flight import Mission
+from core.games.rocket.flight import STAGES, Mission
 from core.games.rocket.views import FlightView, RaceView, mission_of, result_of
 
 LANES_LEFT, LANES_WIDTH = 42, 672
@@ -51,19 +52,7 @@ def paint_flight(view: RaceView, words: Words) -> Image.Image:
     """A finished race in full colour."""
     mission, result = view["mission"], result_of(view)
     painter = _Painter(scenery.sky(mission["weather"]).copy(), words)
-    # In seat order, since a badge's number would pass for a rank if the lanes were sorted by result.
-    flights = sorted(result["flights"], key=lambda flight: flight["seat"])
-    width = LANES_WIDTH // len(flights)
-    lanes = [
-        _Lane(
-            painter,
-            flight,
-            LANES_LEFT + width * index + width // 2,
-            width,
-            flight["addr"] == result["winner"],
-        )
-        for index, flight in enumerate(flights)
-    ]
+    lanes = _lanes(painter, result["flights"], result["winner"])
     winner = next((lane for lane in lanes if lane.won), None)
 
     if winner:
@@ -72,7 +61,7 @@ def paint_flight(view: RaceView, words: Words) -> Image.Image:
     else:
         _draw_all_lost(painter)
     _draw_landmark(painter, mission["weather"], lanes)
-    _draw_facts(painter, view)
+    _draw_facts(painter, view, is_returned=winner is None)
     _draw_stage_names(painter)
     for lane in lanes:
         tied = bool(result["photoFinish"] and winner and lane.flight["score"] == winner.flight["score"])
@@ -83,6 +72,22 @@ def paint_flight(view: RaceView, words: Words) -> Image.Image:
         if tied:
             lane.draw_photo_finish()
     return painter.canvas
+
+
+def draw_stage(view: RaceView, flown: int, words: Words) -> bytes:
+    """A race after so many stages, as a PNG. It shows nothing of what came later."""
+    weather, flights = view["mission"]["weather"], result_of(view)["flights"]
+    painter = _Painter(scenery.sky(weather).copy(), words)
+    heading = msg("Stage {number}", number=flown) if flown else msg("The loads")
+    painter.row(WIDTH / 2, 42, WHITE, painter.label(heading, WIDTH - 100, 46))
+    _draw_landmark(painter, weather, _lanes(painter, [{**each, "stages": []} for each in flights]))
+    _draw_facts(painter, view, is_returned=False)
+    _draw_stage_names(painter)
+    for lane in _lanes(painter, [{**each, "stages": each["stages"][:flown]} for each in flights]):
+        lane.draw_pilot()
+        lane.draw_climb(has_launched=flown > 0)
+        lane.draw_load(mission_of(view))
+    return _palette(weather).encode(painter.canvas)
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,20 +166,23 @@ class _Lane:
         colour = INK if self.won else WHITE if self.flight["survived"] else STEEL
         self.painter.row(self.x, SCORE_Y, colour, score)
 
-    def draw_climb(self) -> None:
+    def draw_climb(self, *, has_launched: bool = True) -> None:
         painter, seat, stages = self.painter, self.flight["seat"], self.flight["stages"]
         deck = GROUND - 10
         if not stages:
             painter.stamp(sprites.rocket(seat, burning=False), self.x, deck - 30)
-            self._notice(msg("Never launched"), stage_top(1) + 54, PALE, INK, STEEL)
+            if has_launched:
+                self._notice(msg("Never launched"), stage_top(1) + 54, PALE, INK, STEEL)
         elif "lost" in stages[-1]:
             cause, top = stages[-1]["lost"], stage_top(stages[-1]["stage"])
             self._trail(top + STAGE_HEIGHT - (8 if cause == "fuel_shortage" else 30), deck)
             painter.stamp(sprites.wreck(seat, cause), self.x, top + 108)
             self._notice(HAZARDS[cause], top + 36, WHITE, MAROON, RED)
         else:
-            self._trail(ROCKET_Y + 40, deck)
-            painter.stamp(sprites.rocket(seat, burning=True), self.x, ROCKET_Y)
+            reached = stages[-1]["stage"]
+            height = ROCKET_Y if reached == STAGES[-1] else stage_top(reached) - 20
+            self._trail(height + 40, deck)
+            painter.stamp(sprites.rocket(seat, burning=True), self.x, height)
         painter.stamp(sprites.pad(), self.x, deck + 8)
         for stage in stages:
             if "fuelLeft" in stage and "risk" not in self.flight:
@@ -220,6 +228,15 @@ class _Lane:
         self.painter.row(self.x, y, colour, label)
 
 
+def _lanes(painter: _Painter, flights: Sequence[FlightView], winner: str | None = None) -> list[_Lane]:
+    """In seat order, since a badge's number would pass for a rank if they were sorted by result."""
+    width = LANES_WIDTH // len(flights)
+    return [
+        _Lane(painter, flight, LANES_LEFT + width * index + width // 2, width, flight["addr"] == winner)
+        for index, flight in enumerate(sorted(flights, key=lambda flight: flight["seat"]))
+    ]
+
+
 def _draw_headline(painter: _Painter, winner: FlightView) -> None:
     # The name is shortened first, so that it cannot push the rest of the sentence out.
     name = shorten(painter.name(winner), 400, Style(46, NARROW))
@@ -247,7 +264,7 @@ def _draw_all_lost(painter: _Painter) -> None:
     painter.row(x, ROCKET_Y, SALMON, verdict)
 
 
-def _draw_facts(painter: _Painter, view: RaceView) -> None:
+def _draw_facts(painter: _Painter, view: RaceView, *, is_returned: bool) -> None:
     """The mission on the left, and on the right what became of the pot."""
     mission, y, margin = view["mission"], 98, 20
     conditions = msg(
@@ -259,10 +276,9 @@ def _draw_facts(painter: _Painter, view: RaceView) -> None:
     if not view["pot"]:
         painter.row(WIDTH / 2, y, PALE, sign, painter.label(conditions, WIDTH - 100, 26))
         return
-    won = result_of(view)["winner"] is not None
-    outcome = msg("Pot: {chips}", chips=chips(view["pot"])) if won else msg("Bids returned")
+    outcome = msg("Bids returned") if is_returned else msg("Pot: {chips}", chips=chips(view["pot"]))
     pot = painter.label(outcome, 320, 26)
-    painter.row(WIDTH - margin, y, GOLD if won else WHITE, pot, align=1)
+    painter.row(WIDTH - margin, y, WHITE if is_returned else GOLD, pot, align=1)
     room = WIDTH - 3 * margin - pot.width - sign.width - 6
     painter.row(margin, y, PALE, sign, painter.label(conditions, room, 26), align=0)
 

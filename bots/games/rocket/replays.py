@@ -1,29 +1,24 @@
-"""A race as spectators look back on it: the loads, each stage, and the result."""
+"""A race as spectators look back on it: the loads, and then each stage."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial
 
 from bots.api import Bold, Card, Event, Joined, Text, View, msg
-from bots.games.rocket.cards import race_card
 from bots.games.rocket.names import HAZARDS, RISKS, pilot_name
+from bots.games.rocket.picture import draw_stage
 from core.games.rocket.views import FlightView, PilotView, RaceView, result_of
 
 
 def stage_by_stage(events: Sequence[Event], view: RaceView, number: int) -> list[Card]:
-    """A card for the loads, one for each stage, and the result.
-
-    All but the last are in seat order and have no picture, so that the ending is not given away.
-    """
-    result, flights = race_card(view), sorted(result_of(view)["flights"], key=lambda flight: flight["seat"])
+    """A card for the loads and one for each stage, in seat order so that the ending is not given away."""
+    flights = sorted(result_of(view)["flights"], key=lambda flight: flight["seat"])
     steps: list[list[Text]] = [[Bold(msg("The loads")), *map(_load_line, flights)]]
     for stage in range(max(len(flight["stages"]) for flight in flights)):
         flying = [flight for flight in flights if stage < len(flight["stages"])]
         steps.append(
             [Bold(msg("Stage {stage}", stage=stage + 1)), *(_stage_line(each, stage) for each in flying)]
         )
-    title = msg("🚀 Rocket race {match}", match=view["id"])
-    ending = replace(result, title=title, lines=[Bold(result.title or ""), *result.lines])
-    return [*(replace(ending, lines=lines, picture=None) for lines in steps), ending]
+    return [Card(lines, picture=partial(draw_stage, view, flown)) for flown, lines in enumerate(steps)]
 
 
 def launch_record(events: Sequence[Event], view: RaceView, number: int) -> View:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from bots.api import NOW_LARGEST, Card, Event, Plugin, Telling, msg
-from bots.games.shootout import challenge, commands, duels, kicking, pots, replays, words
+from bots.games.shootout import challenge, commands, duels, kicking, pots, replays, spectating, words
+from core.games.shootout.duel import TOSS_ROUND
 from core.games.shootout.rules import Shootout
 from core.games.shootout.views import ShootoutView
 
@@ -61,6 +62,10 @@ plugin = Plugin(
     rematch_receipt=commands.rematch_receipt,
     replay=replays.past_round,
     replay_steps=replays.kick_by_kick,
+    spectating=spectating.SPECTATING,
+    round_name=lambda number: (
+        msg("Round 0, the toss") if number == TOSS_ROUND else msg("Round {number}", number=number)
+    ),
     is_pot=_is_pot,
     rounds_played=replays.rounds_played,
 )

@@ -73,7 +73,7 @@ def picker(view: DuelView, player: str, move: str | None = None) -> Card:
     own, rival = sorted(view["players"], key=lambda seat: seat["addr"] != player)
     move = move or ("kick" if not own["hasShot"] else "keep" if not own["hasPlan"] else None)
     card, number = _latest(view), view["round"]
-    news = [_happened(view, view["lastKicks"])] if not own["commit"] else []
+    news = [happened(view, view["lastKicks"])] if not own["commit"] else []
     if move is None:
         title: Text = msg(
             "🔒 Your shot and dive are sealed. Waiting for {players}.", players=short_name(rival["addr"])
@@ -110,7 +110,7 @@ def challenge_news(event: Event, view: DuelView) -> Card | None:
 def kick_off_news(event: Event, view: DuelView) -> Card | None:
     if view["status"] != "playing" or view["round"] != 1:
         return None
-    lead = Joined(["⚽", _happened(view, ()), _call(pinged(event.read(Called)["players"]), view)], " ")
+    lead = Joined(["⚽", happened(view, ()), _call(pinged(event.read(Called)["players"]), view)], " ")
     return Card([lead, deadline_line(view), _details(view)], buttons=[_choice_buttons(view)])
 
 
@@ -124,7 +124,7 @@ def round_news(event: Event, view: DuelView) -> Card:
     is_current = view["status"] == "playing" and view["round"] == played["round"] + 1
     players = [player for player in event.read(Called)["players"] if is_current and player in view["awaited"]]
     lead = Joined(
-        [_happened(view, played["kicks"]), *([_call(pinged(players), view)] if players else [])], " "
+        [happened(view, played["kicks"]), *([_call(pinged(players), view)] if players else [])], " "
     )
     deadline = [deadline_line(view)] if players else []
     return Card(
@@ -187,7 +187,7 @@ def _round(view: DuelView) -> Card:
     ]
     return Card(
         lines,
-        Joined(["⚽", _happened(view, view["lastKicks"]), move], " "),
+        Joined(["⚽", happened(view, view["lastKicks"]), move], " "),
         [_choice_buttons(view), [forfeit]],
         brief=brief,
         call_buttons=_choice_buttons(view),
@@ -224,7 +224,7 @@ def _result(view: DuelView) -> Card:
     )
 
 
-def _happened(view: DuelView, kicks: Sequence[KickRecord]) -> Text:
+def happened(view: DuelView, kicks: Sequence[KickRecord]) -> Text:
     """Who scored with these kicks. Before any, who won the toss."""
     if not kicks:
         return msg("{who} won the toss and kicks first.", who=short_name(_in_kicking_order(view)[0]["addr"]))

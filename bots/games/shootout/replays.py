@@ -36,14 +36,18 @@ def kick_by_kick(events: Sequence[Event], view: ShootoutView, number: int) -> li
     if view["mode"] == "duel":
         played = event.read(RoundPlayed)
         before = len(played["goals"]) - len(played["kicks"])
-        return [
+        cards = [
             duels.kicks_card(view, [kick], played["goals"][: before + taken])
             for taken, kick in enumerate(played["kicks"], 1)
         ]
-    settled = event.read(Settled)
-    kicks, player, scored = settled["kicks"], settled["attempt"]["addr"], goals(settled["kicks"])
-    earlier = [pots.kick_card(view, player, kick, scored[:taken]) for taken, kick in enumerate(kicks[:-1], 1)]
-    return [*earlier, pots.settled_card(event, view)]
+    else:
+        settled = event.read(Settled)
+        kicks, player, scored = settled["kicks"], settled["attempt"]["addr"], goals(settled["kicks"])
+        cards = [
+            pots.kick_card(view, player, kick, scored[:taken]) for taken, kick in enumerate(kicks[:-1], 1)
+        ]
+        cards.append(pots.settled_card(event, view))
+    return [replace(card, title=None) for card in cards]
 
 
 def rounds_played(view: ShootoutView) -> int:

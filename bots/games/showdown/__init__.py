@@ -11,6 +11,7 @@ from bots.games.showdown import (
     refusals,
     replays,
     self_sealed,
+    spectating,
     timelock,
 )
 from bots.games.showdown.names import HEARTS_TITLE, TITLE
@@ -47,6 +48,8 @@ plugin = Plugin(
     refusals=refusals.WORDING,
     round_name=lambda number: msg("Turn {number}", number=number),
     replay=replays.turn_card,
+    replay_steps=replays.turn_in_words,
+    spectating=spectating.SPECTATING,
     rounds_played=replays.turns_played,
     rematch_options=commands.rematch_options,
     plan=_seat_choice,

@@ -54,6 +54,7 @@ PRESET_ROWS = (
 )
 # Four of these share a row, where a phone would cut "Fire in slot 3" short of its number.
 SHORT_LABELS = {name: msg("🔫 Slot {slot}", slot=slot) for name, slot in TIMED_SHOTS.items()}
+HOW_TO_PLAN = msg("Build a plan in private, or seal a ready-made one with one press.")
 TIMING = msg("🔫 fires in that time slot. An early shot beats a rival to it, and a late one is better aimed.")
 
 
@@ -191,7 +192,7 @@ def turn_card(view: FightView, reader: int | None = None) -> Card:
     if not view["lastTurn"]:
         if not views.is_hearts(view):
             lines.insert(0, Joined([known_as(player) for player in view["players"]], " · "))
-        lines.append(msg("Build a plan in private, or seal a ready-made one with one press."))
+        lines.append(HOW_TO_PLAN)
     if planners and view["turn"] == (1 if views.is_hearts(view) else 2):  # When guns are first in hand.
         lines.append(TIMING)
     lines += [deadline_line(view), details(view), commitment_line(view)]

@@ -7,6 +7,7 @@ from functools import partial
 from bots.api import (
     RECENT,
     Audience,
+    Bold,
     Button,
     Call,
     Card,
@@ -14,19 +15,24 @@ from bots.api import (
     Command,
     Event,
     Footnote,
+    Joined,
     Refusal,
     Text,
     Words,
     msg,
 )
 from bots.games.showdown import cards, story
-from bots.games.showdown.names import title_of, typed_seat
+from bots.games.showdown.builder import labels
+from bots.games.showdown.drafts import Draft, steps_of
+from bots.games.showdown.names import PRESETS, fate, fighter, title_of, typed_seat
+from bots.games.showdown.offers import describe_gun_move
 from bots.games.showdown.options import FIGHT
 from bots.games.showdown.pictures import animate, draw_turn
 from bots.games.showdown.views import fight_view, resolved_turn
-from core.games.showdown import views
+from core.games.showdown import plans, views
 from core.games.showdown.events import TurnResolved
 from core.games.showdown.rule_data import GAME
+from core.games.showdown.sheets import CharacterSheet, Street
 from core.games.showdown.views import FightView, HistoryView
 
 
@@ -52,6 +58,36 @@ def turn_card(events: Sequence[Event], view: FightView, number: int) -> Card:
         data=record,
         names=[player["addr"] for player in view["players"]],
     )
+
+
+def turn_in_words(events: Sequence[Event], view: FightView, number: int) -> list[Card]:
+    """A turn for the web site: its story, who had left before it, and each plan as the builder words it."""
+    played = next(each for each in _resolved_turns(events) if each["record"]["turn"] == number)
+    record = played["record"]
+    gone = [
+        msg("{who}: {fate}", who=fighter(view, seat), fate=fate(view["players"][seat]))
+        for seat, sheet in enumerate(record["start"])
+        if sheet["status"] == "out"
+    ]
+    street = Street.of(map(CharacterSheet.from_view, record["start"]), record["ground"])
+    planned = [
+        msg(
+            "{who}: {plan}",
+            who=fighter(view, seat),
+            plan=_plan_in_words(view, Draft(street, seat, steps_of(plan))),
+        )
+        for seat, plan in enumerate(record["plans"])
+        if seat in street.alive
+    ]
+    lines = [Bold(story.highlight(record, view)), *story.tell(record, view), *gone]
+    return [Card([*lines, "", Bold(msg("The plans")), *planned], picture=partial(draw_turn, played, view))]
+
+
+def _plan_in_words(view: FightView, draft: Draft) -> Text:
+    told: list[Text] = []
+    for action, label in zip(plans.merged(draft.actions), labels(view, draft), strict=False):
+        told += [*map(describe_gun_move, action.gun_moves), label]
+    return Joined(told, " · ") if told else PRESETS["pass"]
 
 
 def turns_played(view: FightView) -> int:

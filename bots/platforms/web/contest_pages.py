@@ -1,14 +1,13 @@
 """An edition of a game's contest, such as one day's challenge: its page, its JSON and its record."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 from aiohttp import web
 
 from bots.gamekit.contests import editions
 from bots.gamekit.plugin import Contest
-from bots.gamekit.verification import CheckedRecord, fairness_lines
-from bots.platforms.web.records import checked_record, record_response
+from bots.gamekit.verification import CheckedRecord
+from bots.platforms.web.records import checked_record, fairness_values, record_response
 from bots.platforms.web.responses import json_response, page, picture
 from bots.platforms.web.spectator import ID, PageError, Spectator
 from bots.presentation.cards import Card
@@ -57,7 +56,25 @@ async def contest_page(request: web.Request) -> web.Response:
     edition = await _Edition.at(request)
     card, path = edition.card, edition.contest.page(edition.snapshot.ref)
     card = replace(card, lines=[Bold(card.title or ""), *card.lines], brief=card.summary)
-    return await _page(request, edition, card, preview=card.picture and f"{path}/picture.png")
+    spectator, contest, ref = edition.spectator, edition.contest, edition.snapshot.ref
+    latest = await editions(spectator.services, spectator.hall, contest.name, EDITIONS_LISTED)
+    assert latest is not None
+    return page(
+        request,
+        "contest.html",
+        spectator,
+        await spectator.words(card),
+        title=Joined([contest.title, contest.edition(ref)], " "),
+        about=card.summary,
+        card=card,
+        rev=edition.snapshot.rev,
+        path=path,
+        name=f"{contest.name}-{contest.edition(ref)}",
+        is_live=edition.snapshot.is_live,
+        topic=contest.machine,
+        latest={contest.page(each): contest.edition(each) for each in latest.refs},
+        preview=card.picture and f"{path}/picture.png",
+    )
 
 
 @routes.get(f"{CONTEST}/picture.png")
@@ -71,9 +88,18 @@ async def contest_picture(request: web.Request) -> web.Response:
 @routes.get(f"{CONTEST}/fairness")
 async def fairness(request: web.Request) -> web.Response:
     edition = await _Edition.at(request)
-    checked = await edition.checked(request)
-    lines = fairness_lines(checked, checked.rounds, lambda number: edition.contest.title, checked.filename)
-    return await _page(request, edition, Card(lines))
+    spectator, contest, ref = edition.spectator, edition.contest, edition.snapshot.ref
+    return page(
+        request,
+        "fairness.html",
+        spectator,
+        spectator.reader,
+        title=msg("Fairness of {match}", match=contest.edition(ref)),
+        rev=edition.snapshot.rev,
+        path=contest.page(ref),
+        back=contest.title,
+        **fairness_values(await edition.checked(request), lambda number: contest.title),
+    )
 
 
 @routes.get(f"{CONTEST}/record.json")
@@ -92,25 +118,3 @@ async def contest_json(request: web.Request) -> web.Response:
 async def contest_rev(request: web.Request) -> web.Response:
     rev = (await _Edition.at(request)).snapshot.rev
     return json_response(request, rev, rev)
-
-
-async def _page(request: web.Request, edition: _Edition, card: Card, **values: Any) -> web.Response:
-    spectator, contest, ref = edition.spectator, edition.contest, edition.snapshot.ref
-    latest = await editions(spectator.services, spectator.hall, contest.name, EDITIONS_LISTED)
-    assert latest is not None
-    return page(
-        request,
-        "contest.html",
-        spectator,
-        await spectator.words(card),
-        title=Joined([contest.title, contest.edition(ref)], " "),
-        about=card.summary,
-        card=card,
-        rev=edition.snapshot.rev,
-        path=contest.page(ref),
-        name=f"{contest.name}-{contest.edition(ref)}",
-        is_live=edition.snapshot.is_live,
-        topic=contest.machine,
-        latest={contest.page(each): contest.edition(each) for each in latest.refs},
-        **values,
-    )

@@ -1,4 +1,4 @@
-"""The front page, help, and a hall's lobby, lists, leaderboards and profiles."""
+"""The front page, help, and a hall's lobby, lists and leaderboards."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,19 +7,16 @@ from aiohttp import web
 
 from bots.dispatch.feature import Features
 from bots.features.menu.commands import help_card, help_topics
-from bots.features.profiles.profile import profile_card
 from bots.features.seasons.boards import seasons_of
 from bots.features.tournaments.cards import tournament_card
-from bots.gamekit.lookups import RUNNING
 from bots.gamekit.news import match_card
 from bots.gamekit.plugin import Games
-from bots.platforms.web.responses import browser_words, hall_title, page, picture
+from bots.platforms.web.responses import browser_words, hall_title, page
 from bots.platforms.web.spectator import ID, SERVICES, Spectator, query_number
 from bots.presentation.cards import Card
-from bots.presentation.text import Joined, Text, Who, msg
-from core.matches.views import MatchView
-from core.players.state import MemberView, member_ref
-from core.store.reads import Best, Listed, Names, PublicHalls, Ranked, Richest
+from bots.presentation.text import Joined, Text, When, Who, msg
+from core.matches.views import MatchView, is_running
+from core.store.reads import Best, Listed, PublicHalls, Ranked, Richest
 
 IN_A_SECTION, ON_A_PAGE, LEADERS, EDITIONS = 8, 25, 10, 3
 SECTIONS = {
@@ -76,20 +73,21 @@ async def help_page(request: web.Request) -> web.Response:
 async def lobby(request: web.Request) -> web.Response:
     spectator = await Spectator.of(request)
     games = spectator.services[Games]
-    sections: list[_Section] = []
+    cups, more = await _links(spectator, "tournaments", IN_A_SECTION)
+    sections = [_Section(SECTIONS["tournaments"], cups, "tournaments" if more else None)]
     pots: list[MatchView] = []
     for name in ("live", "open"):
-        views, more = await spectator.matches([name], ON_A_PAGE)
-        pots += [view for view in views if games[view["game"]].is_pot(view)]
-        rest = [view for view in views if view not in pots]
-        cards = _match_links(spectator, rest[:IN_A_SECTION])
-        sections.append(_Section(SECTIONS[name], cards, name if more or len(rest) > IN_A_SECTION else None))
+        views, _ = await spectator.matches([name], ON_A_PAGE, cups=False)
+        own_pots = [view for view in views if games[view["game"]].is_pot(view)]
+        rest = [view for view in views if view not in own_pots][:IN_A_SECTION]
+        sections.append(await _match_section(spectator, name, rest, elsewhere=len(own_pots)))
+        pots += own_pots
     pots.sort(key=lambda view: -view["pot"])
     sections.append(_Section(msg("Pots"), _match_links(spectator, pots), None))
     sections += await _contests(spectator)
-    for name in ("ended", "tournaments"):
-        cards, more = await _links(spectator, name, IN_A_SECTION)
-        sections.append(_Section(SECTIONS[name], cards, name if more else None))
+    ended, _ = await spectator.matches(["ended"], IN_A_SECTION, cups=False)
+    sections.append(await _match_section(spectator, "ended", ended))
+    sections = [each for each in sections if each.cards or each.more]
     richest = (await spectator.services.store.read(Richest(spectator.hall, "", LEADERS))).leaders
     words = await spectator.words(
         _card_naming(richest), *(card for _, cards, _ in sections for card in cards)
@@ -141,44 +139,9 @@ async def leaders(request: web.Request) -> web.Response:
         spectator,
         words,
         title=msg("Leaderboards"),
-        boards=boards,
+        boards=[(heading, ranked) for heading, ranked in boards if ranked],
         has_seasons=has_seasons,
     )
-
-
-@routes.get(f"/hall/{{hall:{ID}}}/player/{{player:{ID}}}")
-async def profile(request: web.Request) -> web.Response:
-    spectator, member, card = await _profile(request)
-    player, page_number = member["addr"], query_number(request, "page")
-    views, more = await spectator.matches([*RUNNING, "ended"], ON_A_PAGE, page_number, player)
-    matches = _match_links(spectator, views)
-    return page(
-        request,
-        "profile.html",
-        spectator,
-        await spectator.words(card, *matches),
-        title=Who(player),
-        about=Joined([line for line in card.lines if line], " · "),
-        preview=card.picture and f"{card.page}/picture.png?rev={member['rev']}",
-        card=card,
-        matches=matches,
-        at=page_number,
-        more=more,
-    )
-
-
-@routes.get(f"/hall/{{hall:{ID}}}/player/{{player:{ID}}}/picture.png")
-async def chart(request: web.Request) -> web.Response:
-    spectator, member, card = await _profile(request)
-    return await picture(request, spectator, card, member["rev"])
-
-
-async def _profile(request: web.Request) -> tuple[Spectator, MemberView, Card]:
-    spectator, player = await Spectator.of(request), request.match_info["player"].lower()
-    member = await spectator.view(MemberView, member_ref(spectator.hall, player))
-    if member is None or not await spectator.services.store.read(Names(spectator.hall, [player], "")):
-        raise web.HTTPNotFound  # Or they have been erased.
-    return spectator, member, await profile_card(member, spectator.hall, spectator.services)
 
 
 async def _links(
@@ -192,6 +155,15 @@ async def _links(
     return _match_links(spectator, matches), more
 
 
+async def _match_section(
+    spectator: Spectator, name: str, views: Sequence[MatchView], elsewhere: int = 0
+) -> _Section:
+    """A list in the lobby. It leads to its own page if that has more, such as tournaments' tables."""
+    beyond = Listed(spectator.hall, [name], offset=len(views) + elsewhere, limit=1)
+    has_more = bool(await spectator.services.store.read(beyond))
+    return _Section(SECTIONS[name], _match_links(spectator, views), name if has_more else None)
+
+
 async def _contests(spectator: Spectator) -> list[_Section]:
     """The latest editions of each contest that the hall has played."""
     sections = []
@@ -203,12 +175,21 @@ async def _contests(spectator: Spectator) -> list[_Section]:
 
 
 def _match_links(spectator: Spectator, views: Sequence[MatchView]) -> list[Card]:
-    return [_link(match_card(view, spectator.services[Games][view["game"]])) for view in views]
+    games = spectator.services[Games]
+    return [_link(match_card(view, games[view["game"]]), *_who_and_when(view)) for view in views]
 
 
-def _link(card: Card) -> Card:
-    """A card cut down to its summary and its page, so that only that line's names are looked up."""
-    return Card([card.summary], page=card.page)
+def _who_and_when(view: MatchView) -> list[Text]:
+    """What the summary of an ended match leaves out."""
+    if is_running(view):
+        return []
+    players = Joined([Who(seat["addr"]) for seat in view["players"] if seat["addr"]])
+    return [Joined([players, When(view["updatedAt"])], " · ")]
+
+
+def _link(card: Card, *details: Text) -> Card:
+    """A card cut down to its summary and its page, so that only their names are looked up."""
+    return Card([card.summary, *details], page=card.page)
 
 
 def _card_naming(ranked: Sequence[Ranked]) -> Card:

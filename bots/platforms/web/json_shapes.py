@@ -25,7 +25,8 @@ class Plan(TypedDict):
 
     id: str
     turn: int
-    seat: int
+    seat: int  # -1 for someone who has none.
+    committed: bool
     revealed: bool
     plan: str
 

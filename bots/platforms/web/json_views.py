@@ -15,6 +15,7 @@ from core.matches.views import MatchView, SeatView
 from core.store.reads import PersonalDataOf
 
 LIST_SIZE, ENDED_SIZE, TURNS_A_PAGE, TABLES_A_PAGE = 50, 10, 50, 500
+NOT_SEATED = -1
 routes = web.RouteTableDef()
 
 
@@ -71,16 +72,15 @@ async def plan(request: web.Request) -> web.Response:
     match = await PublicMatch.at(request)
     view, player = match.view, request.match_info["player"].lower()
     seat = next((each for each in view["players"] if each["addr"] == player), None)
-    if seat is None:
-        raise web.HTTPNotFound
-    sealed: Plan = {
+    blank: Plan = {
         "id": view["id"],
         "turn": _current_turn(view),
-        "seat": seat["seat"],
+        "seat": seat["seat"] if seat else NOT_SEATED,
+        "committed": False,
         "revealed": False,
         "plan": "",
     }
-    return json_response(request, {**sealed, **match.game.plan(view, seat)}, view["rev"])
+    return json_response(request, {**blank, **(match.game.plan(view, seat) if seat else {})}, view["rev"])
 
 
 @routes.get(f"/json/games/{{player:{ID}}}")

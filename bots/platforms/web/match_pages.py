@@ -1,19 +1,18 @@
 """A match as it stands, its replay, and the check that it was fair."""
 
-from dataclasses import replace
 from typing import Any
 
 from aiohttp import web
 
-from bots.gamekit.news import match_card
-from bots.gamekit.verification import fairness_lines
-from bots.platforms.web.records import checked_record, record_response
+from bots.gamekit.card_parts import to_move
+from bots.platforms.web.records import checked_record, fairness_values, record_response
 from bots.platforms.web.responses import page, picture
-from bots.platforms.web.spectator import ID, PublicMatch
+from bots.platforms.web.spectator import ID, PublicMatch, match_title
 from bots.presentation.cards import Card
-from bots.presentation.text import Bold, Joined, Text, msg
+from bots.presentation.text import Joined, Text, When, Who, msg
+from core.matches.views import is_running
 
-ROUNDS_LISTED = 60
+ROUNDS_LISTED, ATTEMPTS_LISTED = 60, 20
 MATCH = f"/game/{{id:{ID}}}"
 STEP = f"{MATCH}/replay/{{turn:[0-9]{{1,9}}}}/{{step:[0-9]{{1,9}}}}"
 routes = web.RouteTableDef()
@@ -22,24 +21,32 @@ routes = web.RouteTableDef()
 @routes.get(MATCH)
 async def match_page(request: web.Request) -> web.Response:
     match = await PublicMatch.at(request)
-    card = match_card(match.view, match.game)
-    if card.title:  # It changes with every move, and the page is named after the match.
-        card = replace(card, title=None, lines=[Bold(card.title), *card.lines], brief=card.summary)
+    card = await match.card()
     preview = card.picture and f"{card.page}/picture.png?rev={match.view['rev']}"
     # A mode may have rules of its own, which its card's button then names.
     topics = (
         button.options.get("topic") for row in card.buttons for button in row if button.command == "help"
     )
     topic = next(filter(None, topics), match.game.name)
+    awaited = [Who(seat["addr"]) for seat in to_move(match.view) if match.view["status"] == "playing"]
     return await _page(
-        request, "match.html", match, card, card.summary, preview=preview, paused=match.is_paused, topic=topic
+        request,
+        "match.html",
+        match,
+        card,
+        card.summary,
+        preview=preview,
+        paused=match.is_paused,
+        topic=topic,
+        awaited=Joined(awaited),
+        updated=When(match.view["updatedAt"]),
     )
 
 
 @routes.get(f"{MATCH}/picture.png")
 async def match_picture(request: web.Request) -> web.Response:
     match = await PublicMatch.at(request)
-    return await picture(request, match.spectator, match_card(match.view, match.game), match.view["rev"])
+    return await picture(request, match.spectator, await match.card(), match.view["rev"])
 
 
 @routes.get(STEP)
@@ -50,8 +57,9 @@ async def replay(request: web.Request) -> web.Response:
         (turn, step - 1) if step > 1 else (turn - 1, len(await match.steps(turn - 1))) if turn > 1 else None
     )
     later = (turn, step + 1) if step < len(cards) else (turn + 1, 1) if turn < match.rounds else None
-    where: list[Text] = [match.game.round_name(turn)]
-    where += [msg("step {step} of {steps}", step=step, steps=len(cards))] if len(cards) > 1 else []
+    steps = len(cards) - match.ends_at(turn)
+    where: list[Text] = [match.round_name(turn)]
+    where += [msg("step {step} of {steps}", step=step, steps=steps)] if steps > 1 else []
     return await _page(
         request,
         "replay.html",
@@ -59,7 +67,8 @@ async def replay(request: web.Request) -> web.Response:
         card,
         card.summary,
         preview=card.picture and f"{base}/{turn}/{step}/picture.png",
-        where=Joined(where, " · "),
+        where=[msg("The result")] if step > steps else where,
+        goes_on=later is None and is_running(match.view),
         earlier=earlier and f"{base}/{earlier[0]}/{earlier[1]}",
         later=later and f"{base}/{later[0]}/{later[1]}",
         turn=turn,
@@ -76,15 +85,17 @@ async def replay_picture(request: web.Request) -> web.Response:
 async def fairness(request: web.Request) -> web.Response:
     match = await PublicMatch.at(request)
     checked = await checked_record(request, match.snapshot)
-    verdict, *rest = fairness_lines(
-        checked, checked.rounds[-ROUNDS_LISTED:], match.game.round_name, checked.filename
+    return page(
+        request,
+        "fairness.html",
+        match.spectator,
+        match.spectator.reader,
+        title=msg("Fairness of {match}", match=match.view["id"]),
+        rev=match.view["rev"],
+        path=f"/game/{match.view['id']}",
+        back=msg("Back to the match"),
+        **fairness_values(checked, match.round_name),
     )
-    card = Card(
-        [verdict, *rest[-1:], "", *rest[:-1]],
-        msg("Fairness of {match}", match=match.view["id"]),
-        data=match.view,
-    )
-    return await _page(request, "fairness.html", match, card, verdict)
 
 
 @routes.get(f"{MATCH}/record.json")
@@ -113,20 +124,23 @@ async def _page(
     **values: Any,
 ) -> web.Response:
     """A page about a match. It links to the turns around `turn`, or else to the latest."""
-    view, around = match.view, turn or match.rounds
-    first = max(1, min(around - ROUNDS_LISTED // 2, match.rounds - ROUNDS_LISTED + 1))
+    view, around, most = match.view, turn or match.rounds, ATTEMPTS_LISTED if match.is_pot else ROUNDS_LISTED
+    first = max(1, min(around - most // 2, match.rounds - most + 1))
+    turns = range(first, min(match.rounds + 1, first + most))
+    attempts = await match.attempts(turns)
     return page(
         request,
         template,
         match.spectator,
-        await match.spectator.words(card),
-        title=card.title or Joined([match.game.title, view["id"]], " "),
+        await match.spectator.words(card, Card(list(attempts.values()))),
+        title=card.title or Joined([match_title(view, match.game), view["id"]], " "),
         about=about,
         card=card,
         view=view,
         rev=view["rev"],
-        game=match.game,
+        round_name=match.round_name,
+        attempts=attempts,
         turn=turn,
-        turns=range(first, min(match.rounds + 1, first + ROUNDS_LISTED)),
+        turns=turns,
         **values,
     )

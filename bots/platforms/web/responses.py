@@ -11,11 +11,12 @@ from aiohttp import web
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from bots.features.halls.join_link import join_links
 from bots.platforms.web.json_shapes import Failure
 from bots.platforms.web.spectator import SERVICES, PageError, Spectator
 from bots.presentation.cards import Card
 from bots.presentation.locales import ENGLISH, spoken
-from bots.presentation.text import Span, Text, Who, Words, msg
+from bots.presentation.text import Footnote, Span, Text, Who, Words, msg
 from bots.presentation.titles import quoted_title
 from core.matches.seating import is_bot
 
@@ -121,7 +122,7 @@ def _rendered(
     def worn(addr: str) -> Markup:
         title = words.titles.get(addr)
         return (
-            Markup(' <bdi class="quiet">{}</bdi>').format(words.plain(quoted_title(title)))
+            Markup(" <small><bdi>{}</bdi></small>").format(words.plain(quoted_title(title)))
             if title
             else Markup()
         )
@@ -131,7 +132,9 @@ def _rendered(
         "_": lambda sentence, **given: words.plain(msg(sentence, **given)),
         "plain": words.plain,
         "html": lambda text: _html(words.spans(text)),
+        "is_footnote": lambda text: isinstance(text, Footnote),
         "player": player,
+        "join_links": join_links(spectator.settings) if spectator else [],
         "language": words.language,
         "hall": spectator and spectator.hall,
         "hall_title": spectator and hall_title(spectator),

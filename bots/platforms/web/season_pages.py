@@ -66,5 +66,9 @@ async def season(request: web.Request) -> web.Response:
         await spectator.words(card),
         title=boards.season_title(number),
         card=card,
-        boards=[(boards.board_title(board, services[Games]), ranked) for board, ranked in leaders.items()],
+        boards=[
+            (boards.board_title(board, services[Games]), ranked)
+            for board, ranked in leaders.items()
+            if ranked
+        ],
     )

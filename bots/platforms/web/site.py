@@ -15,6 +15,7 @@ from bots.platforms.web import (
     hall_pages,
     json_views,
     match_pages,
+    profile_pages,
     records,
     season_pages,
     tournament_pages,
@@ -75,9 +76,18 @@ def make_site(services: Services, throttle: Throttle | None = None) -> web.Appli
             raise web.HTTPNotFound
         return cacheable(request, *files[request.match_info["name"]])
 
-    site = web.Application(middlewares=[guard], client_max_size=1024)
+    drop_slash = web.normalize_path_middleware(append_slash=False, remove_slash=True)
+    site = web.Application(middlewares=[guard, drop_slash], client_max_size=1024)
     site[SERVICES] = services
-    for module in (hall_pages, match_pages, season_pages, tournament_pages, contest_pages, json_views):
+    for module in (
+        hall_pages,
+        profile_pages,
+        match_pages,
+        season_pages,
+        tournament_pages,
+        contest_pages,
+        json_views,
+    ):
         site.add_routes(module.routes)
     site.add_routes([web.get("/static/{name}", static)])
     return site
@@ -97,6 +107,8 @@ async def _answer_or_error(request: web.Request, handler: Handler) -> web.Stream
         response = error_response(request, PageError(405, "read_only", msg("This site can only be read.")))
         response.headers["Allow"] = "GET, HEAD, OPTIONS"
         return response
+    except web.HTTPPermanentRedirect as moved:
+        return web.Response(status=moved.status, headers={"Location": moved.headers["Location"]})
     except web.HTTPNotFound:
         text = msg("There is nothing here. A hall appears only once its managers make it public.")
         return error_response(request, PageError(404, "not_found", text))

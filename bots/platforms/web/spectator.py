@@ -9,17 +9,19 @@ from aiohttp import web
 
 from bots.dispatch.services import Services
 from bots.features.tournaments.options import BOARDS
-from bots.gamekit.news import match_page
+from bots.gamekit.news import match_card, match_page
 from bots.gamekit.plugin import Games, Plugin
+from bots.gamekit.recaps import recapped
 from bots.presentation.cards import Card
-from bots.presentation.text import Text, Words, msg
+from bots.presentation.text import Bold, Text, Words, msg
 from bots.presentation.wording import named, reader_in
 from core.engine.journal import Snapshot
 from core.halls.settings import HallSettings
 from core.machines.machine import Event, Fields, Ref, typed
 from core.matches.match import match_ref
-from core.matches.views import MatchView
-from core.store.port import Stored
+from core.matches.missing import MISSING
+from core.matches.views import MatchView, is_running
+from core.store.port import JournalRow, Stored
 from core.store.reads import Listed, Marked
 from core.tournaments.view import CupView
 
@@ -89,15 +91,35 @@ class Spectator:
         return typed(kind, codec.upgraded(codec.snapshot(stored), int(self.services.clock.now())).view(None))
 
     async def matches(
-        self, boards: Sequence[str], size: int, page: int = 1, player: str = "", game: str | None = None
+        self,
+        boards: Sequence[str],
+        size: int,
+        page: int = 1,
+        player: str = "",
+        game: str | None = None,
+        *,
+        cups: bool = True,
     ) -> tuple[list[MatchView], bool]:
-        """A page of matches, without the private ones, and whether another page follows."""
-        views, more = await self._listed(MatchView, Listed(self.hall, boards, player, game), size, page)
+        """A page of matches, without the private ones, and whether another page follows.
+
+        `cups` is whether tournaments' tables are among them.
+        """
+        query = Listed(self.hall, boards, player, game, by_people=not cups)
+        views, more = await self._listed(MatchView, query, size, page)
         return [view for view in views if match_page(view)], more
 
-    async def tournaments(self, size: int, page: int = 1) -> tuple[list[CupView], bool]:
+    async def tournaments(
+        self, size: int, page: int = 1, boards: Sequence[str] = BOARDS
+    ) -> tuple[list[CupView], bool]:
         """A page of tournaments, and whether another page follows."""
-        return await self._listed(CupView, Listed(self.hall, BOARDS), size, page)
+        return await self._listed(CupView, Listed(self.hall, boards), size, page)
+
+    def attempt_ending(self, view: MatchView, row: JournalRow) -> Text | None:
+        """How the attempt that this entry ended turned out, if the match is a pot whose game can say."""
+        game = self.services[Games][view["game"]]
+        if MISSING in view or not game.is_pot(view) or game.spectating.attempt is None:
+            return None
+        return game.spectating.attempt(self.services.codec.entry(row).events, view)
 
     async def words(self, *cards: Card) -> Words:
         """The hall's wording, with the names of everyone on these cards."""
@@ -117,6 +139,11 @@ class Spectator:
         refs = await self.services.store.read(replace(query, offset=(page - 1) * size, limit=size + 1))
         views = [await self.view(kind, ref) for ref in refs[:size]]
         return [view for view in views if view], len(refs) > size
+
+
+def match_title(view: MatchView, game: Plugin) -> Text:
+    """What a match's game is called, in its mode."""
+    return game.spectating.title(view) if game.spectating.title else game.title
 
 
 async def public_tournament(request: web.Request) -> tuple[Spectator, CupView]:
@@ -151,6 +178,44 @@ class PublicMatch:
     def is_paused(self) -> bool:
         return bool(self.snapshot.state.seating.is_paused)
 
+    @property
+    def is_pot(self) -> bool:
+        return MISSING not in self.view and self.game.is_pot(self.view)
+
+    def round_name(self, number: int) -> Text:
+        return msg("Attempt {number}", number=number) if self.is_pot else self.game.round_name(number)
+
+    async def card(self, *, tells_last_round: bool = True) -> Card:
+        """The match as it stands, with no prompts to players.
+
+        Its title becomes its first line, since that changes with every move and a page keeps its name.
+        """
+        card, own = match_card(self.view, self.game), self.game.spectating.card
+        if own:
+            watched = own(self.view)
+            card = replace(card, title=watched.title, lines=watched.lines, brief=card.summary)
+        if tells_last_round:
+            card = await recapped(self.spectator.services, self.view, card)
+        heading = [Bold(card.title)] if card.title else []
+        return replace(card, title=None, lines=[*heading, *card.lines], brief=card.summary)
+
+    async def attempts(self, numbers: range) -> dict[int, Text]:
+        """How each of these attempts ended, if this is a pot."""
+        if not self.is_pot:
+            return {}
+        query = Marked(match_ref(self.view["id"]), numbers.start, len(numbers))
+        rows = await self.spectator.services.store.read(query)
+        endings = {row.mark or 0: self.spectator.attempt_ending(self.view, row) for row in rows}
+        return {number: ending for number, ending in endings.items() if ending and number in numbers}
+
+    def ends_at(self, turn: int) -> bool:
+        """Whether this round's replay has one more step, for the result."""
+        return (
+            turn == self.rounds
+            and not is_running(self.view)
+            and bool(self.game.replay_steps or self.game.replay)
+        )
+
     def turn(self, request: web.Request) -> int:
         """The turn that the path names, if it has been played."""
         asked = int(request.match_info["turn"])
@@ -162,9 +227,11 @@ class PublicMatch:
         """A past round as cards, one for each step of its replay."""
         [events], game = await self._events(turn, turn), self.game
         if game.replay_steps:
-            cards = game.replay_steps(events, self.view, turn)
+            cards = list(game.replay_steps(events, self.view, turn))
         else:
             cards = [game.replay(events, self.view, turn) if game.replay else game.card(self.view)]
+        if self.ends_at(turn):
+            cards.append(await self.card(tells_last_round=False))
         return [replace(card, data={"match": self.view, "round": card.data}) for card in cards]
 
     async def records(self, first: int, last: int) -> list[Fields]:

@@ -1,26 +1,18 @@
-"""A tournament's whole bracket, or its standings and one round's tables."""
-
-from itertools import groupby
+"""A tournament's whole bracket, or its standings and its rounds' tables."""
 
 from aiohttp import web
 
 from bots.features.tournaments.cards import tournament_card
-from bots.features.tournaments.names import figure, side_names, stage_name
+from bots.features.tournaments.names import figure, side_names
 from bots.features.tournaments.standings import current_round
 from bots.gamekit.plugin import Games
+from bots.platforms.web import bracket_trees
 from bots.platforms.web.responses import page, picture
 from bots.platforms.web.spectator import ID, public_tournament, query_number
-from bots.presentation.text import Text, When, msg
-from core.tournaments import brackets
-from core.tournaments.view import CupView, FixtureView
+from bots.presentation.text import When
+from core.tournaments.view import CupView
 
-BRACKETS = {
-    "main": msg("Bracket"),
-    "upper": msg("Upper bracket"),
-    "lower": msg("Lower bracket"),
-    "final": msg("Final"),
-    "third": msg("Third place"),
-}
+MOST_TABLES = 600  # On one page. The largest round robin has fewer.
 routes = web.RouteTableDef()
 
 
@@ -28,11 +20,9 @@ routes = web.RouteTableDef()
 async def tournament(request: web.Request) -> web.Response:
     spectator, view = await public_tournament(request)
     card = tournament_card(view, spectator.services[Games])
-    trees = _trees(view) if view["format"] in ("knockout", "double") and view["tables"] else []
+    trees = bracket_trees.trees(view) if view["format"] in ("knockout", "double") and view["tables"] else []
     rounds = 0 if trees else max((table["round"] for table in view["tables"]), default=0)
-    shown = (
-        query_number(request, "round", rounds) if rounds and "round" in request.query else current_round(view)
-    )
+    shown = _rounds_shown(request, view, rounds)
     return page(
         request,
         "tournament.html",
@@ -46,8 +36,8 @@ async def tournament(request: web.Request) -> web.Response:
         rev=view["rev"],
         trees=trees,
         rounds=rounds,
-        shown=shown,
-        tables=[table for table in view["tables"] if table["round"] == shown],
+        shown={number: [table for table in view["tables"] if table["round"] == number] for number in shown},
+        fits_a_page=len(view["tables"]) <= MOST_TABLES,
         figure=figure,
         when=When,
         sides=side_names(view),
@@ -62,31 +52,11 @@ async def poster(request: web.Request) -> web.Response:
     return await picture(request, spectator, tournament_card(view, spectator.services[Games]), view["rev"])
 
 
-def _trees(view: CupView) -> list[tuple[Text, list[tuple[Text, list[FixtureView]]]]]:
-    """Each bracket's rounds, with a table in every slot, drawn yet or not."""
-    shape = brackets.Shape(len(view["entrants"]), view["format"] == "double", view["third"])
-    slots = {
-        slot.key: FixtureView(
-            key=slot.key,
-            round=slot.round,
-            bracket=slot.bracket,
-            match=None,
-            players=[],
-            winners=[],
-            open=False,
-            missing=[],
-            opensAt=0,
-        )
-        for slot in brackets.slots(shape)
-    }
-    slots |= {table["key"]: table for table in view["tables"]}
-    return [
-        (
-            BRACKETS[bracket],
-            [
-                (stage_name(bracket, stage), list(tables))
-                for stage, tables in groupby(own, lambda table: table["round"])
-            ],
-        )
-        for bracket, own in groupby(slots.values(), lambda table: table["bracket"])
-    ]
+def _rounds_shown(request: web.Request, view: CupView, rounds: int) -> list[int]:
+    """The round that is asked for, or else all of them if one page can hold them."""
+    if rounds and "round" in request.query:
+        return [query_number(request, "round", rounds)]
+    if rounds and (view["format"] == "arena" or len(view["tables"]) > MOST_TABLES):
+        return [current_round(view)]
+    # Those that have opened come first, the latest at the top.
+    return [*range(min(rounds, current_round(view)), 0, -1), *range(current_round(view) + 1, rounds + 1)]

@@ -1,11 +1,11 @@
 """The moves that seal and reveal plans, by the bot or by the player. None of them moves the fight on."""
 
-from contextlib import suppress
+from collections.abc import Iterable
 from dataclasses import replace
 
 from core.api import Move, Refusal, Seat, Table
 from core.games.showdown import plans, sealing
-from core.games.showdown.events import OnTurn, Sealed, Unlocked
+from core.games.showdown.events import OnTurn, PlanUnopened, Sealed, Unlocked
 from core.games.showdown.fight import Fight
 from core.games.showdown.flow import players, revealed
 from core.games.showdown.moves import Commit, Reveal, RevealMany, SealPlan, Unlock
@@ -56,7 +56,7 @@ def reveal(fight: Fight, table: Table, move: Move) -> Fight:
     return _in_the_clear(fight, table, number, salt, plan)
 
 
-def reveal_many(fight: Fight, table: Table, move: Move) -> Fight:
+def reveal_many(fight: Fight, table: Table, move: Move, *, notes_unopened: bool = False) -> Fight:
     """Open several committed plans, skipping any that is refused."""
     args = move.read(RevealMany)
     seats, salts, written = args["seats"].split(";"), args["salts"].split(";"), args["plans"].split(";")
@@ -64,23 +64,23 @@ def reveal_many(fight: Fight, table: Table, move: Move) -> Fight:
         raise Refusal("bad_lists")
     if not set(seats) <= set(map(str, range(len(fight.hands)))):
         raise Refusal("no_such_seat", seats=len(fight.hands))
-    for number, salt, plan in zip(seats, salts, written, strict=True):
-        with suppress(Refusal):
-            fight = _opened(fight, table, int(number), salt, plan)
+    fight, faults = _open_each(fight, table, zip(map(int, seats), salts, written, strict=True))
+    if notes_unopened:
+        _note_unopened(fight, table, faults)
     return fight
 
 
-def unlock(fight: Fight, table: Table, move: Move) -> Fight:
+def unlock(fight: Fight, table: Table, move: Move, *, notes_unopened: bool = False) -> Fight:
     """Reveal the plans whose timelocked copies the beacon opened, or retry if it could not be reached."""
     locked, secrets = locked_seats(fight), move.read(Unlock)["opened"]
     if secrets is None:
         if not fight.retry_at:
             table.call("beacon_down", players(table, locked), **OnTurn(turn=fight.turn))
         return replace(fight, retry_at=table.now + BEACON_RETRY_SECONDS)
-    for number, salt, plan in secrets:
-        with suppress(Refusal):
-            fight = _opened(fight, table, number, salt, plan)
+    fight, faults = _open_each(fight, table, secrets)
     stuck = locked_seats(fight)
+    if notes_unopened:
+        _note_unopened(fight, table, {number: faults.get(number, "bad_locked") for number in stuck})
     for number in stuck:
         fight = fight.with_hand(number, replace(fight.hands[number], is_stuck=True))
     opened = players(table, (number for number in locked if number not in stuck))
@@ -156,6 +156,24 @@ def _committed(
         is_stuck=locked == sealing.NO_COPY,
     )
     return fight.with_hand(seat.number, hand)
+
+
+def _open_each(
+    fight: Fight, table: Table, secrets: Iterable[tuple[int, str, str]]
+) -> tuple[Fight, dict[int, str]]:
+    """Open what can be opened, and give the refusal's code for each seat that is still sealed."""
+    faults = {}
+    for number, salt, plan in secrets:
+        try:
+            fight = _opened(fight, table, number, salt, plan)
+        except Refusal as refusal:
+            faults[number] = refusal.code
+    return fight, {number: code for number, code in faults.items() if number in fight.waiting_seats}
+
+
+def _note_unopened(fight: Fight, table: Table, faults: dict[int, str]) -> None:
+    for number, reason in faults.items():
+        table.record("PlanUnopened", **PlanUnopened(turn=fight.turn, seat=number, reason=reason))
 
 
 def _opened(fight: Fight, table: Table, number: int, salt: str, plan: str) -> Fight:

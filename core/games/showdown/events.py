@@ -33,6 +33,13 @@ class Unlocked(OnTurn):
     opened: list[str]  # The players whose timelocked copies opened.
 
 
+class PlanUnopened(OnTurn):
+    """A sealed plan that stays sealed. The event has this name too, as in the original game."""
+
+    seat: int
+    reason: str  # `bad_locked` for a copy that cannot be read, or else the code that a reveal would get.
+
+
 class TurnResolved(TypedDict):
     """A played turn, with the characters and the ground as it left them."""
 

@@ -1,7 +1,8 @@
 """Showdown as a game: setting up, and which move is allowed when."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from types import MappingProxyType
 
 from core.api import (
@@ -51,6 +52,7 @@ class ShowdownV1(Game[Fight]):
     round_word = "turn"
     event_options = MappingProxyType({"turns": GAME["min_max_turns"]})
     event_timeout = least_timeout = GAME["min_timeout"]
+    _moves: Mapping[str, Callable[[Fight, Table, Move], Fight]] = MappingProxyType(MOVES)
 
     def open(self, table: Table, options: Data) -> Fight:
         return _new_fight(table, typed(TableOptions, options), is_hearts=False)
@@ -79,9 +81,9 @@ class ShowdownV1(Game[Fight]):
     def play(self, game: Fight, table: Table, move: Move) -> Fight:
         if move.name == "surrender":
             return flow.surrender(game, table, commits.fighter(game, table, move).number)
-        if move.name not in MOVES:
+        if move.name not in self._moves:
             raise Refusal("unknown_command")
-        return flow.move_on(MOVES[move.name](game, table, move), table)
+        return flow.move_on(self._moves[move.name](game, table, move), table)
 
     def timeout(self, game: Fight, table: Table) -> Fight:
         return flow.claim_timeout(game, table)
@@ -132,11 +134,18 @@ class ShowdownV1(Game[Fight]):
 class Showdown(ShowdownV1):
     """The rules of new fights.
 
-    They add Hearts, start the seats where wins come out even, and give players the whole grace for their
-    reveals, however late those open.
+    They add Hearts, start the seats where wins come out even, give players the whole grace for their
+    reveals, however late those open, and journal each plan that will not open.
     """
 
     version = 2
+    _moves = MappingProxyType(
+        {
+            **MOVES,
+            "reveal_many": partial(commits.reveal_many, notes_unopened=True),
+            "unlock": partial(commits.unlock, notes_unopened=True),
+        }
+    )
 
     def open(self, table: Table, options: Data) -> Fight:
         given = typed(TableOptions, options)

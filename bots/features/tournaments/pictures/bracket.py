@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bots.features.tournaments.names import knockout_stage
 from bots.features.tournaments.pictures.colours import LINE, LIVE, MUTED, PALE
 from bots.features.tournaments.pictures.poster import INNER, MARGIN, SMALLEST, WIDTH, Poster
 from bots.features.tournaments.pictures.shown import ShownCup
@@ -28,7 +29,7 @@ def draw_knockout(poster: Poster, cup: ShownCup) -> None:
     columns = choose_columns(tree, 16 if len(tree[current_depth(tree)]) > 16 else 8)
     rows = len(columns[0].slots)
     spacing = ROOMY if rows <= 4 else SNUG if rows <= 8 else TIGHT
-    titles = [_knockout_title(depth, len(slots)) for depth, slots in enumerate(tree)]
+    titles = [knockout_stage(depth + 1, len(slots)) for depth, slots in enumerate(tree)]
     _draw_tree(poster, tree, columns, titles, spacing)
     if left_out := _left_out(tree, columns):
         poster.note(left_out)
@@ -60,11 +61,6 @@ def draw_double(poster: Poster, cup: ShownCup) -> None:
     if finals:
         columns = choose_columns(finals, 1)
         _draw_tree(poster, finals, columns, [msg("Grand final"), msg("Decider")], SNUG)
-
-
-def _knockout_title(depth: int, tables: int) -> Text:
-    names = {1: msg("Final"), 2: msg("Semi-finals"), 4: msg("Quarter-finals")}
-    return names.get(tables, msg("Round {number}", number=depth + 1))
 
 
 def _left_out(tree: Tree, columns: Sequence[Column]) -> Text | None:

@@ -18,9 +18,9 @@ async function show(url) {
 
   const shown = document.querySelector("main");
   const focused = shown.contains(document.activeElement) ? document.activeElement : null;
-  const scrolled = [...shown.querySelectorAll(".bracket")].map((each) => each.scrollLeft);
+  const scrolled = [...shown.querySelectorAll(".bracket, .wide")].map((each) => each.scrollLeft);
   shown.replaceWith(next);
-  next.querySelectorAll(".bracket").forEach((each, index) => (each.scrollLeft = scrolled[index] ?? 0));
+  next.querySelectorAll(".bracket, .wide").forEach((each, index) => (each.scrollLeft = scrolled[index] ?? 0));
   if (focused) {
     const same = focused.id ? document.getElementById(focused.id) : [...next.querySelectorAll("a")].find((each) => each.href === focused.href);
     (same?.tabIndex >= 0 && !same.ariaDisabled ? same : next).focus({ preventScroll: true });
@@ -50,7 +50,10 @@ async function follow(wait) {
 
 async function step(link) {
   try {
-    if (await show(link.href)) history.replaceState(null, "", link.href);
+    if (!(await show(link.href))) return;
+    history.replaceState(null, "", link.href);
+    // A link further down the page would otherwise change only what is out of sight.
+    if (!link.rel) document.querySelector(".stepper")?.scrollIntoView({ block: "nearest" });
   } catch {
     location.assign(link.href);
   }
@@ -85,5 +88,11 @@ document.addEventListener("keydown", (event) => {
   // A held key's repeats do not pile up, or the replay would run on after it is let go.
   if (way && isPlain(event) && !(event.repeat && pressesWaiting)) walk(way);
 });
+
+// On a phone, the round that is being played may start out of sight.
+for (const bracket of document.querySelectorAll(".bracket")) {
+  const stage = bracket.querySelector(".tie.open")?.closest(".stage");
+  if (stage) bracket.scrollLeft += Math.max(0, stage.getBoundingClientRect().right - bracket.getBoundingClientRect().right);
+}
 
 setTimeout(follow, POLL_MS, POLL_MS);

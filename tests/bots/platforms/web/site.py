@@ -2,6 +2,7 @@
 
 import re
 from contextlib import asynccontextmanager
+from html import unescape
 from itertools import count
 
 from aiohttp.test_utils import TestClient, TestServer
@@ -28,6 +29,21 @@ async def visiting(club, throttle=None):
 
 async def publish(club):
     return (await club.manager().says("/admin set public on")).data["hall"]
+
+
+async def text(site, path):
+    response = await site.get(path)
+    assert response.status == 200
+    return await response.text()
+
+
+def read(html):
+    """Markup as the words that a visitor reads."""
+    return " ".join(unescape(re.sub("<[^>]*>", "", re.sub("</p>|<small>|</li>", " ", html))).split())
+
+
+def part(html, start, end):
+    return html.split(start, 1)[1].split(end, 1)[0]
 
 
 async def race(ana, ben):

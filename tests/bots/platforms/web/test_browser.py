@@ -15,6 +15,15 @@ from tests.servers import program
 from .site import HOSTILE, duel, fight, plan, pot, race, tournament
 
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
+LINES_MEET = """[...document.querySelectorAll(".stage + .stage")].every(stage => {
+  const feeders = stage.previousElementSibling.querySelectorAll("li");
+  return [...stage.querySelectorAll("li")].every((slot, index) => {
+    const box = slot.getBoundingClientRect(), above = feeders[2 * index];
+    return Math.abs(above.getBoundingClientRect().bottom - box.top - box.height / 2) < 1
+      && getComputedStyle(above, "::after").borderRightWidth === "1px"
+      && getComputedStyle(slot, "::before").borderTopWidth === "1px";
+  });
+})"""
 expect.set_options(timeout=30_000)
 
 
@@ -64,7 +73,7 @@ async def test_a_match_page_follows_play_to_the_end_without_reloading(console, p
     await expect(page.locator("main")).not_to_have_attribute("data-watch", f"/json/rev/{match}")
     assert await page.evaluate("window.untouched")
     await page.get_by_role("link", name="Check fairness").click()
-    await expect(page.locator(".lines")).to_contain_text("2 finished rounds check out")
+    await expect(page.locator("main")).to_contain_text("2 finished rounds check out")
     await look(page, "fairness")
     async with page.expect_download() as download:
         await page.get_by_role("link", name="Download the record").click()
@@ -127,6 +136,8 @@ async def test_a_bracket_of_64_is_whole_and_follows_results(console, page):
     names = await page.locator(".stage").first.locator("bdi").all_text_contents()
     assert (len(set(names)), set(HOSTILE[:3]) <= set(names)) == (64, True)
     await look(page, "bracket")
+    # Each pair's lines meet at the height of the slot that they feed, for every round.
+    assert await page.evaluate(LINES_MEET)
 
     bracket, won = page.get_by_role("region", name="Bracket"), await page.locator(".won").count()
     await bracket.press("ArrowRight")

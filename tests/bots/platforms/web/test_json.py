@@ -169,3 +169,12 @@ async def test_a_fight_for_hearts_has_its_pages_and_its_own_fields(console, site
         ("/help/showdown_hearts", "A hit takes one heart"),
     ):
         assert words in await (await site.get(path)).text()
+
+
+async def test_someone_who_is_not_seated_has_seat_minus_one(console, site):
+    ana, ben, cy = console.members("Ana", "Ben", "Cy")
+    onlooker = (await console.view(await cy.opens()))["host"]
+    for match, turn in ((await fight(ana, ben, 1), 2), (await race(ana, ben), 1)):
+        for player in (onlooker, "nosuch"):
+            blank = {"seat": -1, "committed": False, "revealed": False, "plan": ""}
+            assert await get(site, f"/json/plan/{match}/{player}") == {"id": match, "turn": turn, **blank}

@@ -76,7 +76,6 @@ async def test_a_private_hall_answers_exactly_as_an_unknown_id_does(console, sit
     match = await race(*console.members("Ana", "Ben"))
     paths = await every_path(console, site, site.hall, match)
     assert [path for path in paths if (await site.get(path)).status != 200] == [
-        f"/game/{match}/replay/1/1/picture.png",
         *(f"/hall/{site.hall}/contest/challenge/{part}" for part in ("fairness", "record.json")),
     ]
     await console.manager().says("/admin set public off")

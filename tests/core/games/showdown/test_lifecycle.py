@@ -234,6 +234,25 @@ def test_reveal_many_skips_what_reveal_would_refuse():
     assert bench.view()["awaited"] == ["ben"]
 
 
+@pytest.mark.parametrize("rules", [ShowdownV1(), Showdown()])
+def test_a_plan_that_will_not_open_leaves_an_event_under_the_newer_rules(rules):
+    bench = Bench(rules, now=NOW, options={"seats": 4, "timeout": 300})
+    for player in PEOPLE[1:4]:
+        bench.move(player, "join")
+    for player, plan in zip(PEOPLE, (DRAW, DRAW, DRAW, "nonsense"), strict=False):
+        commit(bench, player, plan)
+
+    def unopened(step):
+        return [each.data for each in step.events if each.name == "PlanUnopened"]
+
+    several = bench.move("eli", "reveal_many", seats="0;0;1", salts="ab;ab;00", plans=f"{DRAW};{DRAW};{DRAW}")
+    assert unopened(bench.move(None, "unlock", opened=None)) == []
+    copies = bench.move(None, "unlock", opened=[(1, "00", DRAW), (3, "ab", "nonsense")])
+    reasons = [(1, "hash_mismatch"), (1, "hash_mismatch"), (2, "bad_locked"), (3, "bad_syntax")]
+    wanted = [{"turn": 1, "seat": seat, "reason": reason} for seat, reason in reasons]
+    assert unopened(several) + unopened(copies) == (wanted if rules.version > 1 else [])
+
+
 def test_a_miss_is_a_pass_three_in_a_row_are_out_and_a_plan_resets_the_count():
     bench = fight(3, stake=33)
     for missed in ([0, 1, 1], [0, 2, 2]):
