@@ -65,19 +65,21 @@ class Hall:
     async def race(self, *, launch):
         """A guest joins if the card comes in time. Unless the host launches, the lobby expires."""
         host, bid = await self.open_table()
-        for _ in range(LOBBY_SECONDS * 5):
-            if card := self._card(bid):
-                attempt = self._attempt("stake", bid)
-                attempt.told = await self.press(self.newcomer(), card, "Safe", JOINED)
-                for label in ("Safe", "Launch") if launch else ():
-                    if card := self._card(bid):
-                        await self.press(host, card, label, "")
-                return
-            await asyncio.sleep(0.2)
+        if card := await self._card(bid, "Safe"):
+            attempt = self._attempt("stake", bid)
+            attempt.told = await self.press(self.newcomer(), card, "Safe", JOINED)
+            for label in ("Safe", "Launch") if launch else ():
+                if card := await self._card(bid, label):
+                    await self.press(host, card, label, "")
 
-    def _card(self, bid):
-        cards = (each for each in reversed(self.messages[-30:]) if "Safe" in each.buttons)
-        return next((each for each in cards if f"Bid {bid:,} chips" in each.text), None)
+    async def _card(self, bid, label):
+        """A lobby's card, once it has this button. Launch comes with the edit that shows the guest."""
+        for _ in range(LOBBY_SECONDS * 5):
+            for each in reversed(self.messages[-30:]):
+                if label in each.buttons and f"Bid {bid:,} chips" in each.text:
+                    return each
+            await asyncio.sleep(0.2)
+        return None
 
     def _attempt(self, reason, amount=None):
         self.attempts.append(Attempt(reason, amount or next(AMOUNTS)))

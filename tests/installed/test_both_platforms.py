@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+from functools import partial
 from pathlib import Path
 
 from tests.command import PLAYHALL, playhall
@@ -98,6 +99,12 @@ class TelegramSide(Side):
         await eventually(lambda: press.answered)
         return press.text or press.url
 
+    async def for_them_alone(self, name, message, label):
+        shown = partial(self.group.ephemerals.shown_to, self.people[name])
+        before = len(shown())
+        await self.press(name, message, label)
+        return (await eventually(lambda: shown()[before:]))[0]
+
     async def in_private(self, name, text):
         user = self.people[name]
         before = len(user.private.bot_messages)
@@ -105,14 +112,15 @@ class TelegramSide(Side):
         return (await eventually(lambda: user.private.bot_messages[before:]))[0]
 
     async def load(self, name, fuel, payload):
-        await self.in_private(name, await self.press(name, self.card, "Custom…"))
+        prompt = await self.for_them_alone(name, self.card, "Custom…")
+        await self.in_private(name, await self.press(name, prompt, "Use the private chat"))
         preview = await self.in_private(name, f"{fuel} {payload}")
         await self.press(name, preview, "Confirm")
         await eventually(lambda: preview.edits)
         return preview.text
 
     async def record(self, name, result):
-        return (await self.in_private(name, await self.press(name, result, "Verify"))).document[1]
+        return (await self.for_them_alone(name, result, "Verify")).document[1]
 
     async def balance(self, name):
         return (await self.in_private(name, "/balance")).text

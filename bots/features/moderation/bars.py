@@ -118,6 +118,7 @@ COMMANDS = [
         when_barred=True,  # Or managers who barred each other would lock the hall for good.
         receipt=receipt,
         access=Access.MANAGER,
+        in_menu=False,
     ),
 ]
 

@@ -75,4 +75,5 @@ COMMAND = Command(
     msg("See players, matches and chips by week, and any farming"),
     statistics,
     access=Access.MANAGER,
+    in_menu=False,
 )

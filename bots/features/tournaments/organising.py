@@ -198,7 +198,7 @@ def _command(
         run or (lambda call: _submit(call, name)),
         options,
         receipt=receipt,
-        in_menu=name == "start",
+        in_menu=False,
         only_for=ORGANISERS,
     )
 

@@ -155,6 +155,7 @@ COMMANDS = [
         practice,
         [SCORING],
         receipt=table_receipt,
+        in_menu=False,
     ),
     Command(
         "rocket join",

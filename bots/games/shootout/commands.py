@@ -195,6 +195,7 @@ COMMANDS = [
         practice,
         [Choice("house", msg("The rookie guesses; the pro plays well"), HOUSES, default="rookie"), WIN_BY],
         receipt=kicking.receipt,
+        in_menu=False,
     ),
     Command(
         "shootout duel",

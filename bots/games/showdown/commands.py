@@ -155,6 +155,7 @@ COMMANDS = [
         practice,
         [SEATS, MODE],
         receipt=table_receipt,
+        in_menu=False,
     ),
     Command(
         "showdown join",

@@ -11,6 +11,7 @@ from tests.bots.platforms.web.site import publish, visiting
 async def beats(winner, loser, stake=0):
     await winner.says(f"/showdown new stake:{stake}")
     await loser.says("/showdown join")
+    await loser.says("/showdown plan pass")
     await loser.says("/showdown surrender")
 
 

@@ -26,6 +26,7 @@ async def beats(winner, loser, stake=100):
     """It is worth 4 points and, for a stake of 100, 90 chips."""
     await winner.says(f"/showdown new stake:{stake}")
     await loser.says("/showdown join")
+    await loser.says("/showdown plan pass")
     await loser.says("/showdown surrender")
 
 

@@ -161,7 +161,14 @@ async def test_the_roster_is_mended_by_buttons_and_nobody_is_charged_by_anothers
 async def test_an_organisers_acts_are_in_the_admin_log_with_their_reasons(console):
     await started(console, "game:rocket format:roundrobin", 4)
     admin = console.manager()
-    acts = ["drop @p0 reason:gone home", "reinstate @p0", "award @p1", "pause", "resume", "cancel reason:rain"]
+    acts = [
+        "drop @p0 reason:gone home",
+        "reinstate @p0",
+        "award @p1",
+        "pause",
+        "resume",
+        "cancel reason:rain",
+    ]
     for act in acts:
         assert (await admin.says(f"/tournament {act}")).refusal is None
     assert (await admin.says("/tournament pause")).refusal
