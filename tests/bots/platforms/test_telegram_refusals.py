@@ -191,7 +191,7 @@ async def test_a_slow_update_in_one_chat_holds_up_no_other_and_is_confirmed_only
     await eventually(lambda: other.bot_messages)
     assert slow in tg.server.unconfirmed
     released.set()
-    await eventually(lambda: not tg.server.unconfirmed)
+    await eventually(lambda: not tg.server.unconfirmed and ana.private.bot_messages)
     running.cancel()
     assert (len(other.bot_messages), len(ana.private.bot_messages)) == (1, 1)
 
