@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bots.background.announcer import CLOSED_SECONDS
 from bots.dispatch.sending import Unreachable
+from bots.features.matches.audience import ends_on_its_card
 from bots.presentation.messages import Message
 from core.machines.machine import Ref
 from core.store.writes import NEWS_SECONDS, ReleaseChannel, Settle
@@ -49,6 +50,7 @@ class Notices(Promise):
         self._expected = Counter()
         self._closed_until = {}
         self._abandoned = set()
+        self._told_by_card = []
 
     def context(self, job):
         if not isinstance(job, Settle | ReleaseChannel):
@@ -99,6 +101,14 @@ class Notices(Promise):
             shown = max(post.message.data["rev"], post.newest_rev)
             self.require(shown >= rev, f"the card of {ref} in {channel} shows revision {shown}, not {rev}")
         abandoned = {ref.id for ref, _ in self._abandoned}
+        for notice in self._told_by_card:
+            revs = [
+                max(post.newest_rev, post.message.data["rev"])
+                for post in self._chats.posts.values()
+                if post.message.data["id"] == notice.ref.id
+            ]
+            is_shown = max(revs, default=0) >= notice.rev
+            self.require(is_shown or notice.ref.id in abandoned, f"never told on its card: {notice}")
         for post in self._chats.posts.values():
             shown = post.message.data
             if post.is_known and not post.is_deleted and shown["id"] not in abandoned:
@@ -125,6 +135,9 @@ class Notices(Promise):
             revs = [max(post.newest_rev, post.message.data["rev"]) for post in posts]
             is_shown = max([*revs, *(each.data["rev"] for each in messages)], default=0) >= notice.rev
             self.require(is_shown or not self.model.machines[notice.ref].is_live, f"never shown: {notice}")
+        elif notice.event["name"] == "finished" and self._ends_on_its_card(notice.ref):
+            if not any(_tells(each, notice) for each in messages):
+                self._told_by_card.append(notice)
         elif self._must_be_told(notice):
             self.require(any(_tells(each, notice) for each in messages), f"never told: {notice}")
 
@@ -134,6 +147,9 @@ class Notices(Promise):
             return False
         seating = self.model.machines[notice.ref].state.seating
         return notice.channel != seating.channel and (seating.status != "waiting" or notice.event is not None)
+
+    def _ends_on_its_card(self, ref):
+        return ref.kind == "match" and ends_on_its_card(self.model.machines[ref].view(None))
 
     def _must_be_told(self, notice):
         name = notice.event["name"]
