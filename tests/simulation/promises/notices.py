@@ -105,7 +105,7 @@ class Notices(Promise):
             revs = [
                 max(post.newest_rev, post.message.data["rev"])
                 for post in self._chats.posts.values()
-                if post.message.data["id"] == notice.ref.id
+                if post.message.data.get("id") == notice.ref.id
             ]
             is_shown = max(revs, default=0) >= notice.rev
             self.require(is_shown or notice.ref.id in abandoned, f"never told on its card: {notice}")
