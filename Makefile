@@ -2,9 +2,10 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+NODE_MODULES := .ci/scripts/node_modules
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint deploy/requirements.txt
 
-.PHONY: run test lint format docs words odds chaos soak bench balance first-day cups wheels
+.PHONY: run test lint lint-scripts format docs words odds chaos soak bench balance first-day cups wheels
 
 run: $(VENV)/installed
 	@$(BIN)/playhall $(ARGS)
@@ -12,11 +13,15 @@ run: $(VENV)/installed
 test: $(VENV)/installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
-lint: $(VENV)/installed-dev
+lint: $(VENV)/installed-dev lint-scripts
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+lint-scripts: $(NODE_MODULES)/installed
+	$(NODE_MODULES)/.bin/eslint --config .ci/scripts/eslint.config.js --max-warnings 0 bots
+	$(NODE_MODULES)/.bin/tsc --project .ci/scripts
 
 format: $(VENV)/installed-dev
 	$(BIN)/ruff check --fix-only .
@@ -53,6 +58,11 @@ wheels: $(VENV)/installed-dev
 
 soak: $(VENV)/installed-dev
 	$(BIN)/python -m tests.simulation.soak $(ARGS)
+
+$(NODE_MODULES)/installed: .ci/scripts/package.json
+	@command -v npm >/dev/null || { echo "Checking the browser's scripts needs Node.js 18.18 or newer. On Debian: apt install npm" >&2; exit 1; }
+	@cd .ci/scripts && npm install --loglevel error >&2
+	@touch $@
 
 $(VENV)/created:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Playhall needs Python 3.11 or newer. Name one with PYTHON=python3.11.")'

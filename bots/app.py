@@ -1,7 +1,7 @@
 """Puts the running bot together. It is the one place that knows which storage stands behind the engine."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -42,7 +42,7 @@ from storage.redis import RedisLive
 from storage.sql.connections import StoreUnusable
 from storage.sql.faults import StoreHealth
 
-LIMITS_NOTE = "live.limits"
+LIMITS_NOTE, SCRAPS_NOTE = "live.limits", "live.scraps"
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,10 @@ async def open_app(
         await set_clock(clock, store)
         if not onlooker:
             await store.run(RetryParked())
-            await stack.enter_async_context(_limits_kept(live, store, opened.vault))
+            carried = partial(_carried_over, store, opened.vault)
+            await stack.enter_async_context(carried(LIMITS_NOTE, live.own_limits, live.adopt_limits))
+            if isinstance(live, LocalLive):  # A Redis server keeps drafts itself.
+                await stack.enter_async_context(carried(SCRAPS_NOTE, live.own_scraps, live.adopt_scraps))
         codec = Codec(registry, opened.vault)
         services = Services(
             settings=settings,
@@ -138,20 +141,26 @@ async def open_app(
 
 
 @asynccontextmanager
-async def _limits_kept(live: RedisLive | LocalLive, store: Store, vault: Vault) -> AsyncIterator[None]:
-    """Carry the counts of flood limits over a restart, which the limits themselves outlast.
+async def _carried_over(
+    store: Store,
+    vault: Vault,
+    note: str,
+    own: Callable[[], Awaitable[bytes | None]],
+    adopt: Callable[[bytes], Awaitable[None]],
+) -> AsyncIterator[None]:
+    """Carry what only this process holds, such as flood limits' counts and drafts, over a restart.
 
     Sealed, because it holds chat ids.
     """
-    if kept := (await store.read(Notes(LIMITS_NOTE))).get(LIMITS_NOTE):
-        await live.adopt_limits(vault.unpack(kept, LIMITS_NOTE))
-        await store.run(PutNotes({LIMITS_NOTE: None}))
+    if kept := (await store.read(Notes(note))).get(note):
+        await adopt(vault.unpack(kept, note))
+        await store.run(PutNotes({note: None}))
     try:
         yield
     finally:
-        if counted := await live.own_limits():
+        if held := await own():
             with suppress(StorageDown):
-                await store.run(PutNotes({LIMITS_NOTE: vault.pack(counted, LIMITS_NOTE)}))
+                await store.run(PutNotes({note: vault.pack(held, note)}))
 
 
 def back_up(settings: Settings, path: Path, progress: backups.Progress) -> int:

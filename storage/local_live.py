@@ -1,6 +1,7 @@
 """Live sessions in this process: the default, and the spare while a Redis server is down."""
 
 import json
+from base64 import b64decode, b64encode
 from bisect import insort
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -17,13 +18,14 @@ IDLE_STATE_SECONDS = 7 * 86400
 IDLE_LIMIT_SECONDS = 600
 STATE_BYTES, SCRAP_BYTES = 16 * 2**20, 32 * 2**20
 ENTRY_BYTES = 500  # About what a key and its bookkeeping take.
+LASTING_SECONDS = 86400  # What is to be remembered for longer, such as a draft, is carried over a restart.
 LIMITS_KEPT = 50_000
 LIMIT_MARK = ":limit:"  # In a saved key, what comes between the store's prefix and the limit's own key.
 
 
 class _Scrap(NamedTuple):
     value: bytes
-    seconds: float
+    until: float
 
 
 class _Uses(NamedTuple):
@@ -43,11 +45,15 @@ class LocalLive:
     """Each write frees what has expired. When a part is full, what was used longest ago goes."""
 
     def __init__(self, now: Callable[[], float]) -> None:
+        self._now = now
         self._states: TTLCache[Ref, Stored] = TTLCache(
             STATE_BYTES, IDLE_STATE_SECONDS, now, lambda stored: len(stored.blob) + ENTRY_BYTES
         )
         self._scraps: TLRUCache[str, _Scrap] = TLRUCache(
-            SCRAP_BYTES, _expiry, now, lambda scrap: len(scrap.value) + ENTRY_BYTES
+            SCRAP_BYTES,
+            lambda key, scrap, now: scrap.until,
+            now,
+            lambda scrap: len(scrap.value) + ENTRY_BYTES,
         )
         self._limits: TLRUCache[str, _Uses] = TLRUCache(LIMITS_KEPT, _expiry, now)
 
@@ -66,7 +72,7 @@ class LocalLive:
     async def remember(self, key: str, value: bytes, seconds: int) -> None:
         self._scraps.pop(key, None)
         with suppress(ValueError):
-            self._scraps[key] = _Scrap(value, seconds)
+            self._scraps[key] = _Scrap(value, self._now() + seconds)
 
     async def recall(self, key: str) -> bytes | None:
         scrap = self._scraps.get(key)
@@ -100,9 +106,23 @@ class LocalLive:
         for key, moments in saved_uses(counted).items():
             self._limits[key] = _Uses(moments, IDLE_LIMIT_SECONDS)
 
+    async def own_scraps(self) -> bytes | None:
+        """What is still to be remembered for long, for the next process to `adopt_scraps`."""
+        soon = self._now() + LASTING_SECONDS
+        lasting = {
+            key: (b64encode(scrap.value).decode(), scrap.until)
+            for key, scrap in self._scraps.items()
+            if scrap.until > soon
+        }
+        return json.dumps(lasting).encode() if lasting else None
+
+    async def adopt_scraps(self, saved: bytes) -> None:
+        for key, (value, until) in json.loads(saved).items():
+            self._scraps[key] = _Scrap(b64decode(value), until)
+
     async def close(self) -> None:
         """There is no connection to close."""
 
 
-def _expiry(_key: str, held: _Scrap | _Uses, now: float) -> float:
+def _expiry(_key: str, held: _Uses, now: float) -> float:
     return now + held.seconds

@@ -169,7 +169,7 @@ class Call:
     async def remember(self, name: str, text: str, seconds: int) -> None:
         """Keep something half done, such as a draft, for the caller alone.
 
-        It is encrypted, and may be lost.
+        It is encrypted, and may be lost. With over a day left, it outlives a restart, though not a crash.
         """
         key = f"{name}:{self.player}"
         await self.services.live.remember(key, self.services.vault.pack(text.encode(), key), seconds)

@@ -134,7 +134,7 @@ class Club:
         self.app = None
 
     async def restart(self, away=5):
-        """A new process, which with the default stores also means an empty Redis."""
+        """A new process. With the default stores, only drafts and limits outlive the old one."""
         await self.stop()
         self.clock.advance(away)
         await self.start()

@@ -2,6 +2,7 @@
 
 from bots.api import Code, Plugin, msg
 from bots.games.rocket import cards, commands, menu, replays
+from bots.games.rocket.board import BOARD
 from bots.games.rocket.names import TITLE
 from core.games.rocket.rules import LAUNCH_ROUND, Rocket
 
@@ -16,6 +17,7 @@ plugin = Plugin(
     quick_start=menu.QUICK_START,
     cup_modes=menu.CUP_MODES,
     card=cards.race_card,
+    board=BOARD,
     news={"ready": cards.ready_call},
     rematch_join=commands.join,
     replay_steps=replays.stage_by_stage,

@@ -182,8 +182,8 @@ def _table_buttons(view: RaceView) -> list[Button]:
 
 
 def _result(view: RaceView) -> Card:
-    result, headline = result_of(view), _headline(view)
-    lines = [_flight_line(flight) for flight in result["flights"]]
+    result, said = result_of(view), headline(view)
+    lines = [flight_line(flight) for flight in result["flights"]]
     if result["photoFinish"]:
         lines.append(
             msg("📸 The heaviest loads were equal, so a photo finish settled it.")
@@ -203,14 +203,14 @@ def _result(view: RaceView) -> Card:
         buttons.append([Button(msg("Race the hall"), "rocket new", {"scoring": view["mission"]["scoring"]})])
     return Card(
         [*lines, match_line(view, TITLE)],
-        Joined(["🏆" if result["winner"] else "💥", headline], " "),
+        Joined(["🏆" if result["winner"] else "💥", said], " "),
         buttons,
         picture=partial(draw_flight, view),
-        brief=msg("🚀 {match}: {headline}", match=Code(view["id"]), headline=headline),
+        brief=msg("🚀 {match}: {headline}", match=Code(view["id"]), headline=said),
     )
 
 
-def _headline(view: RaceView) -> Text:
+def headline(view: RaceView) -> Text:
     winner = result_of(view)["winner"]
     if winner is None:
         return (
@@ -224,7 +224,7 @@ def _headline(view: RaceView) -> Text:
     return msg("{winner} wins!", winner=pilot)
 
 
-def _flight_line(flight: FlightView) -> Text:
+def flight_line(flight: FlightView) -> Text:
     pilot: dict[str, Text] = {"rank": flight["rank"], "pilot": pilot_name(flight)}
     if flight["fuel"] is None or flight["payload"] is None:
         return msg("{rank}. {pilot} never loaded.", **pilot)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bots.api import NOW_LARGEST, Card, Event, Plugin, Telling, msg
 from bots.games.shootout import challenge, commands, duels, kicking, pots, replays, words
+from bots.games.shootout.board import BOARD
 from core.games.shootout.rules import Shootout
 from core.games.shootout.views import ShootoutView
 
@@ -43,6 +44,7 @@ plugin = Plugin(
     contests=[challenge.CONTEST],
     extras=challenge.FEATURE,
     card=_card,
+    board=BOARD,
     news={
         "finished": _finished,
         "cancelled": lambda event, view: Card([_card(view).summary]),

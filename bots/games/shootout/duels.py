@@ -39,6 +39,8 @@ from core.games.shootout.moves import Called, RoundPlayed
 from core.games.shootout.records import KickRecord
 from core.games.shootout.views import DuellistView, DuelView
 
+BOT_CHOOSING = msg("The house bot is choosing.")
+
 
 def duel_card(view: DuelView) -> Card:
     if view["status"] == "cancelled":
@@ -48,7 +50,7 @@ def duel_card(view: DuelView) -> Card:
 
 def kicks_card(view: DuelView, kicks: Sequence[KickRecord], goals: Sequence[bool]) -> Card:
     """Some kicks with their commentary and picture, and the score after them."""
-    first, second = _in_kicking_order(view)
+    first, second = in_kicking_order(view)
     both = words.sides(first["addr"], second["addr"], goals)
     keepers = {first["addr"]: second["addr"], second["addr"]: first["addr"]}
     told = [words.commentary(kick, keepers[kick["by"]], CONFIG) for kick in kicks]
@@ -83,16 +85,18 @@ def picker(view: DuelView, player: str, move: str | None = None) -> Card:
         ]
         buttons = [_choice_buttons(view, replaces=True)]
     else:
-        asks = {
-            "kick": msg("Pick your shot for round {round}.", round=number),
-            "keep": msg("Pick your dive for round {round}.", round=number),
-        }
-        title, notes = Joined(["⚽" if move == "kick" else "🧤", *news, asks[move]], " "), []
+        title, notes = Joined(["⚽" if move == "kick" else "🧤", *news, ask(view, move)], " "), []
         notes += [words.HINTS[move]] if number == 1 else []
         buttons = goal_buttons(move, {"match": view["id"], "round": number})
     seal = [seal_line(own)] if own["commit"] else []
     lines = [*card.lines, *notes, deadline_line(view), _details(view), commitment_line(view), *seal]
     return replace(card, title=title, lines=lines, buttons=buttons, private=True).about(view)
+
+
+def ask(view: DuelView, move: str) -> Text:
+    if move == "kick":
+        return msg("Pick your shot for round {round}.", round=view["round"])
+    return msg("Pick your dive for round {round}.", round=view["round"])
 
 
 def challenge_news(event: Event, view: DuelView) -> Card | None:
@@ -168,9 +172,9 @@ def _round(view: DuelView) -> Card:
 
     It has no picture: a hall gets each round's in its news, or else from `recap`.
     """
-    first, second = _in_kicking_order(view)
+    first, second = in_kicking_order(view)
     choosing = [short_name(seat["addr"]) for seat in to_move(view)]
-    move = _call(Joined(choosing), view) if choosing else msg("The house bot is choosing.")
+    move = _call(Joined(choosing), view) if choosing else BOT_CHOOSING
     forfeit = Button(msg("Forfeit"), "shootout more", {"match": view["id"]}, style="danger")
     brief = msg(
         "⚽ {match}: {first} against {second}, round {round}",
@@ -180,7 +184,7 @@ def _round(view: DuelView) -> Card:
         round=view["round"],
     )
     lines = [
-        *words.score_lines(words.sides(first["addr"], second["addr"], _goals(view))),
+        *words.score_lines(words.sides(first["addr"], second["addr"], goals_so_far(view))),
         deadline_line(view),
         _details(view),
         commitment_line(view),
@@ -196,7 +200,7 @@ def _round(view: DuelView) -> Card:
 
 def _result(view: DuelView) -> Card:
     kicks = view["lastKicks"] if view["endReason"] == "won" else []
-    card, prize = kicks_card(view, kicks, _goals(view)), max(view["payouts"], default=0)
+    card, prize = kicks_card(view, kicks, goals_so_far(view)), max(view["payouts"], default=0)
     why: Sequence[Text] = ()
     kept: Sequence[Text] = ()
     if view["winner"] is None:
@@ -227,7 +231,7 @@ def _result(view: DuelView) -> Card:
 def _happened(view: DuelView, kicks: Sequence[KickRecord]) -> Text:
     """Who scored with these kicks. Before any, who won the toss."""
     if not kicks:
-        return msg("{who} won the toss and kicks first.", who=short_name(_in_kicking_order(view)[0]["addr"]))
+        return msg("{who} won the toss and kicks first.", who=short_name(in_kicking_order(view)[0]["addr"]))
     scorers = [kick["by"] for kick, is_goal in zip(kicks, records.goals(kicks), strict=True) if is_goal]
     if len(scorers) == 1:
         return msg("Only {who} scores.", who=short_name(scorers[0]))
@@ -235,16 +239,16 @@ def _happened(view: DuelView, kicks: Sequence[KickRecord]) -> Text:
 
 
 def _latest(view: DuelView) -> Card:
-    return kicks_card(view, view["lastKicks"], _goals(view))
+    return kicks_card(view, view["lastKicks"], goals_so_far(view))
 
 
-def _goals(view: DuelView) -> list[bool]:
+def goals_so_far(view: DuelView) -> list[bool]:
     """Whether each kick went in, in the order that they were taken."""
-    first, second = (seat["goals"] for seat in _in_kicking_order(view))
+    first, second = (seat["goals"] for seat in in_kicking_order(view))
     return [(second if index % 2 else first)[index // 2] for index in range(len(first) + len(second))]
 
 
-def _in_kicking_order(view: DuelView) -> list[DuellistView]:
+def in_kicking_order(view: DuelView) -> list[DuellistView]:
     assert view["first"] is not None
     return [view["players"][view["first"]], view["players"][1 - view["first"]]]
 

@@ -187,8 +187,14 @@ def _headline(attempt: RunningAttempt) -> Text:
     who = short_name(attempt["addr"])
     if not attempt["kicks"]:
         return msg("⚽ {who} takes on the house, and shoots first.", who=who)
-    asks = {"kick": msg("{who}: your shot.", who=who), "keep": msg("{who}: go in goal.", who=who)}
-    return Joined([words.verdict(attempt["kicks"][-1]), asks[attempt["next"]]], " ")
+    return Joined([words.verdict(attempt["kicks"][-1]), ask(attempt)], " ")
+
+
+def ask(attempt: RunningAttempt) -> Text:
+    who = short_name(attempt["addr"])
+    return (
+        msg("{who}: your shot.", who=who) if attempt["next"] == "kick" else msg("{who}: go in goal.", who=who)
+    )
 
 
 def _open(view: PotView) -> Card:

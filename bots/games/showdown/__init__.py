@@ -13,6 +13,7 @@ from bots.games.showdown import (
     self_sealed,
     timelock,
 )
+from bots.games.showdown.board import BOARD
 from bots.games.showdown.names import HEARTS_TITLE, TITLE
 from bots.games.showdown.seal_tool import seal
 from core.games.showdown import views
@@ -41,6 +42,7 @@ plugin = Plugin(
         name="showdown", help={menu.HEARTS_TOPIC: HelpTopic(HEARTS_TITLE, lambda known: menu.hearts_help())}
     ),
     card=cards.fight_card,
+    board=BOARD,
     news=news.NEWS,
     telling=lambda event, view: news.TELLING.get(event),
     recap=lambda events, view, card: cards.with_story(view, card),

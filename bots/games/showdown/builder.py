@@ -58,6 +58,7 @@ HEARTS_HINTS = HINTS | {
 TIMED_HINT = msg(
     "A shot in an earlier slot lands first, and whoever it kills never fires. A later one is better aimed."
 )
+PASS_HINT = msg("You will do nothing this turn. Any aim is kept.")
 UNFINISHED = {
     "run_needs_advance": msg("Add a walk: a run needs one."),
     "sprint_needs_run": msg("Add a run: a sprint needs one."),
@@ -74,14 +75,14 @@ def builder_card(
     if lesson:
         lines += [*lesson.teaching, Bold(lesson.task), ""]
     elif menu in (None, *offers.AIMED):  # Its buttons may know a target only by shape.
-        lines += [_situation(view, draft, seat) for seat in draft.street.alive]
+        lines += [situation(view, draft, seat) for seat in draft.street.alive]
         lines += [hearts.sundown_line(view), ""] if views.is_hearts(view) and not draft.steps else [""]
-    lines += [*plan_lines(view, draft), _time_left(draft, prompts=lesson is None)]
+    lines += [*plan_lines(view, draft), time_left(draft, prompts=lesson is None)]
     buttons: list[Sequence[Button]]
     if menu == PASS_MENU:
         # Seal is never where the last turn's was, so a double tap cannot pass a turn.
-        lines.append(msg("You will do nothing this turn. Any aim is kept."))
-        lines += _sundown_warning(draft, draft.street.sheets[draft.seat])
+        lines.append(PASS_HINT)
+        lines += sundown_warning(draft, draft.street.sheets[draft.seat])
         buttons = [[_build(msg("Back"), here), _seal(draft, here)]]
     elif menu == offers.TIMED_MENU:
         lines.append(TIMED_HINT)
@@ -140,6 +141,12 @@ def plan_lines(view: FightView, draft: Draft) -> list[Text]:
         else:
             lines.append(msg("Slot {slot}: {action}", slot=previewed.event["seg"], action=label))
     lines += [offers.describe_gun_move(move) for move in draft.loose_moves]
+    return [*lines, *outcome_lines(draft)]
+
+
+def outcome_lines(draft: Draft) -> list[Text]:
+    """Where a draft ends, and what it risks."""
+    played, lines = draft.preview(), list[Text]()
     if any(event["kind"] == "wild_shot" for event in played.events):
         lines.append(msg("A cocked gun goes off when it is dropped."))
     end, start = played.sheet, draft.street.sheets[draft.seat]
@@ -152,7 +159,7 @@ def plan_lines(view: FightView, draft: Draft) -> list[Text]:
             if end.down
             else msg("You end up in {hex}, facing {arrow}.", **where)
         )
-    lines += _sundown_warning(draft, end) if draft.steps else []
+    lines += sundown_warning(draft, end) if draft.steps else []
     if any(event["kind"] == "delay" and event["card"] for event in played.events):
         lines.append(
             msg("Rough ground, haste or wounds may delay you, and push the last action out of the turn.")
@@ -160,7 +167,7 @@ def plan_lines(view: FightView, draft: Draft) -> list[Text]:
     return lines
 
 
-def _sundown_warning(draft: Draft, end: CharacterSheet) -> list[Text]:
+def sundown_warning(draft: Draft, end: CharacterSheet) -> list[Text]:
     if end.is_alive and sundown.steps_outside(end.hex, draft.street.safe_range):
         return [Bold(msg("⚠ Ending the turn in {hex}, outside the ring, costs a heart.", hex=end.hex))]
     return []
@@ -182,7 +189,8 @@ def labels(view: FightView, draft: Draft) -> list[Text]:
     ]
 
 
-def _situation(view: FightView, draft: Draft, seat: int) -> Text:
+def situation(view: FightView, draft: Draft, seat: int) -> Text:
+    """A fighter's hearts, gun and aim, as the owner of a draft reads them."""
     sheet = draft.street.sheets[seat]
     gun, facts = sheet.ready_gun, list[Text]()
     if sheet.hearts is not None:
@@ -205,7 +213,7 @@ def _situation(view: FightView, draft: Draft, seat: int) -> Text:
     return msg("{who}: {facts}", who=who, facts=Joined(facts))
 
 
-def _time_left(draft: Draft, *, prompts: bool) -> Text:
+def time_left(draft: Draft, *, prompts: bool) -> Text:
     """The time that a draft leaves. It `prompts` to seal unless a lesson says what to press."""
     sheet = draft.street.sheets[draft.seat]
     free = nmsg("{n} time slot is free.", "{n} time slots are free.", draft.slots_free)
@@ -292,14 +300,18 @@ def _timed_buttons(view: FightView, draft: Draft, here: Mapping[str, str | int])
     buttons = []
     for name, plan in fitting_presets(view, draft.seat).items():
         if name in TIMED_SHOTS:
-            actions = replace(draft, steps=steps_of(plan)).preview().actions
-            shot = next(each for each in actions if each.percent is not None)
-            target = Joined([PRESETS[name], shape(shot.event["target"])], " ")
-            label = msg("{attack} {percent}%", attack=target, percent=shot.percent or 0)
+            label = timed_label(replace(draft, steps=steps_of(plan)), name)
             buttons.append(_build(label, here, step=PRESET_STEP + name))
     # One to a row, so that a phone shows the chance. Back shares the last row only if it must.
     buttons.append(_build(msg("Back"), here))
     return [*rows(buttons[:MENU_ROWS], 1), *rows(buttons[MENU_ROWS:])]
+
+
+def timed_label(draft: Draft, name: str) -> Text:
+    """The name of a timed shot, which `draft` holds, with its target and chance."""
+    shot = next(each for each in draft.preview().actions if each.percent is not None)
+    target = Joined([PRESETS[name], shape(shot.event["target"])], " ")
+    return msg("{attack} {percent}%", attack=target, percent=shot.percent or 0)
 
 
 def _seal(draft: Draft, here: Mapping[str, str | int]) -> Button:

@@ -74,7 +74,7 @@ def menu(draft: Draft, name: str) -> list[Offer]:
     if not before.is_alive and draft.plan is not None:  # Nothing that follows a flight is played.
         return []
     offers = [
-        _offer(draft, step, before)
+        offer_of(draft, step, before)
         for step in _steps(draft, name, before)
         if draft.adding(step).can_be_finished
     ]
@@ -103,7 +103,7 @@ def likeliest(draft: Draft) -> list[Offer]:
             f"5f:aim:@{other}",
             steady if draft.adding(steady).can_be_finished else f"7f:shoot:@{other}",
         ]
-    offers = [_offer(draft, step, sheet) for step in wanted if draft.adding(step).can_be_finished]
+    offers = [offer_of(draft, step, sheet) for step in wanted if draft.adding(step).can_be_finished]
     return [offer for offer in offers if not offer.fails]
 
 
@@ -143,7 +143,8 @@ def describe_gun_move(move: GunMove) -> Text:
     return msg("Drop gun {id}", id=move.gun_id) if move.drops else msg("Gun {id} to one hand", id=move.gun_id)
 
 
-def _offer(draft: Draft, step: str, before: CharacterSheet) -> Offer:
+def offer_of(draft: Draft, step: str, before: CharacterSheet) -> Offer:
+    """A legal step as an offer. `before` is the character at the draft's end."""
     if move := GunMove.read(step):
         gun = before.gun(move.gun_id)
         works = gun is not None and (

@@ -27,7 +27,7 @@ from bots.games.showdown.drafts import Draft, fitting_presets, load_steps, save_
 from bots.games.showdown.names import PRESETS
 from bots.games.showdown.options import BUTTON_TURN, FIGHT_TO_PLAY, Hex, PlanText, tidy, turn_given
 from bots.games.showdown.refusals import WORDING
-from bots.games.showdown.tutorial import farewell, lesson
+from bots.games.showdown.tutorial import Lesson, farewell, lesson
 from bots.games.showdown.views import fight_view, find_fights, resolved_turn
 from core.games.showdown.events import Sealed
 from core.games.showdown.moves import SealPlan
@@ -52,7 +52,7 @@ async def build(call: Call) -> Card:
     Each button says how many steps it follows, so pressing it twice does no more than once.
     """
     view = await _own_view(call)
-    if not _must_plan(view) or call["turn"] != view["turn"]:
+    if not must_plan(view) or call["turn"] != view["turn"]:
         return await _current_card(call, view, OUTDATED)
     steps, at = await load_steps(call, view), call["at"]
     draft, note = _draft(view, steps[:at]), LOST if len(steps) < at else None
@@ -65,7 +65,7 @@ async def build(call: Call) -> Card:
 
 async def seal_draft(call: Call) -> Card | Outcome:
     view = await _own_view(call)
-    if not _must_plan(view) or call["turn"] != view["turn"]:
+    if not must_plan(view) or call["turn"] != view["turn"]:
         return await _current_card(call, view, OUTDATED)
     drafts = (_draft(view, steps) for steps in (await load_steps(call, view), ()))
     shown = next((draft.plan for draft in drafts if draft.fingerprint == call["draft"]), None)
@@ -84,7 +84,7 @@ async def seal_preset(call: Call) -> Card | Outcome:
     if is_current and own["status"] == "alive" and own["delay"] >= PLAN["time_points"]:
         return await _current_card(call, view)
     fitting = await asyncio.to_thread(fitting_presets, view, view["ownSeat"])
-    if call["preset"] not in fitting and _must_plan(view) and is_current:
+    if call["preset"] not in fitting and must_plan(view) and is_current:
         note = Bold(WORDING["no_preset"]({"fitting": list(fitting)}))
         return replace(await _current_card(call, view, note), refusal="no_preset")
     return await call.play("plan", **SealPlan(plan=fitting.get(call["preset"], ""), turn=call["turn"]))
@@ -111,7 +111,7 @@ async def quick_receipt(call: Call, outcome: Outcome) -> Card:
         alert = msg("🔒 Sealed: {plan}.", plan=Joined(plan))
     else:
         alert = msg("🔒 Sealed. That was the last plan, so turn {turn} has been played.", turn=sealed["turn"])
-    if _must_plan(view):
+    if must_plan(view):
         card = await own_card(call, public, cards.turn_card(public, view["ownSeat"]))
         card = await _with_next_fight(call, card, view)
     else:
@@ -134,7 +134,7 @@ def _draft(view: FightView, steps: tuple[str, ...]) -> Draft:
     return Draft(Street.from_view(view), view["ownSeat"], steps)
 
 
-def _must_plan(view: FightView) -> bool:
+def must_plan(view: FightView) -> bool:
     return view["phase"] == "planning" and view["players"][view["ownSeat"]]["addr"] in view["awaited"]
 
 
@@ -152,7 +152,7 @@ async def _current_card(call: Call, view: FightView, note: Text | None = None) -
     """The private card for wherever the caller now stands: planning, waiting or out."""
     if view["status"] != "playing" or view["players"][view["ownSeat"]]["status"] != "alive":
         return await _card_once_out(call, await fight_view(call, view["id"]))
-    if _must_plan(view):
+    if must_plan(view):
         return await _builder_card(call, view, _draft(view, await load_steps(call, view)), note)
     go_on = Button(
         msg("Next turn"),
@@ -169,12 +169,17 @@ async def _current_card(call: Call, view: FightView, note: Text | None = None) -
 async def _builder_card(
     call: Call, view: FightView, draft: Draft, note: Text | None, menu: str | None = None, page: int = 1
 ) -> Card:
-    taught = None
-    if view["tutorial"]:
-        events = await call.past_events(view["id"], since=1, moves=view["turn"])
-        played = [resolved_turn(event)["record"] for event in events if event.name == "resolved"]
-        taught = await asyncio.to_thread(lesson, view, draft, played[: view["turn"] - 1], menu)
+    taught = await current_lesson(call, view, draft, menu)
     return await asyncio.to_thread(builder.builder_card, view, draft, menu, page, note, taught)
+
+
+async def current_lesson(call: Call, view: FightView, draft: Draft, menu: str | None) -> Lesson | None:
+    """What to tell a player who is planning, if the fight is a tutorial."""
+    if not view["tutorial"]:
+        return None
+    events = await call.past_events(view["id"], since=1, moves=view["turn"])
+    played = [resolved_turn(event)["record"] for event in events if event.name == "resolved"]
+    return await asyncio.to_thread(lesson, view, draft, played[: view["turn"] - 1], menu)
 
 
 async def _card_once_out(call: Call, view: FightView) -> Card:

@@ -1,6 +1,6 @@
 """Where a character's feet can take it in one turn, and how far other places are."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -53,6 +53,14 @@ def routes(sheet: CharacterSheet) -> list[Route]:
     ]
 
 
+def routes_after(entries: Sequence[str], time: int, sheet: CharacterSheet, can_sprint: bool) -> list[Route]:
+    """All footwork that could follow some entries, which take `time` and leave the character as `sheet`.
+
+    Each route's entries begin with those. The first route adds none.
+    """
+    return _all_from(Route(tuple(entries), sheet.hex, sheet.facing, sheet.down, time, time), can_sprint)
+
+
 def safest(found: list[Route], safe_range: int | None) -> list[Route]:
     """Those of some routes that end on safe ground or, if none does, nearest to it."""
     if safe_range is None:
@@ -92,15 +100,20 @@ def _steps_from(origin: str) -> dict[str, int]:
 
 @lru_cache(maxsize=256)
 def _routes(origin: str, facing: int, down: bool, can_sprint: bool) -> tuple[Route, ...]:
-    found = [Route((), origin, facing, down)]
-    for route in found:
-        if route.time < PLAN["time_points"]:
-            found.extend(_extended(route, can_sprint))
+    found = _all_from(Route((), origin, facing, down), can_sprint)
     best: dict[tuple[object, ...], Route] = {}
     for route in sorted(found, key=lambda each: (each.done + each.cards, len(each.entries))):
         # A slower way to the same place still counts if it draws fewer cards, or is a run.
         best.setdefault((route.hex, route.facing, route.down, route.cards, route.uses("2f")), route)
     return tuple(best.values())
+
+
+def _all_from(start: Route, can_sprint: bool) -> list[Route]:
+    found = [start]
+    for route in found:
+        if route.time < PLAN["time_points"]:
+            found.extend(_extended(route, can_sprint))
+    return found
 
 
 def _extended(route: Route, can_sprint: bool) -> Iterator[Route]:

@@ -130,7 +130,13 @@ def _draw_impact(painter: MapPainter, event: LogEntry, origin: Spot) -> None:
 
 
 def _tag_actions(painter: MapPainter, moment: Moment) -> None:
-    """Tag each fighter with a mishap, or else its last action that is not drawn.
+    for seat, text in action_tags(moment).items():
+        spot = painter.spot(painter.sheets[seat].hex, seat)
+        painter.tags.add(text, spot.at, spot.radius, seat=seat)
+
+
+def action_tags(moment: Moment) -> dict[int, Text]:
+    """By seat, each fighter's mishap, or else its last action that is not drawn.
 
     One tag a fighter at most, or a busy turn would be all tags.
     """
@@ -140,7 +146,7 @@ def _tag_actions(painter: MapPainter, moment: Moment) -> None:
         seat, kind = event["p"], event["kind"]
         if kind in _ACTION_TAGS:
             actions[seat] = _ACTION_TAGS[kind]
-        elif kind == "turn" and moment.before.sheets[seat].hex == painter.sheets[seat].hex:
+        elif kind == "turn" and moment.before.sheets[seat].hex == moment.after.sheets[seat].hex:
             # One who also moved has a ghost to show how it faced before.
             actions.setdefault(seat, msg("Turns"))
         elif kind == "aim":
@@ -153,8 +159,9 @@ def _tag_actions(painter: MapPainter, moment: Moment) -> None:
             mishaps[seat] = msg("Gun goes off")
         elif kind == "malfunction" and event["result"] in _MISHAPS:
             mishaps[seat] = _MISHAPS[event["result"]]
-    for seat, text in (actions | mishaps).items():
-        sheet = painter.sheets[seat]
-        if sheet.is_alive and (seat in mishaps or not sheet.down):
-            spot = painter.spot(sheet.hex, seat)
-            painter.tags.add(text, spot.at, spot.radius, seat=seat)
+    sheets = moment.after.sheets
+    return {
+        seat: text
+        for seat, text in (actions | mishaps).items()
+        if sheets[seat].is_alive and (seat in mishaps or not sheets[seat].down)
+    }

@@ -1,8 +1,9 @@
 """The few words that pictures use, each short enough for a tag or a time slot."""
 
-from bots.api import Text, cmsg, msg
+from bots.api import Percent, Text, cmsg, msg
 from core.games.showdown import deck
 from core.games.showdown.plans import Action
+from core.games.showdown.preview import PreviewedAction
 from core.games.showdown.sheets import CharacterSheet
 
 SIGNS = {"saloon": msg("SALOON"), "jail": msg("JAIL"), "store": msg("STORE"), "bank": msg("BANK")}
@@ -64,6 +65,19 @@ def action_word(action: Action, *, ends_down: bool) -> Text:
     if action.from_ground:
         return msg("Pick up")
     return _ACTIONS.get(action.option) or _ACTIONS[action.code]
+
+
+def action_detail(previewed: PreviewedAction) -> Text | None:
+    event = previewed.event
+    if previewed.fails:
+        return FAILURES.get(previewed.fails, msg("Fails"))
+    if previewed.percent is not None:
+        return msg("{chance} to hit", chance=Percent(previewed.percent / 100))
+    if event["kind"] == "aim":
+        return msg("+{points}", points=event["n"])
+    if event["kind"] == "move":
+        return msg("to {hex}", hex=event["to"])
+    return None
 
 
 def posture(sheet: CharacterSheet) -> Text | None:

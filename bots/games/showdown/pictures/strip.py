@@ -1,6 +1,6 @@
 """A plan's five time slots."""
 
-from bots.api import Joined, Percent, Text, cmsg, msg
+from bots.api import Joined, Text, cmsg, msg
 from bots.api.drawing import INK, WHITE, Colour, seat_colour
 from bots.games.showdown.pictures import captions
 from bots.games.showdown.pictures.camera import WIDTH
@@ -75,22 +75,9 @@ def _draw_action(page: Page, previewed: PreviewedAction, word: Text, colour: Col
     x, width = _middle((slots[0] + slots[-1]) / 2), SLOT * len(slots) - GAP
     fill, ink = (RED, WHITE) if previewed.fails else (colour, INK)
     page.sheet.stamp(plate(width, SLOT_HEIGHT, fill), x, SLOT_Y)
-    detail = _detail(previewed)
+    detail = captions.action_detail(previewed)
     page.write(word, x, SLOT_Y - (16 if detail else 0), width - 14, 30, ink)
     if detail:
         page.write(detail, x, SLOT_Y + 20, width - 10, 23, ink)
     if previewed.fails:
         page.sheet.blend(icon("cross", 30), x + width / 2 - 10, SLOT_Y - SLOT_HEIGHT / 2 + 2)
-
-
-def _detail(previewed: PreviewedAction) -> Text | None:
-    event = previewed.event
-    if previewed.fails:
-        return captions.FAILURES.get(previewed.fails, msg("Fails"))
-    if previewed.percent is not None:
-        return msg("{chance} to hit", chance=Percent(previewed.percent / 100))
-    if event["kind"] == "aim":
-        return msg("+{points}", points=event["n"])
-    if event["kind"] == "move":
-        return msg("to {hex}", hex=event["to"])
-    return None

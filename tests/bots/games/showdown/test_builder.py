@@ -128,9 +128,18 @@ async def test_a_draft_that_redis_lost_is_never_sealed_as_something_else(console
     match, ana, _ = await duel(console)
     await ana.says("/showdown plan")
     await ana.presses("Draw and aim")
-    await console.restart()
+    await console.empty_live()
     assert "nothing was sealed" in (await ana.presses("Seal")).text
     assert not (await console.view(match))["players"][0]["committed"]
+
+
+async def test_a_draft_outlives_a_restart(console):
+    match, ana, _ = await duel(console)
+    await ana.says("/showdown plan")
+    await ana.presses("Draw and aim")
+    await console.restart()
+    assert "Slot 3: Draw gun" in (await ana.presses("Seal")).text
+    assert (await console.view(match))["players"][0]["committed"]
 
 
 async def test_after_seal_the_next_match_that_waits_is_offered(console):
