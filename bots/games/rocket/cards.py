@@ -184,12 +184,7 @@ def _table_buttons(view: RaceView) -> list[Button]:
 def _result(view: RaceView) -> Card:
     result, said = result_of(view), headline(view)
     lines = [flight_line(flight) for flight in result["flights"]]
-    if result["photoFinish"]:
-        lines.append(
-            msg("📸 The heaviest loads were equal, so a photo finish settled it.")
-            if mission_of(view).is_daring
-            else msg("📸 The top scores were equal, so a photo finish settled it.")
-        )
+    lines += photo_finish_lines(view)
     if result["points"]:
         lines.append(
             nmsg(
@@ -208,6 +203,14 @@ def _result(view: RaceView) -> Card:
         picture=partial(draw_flight, view),
         brief=msg("🚀 {match}: {headline}", match=Code(view["id"]), headline=said),
     )
+
+
+def photo_finish_lines(view: RaceView) -> list[Text]:
+    if not result_of(view)["photoFinish"]:
+        return []
+    if mission_of(view).is_daring:
+        return [msg("📸 The heaviest loads were equal, so a photo finish settled it.")]
+    return [msg("📸 The top scores were equal, so a photo finish settled it.")]
 
 
 def headline(view: RaceView) -> Text:

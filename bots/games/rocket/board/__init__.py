@@ -31,7 +31,7 @@ async def describe(call: Call, view: RaceView) -> Fields:
 
 def _status(view: RaceView) -> Text:
     if view["result"]:
-        return cards.headline(view)
+        return Joined([cards.headline(view), *cards.photo_finish_lines(view)], " ")
     if not is_running(view):
         return ""
     mission = mission_of(view)

@@ -44,7 +44,7 @@ async def _pot(call: Call, view: PotView) -> Fields:
             }
     if attempt is None:
         return {"status": status, "choices": None, "score": [], "kicks": []}
-    shown = _kicks(view, attempt["number"], (attempt["addr"], HOUSE), goals(kicks), kicks[-1:])
+    shown = _kicks(view, call.player, attempt["number"], (attempt["addr"], HOUSE), goals(kicks), kicks[-1:])
     return {"status": status, "choices": choices, **shown}
 
 
@@ -53,7 +53,7 @@ def _duel(view: DuelView, player: str) -> Fields:
         status = msg("Waiting for players") if view["status"] == "waiting" else ""
         return {"status": status, "choices": None, "score": [], "kicks": []}
     first, second = (seat["addr"] for seat in duels.in_kicking_order(view))
-    shown = _kicks(view, 0, (first, second), duels.goals_so_far(view), view["lastKicks"])
+    shown = _kicks(view, player, 0, (first, second), duels.goals_so_far(view), view["lastKicks"])
     if view["status"] != "playing":
         return {"status": duels.duel_card(view).title, "choices": None, **shown}
     awaited = Joined([short_name(seat["addr"]) for seat in to_move(view)])
@@ -74,6 +74,7 @@ def _duel(view: DuelView, player: str) -> Fields:
 
 def _kicks(
     view: ShootoutView,
+    reader: str,
     attempt: int,
     players: tuple[str, str],
     scored: Sequence[bool],
@@ -87,7 +88,7 @@ def _kicks(
             {
                 "id": f"{attempt}.{index}",
                 "before": _score(players, scored[:index]),
-                "keeping": keeping,
+                "isOwnKeeper": players[keeping] == reader,
                 "ball": [result.x, result.y],
                 "keeper": [result.kx, result.ky],
                 "bend": kick["shot"]["contactX"],

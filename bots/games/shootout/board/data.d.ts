@@ -18,7 +18,7 @@ export interface Side {
 export interface Kick {
   id: string;
   before: Side[];
-  keeping: number;
+  isOwnKeeper: boolean;
   ball: [number, number];
   keeper: [number, number];
   bend: number;

@@ -69,6 +69,8 @@ export interface Plan {
 export interface Offer {
   step: string | null;
   label: string;
+  /** For a screen reader, if `label` knows a rival only by shape. */
+  spoken?: string;
   asksHex: boolean;
 }
 

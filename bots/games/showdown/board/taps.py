@@ -35,7 +35,9 @@ def choices(view: FightView, draft: Draft) -> Fields:
         "canSeal": bool(draft.steps) and draft.plan is not None,
         "moves": list(_moves(draft, end)) if end.is_alive else [],
         "rivals": [_rival(view, draft, end, rival, gun_work) for rival in rivals],
-        "quick": [_button(offer, naming) for offer in (*gun_work, *attacks)],
+        "quick": [
+            {**_button(offer, offers.BY_SHAPE), "spoken": offer.worded(naming)} for offer in (*gun_work, *attacks)
+        ],
         "menus": [menu for menu in _menus(view, draft, naming) if menu["offers"]],
     }
 

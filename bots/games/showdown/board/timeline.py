@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bots.api import Fields, Text, cmsg, msg
+from bots.api import Fields, Percent, Text, cmsg, msg
 from bots.games.showdown import builder, offers
 from bots.games.showdown.drafts import Draft
 from bots.games.showdown.pictures import captions
@@ -42,7 +42,9 @@ def _slots(view: FightView, draft: Draft, played: Preview) -> Iterator[Fields]:
             used += delay
         kind = "fails" if previewed.fails else "attack" if action.is_attack else "action"
         word = captions.action_word(action, ends_down=event["down"])
-        yield _block(action.cost, kind, word, captions.action_detail(previewed), label)
+        is_narrow = action.cost == 1 and previewed.percent is not None
+        detail = Percent((previewed.percent or 0) / 100) if is_narrow else captions.action_detail(previewed)
+        yield _block(action.cost, kind, word, detail, label)
         used += action.cost
     if played.actions and played.actions[-1].fails == "time":
         late = played.actions[-1].action

@@ -76,7 +76,6 @@ class Board {
       if (film.signal.aborted) break;
       fill(score, ...kick.before.map(scoreRow));
       say(commentary, "");
-      this.pitch.element.dataset.keeping = String(kick.keeping);
       await this.pitch.play(kick, film.signal, () => {
         fill(score, ...(kicks[index + 1]?.before ?? this.data.score).map(scoreRow));
         say(commentary, kick.commentary);
@@ -96,7 +95,7 @@ class Board {
     const move = choices?.moves.find((each) => each.name === (this.#chosenMove ?? choices.next));
     const last = kicks.at(-1);
     if (last && !choices) this.pitch.show(last);
-    else this.pitch.reset();
+    else this.pitch.reset(move?.name === "keep");
     fill(parts.score, ...score.map(scoreRow));
     say(parts.status, status);
     say(parts.commentary, kicks.map((kick) => kick.commentary).join(" "));

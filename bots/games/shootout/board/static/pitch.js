@@ -30,8 +30,12 @@ export class Pitch {
     this.element = html("div", { class: "pitch" }, drawing, this.mouth, this.#banner);
   }
 
-  /** Put the ball on the spot and the keeper on his line. */
-  reset() {
+  /**
+   * Put the ball on the spot and the keeper on his line.
+   * @param {boolean} isOwnKeeper
+   */
+  reset(isOwnKeeper) {
+    this.#keeper.classList.toggle("own", isOwnKeeper);
     this.#keeper.style.transform = this.#keeperAt([0, this.#goal.stance]);
     this.#ball.style.transform = `translate(0px, ${SPOT.y}px) scale(${SPOT.scale})`;
     this.#trail.removeAttribute("d");
@@ -44,6 +48,7 @@ export class Pitch {
    * @param {Kick} kick
    */
   show(kick) {
+    this.#keeper.classList.toggle("own", kick.isOwnKeeper);
     this.#keeper.style.transform = this.#keeperAt(kick.keeper);
     this.#ball.style.transform = `translate(${kick.ball[0]}px, ${-kick.ball[1]}px)`;
     this.#trail.setAttribute("d", `M${flight(kick).map(({ x, y }) => `${x} ${y}`).join("L")}`);
@@ -58,7 +63,7 @@ export class Pitch {
    * @param {() => void} landed
    */
   async play(kick, signal, landed) {
-    this.reset();
+    this.reset(kick.isOwnKeeper);
     const duration = SLOW_MOTION * kick.ms;
     /** @type {KeyframeAnimationOptions} */
     const timing = { duration, delay: 200, fill: "forwards" };

@@ -34,7 +34,7 @@ class Board {
     timeline: html("ol", { class: "timeline" }),
     notes: html("p", { class: "notes", role: "status" }),
     main: html("div", { class: "choices main" }),
-    quick: html("div", { class: "choices" }),
+    quick: html("div", { class: "choices quick" }),
     menus: html("div", { class: "choices menus" }),
     menu: html("div", { class: "menu" }),
     lesson: html("div", { class: "lesson", "aria-live": "polite" }),
@@ -157,13 +157,14 @@ class Board {
   /** @param {Choices} choices */
   #offerTaps({ moves, rivals }) {
     const { street } = this;
+    const { own, map } = this.data;
     street.setTargets(
       moves.map(({ hex, slots, label }) => ({
         key: hex,
         at: street.grid.centre(hex),
         label,
-        look: "move",
-        mark: String(slots),
+        look: `move seat-${own}`,
+        mark: hex in map.obstacles ? "" : String(slots),
         tap: () => this.#build((now) => stepOf(now.moves.find((each) => each.hex === hex))),
       })),
       rivals.map(({ seat, step, label }) => ({
@@ -226,7 +227,7 @@ class Board {
    * @param {string} group
    * @param {Offer} offer
    */
-  #offerButton(group, { step, label, asksHex }) {
+  #offerButton(group, { step, label, spoken, asksHex }) {
     const click = () => {
       if (step === null) return this.#seal();
       if (asksHex) {
@@ -238,7 +239,7 @@ class Board {
       }
       this.street.element.scrollIntoView({ block: "nearest" });
     };
-    return html("button", { "data-key": `${group} ${step}`, class: step === null && "primary", click }, label);
+    return html("button", { "data-key": `${group} ${step}`, "aria-label": spoken, class: step === null && "primary", click }, label);
   }
 
   /** @param {string | null} menu */

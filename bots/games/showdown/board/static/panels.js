@@ -34,7 +34,7 @@ export function planned(slots) {
     const shown = kind === "free" ? [html("b", {}, String(used))] : [html("b", {}, word), html("span", {}, detail)];
     const block = html(
       "li",
-      { class: kind },
+      { class: span === 1 && kind !== "free" ? `${kind} narrow` : kind },
       html("span", { class: "unseen" }, `${used}: ${label}${kind === "fails" ? ` (${detail})` : ""}`),
       html("div", { "aria-hidden": "true" }, ...shown),
     );

@@ -27,7 +27,7 @@ const PROPS = {
  * @param {Grid} grid
  * @param {StreetMap} map
  */
-export function scenery(grid, map) {
+export function ground(grid, map) {
   const built = new Set([...map.buildings.flatMap((each) => each.hexes), ...Object.keys(map.obstacles)]);
   return svg(
     "g",
@@ -39,6 +39,18 @@ export function scenery(grid, map) {
         const [x, y] = grid.centre(name);
         return svg("text", { class: "hex-name", x, y: y + 0.68 }, name);
       }),
+  );
+}
+
+/**
+ * What stands on the ground. It is drawn over the hexes that can be tapped, so that cover stays in sight.
+ * @param {Grid} grid
+ * @param {StreetMap} map
+ */
+export function town(grid, map) {
+  return svg(
+    "g",
+    { "aria-hidden": "true" },
     ...map.buildings.map((each) => building(grid, each)),
     ...Object.entries(map.obstacles).map(([name, kind]) =>
       svg(

@@ -1,7 +1,7 @@
 // The map with everyone on it: the fighters, the plan, the shots, and what can be tapped.
 import { fill, html, seatShape, svg } from "/static/board-kit.js";
 import { Grid, bearing, distance, hexagon, line, towards } from "./hexes.js";
-import { scenery } from "./scenery.js";
+import { ground, town } from "./scenery.js";
 /** @import { Point } from "./hexes.js" */
 /** @import { Fighter, Frame, Plan, Pose, Scene, Stage, StreetMap } from "../data.js" */
 /** @typedef {{ key: string, at: Point, label: string, look: string, mark?: string, tap: () => void }} Target */
@@ -23,9 +23,11 @@ export class Street {
   #reachable = new Map();
   #window = { x: 0, y: 0, width: 1, height: 1 };
   #layers = {
+    zone: svg("path", { class: "zone" }),
+    hexes: svg("g", { keydown: (event) => this.#moveFocus(event) }),
+    town: svg("g"),
     dusk: svg("g"),
     plan: svg("g"),
-    hexes: svg("g", { keydown: (event) => this.#moveFocus(event) }),
     aims: svg("g"),
     fighters: svg("g"),
     shots: svg("g"),
@@ -39,7 +41,8 @@ export class Street {
    */
   constructor(map, label) {
     this.grid = new Grid(map);
-    this.drawing = svg("svg", { role: "group", "aria-label": label }, scenery(this.grid, map), ...Object.values(this.#layers));
+    this.#layers.town.append(town(this.grid, map));
+    this.drawing = svg("svg", { role: "group", "aria-label": label }, ground(this.grid, map), ...Object.values(this.#layers));
     this.element = html("div", { class: "street" }, this.drawing, this.#tags);
   }
 
@@ -83,18 +86,14 @@ export class Street {
     const token = this.#tokens.get(seat);
     const hasMoved = plan !== null && plan.path.length > 1;
     for (const each of this.#tokens.values()) each.token.classList.toggle("left-behind", hasMoved && each === token);
+    this.#layers.zone.setAttribute("d", grid.area(plan?.zone ?? []));
     if (!plan) return fill(this.#layers.plan);
     if (token && !hasMoved) this.#pose(token, plan.end);
     fill(
       this.#layers.plan,
-      svg(
-        "g",
-        { class: `seat-${seat}` },
-        svg("path", { class: "zone", d: grid.area(plan.zone) }),
-        hasMoved && svg("path", { class: "route", d: line(plan.path.map((name) => grid.centre(name))) }),
-        ...plan.sights.map(({ from, to, fires }) => svg("path", { class: fires ? "sight fires" : "sight", d: this.#between(from, to) })),
-        hasMoved && this.#ghost(seat, plan.end),
-      ),
+      hasMoved && svg("path", { class: "route", d: line(plan.path.map((name) => grid.centre(name))) }),
+      ...plan.sights.map(({ from, to, fires }) => svg("path", { class: fires ? "sight fires" : "sight", d: this.#between(from, to) })),
+      hasMoved && this.#ghost(seat, plan.end),
     );
   }
 
@@ -256,6 +255,6 @@ function button({ key, at, label, look, mark, tap }, tabindex, shape) {
     },
     svg("path", { class: "reach", d: hexagon([0, 0]) }),
     svg("path", { class: "face", d: shape }),
-    mark && svg("text", { y: 0.2 }, mark),
+    mark && svg("text", { y: 0.2, "aria-hidden": "true" }, mark),
   );
 }
