@@ -36,7 +36,8 @@ def choices(view: FightView, draft: Draft) -> Fields:
         "moves": list(_moves(draft, end)) if end.is_alive else [],
         "rivals": [_rival(view, draft, end, rival, gun_work) for rival in rivals],
         "quick": [
-            {**_button(offer, offers.BY_SHAPE), "spoken": offer.worded(naming)} for offer in (*gun_work, *attacks)
+            {**_button(offer, offers.BY_SHAPE), "spoken": offer.worded(naming)}
+            for offer in (*gun_work, *attacks)
         ],
         "menus": [menu for menu in _menus(view, draft, naming) if menu["offers"]],
     }
