@@ -22,6 +22,7 @@ from bots.features import (
     shop,
     tournaments,
     wallet,
+    web_play,
 )
 from bots.gamekit.game_feature import game_feature
 from bots.gamekit.installed import BadPlugin, load_plugins
@@ -33,6 +34,7 @@ FEATURES = (
     tournaments.FEATURE,
     wallet.FEATURE,
     matches.FEATURE,
+    web_play.FEATURE,
     lfg.FEATURE,
     profiles.FEATURE,
     seasons.FEATURE,

@@ -33,6 +33,7 @@ from storage.repos import (  # noqa: F401 (they register handlers)
     resets,
     statistics,
     timers,
+    web_sessions,
 )
 from storage.repos.commits import commit_group
 from storage.sql.connections import READERS, is_blank, sqlite_file

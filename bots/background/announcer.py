@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from bots.background.delivery import Delivered, Delivery
 from bots.background.leases import LEASE_SECONDS, Lease
+from bots.dispatch.platform import Platform
 from bots.dispatch.requests import Reply
 from bots.dispatch.sending import (
     ChatMoved,
@@ -65,6 +66,10 @@ class Announcer:
     def remove(self, platform: str) -> None:
         """Stop delivering to a platform. Its notices wait until a sender is added again."""
         self._senders.pop(platform, None)
+
+    def platform(self, name: str) -> Platform:
+        """What a platform can do or, if this worker does not serve it, what any can."""
+        return self._senders[name].platform if name in self._senders else Platform(name)
 
     def start(self) -> None:
         self._loop = asyncio.create_task(self._run())

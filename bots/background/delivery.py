@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypedDict
 
+from bots.dispatch.board_button import with_board_button
 from bots.dispatch.feature import Features
 from bots.dispatch.notices import Destination, News, Plan
 from bots.dispatch.sending import CannotEdit, MessageGone, Posted, Sender, Unconfirmed
@@ -246,8 +247,9 @@ class Delivery:
         await self._sender.admit(self._place)
         hall = self._to.channel.hall
         settings = await self._services.settings_of(hall)
+        channel = card.data.get("channel", "") if self._place.is_private else self._to.channel.id
         message = await self._services.wording.finish(
-            card,
+            with_board_button(self._services, card, self._place.platform, channel),
             hall,
             settings,
             self._place.platform,
@@ -255,7 +257,7 @@ class Delivery:
             self._to.chat,
             self._mentions_at_once,
         )
-        return message.from_channel(card.data.get("channel", "")) if self._place.is_private else message
+        return message.from_channel(channel) if self._place.is_private else message
 
 
 def _after_late_edits(posted: PostedCard | None, burst: Sequence[QueuedNotice]) -> PostedCard | None:

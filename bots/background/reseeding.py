@@ -9,6 +9,7 @@ from core.machines.machine import RESEED, Move, Ref
 from core.machines.refusals import Refusal
 from core.store.port import RESTORED_NOTE
 from core.store.reads import Notes, Running
+from core.store.web_sessions import EndSessions
 from core.store.writes import PutNotes
 
 BATCH = 200
@@ -28,6 +29,7 @@ async def reseed_if_restored(services: Services) -> None:
         with suppress(Refusal):  # A worker that was done first has seen it to its end.
             await services.engine.submit(hall, ref, move, keys)
 
+    await services.store.run(EndSessions())  # Some may have been ended since the backup.
     running = await services.store.read(Running())
     for first in range(0, len(running), BATCH):
         await asyncio.gather(*(reseed(*each) for each in running[first : first + BATCH]))

@@ -13,6 +13,8 @@ async def is_organiser(call: Call) -> bool:
 
 
 async def check_access(call: Call, command: Command) -> None:
+    if call.request.signed_in and not command.works_in_browser:
+        raise Refusal("not_allowed", "chat_only")
     if not call.hall and command.needs_hall and not command.personal:
         raise Refusal("not_allowed", "no_hall")
     if call.player in call.barred and not (command.when_barred or command.personal):

@@ -29,7 +29,8 @@ async def arrive(services: Services, request: Request) -> Call:
         call.place = home.place if home else None
         if call.place is None or await call.role() is Role.OUTSIDER:
             return call
-    known = await services.store.read(Recognise(request.person, call.place, int(services.clock.now())))
+    now = int(services.clock.now())
+    known = request.signed_in or await services.store.read(Recognise(request.person, call.place, now))
     call.visit = known or await _enrol(services, request.person, call.place, acting=True)
     if known is None:
         await _open_wallet(call, call.player)

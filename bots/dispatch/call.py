@@ -203,9 +203,8 @@ class Call:
 
     @property
     def payer(self) -> Payer:
-        # The console is its operator's own, and its clock may stand still.
         account = self.request.person.account
-        return Payer(account, self.hall or account, limited=self.request.connection is not None)
+        return Payer(account, self.hall or account, limited=self.request.is_limited)
 
     @contextmanager
     def waiting_long(self) -> Iterator[None]:

@@ -49,6 +49,11 @@ class Command:
     personal: bool = False  # About the caller in every hall, so using it enrols them in none.
     only_for: Sentence | None = None  # For the help: who may use it, where its own rules decide that.
     sometimes_secret: bool = False  # Whether `run` refuses its options in public in some matches.
+    chat_only: bool = False  # Refused in a browser, as are all that are `personal` or not for everyone.
+
+    @property
+    def works_in_browser(self) -> bool:
+        return self.access is Access.EVERYONE and not (self.personal or self.chat_only)
 
     @property
     def group(self) -> str:

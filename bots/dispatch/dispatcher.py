@@ -8,6 +8,7 @@ from dataclasses import replace
 from bots.dispatch import pickers
 from bots.dispatch.access import check_access
 from bots.dispatch.arrivals import arrive, arrive_unrecorded
+from bots.dispatch.board_button import with_board_button
 from bots.dispatch.buttons import button_id, fits, parse_button
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Commands, Invocation, declared
@@ -55,8 +56,7 @@ class Dispatcher:
     async def _answer(self, request: Request, said: Said) -> Reply:
         call = None
         try:
-            # The console is its operator's own, and its clock may stand still.
-            if request.connection and not self._limit.allows(request.person.account, request.key):
+            if request.is_limited and not self._limit.allows(request.person.account, request.key):
                 raise Refusal("slow_down")
             if request.connection:  # An outage that has just ended must be on record before any move.
                 await self._heartbeats.beat(request.connection)
@@ -190,6 +190,10 @@ async def _reply(call: Call, card: Card, *, replaces: bool = False) -> Reply:
     command = declared(call)
     audience = Audience.PRIVATE if card.private or command is None else command.audience
     language = call.language_for(audience, replaces=replaces)
+    if not call.request.signed_in:
+        card = with_board_button(call.services, card, call.request.person.platform, call.visit.channel)
+    if not call.request.wants_picture:
+        card = replace(card, picture=None)
     # A private picture, such as a plan's, is a step towards a move.
     can_wait = card.picture is not None and not call.accepted and audience is not Audience.PRIVATE
     with call.waiting_long() if can_wait else nullcontext():

@@ -15,11 +15,16 @@ ROUNDS = 3
 
 
 async def find_leavers(
-    services: Services, hall: str, players: Collection[str], *, afresh: bool = False
+    services: Services,
+    hall: str,
+    players: Collection[str],
+    *,
+    afresh: bool = False,
+    trusted: int = TRUSTED_SECONDS,
 ) -> bool:
     """Ask after these players, and say whether any has been found gone. No answer counts as still there."""
     now = int(services.clock.now())
-    since = now + 1 if afresh else now - TRUSTED_SECONDS
+    since = now + 1 if afresh else now - trusted
     unheard = await services.store.read(Unheard(hall, players, since)) if services.rosters else []
     is_there: dict[Attendee, bool] = {}
     with suppress(TimeoutError, PlatformError):

@@ -89,6 +89,7 @@ WORDING: RefusalWording = {
     ),
     "ambiguous_match": lambda d: msg("More than one match fits. Which do you mean?"),
     "not_allowed": lambda d: msg("Only those who manage this server or group can do that."),
+    "not_allowed.chat_only": lambda d: msg("That can be done only in the chat."),
     "not_allowed.treasurer": lambda d: msg(
         "Only the hall's treasurer can do that. Until one is named, the managers are treasurers."
     ),

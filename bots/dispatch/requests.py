@@ -9,7 +9,7 @@ from bots.dispatch.platform import Platform
 from bots.presentation.locales import ENGLISH
 from bots.presentation.messages import Message
 from bots.presentation.text import contained
-from core.store.directory import Connection, Person, Place
+from core.store.directory import Connection, Person, Place, Visit
 
 MAX_NAME_LENGTH = 32
 ISOLATES = "\u2068\u2069"
@@ -66,6 +66,13 @@ class Request:
     open_path: Callable[[str], Upload] | None = None  # Only where the operator is the one who types.
     # Called when it starts a wait that the chat's later requests should not share.
     on_long_wait: Callable[[], object] = lambda: None
+    signed_in: Visit | None = None  # From a browser's session, which says nothing of who is still in a chat.
+    wants_picture: bool = True  # False from a board, which draws its own.
+
+    @property
+    def is_limited(self) -> bool:
+        """Whether rate limits apply. The console is its operator's own, and its clock may stand still."""
+        return self.connection is not None or self.signed_in is not None
 
 
 @dataclass(frozen=True)

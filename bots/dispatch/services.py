@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from bots.dispatch.chat_roles import RoleKeeper
 from bots.dispatch.costly import CostlyAnswers
 from bots.dispatch.metrics import Metrics
+from bots.dispatch.mini_apps import MiniApp
 from bots.dispatch.priority import RequestPriority
 from bots.dispatch.problems import Problems
 from bots.presentation.locales import ENGLISH
@@ -48,6 +49,7 @@ class Services:
     # By platform, how to ask whether an account is still in a chat. It may raise `PlatformError`.
     rosters: dict[str, Callable[[Attendee], Awaitable[bool]]] = field(default_factory=dict)
     role_keepers: dict[str, RoleKeeper] = field(default_factory=dict)  # By platform.
+    mini_apps: dict[str, MiniApp] = field(default_factory=dict)  # Likewise.
     _shared: dict[type, Any] = field(default_factory=dict)
 
     def share(self, *parts: object) -> None:

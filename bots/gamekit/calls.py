@@ -47,5 +47,7 @@ def waiting_card(
             else [replace(each, label=Joined([each.label, match], " ")) for each in calls[:1]]
         )
     title = msg("Waiting for you") if len(waiting) > 1 else None  # On Discord, a title also makes more room.
-    card = Card(lines, title, buttons=rows(buttons[:MOST_BUTTONS]), brief=Joined(lines, " "))
+    card = Card(
+        lines, title, buttons=rows(buttons[:MOST_BUTTONS]), brief=Joined(lines, " "), offers_board=True
+    )
     return card.about(waiting[0][0]) if len(waiting) == 1 else card

@@ -27,7 +27,7 @@ def match_news(event: Event, view: MatchView, game: Plugin) -> Card | None:
 
 def call_to_act(text: Text, view: MatchView, game_card: Card) -> Card:
     """A message that asks players to move, with the buttons they need. An edit would notify nobody."""
-    return Card([text], buttons=[game_card.call_buttons]).about(view)
+    return Card([text], buttons=[game_card.call_buttons], offers_board=True).about(view)
 
 
 def cancellation(view: MatchView, title: Text) -> Text:
@@ -105,7 +105,8 @@ def _restored(players: Sequence[str], match: Text, view: MatchView, game: Plugin
 
 def match_card(view: MatchView, game: Plugin) -> Card:
     """A match's live card: the game's own, with its link to the web."""
-    return replace(game.card(view), live=is_running(view), page=match_page(view)).about(view)
+    is_live = is_running(view)
+    return replace(game.card(view), live=is_live, offers_board=is_live, page=match_page(view)).about(view)
 
 
 def match_page(view: MatchView) -> str:

@@ -29,7 +29,8 @@ async def own_card(call: Call, view: MatchView, card: Card | None = None) -> Car
     buttons = [list(map(in_place, row)) for row in card.buttons if row]
     if not view["channel"] and _waits_for_bots(view, call.player):
         buttons = [[continue_button(view)]]
-    return replace(card, buttons=buttons if is_seated(view, call.player) else (), private=True).about(view)
+    offered = buttons if is_seated(view, call.player) else []
+    return replace(card, buttons=offered, private=True, offers_board=is_running(view)).about(view)
 
 
 def continue_button(view: MatchView) -> Button:

@@ -36,6 +36,7 @@ class Button:
     formerly: Sequence[Text] = ()
     offered_if: Callable[[HallSettings], bool] | None = field(default=None, repr=False, compare=False)
     held: str = ""  # Set by the dispatcher, for options that it keeps because they do not fit.
+    url: str = ""  # Set by the dispatcher, for a platform that can open the site in the command's place.
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +72,7 @@ class Card:
     private: bool = False  # For the caller's eyes only, however its command usually answers.
     in_own_chat: bool = False  # Where a bot cannot start a private chat, this answer leads them to open it.
     quiet: bool = False  # It says only what the channel is told anyway.
+    offers_board: bool = False  # In a chat it gets the button that leads to the browser, if there is a site.
 
     @property
     def summary(self) -> Text:

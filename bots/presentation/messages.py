@@ -23,6 +23,7 @@ class Key:
     id: str
     style: Style = "plain"
     formerly: Sequence[str] = ()  # Earlier labels, which still press it in the console.
+    url: str = ""  # What it opens instead.
 
 
 @with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))

@@ -81,6 +81,7 @@ class Wording:
             with_channel(self._button_id(button), button.channel),
             button.style,
             tuple(dict.fromkeys(reader.plain(label) for reader in readers for label in button.formerly)),
+            button.url,
         )
 
     async def words_for(

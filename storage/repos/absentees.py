@@ -1,12 +1,21 @@
 """Who is off a hall's leaderboards: those who are barred, and those who have left its chats."""
 
-from sqlalchemy import Connection, and_, bindparam, select, union, update
+from sqlalchemy import Connection, and_, bindparam, delete, select, union, update
 
 from core.store import order
 from core.store.directory import Place
 from storage.sql.handlers import handles
 from storage.sql.rows import change, find
-from storage.sql.tables import LEFT, attendances, chats, identities, listings, presences
+from storage.sql.tables import (
+    LEFT,
+    attendances,
+    channels,
+    chats,
+    identities,
+    listings,
+    presences,
+    web_sessions,
+)
 
 _BARS = listings.alias("bars")
 # One column, `player`, for the parameter `hall`.
@@ -63,3 +72,11 @@ def note_attendance(write: order.NoteAttendance, connection: Connection) -> None
                 presences.c.hall == chat.hall, presences.c.player == identity.player
             )
             connection.execute(theirs.values(has_left=~somewhere.exists()))
+        if not is_there:
+            its_channels = select(channels.c.id).where(
+                channels.c.platform == platform, channels.c.chat == chat.id
+            )
+            begun_there = and_(
+                web_sessions.c.player == identity.player, web_sessions.c.channel.in_(its_channels)
+            )
+            connection.execute(delete(web_sessions).where(begun_there))

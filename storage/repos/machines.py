@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, bindparam, case, delete, insert, or_, se
 from core.machines.machine import Ref
 from core.store import reads, writes
 from core.store.port import JournalRow, Stored
+from core.store.web_sessions import Revisions
 from storage.repos.timers import LAST_OUTAGE, outages_since
 from storage.sql.handlers import gathers, handles
 from storage.sql.tables import PUBLIC, journal, listings, machines, notes, receipts
@@ -16,6 +17,10 @@ from storage.sql.tables import PUBLIC, journal, listings, machines, notes, recei
 _LOAD = select(machines, LAST_OUTAGE.label("last_outage")).where(
     machines.c.ref.in_(bindparam("refs", expanding=True))
 )
+_REVISIONS = select(machines.c.ref, machines.c.rev).where(
+    machines.c.ref.in_(bindparam("refs", expanding=True))
+)
+REFS_AT_ONCE = 10_000  # SQLite takes 32,766 values in a statement.
 
 
 def stored(row: Row[Any], outages: tuple[tuple[int, int], ...] = ()) -> Stored:
@@ -37,6 +42,17 @@ def load(refs: Sequence[Ref], connection: Connection) -> list[Stored | None]:
     outages = outages_since(watched, connection)
     found = {row.ref: stored(row, tuple(outages.get(row.ref, ()))) for row in rows}
     return [found.get(name) for name in names]
+
+
+@handles
+def read_revisions(query: Revisions, connection: Connection) -> dict[Ref, int]:
+    refs = {str(ref): ref for ref in query.refs}
+    names = list(refs)
+    return {
+        refs[name]: rev
+        for first in range(0, len(names), REFS_AT_ONCE)
+        for name, rev in connection.execute(_REVISIONS, {"refs": names[first : first + REFS_AT_ONCE]})
+    }
 
 
 @handles

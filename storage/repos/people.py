@@ -21,6 +21,7 @@ from storage.sql.tables import (
     presences,
     reasons,
     tombstones,
+    web_sessions,
 )
 
 
@@ -79,6 +80,7 @@ def join_players(change: directory_changes.JoinPlayers, connection: Connection) 
     if platforms[0] & platforms[1]:
         raise Refusal("not_allowed", "same_platform")
     connection.execute(update(identities).where(identities.c.player == player).values(player=heir))
+    connection.execute(delete(web_sessions).where(web_sessions.c.player == player))
     own = presences.c
     known = connection.scalars(select(own.hall).where(own.player == heir)).all()
     new = select(own.hall, literal(heir), own.name, own.name_key, own.active_at)
@@ -106,6 +108,7 @@ def erase_player(change: directory_changes.ErasePlayer, connection: Connection) 
         connection.execute(delete(attendances).where(_attended(person)))
     ids = select(presences.c.player).where(_ever_named(change.player))
     connection.execute(delete(reasons).where(or_(reasons.c.author.in_(ids), reasons.c.about.in_(ids))))
+    connection.execute(delete(web_sessions).where(web_sessions.c.player == change.player))
     connection.execute(delete(identities).where(identities.c.player == change.player))
     connection.execute(delete(presences).where(_ever_named(change.player)))
 

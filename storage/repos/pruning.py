@@ -22,6 +22,7 @@ from storage.sql.tables import (
     reasons,
     receipts,
     spendings,
+    web_sessions,
 )
 
 OUTAGE_KEPT_SECONDS = CODE_KEPT_SECONDS = 7 * 86400
@@ -36,6 +37,7 @@ def prune(write: writes.Prune, connection: Connection) -> int:
     spent: dict[Table, ColumnElement[bool]] = {
         receipts: receipts.c.expires < now,
         reasons: reasons.c.expires < now,
+        web_sessions: web_sessions.c.expires < now,
         offers: offers.c.importing.in_(select(importings.c.id).where(has_lapsed)),
         importings: and_(has_lapsed, ~select(offers).where(offers.c.importing == importings.c.id).exists()),
         spendings: spendings.c.until <= now,

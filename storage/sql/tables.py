@@ -278,6 +278,19 @@ class Attendance(Row, table=True):
     checked_at: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs={"server_default": "0"})
 
 
+class WebSession(Row, table=True):
+    """A browser's session, or a link that is yet to become one; see `core.store.web_sessions`."""
+
+    id: str = Field(primary_key=True)
+    player: str = Field(index=True)
+    hall: str
+    channel: str
+    language: str
+    started: int = _big()
+    expires: int = _big(index=True)
+    is_link: bool
+
+
 class Reason(Row, table=True):
     """Why a manager acted. The journal holds only its id, so that it can be erased."""
 
@@ -417,6 +430,7 @@ problems = _core(Problem)
 identities = _core(Identity)
 presences = _core(Presence)
 attendances = _core(Attendance)
+web_sessions = _core(WebSession)
 reasons = _core(Reason)
 reversals = _core(Reversal)
 resettings = _core(Resetting)

@@ -44,7 +44,12 @@ async def play(call: Call) -> Card:
     else:  # The shop is also on the balance's card.
         buttons[-1].insert(0, more[0])
     return Card(
-        lines, msg("🎲 Playhall"), buttons, data={"items": summaries(call, views)}, page=f"/hall/{call.hall}"
+        lines,
+        msg("🎲 Playhall"),
+        buttons,
+        data={"items": summaries(call, views)},
+        page=f"/hall/{call.hall}",
+        offers_board=True,
     )
 
 

@@ -109,7 +109,7 @@ async def where_next(call: Call) -> Card:
     match = min(matches, key=lambda each: (call.player not in each["awaited"], each["deadline"]))
     card = call.services[Games][match["game"]].card(match)
     lines = [Bold(msg("Your table in {name}:", name=view["name"])), *card.lines]
-    return replace(card, lines=lines, live=True).about(match)
+    return replace(card, lines=lines, live=True, offers_board=True).about(match)
 
 
 async def show(call: Call) -> Card:

@@ -198,6 +198,7 @@ def _command(
         receipt=receipt,
         in_menu=name == "start",
         only_for=ORGANISERS,
+        chat_only=True,
     )
 
 
@@ -278,5 +279,6 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
             menu,
             [Tournament(), Number("cancelling", msg("Call it off…"))],
             hidden=True,
+            chat_only=True,
         ),
     ]

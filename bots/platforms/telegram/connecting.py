@@ -17,6 +17,7 @@ from bots.platforms.telegram import problems
 from bots.platforms.telegram.failures import retry_seconds
 from bots.platforms.telegram.joining import invite_link
 from bots.platforms.telegram.menus import set_menus
+from bots.platforms.telegram.mini_app import TelegramMiniApp
 from bots.platforms.telegram.roster import is_in_group
 from bots.platforms.telegram.sender import PLATFORM, TelegramSender
 from bots.platforms.telegram.updates import CONNECTION, Updates
@@ -45,6 +46,7 @@ class Receiver(ABC):
         await self._bot.initialize()
         self._app.announcer.add(self._sender)
         self._app.services.rosters[PLATFORM] = partial(is_in_group, self._bot)
+        self._app.services.mini_apps[PLATFORM] = TelegramMiniApp(self._bot)
         self._app.heartbeats.watch(
             PLATFORM, lambda: [CONNECTION] if self._hears_players() else [], lambda: self._is_working
         )
@@ -89,6 +91,7 @@ class Receiver(ABC):
         self._is_working = False
         self._app.announcer.remove(PLATFORM)
         self._app.services.rosters.pop(PLATFORM, None)
+        self._app.services.mini_apps.pop(PLATFORM, None)
         if self._menus:
             self._menus.cancel()
         await asyncio.gather(self._finish_answers(), self._sign_off())

@@ -6,7 +6,7 @@ from html import escape
 
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup
 
-from bots.presentation.messages import Message, fitted_with_footer
+from bots.presentation.messages import Key, Message, fitted_with_footer
 from bots.presentation.text import Span, plain
 
 TEXT_LIMIT = 4096
@@ -65,8 +65,14 @@ def _span(span: Span) -> str:
 
 
 def keyboard(message: Message) -> InlineKeyboardMarkup | None:
-    rows = [[InlineKeyboardButton(key.label, callback_data=key.id) for key in row] for row in message.keys]
+    rows = [list(map(_button, row)) for row in message.keys]
     return InlineKeyboardMarkup(rows) if rows else None
+
+
+def _button(key: Key) -> InlineKeyboardButton:
+    if key.url:
+        return InlineKeyboardButton(key.label, url=key.url)
+    return InlineKeyboardButton(key.label, callback_data=key.id)
 
 
 def fits_alert(message: Message) -> bool:

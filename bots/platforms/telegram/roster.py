@@ -11,11 +11,16 @@ from core.store.order import Attendee, NoteAttendance
 
 
 async def is_in_group(bot: Bot, who: Attendee) -> bool:
+    return await membership(bot, who) is not False
+
+
+async def membership(bot: Bot, who: Attendee) -> bool | None:
+    """None if Telegram will not say: it promises an answer only to admin bots."""
     with translated():
         try:
             return is_in(await bot.get_chat_member(int(who.place.chat), int(who.account)))
         except (telegram.error.BadRequest, telegram.error.Forbidden, telegram.error.ChatMigrated):
-            return True  # Telegram promises an answer only to admin bots.
+            return None
 
 
 async def note_comings_and_goings(services: Services, place: Place, message: telegram.Message) -> None:

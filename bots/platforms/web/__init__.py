@@ -1,4 +1,4 @@
-"""The read-only site, and the endpoints that an operator monitors."""
+"""The spectators' site, the page that players play on, and the endpoints that an operator monitors."""
 
 from bots.platforms.web.serving import serve_web
 

@@ -41,10 +41,10 @@ def page(
     )
 
 
-def browser_words(request: web.Request) -> Words:
+def browser_words(request: web.Request, otherwise: str = ENGLISH) -> Words:
     """The browser's best language that we speak, for a page that belongs to no hall."""
     tags = (each.partition(";")[0].strip() for each in request.headers.get("Accept-Language", "").split(","))
-    return Words(next(filter(None, (spoken(tag, "") for tag in tags)), ENGLISH))
+    return Words(next(filter(None, (spoken(tag, "") for tag in tags)), otherwise))
 
 
 def json_response(request: web.Request, data: object, rev: int | None = None) -> web.Response:

@@ -8,6 +8,7 @@ from yarl import URL
 
 from bots.app import App
 from bots.platforms.web.monitor import make_monitor
+from bots.platforms.web.play import with_play
 from bots.platforms.web.site import make_site
 from bots.settings.model import BadSettings, host_and_port
 
@@ -21,7 +22,9 @@ async def serve_web(app: App, tell: Callable[[str], None]) -> AsyncIterator[None
     settings = app.services.settings
     async with AsyncExitStack() as stack:
         if settings.web:
-            address = await _listen(make_site(app.services), settings.web, "PLAYHALL_WEB", stack)
+            address = await _listen(
+                with_play(make_site(app.services), app), settings.web, "PLAYHALL_WEB", stack
+            )
             tell(f"The site is at {address}")
         if settings.monitor:
             address = await _listen(make_monitor(app), settings.monitor, "PLAYHALL_MONITOR", stack)
