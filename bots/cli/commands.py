@@ -29,6 +29,7 @@ NO_TOKEN = """\
 No chat token is set, so this is a practice hall in your terminal. To serve a community, run
 `playhall setup` (in a checkout, `make run ARGS=setup`). It helps you get a DISCORD_TOKEN from
 Discord's developer portal or a TELEGRAM_TOKEN from @BotFather, and gives you the invite links.
+To practise on the games' boards in your browser, run `playhall demo` (`make run ARGS=demo`).
 """
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -114,6 +115,20 @@ def console(
         settings = settings.for_practice(folder)
     site = partial(serve_web, tell=partial(typer.echo, err=True))
     asyncio.run(run_console(settings, site, as_json=as_json, seed=seed, start=start))
+
+
+@cli.command()
+def demo(
+    context: typer.Context,
+    data: DataOption = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1. 0 takes any free one.")] = 8642,
+    browser: Annotated[bool, typer.Option(help="Open the hall, or only print its link.")] = True,
+) -> None:
+    """A practice hall in your browser. It needs no token, and only this machine can reach it."""
+    from bots.cli.demo import run_demo
+
+    folder = data or context.obj or practice_folder().with_name("demo")
+    asyncio.run(run_demo(_settings(context, data).for_practice(folder), port, opens_browser=browser))
 
 
 @cli.command()

@@ -8,6 +8,7 @@ from yarl import URL
 from bots.cli import platform_queries as platforms
 from bots.cli.platform_queries import PORTAL, DiscordBot, NoVerdict, TelegramBot, TokenRefused, WebhookInfo
 from bots.cli.terminal import command
+from bots.features.web_play.commands import PLAY_PATH
 from bots.settings.model import Settings
 from bots.settings.tokens import PlatformTitle
 from core.store.findings import Finding, Verdict
@@ -46,6 +47,29 @@ def obstacles(bot: DiscordBot | TelegramBot) -> Iterator[Finding]:
         yield Finding(Verdict.FAILED, "Discord", "The invite link cannot add the bot to a server.", fix)
 
 
+def mini_app(settings: Settings, bot: TelegramBot) -> Finding:
+    """Whether "Play on the board" opens inside Telegram. Only the bot's owner can set that, in BotFather."""
+    subject, origin = "Mini App", settings.public_url
+    if not origin:
+        return Finding(
+            Verdict.SKIPPED, subject, "PLAYHALL_PUBLIC_URL is not set, so games are played in chat."
+        )
+    address = origin + PLAY_PATH
+    if not origin.startswith("https:"):
+        text = "Telegram opens only an https address as a Mini App, and PLAYHALL_PUBLIC_URL is not one."
+        return Finding(Verdict.WARNING, subject, text, "Put a proxy with TLS before the site, and name that.")
+    if bot.has_main_web_app:
+        return Finding(
+            Verdict.OK, subject, f"{bot.title} has one. Its address in BotFather must be {address}"
+        )
+    text = f"{bot.title} has no Mini App, so its players get a link to the board instead."
+    fix = (
+        f"Send /mybots to @BotFather, and choose {bot.title}, Bot Settings, Configure Mini App, Enable Mini App. "
+        f"Give it {address} and then restart Playhall."
+    )
+    return Finding(Verdict.WARNING, subject, text, fix)
+
+
 def _discord(settings: Settings, token: str) -> Iterator[Finding]:
     bot = platforms.discord_bot(settings, token)
     yield Finding(Verdict.OK, "Discord", f"The token works. Invite {bot.title} with {bot.invite}")
@@ -70,6 +94,7 @@ def _telegram(settings: Settings, token: str) -> Iterator[Finding]:
     bot = platforms.telegram_bot(settings, token)
     yield Finding(Verdict.OK, "Telegram", f"The token works. Invite {bot.title} with {bot.invite}")
     yield from obstacles(bot)
+    yield mini_app(settings, bot)
     yield _webhook(settings, platforms.telegram_webhook(settings, token))
 
 

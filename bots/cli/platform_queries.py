@@ -67,6 +67,7 @@ class DiscordServer(BaseModel):
 class TelegramBot(BaseModel):
     username: str
     can_join_groups: bool = True
+    has_main_web_app: bool = False
 
     @property
     def title(self) -> str:

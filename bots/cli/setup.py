@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bots.cli import platform_queries as platforms
-from bots.cli.platform_checks import obstacles
+from bots.cli.platform_checks import mini_app, obstacles
 from bots.cli.platform_queries import PORTAL, DiscordBot, NoVerdict, TelegramBot, TokenRefused
 from bots.cli.terminal import ask_secret, command, say
 from bots.platforms.discord.joining import PERMISSIONS, invite_link
@@ -153,6 +153,8 @@ class _Setup:
         for token in tokens:
             if token.bot:
                 _invite(token.bot)
+                if isinstance(token.bot, TelegramBot):
+                    _offer_mini_app(self._settings, token.bot)
             elif token.is_usable:
                 say(f"Once {token.platform} can be reached, {command('doctor')} gives its invite link.")
         say()
@@ -189,3 +191,14 @@ def _invite(bot: DiscordBot | TelegramBot) -> None:
         say(f"{bot.invite}&admin=delete_messages", label=INDENT)
     for obstacle in obstacles(bot):
         say(f"{obstacle.text} {obstacle.fix}", label="Warning: ")
+
+
+def _offer_mini_app(settings: Settings, bot: TelegramBot) -> None:
+    if settings.public_url:
+        found = mini_app(settings, bot)
+        say(f"{found.text} {found.fix}".strip(), label="Mini App: ")
+    else:
+        say(
+            "For boards to tap inside Telegram, set PLAYHALL_WEB and PLAYHALL_PUBLIC_URL. "
+            f"{command('doctor')} then gives the step to take in BotFather."
+        )

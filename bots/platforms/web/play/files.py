@@ -13,8 +13,6 @@ from bots.presentation.text import Words, msg
 
 HERE = Path(__file__).parent
 TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-# Under this page's own path too, since a crawler can use up the spectators' allowance for them.
-SHARED = [HERE.parent / "static" / name for name in ("site.css", "icon.svg")]
 
 
 def board_path(game: str) -> str:
@@ -23,7 +21,9 @@ def board_path(game: str) -> str:
 
 def read_files(games: Games) -> dict[str, tuple[bytes, str]]:
     """Each file's content and type, by its path on the site."""
-    found = {f"{PLAY_PATH}/static/{path.name}": path for path in (*SHARED, *_served(HERE / "static"))}
+    # The page needs the site's own files too, even when a crawler has used up the spectators' allowance.
+    found = {f"/static/{path.name}": path for path in _served(HERE.parent / "static")}
+    found |= {f"{PLAY_PATH}/static/{path.name}": path for path in _served(HERE / "static")}
     for name, game in games.items():
         if game.board:
             folder = game.board.folder

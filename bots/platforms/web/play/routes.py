@@ -66,7 +66,8 @@ def with_play(site: web.Application, app: App, limit: PlayerLimit | None = None)
 
     @web.middleware
     async def apart(request: web.Request, handler: Handler) -> web.StreamResponse:
-        own = request.match_info.handler
+        is_file = request.path in files and request.method in ("GET", "HEAD")
+        own = file if is_file else request.match_info.handler
         if own not in (page, file, call):
             return await handler(request)
         response = await own(request)
@@ -80,8 +81,7 @@ def with_play(site: web.Application, app: App, limit: PlayerLimit | None = None)
 
     site.middlewares.insert(0, apart)
     site.on_shutdown.append(stop_waiting)
-    site.add_routes([web.get(PLAY_PATH, page), web.get(f"{PLAY_PATH}/", page)])
-    site.add_routes([web.get(path, file) for path in files])
+    site.add_routes([web.get(PLAY_PATH, page)])
     site.add_routes([web.route("*", f"{PLAY_PATH}/api/{{call:{'|'.join(calls)}}}", call)])
     return site
 
