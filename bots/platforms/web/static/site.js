@@ -5,33 +5,46 @@ const POLL_MS = 2000;
 const SLOWEST_MS = 60000;
 let latestLoad = 0;
 
-// Returns false if a newer load has overtaken this one.
+/** @param {Document} page */
+function mainOf(page) {
+  const main = page.querySelector("main");
+  if (!main) throw new Error("This is not one of the site's pages");
+  return main;
+}
+
+/**
+ * Returns false if a newer load has overtaken this one.
+ * @param {string} url
+ */
 async function show(url) {
   const load = ++latestLoad;
   const response = await fetch(url);
   if (!response.ok) throw response;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  const next = document.adoptNode(page.querySelector("main"));
+  const next = document.adoptNode(mainOf(page));
   // With the pictures ready first, the page does not jump.
   await Promise.allSettled([...next.querySelectorAll("img")].map((image) => image.decode()));
   if (load !== latestLoad) return false;
 
-  const shown = document.querySelector("main");
+  const shown = mainOf(document);
   const focused = shown.contains(document.activeElement) ? document.activeElement : null;
   const scrolled = [...shown.querySelectorAll(".bracket, .wide")].map((each) => each.scrollLeft);
   shown.replaceWith(next);
   next.querySelectorAll(".bracket, .wide").forEach((each, index) => (each.scrollLeft = scrolled[index] ?? 0));
   if (focused) {
-    const same = focused.id ? document.getElementById(focused.id) : [...next.querySelectorAll("a")].find((each) => each.href === focused.href);
-    (same?.tabIndex >= 0 && !same.ariaDisabled ? same : next).focus({ preventScroll: true });
+    const href = focused instanceof HTMLAnchorElement ? focused.href : null;
+    const same = focused.id ? document.getElementById(focused.id) : [...next.querySelectorAll("a")].find((each) => each.href === href);
+    (same && same.tabIndex >= 0 && !same.ariaDisabled ? same : next).focus({ preventScroll: true });
   }
   document.title = page.title;
-  document.getElementById("announcer").textContent = next.querySelector(".lines")?.innerText ?? "";
+  const lines = next.querySelector(".lines");
+  document.getElementById("announcer")?.replaceChildren(lines instanceof HTMLElement ? lines.innerText : "");
   return true;
 }
 
+/** @param {number} wait */
 async function follow(wait) {
-  const { watch, rev } = document.querySelector("main").dataset;
+  const { watch, rev } = mainOf(document).dataset;
   if (!watch) return;
   try {
     if (!document.hidden) {
@@ -48,6 +61,7 @@ async function follow(wait) {
   setTimeout(follow, wait, wait);
 }
 
+/** @param {HTMLAnchorElement} link */
 async function step(link) {
   try {
     if (!(await show(link.href))) return;
@@ -63,20 +77,22 @@ async function step(link) {
 let walking = Promise.resolve();
 let pressesWaiting = 0;
 
+/** @param {string} way */
 function walk(way) {
   pressesWaiting++;
   walking = walking.then(async () => {
     const link = document.querySelector(`.stepper a[rel=${way}]`);
-    if (link) await step(link);
+    if (link instanceof HTMLAnchorElement) await step(link);
     pressesWaiting--;
   });
 }
 
+/** @param {MouseEvent | KeyboardEvent} event */
 const isPlain = (event) => !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey);
 
 document.addEventListener("click", (event) => {
-  const link = event.target.closest(".stepper ~ * a[data-step][href], .stepper a[href]");
-  if (link && isPlain(event)) {
+  const link = event.target instanceof Element && event.target.closest(".stepper ~ * a[data-step][href], .stepper a[href]");
+  if (link instanceof HTMLAnchorElement && isPlain(event)) {
     event.preventDefault();
     if (link.rel) walk(link.rel);
     else step(link);

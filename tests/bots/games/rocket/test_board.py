@@ -1,4 +1,4 @@
-"""The tables behind Rocket's sliders. tests/bots/platforms/web/test_boards.py drags them."""
+"""The tables behind Rocket's sliders. The play page's test_boards.py drags them."""
 
 from base64 import b64decode
 from itertools import product

@@ -1,4 +1,4 @@
-"""What the board offers, in any state of a fight. tests/bots/platforms/web/test_boards.py taps it."""
+"""What the board offers, in any state of a fight. The play page's test_boards.py taps it."""
 
 from bots.games.showdown.board import taps, timeline
 from bots.games.showdown.drafts import Draft

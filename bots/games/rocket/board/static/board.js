@@ -1,5 +1,5 @@
 // Rocket's board: set a load with sliders, seal it, and watch the launch.
-import { fill, html, inTurn, keepingFocus, prefersStillness, say } from "/static/board-kit.js";
+import { fill, html, inTurn, keepingFocus, prefersStillness, say } from "/play/static/board-kit.js";
 import { Sky } from "./sky.js";
 import { Sliders } from "./sliders.js";
 /** @import { Mount, Page } from "../../../../gamekit/board_types.js" */

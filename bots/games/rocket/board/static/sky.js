@@ -1,5 +1,5 @@
 // The launch site: a lane for each pilot, and the race up through the stages.
-import { fill, html, pause, seatBadge, svg } from "/static/board-kit.js";
+import { fill, html, pause, seatBadge, svg } from "/play/static/board-kit.js";
 /** @import { Data, Pilot } from "../data.js" */
 
 const BAND_MS = 900;

@@ -1,5 +1,5 @@
 // The sliders and their odds, which are looked up in the server's tables as a finger moves.
-import { html, say } from "/static/board-kit.js";
+import { html, say } from "/play/static/board-kit.js";
 /** @import { Dials, Slider, Table } from "../data.js" */
 
 export class Sliders {

@@ -1,5 +1,5 @@
 // Shootout's board: tap the goal to shoot or to dive, and watch the kick.
-import { fill, html, inTurn, keepingFocus, prefersStillness, say } from "/static/board-kit.js";
+import { fill, html, inTurn, keepingFocus, prefersStillness, say } from "/play/static/board-kit.js";
 import { Pitch } from "./pitch.js";
 /** @import { Mount, Page } from "../../../../gamekit/board_types.js" */
 /** @import { Choices, Data, Kick, Move, Side } from "../data.js" */

@@ -1,5 +1,5 @@
 // The goal as the shooter sees it, with the keeper and the ball. Its unit is the mm, and the goal line is at 0.
-import { html, pause, svg } from "/static/board-kit.js";
+import { html, pause, svg } from "/play/static/board-kit.js";
 /** @import { Goal, Kick } from "../data.js" */
 
 const VIEW = { x: -3900, y: -3500, width: 7800, height: 6000 };

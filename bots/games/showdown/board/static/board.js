@@ -1,5 +1,5 @@
 // Showdown's board. Each tap sends a step that the server offered, and the server's answer is drawn.
-import { fill, html, inTurn, keepingFocus, pause, prefersStillness, say } from "/static/board-kit.js";
+import { fill, html, inTurn, keepingFocus, pause, prefersStillness, say } from "/play/static/board-kit.js";
 import { planned, roster, running } from "./panels.js";
 import { Street } from "./street.js";
 /** @import { Mount, Page } from "../../../../gamekit/board_types.js" */

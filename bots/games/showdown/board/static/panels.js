@@ -1,5 +1,5 @@
 // What stands around the map: the fighters' cards and the timeline.
-import { html, seatBadge } from "/static/board-kit.js";
+import { html, seatBadge } from "/play/static/board-kit.js";
 /** @import { Fighter, Plan, Scene, Seat } from "../data.js" */
 
 /**

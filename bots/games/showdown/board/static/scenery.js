@@ -1,5 +1,5 @@
 // What never moves: the ground, the buildings and the things to hide behind.
-import { svg } from "/static/board-kit.js";
+import { svg } from "/play/static/board-kit.js";
 import { bearing, sideOf } from "./hexes.js";
 /** @import { Grid } from "./hexes.js" */
 /** @import { StreetMap } from "../data.js" */

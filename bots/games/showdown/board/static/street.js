@@ -1,5 +1,5 @@
 // The map with everyone on it: the fighters, the plan, the shots, and what can be tapped.
-import { fill, html, seatShape, svg } from "/static/board-kit.js";
+import { fill, html, seatShape, svg } from "/play/static/board-kit.js";
 import { Grid, bearing, distance, hexagon, line, towards } from "./hexes.js";
 import { ground, town } from "./scenery.js";
 /** @import { Point } from "./hexes.js" */
