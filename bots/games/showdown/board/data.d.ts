@@ -49,8 +49,8 @@ export interface Frame {
 export interface Played {
   turn: number;
   heading: string;
-  highlight: string;
-  story: string[];
+  /** For a screen reader. The card below the board has it for others. */
+  story: string;
   stage: Stage;
   slots: number;
   frames: Frame[];

@@ -78,8 +78,7 @@ def played(view: FightView) -> Fields:
     return {
         "turn": record["turn"],
         "heading": captions.turn_count(record["turn"], view["maxTurns"]),
-        "highlight": story.highlight(record, view),
-        "story": story.tell(record, view),
+        "story": Joined(story.tell(record, view), " "),
         "stage": _stage(focus, record.get("safeRange")),
         "slots": SEGMENTS,
         "frames": frames,

@@ -59,7 +59,9 @@ class Board {
     this.#film = new AbortController();
     say(this.#status, "");
     this.sky.element.scrollIntoView({ block: "nearest" });
+    this.element.classList.add("playing");
     await this.sky.fly(this.#film.signal);
+    this.element.classList.remove("playing");
     this.#film = null;
     say(this.#status, this.data.status);
   }

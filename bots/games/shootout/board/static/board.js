@@ -72,6 +72,7 @@ class Board {
       for (const button of [...moves.children, ...styles.children]) button.toggleAttribute("disabled", true);
     });
     say(status, "");
+    this.element.classList.add("playing");
     for (const [index, kick] of kicks.entries()) {
       if (film.signal.aborted) break;
       fill(score, ...kick.before.map(scoreRow));
@@ -83,9 +84,10 @@ class Board {
     }
     if (this.#film !== film) return;
     this.#film = null;
-    const wasPlaying = document.activeElement === status;
+    this.element.classList.remove("playing");
+    const hadFocus = document.activeElement === status;
     this.#draw();
-    if (wasPlaying) this.#firstTarget()?.focus({ preventScroll: true });
+    if (hadFocus) this.#firstTarget()?.focus({ preventScroll: true });
   }
 
   #draw() {

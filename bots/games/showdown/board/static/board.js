@@ -38,8 +38,8 @@ class Board {
     menus: html("div", { class: "choices menus" }),
     menu: html("div", { class: "menu" }),
     lesson: html("div", { class: "lesson", "aria-live": "polite" }),
-    story: html("div", { class: "story" }),
-    highlight: html("p", { class: "unseen", role: "status" }),
+    watch: html("div", { class: "choices menus" }),
+    story: html("p", { class: "unseen", role: "status" }),
   };
 
   /**
@@ -48,7 +48,7 @@ class Board {
    * @param {Data} data
    */
   constructor(root, page, data) {
-    const { roster: cards, heading, status, timeline, notes, main, quick, menus, menu, lesson, story, highlight } = this.#parts;
+    const { roster: cards, heading, status, timeline, notes, main, quick, menus, menu, lesson, watch, story } = this.#parts;
     this.page = page;
     this.data = data;
     this.street = new Street(data.map, data.words.map);
@@ -60,7 +60,7 @@ class Board {
       lesson,
       cards,
       this.street.element,
-      html("div", { class: "desk" }, status, timeline, main, notes, quick, menus, menu, story, highlight),
+      html("div", { class: "desk" }, status, timeline, main, notes, quick, menus, menu, watch, story),
     );
     this.enqueue = inTurn(this.element);
     fill(root, this.element);
@@ -74,7 +74,7 @@ class Board {
       [this.#menu, this.#aiming, this.#note] = [null, null, ""];
     }
     if (data.played && data.played.turn !== before.played?.turn) {
-      say(this.#parts.highlight, data.played.story.join(" "));
+      say(this.#parts.story, data.played.story);
       this.#film?.abort();
       if (!prefersStillness() && !document.hidden) void this.#play(data.played);
     }
@@ -84,10 +84,10 @@ class Board {
   /** @param {Played} played */
   async #play(played) {
     const film = (this.#film = new AbortController());
-    const { status, heading, notes, main, quick, menus, menu, story } = this.#parts;
+    const { status, heading, notes, main, quick, menus, menu, watch } = this.#parts;
     const skip = html("button", { "data-key": "film", click: () => film.abort() }, this.data.words.skip);
     this.#redraw(() => {
-      for (const part of [notes, quick, menus, menu, story]) fill(part);
+      for (const part of [notes, quick, menus, menu, watch]) fill(part);
       fill(main, skip);
       say(status, "");
       say(heading, played.heading);
@@ -95,6 +95,7 @@ class Board {
       this.street.setPlan(null, this.data.own);
       this.street.setStage(played.stage);
     });
+    this.element.classList.add("playing");
     this.street.element.scrollIntoView({ block: "nearest" });
     for (const frame of played.frames) {
       if (film.signal.aborted) break;
@@ -104,6 +105,7 @@ class Board {
     }
     if (this.#film !== film) return;
     this.#film = null;
+    this.element.classList.remove("playing");
     this.#draw();
   }
 
@@ -189,11 +191,7 @@ class Board {
     say(parts.notes, [this.#note, ...(plan?.notes ?? [])].join(" ").trim());
     if (parts.lesson.textContent !== lesson.join("")) fill(parts.lesson, ...lesson.map((text) => html("p", {}, text)));
     fill(parts.timeline, ...planned(plan?.slots ?? []));
-    fill(
-      parts.story,
-      ...(played?.story ?? []).map((text) => html("p", {}, text)),
-      played && html("button", { "data-key": "film", click: () => this.#play(played) }, words.watch),
-    );
+    fill(parts.watch, played && html("button", { "data-key": "film", click: () => this.#play(played) }, words.watch));
     for (const part of [parts.main, parts.quick, parts.menus, parts.menu]) fill(part);
     if (this.#aiming) fill(parts.main, html("button", { "data-key": "back", click: () => this.#open(null) }, words.back));
     else if (choices) this.#drawButtons(choices);

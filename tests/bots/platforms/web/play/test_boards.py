@@ -47,6 +47,10 @@ async def says(member, line):
     return answer
 
 
+async def speaks(page, language):
+    await page.set_extra_http_headers({"Accept-Language": language})
+
+
 async def has_no_english(page):
     assert not ENGLISH.findall(await page.locator("#board").aria_snapshot())
 
@@ -101,7 +105,7 @@ async def test_a_hearts_turn_is_four_taps_and_is_shared_with_chat_over_a_reload_
     await page.emulate_media(reduced_motion="reduce")
     while (view := await hall.view(match))["status"] == "playing":
         await expect(page.locator(".street .turn")).to_have_text(f"Turn {view['turn']} of 12")
-        await says(ben, "/showdown plan pass")
+        await says(ben, "/showdown plan 1b:back")
         await tap(button(page, "Ready-made…"))
         await tap(page.locator(".menu button").first)
         await tap(button(page, "Seal"))
@@ -114,7 +118,7 @@ async def test_a_hearts_turn_is_four_taps_and_is_shared_with_chat_over_a_reload_
 
 async def test_a_classic_fight_is_played_by_keyboard_in_russian(hall, page):
     ana, ben = hall.members("Аня", "Боря")
-    await says(hall.manager(), "/admin set language ru")
+    await speaks(page, "ru")
     match = await ana.opens("/showdown new turns:10")
     await says(ben, "/showdown join")
     await page.emulate_media(reduced_motion="reduce")
@@ -187,7 +191,7 @@ async def test_shootouts_are_played_by_tapping_the_goal(hall, page):
         await enter(button(page, "Stand big"))
     await expect(status).to_contain_text("Ana wins")
 
-    await says(hall.manager(), "/admin set language es")
+    await speaks(page, "es")
     pot = await ben.opens("/shootout new pot:100 fee:5")
     await page.goto(f"/play?match={pot}")
     await page.locator("#card button").first.click()
@@ -237,7 +241,7 @@ async def test_rockets_are_loaded_by_sliders_whose_odds_follow_them(hall, page):
         await look(page, f"rocket-{scoring}-end")
         await page.emulate_media(reduced_motion="reduce")
 
-    await says(hall.manager(), "/admin set language ru")
+    await speaks(page, "ru")
     match = await ana.opens("/rocket new scoring:daring")
     await page.goto(f"/play?match={match}")
     await page.get_by_role("slider").press("ArrowRight")
@@ -296,7 +300,8 @@ async def test_boards_are_described_in_lobbies_lessons_and_after_any_ending(hall
         match = await ana.opens(f"/{opening}")
         await described(match)
         await says(ana, f"/{opening.split()[0]} cancel match:{match}")
-        assert not any((await described(match)).get(name) for name in ("choices", "dials", "status"))
+        cancelled = await described(match)
+        assert not any(cancelled.get(name) for name in ("choices", "dials", "status"))
     for game, opening, quitting in (("showdown", "new", "surrender"), ("shootout", "duel", "forfeit")):
         match = await ana.opens(f"/{game} {opening}")
         for move in ("join", quitting):
