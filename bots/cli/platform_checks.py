@@ -64,8 +64,8 @@ def mini_app(settings: Settings, bot: TelegramBot) -> Finding:
         )
     text = f"{bot.title} has no Mini App, so its players get a link to the board instead."
     fix = (
-        f"Send /mybots to @BotFather, and choose {bot.title}, Bot Settings, Configure Mini App, Enable Mini App. "
-        f"Give it {address} and then restart Playhall."
+        f"Send /mybots to @BotFather, and choose {bot.title}, Bot Settings, Configure Mini App, "
+        f"Enable Mini App. Give it {address} and then restart Playhall."
     )
     return Finding(Verdict.WARNING, subject, text, fix)
 

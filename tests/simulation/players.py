@@ -39,6 +39,7 @@ class Player:
     place: Place
     role: Role
     answers: deque = field(default_factory=lambda: deque(maxlen=3))
+    token: str = ""  # Their browser's session.
 
 
 class Players:
@@ -65,6 +66,7 @@ class Players:
             self._press: 8,
             self._use_wallet: 5,
             self._shop: 3,
+            self._sign_in: 4,
             self._look_for_game: 1,
             self._end_season: 0.2,
             self._face_keeper: 2,
@@ -228,6 +230,9 @@ class Players:
             manager = self._manager(player.place)
             shop = await self._say(manager, "/shop")
             await self._choose(manager, "Honour", await self._choose(manager, "Vouchers", shop))
+
+    async def _sign_in(self):
+        await self._say(self._anyone(), "/web")
 
     async def _look_for_game(self):
         await self._say(self._anyone(), f"/lfg {self._pick(('rocket', 'shootout', 'showdown', 'off'))}")

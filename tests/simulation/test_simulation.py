@@ -20,6 +20,7 @@ def test_the_promise_holds_through_every_kind_of_fault():
         "roles taken",
         "seasons crown",
         "lfg opened",
+        "from browsers",
         *("imports pay", "corrections reverse", "corrections reset", "hall lift"),
         "shootout_calendar played",
         "shootout_challenge close",

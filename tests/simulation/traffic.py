@@ -1,12 +1,20 @@
 """Carries requests to workers as a platform does: late, out of order, twice, and again if unanswered."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import count
+
+from yarl import URL
 
 from bots.dispatch.requests import Audience, Pressed, Request
 from bots.dispatch.sending import Posted
+from bots.platforms.web.play.limits import PlayerLimit
+from bots.platforms.web.play.sessions import Sessions, Visitor
+from bots.platforms.web.spectator import PageError
 from core.store.directory import Connection
+from core.store.port import StorageDown
 from tests.clubs.direct import PLATFORMS
 
 from .promises import ASKING
@@ -21,9 +29,54 @@ class Traffic:
 
     async def ask(self, player, said, channel=None, attached=None):
         """The answer, if one came."""
+        if player.token and not attached and self._random.random() < 0.6:
+            answer = await self._browse(player, said)
+            if player.token and not (answer and answer.refusal == "not_allowed"):
+                return answer
         if isinstance(said, Pressed) and self._chaos.strikes("button pressed twice"):
             self._world.spawn(self._send(player, said, channel))
-        return await self._send(player, said, channel, attached)
+        answer = await self._send(player, said, channel, attached)
+        if answer and "url" in answer.data:
+            await self._in_browser(partial(_sign_in, player, URL(answer.data["url"]).fragment))
+        return answer
+
+    async def _browse(self, player, said):
+        """As the page does: whether or not the chat is up, and again with the same key if unanswered."""
+        key = f"request:{next(self._keys)}"
+        self._world.model.note(f"{key} from the browser of {player.person.name}: {said}")
+
+        async def act(app, sessions):
+            try:
+                visitor = Visitor(app, await sessions.session(player.token), "")
+            except PageError:
+                player.token = ""
+                return None
+            # The model knows people by their names too, which a session does not hold.
+            ASKING.set(replace(request := visitor.request(key), person=player.person))
+            reply = await app.dispatcher.handle(request, said)
+            self._world.requests.answered(request, reply)
+            self._world.model.tally["from browsers"] += 1
+            return reply
+
+        if self._chaos.strikes("request repeated"):
+            self._world.spawn(self._in_browser(act))
+        for _ in range(3):
+            if (reply := await self._in_browser(act)) and not reply.storage_down:
+                return reply.message
+        return None
+
+    async def _in_browser(self, work):
+        await self._chaos.lag(0.02)
+        if not (workers := [worker for worker in self._world.workers if worker.app]):
+            return None
+        worker = self._random.choice(workers)
+        handling = worker.spawn(work(worker.app, Sessions(worker.app, PlayerLimit(worker.now))))
+        await asyncio.wait([handling])
+        return (
+            None
+            if handling.cancelled() or isinstance(handling.exception(), StorageDown)
+            else handling.result()
+        )
 
     async def _send(self, player, said, channel, attached=None):
         async def role_in(place):
@@ -76,3 +129,8 @@ class Traffic:
             posted = self._world.chats.post(request.place, reply.message)
             await app.announcer.adopt(reply, request.place, Posted(posted))
         return reply
+
+
+async def _sign_in(player, link, app, sessions):
+    with suppress(PageError):
+        player.token = await sessions.spend(await sessions.link(link))

@@ -73,6 +73,7 @@ class World:
             database_url="postgresql://simulated",
             redis_url="redis://simulated",
             key=KEY,
+            public_url="https://simulated",
         )
         self.workers = []
         self._echo = echo

@@ -242,3 +242,16 @@ async def test_an_at_sign_in_a_password_does_not_show_the_rest_of_it(playhall, c
     configure(PLAYHALL_DATABASE_URL="postgresql://me:p@hunter2@127.0.0.1/x", PLAYHALL_KEY="ab" * 32)
     _, output = await playhall("doctor")
     assert ("as %40" in output, "hunter2" in output) == (True, False)
+
+
+async def test_the_mini_apps_step_in_botfather_is_given_until_it_is_taken(playhall, configure, monkeypatch):
+    configure(PLAYHALL_PUBLIC_URL="http://games.example.org")
+    assert_found((await playhall("doctor"))[1], "warn", "^Mini App .* only an https address")
+    configure(PLAYHALL_PUBLIC_URL="https://games.example.org")
+    step = "@BotFather.* Enable Mini App. Give it https://games.example.org/play "
+    assert_found((await playhall("doctor"))[1], "warn", step)
+    assert re.search(step, (await playhall("setup"))[1])
+    monkeypatch.setitem(BOT, "has_main_web_app", True)
+    status, output = await playhall("doctor")
+    assert (status, said(output, "warn")) == (0, [])
+    assert "must be https://games.example.org/play" in output

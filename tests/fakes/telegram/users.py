@@ -1,7 +1,10 @@
 """People, and what they do in a Telegram client."""
 
+import hmac
+import json
 import re
 from dataclasses import dataclass, replace
+from urllib.parse import quote, urlencode
 
 from .chats import PrivateChat, typed_content
 from .entities import entity_at
@@ -99,6 +102,26 @@ class User:
         if payload is None:
             raise ValueError(f"{url!r} is not a valid start link to this bot")
         return self.say(self.private, f"/start {payload}")
+
+    def launch_data(self, url, token):
+        """What their app hands the Main Mini App of the bot with this token, on following a link to it."""
+        link = re.fullmatch(
+            rf"https://t\.me/{self._world.bot['username']}\?startapp=?([A-Za-z0-9_-]{{0,64}})", url
+        )
+        if link is None:
+            raise ValueError(f"{url!r} is not a valid link to this bot's Mini App")
+        fields = {
+            "user": json.dumps(self.to_json(), ensure_ascii=False),
+            "chat_instance": "-4200",
+            **({"start_param": link[1]} if link[1] else {}),
+            "auth_date": str(int(self._world.now())),
+            "signature": "for-third-parties",
+        }
+        key = hmac.new(b"WebAppData", token.encode(), "sha256").digest()
+        lines = "\n".join(sorted(f"{name}={value}" for name, value in fields.items()))
+        return urlencode(
+            {**fields, "hash": hmac.new(key, lines.encode(), "sha256").hexdigest()}, quote_via=quote
+        )
 
     def block(self):
         return self.private.change_bot_status("kicked", self.to_json())

@@ -8,13 +8,21 @@ import { byId, make } from "./dom.js";
 const scripts = new Map();
 /** @type {{ match: string, board: Promise<Mounted<unknown>>, drawn: string } | null} */
 let shown = null;
+let hasFailedToLoad = false;
+
+/** Call it when a lost connection is back. Until a reload, a browser does not try a failed script again. */
+export function reloadIfBoardWasLost() {
+  if (hasFailedToLoad) location.reload();
+}
 
 /** @param {string} path */
 async function load(path) {
   const styles = make("link", { rel: "stylesheet", href: `${path}/board.css` });
   const isStyled = new Promise((resolve) => (styles.onload = styles.onerror = resolve));
   document.head.append(styles);
-  const [script] = await Promise.all([import(`${path}/board.js`), isStyled]);
+  const loading = import(`${path}/board.js`);
+  loading.catch(() => (hasFailedToLoad = true));
+  const [script] = await Promise.all([loading, isStyled]);
   return /** @type {Mount} */ (script.mount);
 }
 

@@ -14,7 +14,7 @@ export function ask(form, send) {
   const inputs = form.fields.map((field) => make("input", { name: field.name, autocomplete: "off", autocapitalize: "off" }));
   const labels = form.fields.map((field, index) => {
     const hint = field.hint === field.label ? [] : [make("small", { className: "quiet" }, field.hint)];
-    return make("label", {}, field.label, ...hint, inputs[index] ?? "");
+    return make("label", {}, field.label, ...hint, inputs[index]);
   });
   byId("form-title").textContent = form.title;
   byId("form-fault").textContent = "";

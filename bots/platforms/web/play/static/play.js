@@ -2,7 +2,7 @@
 
 /** @import { Page } from "../../../../gamekit/board_types.js" */
 /** @import { Answer, Key, Screen } from "./shapes.js" */
-import { showBoard } from "./boards.js";
+import { reloadIfBoardWasLost, showBoard } from "./boards.js";
 import { addressOf, drawCard, drawRows, textOf } from "./cards.js";
 import { byId, make, redraw, speak, word } from "./dom.js";
 import { ask, closeForm } from "./forms.js";
@@ -108,6 +108,7 @@ async function follow(afresh = false) {
       const screen = /** @type {Screen | null} */ (await call("screen", body, signal));
       if (signal.aborted) return;
       showOffline(false);
+      if (failures) reloadIfBoardWasLost();
       if (screen) await show(screen, afresh);
       afresh = false;
       failures = 0;

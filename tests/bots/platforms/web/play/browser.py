@@ -37,7 +37,7 @@ async def phone(club, **options):
             yield await context.new_page()
         finally:
             await browser.close()
-            assert faults == []
+            assert faults == [], faults
 
 
 async def sign_in(page, member, match=""):

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.clubs import ConsoleClub, DirectClub, TelegramClub
+from tests.fakes.telegram.world import BOT
 
 from .browser import phone
 from .hall import with_site
@@ -21,7 +22,9 @@ async def chats(settings):
 
 
 @pytest.fixture
-async def telegram(settings):
+async def telegram(settings, monkeypatch):
+    """A group whose bot has a Main Mini App."""
+    monkeypatch.setitem(BOT, "has_main_web_app", True)
     async with with_site(TelegramClub, settings) as club:
         yield club
 

@@ -1,6 +1,5 @@
 """A club with its play page on a port that outlasts a restart, and a player who uses the page's calls."""
 
-import socket
 from contextlib import asynccontextmanager
 from itertools import count
 
@@ -11,14 +10,9 @@ from bots.platforms.web.play import with_play
 from bots.platforms.web.play.limits import PlayerLimit
 from bots.platforms.web.site import make_site
 from tests.bots.platforms.web.site import Rested
+from tests.servers import free_port
 
 KEYS = count()
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 @asynccontextmanager
@@ -90,3 +84,9 @@ class Tab:
     async def presses(self, label, on, **options):
         """`on` is a screen or an answer."""
         return await self.acts(button=keys_of(on["card"])[label]["id"], match=on["match"] or "", **options)
+
+
+def board_link(seen):
+    """Where "Play on the board" leads, on a Telegram message."""
+    [link] = [key["url"] for row in seen.source.keyboard for key in row if key["text"] == "Play on the board"]
+    return link
