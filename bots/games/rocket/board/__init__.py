@@ -15,12 +15,16 @@ async def describe(call: Call, view: RaceView) -> Fields:
     mission, result = mission_of(view), view["result"]
     may_load = is_running(view) and (is_seated(view, call.player) or len(view["players"]) < view["seats"])
     flights = {flight["seat"]: flight for flight in result["flights"]} if result else {}
+    seats = list(view["players"])
+    if may_load and not is_seated(view, call.player):  # So that they can watch their own rocket fill.
+        free = min(set(range(view["seats"])) - {seat["seat"] for seat in seats})
+        seats.append(PilotView(addr=call.player, seat=free, bot=False, commit="", loaded=False))
     return {
         "mission": loads.mission_line(mission),
         "weather": mission.weather,
         "bands": [*(msg("Stage {number}", number=stage) for stage in STAGES), msg("Orbit")],
         "status": _status(view),
-        "pilots": [_pilot(view, seat, call.player, flights.get(seat["seat"])) for seat in view["players"]],
+        "pilots": [_pilot(view, seat, call.player, flights.get(seat["seat"])) for seat in seats],
         "launched": result is not None,
         "dials": await asyncio.to_thread(dials, mission) if may_load else None,
         "sealed": view["load"],

@@ -38,7 +38,15 @@ class Board {
     this.sky.element.addEventListener("click", () => this.#film?.abort());
     const keydown = (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && this.#film?.abort();
     const mission = html("p", { class: "hint" }, data.mission);
-    this.element = html("div", { class: "board-kit rocket", keydown }, mission, this.sky.element, this.#desk, this.#buttons, this.#status);
+    this.element = html(
+      "div",
+      { class: "board-kit rocket", keydown },
+      mission,
+      this.sky.element,
+      this.#desk,
+      this.#buttons,
+      this.#status,
+    );
     this.enqueue = inTurn(this.element);
     fill(root, this.element);
   }
@@ -49,7 +57,11 @@ class Board {
     this.data = data;
     if (this.#film) return;
     this.sky.line(data.pilots, data.launched);
-    keepingFocus(this.element, () => this.#drawDesk(before), () => this.#status);
+    keepingFocus(
+      this.element,
+      () => this.#drawDesk(before),
+      () => this.#status,
+    );
     if (data.launched && !before.launched && !prefersStillness() && !document.hidden) return void this.#launch();
     this.sky.showEnd();
     say(this.#status, data.status);
@@ -76,7 +88,11 @@ class Board {
     fill(
       this.#buttons,
       ...buttons.map(({ label, command }, index) =>
-        html("button", { "data-key": command, class: index === buttons.length - 1 && "primary", click: () => this.#send(command) }, label),
+        html(
+          "button",
+          { "data-key": command, class: index === buttons.length - 1 && "primary", click: () => this.#send(command) },
+          label,
+        ),
       ),
     );
     this.#loadOwn();

@@ -33,7 +33,12 @@ export class Sky {
   line(pilots, launched) {
     this.element.classList.toggle("launched", launched);
     this.#lanes = pilots.map((pilot) => {
-      const craft = html("div", { class: "craft", "aria-hidden": "true" }, rocket(), html("p", {}, pilot.flight?.ending));
+      const craft = html(
+        "div",
+        { class: "craft", "aria-hidden": "true" },
+        rocket(),
+        html("p", {}, pilot.flight?.ending),
+      );
       craft.classList.toggle("unknown", !pilot.flight && !pilot.own);
       if (pilot.flight) load(craft, pilot.flight.fuel, pilot.flight.payload);
       return { pilot, craft };
@@ -46,7 +51,13 @@ export class Sky {
           { class: `seat-${seat}` },
           html("span", { class: "unseen" }, label),
           craft,
-          html("p", { class: "pad", "aria-hidden": "true" }, seatBadge(seat), html("bdi", {}, name), loaded && !launched && "🔒"),
+          html(
+            "p",
+            { class: "pad", "aria-hidden": "true" },
+            seatBadge(seat),
+            html("bdi", {}, name),
+            loaded && !launched && "🔒",
+          ),
         ),
       ),
     );
@@ -85,7 +96,10 @@ export class Sky {
    * @param {number} reached The last band whose fates are known.
    */
   #show(heading, reached) {
-    for (const { pilot: { flight }, craft } of this.#lanes) {
+    for (const {
+      pilot: { flight },
+      craft,
+    } of this.#lanes) {
       if (!flight) continue;
       craft.style.setProperty("--band", String(Math.min(heading, flight.band) + 1));
       craft.dataset.state = flight.band > reached ? "flying" : flight.lost ? "lost" : "safe";

@@ -21,15 +21,34 @@ export class Sliders {
     this.#changed = changed;
     this.#rows = dials.sliders.map((slider) => {
       const { least, most, start, label } = slider;
-      const input = html("input", { type: "range", min: least, max: most, value: start, "aria-label": label, input: () => this.#moved() });
+      const input = html("input", {
+        type: "range",
+        min: least,
+        max: most,
+        value: start,
+        "aria-label": label,
+        input: () => this.#moved(),
+      });
       return { slider, input, shown: html("b") };
     });
-    this.#presets = dials.presets.map(({ label, values }) => ({ values, button: html("button", { click: () => this.set(values) }, label) }));
+    this.#presets = dials.presets.map(({ label, values }) => ({
+      values,
+      button: html("button", { click: () => this.set(values) }, label),
+    }));
     this.element = html(
       "div",
       { class: "dials" },
-      html("div", { class: "odds" }, html("p", {}, dials.chanceName, this.#chance), html("p", {}, dials.prizeName, this.#prize), this.#gauge, this.#warning),
-      ...this.#rows.map(({ slider, input, shown }) => html("div", { class: "dial" }, html("p", { "aria-hidden": "true" }, slider.label, shown), input)),
+      html(
+        "div",
+        { class: "odds" },
+        html("p", {}, dials.chanceName, this.#chance),
+        html("p", {}, dials.prizeName, this.#prize),
+        this.#gauge,
+        this.#warning,
+      ),
+      ...this.#rows.map(({ slider, input, shown }) =>
+        html("div", { class: "dial" }, html("p", { "aria-hidden": "true" }, slider.label, shown), input),
+      ),
       html("div", { class: "choices" }, ...this.#presets.map((each) => each.button)),
     );
     this.#show();
@@ -72,8 +91,13 @@ export class Sliders {
     for (const { slider, input, shown } of this.#rows) {
       const name = slider.names?.[input.valueAsNumber - slider.least] ?? input.value;
       say(shown, name);
-      input.ariaValueText = [name, `${chanceName} ${text}`, `${prizeName} ${prize}`, warning].filter(Boolean).join(", ");
-      input.style.setProperty("--needed", along(slider, slider.needed?.values[this.values[slider.needed.by]] ?? slider.least));
+      input.ariaValueText = [name, `${chanceName} ${text}`, `${prizeName} ${prize}`, warning]
+        .filter(Boolean)
+        .join(", ");
+      input.style.setProperty(
+        "--needed",
+        along(slider, slider.needed?.values[this.values[slider.needed.by]] ?? slider.least),
+      );
       input.style.setProperty("--danger", along(slider, slider.danger ?? slider.most));
     }
     for (const { values, button } of this.#presets) button.ariaPressed = String(this.isAt(values));
@@ -84,7 +108,10 @@ export class Sliders {
    * @param {Table<Value>} table
    */
   #lookUp({ values, at }) {
-    const cell = this.#rows.reduce((before, { slider: { least, most }, input }) => before * (most - least + 1) + input.valueAsNumber - least, 0);
+    const cell = this.#rows.reduce(
+      (before, { slider: { least, most }, input }) => before * (most - least + 1) + input.valueAsNumber - least,
+      0,
+    );
     return values[atob(at).charCodeAt(cell)];
   }
 }

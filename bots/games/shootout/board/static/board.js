@@ -45,7 +45,17 @@ class Board {
     this.pitch = new Pitch(data.goal);
     this.pitch.element.addEventListener("click", () => this.#film?.abort());
     const keydown = (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && this.#film?.abort();
-    this.element = html("div", { class: "board-kit shootout", keydown }, score, this.pitch.element, status, styles, moves, commentary, hint);
+    this.element = html(
+      "div",
+      { class: "board-kit shootout", keydown },
+      score,
+      this.pitch.element,
+      status,
+      styles,
+      moves,
+      commentary,
+      hint,
+    );
     this.enqueue = inTurn(this.element);
     fill(root, this.element);
   }
@@ -104,7 +114,8 @@ class Board {
     say(parts.hint, move?.hint ?? "");
     this.#redraw(() => {
       for (const part of [parts.moves, parts.styles, this.pitch.mouth]) fill(part);
-      if (choices && choices.moves.length > 1) fill(parts.moves, ...choices.moves.map((each) => this.#moveButton(each, each === move)));
+      if (choices && choices.moves.length > 1)
+        fill(parts.moves, ...choices.moves.map((each) => this.#moveButton(each, each === move)));
       if (choices && move) this.#offer(choices, move);
     });
   }
@@ -144,10 +155,15 @@ class Board {
       ...style.targets.map(({ preset, label, spoken }) => {
         const click = (/** @type {MouseEvent} */ event) => {
           // The second half of a double tap would land on the next move's targets.
-          if (event.detail < 2 && this.element.ariaBusy !== "true") this.enqueue(() => this.#tap(move, preset, options));
+          if (event.detail < 2 && this.element.ariaBusy !== "true")
+            this.enqueue(() => this.#tap(move, preset, options));
         };
         const isPicked = this.#picked[move.name] === preset;
-        return html("button", { "data-key": preset, "aria-label": spoken, "aria-current": isPicked && "true", click }, html("span", {}, label));
+        return html(
+          "button",
+          { "data-key": preset, "aria-label": spoken, "aria-current": isPicked && "true", click },
+          html("span", {}, label),
+        );
       }),
     );
     if (move.styles.length < 2) return;
@@ -158,7 +174,11 @@ class Board {
           this.#style = index;
           this.#draw();
         };
-        return html("button", { "data-key": `style ${index}`, "aria-pressed": String(each === style), click }, each.label);
+        return html(
+          "button",
+          { "data-key": `style ${index}`, "aria-pressed": String(each === style), click },
+          each.label,
+        );
       }),
     );
   }
@@ -188,7 +208,9 @@ function scoreRow({ name, goals, marks, label }) {
       "p",
       { "aria-hidden": "true" },
       html("bdi", {}, name),
-      ...marks.map((mark) => (mark === null ? html("i") : html("i", { class: mark ? "scored" : "missed" }, mark ? "✓" : "✕"))),
+      ...marks.map((mark) =>
+        mark === null ? html("i") : html("i", { class: mark ? "scored" : "missed" }, mark ? "✓" : "✕"),
+      ),
       html("b", {}, String(goals)),
     ),
   );

@@ -26,7 +26,14 @@ export class Pitch {
     style.top = `${(100 * (-goal.height - VIEW.y)) / VIEW.height}%`;
     style.height = `${(100 * goal.height) / VIEW.height}%`;
     const viewBox = `${VIEW.x} ${VIEW.y} ${VIEW.width} ${VIEW.height}`;
-    const drawing = svg("svg", { viewBox, "aria-hidden": "true" }, ...stadium(goal), this.#keeper, this.#trail, this.#ball);
+    const drawing = svg(
+      "svg",
+      { viewBox, "aria-hidden": "true" },
+      ...stadium(goal),
+      this.#keeper,
+      this.#trail,
+      this.#ball,
+    );
     this.element = html("div", { class: "pitch" }, drawing, this.mouth, this.#banner);
   }
 
@@ -51,7 +58,12 @@ export class Pitch {
     this.#keeper.classList.toggle("own", kick.isOwnKeeper);
     this.#keeper.style.transform = this.#keeperAt(kick.keeper);
     this.#ball.style.transform = `translate(${kick.ball[0]}px, ${-kick.ball[1]}px)`;
-    this.#trail.setAttribute("d", `M${flight(kick).map(({ x, y }) => `${x} ${y}`).join("L")}`);
+    this.#trail.setAttribute(
+      "d",
+      `M${flight(kick)
+        .map(({ x, y }) => `${x} ${y}`)
+        .join("L")}`,
+    );
     this.#banner.replaceChildren(html("b", {}, kick.headline), html("span", {}, kick.detail));
     this.element.dataset.outcome = kick.outcome;
   }
@@ -67,7 +79,9 @@ export class Pitch {
     const duration = SLOW_MOTION * kick.ms;
     /** @type {KeyframeAnimationOptions} */
     const timing = { duration, delay: 200, fill: "forwards" };
-    const path = flight(kick).map(({ x, y, scale }) => ({ transform: `translate(${x}px, ${y}px) scale(${scale}) rotate(${scale}turn)` }));
+    const path = flight(kick).map(({ x, y, scale }) => ({
+      transform: `translate(${x}px, ${y}px) scale(${scale}) rotate(${scale}turn)`,
+    }));
     const moving = [
       this.#ball.animate(path, timing),
       this.#keeper.animate({ transform: this.#keeperAt(kick.keeper) }, { ...timing, easing: "ease-in-out" }),
@@ -117,10 +131,19 @@ function stadium({ width, height }) {
   ];
   return [
     svg("rect", { class: "stands", ...VIEW }),
-    ...steps(9).map((share, row) => svg("path", { class: `crowd row-${row % 3}`, d: across(VIEW.y + 150 + 2800 * share), "stroke-dashoffset": 170 * row })),
+    ...steps(9).map((share, row) =>
+      svg("path", {
+        class: `crowd row-${row % 3}`,
+        d: across(VIEW.y + 150 + 2800 * share),
+        "stroke-dashoffset": 170 * row,
+      }),
+    ),
     svg("path", { class: "boards", d: across(-480) }),
     svg("rect", { class: "grass", x: VIEW.x, y: -260, width: VIEW.width, height: VIEW.height }),
-    svg("path", { class: "mown", d: [330, 1200, 2200].map((y, index) => `${across(y)}v${300 + 150 * index}H${VIEW.x}Z`).join("") }),
+    svg("path", {
+      class: "mown",
+      d: [330, 1200, 2200].map((y, index) => `${across(y)}v${300 + 150 * index}H${VIEW.x}Z`).join(""),
+    }),
     svg("rect", { class: "inside", x: -post, y: -height, width: 2 * post, height }),
     svg("path", { class: "net", d: net.join("") }),
     svg("path", { class: "chalk", d: across(0) + across(760) }),
@@ -146,10 +169,18 @@ function keeper() {
 
 /** @param {number} radius */
 function ball(radius) {
-  const patches = [0, 72, 144, 216, 288].map((turn) => svg("path", { d: "M-.3-.93 0-1 .3-.93.2-.68H-.2Z", transform: `rotate(${turn})` }));
+  const patches = [0, 72, 144, 216, 288].map((turn) =>
+    svg("path", { d: "M-.3-.93 0-1 .3-.93.2-.68H-.2Z", transform: `rotate(${turn})` }),
+  );
   return svg(
     "g",
     { class: "ball" },
-    svg("g", { transform: `scale(${radius})` }, svg("circle", { r: 1 }), svg("path", { d: "M0-.4.38-.12.24.32H-.24L-.38-.12Z" }), ...patches),
+    svg(
+      "g",
+      { transform: `scale(${radius})` },
+      svg("circle", { r: 1 }),
+      svg("path", { d: "M0-.4.38-.12.24.32H-.24L-.38-.12Z" }),
+      ...patches,
+    ),
   );
 }

@@ -48,7 +48,20 @@ class Board {
    * @param {Data} data
    */
   constructor(root, page, data) {
-    const { roster: cards, heading, status, timeline, notes, main, quick, menus, menu, lesson, watch, story } = this.#parts;
+    const {
+      roster: cards,
+      heading,
+      status,
+      timeline,
+      notes,
+      main,
+      quick,
+      menus,
+      menu,
+      lesson,
+      watch,
+      story,
+    } = this.#parts;
     this.page = page;
     this.data = data;
     this.street = new Street(data.map, data.words.map);
@@ -132,7 +145,11 @@ class Board {
 
   /** @param {() => void} draw */
   #redraw(draw) {
-    keepingFocus(this.element, draw, () => this.element.querySelector(".target.rival:not(.idle), .main :enabled") ?? this.#parts.status);
+    keepingFocus(
+      this.element,
+      draw,
+      () => this.element.querySelector(".target.any, .target.rival:not(.idle), .main :enabled") ?? this.#parts.status,
+    );
   }
 
   #drawStreet() {
@@ -149,7 +166,10 @@ class Board {
     } else if (aiming) {
       const open = street.grid.names.filter((name) => !map.buildings.some((each) => each.hexes.includes(name)));
       const tap = (/** @type {string} */ hex) => () => this.#build(() => ({ step: aiming, hex }));
-      street.setTargets(open.map((hex) => ({ key: hex, at: street.grid.centre(hex), label: hex, look: "any", tap: tap(hex) })), []);
+      street.setTargets(
+        open.map((hex) => ({ key: hex, at: street.grid.centre(hex), label: hex, look: "any", tap: tap(hex) })),
+        [],
+      );
       street.setTags([]);
     } else {
       this.#offerTaps(choices);
@@ -178,7 +198,14 @@ class Board {
       })),
     );
     street.setTags(
-      rivals.filter((each) => each.step).map(({ seat, badge }) => ({ at: street.spot(seat), text: badge, look: "next", tap: () => this.#tapRival(seat) })),
+      rivals
+        .filter((each) => each.step)
+        .map(({ seat, badge }) => ({
+          at: street.spot(seat),
+          text: badge,
+          look: "next",
+          tap: () => this.#tapRival(seat),
+        })),
     );
   }
 
@@ -193,7 +220,8 @@ class Board {
     fill(parts.timeline, ...planned(plan?.slots ?? []));
     fill(parts.watch, played && html("button", { "data-key": "film", click: () => this.#play(played) }, words.watch));
     for (const part of [parts.main, parts.quick, parts.menus, parts.menu]) fill(part);
-    if (this.#aiming) fill(parts.main, html("button", { "data-key": "back", click: () => this.#open(null) }, words.back));
+    if (this.#aiming)
+      fill(parts.main, html("button", { "data-key": "back", click: () => this.#open(null) }, words.back));
     else if (choices) this.#drawButtons(choices);
   }
 
@@ -204,14 +232,22 @@ class Board {
     fill(
       parts.main,
       html("button", { "data-key": "undo", disabled: !at, click: () => this.#undo() }, words.undo),
-      html("button", { "data-key": "seal", class: "primary", disabled: !canSeal, click: () => this.#seal() }, words.seal),
+      html(
+        "button",
+        { "data-key": "seal", class: "primary", disabled: !canSeal, click: () => this.#seal() },
+        words.seal,
+      ),
     );
     fill(parts.quick, ...quick.map((offer) => this.#offerButton("quick", offer)));
     fill(
       parts.menus,
       ...menus.map(({ name, label }) => {
         const isOpen = name === this.#menu;
-        return html("button", { "data-key": name, "aria-expanded": String(isOpen), click: () => this.#open(isOpen ? null : name) }, label);
+        return html(
+          "button",
+          { "data-key": name, "aria-expanded": String(isOpen), click: () => this.#open(isOpen ? null : name) },
+          label,
+        );
       }),
     );
     const open = menus.find((each) => each.name === this.#menu);
@@ -233,11 +269,17 @@ class Board {
         this.#draw();
       } else {
         // A second tap that is already on its way may no longer fit.
-        this.#build((now) => stepOf([now.quick, ...now.menus.map((each) => each.offers)].flat().find((each) => each.step === step)));
+        this.#build((now) =>
+          stepOf([now.quick, ...now.menus.map((each) => each.offers)].flat().find((each) => each.step === step)),
+        );
       }
       this.street.element.scrollIntoView({ block: "nearest" });
     };
-    return html("button", { "data-key": `${group} ${step}`, "aria-label": spoken, class: step === null && "primary", click }, label);
+    return html(
+      "button",
+      { "data-key": `${group} ${step}`, "aria-label": spoken, class: step === null && "primary", click },
+      label,
+    );
   }
 
   /** @param {string | null} menu */

@@ -36,7 +36,8 @@ export const line = (points) => `M${points.map(([x, y]) => `${x.toFixed(3)} ${y.
  * @param {Point} centre
  * @param {number} [side]
  */
-export const hexagon = (centre, side = 1) => `${line([30, 90, 150, 210, 270, 330].map((at) => towards(centre, at, side)))}Z`;
+export const hexagon = (centre, side = 1) =>
+  `${line([30, 90, 150, 210, 270, 330].map((at) => towards(centre, at, side)))}Z`;
 
 /**
  * A path of the side of a hex that faces a bearing.
@@ -78,7 +79,9 @@ export class Grid {
     const isInside = (/** @type {Point} */ point) => centres.some((centre) => distance(centre, point) < APOTHEM);
     return centres
       .flatMap((centre) =>
-        [0, 60, 120, 180, 240, 300].filter((way) => !isInside(towards(centre, way, 2 * APOTHEM))).map((way) => sideOf(centre, way)),
+        [0, 60, 120, 180, 240, 300]
+          .filter((way) => !isInside(towards(centre, way, 2 * APOTHEM)))
+          .map((way) => sideOf(centre, way)),
       )
       .join("");
   }

@@ -14,8 +14,21 @@ export function roster(seats, scene, showsSeals) {
       "li",
       { class: `seat-${seat}${fighter?.out ? " out" : ""}` },
       html("span", { class: "unseen" }, label),
-      html("p", { "aria-hidden": "true" }, seatBadge(seat), html("bdi", {}, name), showsSeals && sealed && "🔒", fighter && health(fighter)),
-      fighter && html("p", { "aria-hidden": "true", class: "state" }, html("span", {}, fighter.state), html("span", { class: "shells" }, ...times(fighter.shells, () => html("i")))),
+      html(
+        "p",
+        { "aria-hidden": "true" },
+        seatBadge(seat),
+        html("bdi", {}, name),
+        showsSeals && sealed && "🔒",
+        fighter && health(fighter),
+      ),
+      fighter &&
+        html(
+          "p",
+          { "aria-hidden": "true", class: "state" },
+          html("span", {}, fighter.state),
+          html("span", { class: "shells" }, ...times(fighter.shells, () => html("i"))),
+        ),
     );
   });
 }
@@ -23,7 +36,11 @@ export function roster(seats, scene, showsSeals) {
 /** @param {Fighter} fighter */
 function health({ health: { left, most, hearts } }) {
   if (!hearts) return html("meter", { class: "health", value: left, max: most, low: most / 2, optimum: most });
-  return html("span", { class: "health" }, ...times(most, (index) => html("b", { class: index < left ? "" : "lost" }, "♥\ufe0e")));
+  return html(
+    "span",
+    { class: "health" },
+    ...times(most, (index) => html("b", { class: index < left ? "" : "lost" }, "♥\ufe0e")),
+  );
 }
 
 /** @param {Plan["slots"]} slots */
@@ -49,7 +66,9 @@ export function planned(slots) {
  * @param {number} reached
  */
 export function running(slots, reached) {
-  return times(slots, (index) => html("li", { class: index < reached ? "past" : "free" }, html("div", {}, html("b", {}, String(index + 1)))));
+  return times(slots, (index) =>
+    html("li", { class: index < reached ? "past" : "free" }, html("div", {}, html("b", {}, String(index + 1)))),
+  );
 }
 
 /**

@@ -62,7 +62,9 @@ export function town(grid, map) {
     ...["fence", "fence posts"].map((look) =>
       svg("path", {
         class: look,
-        d: map.fences.map(([one, other]) => sideOf(grid.centre(one), bearing(grid.centre(one), grid.centre(other)))).join(""),
+        d: map.fences
+          .map(([one, other]) => sideOf(grid.centre(one), bearing(grid.centre(one), grid.centre(other))))
+          .join(""),
       }),
     ),
   );

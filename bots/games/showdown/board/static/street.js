@@ -42,7 +42,12 @@ export class Street {
   constructor(map, label) {
     this.grid = new Grid(map);
     this.#layers.town.append(town(this.grid, map));
-    this.drawing = svg("svg", { role: "group", "aria-label": label }, ground(this.grid, map), ...Object.values(this.#layers));
+    this.drawing = svg(
+      "svg",
+      { role: "group", "aria-label": label },
+      ground(this.grid, map),
+      ...Object.values(this.#layers),
+    );
     this.element = html("div", { class: "street" }, this.drawing, this.#tags);
   }
 
@@ -69,11 +74,19 @@ export class Street {
         this.#tokens.delete(seat);
       }
     }
-    for (const fighter of fighters) this.#place(fighter, fighters.filter((other) => other.hex === fighter.hex));
+    for (const fighter of fighters)
+      this.#place(
+        fighter,
+        fighters.filter((other) => other.hex === fighter.hex),
+      );
     fill(
       this.#layers.aims,
-      ...guns.map((name) => svg("path", { class: "gun", d: GUN, transform: `translate(${towards(this.grid.centre(name), 130, 0.45)})` })),
-      ...fighters.map(({ seat, hex, aim }) => aim && svg("path", { class: `held-aim seat-${seat}`, d: this.#between(hex, aim) })),
+      ...guns.map((name) =>
+        svg("path", { class: "gun", d: GUN, transform: `translate(${towards(this.grid.centre(name), 130, 0.45)})` }),
+      ),
+      ...fighters.map(
+        ({ seat, hex, aim }) => aim && svg("path", { class: `held-aim seat-${seat}`, d: this.#between(hex, aim) }),
+      ),
     );
   }
 
@@ -92,7 +105,9 @@ export class Street {
     fill(
       this.#layers.plan,
       hasMoved && svg("path", { class: "route", d: line(plan.path.map((name) => grid.centre(name))) }),
-      ...plan.sights.map(({ from, to, fires }) => svg("path", { class: fires ? "sight fires" : "sight", d: this.#between(from, to) })),
+      ...plan.sights.map(({ from, to, fires }) =>
+        svg("path", { class: fires ? "sight fires" : "sight", d: this.#between(from, to) }),
+      ),
       hasMoved && this.#ghost(seat, plan.end),
     );
   }
@@ -109,11 +124,18 @@ export class Street {
         return [
           svg("path", { class: hits ? "tracer hits" : "tracer", d: line([muzzle, end]), pathLength: 1 }),
           svg("g", { transform: `translate(${muzzle}) scale(.45)` }, svg("path", { class: "flash", d: BURST })),
-          svg("g", { transform: `translate(${end}) scale(${hits ? 0.8 : 0.45})` }, svg("path", { class: hits ? "burst" : "burst dust", d: BURST })),
+          svg(
+            "g",
+            { transform: `translate(${end}) scale(${hits ? 0.8 : 0.45})` },
+            svg("path", { class: hits ? "burst" : "burst dust", d: BURST }),
+          ),
         ];
       }),
     );
-    this.element.classList.toggle("shaken", attacks.some((each) => each.hits));
+    this.element.classList.toggle(
+      "shaken",
+      attacks.some((each) => each.hits),
+    );
   }
 
   /**
@@ -122,7 +144,9 @@ export class Street {
    * @param {Target[]} fighters
    */
   setTargets(hexes, fighters) {
-    this.#reachable = new Map(hexes.map((target, index) => [button(target, index ? -1 : 0, hexagon([0, 0], 0.84)), target.at]));
+    this.#reachable = new Map(
+      hexes.map((target, index) => [button(target, index ? -1 : 0, hexagon([0, 0], 0.84)), target.at]),
+    );
     fill(this.#layers.hexes, ...this.#reachable.keys());
     fill(this.#layers.rivals, ...fighters.map((target) => button(target, 0, "M0-.92a.92.92 0 1 0 .001 0Z")));
   }
@@ -160,7 +184,11 @@ export class Street {
     const { seat } = fighter;
     const held = this.#tokens.get(seat) ?? { ...figure(seat), degrees: 60 * fighter.facing };
     const isCrowded = sharing.length > 1;
-    const at = towards(this.grid.centre(fighter.hex), 270 + (360 * sharing.indexOf(fighter)) / sharing.length, isCrowded ? 0.45 : 0);
+    const at = towards(
+      this.grid.centre(fighter.hex),
+      270 + (360 * sharing.indexOf(fighter)) / sharing.length,
+      isCrowded ? 0.45 : 0,
+    );
     this.#tokens.set(seat, held);
     this.#spots.set(seat, at);
     held.token.style.transform = `translate(${at[0]}px, ${at[1]}px) scale(${isCrowded ? 0.7 : 1})`;

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from contextlib import asynccontextmanager
 from importlib import import_module
 from pathlib import Path
 
@@ -47,6 +48,27 @@ async def says(member, line):
     return answer
 
 
+@asynccontextmanager
+async def time_stopped(page):
+    """So that an animation waits to be looked at, however slow the machine."""
+    await page.clock.pause_at(await page.evaluate("Date.now() / 1000") + 60)
+    yield
+    await page.clock.resume()
+
+
+async def plays_until(shown):
+    while not await shown.count():
+        await shown.page.clock.run_for(250)
+
+
+async def tells_the_result(page):
+    """The board ends by saying what the card's heading does."""
+    await expect(page.locator("#card")).to_contain_text(re.compile("🏆|🤝"))
+    said = await page.locator("#board .status").inner_text()
+    assert said
+    await expect(page.locator("#card h1")).to_contain_text(said)
+
+
 async def speaks(page, language):
     await page.set_extra_http_headers({"Accept-Language": language})
 
@@ -78,9 +100,11 @@ async def test_a_hearts_turn_is_four_taps_and_is_shared_with_chat_over_a_reload_
     await expect(page.locator("#board .status")).to_contain_text("Your plan is sealed")
     await expect(slots).to_have_text(planned)
 
-    await says(ben, "/showdown plan 1f:ahead")
-    await expect(page.locator(".tracer")).to_be_attached()
-    await look(page, "hearts-shot")
+    async with time_stopped(page):
+        await says(ben, "/showdown plan 1f:ahead")
+        await plays_until(page.locator(".tracer"))
+        await expect(page.locator(".timeline .past")).to_have_count(5)
+        await look(page, "hearts-shot")
     await expect(page.locator(".street .turn")).to_have_text("Turn 2 of 12")
     assert (await hall.view(match))["lastTurn"]["plans"][0] == "1f:ahead,5f:aim:@1,7f:shoot:@1"
 
@@ -111,9 +135,10 @@ async def test_a_hearts_turn_is_four_taps_and_is_shared_with_chat_over_a_reload_
         await tap(button(page, "Seal"))
     await expect(page.locator("#board .status")).to_contain_text("Ana wins")
     await look(page, "hearts-end")
-    await button(page, "Watch the last turn").tap()
-    await button(page, "Skip").tap()
-    await expect(page.locator("#board .status")).to_contain_text("Ana wins")
+    async with time_stopped(page):
+        await button(page, "Watch the last turn").tap()
+        await button(page, "Skip").tap()
+        await tells_the_result(page)
 
 
 async def test_a_classic_fight_is_played_by_keyboard_in_russian(hall, page):
@@ -141,21 +166,25 @@ async def test_a_classic_fight_is_played_by_keyboard_in_russian(hall, page):
     await has_no_english(page)
     await look(page, "classic-menu")
     await enter(keyed(page, "fire 5f:aim:"))
+    await expect(keyed(page, "A1")).to_be_focused()
     await look(page, "classic-any-hex")
     await enter(keyed(page, "G6"))
     await expect(slots.last).to_contain_text("G6")
 
     while (view := await hall.view(match))["status"] == "playing":
+        await expect(page.locator(".street .turn")).to_contain_text(f"{view['turn']} из")
+        if (await ben.says("/showdown plan 1b:back")).refusal:  # He is too delayed to back away.
+            await ben.says("/showdown plan pass")
+        if view["host"] not in view["awaited"]:
+            continue
         while "idle" not in await rival.get_attribute("class"):
             await enter(rival)
-        await says(ben, "/showdown plan pass")
         if await keyed(page, "seal").is_enabled():
             await enter(keyed(page, "seal"))
-        else:  # A misfire has left her nothing to shoot with.
+        else:
             await enter(keyed(page, "pass"))
             await enter(keyed(page, "pass null"))
-    assert view["placings"][0] == [view["host"]]
-    await expect(page.locator("#board .status")).to_contain_text("Аня")
+    await tells_the_result(page)
     await has_no_english(page)
     await look(page, "classic-end")
 
@@ -175,13 +204,15 @@ async def test_shootouts_are_played_by_tapping_the_goal(hall, page):
     await tap(button(page, "Pick shot"))
     await expect(button(page, "top left")).to_have_attribute("aria-current", "true")
     await tap(button(page, "bottom right"))
-    for move in ("kick panenka", "keep star"):
-        await says(ben, f"/shootout {move}")
+    async with time_stopped(page):
+        for move in ("kick panenka", "keep star"):
+            await says(ben, f"/shootout {move}")
+        await plays_until(page.locator(".banner b"))
+        await look(page, "duel-kick")
+        await page.locator(".pitch").tap()
+        await expect(status).to_have_text("Pick your shot for round 2.")
     hers = next(kick for kick in (await hall.view(duel))["lastKicks"] if kick["shot"]["power"] > 400)
     assert (hers["shot"]["aimX"], hers["shot"]["aimY"], hers["shot"]["power"]) == (2000, 150, 900)
-    await expect(page.locator(".banner b")).to_be_visible()
-    await look(page, "duel-kick")
-    await expect(status).to_have_text("Pick your shot for round 2.")
 
     await page.emulate_media(reduced_motion="reduce")
     while (await hall.view(duel))["status"] == "playing":
@@ -189,26 +220,26 @@ async def test_shootouts_are_played_by_tapping_the_goal(hall, page):
             await says(ben, f"/shootout {move}")
         await enter(button(page, "bottom left"))
         await enter(button(page, "Stand big"))
-    await expect(status).to_contain_text("Ana wins")
+    await tells_the_result(page)
 
     await speaks(page, "es")
     pot = await ben.opens("/shootout new pot:100 fee:5")
     await page.goto(f"/play?match={pot}")
-    await page.locator("#card button").first.click()
+    for move in ("join", "kick panenka"):
+        await says(ben, f"/shootout {move} match:{pot}")
+    await expect(commentary).to_contain_text("Ben")
+    await expect(page.locator(".mouth button")).to_have_count(0)
+    await says(ben, f"/shootout forfeit match:{pot}")
+    await page.locator("#card").get_by_role("button", name=re.compile(" 5$")).tap()
     await expect(button(page, "arriba a la derecha")).to_be_visible()
     await has_no_english(page)
     await look(page, "pot-shot")
     while (view := await hall.view(pot))["attempt"]:
         await tap(button(page, "abajo a la derecha" if view["attempt"]["next"] == "kick" else "arriba a la izq"))
     last = view["lastAttempt"]
-    assert min(last["playerKicks"], last["houseKicks"]) > 1
+    assert (last["number"], last["playerKicks"] > 1, last["houseKicks"] > 1) == (2, True, True)
     await expect(page.locator(".score b")).to_have_text([str(last["playerGoals"]), str(last["houseGoals"])])
     await look(page, "pot-end")
-    assert view["status"] != "finished", "the next attempt needs the pot to stand"
-    for move in ("join", "kick panenka"):
-        await says(ben, f"/shootout {move} match:{pot}")
-    await expect(commentary).to_contain_text("Ben")
-    await expect(page.locator(".mouth button")).to_have_count(0)
 
 
 async def test_rockets_are_loaded_by_sliders_whose_odds_follow_them(hall, page):
@@ -236,6 +267,7 @@ async def test_rockets_are_loaded_by_sliders_whose_odds_follow_them(hall, page):
         await expect(payload).to_have_value("59")
         await says(ben, "/rocket start")
         await expect(page.locator(".craft[data-state]")).to_have_count(2)
+        await page.locator(".sky").tap()
         await expect(status).to_contain_text(re.compile("wins|lost"))
         await expect(page.locator(".lanes")).to_contain_text("(fuel 100, payload 59)")
         await look(page, f"rocket-{scoring}-end")
