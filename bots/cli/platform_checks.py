@@ -47,14 +47,9 @@ def obstacles(bot: DiscordBot | TelegramBot) -> Iterator[Finding]:
         yield Finding(Verdict.FAILED, "Discord", "The invite link cannot add the bot to a server.", fix)
 
 
-def mini_app(settings: Settings, bot: TelegramBot) -> Finding:
+def mini_app(origin: str, bot: TelegramBot) -> Finding:
     """Whether "Play on the board" opens inside Telegram. Only the bot's owner can set that, in BotFather."""
-    subject, origin = "Mini App", settings.public_url
-    if not origin:
-        return Finding(
-            Verdict.SKIPPED, subject, "PLAYHALL_PUBLIC_URL is not set, so games are played in chat."
-        )
-    address = origin + PLAY_PATH
+    subject, address = "Mini App", origin + PLAY_PATH
     if not origin.startswith("https:"):
         text = "Telegram opens only an https address as a Mini App, and PLAYHALL_PUBLIC_URL is not one."
         return Finding(Verdict.WARNING, subject, text, "Put a proxy with TLS before the site, and name that.")
@@ -94,7 +89,8 @@ def _telegram(settings: Settings, token: str) -> Iterator[Finding]:
     bot = platforms.telegram_bot(settings, token)
     yield Finding(Verdict.OK, "Telegram", f"The token works. Invite {bot.title} with {bot.invite}")
     yield from obstacles(bot)
-    yield mini_app(settings, bot)
+    if settings.public_url:
+        yield mini_app(settings.public_url, bot)
     yield _webhook(settings, platforms.telegram_webhook(settings, token))
 
 

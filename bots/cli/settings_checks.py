@@ -29,6 +29,10 @@ def check_settings(reading: Reading, faults: dict[str, str]) -> Iterator[Finding
     if not (reading.settings.discord_token or reading.settings.telegram_token or faults.keys() & set(TOKENS)):
         text = "No token is set, so only the console can be played."
         found.append(Finding(Verdict.FAILED, "Settings", text, f"Run {command('setup')}."))
+    settings = reading.settings
+    if settings.public_url and not (settings.web or settings.database_url or "PLAYHALL_WEB" in faults):
+        text = "PLAYHALL_PUBLIC_URL is set, but no site is served, so players' links lead nowhere."
+        found.append(Finding(Verdict.WARNING, "Settings", text, "Set PLAYHALL_WEB, like 127.0.0.1:8080."))
     yield from found or [Finding(Verdict.OK, "Settings", "All are understood.")]
 
 

@@ -195,7 +195,7 @@ def _invite(bot: DiscordBot | TelegramBot) -> None:
 
 def _offer_mini_app(settings: Settings, bot: TelegramBot) -> None:
     if settings.public_url:
-        found = mini_app(settings, bot)
+        found = mini_app(settings.public_url, bot)
         say(f"{found.text} {found.fix}".strip(), label="Mini App: ")
     else:
         say(

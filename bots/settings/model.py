@@ -85,7 +85,8 @@ class Settings(BaseSettings):
 
     web: str | None = _optional("`HOST:PORT` for the [web site](web.md)", unset="Off")
     public_url: str | None = _optional(
-        "Where visitors reach the site, like `https://games.example.org`. Public halls' cards then link to it"
+        "Where visitors reach the site, like `https://games.example.org`. Cards then offer "
+        "[the board](browser.md), and a public hall's link to their pages"
     )
     web_proxies: int = Field(
         default=0,

@@ -66,7 +66,6 @@ class Players:
             self._press: 8,
             self._use_wallet: 5,
             self._shop: 3,
-            self._sign_in: 4,
             self._look_for_game: 1,
             self._end_season: 0.2,
             self._face_keeper: 2,
@@ -121,6 +120,8 @@ class Players:
             await self._attend(view)
         else:
             player, commands = self._next_moves(view)
+            if not player.token and self._random.random() < 0.3:
+                await self._say(player, "/web")
             for command in commands:
                 await self._say(player, f"{command} match:{ref.id}")
         self._attended[ref] -= 1
@@ -230,9 +231,6 @@ class Players:
             manager = self._manager(player.place)
             shop = await self._say(manager, "/shop")
             await self._choose(manager, "Honour", await self._choose(manager, "Vouchers", shop))
-
-    async def _sign_in(self):
-        await self._say(self._anyone(), "/web")
 
     async def _look_for_game(self):
         await self._say(self._anyone(), f"/lfg {self._pick(('rocket', 'shootout', 'showdown', 'off'))}")

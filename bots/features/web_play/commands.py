@@ -10,8 +10,11 @@ from bots.gamekit.lookups import Match
 from bots.presentation.cards import Button, Card
 from bots.presentation.locales import spoken
 from bots.presentation.text import Lasting, Link, Sentence, Text, msg
+from core.machines.ids import CHANNEL_ID_LENGTH
 from core.machines.refusals import Refusal
+from core.store.reads import Places
 from core.store.web_sessions import EndSessions, IssueLink, WebSession
+from core.store.writes import EnrolPlace
 
 LINK_SECONDS = 600
 PLAY_PATH = "/play"
@@ -39,7 +42,7 @@ async def web(call: Call) -> Card:
         stored_id(services.vault, token),
         call.player,
         call.hall,
-        call.table_channel,
+        await _channel_for_tables(call),
         language,
         call.now,
         call.now + LINK_SECONDS,
@@ -61,6 +64,17 @@ async def web(call: Call) -> Card:
         [Button(msg("Sign out everywhere"), "sign_out", replaces=True)],
     ]
     return Card(lines, msg("Play on the board"), buttons, data={"url": url})
+
+
+async def _channel_for_tables(call: Call) -> str:
+    """Where the session's tables will be posted. A tournament table's own room would not last."""
+    channel = call.table_channel
+    place = (await call.read(Places([channel])))[channel]
+    home = place.side_of if place.home is None else place.home
+    if home is None:
+        return channel
+    fresh = replace(call.visit, channel=call.services.entropy.id(CHANNEL_ID_LENGTH))
+    return (await call.services.store.run(EnrolPlace(replace(place, room=home, home=None), fresh))).channel
 
 
 async def sign_out(call: Call) -> Card:

@@ -246,8 +246,10 @@ async def test_an_at_sign_in_a_password_does_not_show_the_rest_of_it(playhall, c
 
 async def test_the_mini_apps_step_in_botfather_is_given_until_it_is_taken(playhall, configure, monkeypatch):
     configure(PLAYHALL_PUBLIC_URL="http://games.example.org")
-    assert_found((await playhall("doctor"))[1], "warn", "^Mini App .* only an https address")
-    configure(PLAYHALL_PUBLIC_URL="https://games.example.org")
+    assert_found(
+        (await playhall("doctor"))[1], "warn", "Set PLAYHALL_WEB", "^Mini App .* only an https address"
+    )
+    configure(PLAYHALL_PUBLIC_URL="https://games.example.org", PLAYHALL_WEB="127.0.0.1:8080")
     step = "@BotFather.* Enable Mini App. Give it https://games.example.org/play "
     assert_found((await playhall("doctor"))[1], "warn", step)
     assert re.search(step, (await playhall("setup"))[1])

@@ -28,7 +28,7 @@ def documented(command):
     """A button-only command is for everyone who is not barred, but for those that continue a typed one."""
     if command.hidden and command.group == "admin":
         return "managers"
-    name = {"cup": "tournament new", "linking": "link"}.get(command.name, command.name)
+    name = {"cup": "tournament new", "linking": "link", "sign_out": "mydata"}.get(command.name, command.name)
     name = "admin item" if name in ("remove_item", "vouchers", "honour") else name
     row = re.search(rf"^\| `/{name}[ `].* \| ([^|]+) \|$", REFERENCE, re.MULTILINE)
     assert row or command.hidden

@@ -43,6 +43,7 @@ async function show(screen, isAskedFor) {
   match = screen.match;
   if (match !== matchInAddress()) history[before ? "pushState" : "replaceState"](null, "", addressOf(match));
   if (before?.match !== match || (answerAbout && answerAbout !== stageOf(screen))) closeAnswer();
+  if (before && stageOf(before) !== stageOf(screen)) note("");
   setClock(screen.now);
   speak(screen.language, screen.words);
   byId("name").textContent = screen.player;

@@ -235,7 +235,9 @@ async def test_shootouts_are_played_by_tapping_the_goal(hall, page):
     await has_no_english(page)
     await look(page, "pot-shot")
     while (view := await hall.view(pot))["attempt"]:
-        await tap(button(page, "abajo a la derecha" if view["attempt"]["next"] == "kick" else "arriba a la izq"))
+        await tap(
+            button(page, "abajo a la derecha" if view["attempt"]["next"] == "kick" else "arriba a la izq")
+        )
     last = view["lastAttempt"]
     assert (last["number"], last["playerKicks"] > 1, last["houseKicks"] > 1) == (2, True, True)
     await expect(page.locator(".score b")).to_have_text([str(last["playerGoals"]), str(last["houseGoals"])])
@@ -284,7 +286,10 @@ async def test_rockets_are_loaded_by_sliders_whose_odds_follow_them(hall, page):
     await has_no_english(page)
     await look(page, "rocket-daring")
     await tap(keyed(page, "rocket start"))
-    assert {each["seat"]: each["risk"] for each in (await hall.view(match))["result"]["flights"]} == {0: 4, 1: 1}
+    assert {each["seat"]: each["risk"] for each in (await hall.view(match))["result"]["flights"]} == {
+        0: 4,
+        1: 1,
+    }
     await look(page, "rocket-daring-end")
 
 

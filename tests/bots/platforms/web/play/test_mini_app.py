@@ -59,3 +59,19 @@ async def test_a_link_that_is_passed_on_lets_in_nobody_but_the_groups_members(te
 
     telegram.server.fail("getChatMember", 400, "Bad Request: user not found", times=None)
     assert await refusals(stranger, leaver.user, newcomer.user, ana.user) == [*["not_in_chat"] * 3, None]
+
+
+async def test_a_launch_from_a_cups_private_table_opens_it_and_later_tables_go_to_the_group(telegram):
+    ana, ben = telegram.members("Ana", "Ben")
+    mod = telegram.manager()
+    await mod.says("/tournament new game:rocket")
+    for each in (ana, ben):
+        await each.whispers("/start")
+        await each.says("/tournament join")
+    await mod.says("/tournament start")
+    table = [each for each in ana.direct_messages() if "Play on the board" in each.buttons][-1]
+    launched = await launches(telegram, ana.user, board_link(table))
+    assert [launched["match"]] == telegram.matches()
+    match = (await Tab(telegram, launched["token"]).acts("showdown new"))["match"]
+    await telegram.settle()
+    assert telegram.said(match)

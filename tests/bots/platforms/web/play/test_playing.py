@@ -130,7 +130,8 @@ async def test_a_waiting_page_hears_of_a_new_table_a_move_on_another_worker_and_
         screen = (await tab.presses(match, await waiting))["screen"]
         waiting = await held(tab, screen)
         await ana.says("/showdown join")
-        assert "plan turn 1" in text_of((screen := await waiting)["card"])
+        screen = await waiting
+        assert "plan turn 1" in text_of(screen["card"])
         waiting = await held(tab, screen)
         await other.manager().says("/admin ban Ana")
         assert (await waiting)["status"] == 401
