@@ -44,7 +44,8 @@ def _described(view: FightView, draft: Draft, is_planning: bool, lesson: Lesson 
     has_plan = is_planning or bool(draft.steps)
     return {
         "turn": view["turn"],
-        "heading": captions.turn_count(view["turn"], view["maxTurns"]) if view["turn"] else "",
+        "heading": captions.turn_count(view["turn"], view["maxTurns"]),
+        "hasBegun": view["status"] in ("playing", "finished"),
         "status": _status(view, draft, is_planning),
         "lesson": [lesson.title, *lesson.teaching, lesson.task] if lesson else [],
         "own": draft.seat,

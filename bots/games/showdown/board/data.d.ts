@@ -85,6 +85,7 @@ export interface Choices {
 }
 
 export interface Data {
+  hasBegun: boolean;
   turn: number;
   heading: string;
   status: string;

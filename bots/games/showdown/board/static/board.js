@@ -156,6 +156,7 @@ class Board {
     const { street } = this;
     const { stage, scene, plan, own, choices, map } = this.data;
     const aiming = this.#aiming;
+    street.element.hidden = !this.data.hasBegun; // In a lobby, the card's Join button matters more.
     street.setStage(aiming ? { ...stage, focus: [] } : stage);
     street.setScene(scene);
     street.setPlan(plan, own);
