@@ -2,11 +2,12 @@
 
 import sys
 from dataclasses import replace
+from pathlib import Path
 from types import ModuleType
 
 import pytest
 
-from bots.api import Button, Command, msg
+from bots.api import Board, Button, Command, msg
 from bots.app import open_app
 from bots.cli.doctor import _games
 from bots.gamekit.checks import LONGEST_NAME
@@ -78,6 +79,7 @@ FAULTS = {
     "/acme rematch is declared twice": named("acme", commands=[command("acme rematch")]),
     "1 to 100 characters": named("acme", commands=[command("acme new", "x" * 101)]),
     "/acme new, which is not a command": named("acme", commands=[]),
+    "folder has no board.js": named("acme", board=Board(Path(__file__).parent, describe=None)),
     "more than 5 buttons": named("acme", menu=[Button("Go", "acme new")] * 6),
     "more than 54 bytes": named("acme", menu=[Button("Go", "acme new", {"stake": "1" * 50})]),
 }
