@@ -99,6 +99,7 @@ class Call:
         request = self.request
         in_chat = request.in_public or (replaces and request.on_shared_message)
         is_shared = audience is Audience.PUBLIC or (audience is Audience.ASIDE and in_chat)
+        is_shared = is_shared and not request.signed_in
         return spoken("" if is_shared and request.place else request.language, self.settings.language)
 
     def given(self, *options: str) -> Data:

@@ -51,7 +51,10 @@ class Api:
         if look.tag == body.seen:
             await self.watcher.wait(visitor.signed_in.session.id, look.marks)
             look = await Look.at(await self._visitor(request), body.match)  # The session may have ended.
-        return None if look.tag == body.seen else await look.screen()
+        if look.tag == body.seen:
+            return None
+        with self._limit.timing(visitor.signed_in.visit.player):
+            return await look.screen()
 
     async def act(self, request: web.Request) -> Answer:
         return await acts.act(await self._visitor(request), ActBody.model_validate_json(await request.read()))

@@ -7,7 +7,7 @@ import pytest
 from bots.gamekit.boards import Board
 from bots.gamekit.plugin import Games
 from bots.platforms.web.play import watching
-from bots.platforms.web.play.limits import BURST, PlayerLimit
+from bots.platforms.web.play.limits import BURST, SCREENS_BURST, PlayerLimit
 from bots.platforms.web.throttle import Throttle
 from bots.presentation.text import Who, chips
 from tests.clubs import ConsoleClub, DirectClub
@@ -176,3 +176,26 @@ async def test_a_board_is_worded_for_its_player_and_one_that_fails_leaves_the_ca
     assert (screen["card"]["picture"], screen["words"]["signOut"]) == (None, "Cerrar sesión")
     broken = (await tab.acts("showdown new"))["screen"]
     assert (broken["board"], bool(broken["card"]["picture"])) == (None, True)
+
+
+async def test_a_player_who_asks_for_costly_screens_without_end_slows_only_themselves(settings, tmp_path):
+    spent = []
+
+    async def describe(call, view):
+        spent.append(SCREENS_BURST + 1)
+        return {}
+
+    async with with_site(DirectClub, settings, limit=PlayerLimit(lambda: sum(spent))) as club:
+        games = club.app.services[Games]
+        games["rocket"] = replace(games["rocket"], board=Board(tmp_path, describe))
+        match = (await club.member("Ana").says("/rocket new")).match
+        tabs = [await Tab.of(club, each) for each in club.members("Ana", "Ana", "Ben")]
+        assert [(await tab.screen(match))["status"] for tab in tabs] == [200, 429, 200]
+
+
+async def test_an_answer_that_a_chat_would_share_is_in_the_players_language_and_not_shown_twice(hall):
+    match = await hall.member("ben").opens("/showdown new")
+    tab = await Tab.of(hall, hall.member("ana"))
+    answer = await tab.calls("act", {"Accept-Language": "es"}, key="k" * 16, button=f"show|{match}")
+    assert (answer["shown"], answer["screen"]["match"]) == ("screen", match)
+    assert "wants a gunfight" not in answer["text"]
