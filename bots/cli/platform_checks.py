@@ -8,6 +8,7 @@ from yarl import URL
 from bots.cli import platform_queries as platforms
 from bots.cli.platform_queries import PORTAL, DiscordBot, NoVerdict, TelegramBot, TokenRefused, WebhookInfo
 from bots.cli.terminal import command
+from bots.features.web_play.commands import PLAY_PATH
 from bots.settings.model import Settings
 from bots.settings.tokens import PlatformTitle
 from core.store.findings import Finding, Verdict
@@ -46,6 +47,24 @@ def obstacles(bot: DiscordBot | TelegramBot) -> Iterator[Finding]:
         yield Finding(Verdict.FAILED, "Discord", "The invite link cannot add the bot to a server.", fix)
 
 
+def mini_app(origin: str, bot: TelegramBot) -> Finding:
+    """Whether "Play on the board" opens inside Telegram. Only the bot's owner can set that, in BotFather."""
+    subject, address = "Mini App", origin + PLAY_PATH
+    if not origin.startswith("https:"):
+        text = "Telegram opens only an https address as a Mini App, and PLAYHALL_PUBLIC_URL is not one."
+        return Finding(Verdict.WARNING, subject, text, "Put a proxy with TLS before the site, and name that.")
+    if bot.has_main_web_app:
+        return Finding(
+            Verdict.OK, subject, f"{bot.title} has one. Its address in BotFather must be {address}"
+        )
+    text = f"{bot.title} has no Mini App, so its players get a link to the board instead."
+    fix = (
+        f"Send /mybots to @BotFather, and choose {bot.title}, Bot Settings, Configure Mini App, "
+        f"Enable Mini App. Give it {address} and then restart Playhall."
+    )
+    return Finding(Verdict.WARNING, subject, text, fix)
+
+
 def _discord(settings: Settings, token: str) -> Iterator[Finding]:
     bot = platforms.discord_bot(settings, token)
     yield Finding(Verdict.OK, "Discord", f"The token works. Invite {bot.title} with {bot.invite}")
@@ -70,6 +89,8 @@ def _telegram(settings: Settings, token: str) -> Iterator[Finding]:
     bot = platforms.telegram_bot(settings, token)
     yield Finding(Verdict.OK, "Telegram", f"The token works. Invite {bot.title} with {bot.invite}")
     yield from obstacles(bot)
+    if settings.public_url:
+        yield mini_app(settings.public_url, bot)
     yield _webhook(settings, platforms.telegram_webhook(settings, token))
 
 

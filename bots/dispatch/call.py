@@ -99,6 +99,7 @@ class Call:
         request = self.request
         in_chat = request.in_public or (replaces and request.on_shared_message)
         is_shared = audience is Audience.PUBLIC or (audience is Audience.ASIDE and in_chat)
+        is_shared = is_shared and not request.signed_in
         return spoken("" if is_shared and request.place else request.language, self.settings.language)
 
     def given(self, *options: str) -> Data:
@@ -169,7 +170,7 @@ class Call:
     async def remember(self, name: str, text: str, seconds: int) -> None:
         """Keep something half done, such as a draft, for the caller alone.
 
-        It is encrypted, and may be lost.
+        It is encrypted, and may be lost. With over a day left, it outlives a restart, though not a crash.
         """
         key = f"{name}:{self.player}"
         await self.services.live.remember(key, self.services.vault.pack(text.encode(), key), seconds)
@@ -203,9 +204,8 @@ class Call:
 
     @property
     def payer(self) -> Payer:
-        # The console is its operator's own, and its clock may stand still.
         account = self.request.person.account
-        return Payer(account, self.hall or account, limited=self.request.connection is not None)
+        return Payer(account, self.hall or account, limited=self.request.is_limited)
 
     @contextmanager
     def waiting_long(self) -> Iterator[None]:

@@ -39,6 +39,7 @@ class Player:
     place: Place
     role: Role
     answers: deque = field(default_factory=lambda: deque(maxlen=3))
+    token: str = ""  # Their browser's session.
 
 
 class Players:
@@ -119,6 +120,8 @@ class Players:
             await self._attend(view)
         else:
             player, commands = self._next_moves(view)
+            if not player.token and self._random.random() < 0.3:
+                await self._say(player, "/web")
             for command in commands:
                 await self._say(player, f"{command} match:{ref.id}")
         self._attended[ref] -= 1

@@ -200,6 +200,7 @@ def _command(
         receipt=receipt,
         in_menu=False,
         only_for=ORGANISERS,
+        chat_only=True,
     )
 
 
@@ -282,5 +283,6 @@ def commands(plugins: Sequence[Plugin]) -> list[Command]:
             menu,
             [Tournament(), Number("cancelling", msg("Call it off…"))],
             hidden=True,
+            chat_only=True,
         ),
     ]
