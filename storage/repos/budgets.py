@@ -1,22 +1,29 @@
 """Sliding windows of what has been sent to the platforms."""
 
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, bindparam, delete, func, select
 
 from core.store import writes
+from storage.sql.bulk import insert_all
 from storage.sql.handlers import handles
+from storage.sql.kept import Kept
 from storage.sql.tables import spendings
 
 BUDGET_LOCK = int.from_bytes(b"spending")
+_LOCK = Kept(select(func.pg_advisory_xact_lock(BUDGET_LOCK)))
+_CLEAR = Kept(delete(spendings).where(spendings.c.until <= bindparam("now")))
+_USES = Kept(
+    select(spendings.c.key, spendings.c.until)
+    .where(spendings.c.key.in_(bindparam("keys", expanding=True)))
+    .order_by(spendings.c.until)
+)
 
 
 @handles
 def spend(write: writes.Spend, connection: Connection) -> float:
     if connection.dialect.name == "postgresql":  # One lock will do: platforms allow under 100 sends a second.
-        connection.execute(select(func.pg_advisory_xact_lock(BUDGET_LOCK)))
-    row = spendings.c
-    connection.execute(delete(spendings).where(row.until <= write.now))
-    counted = select(row.key, row.until).where(row.key.in_([limit.key for limit in write.limits]))
-    uses = connection.execute(counted.order_by(row.until)).all()
+        _LOCK.run({}, connection)
+    _CLEAR.run({"now": write.now}, connection)
+    uses = _USES.rows({"keys": [limit.key for limit in write.limits]}, connection)
     free_at = write.now
     for limit in write.limits:
         latest = (
@@ -27,5 +34,5 @@ def spend(write: writes.Spend, connection: Connection) -> float:
             free_at = max(free_at, ends[-limit.most])
     if free_at == write.now:
         rows = [{"key": limit.key, "until": write.now + limit.seconds} for limit in write.limits]
-        connection.execute(insert(spendings), rows)
+        insert_all(spendings, rows, connection)
     return free_at - write.now

@@ -6,13 +6,14 @@ from core.machines import ledger
 from core.store import directory_changes, reads
 from core.store.reads import ClosedAccount
 from storage.sql.handlers import handles
+from storage.sql.kept import Kept
 from storage.sql.tables import UNSETTLED, accounts, presences
 
 WALLET = (
     literal("wallet:", String) + presences.c.hall + ":" + presences.c.player
 )  # As `ledger.wallet` has it.
-_OWED = select(accounts).where(UNSETTLED).limit(bindparam("limit"))
-_OWED_TO = _OWED.where(accounts.c.heir == bindparam("heir"))
+_OWED = Kept(select(accounts).where(UNSETTLED).limit(bindparam("limit")))
+_OWED_TO = Kept(_OWED.statement.where(accounts.c.heir == bindparam("heir")))
 
 
 def close_wallets(whose: ColumnElement[bool], heir: ColumnElement[str], connection: Connection) -> None:
@@ -38,7 +39,7 @@ def handed_over(change: directory_changes.HandedOver, connection: Connection) ->
 
 @handles
 def read_closed_accounts(query: reads.ClosedAccounts, connection: Connection) -> list[ClosedAccount]:
-    rows = connection.execute(_OWED_TO if query.heir else _OWED, vars(query))
+    rows = (_OWED_TO if query.heir else _OWED).rows(vars(query), connection)
     return [ClosedAccount(row.id, row.heir, row.balance) for row in rows]
 
 

@@ -13,14 +13,17 @@ from storage.repos.outbox import add_notices
 from storage.repos.tallies import Recount
 from storage.repos.timers import is_cut_off, outages_since, timer_values
 from storage.sql.bulk import insert_all
+from storage.sql.kept import Kept
 from storage.sql.tables import accounts, journal, listings, machines, postings, receipts, timers
 
-_UPDATE_MACHINE = update(machines).where(machines.c.ref == bindparam("key"))
-_UPDATE_ACCOUNT = update(accounts).where(accounts.c.id == bindparam("key"))
-_UNSET = delete(timers).where(timers.c.owner.in_(bindparam("owners", expanding=True)))
-_SPEND = delete(timers).where(timers.c.id.in_(bindparam("fired", expanding=True)))
-_UNLIST = delete(listings).where(
-    *(listings.c[name] == bindparam(name) for name in ("ref", "board", "tag", "player"))
+_UPDATE_MACHINE = Kept(update(machines).where(machines.c.ref == bindparam("key")))
+_UPDATE_ACCOUNT = Kept(update(accounts).where(accounts.c.id == bindparam("key")))
+_UNSET = Kept(delete(timers).where(timers.c.owner.in_(bindparam("owners", expanding=True))))
+_SPEND = Kept(delete(timers).where(timers.c.id.in_(bindparam("fired", expanding=True))))
+_UNLIST = Kept(
+    delete(listings).where(
+        *(listings.c[name] == bindparam(name) for name in ("ref", "board", "tag", "player"))
+    )
 )
 
 
@@ -105,14 +108,13 @@ def _lookup(
 ) -> dict[str, Any]:
     if not keys:
         return {}
-    rows = connection.execute(_finding(key, value, lock), {"keys": list(keys)}).all()
-    return {row[0]: row[1] for row in rows}
+    return dict(_finding(key, value, lock).rows({"keys": list(keys)}, connection))
 
 
 @cache
-def _finding(key: Column[str], value: Column[Any], lock: bool) -> Any:
+def _finding(key: Column[str], value: Column[Any], lock: bool) -> Kept:
     query = select(key, value).where(key.in_(bindparam("keys", expanding=True)))
-    return query.order_by(key).with_for_update() if lock else query
+    return Kept(query.order_by(key).with_for_update() if lock else query)
 
 
 def _values(row: Any) -> dict[str, Any]:
@@ -144,14 +146,12 @@ def _write_machines(writes: Sequence[StateWrite], connection: Connection) -> Non
             }
             new.append(fixed | values)
     insert_all(machines, sorted(new, key=lambda row: str(row["ref"])), connection)
-    if changed:
-        connection.execute(_UPDATE_MACHINE, changed)
+    _UPDATE_MACHINE.run_each(changed, connection)
 
 
 def _write_listings(writes: Sequence[StateWrite], connection: Connection) -> None:
     gone = [{"ref": str(write.stored.ref), **_values(row)} for write in writes for row in write.unlisted]
-    if gone:
-        connection.execute(_UNLIST, gone)
+    _UNLIST.run_each(gone, connection)
     rows = [
         {"ref": str(write.stored.ref), "hall": write.stored.hall, **_values(row)}
         for write in writes
@@ -162,9 +162,9 @@ def _write_listings(writes: Sequence[StateWrite], connection: Connection) -> Non
 
 def _write_timers(changes: Sequence[Change], writes: Sequence[StateWrite], connection: Connection) -> None:
     if owners := [str(write.stored.ref) for write in writes if write.outages_known_until is not None]:
-        connection.execute(_UNSET, {"owners": owners})
+        _UNSET.run({"owners": owners}, connection)
     if fired := [change.fires for change in changes if change.fires]:
-        connection.execute(_SPEND, {"fired": fired})
+        _SPEND.run({"fired": fired}, connection)
     rows = [row for write in writes for row in write.timers] + [
         row for change in changes for row in change.sends
     ]
@@ -187,6 +187,6 @@ def _write_ledger(changes: Sequence[Change], opening: dict[str, int], connection
         if account not in opening
     ]
     insert_all(accounts, new, connection)
-    if changed := [{"key": key, "balance": balance} for key, balance in balances.items() if key in opening]:
-        connection.execute(_UPDATE_ACCOUNT, changed)
+    changed = [{"key": key, "balance": balance} for key, balance in balances.items() if key in opening]
+    _UPDATE_ACCOUNT.run_each(changed, connection)
     insert_all(postings, rows, connection)

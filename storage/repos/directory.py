@@ -9,6 +9,7 @@ from core.store import reads, writes
 from core.store.directory import NO_HALL, PRIVATE_ROOM, Channel, Person, Place, Visit, name_key
 from storage.repos.outbox import channel_of
 from storage.sql.handlers import gathers, handles
+from storage.sql.kept import Kept
 from storage.sql.rows import CHANNELS_CHAT, CHANNELS_WITH_CHATS, change, change_or_add, find_or_add, matching
 from storage.sql.tables import attendances, channels, chats, identities, listings, machines, presences
 
@@ -17,7 +18,7 @@ ACTIVITY_SECONDS = 3600
 MOST_VALUES = 10_000  # In one statement; SQLite takes 32,766.
 
 _ITS_ACCOUNT = and_(attendances.c.platform == identities.c.platform, attendances.c.account == identities.c.id)
-_RECOGNISE = (
+_RECOGNISE = Kept(
     select(
         *(identities.c.id, attendances.c.active_at),
         *(channels.c.chat, channels.c.room, presences.c.name, attendances.c.handle),
@@ -38,14 +39,14 @@ _RECOGNISE = (
         ~presences.c.has_left,
     )
 )
-_BY_HANDLE = (
+_BY_HANDLE = Kept(
     select(attendances.c.chat, attendances.c.handle, identities.c.player)
     .join(identities, _ITS_ACCOUNT)
     .where(
         attendances.c.chat == bindparam("chat"), attendances.c.handle.in_(bindparam("keys", expanding=True))
     )
 )
-_BY_NAME = (
+_BY_NAME = Kept(
     select(presences.c.player)
     .where(presences.c.hall == bindparam("hall"), presences.c.name_key == bindparam("key"))
     .limit(2)
@@ -61,9 +62,9 @@ def recognise(asked: Sequence[reads.Recognise], connection: Connection) -> list[
     known = {}
     for platform in {query.person.platform for query in asked}:
         people = [query.person.id for query in asked if query.person.platform == platform]
-        for account, active_at, *held in connection.execute(
-            _RECOGNISE, {"platform": platform, "people": people}
-        ).all():
+        for account, active_at, *held in _RECOGNISE.rows(
+            {"platform": platform, "people": people}, connection
+        ):
             known[platform, account, *held[:4]] = active_at, Visit(*held[4:])
     visits: list[Visit | None] = []
     for query in asked:
@@ -194,14 +195,14 @@ def read_home_channel(query: reads.HomeChannel, connection: Connection) -> Chann
     return channel_of(row, row.route) if row else None
 
 
-def _names(*conditions: ColumnElement[bool]) -> Any:
+def _names(*conditions: ColumnElement[bool]) -> Kept:
     account = and_(identities.c.player == presences.c.player, identities.c.platform == bindparam("platform"))
     worn = and_(
         listings.c.hall == presences.c.hall,
         listings.c.player == presences.c.player,
         listings.c.board == reads.TITLE_BOARD,
     )
-    return (
+    return Kept(
         select(presences.c.hall, presences.c.player, presences.c.name, identities.c.id, presences.c.heir)
         .add_columns(listings.c.tag, listings.c.rank)
         .select_from(presences.outerjoin(identities, and_(account, *conditions)).outerjoin(listings, worn))
@@ -229,9 +230,7 @@ def read_names(asked: Sequence[reads.Names], connection: Connection) -> list[dic
         shared = {"halls": list({query.hall for query in alike}), "platform": platform, "chat": chat}
         for first in range(0, len(players), MOST_VALUES):
             values = shared | {"players": players[first : first + MOST_VALUES]}
-            for hall, player, *held in connection.execute(
-                _NAMES if chat is None else _NAMES_IN_CHAT, values
-            ).all():
+            for hall, player, *held in (_NAMES if chat is None else _NAMES_IN_CHAT).rows(values, connection):
                 found[platform, chat, hall, player] = reads.Named(*held)
     return [
         {
@@ -249,13 +248,13 @@ def find_players(asked: Sequence[reads.FindPlayers], connection: Connection) -> 
     handled = {}
     for chat in {query.chat for query in asked}:  # On another platform the same handle may be another person.
         wanted = [key for query, key in zip(asked, keys, strict=True) if key and query.chat == chat]
-        for _, handle, player in connection.execute(_BY_HANDLE, {"chat": chat, "keys": wanted}).all():
+        for _, handle, player in _BY_HANDLE.rows({"chat": chat, "keys": wanted}, connection):
             handled[chat, handle] = [player]
 
     def named(query: reads.FindPlayers, key: str) -> list[str]:
         if not key or query.name.startswith("@"):
             return []
-        return list(connection.scalars(_BY_NAME, {"hall": query.hall, "key": key}))
+        return _BY_NAME.column({"hall": query.hall, "key": key}, connection)
 
     return [
         handled.get((query.chat, key)) or named(query, key) for query, key in zip(asked, keys, strict=True)

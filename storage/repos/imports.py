@@ -11,11 +11,13 @@ from core.store import imports
 from core.store.imports import Import, ImportedRow
 from storage.sql.bulk import insert_all
 from storage.sql.handlers import gathers, handles
+from storage.sql.kept import Kept
 from storage.sql.rows import change, change_or_add, find, remove
 from storage.sql.tables import identities, imported, importings, offers, presences, resettings, tombstones
 
 _MARKS: Any = bindparam("marks", expanding=True)
 _UNDER_WAY = select(importings).where(importings.c.expires.is_(None)).order_by(importings.c.id)
+_ALL_UNDER_WAY = Kept(_UNDER_WAY)
 _ROWS = select(*(imported.c[each.name] for each in fields(ImportedRow))).where(imported.c.mark.in_(_MARKS))
 # By way of the imports, which are few, since offers have no index by mark alone.
 _OFFERED = and_(offers.c.importing.in_(select(importings.c.id)), offers.c.mark.in_(_MARKS))
@@ -89,7 +91,7 @@ def refuse_if_importing(hall: str, connection: Connection) -> None:
 
 @gathers
 def read_under_way(asked: Sequence[imports.ImportsUnderWay], connection: Connection) -> list[list[Import]]:
-    return [[Import(**row._asdict()) for row in connection.execute(_UNDER_WAY)]] * len(asked)
+    return [[Import(**row._asdict()) for row in _ALL_UNDER_WAY.rows({}, connection)]] * len(asked)
 
 
 @handles

@@ -12,10 +12,11 @@ from core.store import reads
 from storage.repos.machines import journal_row, stored
 from storage.repos.tallies import miscounts
 from storage.sql.handlers import gathers, handles
+from storage.sql.kept import Kept
 from storage.sql.tables import accounts, journal, machines, postings, timers
 
-_BALANCES = select(accounts.c.id, accounts.c.balance).where(
-    accounts.c.id.in_(bindparam("ids", expanding=True))
+_BALANCES = Kept(
+    select(accounts.c.id, accounts.c.balance).where(accounts.c.id.in_(bindparam("ids", expanding=True)))
 )
 
 
@@ -32,8 +33,7 @@ def first_posting_since(moment: int, connection: Connection) -> int:
 
 @gathers
 def read_balances(asked: Sequence[reads.Balance], connection: Connection) -> list[int]:
-    rows = connection.execute(_BALANCES, {"ids": [query.account for query in asked]}).all()
-    held = {row.id: row.balance for row in rows}
+    held = dict(_BALANCES.rows({"ids": [query.account for query in asked]}, connection))
     return [held.get(query.account, 0) for query in asked]
 
 

@@ -12,20 +12,29 @@ from core.store.port import JournalRow, Stored
 from core.store.web_sessions import Revisions
 from storage.repos.timers import LAST_OUTAGE, outages_since
 from storage.sql.handlers import gathers, handles
+from storage.sql.kept import Kept
 from storage.sql.tables import PUBLIC, journal, listings, machines, notes, postings, receipts
 
-_LOAD = select(machines, LAST_OUTAGE.label("last_outage")).where(
-    machines.c.ref.in_(bindparam("refs", expanding=True))
+_LOAD = Kept(
+    select(machines, LAST_OUTAGE.label("last_outage")).where(
+        machines.c.ref.in_(bindparam("refs", expanding=True))
+    )
 )
-_REVISIONS = select(machines.c.ref, machines.c.rev).where(
-    machines.c.ref.in_(bindparam("refs", expanding=True))
+_REVISIONS = Kept(
+    select(machines.c.ref, machines.c.rev).where(machines.c.ref.in_(bindparam("refs", expanding=True)))
 )
 REFS_AT_ONCE = 10_000  # SQLite takes 32,766 values in a statement.
-_NEXT_MARKED = (
+_NEXT_MARKED = Kept(
     select(journal)
     .where(journal.c.ref == bindparam("ref"), journal.c.rev > bindparam("rev"), journal.c.mark.is_not(None))
     .order_by(journal.c.rev)
     .limit(1)
+)
+_MARKED = Kept(
+    select(journal)
+    .where(journal.c.ref == bindparam("ref"), journal.c.mark >= bindparam("since"))
+    .order_by(journal.c.mark)
+    .limit(bindparam("limit"))
 )
 
 
@@ -42,7 +51,7 @@ def journal_row(row: Row[Any]) -> JournalRow:
 @gathers
 def load(refs: Sequence[Ref], connection: Connection) -> list[Stored | None]:
     names = list(map(str, refs))
-    rows = connection.execute(_LOAD, {"refs": list(set(names))}).all()
+    rows = _LOAD.rows({"refs": list(set(names))}, connection)
     timed = (row for row in rows if row.watched_since is not None)
     watched = {row.ref: row.watched_since for row in timed if (row.last_outage or 0) > row.watched_since}
     outages = outages_since(watched, connection)
@@ -57,7 +66,7 @@ def read_revisions(query: Revisions, connection: Connection) -> dict[Ref, int]:
     return {
         refs[name]: rev
         for first in range(0, len(names), REFS_AT_ONCE)
-        for name, rev in connection.execute(_REVISIONS, {"refs": names[first : first + REFS_AT_ONCE]})
+        for name, rev in _REVISIONS.rows({"refs": names[first : first + REFS_AT_ONCE]}, connection)
     }
 
 
@@ -86,8 +95,7 @@ def read_answered(query: reads.Answered, connection: Connection) -> set[str]:
 
 @handles
 def read_marked(query: reads.Marked, connection: Connection) -> list[JournalRow]:
-    rows = select(journal).where(journal.c.ref == str(query.ref), journal.c.mark >= query.since)
-    return [journal_row(row) for row in connection.execute(rows.order_by(journal.c.mark).limit(query.limit))]
+    return [journal_row(row) for row in _MARKED.rows(vars(query) | {"ref": str(query.ref)}, connection)]
 
 
 @handles
@@ -110,12 +118,14 @@ def read_listed(asked: Sequence[reads.Listed], connection: Connection) -> list[l
             bool(query.player),
             query.by_people,
         )
-        found.append([Ref.parse(ref) for ref in connection.scalars(statement, vars(query))])
+        found.append([Ref.parse(ref) for ref in statement.column(vars(query), connection)])
     return found
 
 
 @cache
-def _listed(boards: tuple[str, ...], by_tag: bool, by_channel: bool, by_player: bool, by_people: bool) -> Any:
+def _listed(
+    boards: tuple[str, ...], by_tag: bool, by_channel: bool, by_player: bool, by_people: bool
+) -> Kept:
     row = listings.c
     keys = ["hall", "player", *["tag"] * by_tag, *["channel"] * by_channel]
     found = select(row.ref).where(
@@ -128,7 +138,7 @@ def _listed(boards: tuple[str, ...], by_tag: bool, by_channel: bool, by_player: 
         found = found.order_by(row.urgent.desc())
     if len(boards) > 1:
         found = found.order_by(case({board: index for index, board in enumerate(boards)}, value=row.board))
-    return (
+    return Kept(
         found.order_by(row.rank.desc(), row.id.desc()).offset(bindparam("offset")).limit(bindparam("limit"))
     )
 
@@ -141,7 +151,7 @@ def read_rounds_staked(query: reads.RoundsStaked, connection: Connection) -> lis
         paid.account == query.wallet, paid.reason == "stake", paid.rev > 1, game.in_(query.games)
     )
     found = connection.execute(stakes.order_by(paid.id.desc()).offset(query.offset).limit(query.limit)).all()
-    endings = (connection.execute(_NEXT_MARKED, {"ref": ref, "rev": rev}).first() for ref, rev in found)
+    endings = (_NEXT_MARKED.first({"ref": ref, "rev": rev}, connection) for ref, rev in found)
     return [journal_row(each) if each else None for each in endings]
 
 

@@ -8,9 +8,10 @@ from sqlalchemy import Connection, and_, bindparam, or_, select
 from core.halls.mirrors import mirror_id, with_mirrors
 from core.store.directory import PRIVATE_ROOM
 from core.store.port import NoticeRow
+from storage.sql.kept import Kept
 from storage.sql.tables import channels, chats
 
-_OTHER_CHATS = (
+_OTHER_CHATS = Kept(
     select(channels.c.id, chats.c.announces)
     .join(
         chats,
@@ -24,8 +25,8 @@ _OTHER_CHATS = (
 
 def mirrored(notices: Sequence[NoticeRow], connection: Connection) -> list[NoticeRow]:
     others = defaultdict(list)
-    for row in connection.execute(
-        _OTHER_CHATS, {"channels": list({each.beside or each.channel for each in notices})}
+    for row in _OTHER_CHATS.rows(
+        {"channels": list({each.beside or each.channel for each in notices})}, connection
     ):
         others[row.id].append(row.announces)
     if not others:

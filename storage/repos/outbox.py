@@ -19,14 +19,17 @@ from storage.repos.mirrors import mirrored
 from storage.repos.timers import is_away, timer_values
 from storage.sql.bulk import insert_all
 from storage.sql.handlers import gathers, handles
+from storage.sql.kept import Kept
 from storage.sql.rows import change, find, matching, remove
 from storage.sql.tables import FOR_GOOD, cards, channels, notices, timers
 
 NONCE_BYTES = 12  # 24 hex digits; Discord allows 25 characters.
 CALLS = tuple[reads.PostedCall, ...]
 
-_SHOWING = select(cards.c.ref, cards.c.channel).where(cards.c.ref.in_(bindparam("refs", expanding=True)))
-_READY = (
+_SHOWING = Kept(
+    select(cards.c.ref, cards.c.channel).where(cards.c.ref.in_(bindparam("refs", expanding=True)))
+)
+_READY = Kept(
     select(channels)
     .where(
         channels.c.id.in_(select(notices.c.channel).where(notices.c.not_before <= bindparam("second"))),
@@ -40,19 +43,22 @@ _READY = (
     .limit(bindparam("limit"))
     .with_for_update(skip_locked=True)
 )
-_LEASE = update(channels).where(channels.c.id.in_(bindparam("found", expanding=True)))
-_OLDEST = (
+_LEASE = Kept(update(channels).where(channels.c.id.in_(bindparam("found", expanding=True))))
+_OLDEST = Kept(
     select(notices)
     .where(notices.c.channel == bindparam("channel"), notices.c.not_before <= bindparam("second"))
     .order_by(notices.c.id)
     .limit(bindparam("limit"))
 )
-_RENEW = (
+_RENEW = Kept(
     update(channels)
     .where(channels.c.id == bindparam("channel"), channels.c.holder == bindparam("by"))
     .returning(channels.c.hall, channels.c.closed_until)
 )
-_SETTLED = delete(notices).where(notices.c.id.in_(bindparam("ids", expanding=True))).returning(notices)
+_CHANGE = Kept(update(notices).where(notices.c.id.in_(bindparam("ids", expanding=True))))
+_SETTLED = Kept(
+    delete(notices).where(notices.c.id.in_(bindparam("ids", expanding=True))).returning(*notices.c)
+)
 
 
 def channel_of(row: Row[Any], route: int = 0) -> Channel:
@@ -68,7 +74,7 @@ def add_notices(owed: Sequence[NoticeRow], connection: Connection) -> None:
     _add_side_rooms({notice.channel: notice.beside for notice in owed if notice.beside}, connection)
     showing = defaultdict(list)
     if refs := {str(notice.ref) for notice in owed if notice.event is None}:
-        for row in connection.execute(_SHOWING, {"refs": list(refs)}):
+        for row in _SHOWING.rows({"refs": list(refs)}, connection):
             showing[row.ref].append(row.channel)
     insert_all(notices, [_values(notice) for notice in with_every_card(owed, showing)], connection)
 
@@ -143,7 +149,7 @@ def lease_channels(write: writes.LeaseChannels, connection: Connection) -> list[
             "limit": write.limit - len(found),
         }
         passed_over = False
-        for each in connection.execute(_READY, asked).all():
+        for each in _READY.rows(asked, connection):
             shares[each.hall] += 1
             if shares[each.hall] > write.per_hall:
                 passed_over = True
@@ -151,7 +157,7 @@ def lease_channels(write: writes.LeaseChannels, connection: Connection) -> list[
                 found.append(channel_of(each))
     if found:
         lease = {"holder": write.holder, "leased_until": write.until}
-        connection.execute(_LEASE, {"found": [channel.id for channel in found], **lease})
+        _LEASE.run({"found": [channel.id for channel in found], **lease}, connection)
     return found
 
 
@@ -172,7 +178,7 @@ def _backlog(query: reads.Backlog, connection: Connection) -> list[reads.QueuedN
             row.at,
             json.loads(row.about) if row.about else None,
         )
-        for row in connection.execute(_OLDEST, vars(query) | {"second": int(query.now)}).all()
+        for row in _OLDEST.rows(vars(query) | {"second": int(query.now)}, connection)
     ]
 
 
@@ -199,7 +205,7 @@ def _live_card(ref: Ref, channel: str, connection: Connection) -> reads.PostedCa
 @handles
 def settle(write: writes.Settle, connection: Connection) -> bool:
     renewal = {"channel": write.channel, "by": write.holder, "leased_until": write.until}
-    hall, closed_until = connection.execute(_RENEW, renewal).first() or (None, 0)
+    hall, closed_until = _RENEW.first(renewal, connection) or (None, 0)
     if hall is None or (write.as_closed and closed_until <= write.now):
         if write.shown and write.shown.card:
             _redraw(write.shown.ref, write.channel, write.shown.card, write.now, connection)
@@ -216,7 +222,7 @@ def settle(write: writes.Settle, connection: Connection) -> bool:
             kept["event"] = to_json(Event, write.rest)
         elif write.put_off:
             kept |= {"not_before": write.put_off.until, "about": json.dumps(write.put_off.about).encode()}
-        connection.execute(update(notices).where(notices.c.id.in_(write.notices)).values(kept))
+        _CHANGE.run({"ids": list(write.notices), **kept}, connection)
         return True
     remove_notices(write.notices, hall, write.now, connection, given_up=write.given_up)
     return True
@@ -226,7 +232,7 @@ def remove_notices(
     ids: Sequence[int], hall: str, now: int, connection: Connection, *, given_up: bool
 ) -> None:
     """Take notices out of the outbox. One that is given up goes to its fallback; else its move falls due."""
-    for row in connection.execute(_SETTLED, {"ids": list(ids)}).all():
+    for row in _SETTLED.rows({"ids": list(ids)}, connection):
         then = row.then_id and TimerRow(row.then_id, hall, Ref.parse(row.then_target), now, row.then_blob)
         if given_up and row.fallback:
             event = from_json(Event, row.event) if row.event else None
@@ -239,7 +245,7 @@ def remove_notices(
                 connection,
             )
         elif then and not _is_still_owed(then, now, connection):
-            connection.execute(insert(timers), timer_values(then))
+            insert_all(timers, [timer_values(then)], connection)
 
 
 def _redraw(ref: Ref, channel: str, edited: reads.PostedCard, now: int, connection: Connection) -> None:
@@ -249,7 +255,7 @@ def _redraw(ref: Ref, channel: str, edited: reads.PostedCard, now: int, connecti
     """
     # The notice names the message, since whoever has the lease now may yet overwrite the card's row.
     about = reads.LateEdit(message=edited.message, hasPicture=edited.has_picture)
-    connection.execute(insert(notices), _values(NoticeRow(channel, ref, now, about={"lateEdit": about})))
+    insert_all(notices, [_values(NoticeRow(channel, ref, now, about={"lateEdit": about}))], connection)
 
 
 def _is_still_owed(then: TimerRow, now: int, connection: Connection) -> bool:
@@ -291,7 +297,7 @@ def adopt_card(write: writes.AdoptCard, connection: Connection) -> reads.PostedC
         connection,
     )
     # The match may have moved on since the reply was drawn.
-    connection.execute(insert(notices), _values(NoticeRow(write.channel, write.ref, write.now)))
+    insert_all(notices, [_values(NoticeRow(write.channel, write.ref, write.now))], connection)
     return replaced
 
 

@@ -14,10 +14,11 @@ from storage.repos.closed_accounts import WALLET
 from storage.repos.dealings import HOLDERS
 from storage.repos.imports import refuse_if_importing
 from storage.sql.handlers import gathers, handles
+from storage.sql.kept import Kept
 from storage.sql.rows import matching
 from storage.sql.tables import accounts, imported, machines, presences, resettings
 
-_UNDER_WAY = select(resettings).order_by(resettings.c.hall)
+_UNDER_WAY = Kept(select(resettings).order_by(resettings.c.hall))
 
 
 @handles
@@ -32,7 +33,7 @@ def start_reset(start: resets.StartReset, connection: Connection) -> None:
 def read_resets(
     asked: Sequence[resets.ResetsUnderWay], connection: Connection
 ) -> list[list[resets.Resetting]]:
-    return [[resets.Resetting(**row._asdict()) for row in connection.execute(_UNDER_WAY)]] * len(asked)
+    return [[resets.Resetting(**row._asdict()) for row in _UNDER_WAY.rows({}, connection)]] * len(asked)
 
 
 @handles

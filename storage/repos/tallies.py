@@ -14,6 +14,7 @@ from sqlalchemy import Connection, Select, bindparam, func, literal, literal_col
 
 from core.machines import ledger
 from core.store.port import StateWrite
+from storage.sql.kept import Kept
 from storage.sql.tables import FUNDED, RANKED, accounts, listings, tallies
 
 # The stored rows depend on these, so a change needs a migration.
@@ -28,24 +29,31 @@ class Board(NamedTuple):
     tag: str = ""
 
 
-# As text, because SQLAlchemy would compile its own upsert afresh for every group.
-_ADD = text(
-    "INSERT INTO tally (hall, board, tag, level, bucket, players) "
-    "VALUES (:hall, :board, :tag, :level, :bucket, :players) "
-    "ON CONFLICT (hall, board, tag, level, bucket) DO UPDATE SET players = tally.players + excluded.players"
+# As text, because SQLAlchemy has a different upsert for each database.
+_ADD = Kept(
+    text(
+        "INSERT INTO tally (hall, board, tag, level, bucket, players) "
+        "VALUES (:hall, :board, :tag, :level, :bucket, :players) "
+        "ON CONFLICT (hall, board, tag, level, bucket) "
+        "DO UPDATE SET players = tally.players + excluded.players"
+    )
 )
-_LISTED = select(listings.c.ref, listings.c.hall, listings.c.board, listings.c.tag, listings.c.rank).where(
-    listings.c.ref.in_(bindparam("refs", expanding=True))
+_LISTED = Kept(
+    select(listings.c.ref, listings.c.hall, listings.c.board, listings.c.tag, listings.c.rank).where(
+        listings.c.ref.in_(bindparam("refs", expanding=True))
+    )
 )
-_AHEAD = union_all(
-    *(
-        select(func.sum(tallies.c.players)).where(
-            *(tallies.c[name] == bindparam(name) for name in Board._fields),
-            tallies.c.level == literal_column(str(level)),
-            tallies.c.bucket > bindparam(f"own_{level}"),
-            tallies.c.bucket <= bindparam(f"last_{level}"),
+_AHEAD = Kept(
+    union_all(
+        *(
+            select(func.sum(tallies.c.players)).where(
+                *(tallies.c[name] == bindparam(name) for name in Board._fields),
+                tallies.c.level == literal_column(str(level)),
+                tallies.c.bucket > bindparam(f"own_{level}"),
+                tallies.c.bucket <= bindparam(f"last_{level}"),
+            )
+            for level in range(LEVELS)
         )
-        for level in range(LEVELS)
     )
 )
 
@@ -58,7 +66,7 @@ def players_ahead(board: Board, score: int, connection: Connection) -> int:
         asked[f"own_{level}"] = bucket
         # The top level has no parent, so there a negative score's siblings go on past zero.
         asked[f"last_{level}"] = bucket | last_sibling if level < LEVELS - 1 else last_sibling
-    return sum(players or 0 for players in connection.scalars(_AHEAD, asked))
+    return sum(players or 0 for players in _AHEAD.column(asked, connection))
 
 
 class Recount:
@@ -87,15 +95,14 @@ class Recount:
         if not gone:
             return
         # An earlier release may have listed the same state differently, so take off what is really there.
-        for old in connection.execute(_LISTED, {"refs": [ref for ref, _, _ in gone]}):
+        for old in _LISTED.rows({"refs": [ref for ref, _, _ in gone]}, connection):
             if (old.ref, old.board, old.tag) in gone:
                 self._scores[Board(old.hall, old.board, old.tag)][old.rank] -= 1
 
     def write(self, connection: Connection) -> None:
         # Every worker writes in this order, so none waits in a circle.
         rows = [row for board, scores in sorted(self._scores.items()) for row in _rows(board, scores)]
-        if rows:
-            connection.execute(_ADD, rows)
+        _ADD.run_each(rows, connection)
 
 
 def _rows(board: Board, changes: Counter[int]) -> Iterator[dict[str, Any]]:

@@ -27,6 +27,7 @@ from core.machines.machine import Ref
 from core.store import reads, writes
 from core.store.port import Stored, TimerRow
 from storage.sql.handlers import handles
+from storage.sql.kept import Kept
 from storage.sql.rows import CHANNELS_CHAT
 from storage.sql.tables import (
     FOR_GOOD,
@@ -97,7 +98,7 @@ def _silent(hall: ColumnElement[str], ref: ColumnElement[str], before: ColumnEle
 LAST_OUTAGE = select(func.max(outages.alias("every").c.ended)).scalar_subquery()
 _BEAT_DUE = heartbeats.c.at + writes.HOLD_SECONDS
 # A machine's outages wait until all its connections are back, since a clock can take overlaps only together.
-_OUTAGES = (
+_OUTAGES = Kept(
     select(machines.c.ref, outages.c.started, outages.c.ended)
     .select_from(machines)
     .join(chats, chats.c.hall == machines.c.hall)
@@ -108,8 +109,8 @@ _OUTAGES = (
 )
 # Also by the last outage's end, so a machine whose outage waits is held even if this clock is behind.
 _IS_LATE = or_(bindparam("second") > _BEAT_DUE, LAST_OUTAGE > _BEAT_DUE)
-_IS_CUT_OFF = _silent(bindparam("hall"), bindparam("ref"), _IS_LATE).limit(1)
-_DUE = (
+_IS_CUT_OFF = Kept(_silent(bindparam("hall"), bindparam("ref"), _IS_LATE).limit(1))
+_DUE = Kept(
     select(timers)
     .where(timers.c.at <= bindparam("second"), timers.c.leased_until <= bindparam("now"))
     .where(timers.c.failures < writes.PARKED_AFTER)
@@ -118,7 +119,10 @@ _DUE = (
     .limit(bindparam("limit"))
     .with_for_update(skip_locked=True, of=timers)
 )
-_LEASE = update(timers).where(timers.c.id.in_(bindparam("ids", expanding=True)))
+_LEASE = Kept(update(timers).where(timers.c.id.in_(bindparam("ids", expanding=True))))
+_ITS_OWN = [heartbeats.c[name] == bindparam(f"its_{name}") for name in ("platform", "shard", "shards")]
+_LAST_BEAT = Kept(select(heartbeats.c.at).where(*_ITS_OWN).with_for_update())
+_BEAT = Kept(update(heartbeats).where(*_ITS_OWN))
 
 
 def is_away(channel: ColumnElement[str], now: int) -> ColumnElement[bool]:
@@ -144,7 +148,7 @@ def outages_since(watched: Mapping[str, int], connection: Connection) -> dict[st
     found: dict[str, list[tuple[int, int]]] = {}
     if watched:
         asked = {"refs": list(watched), "since": min(watched.values())}
-        for ref, started, ended in connection.execute(_OUTAGES, asked).all():
+        for ref, started, ended in _OUTAGES.rows(asked, connection):
             if ended > watched[ref]:
                 found.setdefault(ref, []).append((started, ended))
     return found
@@ -153,8 +157,8 @@ def outages_since(watched: Mapping[str, int], connection: Connection) -> dict[st
 @handles
 def beat(write: writes.Beat, connection: Connection) -> None:
     line, row = write.connection, heartbeats.c
-    mine = and_(row.platform == line.platform, row.shard == line.shard, row.shards == line.shards)
-    last = connection.scalar(select(row.at).where(mine).with_for_update())
+    mine = {"its_platform": line.platform, "its_shard": line.shard, "its_shards": line.shards}
+    [last] = _LAST_BEAT.first(mine, connection) or [None]
     if last is None:
         # The number of shards is new, so each of them starts from the longest silence among the old ones.
         last = connection.scalar(select(func.min(row.at)).where(row.platform == line.platform)) or write.now
@@ -170,7 +174,7 @@ def beat(write: writes.Beat, connection: Connection) -> None:
         # A write that was prepared while the clock was ahead can land after the rewind.
         _shorten_waits(write.now, writes.LONGEST_WAIT_SECONDS, connection, timers.c.at <= write.now)
     if write.now > last:
-        connection.execute(update(heartbeats).where(mine).values(at=write.now))
+        _BEAT.run(mine | {"at": write.now}, connection)
 
 
 def _rewind(now: int, connection: Connection) -> None:
@@ -232,16 +236,16 @@ def read_parked_timers(query: reads.ParkedTimers, connection: Connection) -> lis
 
 @handles
 def lease_timers(write: writes.LeaseTimers, connection: Connection) -> list[TimerRow]:
-    rows = connection.execute(_DUE, {"second": int(write.now), "now": write.now, "limit": write.limit}).all()
+    rows = _DUE.rows({"second": int(write.now), "now": write.now, "limit": write.limit}, connection)
     if rows:
-        connection.execute(_LEASE, {"ids": [row.id for row in rows], "leased_until": write.until})
+        _LEASE.run({"ids": [row.id for row in rows], "leased_until": write.until}, connection)
     return [TimerRow(row.id, row.hall, Ref.parse(row.target), row.at, row.blob) for row in rows]
 
 
 def is_cut_off(machine: Stored, at: int, connection: Connection) -> bool:
     """Whether a connection that a machine's players use had fallen silent by then."""
     asked = {"hall": machine.hall, "ref": str(machine.ref), "second": at}
-    return connection.scalar(_IS_CUT_OFF, asked) is not None
+    return _IS_CUT_OFF.first(asked, connection) is not None
 
 
 @handles

@@ -8,11 +8,12 @@ from sqlalchemy import Connection, and_, bindparam, delete, insert, select, upda
 from core.store import web_sessions as asks
 from core.store.directory import Person, Place, Visit
 from storage.sql.handlers import gathers, handles
+from storage.sql.kept import Kept
 from storage.sql.rows import CHANNELS_CHAT, matching
 from storage.sql.tables import attendances, channels, chats, identities, web_sessions
 
 _own = web_sessions.c
-_FIND = (
+_FIND = Kept(
     select(web_sessions, channels.c.platform, channels.c.chat, channels.c.room, chats.c.route, chats.c.key)
     .add_columns(attendances.c.account)
     .join(channels, channels.c.id == _own.channel)
@@ -65,12 +66,12 @@ def end_sessions(write: asks.EndSessions, connection: Connection) -> None:
 def find_sessions(asked: Sequence[asks.FindSession], connection: Connection) -> list[asks.SignedIn | None]:
     found = {
         row.id: asks.SignedIn(
-            asks.WebSession(**{name: row._mapping[name] for name in _own.keys()}),  # noqa: SIM118 (not a dict)
+            asks.WebSession(**{name: getattr(row, name) for name in _own.keys()}),  # noqa: SIM118 (not a dict)
             Person(row.platform, row.account, ""),
             Place(row.platform, row.chat, row.room, row.route),
             Visit(row.player, row.hall, row.channel, row.key),
         )
-        for row in connection.execute(_FIND, {"ids": [query.id for query in asked]})
+        for row in _FIND.rows({"ids": [query.id for query in asked]}, connection)
     }
     return [
         each if (each := found.get(query.id)) and each.session.expires > query.now else None

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Insert, Table, insert
+from sqlalchemy import Connection, Table, insert
+
+from storage.sql.kept import Kept
 
 
 def insert_all(table: Table, rows: Sequence[dict[str, Any]], connection: Connection) -> None:
     """Every row has the same keys."""
-    if rows:  # Given none, SQLAlchemy would insert one row of defaults.
-        connection.execute(_insert(table), rows)
+    _insert(table).run_each(rows, connection)
 
 
 @cache
-def _insert(table: Table) -> Insert:
+def _insert(table: Table) -> Kept:
     """Inline, because nobody needs a new row's id back."""
-    return insert(table).inline()
+    return Kept(insert(table).inline())

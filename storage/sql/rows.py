@@ -1,11 +1,12 @@
-"""Finding and changing rows by their keys. Statements are kept, as making one costs more than running it."""
+"""Finding and changing rows by their keys."""
 
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Table, and_, bindparam, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, delete, insert, select, update
 
+from storage.sql.kept import Kept
 from storage.sql.tables import channels, chats
 
 CHANNELS_CHAT = and_(chats.c.platform == channels.c.platform, chats.c.id == channels.c.chat)
@@ -19,35 +20,34 @@ def matching(table: Table, key: dict[str, str]) -> ColumnElement[bool]:
     return and_(*(table.c[column] == value for column, value in key.items()))
 
 
-def find(table: Table, key: Mapping[str, str], connection: Connection) -> Row[Any] | None:
-    return connection.execute(_keyed(select, table, *key), _bound(key)).first()
+def find(table: Table, key: Mapping[str, str], connection: Connection) -> Any:
+    """The row, or None."""
+    return _keyed(select, table, *key).first(_bound(key), connection)
 
 
-def find_or_add(
-    table: Table, key: dict[str, str], values: dict[str, Any], connection: Connection
-) -> Row[Any]:
-    return find(table, key, connection) or connection.execute(_adding(table), key | values).one()
+def find_or_add(table: Table, key: dict[str, str], values: dict[str, Any], connection: Connection) -> Any:
+    return find(table, key, connection) or _adding(table).first(key | values, connection)
 
 
 def change(table: Table, key: Mapping[str, str], values: dict[str, Any], connection: Connection) -> int:
     """Returns how many rows had that key."""
-    return connection.execute(_keyed(update, table, *key), _bound(key) | values).rowcount
+    return _keyed(update, table, *key).run(_bound(key) | values, connection)
 
 
 def change_or_add(
     table: Table, key: dict[str, str], values: dict[str, Any], if_new: dict[str, Any], connection: Connection
 ) -> None:
     if not change(table, key, values, connection):
-        connection.execute(_adding(table), key | if_new | values).one()
+        _adding(table).run(key | if_new | values, connection)
 
 
 def remove(table: Table, key: Mapping[str, str], connection: Connection) -> None:
-    connection.execute(_keyed(delete, table, *key), _bound(key))
+    _keyed(delete, table, *key).run(_bound(key), connection)
 
 
 @cache
-def _keyed(verb: Any, table: Table, *columns: str) -> Any:
-    return verb(table).where(*(table.c[column] == bindparam(f"with_{column}") for column in columns))
+def _keyed(verb: Any, table: Table, *columns: str) -> Kept:
+    return Kept(verb(table).where(*(table.c[column] == bindparam(f"with_{column}") for column in columns)))
 
 
 def _bound(key: Mapping[str, str]) -> dict[str, Any]:
@@ -55,5 +55,5 @@ def _bound(key: Mapping[str, str]) -> dict[str, Any]:
 
 
 @cache
-def _adding(table: Table) -> Any:
-    return insert(table).returning(table)
+def _adding(table: Table) -> Kept:
+    return Kept(insert(table).returning(*table.c))
