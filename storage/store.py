@@ -1,9 +1,9 @@
-"""The SQL store: one writer thread that commits in groups, and a few reader threads."""
+"""The SQL store: one writer that commits in groups, and a few readers."""
 
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
@@ -39,10 +39,12 @@ from storage.repos.commits import commit_group
 from storage.sql.connections import READERS, is_blank, sqlite_file
 from storage.sql.faults import StoreHealth, damaged, fault_behind, lost
 from storage.sql.handlers import handle, handle_gathered, is_gathered
+from storage.sql.on_loop import NeedsThread, SqliteOnLoop
 
 R = TypeVar("R")
 Job: TypeAlias = Change | Write[Any]
 GROUP_SIZE = 200
+QUICK_ROWS = 1000
 ATTEMPTS = 4
 DEADLOCK = "40P01"
 READ_ONLY = "25006"  # A standby after a failover, or how hosted databases meet a full disk.
@@ -59,18 +61,18 @@ class SqlStore:
         self._jobs: Batcher[Job] = Batcher(self._write, GROUP_SIZE)
         self._is_shared = writer.dialect.name == "postgresql"
         self._lookups: Batcher[Ref | Query[Any]] = Batcher(self._look_up, GROUP_SIZE)
+        self._on_loop = SqliteOnLoop(writer, reader, self._write_thread) if self._file else None
 
     async def load(self, ref: Ref) -> Stored | None:
-        stored: Stored | None = await self._lookups.submit(ref)
+        stored: Stored | None = await self._read_quickly(ref)
         return stored
 
     async def commit(self, change: Change) -> None:
         await self._jobs.submit(change)
 
     async def read(self, query: Query[R]) -> R:
-        answer: R = await (
-            self._lookups.submit(query) if is_gathered(query) else self._read(partial(handle, query))
-        )
+        is_quick = is_gathered(query) and not query.is_long
+        answer: R = await (self._read_quickly(query) if is_quick else self._read(partial(handle, query)))
         return answer
 
     async def run(self, write: Write[R]) -> R:
@@ -82,8 +84,16 @@ class SqlStore:
         await self._lookups.finish()
         for threads in (self._write_thread, self._read_threads):
             await asyncio.to_thread(threads.shutdown)
+        if self._on_loop:
+            self._on_loop.close()
         self.reader.dispose()
         self.writer.dispose()
+
+    async def _read_quickly(self, request: Ref | Query[Any]) -> Any:
+        if self._on_loop:
+            with suppress(NeedsThread):
+                return await self._on_loop.read(partial(handle, request))
+        return await self._lookups.submit(request)
 
     async def _read(self, ask: Callable[[Connection], R]) -> R:
         def work() -> R:
@@ -102,6 +112,9 @@ class SqlStore:
         return [(await self._look_up([request]))[0] for request in requests]
 
     async def _write(self, jobs: Sequence[Job]) -> list[Any]:
+        if self._on_loop and _are_quick(jobs):
+            with suppress(NeedsThread), self._reporting_outages():
+                return await self._on_loop.write(partial(_do, jobs))
         return await asyncio.get_running_loop().run_in_executor(self._write_thread, self._write_all, jobs)
 
     def _write_all(self, jobs: Sequence[Job]) -> list[Any]:
@@ -152,6 +165,17 @@ class SqlStore:
             ):
                 raise StorageDown(str(error.orig)) from error
             raise
+
+
+def _are_quick(jobs: Sequence[Job]) -> bool:
+    """Whether a group writes only a few rows for each job, and no more in all than a full group of moves."""
+    changes = [job for job in jobs if isinstance(job, Change)]
+    return (
+        all(job.is_quick for job in jobs if isinstance(job, Write))
+        and not any(change.directory_changes for change in changes)
+        and sum(len(change.journal) + len(change.notices) + len(change.transfers) for change in changes)
+        <= QUICK_ROWS
+    )
 
 
 def _do(jobs: Sequence[Job], connection: Connection) -> list[Any]:

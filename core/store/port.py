@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Generic, Protocol, TypeVar
+from typing import ClassVar, Generic, Protocol, TypeVar
 
 from core.machines.ledger import Transfer
 from core.machines.machine import DirectoryChange, Event, Fields, Listing, Reach, Ref
@@ -16,9 +16,16 @@ RESTORED_NOTE = "store.restored"  # Set by a restore, until its running matches 
 class Query(Generic[R]):
     """A read that answers with an `R`; see `core.store.reads`."""
 
+    @property
+    def is_long(self) -> bool:
+        """Whether this one asks for so much that it takes long, though its kind is quick."""
+        return False
+
 
 class Write(Generic[R]):
     """Bookkeeping outside the journal, which moves no chip and changes no game; see `core.store.writes`."""
+
+    is_quick: ClassVar[bool] = False  # It touches only a few rows, found by their keys.
 
 
 class StorageDown(Exception):

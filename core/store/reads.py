@@ -161,6 +161,10 @@ class Names(Query[dict[str, Named]]):
     platform: str
     chat: str | None = None
 
+    @property
+    def is_long(self) -> bool:
+        return len(self.players) > 500
+
 
 @dataclass(frozen=True)
 class LastSeen(Query[tuple[Person, str] | None]):

@@ -34,6 +34,8 @@ class Enrol(Write[Visit]):
     fresh: Visit
     acting: bool = True
 
+    is_quick = True
+
 
 @dataclass(frozen=True)
 class EnrolPlace(Write[Visit]):
@@ -104,12 +106,16 @@ class Beat(Write[None]):
     now: int
     may_rewind: bool = False
 
+    is_quick = True
+
 
 @dataclass(frozen=True)
 class LeaseTimers(Write[list[TimerRow]]):
     now: float
     until: float
     limit: int
+
+    is_quick = True
 
 
 @dataclass(frozen=True)
@@ -140,6 +146,8 @@ class LeaseChannels(Write[list[Channel]]):
     limit: int
     per_hall: int
     in_hand: Sequence[str]  # The hall of each channel that is being served.
+
+    is_quick = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,6 +186,8 @@ class Settle(Write[bool]):
     rest: Event | None = None
     put_off: PutOff | None = None  # With this too, they stay owed.
 
+    is_quick = True
+
 
 @dataclass(frozen=True)
 class ReleaseChannel(Write[None]):
@@ -192,6 +202,8 @@ class ReleaseChannel(Write[None]):
     failed: Sequence[int] = ()
     closed_until: float | None = None
 
+    is_quick = True
+
 
 @dataclass(frozen=True)
 class AdoptCard(Write[PostedCard | None]):
@@ -201,6 +213,8 @@ class AdoptCard(Write[PostedCard | None]):
     channel: str
     card: PostedCard
     now: int
+
+    is_quick = True
 
 
 @dataclass(frozen=True)

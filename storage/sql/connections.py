@@ -13,6 +13,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make
 from sqlalchemy.exc import ArgumentError
 
 from storage.data_folder import DATABASE_FILE
+from storage.sql.kept import FORMS_KEPT, run_on_sqlite
 
 READERS = 4
 WAIT_SECONDS = 10
@@ -74,7 +75,9 @@ def connect(url: URL, *, writing: bool) -> Engine:
         if writing:
             event.listen(engine, "connect", _limit_idleness)
         return engine
-    engine = create_engine(url, connect_args={"timeout": WAIT_SECONDS}, **options)
+    engine = create_engine(
+        url, connect_args={"timeout": WAIT_SECONDS, "cached_statements": FORMS_KEPT}, **options
+    )
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _record: object) -> None:
@@ -90,10 +93,7 @@ def connect(url: URL, *, writing: bool) -> Engine:
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
-        if writing:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-        else:  # This cannot fail, so it need not pay for SQLAlchemy's handling of errors.
-            connection.connection.cursor().execute("BEGIN")
+        run_on_sqlite("BEGIN IMMEDIATE" if writing else "BEGIN", connection)
 
     return engine
 

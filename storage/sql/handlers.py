@@ -18,6 +18,8 @@ def handles(function: Handler) -> Handler:
 
 
 def handle(request: object, connection: Connection) -> Any:
+    if gatherer := _GATHERERS.get(type(request)):
+        return gatherer([request], connection)[0]
     return _HANDLERS[type(request)](request, connection)
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from contextvars import ContextVar
+from functools import partial
 
 from fakeredis import FakeAsyncRedis
 from redis.exceptions import ConnectionError as RedisDown
@@ -11,6 +12,7 @@ from bots.app import open_app
 from core.store.directory import Connection
 from core.store.port import Change, InDoubt, StorageDown
 from storage.redis import RedisLive
+from storage.sql.handlers import handle
 from storage.store import SqlStore
 
 from .platforms import PLATFORMS, FaultyRoles, FaultySender
@@ -95,6 +97,9 @@ class FaultyStore(SqlStore):
 
     async def close(self):
         """The connections are the world's."""
+
+    async def _read_quickly(self, request):
+        return await self._read(partial(handle, request))
 
     async def _read(self, ask):
         await self._reach("SQL read fails", 0.001)

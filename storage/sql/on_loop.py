@@ -1,0 +1,110 @@
+"""Does SQLite's quick work on the event loop, since a trip to a thread costs more than the work.
+
+The loop never waits for a lock, or for a commit to reach the disk. Work that meets a lock or fails is left to
+the store's threads, and so is all work for a while after any has been slow.
+"""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Executor
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection, Engine
+
+from storage.sql.connections import WAIT_SECONDS
+from storage.sql.kept import run_on_sqlite
+
+R = TypeVar("R")
+SLOW_SECONDS = 0.25
+REST_SECONDS = 10
+READS_A_TURN = 32  # Then other tasks get a turn.
+
+
+class NeedsThread(Exception):
+    """Nothing was done. A thread can wait for the lock, or find out what is wrong."""
+
+
+class SqliteOnLoop:
+    def __init__(self, writer: Engine, reader: Engine, write_thread: Executor) -> None:
+        self.write_thread = write_thread
+        self._writer = writer
+        self._reader = reader
+        self._reading: Connection | None = None
+        self._reads = 0
+        self._resting_until = 0.0
+
+    async def read(self, ask: Callable[[Connection], R]) -> R:
+        self._reads += 1
+        if self._reads % READS_A_TURN == 0:
+            await asyncio.sleep(0)
+        began = self._begin()
+        try:
+            connection = self._reading or self._open_reader()
+            run_on_sqlite("BEGIN", connection)
+            answer = ask(connection)
+            run_on_sqlite("COMMIT", connection)
+        except Exception as error:
+            self.close()
+            raise NeedsThread from error
+        finally:
+            self._rest_if_slow(began)
+        return answer
+
+    async def write(self, work: Callable[[Connection], R]) -> R:
+        """Only the commit is made in a thread. Its error, unlike those before it, is raised as it is."""
+        began = self._begin()
+        try:
+            connection, result, has_changes = self._prepare(work)
+        except Exception as error:
+            raise NeedsThread from error
+        finally:
+            self._rest_if_slow(began)
+        with connection:
+            if has_changes:
+                began = asyncio.get_running_loop().time()
+                await asyncio.get_running_loop().run_in_executor(
+                    self.write_thread, run_on_sqlite, "COMMIT", connection
+                )
+                self._rest_if_slow(began)  # A disk that is slow to write may be slow to read.
+            connection.commit()
+        return result
+
+    def close(self) -> None:
+        if self._reading:
+            self._reading.invalidate()  # The pool's connections wait for locks, and this one does not.
+            self._reading.close()
+            self._reading = None
+
+    def _prepare(self, work: Callable[[Connection], R]) -> tuple[Connection, R, bool]:
+        connection = self._writer.connect()
+        try:
+            driver: Any = connection.connection.dbapi_connection
+            driver.execute("PRAGMA busy_timeout=0")
+            try:
+                connection.begin()
+            finally:
+                driver.execute(f"PRAGMA busy_timeout={WAIT_SECONDS * 1000}")
+            changes = driver.total_changes
+            return connection, work(connection), driver.total_changes > changes
+        except BaseException:
+            connection.close()
+            raise
+
+    def _open_reader(self) -> Connection:
+        self._reading = connection = self._reader.connect()
+        run_on_sqlite("PRAGMA busy_timeout=0", connection)
+        # SQLAlchemy's transaction stays open and costs nothing more. Each read has one of SQLite's own.
+        connection.begin()
+        run_on_sqlite("COMMIT", connection)
+        return connection
+
+    def _begin(self) -> float:
+        now = asyncio.get_running_loop().time()
+        if now < self._resting_until:
+            raise NeedsThread
+        return now
+
+    def _rest_if_slow(self, began: float) -> None:
+        now = asyncio.get_running_loop().time()
+        if now - began > SLOW_SECONDS:
+            self._resting_until = now + REST_SECONDS
