@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, and_, func, insert, or_, select, union_all
+from sqlalchemy import Connection, Row, and_, bindparam, func, insert, or_, select, union_all
 
 from core.halls.state import hall_ref
 from core.machines import ledger
@@ -17,14 +17,43 @@ from core.store.port import JournalRow
 from storage.repos.ledger import first_posting_since
 from storage.repos.machines import journal_row
 from storage.sql.handlers import handles
+from storage.sql.kept import Kept
 from storage.sql.tables import accounts, journal, postings, presences, reversals
 
 HOLDERS: Sequence[DealKind] = ("match", "tournament")
-IDS_AT_ONCE = 1000
+IDS_AT_ONCE = 500
 _FIRST = postings.alias("first")
 _OPENED = (
     select(_FIRST.c.at).where(_FIRST.c.account == accounts.c.id).order_by(_FIRST.c.id).limit(1)
 ).scalar_subquery()
+_AMONG: Any = bindparam("among", expanding=True)
+_SUMS = Kept(
+    select(postings.c.ref, postings.c.other, func.sum(postings.c.amount))
+    .add_columns(func.min(postings.c.at), func.max(postings.c.at))
+    .where(postings.c.account.in_(_AMONG))
+    .group_by(postings.c.ref, postings.c.other)
+)
+_REVERSED = Kept(select(reversals).where(reversals.c.deal.in_(_AMONG)))
+_ACCOUNTS = Kept(
+    select(accounts.c.id, accounts.c.heir, _OPENED.label("opened")).where(accounts.c.id.in_(_AMONG))
+)
+_LINKED = Kept(select(presences.c.hall, presences.c.player).where(presences.c.heir == bindparam("player")))
+_LATELY = and_(postings.c.account.in_(_AMONG), postings.c.id >= bindparam("first"))
+_LATEST = Kept(
+    select(postings)
+    .where(_LATELY, or_(postings.c.reason.in_(SINGLE_DEALS), postings.c.other.startswith("escrow:")))
+    .order_by(postings.c.id.desc())
+    .limit(bindparam("limit"))
+)
+_HELD = Kept(select(func.sum(accounts.c.balance)).where(accounts.c.id.in_(_AMONG)))
+_GAINED = Kept(select(func.sum(postings.c.amount)).where(_LATELY))
+_PAID_BY_HALL = Kept(
+    _GAINED.statement.where(
+        postings.c.other.in_(bindparam("payers", expanding=True)),
+        postings.c.amount > 0,
+        postings.c.reason.not_in(["grant", "reversal"]),
+    )
+)
 
 
 @handles
@@ -41,23 +70,22 @@ def read_deal(query: dealings.DealById, connection: Connection) -> Deal | None:
 @handles
 def read_dealings(query: dealings.DealingsOf, connection: Connection) -> dealings.Dealings:
     players = [query.player, *read_former_ids(dealings.FormerIds(query.hall, query.player), connection)]
-    wallets, own = [ledger.wallet(query.hall, each) for each in players], postings.c
-    lately = and_(own.account.in_(wallets), own.id >= first_posting_since(query.since, connection))
-    is_escrow = own.other.startswith("escrow:")
-    latest = (
-        select(postings).where(lately, or_(own.reason.in_(SINGLE_DEALS), is_escrow)).order_by(own.id.desc())
-    )
-    lines = connection.execute(latest.limit(query.limit)).all()
+    wallets = [ledger.wallet(query.hall, each) for each in players]
+    asked = {
+        "among": wallets,
+        "first": first_posting_since(query.since, connection),
+        "limit": query.limit,
+        "payers": [ledger.mint(query.hall), ledger.house(query.hall)],
+    }
+    lines = _LATEST.rows(asked, connection)
     escrows = {line.other for line in lines if line.reason not in SINGLE_DEALS}
     deals = _deals([line for line in lines if line.reason in SINGLE_DEALS], escrows, connection)
-
-    def total(column: Any, *where: Any) -> int:
-        return int(connection.scalar(select(func.coalesce(func.sum(column), 0)).where(*where)) or 0)
-
-    held_before = total(accounts.c.balance, accounts.c.id.in_(wallets)) - total(own.amount, lately)
-    from_hall = own.other.in_([ledger.mint(query.hall), ledger.house(query.hall)])
-    paid = total(own.amount, lately, from_hall, own.amount > 0, own.reason.not_in(["grant", "reversal"]))
-    return dealings.Dealings(wallets[0], [each for each in deals if not each.is_running], held_before + paid)
+    held, gained, paid = (
+        int(each.first(asked, connection)[0] or 0) for each in (_HELD, _GAINED, _PAID_BY_HALL)
+    )
+    return dealings.Dealings(
+        wallets[0], [each for each in deals if not each.is_running], held - gained + paid
+    )
 
 
 @handles
@@ -113,23 +141,19 @@ def read_hall_moves(query: dealings.HallMoves, connection: Connection) -> list[J
 
 @handles
 def read_former_ids(query: dealings.FormerIds, connection: Connection) -> list[str]:
-    linked = connection.execute(select(presences).where(presences.c.heir == query.player))
+    linked = _LINKED.rows({"player": query.player}, connection)
     return sorted(row.player for row in linked if row.hall == query.hall)
 
 
 def _deals(lines: Sequence[Row[Any]], escrows: Collection[str], connection: Connection) -> list[Deal]:
     """The deals of these gifts' and grants' ledger lines, and of these escrows, newest first."""
-    own = postings.c
     names: dict[str, tuple[str, DealKind, int]] = {}  # By key: its id, kind and time.
     sides: list[tuple[str, str, int, int]] = []  # A deal's key, an account, its gain, and when it first paid.
     for line in lines:
         key = f"{line.ref}#{line.rev}"
         names[key] = (str(line.id), line.reason, line.at)
         sides += [(key, line.account, line.amount, line.at), (key, line.other, -line.amount, line.at)]
-    sums = select(own.ref, own.other, func.sum(own.amount), func.min(own.at), func.max(own.at))
-    for key, other, paid, first, last in _among(
-        sums.group_by(own.ref, own.other), own.account, escrows, connection
-    ):
+    for key, other, paid, first, last in _among(_SUMS, escrows, connection):
         ref = Ref.parse(key)
         names[key] = (
             ref.id,
@@ -137,7 +161,7 @@ def _deals(lines: Sequence[Row[Any]], escrows: Collection[str], connection: Conn
             max(last, names.get(key, (0, 0, 0))[2]),
         )
         sides.append((key, other, -int(paid), first))
-    undone = list(_among(select(reversals), reversals.c.deal, names, connection))
+    undone = list(_among(_REVERSED, names, connection))
     known = _accounts({*(side[1] for side in sides), *(row.account for row in undone)}, connection)
 
     nets: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -171,8 +195,7 @@ def _deals(lines: Sequence[Row[Any]], escrows: Collection[str], connection: Conn
 def _accounts(wanted: Collection[str], connection: Connection) -> dict[str, Row[Any]]:
     """These accounts and their heirs, each with the time of its first posting."""
     known: dict[str, Row[Any]] = {}
-    columns = select(accounts.c.id, accounts.c.heir, _OPENED.label("opened"))
-    while found := {row.id: row for row in _among(columns, accounts.c.id, wanted, connection)}:
+    while found := {row.id: row for row in _among(_ACCOUNTS, wanted, connection)}:
         known |= found
         wanted = {row.heir for row in found.values() if row.heir} - known.keys()
     return known
@@ -186,7 +209,7 @@ def _today(account: str, known: dict[str, Row[Any]]) -> str:
     return account
 
 
-def _among(query: Any, column: Any, values: Collection[str], connection: Connection) -> Iterator[Any]:
+def _among(query: Kept, values: Collection[str], connection: Connection) -> Iterator[Any]:
     ordered = sorted(values)
     for start in range(0, len(ordered), IDS_AT_ONCE):
-        yield from connection.execute(query.where(column.in_(ordered[start : start + IDS_AT_ONCE]))).all()
+        yield from query.rows({"among": ordered[start : start + IDS_AT_ONCE]}, connection)

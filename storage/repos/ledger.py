@@ -18,6 +18,10 @@ from storage.sql.tables import accounts, journal, machines, postings, timers
 _BALANCES = Kept(
     select(accounts.c.id, accounts.c.balance).where(accounts.c.id.in_(bindparam("ids", expanding=True)))
 )
+_LAST_POSTING = Kept(select(func.max(postings.c.id)))
+_FOLLOWING = Kept(
+    select(postings.c.at).where(postings.c.id >= bindparam("id")).order_by(postings.c.id).limit(1)
+)
 
 
 def _posting(row: Row[Any]) -> reads.Posting:
@@ -26,9 +30,8 @@ def _posting(row: Row[Any]) -> reads.Posting:
 
 def first_posting_since(moment: int, connection: Connection) -> int:
     """The id from which postings were made at or after a moment. Ids follow time, which has no index."""
-    following = select(postings.c.at).where(postings.c.id >= bindparam("id")).order_by(postings.c.id).limit(1)
-    ids = range((connection.scalar(select(func.max(postings.c.id))) or -1) + 1)
-    return bisect_left(ids, moment, key=lambda each: connection.execute(following, {"id": each}).scalar_one())
+    ids = range((_LAST_POSTING.first({}, connection)[0] or -1) + 1)
+    return bisect_left(ids, moment, key=lambda each: _FOLLOWING.first({"id": each}, connection).at)
 
 
 @gathers
