@@ -120,7 +120,9 @@ class Delivery:
                 kept = replace(posted, message=edited.id, rev=rev, has_picture=edited.has_picture)
                 return Shown(ref, kept if card.live else None, posted=noted is None)
         shown = Shown(ref, None)
-        if card.live:
+        if card.stays and not card.live and self._owes_result(burst, card, posted):
+            await self._send(card, burst[0].nonce)
+        elif card.live:
             sent = await self._send(card, burst[0].nonce)
             if sent is None:  # Its id is not known, so the next move posts another.
                 self._rest = None if posted and not is_gone else Event(STAND_IN)
@@ -132,6 +134,11 @@ class Delivery:
         if posted and not is_gone:
             await self._sender.remove(place, posted.message)
         return shown
+
+    def _owes_result(self, burst: Sequence[QueuedNotice], card: Card, posted: PostedCard | None) -> bool:
+        """Whether a result that only its card tells has yet to be shown in the match's own channel."""
+        is_last = any((each.about or {}).get("ends") for each in burst)
+        return (is_last or posted is not None) and card.data.get("channel") == self._to.channel.id
 
     async def _should_surface(self, burst: Sequence[QueuedNotice], card: Card, posted: PostedCard) -> bool:
         """Whether a card is buried and needs a move.

@@ -320,7 +320,8 @@ class MatchMachine(Machine[Match[G]]):
 
 def _notices(table: Table, *, is_new: bool = False) -> list[Notice]:
     """News goes first: it matters more than an edit when messages are scarce."""
-    card = Notice(table.seating.channel, surface=table.needs_move)
+    ends = not is_new and any(each.event and each.event.name == "finished" for each in table.news)
+    card = Notice(table.seating.channel, surface=table.needs_move, about={"ends": True} if ends else None)
     ends_round = {"ends_round": table.last_closed is not None}
     news = [replace(each, about={**(each.about or {}), **ends_round}) for each in table.news]
     return bookings.routed(table.seating, [*news, card], is_new=is_new)

@@ -2,11 +2,15 @@
 
 import sqlite3
 from contextlib import closing
+from unittest.mock import AsyncMock
 
 import pytest
+from sqlalchemy import delete
 
+from bots.dispatch.sending import MessageGone
 from bots.settings.model import Settings
 from core.matches.telling import CALL_AFTER_SECONDS
+from storage.sql.tables import cards
 from tests.bots.features.pairing.test_across_platforms import pair
 from tests.clubs import ConsoleClub
 from tests.clubs.club import MINUTE
@@ -233,3 +237,21 @@ async def test_a_released_hall_keeps_being_told_everything_and_a_new_one_is_not(
         await club.line("/admin set chatter quiet")
         await club.restart()
         assert (await club.line("/admin set chatter")).data == {"chatter": "quiet"}
+
+
+@pytest.mark.parametrize("card", ["standing", "deleted", "never posted"])
+async def test_a_result_against_house_bots_is_shown_once_whatever_became_of_its_card(
+    console, monkeypatch, card
+):
+    ana = console.member("ana")
+    match = await ana.opens("/rocket new")
+    await ana.says("/bot")
+    if card == "deleted":
+        monkeypatch.setattr(
+            console.app.announcer._senders["console"], "edit", AsyncMock(side_effect=MessageGone)
+        )
+    if card == "never posted":
+        console.sql(delete(cards))
+    await ana.says("/rocket start 60 30")
+    results = [seen for seen in console.channel if seen.data.get("status") == "finished"]
+    assert [seen.data["id"] for seen in results] == [match]
