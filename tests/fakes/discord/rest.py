@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import time
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import partial
@@ -26,6 +27,8 @@ class Call:
     uploads: dict = field(default_factory=dict, repr=False)
     status: int | None = None
     limit_headers: dict = field(default_factory=dict, repr=False)
+    answer: dict | list | None = field(default=None, repr=False, compare=False)
+    at: float = field(default_factory=time.perf_counter, repr=False, compare=False)
 
 
 @dataclass
@@ -59,7 +62,7 @@ class Rest:
         call = Call(request.method, request.path.removeprefix(PREFIX), dict(request.query))
         try:
             await _read_body(request, call)
-            answer = self._answer(route, endpoint, request, call)
+            answer = call.answer = self._answer(route, endpoint, request, call)
         except ConnectionError:  # The bot died while sending, so the request never happened.
             return web.Response(status=400)
         except ApiError as error:

@@ -26,6 +26,8 @@ class Call:
     attachments: dict = field(repr=False)
     # None while a long poll waits, and for good if its connection drops.
     status: int | None = None
+    answer: object = field(default=None, repr=False, compare=False)
+    at: float = field(default_factory=time.perf_counter, repr=False, compare=False)
 
 
 class TelegramServer:
@@ -112,7 +114,7 @@ class TelegramServer:
         call = Call(request.match_info["method"], *await read_request(request))
         self.calls.append(call)
         try:
-            result = await self._serve(request.match_info["token"], call)
+            result = call.answer = await self._serve(request.match_info["token"], call)
         except ApiError as error:
             if error.status is None:
                 request.transport.abort()

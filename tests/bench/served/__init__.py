@@ -1,0 +1,1 @@
+"""What it takes to time a real process behind the loopback platforms, and the floor beside it."""
