@@ -7,7 +7,7 @@ import sys
 from concurrent.futures import Executor
 from types import FunctionType, ModuleType
 
-import httpx
+import aiohttp
 from sqlalchemy import Engine
 
 from tests.clubs.club import AttendedClock
@@ -18,7 +18,7 @@ NOT_THE_BOTS = (
     asyncio.AbstractEventLoop,
     Executor,
     Engine,
-    httpx.AsyncClient,
+    aiohttp.ClientSession,
     logging.Logger,
     AttendedClock,
 )

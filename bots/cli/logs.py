@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from bots.cli.terminal import as_text
 from core.store.port import StoreFault
 
-# httpx logs every URL, and Telegram's hold the token; the others log whole payloads or every wake-up.
+# httpx logs every URL, which may hold a token; the others log whole payloads or every wake-up.
 QUIET_LIBRARIES = {
     "httpx": logging.WARNING,
     "httpcore": logging.WARNING,

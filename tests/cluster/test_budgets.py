@@ -6,7 +6,6 @@ from contextlib import suppress
 from bots.dispatch.budgets import spend
 from bots.dispatch.sending import RetryLater
 from bots.platforms.discord.identifying import IdentifyTurns
-from bots.platforms.telegram.connecting import make_bot
 from bots.platforms.telegram.sender import TelegramSender
 from bots.presentation.messages import say
 from bots.presentation.text import Words, msg
@@ -32,7 +31,7 @@ async def test_an_emptied_redis_does_not_renew_a_groups_budget(apps, clock):
 
 
 async def test_a_send_that_comes_long_after_its_turn_counts_from_when_it_came(group):
-    sender = TelegramSender(make_bot(group.server.token, group.server.base_url), group.app.services)
+    sender = TelegramSender(group.poller._bot, group.app.services)
     place, message = Place("telegram", str(group.group.id)), say(msg("Play"), Words())
     for before_turn, after_turn in ((0, 3.5), (0, 0), (0, 0), (0.6, 0)):
         with suppress(RetryLater):

@@ -20,6 +20,7 @@ from bots.platforms.telegram.menus import set_menus
 from bots.platforms.telegram.mini_app import TelegramMiniApp
 from bots.platforms.telegram.roster import is_in_group
 from bots.platforms.telegram.sender import PLATFORM, TelegramSender
+from bots.platforms.telegram.transport import make_request
 from bots.platforms.telegram.updates import CONNECTION, Updates
 from bots.settings.model import BadSettings
 
@@ -127,6 +128,8 @@ class Receiver(ABC):
 def make_bot(token: str, api_url: str | None = None) -> Bot:
     os.environ.setdefault("PTB_TIMEDELTA", "1")  # The library's coming default; without it, it warns.
     warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")
+    request = make_request()
+    bot = partial(Bot, token, request=request, get_updates_request=request)
     if api_url is None:
-        return Bot(token)
-    return Bot(token, base_url=api_url, base_file_url=f"{api_url.removesuffix('/bot')}/file/bot")
+        return bot()
+    return bot(base_url=api_url, base_file_url=f"{api_url.removesuffix('/bot')}/file/bot")

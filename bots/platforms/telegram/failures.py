@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-import httpx
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
 from bots.dispatch.sending import (
@@ -17,6 +16,7 @@ from bots.dispatch.sending import (
     Unavailable,
     Unreachable,
 )
+from bots.platforms.telegram.transport import CallFailed
 
 
 class Unchanged(PlatformError):
@@ -53,8 +53,6 @@ MEANINGS: dict[type[PlatformError], tuple[str, ...]] = {
     ),
     Rejected: ("request entity too large",),
 }
-# After a connect, pool or write error, nothing was sent.
-AFTER_SENDING = (httpx.ReadTimeout, httpx.ReadError, httpx.RemoteProtocolError)
 
 
 @contextmanager
@@ -75,11 +73,12 @@ def _meaning(error: TelegramError) -> PlatformError:
         return RetryLater(retry_seconds(error))
     if isinstance(error, ChatMigrated):
         return ChatMoved(str(error.new_chat_id))
+    if isinstance(error, CallFailed):
+        return (Unanswered if error.was_sent else Unavailable)(error.message)
     reason = error.message.lower()
     for kind, phrases in MEANINGS.items():
         if any(phrase in reason for phrase in phrases):
             return kind(error.message)
     if isinstance(error, Forbidden | BadRequest):
         return (Unreachable if isinstance(error, Forbidden) else Rejected)(error.message)
-    is_unanswered = isinstance(error.__cause__, AFTER_SENDING) or "gateway time" in reason
-    return (Unanswered if is_unanswered else Unavailable)(type(error.__cause__ or error).__name__)
+    return (Unanswered if "gateway time" in reason else Unavailable)(type(error.__cause__ or error).__name__)
