@@ -1,6 +1,6 @@
 """A club with its play page on a port that outlasts a restart, and a player who uses the page's calls."""
 
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from itertools import count
 
 from aiohttp import ClientSession, web
@@ -15,6 +15,16 @@ from tests.servers import free_port
 KEYS = count()
 
 
+class Unlimited(PlayerLimit):
+    """Every call finds its player's allowance full, however fast the test or slow the machine."""
+
+    def take(self, holder):
+        pass
+
+    def timing(self, player):
+        return nullcontext()
+
+
 @asynccontextmanager
 async def with_site(kind, settings, throttle=None, limit=None, **details):
     """A club of that kind, whose `origin` serves the site whenever the bot is up."""
@@ -26,7 +36,7 @@ async def with_site(kind, settings, throttle=None, limit=None, **details):
         async def start(self):
             await super().start()
             site = make_site(self.app.services, throttle or Rested())
-            runner = web.AppRunner(with_play(site, self.app, limit or PlayerLimit(count().__next__)))
+            runner = web.AppRunner(with_play(site, self.app, limit or Unlimited()))
             await runner.setup()
             self._running.push_async_callback(runner.cleanup)
             await web.TCPSite(runner, "127.0.0.1", port).start()

@@ -68,7 +68,7 @@ async def test_a_turn_survives_a_reload_and_a_restart_of_the_bot(hall, page):
     await page.reload()
     await expect(page.locator("#card h1")).to_contain_text("ben")
     await expect(page.locator("#card h1")).not_to_contain_text("ana")
-    await expect(page.locator("#board button").first).to_be_attached()
+    await expect(page.locator("#board .status")).to_contain_text("Your plan is sealed")
 
     await hall.stop()
     await expect(page.locator("#offline")).to_contain_text("Trying again")
