@@ -50,6 +50,8 @@ class Api:
             look = await Look.at(visitor, urgent)
         if look.tag == body.seen:
             await self.watcher.wait(visitor.signed_in.session.id, look.marks)
+            if request.transport is None:  # The page gives up its request at each tap.
+                return None
             look = await Look.at(await self._visitor(request), body.match)  # The session may have ended.
         if look.tag == body.seen:
             return None

@@ -1,6 +1,6 @@
 import asyncio
 from dataclasses import replace
-from unittest.mock import patch
+from unittest.mock import AsyncMock, patch
 
 import pytest
 
@@ -144,6 +144,21 @@ async def test_a_session_holds_only_a_few_requests_open(chats):
     assert await oldest == {"status": 204}
     await chats.restart()
     assert [each["status"] for each in await asyncio.gather(*rest)] == [204] * len(rest)
+
+
+async def test_no_board_is_worked_out_for_a_request_that_the_page_gave_up(hall, tmp_path):
+    describe, games = AsyncMock(return_value={}), hall.app.services[Games]
+    games["rocket"] = replace(games["rocket"], board=Board(tmp_path, describe))
+    ana, ben = hall.members("ana", "ben")
+    tab = await Tab.of(hall, ana)
+    screen = await tab.screen(await ana.opens("/rocket new"))
+    for _ in range(watching.WAITS_FOR_ONE - 1):
+        (await held(tab, screen)).cancel()
+    waiting = await held(tab, screen)
+    describe.reset_mock()
+    await ben.says("/rocket join 50 20")
+    assert (await waiting)["status"] == 200
+    assert describe.await_count == 1
 
 
 async def test_nobody_else_can_use_up_a_players_allowance(settings):
