@@ -135,6 +135,7 @@ def _rendered(
         "is_footnote": lambda text: isinstance(text, Footnote),
         "player": player,
         "join_links": join_links(spectator.settings) if spectator else [],
+        "has_play_page": bool(request.app[SERVICES].settings.public_url),
         "language": words.language,
         "hall": spectator and spectator.hall,
         "hall_title": spectator and hall_title(spectator),

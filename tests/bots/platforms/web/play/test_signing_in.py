@@ -13,16 +13,23 @@ from core.store.port import RESTORED_NOTE
 from core.store.web_sessions import MOST_SESSIONS
 from core.store.writes import PutNotes
 from storage.sql.tables import web_sessions
+from tests.bots.platforms.web.site import text
 from tests.clubs import DirectClub, DiscordClub, TelegramClub
 
 from .hall import Tab, link_for, with_site
 
 
-async def test_without_a_public_address_there_is_no_button_and_web_says_why(console):
+async def test_without_a_public_address_there_is_no_button_and_web_says_why(console, site):
     ana = console.member("ana")
     await ana.opens()
     assert "Play on the board" not in console.card().buttons + (await ana.says("/play")).buttons
     assert "no web site" in (await ana.says("/web")).text
+    assert "/web" not in await text(site, "/")
+
+
+async def test_with_a_public_address_the_site_tells_of_web(hall):
+    async with hall.http.get("/") as response:
+        assert "send /web there to play in a browser" in await response.text()
 
 
 @pytest.mark.parametrize("kind", [DiscordClub, TelegramClub])
