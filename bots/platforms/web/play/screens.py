@@ -12,6 +12,7 @@ from bots.dispatch.call import Call
 from bots.dispatch.commands import Commands
 from bots.dispatch.requests import Audience
 from bots.dispatch.results import with_result_lines
+from bots.gamekit.card_parts import deadline_line
 from bots.gamekit.lookups import RUNNING
 from bots.gamekit.news import match_card
 from bots.gamekit.plugin import Games
@@ -22,7 +23,7 @@ from bots.platforms.web.play.sessions import Visitor
 from bots.platforms.web.play.shapes import CardJson, Row, Screen, card_json, spans_json
 from bots.platforms.web.play.watching import Lobby, Marks, Subject, read_marks
 from bots.presentation.cards import Button, Card
-from bots.presentation.text import When, Who, Words, chips, msg
+from bots.presentation.text import Text, When, Who, Words, chips, msg
 from bots.presentation.wording import reader_in
 from core.halls.state import hall_ref
 from core.machines.chance import digest
@@ -79,6 +80,7 @@ class Look:
 
     async def screen(self) -> Screen:
         call, board, stage = self.call, None, ""
+        deadline: Text = ""
         reader = reader_in(call.settings, call.language_for(Audience.PRIVATE))
         call.command = call.services[Commands]["show" if self.match else "play"]
         if self.match:
@@ -87,6 +89,8 @@ class Look:
             view = await call.table_view(self.match)
             board, stage = await board_json(call, own_view, reader), stage_of(view["status"], view["round"])
             card = await _match_card(call, view)
+            if view["deadline"] and call.player in view["awaited"]:
+                deadline = deadline_line(view)
         else:
             menu = await call.services[Commands]["play"].run(call)
             assert isinstance(menu, Card)
@@ -112,6 +116,7 @@ class Look:
             stage=stage,
             card=await self._worded(replace(card, picture=None) if board else card, reader),
             board=board,
+            deadline=spans_json(words.spans(deadline)),
             waiting=[row(view) for view in others if call.player in view["awaited"]],
             checkIns=[await self._worded(each, reader) for each in await self._check_ins()],
             running=[row(view) for view in others if call.player not in view["awaited"] and not self.match],

@@ -99,6 +99,7 @@ class Screen(TypedDict):
     stage: str  # Answers about the match are out of date once this changes.
     card: CardJson
     board: BoardJson | None
+    deadline: list[Data]  # Empty unless the match waits for this player.
     waiting: list[Row]
     checkIns: list[CardJson]
     running: list[Row]

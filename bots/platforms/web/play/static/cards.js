@@ -13,7 +13,7 @@ function plainSpan(span) {
 }
 
 /** @param {Span[]} line */
-const spans = (line) => line.map((span) => (span.bold ? make("b", {}, plainSpan(span)) : plainSpan(span)));
+export const spans = (line) => line.map((span) => (span.bold ? make("b", {}, plainSpan(span)) : plainSpan(span)));
 
 /** @param {Span[]} line */
 export const textOf = (line) => line.map((span) => span.text).join("");
@@ -54,7 +54,7 @@ export const addressOf = (match) => (match ? `/play?match=${match}` : "/play");
  */
 export function drawRows(rows, withDeadlines) {
   const items = rows.map((row) => {
-    const deadline = withDeadlines && row.deadline ? [" · ⏳ ", time(row.deadline)] : [];
+    const deadline = withDeadlines && row.deadline ? [make("small", {}, "⏳ ", time(row.deadline))] : [];
     return make("li", {}, make("a", { href: addressOf(row.match) }, ...spans(row.line), ...deadline));
   });
   return make("ul", { className: "rows" }, ...items);

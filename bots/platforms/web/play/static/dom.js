@@ -46,7 +46,7 @@ const drawnFrom = new WeakMap();
  * Fill an element, unless it shows this data already. The keyboard's focus stays on the same button or link.
  * @param {HTMLElement} element
  * @param {unknown} data
- * @param {() => Node[]} draw
+ * @param {() => (Node | string)[]} draw
  */
 export function redraw(element, data, draw) {
   const json = JSON.stringify(data);

@@ -3,7 +3,7 @@
 /** @import { Page } from "../../../../gamekit/board_types.js" */
 /** @import { Answer, Key, Screen } from "./shapes.js" */
 import { reloadIfBoardWasLost, showBoard } from "./boards.js";
-import { addressOf, drawCard, drawRows, textOf } from "./cards.js";
+import { addressOf, drawCard, drawRows, spans, textOf } from "./cards.js";
 import { byId, make, redraw, speak, word } from "./dom.js";
 import { ask, closeForm } from "./forms.js";
 import { note, showOffline } from "./notes.js";
@@ -61,6 +61,8 @@ async function show(screen, isAskedFor) {
     drawRows(screen.waiting, true),
   ]);
   redraw(byId("running-rows"), screen.running, () => [drawRows(screen.running, false)]);
+  byId("deadline").hidden = !screen.board;
+  redraw(byId("deadline"), screen.deadline, () => spans(screen.deadline));
   redraw(byId("card"), screen.card, () => drawCard(screen.card, press, "h1"));
   const title = textOf(screen.card.title.length ? screen.card.title : (screen.card.lines[0] ?? []));
   if (document.title !== title) document.title = byId("announcer").textContent = title;

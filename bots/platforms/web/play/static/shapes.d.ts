@@ -45,6 +45,7 @@ export interface Screen {
   stage: string;
   card: Card;
   board: { path: string; data: unknown } | null;
+  deadline: Span[];
   waiting: Row[];
   checkIns: Card[];
   running: Row[];

@@ -93,6 +93,30 @@ async def test_a_turn_survives_a_reload_and_a_restart_of_the_bot(hall, page):
     await look(page, "hall")
 
 
+async def test_a_player_checks_in_and_sees_their_deadline_without_scrolling(hall, page):
+    ana, ben = hall.members("ana", "ben")
+    await hall.manager().says("/tournament new game:showdown start:in 20m checkin:15m")
+    for player in (ana, ben):
+        await player.says("/tournament join")
+    await hall.wait(6 * 60)
+    await sign_in(page, ana)
+    await look(page, "check-in")
+    await press(page, "Check in")
+    await ben.says("/tournament checkin")
+    await hall.wait(15 * 60)
+    await page.locator("#waiting a").click()
+
+    deadline, board = page.locator("#deadline"), page.locator("#board")
+    await expect(deadline).to_contain_text("Deadline: in ")
+    await expect(deadline).to_be_in_viewport()
+    await expect(board).to_contain_text("Tap a hex")
+    await look(page, "deadline")
+    top = (await board.bounding_box())["y"]
+    await ana.says("/showdown plan pass")
+    await expect(deadline).to_be_empty()
+    assert (await board.bounding_box())["y"] == top
+
+
 async def test_a_mini_app_opens_at_its_match_and_refuses_data_that_is_not_telegrams_own(telegram):
     ana, ben = telegram.members("Ana", "Ben")
     telegram.speak(ben, "ru")
