@@ -8,8 +8,8 @@ from importlib import import_module
 from tests.bench.report import RUNS
 
 END_TO_END = ("busy", "quiet", "mix", "postgres")
-REPEATED = ()
-ONCE = ("transfers", "moves", "scale", "deadlines", "pictures", "workers", "calls", "films")
+REPEATED = ("transfers", "moves", "scale")
+ONCE = ("deadlines", "pictures", "workers", "calls", "films")
 GROUPS = {"end_to_end": END_TO_END, "headline": END_TO_END + REPEATED}
 ON_REQUEST = ("month",)  # It takes longer than all the others together.
 PARTS = END_TO_END + REPEATED + ONCE

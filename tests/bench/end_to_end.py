@@ -32,7 +32,7 @@ async def _records(folder, load, runs, is_alone, profiler):
         return ours, None if is_alone else await run_floor(platforms, folder, load, runs, ours)
 
 
-def measure(name, runs=RUNS, *, is_alone=False, profiler="", **changes):
+def measure(name, /, runs=RUNS, *, is_alone=False, profiler="", **changes):
     load = replace(LOADS[name], **changes)
     with tempfile.TemporaryDirectory() as folder:
         ours, floor = asyncio.run(_records(Path(folder), load, runs, is_alone, profiler))

@@ -90,7 +90,7 @@ async def crowd(settings, clock=None):
     async with open_app(settings, clock or SystemClock()) as app:
         wording = app.services.wording
         finish = wording.finish
-        wording.finish = lambda card, *rest: finish(replace(card, picture=None), *rest)
+        wording.finish = lambda card, *rest, **how: finish(replace(card, picture=None), *rest, **how)
         tune_garbage_collection()
         yield Crowd(app)
 

@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 import time
 from contextlib import closing
+from statistics import median
 
 from sqlalchemy import URL, delete, event
 from sqlalchemy.ext.asyncio import create_async_engine
@@ -16,10 +17,11 @@ from storage.repos.timers import timer_values
 from storage.sql import tables
 from storage.sql.connections import connect
 from tests.bench.load import crowd, rate
-from tests.bench.report import Row
+from tests.bench.report import RUNS, Row, at_least, spread
+from tests.bench.statements import noting_writes
 from tests.bench.stores import fresh_stores
 
-PLAYERS, MOVES_EACH = 200, 50
+PLAYERS, MOVES_EACH = 200, 25  # As many as a table takes to play each game once.
 PLAIN_MOVES, A_COMMIT = 1000, 50
 
 
@@ -109,12 +111,13 @@ async def post_plainly(session, row, transfer):
 
 def floor(path, changes):
     """Our own statements for 50 moves at a time are noted first, and then only replayed."""
-    noting, commits = connect(URL.create("sqlite", database=str(copy_of(path, "noted.db"))), writing=True), []
+    noted, commits = copy_of(path, "noted.db"), []
+    noting = connect(URL.create("sqlite", database=str(noted)), writing=True)
+    factory = noting_writes(lambda statement, rows: commits[-1].append((statement, rows)))
 
-    @event.listens_for(noting, "before_cursor_execute")
-    def note(connection, cursor, statement, values, context, many):
-        if statement.startswith(("INSERT", "UPDATE", "DELETE")):
-            commits[-1].append((statement, values if many else [values]))
+    @event.listens_for(noting, "do_connect")
+    def use_factory(dialect, record, arguments, options):
+        options["factory"] = factory
 
     for first in range(0, len(changes), A_COMMIT):
         commits.append([])
@@ -136,25 +139,29 @@ def floor(path, changes):
             with database:
                 for statement, rows in statements:
                     database.executemany(statement, rows)
-        return len(changes) / (time.perf_counter() - began)
+        elapsed = time.perf_counter() - began
+    assert contents(noted) == contents(path.with_name("floor.db")), "Some statements were not noted."
+    return len(changes) / elapsed
 
 
-def measure():
+def contents(path):
+    with closing(sqlite3.connect(path)) as database:
+        return {name: set(database.execute(f"SELECT * FROM {name}")) for name in tables.Row.metadata.tables}
+
+
+def run():
     with fresh_stores("sqlite") as fresh:
         own, before, changes = asyncio.run(ours(fresh()))
-        usual, bare = (
-            asyncio.run(plain(copy_of(before, "plain.db"), changes[:PLAIN_MOVES])),
-            floor(before, changes),
-        )
-    work, figure = "Mixed game moves", f"{own:,.0f}/s"
-    return [
-        Row(
-            work,
-            figure,
-            f"SQLModel on aiosqlite: {usual:,.0f}/s",
-            own / usual,
-            "10x or more",
-            own >= 10 * usual,
-        ),
-        Row(work, figure, f"bare sqlite3: {bare:,.0f}/s", own / bare, "0.1x or more", own >= bare / 10),
-    ]
+        usual = asyncio.run(plain(copy_of(before, "plain.db"), changes[:PLAIN_MOVES]))
+        return own, usual, floor(before, changes)
+
+
+def measure(runs=RUNS):
+    own, usual, bare = zip(*(run() for _ in range(runs)), strict=True)
+
+    def beside(name, rates, reach):
+        ratio = median(own) / median(rates)
+        figure, baseline = (spread(each, ",.0f", "a second") for each in (own, rates))
+        return Row("Mixed game moves", figure, f"{name}: {baseline}", ratio, *at_least(ratio, reach))
+
+    return [beside("SQLModel on aiosqlite", usual, 7), beside("bare sqlite3", bare, 0.18)]

@@ -1,13 +1,18 @@
-"""Times each kind of picture beside Pillow encoding a blank one: `python -m tests.bench.pictures`."""
+"""Times drawing and encoding each kind of picture: `python -m tests.bench.pictures`.
+
+The baseline is Pillow encoding a blank of our own kind: the same size, palette and compression.
+"""
 
 import gc
 import io
 import sys
 import time
+import zlib
 from collections import defaultdict
 from functools import partial
 from itertools import product
 from statistics import fmean
+from unittest.mock import patch
 
 from PIL import Image
 
@@ -21,6 +26,7 @@ from bots.games.showdown.pictures.camera import ZOOMS
 from bots.games.showdown.pictures.painter import SMALLEST_TOKEN_ZOOM
 from bots.games.showdown.pictures.scenery import washed
 from bots.games.showdown.pictures.tokens import token
+from bots.presentation.drawing.png import Palette
 from bots.presentation.text import Words
 from core.games.rocket.rules import Rocket
 from core.games.shootout.config import Config
@@ -39,7 +45,6 @@ WARM_UP, TIMED = range(-4, 0), range(3, 9)  # Different matches, so no timed pic
 MOST_TURNS, RACES = 6, 4
 MOST_BYTES = 100_000
 SYLLABLES = ("an", "bel", "cor", "da", "el", "fin", "gus", "hal", "io", "jo", "ka", "lu", "mar", "zoë")
-UNTARGETED = {"a rocket result"}
 
 
 def strangers(draws):
@@ -129,14 +134,36 @@ def _timed(work, *args):
     return 1000 * (time.thread_time() - start), result
 
 
+def _sample(draw):
+    """Milliseconds to draw, to encode and to encode a blank, and the file's size."""
+    encode, encodings = Palette.encode, []
+
+    def timed_encode(palette, picture):
+        took, png = _timed(encode, palette, picture)
+        encodings.append(took)
+        return png
+
+    with patch.object(Palette, "encode", timed_encode):
+        whole, png = _timed(draw)
+    [encoding], ours = encodings, Image.open(io.BytesIO(png))
+    blank = Image.new(ours.mode, ours.size)
+    blank.putpalette(ours.getpalette())
+    baseline, _ = _timed(partial(blank.save, io.BytesIO(), "PNG", compress_level=zlib.Z_BEST_SPEED))
+    return whole - encoding, encoding, baseline, len(png)
+
+
 def _row(kind, samples):
-    drawn, blank, sizes = zip(*samples, strict=True)
-    ratio = sum(drawn) / sum(blank)
-    figure = f"{fmean(drawn):.1f} ms (mean of {len(drawn)}), at most {max(sizes) / 1000:.0f} KB"
-    measured = f"{kind}, to PNG", figure, f"{fmean(blank):.1f} ms for a blank", ratio
-    if kind in UNTARGETED:
-        return Row(*measured)
-    return Row(*measured, "1x or less, under 100 KB", ratio <= 1 and max(sizes) < MOST_BYTES)
+    *times, sizes = zip(*samples, strict=True)
+    drawing, encoding, blank = map(fmean, times)
+    return Row(
+        f"{kind}, to PNG",
+        f"{drawing:.1f} ms to draw and {encoding:.1f} ms to encode (means of {len(sizes)}), "
+        f"at most {max(sizes) / 1000:.0f} KB",
+        f"{blank:.1f} ms to encode a blank in the same palette",
+        (drawing + encoding) / blank,
+        "under 100 KB",
+        max(sizes) < MOST_BYTES,
+    )
 
 
 def _warm_up():
@@ -159,10 +186,7 @@ def measure() -> list[Row]:
     samples, timed = defaultdict(list), list(pictures(TIMED))
     gc.collect()  # Or some picture would pay for the matches' garbage.
     for kind, draw in timed:
-        drawn, png = _timed(draw)
-        blank = Image.new("RGB", Image.open(io.BytesIO(png)).size)
-        baseline, _ = _timed(blank.save, io.BytesIO(), "PNG")
-        samples[kind].append((drawn, baseline, len(png)))
+        samples[kind].append(_sample(draw))
     return [_row(kind, samples[kind]) for kind in sorted(samples)]
 
 

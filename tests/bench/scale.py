@@ -1,68 +1,59 @@
-"""A move's time, memory and start-up with 100,000 live matches, beside 1,000. SQLite and a real Redis."""
+"""A move's time, memory and start-up among 1,000,000 live matches, beside 1,000, on the default stores.
+
+The load is half of what saturates the smaller store. At saturation a move's time is mostly queueing, which
+would hide a difference.
+"""
 
 import asyncio
 import json
-import statistics
 import subprocess
 import sys
 import time
 from itertools import cycle
 from pathlib import Path
-
-from pydantic import SecretStr
+from statistics import median
 
 from bots.settings.model import Settings
-from core.engine.journal import Snapshot
-from core.engine.transaction import Transaction
-from core.machines.machine import Move
-from core.matches.match import match_ref
-from tests.bench.load import HALLS, crowd
-from tests.bench.report import Row
-from tests.bench.stores import fresh_stores, redis_url
+from tests.bench.idle_matches import fill
+from tests.bench.load import crowd, rate
+from tests.bench.report import RUNS, Row, at_most, spread
+from tests.bench.stores import fresh_stores
 
-FEW, MANY = 1_000, 100_000
-PER_SECOND, SECONDS, TABLES, RUNS = 200, 6, 200, 3
+FEW, MANY = 1_000, 1_000_000
+TABLES, SATURATING_MOVES_EACH = 200, 12
+WARM_UP_SECONDS, SECONDS = 1, 5
 
 
-async def fill(settings, size):
-    """Showdowns in their first turn, in the halls that will be played in. Their players have no wallets."""
+async def saturating_rate(settings):
     async with crowd(settings) as people:
-        services = people.app.services
-        halls = [(await people.says("x", "/admin set public on", hall)).data["hall"] for hall in range(HALLS)]
-        for first in range(0, size, 500):
-            draft = Transaction(services.codec, int(services.clock.now()))
-            for number in range(first, first + 500):
-                new = Snapshot(
-                    match_ref(f"idle{number}"), halls[number % HALLS], services.registry.newest("showdown")
-                )
-                args = {"channel": "", "seconds": 86400, "players": [f"x{number}", f"y{number}"]}
-                draft.apply(
-                    new, Move("open", args=args, creates="showdown", secret=services.entropy.secret())
-                )
-            change = draft.change()
-            await services.store.commit(change)
-            await asyncio.gather(*(services.live.put(write.stored) for write in change.writes))
+        players = await people.seat(TABLES)
+        await rate(players, 3)
+        return await rate(players, SATURATING_MOVES_EACH)
 
 
-async def steady(settings, prefix, launched):
+async def steady(settings, prefix, per_second, launched):
     """In a process of its own. Moves are sent on time, whether or not earlier ones have been answered."""
     async with crowd(settings) as people:
         people.app.scheduler.start()
         await people.says("x", "/balance")
         start_up, times = time.time() - launched, []
         players = cycle([(each, asyncio.Lock()) for each in await people.seat(TABLES, prefix)])
+        began, used = time.perf_counter(), time.process_time()
 
         async def move(due, player, lock):
-            await asyncio.sleep(due - time.perf_counter())
             async with lock:
                 await anext(player)
-            times.append(time.perf_counter() - due)
+            if due >= began + WARM_UP_SECONDS:
+                times.append(time.perf_counter() - due)
 
-        began = time.perf_counter() + 0.1
-        await asyncio.gather(
-            *(move(began + number / PER_SECOND, *next(players)) for number in range(PER_SECOND * SECONDS))
-        )
-    return statistics.median(times) * 1000, peak_megabytes(), start_up
+        async with asyncio.TaskGroup() as moves:
+            for number in range(round(per_second * (WARM_UP_SECONDS + SECONDS))):
+                due = began + number / per_second
+                if (early := due - time.perf_counter()) > 0:
+                    await asyncio.sleep(early)
+                moves.create_task(move(due, *next(players)))
+        busy = (time.process_time() - used) / (time.perf_counter() - began)
+    return {"move": median(times) * 1000, "busy": busy, "memory": peak_megabytes(), "start": start_up}
 
 
 def peak_megabytes():
@@ -70,58 +61,38 @@ def peak_megabytes():
     return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
-def measure():
-    with fresh_stores("sqlite") as fresh, redis_url() as url:
-        stores = {size: fresh().model_copy(update={"redis_url": SecretStr(url)}) for size in (FEW, MANY)}
-        runs = {size: [] for size in stores}
-        for size, settings in stores.items():
-            asyncio.run(fill(settings, size))
-        for run in range(RUNS):
-            for size, settings in stores.items():
-                command = [
-                    sys.executable,
-                    "-m",
-                    __name__,
-                    settings.folder,
-                    url,
-                    f"run{run}",
-                    str(time.time()),
-                ]
-                runs[size].append(
-                    json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-                )
-    (move, memory, start), (big_move, big_memory, big_start) = (
-        map(statistics.median, zip(*runs[size], strict=True)) for size in stores
+def run(settings, prefix, per_second):
+    command = [sys.executable, "-m", __name__, settings.folder, prefix, str(per_second), str(time.time())]
+    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+
+def measure(runs=RUNS, many=MANY):
+    with fresh_stores("sqlite") as fresh:
+        trial, small, large = fresh(), fresh(), fresh()
+        for settings, size in ((trial, FEW), (small, FEW), (large, many)):
+            fill(settings, size)
+        most = asyncio.run(saturating_rate(trial))
+        pairs = [[run(each, f"run{number}", most / 2) for each in (small, large)] for number in range(runs)]
+    few, lots = (
+        {name: [each[name] for each in side] for name in side[0]} for side in zip(*pairs, strict=True)
     )
+
+    def row(work, name, style, unit, judged):
+        ratio = median(lots[name]) / median(few[name])
+        baseline = f"among {FEW:,}: {spread(few[name], style, unit)}"
+        return Row(work, spread(lots[name], style, unit), baseline, ratio, *judged(ratio))
+
+    is_lean = median(lots["memory"]) < median(few["memory"]) + 30
+    moving = f"The median move among {many:,} live matches, at half of the {most:,.0f} a second that saturate"
     return [
-        Row(
-            "A move among 100,000 live matches, median",
-            f"{big_move:.1f} ms",
-            f"among 1,000: {move:.1f} ms",
-            big_move / move,
-            "1.3x or less",
-            big_move <= 1.3 * move,
-        ),
-        Row(
-            "The process's peak memory then",
-            f"{big_memory:.0f} MB",
-            f"among 1,000: {memory:.0f} MB",
-            big_memory / memory,
-            "under 30 MB more",
-            big_memory < memory + 30,
-        ),
-        Row(
-            "Its start-up, to a first answer",
-            f"{big_start:.2f} s",
-            f"among 1,000: {start:.2f} s",
-            big_start / start,
-            "1.5x or less",
-            big_start <= 1.5 * start,
-        ),
+        row(moving, "move", ".2f", "ms", lambda ratio: at_most(ratio, 1.3)),
+        row("The process's CPU time then", "busy", ".0%", "of a core", lambda ratio: ()),
+        row("Its peak memory", "memory", ".0f", "MB", lambda ratio: ("under 30 MB more", is_lean)),
+        row("Its start-up, to a first answer", "start", ".2f", "s", lambda ratio: at_most(ratio, 1.5)),
     ]
 
 
 if __name__ == "__main__":
-    folder, url, prefix, launched = sys.argv[1:]
-    given = Settings(_env_file=None, data=folder, database_url=None, redis_url=url, key="ab" * 32)
-    print(json.dumps(asyncio.run(steady(given, prefix, float(launched)))))
+    folder, prefix, per_second, launched = sys.argv[1:]
+    given = Settings(_env_file=None, data=folder, database_url=None, redis_url=None, key="ab" * 32)
+    print(json.dumps(asyncio.run(steady(given, prefix, float(per_second), float(launched)))))

@@ -8,7 +8,7 @@ from tests.bench.served import usage
 
 PLATFORMS = ("Discord", "Telegram")
 CALLS = ("acknowledgements", "posts", "edits", "others")
-ALIKE_WITHIN, AT_THE_EDGES = 0.05, 5  # A call may fall just inside one bot's runs and outside the other's.
+ALIKE_WITHIN = 0.02
 ON_PACE = 0.9
 
 
@@ -43,22 +43,17 @@ def _p99(runs):
 
 
 def _shown(runs):
+    if not all(runs):
+        return "too few to time"
     p50 = median(_percentile(each, 0.5) for each in runs)
     p99 = spread([_percentile(each, 0.99) for each in runs], ",.1f", "ms")
     return f"p99 {p99}, p50 {p50:,.1f} ms, of {median(map(len, runs)):.0f} a run"
 
 
-def _whole(record):
-    return record.readings[0].at, record.readings[-1].at
-
-
 def _calls(record):
-    began, ended = _whole(record)
-    counts, polls = record.tape.count(began, ended), sum(began <= at < ended for at in record.tape.polls)
-    return (
-        ", ".join(f"{counts[kind]:,.0f} {kind}" for kind in (*CALLS, "uploads", "KB uploaded"))
-        + f"; {polls} polls"
-    )
+    counts = record.tape.count()
+    shown = ", ".join(f"{counts[kind]:,.0f} {kind}" for kind in (*CALLS, "uploads", "KB uploaded"))
+    return f"{shown}; {record.tape.polls} polls"
 
 
 def beside_floor(load, ours, floor, cpu_reach=None, wait_reach=None):
@@ -90,16 +85,18 @@ def beside_floor(load, ours, floor, cpu_reach=None, wait_reach=None):
     pace = (f"{ON_PACE * load.rate:g} or more", rate >= ON_PACE * load.rate) if cpu_reach else ("", None)
     yield Row(f"{load.name}: presses and commands made", f"{rate:.1f} a second", "", None, *pace)
     if floor is None:
-        yield Row(f"{load.name}: calls in all runs", _calls(ours))
+        yield Row(f"{load.name}: calls under the whole load", _calls(ours))
         return
-    own, other = (record.tape.count(*_whole(record)) for record in (ours, floor))
-    is_alike = all(
-        math.isclose(own[kind], other[kind], rel_tol=ALIKE_WITHIN, abs_tol=AT_THE_EDGES)
-        for kind in (*CALLS, "uploads")
-    )
+    own, other = (record.tape.count() for record in (ours, floor))
+    is_alike = all(math.isclose(own[kind], other[kind], rel_tol=ALIKE_WITHIN) for kind in own | other)
     reach = f"within {ALIKE_WITHIN:.0%}"
     yield Row(
-        f"{load.name}: calls in all runs", _calls(ours), f"the floor: {_calls(floor)}", None, reach, is_alike
+        f"{load.name}: calls under the whole load",
+        _calls(ours),
+        f"the floor: {_calls(floor)}",
+        None,
+        reach,
+        is_alike,
     )
 
 

@@ -26,6 +26,7 @@ from tests.cluster.workers import Worker, held_port, platform_settings
 from tests.servers import PostgresServer, RedisServer
 
 TAIL_SECONDS = 2  # The load goes on for the last presses to be answered under it.
+LAST_CALL_SECONDS = 0.5
 TABLES_SHARE_OF_MIX = 0.85  # The arena and the browsers make the rest.
 
 
@@ -162,8 +163,8 @@ async def run_floor(stand_ins, folder, load, runs, ours):
         with no_collections():
             began = time.perf_counter()
             _, readings = await asyncio.gather(repeat(began), _read_runs(began, load, runs, floor.pid, {}))
+        await until(began + ours.tape.calls[-1].at - ours.began + LAST_CALL_SECONDS)
         assert floor.returncode is None and not stand_ins.violations, stand_ins.violations
-        await soon(stand_ins.all_are_acknowledged, "the floor's last acknowledgements")
         return Record(began, readings, Tape(stand_ins))
     finally:
         if floor.returncode is None:

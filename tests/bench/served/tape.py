@@ -63,7 +63,7 @@ class Tape:
     def __init__(self, stand_ins):
         discord, telegram = stand_ins.discord.calls, stand_ins.telegram.calls
         self.acts = list(stand_ins.acts)
-        self.polls = [each.at for each in telegram if each.method == POLLING]
+        self.polls = sum(each.method == POLLING for each in telegram)
         calls = [_from_discord(each) for each in discord if each.status < 300]
         calls += [_from_telegram(each) for each in telegram if each.status == 200 and each.method != POLLING]
         self.calls = sorted(calls, key=lambda call: call.at)
@@ -88,11 +88,7 @@ class Tape:
         acts = (act for act in self.acts if act.platform == platform and act.key and began <= act.at < ended)
         return [acknowledged.get(act.key, float("inf")) - act.at for act in acts]
 
-    def count(self, began, ended, platform=None):
-        counts = Counter()
-        for call in self.calls:
-            if began <= call.at < ended and platform in (None, call.platform):
-                counts[call.kind] += 1
-                counts["uploads"] += len(call.uploads)
-                counts["KB uploaded"] += sum(map(len, call.uploads.values())) / 1000
-        return counts
+    def count(self):
+        counts = Counter(call.kind for call in self.calls)
+        sizes = [len(data) for call in self.calls for data in call.uploads.values()]
+        return counts + Counter({"uploads": len(sizes), "KB uploaded": sum(sizes) / 1000})
