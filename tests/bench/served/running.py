@@ -145,7 +145,13 @@ async def run_floor(stand_ins, folder, load, runs, ours):
     stand_ins.telegram.forget_updates()
     settings = os.environ | platform_settings(stand_ins.discord, stand_ins.telegram)
     floor = await asyncio.create_subprocess_exec(
-        sys.executable, "-m", "tests.bench.served.floor", cues, env=settings, stdout=asyncio.subprocess.PIPE
+        sys.executable,
+        "-m",
+        "tests.bench.served.floor",
+        cues,
+        env=settings,
+        stdout=asyncio.subprocess.PIPE,
+        start_new_session=True,
     )
     servers = {"Discord": stand_ins.discord, "Telegram": stand_ins.telegram}
 
