@@ -37,8 +37,9 @@ class Discord(DiscordServer):
     async def deliver(self, interaction):
         """At once. Waiting for the bot to be free, as tests do, would hide the delay that is being timed."""
         await self._dispatch(interaction)
-        if not await interaction.answered_within(self.timeout):
-            raise self._gave_up(f"no answer to {interaction}")
+        # Not by `answered_within`, whose `wait_for` can swallow the cancellation that ends a load.
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            await interaction._answered.wait()
         return interaction
 
     async def repeat(self, act):
