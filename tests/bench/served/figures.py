@@ -116,13 +116,16 @@ def limits(load, ours):
     if ours.web_waits:
         yield row("to answer an act on the web, with its screen", _shown(_timed(ours, ours.web_waits)))
     names = {"bot": "Playhall", "loop": "of which its event loop", "stand-ins": "the stand-ins"}
+    starved = (last.cpu["loop waiting"] - first.cpu["loop waiting"]) / seconds
     shares = (
         f"{names.get(name, name)} {median(_cpu(ours, name)):.1f} ms, "
         f"{(last.cpu[name] - first.cpu[name]) / seconds:.0%}"
         for name in sorted(first.cpu, key=lambda name: name not in ("bot", "loop"))
+        if name != "loop waiting"
     )
     yield row("CPU for a press, and share of a core", "; ".join(shares))
-    yield row("event-loop lag", histogram("event_loop_lag_seconds_bucket"))
+    lag = histogram("event_loop_lag_seconds_bucket")
+    yield row("event-loop lag", f"{lag}; it waited for a free core {starved:.0%} of the time")
     yield row("deadline lateness", histogram("deadline_lateness_seconds_bucket"))
     for platform in PLATFORMS:
         waits = [(at, wait) for where, at, wait in ours.results if where == platform]

@@ -66,7 +66,7 @@ async def _read_runs(began, load, runs, pid, servers, worker=None):
     for number in range(runs + 1):
         await until(began + GAME_SECONDS + number * load.seconds)
         cpu = {name: usage.cpu_seconds(each) for name, each in {"bot": pid, **servers}.items()}
-        cpu |= {"loop": usage.loop_seconds(pid), "stand-ins": time.process_time()}
+        cpu |= usage.loop_seconds(pid) | {"stand-ins": time.process_time()}
         readings.append(Reading(time.perf_counter(), cpu, await usage.metrics_text(worker) if worker else ""))
     await asyncio.sleep(TAIL_SECONDS)
     return readings

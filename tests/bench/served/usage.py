@@ -21,8 +21,9 @@ def cpu_seconds(pid):
 
 
 def loop_seconds(pid):
-    """Of its first thread, which runs the event loop."""
-    return int(Path(f"/proc/{pid}/task/{pid}/schedstat").read_text().split()[0]) / 1e9
+    """How long its first thread, the event loop's, has run, and how long it has waited for a core."""
+    running, waiting, _ = Path(f"/proc/{pid}/task/{pid}/schedstat").read_text().split()
+    return {"loop": int(running) / 1e9, "loop waiting": int(waiting) / 1e9}
 
 
 async def metrics_text(worker):
