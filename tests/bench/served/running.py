@@ -26,6 +26,7 @@ from tests.cluster.workers import Worker, held_port, platform_settings
 from tests.servers import PostgresServer, RedisServer
 
 TAIL_SECONDS = 2  # The load goes on for the last presses to be answered under it.
+LAST_CALL_SECONDS = 0.5
 TABLES_SHARE_OF_MIX = 0.85  # The arena and the browsers make the rest.
 
 
@@ -65,7 +66,7 @@ async def _read_runs(began, load, runs, pid, servers, worker=None):
     for number in range(runs + 1):
         await until(began + GAME_SECONDS + number * load.seconds)
         cpu = {name: usage.cpu_seconds(each) for name, each in {"bot": pid, **servers}.items()}
-        cpu |= {"loop": usage.loop_seconds(pid), "stand-ins": time.process_time()}
+        cpu |= usage.loop_seconds(pid) | {"stand-ins": time.process_time()}
         readings.append(Reading(time.perf_counter(), cpu, await usage.metrics_text(worker) if worker else ""))
     await asyncio.sleep(TAIL_SECONDS)
     return readings
@@ -101,7 +102,9 @@ async def _profiled(command, pid):
 
 
 async def run_playhall(stand_ins, folder, load, runs, profiler=""):
-    settings = platform_settings(stand_ins.discord, stand_ins.telegram) | {"PLAYHALL_DATA": str(folder)}
+    settings = platform_settings(stand_ins.discord, stand_ins.telegram)
+    # The day's backup would be made soon after the start, and so in one of the runs.
+    settings |= {"PLAYHALL_DATA": str(folder), "PLAYHALL_DAILY_BACKUPS": "off"}
     games, share = (EVERY_GAME, TABLES_SHARE_OF_MIX) if load.is_mixed else ([RACE], 1)
     tables = Tables(stand_ins, games, load.rate * share, GAME_SECONDS + runs * load.seconds + TAIL_SECONDS)
     crowds, web_waits, servers = [tables], [], {}
@@ -144,7 +147,13 @@ async def run_floor(stand_ins, folder, load, runs, ours):
     stand_ins.telegram.forget_updates()
     settings = os.environ | platform_settings(stand_ins.discord, stand_ins.telegram)
     floor = await asyncio.create_subprocess_exec(
-        sys.executable, "-m", "tests.bench.served.floor", cues, env=settings, stdout=asyncio.subprocess.PIPE
+        sys.executable,
+        "-m",
+        "tests.bench.served.floor",
+        cues,
+        env=settings,
+        stdout=asyncio.subprocess.PIPE,
+        start_new_session=True,
     )
     servers = {"Discord": stand_ins.discord, "Telegram": stand_ins.telegram}
 
@@ -162,8 +171,8 @@ async def run_floor(stand_ins, folder, load, runs, ours):
         with no_collections():
             began = time.perf_counter()
             _, readings = await asyncio.gather(repeat(began), _read_runs(began, load, runs, floor.pid, {}))
+        await until(began + ours.tape.calls[-1].at - ours.began + LAST_CALL_SECONDS)
         assert floor.returncode is None and not stand_ins.violations, stand_ins.violations
-        await soon(stand_ins.all_are_acknowledged, "the floor's last acknowledgements")
         return Record(began, readings, Tape(stand_ins))
     finally:
         if floor.returncode is None:
