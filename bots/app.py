@@ -16,12 +16,15 @@ from bots.background.timekeeping import set_clock
 from bots.dispatch.buttons import button_id
 from bots.dispatch.costly import CostlyAnswers
 from bots.dispatch.dispatcher import Dispatcher
+from bots.dispatch.drawing_process import DrawingProcess
 from bots.dispatch.heartbeats import Heartbeats
 from bots.dispatch.metrics import Metrics
 from bots.dispatch.problems import Problems
 from bots.dispatch.services import Services
 from bots.gamekit.game_feature import games_in
 from bots.gamekit.plugin import Plugin
+from bots.presentation.drawing.warm_up import FIRST_WARM_UPS, LAST_WARM_UPS
+from bots.presentation.picture_cache import PictureCache
 from bots.presentation.wording import Wording
 from bots.settings.model import BadSettings, Settings, revealed
 from bots.wiring import features_with, installed_plugins
@@ -54,6 +57,7 @@ class App:
     announcer: Announcer
     store_health: StoreHealth
     backups: DailyBackups  # Started only by a bot that serves a platform.
+    drawing: DrawingProcess  # Likewise.
 
     def start(self) -> None:
         """Let deadlines fire and notices go out by themselves."""
@@ -102,6 +106,9 @@ async def open_app(
             if isinstance(live, LocalLive):  # A Redis server keeps drafts itself.
                 await stack.enter_async_context(carried(SCRAPS_NOTE, live.own_scraps, live.adopt_scraps))
         codec = Codec(registry, opened.vault)
+        warm_ups = [each for plugin in plugins for each in plugin.warm_ups]
+        drawing = DrawingProcess([*FIRST_WARM_UPS, *warm_ups, *LAST_WARM_UPS])
+        stack.push_async_callback(drawing.close)
         services = Services(
             settings=settings,
             engine=Engine(registry, codec, store, live, clock),
@@ -112,10 +119,15 @@ async def open_app(
             registry=registry,
             clock=clock,
             entropy=Entropy(),
-            wording=Wording(store, lambda button: button_id(button, commands), settings.public_url),
+            wording=Wording(
+                store,
+                lambda button: button_id(button, commands),
+                settings.public_url,
+                PictureCache(drawing.draw),
+            ),
             metrics=Metrics(),
             problems=Problems(store, clock),
-            costly=CostlyAnswers(clock),
+            costly=CostlyAnswers(clock, drawing),
         )
         stack.push_async_callback(services.costly.close)
         services.share(features, commands, games_in(features))
@@ -133,6 +145,7 @@ async def open_app(
             Announcer(services),
             store.health,
             DailyBackups(partial(daily_backups.make_if_due, settings.folder), store.health.met, clock),
+            drawing,
         )
         stack.push_async_callback(app.backups.stop)
         stack.push_async_callback(app.announcer.stop)

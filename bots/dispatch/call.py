@@ -194,7 +194,7 @@ class Call:
         """Work out something costly, such as a film, without holding up play. It may be refused as too much.
 
         When its turn comes, `prepare` reads what is needed, and returns a `partial` of a module's function
-        to run in another process or, if it `draws`, in a thread. The result is shared with all in the hall
+        to run in another process: if it `draws`, the pictures'. The result is shared with all in the hall
         who give this command the same `key`, so put in it all that the result depends on, such as a revision.
         """
         assert self.command is not None

@@ -13,7 +13,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from bots.presentation.locales import ADDED_FOLDERS, add_catalogues
 from core.machines.refusals import Refusal
@@ -46,10 +46,7 @@ class ChildProcess:
         except (pickle.PicklingError, AttributeError, TypeError):
             # A game's rules need not be picklable, and their records must still be checked.
             return await run_in_thread(work)
-        answer: bytes | Exception = pickle.loads(await self._exchange(job))
-        if isinstance(answer, Exception):
-            raise answer
-        return answer
+        return result_of(await self._exchange(job))
 
     async def close(self) -> None:
         if process := self._stop():
@@ -59,7 +56,7 @@ class ChildProcess:
         if self._idling:
             self._idling.cancel()
         if self._process is None or self._process.returncode is not None:
-            self._process = await _start()
+            self._process = await start_child(__name__)
         to_child, from_child = self._process.stdin, self._process.stdout
         assert to_child and from_child
         try:
@@ -98,22 +95,31 @@ def too_costly() -> Refusal:
     return Refusal("too_long", "costly")
 
 
-async def _start() -> asyncio.subprocess.Process:
+def result_of(answer: bytes) -> bytes:
+    """The pickled result in a child's answer. A failure is raised."""
+    result: bytes | Exception = pickle.loads(answer)
+    if isinstance(result, Exception):
+        raise result
+    return result
+
+
+async def start_child(module: str) -> asyncio.subprocess.Process:
+    """A process that runs the module's `serve`."""
     return await asyncio.create_subprocess_exec(
         sys.executable,
         "-P",
         "-c",
-        f"import {__name__} as child; child.serve()",
+        f"import {module} as child; child.serve()",
         *ADDED_FOLDERS,
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        # With an arena for each thread, glibc would keep what each of them once needed.
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "MALLOC_ARENA_MAX": "1"},
     )
 
 
 def serve() -> None:
     """The child's side: answer each function that arrives, until the parent has gone."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent.
     if sys.platform != "win32":
         os.nice(NICENESS)
     if sys.platform == "linux":
@@ -121,20 +127,27 @@ def serve() -> None:
 
         with suppress(ValueError):  # The operator's own limit is lower.
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
-    for folder in sys.argv[1:]:
-        add_catalogues(Path(folder))
-    jobs, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # Whatever a game prints must not be taken for an answer.
+    jobs, answers = become_child()
     with suppress(BrokenPipeError), answers:
         while length := int.from_bytes(jobs.read(HEADER_BYTES)):
             faulthandler.dump_traceback_later(2 * LONGEST_SECONDS, exit=True)  # If the parent was killed.
-            answer = _answer(jobs.read(length))
+            answer = answer_to(jobs.read(length))
             faulthandler.cancel_dump_traceback_later()
             answers.write(len(answer).to_bytes(HEADER_BYTES) + answer)
             answers.flush()
 
 
-def _answer(job: bytes) -> bytes:
+def become_child() -> tuple[BinaryIO, BinaryIO]:
+    """Set up what `start_child` started. Returns the pipes for jobs and for answers."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent.
+    for folder in sys.argv[1:]:
+        add_catalogues(Path(folder))
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # Whatever a game prints must not be taken for an answer.
+    return sys.stdin.buffer, answers
+
+
+def answer_to(job: bytes) -> bytes:
     failure: Exception
     try:
         return pickle.dumps(pickle.dumps(pickle.loads(job)()))

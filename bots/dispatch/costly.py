@@ -19,7 +19,8 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache, TTLCache
 
 from bots.dispatch.allowance import Allowance
-from bots.dispatch.child_process import ChildProcess, WorkFailed, run_in_thread
+from bots.dispatch.child_process import ChildProcess, WorkFailed
+from bots.dispatch.drawing_process import DrawingProcess
 from core.engine.clock import Clock
 from core.machines.refusals import Refusal
 
@@ -51,9 +52,10 @@ class Payer:
 
 
 class CostlyAnswers:
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: Clock, drawing: DrawingProcess | None = None) -> None:
         self._clock = clock
         self._child = ChildProcess()
+        self._drawing = drawing or DrawingProcess()
         # Pickled, since objects would take several times the memory, and an unknown amount.
         self._kept: TTLCache[Hashable, bytes] = TTLCache(
             KEPT_BYTES, KEPT_SECONDS, clock.now, lambda done: len(done) + ENTRY_BYTES
@@ -66,11 +68,11 @@ class CostlyAnswers:
     async def get(self, payer: Payer, key: Hashable | None, prepare: Prepare[R], *, draws: bool = False) -> R:
         """The answer with this key, or a `Refusal`. With no key, it is neither shared nor kept.
 
-        Work goes to the child process, unless it `draws`: fonts and sprites would be loaded twice over.
+        Work that `draws` goes to the process that has the fonts and sprites.
         """
 
         async def make() -> bytes:
-            return await (run_in_thread if draws else self._child.run)(await prepare())
+            return await (self._drawing if draws else self._child).run(await prepare())
 
         own = self._persons(payer)
         self._require(payer, own, "own_share")

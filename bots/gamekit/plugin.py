@@ -125,6 +125,8 @@ class Plugin:
     the events of the move that ended the last round; by default, that is the lines of their `news`. `telling`
     says how an event is told, by its name, where the default will not do.
 
+    `warm_ups` fill the caches that its pictures use. They are run at start, in the process that draws.
+
     `extras` is anything else that the game adds, as any feature can: machines, hall settings, translations.
     """
 
@@ -161,6 +163,7 @@ class Plugin:
     cup_modes: Sequence[CupMode] = ()
     spectating: Spectating = field(default_factory=Spectating)
     board: Board | None = None
+    warm_ups: Sequence[Callable[[], object]] = ()
 
     def __post_init__(self) -> None:
         """A game need not word its rematches, but may."""

@@ -2,9 +2,11 @@
 
 import asyncio
 import pickle
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from hashlib import blake2b
+from typing import TypeAlias
 
 from cachetools import LRUCache
 
@@ -12,14 +14,20 @@ from bots.presentation.text import Words
 
 KEPT_BYTES = 8 * 2**20
 ENTRY_BYTES = 200  # About what a key takes.
-AT_ONCE = 2  # More would only take memory, and the interpreter from the event loop.
+AT_ONCE = 2  # More would only take memory.
 MOST_WAITING = 32
+Drawer: TypeAlias = Callable[[Callable[[], bytes]], Awaitable[bytes]]
+
+
+class NotDrawn(Exception):
+    """A picture took too long, or ended the process that drew it. Its message can go without it."""
 
 
 class PictureCache:
     """Pictures that `can_wait`, such as a replay's, have a line of their own, and hold up no move's."""
 
-    def __init__(self) -> None:
+    def __init__(self, drawer: Drawer = asyncio.to_thread) -> None:
+        self._drawer = drawer
         self._kept: LRUCache[bytes, bytes] = LRUCache(KEPT_BYTES, lambda drawn: len(drawn) + ENTRY_BYTES)
         self._drawing: dict[tuple[bytes, bool], asyncio.Task[bytes]] = {}
         self._places = {False: asyncio.Semaphore(AT_ONCE), True: asyncio.Semaphore(1)}
@@ -55,4 +63,4 @@ class PictureCache:
 
     async def _in_turn(self, picture: Callable[[Words], bytes], words: Words, can_wait: bool) -> bytes:
         async with self._places[can_wait]:
-            return await asyncio.to_thread(picture, words)
+            return await self._drawer(partial(picture, words))

@@ -4,6 +4,7 @@ buttons.
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from bots.presentation.cards import Button, Card
 from bots.presentation.currency import currency_of
 from bots.presentation.locales import ENGLISH
 from bots.presentation.messages import Key, Message, with_channel
-from bots.presentation.picture_cache import PictureCache
+from bots.presentation.picture_cache import NotDrawn, PictureCache
 from bots.presentation.text import Footnote, Link, Who, Words, msg, pinged_in, players_in
 from bots.presentation.titles import title_text, with_titles
 from core.halls.settings import HallSettings
@@ -25,9 +26,15 @@ LONGEST_CAPTION, LONGEST_TEXT = 900, 1700  # What every platform takes, less roo
 
 
 class Wording:
-    def __init__(self, store: Store, button_id: Callable[[Button], str], public_url: str | None) -> None:
+    def __init__(
+        self,
+        store: Store,
+        button_id: Callable[[Button], str],
+        public_url: str | None,
+        pictures: PictureCache | None = None,
+    ) -> None:
         self._public_url = public_url
-        self.pictures = PictureCache()
+        self.pictures = pictures or PictureCache()
         self._store = store
         self._button_id = button_id
 
@@ -58,13 +65,16 @@ class Wording:
         if any(button.offered_if for row in offered for button in row):
             offered = await asyncio.to_thread(_offered, offered, settings)
         keys = [[self._key(button, words) for button in row] for row in offered if row]
-        picture = None if can_wait and self.pictures.is_swamped else card.picture
+        picture = None
+        if card.picture and not (can_wait and self.pictures.is_swamped):
+            with suppress(NotDrawn):
+                picture = await self.pictures.draw(card.picture, words, can_wait)
         return Message(
             lines=[words.spans(line) for line in card.lines if not isinstance(line, Footnote)],
             footer=[words.spans(line) for line in card.lines if isinstance(line, Footnote)],
             title=() if card.title is None else words.spans(card.title),
             keys=keys,
-            picture=await self.pictures.draw(picture, words, can_wait) if picture else None,
+            picture=picture,
             files=dict(card.files),
             data=named(card.data, words),
             match=card.match,

@@ -11,8 +11,10 @@ import pytest
 
 from bots.dispatch import attachments, costly
 from bots.dispatch.child_process import ChildProcess
+from bots.dispatch.drawing_process import DrawingProcess
 from bots.features.privacy import commands as privacy
 from bots.gamekit import verification
+from bots.games.showdown.replays import _film
 from bots.platforms.web.throttle import Throttle
 from bots.presentation import picture_cache
 from bots.presentation.text import Words
@@ -33,7 +35,12 @@ def child(monkeypatch):
 
     run = ChildProcess.run
     monkeypatch.setattr(ChildProcess, "run", lambda *given: watched(run, *given))
-    monkeypatch.setattr(costly, "run_in_thread", partial(watched, costly.run_in_thread))
+    draw = DrawingProcess.run
+    monkeypatch.setattr(
+        DrawingProcess,
+        "run",
+        lambda *given: watched(draw, *given) if given[-1].func is _film else draw(*given),
+    )
     return watch
 
 

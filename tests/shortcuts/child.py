@@ -4,7 +4,7 @@ from bots.dispatch import child_process
 
 
 async def exchange(child, job):
-    return child_process._answer(job)
+    return child_process.answer_to(job)
 
 
 def install(patch):

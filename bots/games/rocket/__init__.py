@@ -4,6 +4,7 @@ from bots.api import Code, Plugin, msg
 from bots.games.rocket import cards, commands, menu, replays, spectating
 from bots.games.rocket.board import BOARD
 from bots.games.rocket.names import TITLE
+from bots.games.rocket.picture import WARM_UPS
 from core.games.rocket.rules import LAUNCH_ROUND, Rocket
 
 plugin = Plugin(
@@ -18,6 +19,7 @@ plugin = Plugin(
     cup_modes=menu.CUP_MODES,
     card=cards.race_card,
     board=BOARD,
+    warm_ups=WARM_UPS,
     news={"ready": cards.ready_call},
     rematch_join=commands.join,
     replay_steps=replays.stage_by_stage,

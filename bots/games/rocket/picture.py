@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 
 from PIL import Image
@@ -330,3 +330,11 @@ def _palette(weather: int) -> Palette:
         stamp(sheet, landmark[0], 720, 270)
     chosen = [*flat, *ramps, *red_glow, *glow, *skies]
     return Palette([*chosen, *main_colours(sheet, 256 - len(chosen))])
+
+
+def _warm_up(weather: int) -> None:
+    """Make the sky, the sprites and the palette, which are most of a first picture's time."""
+    _palette(weather).index(scenery.sky(weather))
+
+
+WARM_UPS = [partial(_warm_up, weather) for weather in range(len(WEATHER))]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bots.api import NOW_LARGEST, Card, Event, Plugin, Telling, msg
 from bots.games.shootout import challenge, commands, duels, kicking, pots, replays, spectating, words
 from bots.games.shootout.board import BOARD
+from bots.games.shootout.pictures.warm_up import WARM_UPS
 from core.games.shootout.duel import TOSS_ROUND
 from core.games.shootout.rules import Shootout
 from core.games.shootout.views import ShootoutView
@@ -46,6 +47,7 @@ plugin = Plugin(
     extras=challenge.FEATURE,
     card=_card,
     board=BOARD,
+    warm_ups=WARM_UPS,
     news={
         "finished": _finished,
         "cancelled": lambda event, view: Card([_card(view).summary]),

@@ -16,6 +16,7 @@ from bots.games.showdown import (
 )
 from bots.games.showdown.board import BOARD
 from bots.games.showdown.names import HEARTS_TITLE, TITLE
+from bots.games.showdown.pictures.warm_up import WARM_UPS
 from bots.games.showdown.seal_tool import seal
 from core.games.showdown import views
 from core.games.showdown.rule_data import HEARTS
@@ -44,6 +45,7 @@ plugin = Plugin(
     ),
     card=cards.fight_card,
     board=BOARD,
+    warm_ups=WARM_UPS,
     news=news.NEWS,
     telling=lambda event, view: news.TELLING.get(event),
     recap=lambda events, view, card: cards.with_story(view, card),
