@@ -13,6 +13,7 @@ from bots.platforms.discord import problems
 from bots.platforms.discord.identifying import RESERVE, IdentifyRation, IdentifyTurns
 from bots.platforms.discord.interactions import Interactions
 from bots.platforms.discord.joining import greet_if_new, invite_link
+from bots.platforms.discord.kept_pictures import KeptPictures
 from bots.platforms.discord.pacing import paced_requests, use_own_buckets
 from bots.platforms.discord.roles import DiscordRoles
 from bots.platforms.discord.roster import is_in_server
@@ -39,7 +40,8 @@ class PlayhallClient(discord.AutoShardedClient):
         use_own_buckets(self.http, app.services.clock)
         self.is_out_of_identifies = asyncio.Event()
         self._app = app
-        self._interactions = Interactions(app)
+        self._pictures = KeptPictures()
+        self._interactions = Interactions(app, self._pictures)
         self._shards_up: set[int] = set()
         self._turns = IdentifyTurns(app.services)
         self._ration: IdentifyRation | None = None
@@ -47,7 +49,7 @@ class PlayhallClient(discord.AutoShardedClient):
         self.tree = build_tree(self, app.services[Commands], self._interactions)
 
     async def setup_hook(self) -> None:
-        self._app.announcer.add(DiscordSender(self, self._app.services))
+        self._app.announcer.add(DiscordSender(self, self._app.services, self._pictures))
         self._app.services.rosters[PLATFORM] = partial(is_in_server, self)
         self._app.services.role_keepers[PLATFORM] = DiscordRoles(self)
         self._app.heartbeats.watch(PLATFORM, self._working, self._has_every_shard)

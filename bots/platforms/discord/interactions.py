@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from weakref import WeakSet
 
@@ -15,6 +16,7 @@ from bots.app import App
 from bots.dispatch.requests import Audience, Pressed, Reply, Request, Role, Said, Slash, Upload, person
 from bots.dispatch.sending import MessageGone, PlatformError, Posted, Rejected
 from bots.platforms.discord.failures import FAILURES, NotPermitted, translated
+from bots.platforms.discord.kept_pictures import KeptPictures
 from bots.platforms.discord.markup import Layout, body, edit_body, modal
 from bots.platforms.discord.sender import DISCORD, PLATFORM, place_of
 from bots.platforms.discord.tree import MAX_CHOICES
@@ -34,9 +36,10 @@ CHOICE_LIMIT = 100
 
 
 class Interactions:
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, pictures: KeptPictures) -> None:
         self.answering: WeakSet[asyncio.Task[Any]] = WeakSet()
         self._app = app
+        self._pictures = pictures
 
     async def slash(self, interaction: discord.Interaction, command: str, values: Mapping[str, Any]) -> None:
         options: dict[str, str] = {}
@@ -105,7 +108,7 @@ class Interactions:
                 await interaction.response.defer(ephemeral=True, thinking=not on_private)
         reply = await work
         with _answering(interaction):
-            posted = await _send_somehow(interaction, reply, on_private=on_private)
+            posted = await _send_somehow(interaction, reply, self._pictures, on_private=on_private)
             if posted and request.place:
                 await self._app.announcer.adopt(reply, request.place, posted)
 
@@ -120,35 +123,52 @@ def _answering(interaction: discord.Interaction) -> Iterator[None]:
         log.warning("Could not answer interaction %s: %r", interaction.id, error)
 
 
-async def _send_somehow(interaction: discord.Interaction, reply: Reply, *, on_private: bool) -> Posted | None:
+async def _send_somehow(
+    interaction: discord.Interaction, reply: Reply, pictures: KeptPictures, *, on_private: bool
+) -> Posted | None:
     """An answer that Discord refuses goes again as a new message of plain words."""
     with suppress(Rejected, NotPermitted, MessageGone), translated():
-        return await _send(interaction, reply, Layout.of(reply.message), on_private=on_private)
+        return await _send(interaction, reply, Layout.of(reply.message), pictures, on_private=on_private)
     plain = replace(reply, replaces=False, message=without_files(reply.message))
-    return await _send(interaction, plain, Layout(embed=False, files=False), on_private=on_private)
+    return await _send(interaction, plain, Layout(embed=False, files=False), pictures, on_private=on_private)
 
 
 async def _send(
-    interaction: discord.Interaction, reply: Reply, layout: Layout, *, on_private: bool
+    interaction: discord.Interaction,
+    reply: Reply,
+    layout: Layout,
+    pictures: KeptPictures,
+    *,
+    on_private: bool,
 ) -> Posted | None:
     """Returns a public answer."""
     message, public = _with_permission_warning(interaction, reply), reply.audience is Audience.PUBLIC
     if interaction.guild_id is None:
         message, public = message.from_channel(reply.channel), False
-    in_place = on_private and reply.replaces and not public
+    if interaction.message and on_private and reply.replaces and not public:
+        await pictures.edit(interaction.message.id, message, layout, partial(_edit_in_place, interaction))
+        return None
     if not interaction.response.is_done():
-        if in_place:
-            await interaction.response.edit_message(**edit_body(message, layout))
-            return None
         answered = await interaction.response.send_message(**body(message, layout), ephemeral=not public)
+        if answered.message_id:
+            pictures.note(answered.message_id, message, layout, answered.resource)
         return Posted(str(answered.message_id), bool(message.picture)) if public else None
-    if in_place or not (on_private or public):
+    if not (on_private or public):
         await interaction.edit_original_response(**edit_body(message, layout))
         return None
     if not on_private:  # The first follow-up would take the private placeholder's place, and its privacy.
         await interaction.edit_original_response(content=Words(reply.language).plain(msg("Here it is.")))
     followup = await interaction.followup.send(**body(message, layout), ephemeral=not public, wait=True)
+    pictures.note(followup.id, message, layout, followup)
     return Posted(str(followup.id), bool(message.picture)) if public else None
+
+
+async def _edit_in_place(interaction: discord.Interaction, arguments: dict[str, Any]) -> object:
+    """Change the message that was pressed, and return Discord's copy of it."""
+    if interaction.response.is_done():
+        return await interaction.edit_original_response(**arguments)
+    answered = await interaction.response.edit_message(**arguments)
+    return answered and answered.resource
 
 
 def _with_permission_warning(interaction: discord.Interaction, reply: Reply) -> Message:

@@ -119,10 +119,11 @@ def words(message: Message, layout: Layout) -> str:
     return "\n".join([*map(markdown, lines), *(SMALL_PRINT + markdown(note) for note in notes)])
 
 
-def edit_body(message: Message, layout: Layout) -> dict[str, Any]:
+def edit_body(message: Message, layout: Layout, *, keeps_files: bool = False) -> dict[str, Any]:
+    """Arguments for editing. Unless it `keeps_files`, the message's own replace those that were there."""
     arguments = body(message, layout)
-    arguments["attachments"] = arguments.pop("files")
-    return arguments
+    files = arguments.pop("files")
+    return arguments if keeps_files else arguments | {"attachments": files}
 
 
 def modal(form: Form) -> discord.ui.Modal:

@@ -28,7 +28,8 @@ from bots.dispatch.sending import (
 from bots.dispatch.services import Services
 from bots.platforms.discord import ACCOUNT_IDS, problems
 from bots.platforms.discord.failures import NotPermitted, translated
-from bots.platforms.discord.markup import Layout, body, edit_body, words
+from bots.platforms.discord.kept_pictures import KeptPictures
+from bots.platforms.discord.markup import Layout, body, words
 from bots.presentation.messages import Message
 from core.store.directory import SIDE_MARK, Place
 
@@ -56,7 +57,8 @@ def place_of(guild: int, channel: int | None) -> Place:
 class DiscordSender:
     platform = DISCORD
 
-    def __init__(self, client: discord.Client, services: Services) -> None:
+    def __init__(self, client: discord.Client, services: Services, pictures: KeptPictures) -> None:
+        self._pictures = pictures
         self._client = client
         self._problems = services.problems
         # For the nonce of each send that may have arrived, a message id from just before it.
@@ -151,6 +153,8 @@ class DiscordSender:
                     # After a crash the nonce brings back the first post, which may show an earlier revision.
                     if (answer["embeds"] or not layout.embed) and not _shows(answer, message, layout):
                         answer = await self._patch(channel, answer["id"], message, layout)
+                    else:
+                        self._pictures.note(int(answer["id"]), message, layout, answer)
                 else:
                     answer = await self._patch(channel, message_id, message, layout)
             except (NotPermitted, Rejected) as error:
@@ -171,8 +175,11 @@ class DiscordSender:
         return answer
 
     async def _patch(self, channel: int, message_id: str, message: Message, layout: Layout) -> Any:
-        with translated(), handle_message_parameters(**edit_body(message, layout)) as params:
-            return await self._http.edit_message(channel, message_id, params=params)
+        async def write(arguments: dict[str, Any]) -> Any:
+            with translated(), handle_message_parameters(**arguments) as params:
+                return await self._http.edit_message(channel, message_id, params=params)
+
+        return await self._pictures.edit(int(message_id), message, layout, write)
 
     async def _note_layout(self, place: Place, tried: Layout, taken: Layout, failure: PlatformError) -> None:
         parts = ((problems.EMBEDS, tried.embed, taken.embed), (problems.FILES, tried.files, taken.files))

@@ -9,6 +9,7 @@ from .errors import Violation, reject_body
 from .ids import snowflake
 
 EPHEMERAL, LOADING = 1 << 6, 1 << 7
+OWN_FILE = "attachment://"
 
 
 @dataclass
@@ -90,25 +91,39 @@ class Message:
         reject_body(f"attachment {key} was not uploaded" for key in wanted if key not in known)
         return [known[key] for key in wanted]
 
+    def _address(self, attachment):
+        return f"{self.channel.guild.server.api_url}/attachments/{attachment.id}"
+
+    def _resolved(self, embed):
+        """An image that names a file of the message's gets its signed address, or else is dropped."""
+        named = (embed.get("image") or {}).get("url", "")
+        if not named.startswith(OWN_FILE):
+            return embed
+        found = {OWN_FILE + each.filename: each for each in self._attachments}.get(named)
+        rest = {key: value for key, value in embed.items() if key != "image"}
+        return rest | {"image": {"url": f"{self._address(found)}?ex={self.edits}"}} if found else rest
+
     def payload(self):
         server = self.channel.guild.server
+        embedded = {embed["image"]["url"] for embed in self.embeds if embed.get("image")}
         return {
             "id": str(self.id),
             "type": 0,
             "channel_id": str(self.channel.id),
             "author": server.bot.payload(),
             "content": self.content,
-            "embeds": self.embeds,
+            "embeds": [self._resolved(embed) for embed in self.embeds],
             "components": self.components,
             "attachments": [
                 {
                     "id": str(attachment.id),
                     "filename": attachment.filename,
                     "size": len(attachment.data),
-                    "url": f"{server.api_url}/attachments/{attachment.id}",
-                    "proxy_url": f"{server.api_url}/attachments/{attachment.id}",
+                    "url": self._address(attachment),
+                    "proxy_url": self._address(attachment),
                 }
                 for attachment in self._attachments
+                if OWN_FILE + attachment.filename not in embedded  # Discord lists only the others.
             ],
             "flags": EPHEMERAL * self.ephemeral | LOADING * self.loading,
             "timestamp": self._created_at,
