@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 from core.engine.clock import Clock
 from core.engine.journal import Codec, Outcome, Snapshot
 from core.engine.thinking import Thinkers
-from core.engine.transaction import Transaction, is_current_timer
+from core.engine.transaction import EndlessMoves, Transaction, is_current_timer
 from core.machines.machine import EXTEND, VOID, Due, Event, Fact, Machine, Move, Ref, Registry, View
 from core.machines.refusals import Refusal
 from core.store.port import (
@@ -170,7 +170,7 @@ class Engine:
         # Moves on one machine queue here rather than race each other to the store.
         async with self._turns.setdefault(due.to, asyncio.Lock()):
             cached = await self._cached(hall, due.to)
-            for _ in range(MAX_ATTEMPTS):
+            for attempt in range(MAX_ATTEMPTS):
                 transaction = Transaction(self._codec, max(int(self._clock.now()), due.at or 0))
                 try:
                     events = await self._decide(transaction, hall, due, cached, also)
@@ -179,6 +179,9 @@ class Engine:
                     return outcome
                 except Conflict:
                     pass
+                except EndlessMoves:
+                    if attempt:  # Machines that were read around another's commit may not fit together.
+                        raise
                 except Refusal:
                     if cached is None:  # Redis may be stale, so only SQL can refuse.
                         raise

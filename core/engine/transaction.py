@@ -10,6 +10,12 @@ from core.machines.machine import UPGRADE, DirectoryChange, Due, Machine, Move, 
 from core.store.port import Change, JournalRow, NoticeRow, StateWrite, TimerRow
 from core.store.writes import OUTAGE_SECONDS
 
+MOST_MOVES = 10_000  # On one machine, in one transaction.
+
+
+class EndlessMoves(Exception):
+    """Machines keep sending each other moves."""
+
 
 def is_current_timer(timer: TimerRow, snapshot: Snapshot) -> bool:
     """Whether a machine's own timer was set by its latest move."""
@@ -53,7 +59,8 @@ class Transaction:
     def _add(self, snapshot: Snapshot, machine: Machine[Any], move: Move, step: Step[Any]) -> None:
         secret = move.secret or snapshot.secret
         moved = replace(snapshot, machine=machine, rev=snapshot.rev + 1, state=step.state, secret=secret)
-        self.before.setdefault(moved.ref, snapshot)
+        if moved.rev - self.before.setdefault(moved.ref, snapshot).rev > MOST_MOVES:
+            raise EndlessMoves(f"{moved.ref} is sent {move.name} without end")
         self.after[moved.ref] = moved
 
         entry = Entry(moved.rev, self._now, move, tuple(step.events), tuple(step.transfers))

@@ -44,7 +44,8 @@ class PerMember:
         return Due(Move(name, args=args, creates=self.kind), to=self.ref(hall, player), hall=hall)
 
     def to_heir(self, heir: Heir | None, name: str, args: Fields) -> list[Due]:
-        return [self.send(heir["hall"], heir["player"], name, args)] if heir else []
+        """Pass a move on. A second `BEQUEATH` is dropped, or it would close the heir too."""
+        return [self.send(heir["hall"], heir["player"], name, args)] if heir and name != BEQUEATH else []
 
     def following_members(self) -> Subscription[MemberClosed]:
         """Has a closed member's machine, if they have one, take the move `BEQUEATH`."""

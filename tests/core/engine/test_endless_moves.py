@@ -1,0 +1,33 @@
+"""Machines that would pass a move round for ever."""
+
+import pytest
+
+from core.badges.machine import BADGES, Award
+from core.engine import transaction
+from core.machines.machine import Move
+from core.players.heirs import BEQUEATH, INHERIT, Bequeath, Heir
+
+
+async def move(engine, player, name, args):
+    await engine.submit("h", BADGES.ref("h", player), Move(name, args=args, creates=BADGES.kind))
+
+
+async def close(engine, player, heir):
+    await move(engine, player, BEQUEATH, Bequeath(heir=Heir(hall="h", player=heir)))
+
+
+async def test_closing_a_members_machine_twice_leaves_its_heirs_open(console):
+    engine = console.app.services.engine
+    for _ in range(2):
+        await close(engine, "old", "new")
+    await move(engine, "old", "award", Award(badges=["first_win"], result="abc"))
+    assert list((await engine.view("h", BADGES.ref("h", "new")))["badges"]) == ["first_win"]
+
+
+async def test_a_circle_of_moves_fails_and_changes_nothing(console, monkeypatch):
+    monkeypatch.setattr(transaction, "MOST_MOVES", 50)
+    engine = console.app.services.engine
+    await close(engine, "ana", "ben")
+    with pytest.raises(transaction.EndlessMoves, match=INHERIT):
+        await close(engine, "ben", "ana")
+    assert (await engine.view("h", BADGES.ref("h", "ben")))["rev"] == 1
