@@ -40,7 +40,8 @@ async def serve(plan: Plan) -> None:
 
     plugins = installed_plugins(lambda fault: log.error("%s Playhall goes on without it.", fault))
     async with open_app(plan.settings, SystemClock(), plugins) as app, serve_web(app, log.info):
-        app.drawing.start()
+        if plan.settings.drawing_process:
+            app.drawing.start()
         await app.services.store.run(PutNotes({SERVED_NOTE: b"yes"}))
         await reseed_if_restored(app.services)
         tune_garbage_collection()

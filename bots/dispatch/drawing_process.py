@@ -37,7 +37,7 @@ class _Died(Exception):
 
 
 class DrawingProcess:
-    """Until it is started, as in the console, it draws in this process's threads."""
+    """Until it is started, it draws in this process's threads."""
 
     def __init__(self, warm_ups: Sequence[Callable[[], object]] = ()) -> None:
         self._warm_ups = warm_ups

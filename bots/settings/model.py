@@ -107,6 +107,11 @@ class Settings(BaseSettings):
     request_limit: int = Field(
         default=30, ge=0, description="Commands and presses by one account in 10 seconds; 0 for no limit"
     )
+    drawing_process: bool = Field(
+        default=False,
+        description="Draw pictures in a second process, so that a busy bot answers sooner. "
+        "It takes [more memory](operating.md#memory)",
+    )
     beacon_url: AnyHttpUrl = Field(
         default=AnyHttpUrl(PUBLIC_RELAYS[0]),
         description="The drand relay that opens [timelocked plans](showdown.md#sealing-a-plan-yourself). "

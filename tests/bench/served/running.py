@@ -104,7 +104,11 @@ async def _profiled(command, pid):
 async def run_playhall(stand_ins, folder, load, runs, profiler=""):
     settings = platform_settings(stand_ins.discord, stand_ins.telegram)
     # The day's backup would be made soon after the start, and so in one of the runs.
-    settings |= {"PLAYHALL_DATA": str(folder), "PLAYHALL_DAILY_BACKUPS": "off"}
+    settings |= {
+        "PLAYHALL_DATA": str(folder),
+        "PLAYHALL_DAILY_BACKUPS": "off",
+        "PLAYHALL_DRAWING_PROCESS": "on",
+    }
     games, share = (EVERY_GAME, TABLES_SHARE_OF_MIX) if load.is_mixed else ([RACE], 1)
     tables = Tables(stand_ins, games, load.rate * share, GAME_SECONDS + runs * load.seconds + TAIL_SECONDS)
     crowds, web_waits, servers = [tables], [], {}
