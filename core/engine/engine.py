@@ -3,8 +3,8 @@
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 from core.engine.clock import Clock
 from core.engine.journal import Codec, Outcome, Snapshot
 from core.engine.thinking import Thinkers
-from core.engine.transaction import EndlessMoves, Transaction, is_current_timer
+from core.engine.transaction import Transaction, is_current_timer
 from core.machines.machine import EXTEND, VOID, Due, Event, Fact, Machine, Move, Ref, Registry, View
 from core.machines.refusals import Refusal
 from core.store.port import (
@@ -149,13 +149,24 @@ class Engine:
         """Work out a slow move and make it. Other moves go on meanwhile, and any replaces this timer."""
         # Held until the commit, or the next in line would think about a state that is about to change.
         async with self._thinking.setdefault(timer.target, asyncio.Lock()):
-            snapshot = await self.current(timer.hall, timer.target)
-            if snapshot is None or not is_current_timer(timer, snapshot):
-                raise AlreadyFired
+            snapshot = await self._setter_of(timer)
             context = snapshot.context(int(self._clock.now()), due.move)
             think = partial(snapshot.machine.think, snapshot.state, due.move, context)
             move = await self._thinkers.run(think)
-            await self._make(timer.hall, replace(due, move=move), fires=timer.id)
+            try:
+                await self._make(timer.hall, replace(due, move=move), fires=timer.id)
+            except (AlreadyFired, Refusal, StorageDown):
+                raise
+            except Exception:
+                await self._setter_of(timer)  # A move need not fit a later state than it was worked out for.
+                raise
+
+    async def _setter_of(self, timer: TimerRow) -> Snapshot:
+        """The machine whose latest move set this timer. Raises `AlreadyFired` if it has moved on."""
+        snapshot = await self.current(timer.hall, timer.target)
+        if snapshot is None or not is_current_timer(timer, snapshot):
+            raise AlreadyFired
+        return snapshot
 
     async def _make(
         self,
@@ -173,15 +184,13 @@ class Engine:
             for attempt in range(MAX_ATTEMPTS):
                 transaction = Transaction(self._codec, max(int(self._clock.now()), due.at or 0))
                 try:
-                    events = await self._decide(transaction, hall, due, cached, also)
+                    with _conflict_if_it_fails() if attempt == 0 else nullcontext():
+                        events = await self._decide(transaction, hall, due, cached, also)
                     outcome = Outcome(due.to, due.move.name, tuple(events), actor=due.move.actor)
                     await self._commit(transaction, self._receipts(keys, outcome), fires, unless_cut_off)
                     return outcome
                 except Conflict:
                     pass
-                except EndlessMoves:
-                    if attempt:  # Machines that were read around another's commit may not fit together.
-                        raise
                 except Refusal:
                     if cached is None:  # Redis may be stale, so only SQL can refuse.
                         raise
@@ -288,6 +297,17 @@ class Engine:
 
     def _repeat(self, first: Repeated) -> Outcome:
         return replace(self._codec.unpack(Outcome, first.outcome), repeat=True)
+
+
+@contextmanager
+def _conflict_if_it_fails() -> Iterator[None]:
+    """Rules may fail on states that never stood together: one from a stale Redis, or read around a commit."""
+    try:
+        yield
+    except (Refusal, StorageDown):
+        raise
+    except Exception as error:
+        raise Conflict from error
 
 
 def _merged(outages: Iterable[tuple[int, int]], since: int) -> list[list[int]]:

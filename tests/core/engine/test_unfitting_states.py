@@ -1,8 +1,10 @@
-"""Machines that would pass a move round for ever."""
+"""Moves on states that do not fit them: stale ones, or those that pass a move round for ever."""
+
+from unittest.mock import AsyncMock
 
 import pytest
 
-from core.badges.machine import BADGES, Award
+from core.badges.machine import BADGES, Award, BadgesMachine
 from core.engine import transaction
 from core.machines.machine import Move
 from core.players.heirs import BEQUEATH, INHERIT, Bequeath, Heir
@@ -31,3 +33,14 @@ async def test_a_circle_of_moves_fails_and_changes_nothing(console, monkeypatch)
     with pytest.raises(transaction.EndlessMoves, match=INHERIT):
         await close(engine, "ben", "ana")
     assert (await engine.view("h", BADGES.ref("h", "ben")))["rev"] == 1
+
+
+async def test_rules_that_fail_on_a_stale_state_are_given_the_stored_one(console, monkeypatch):
+    services, apply = console.app.services, BadgesMachine.apply
+    await move(services.engine, "ana", "award", Award(badges=["first"], result=""))
+    stale = await services.store.load(BADGES.ref("h", "ana"))
+    await move(services.engine, "ana", "award", Award(badges=["second"], result=""))
+    monkeypatch.setattr(services.live, "get", AsyncMock(return_value=stale))
+    monkeypatch.setattr(BadgesMachine, "apply", lambda *given: given[1].earned["second"] and apply(*given))
+    await move(services.engine, "ana", "award", Award(badges=["third"], result=""))
+    assert set((await services.engine.view("h", stale.ref))["badges"]) == {"first", "second", "third"}
