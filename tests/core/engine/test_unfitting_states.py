@@ -41,6 +41,11 @@ async def test_rules_that_fail_on_a_stale_state_are_given_the_stored_one(console
     stale = await services.store.load(BADGES.ref("h", "ana"))
     await move(services.engine, "ana", "award", Award(badges=["second"], result=""))
     monkeypatch.setattr(services.live, "get", AsyncMock(return_value=stale))
-    monkeypatch.setattr(BadgesMachine, "apply", lambda *given: given[1].earned["second"] and apply(*given))
+
+    def needing_the_second(machine, state, made, context):
+        assert made.args["badges"] != ["third"] or "second" in state.earned
+        return apply(machine, state, made, context)
+
+    monkeypatch.setattr(BadgesMachine, "apply", needing_the_second)
     await move(services.engine, "ana", "award", Award(badges=["third"], result=""))
     assert set((await services.engine.view("h", stale.ref))["badges"]) == {"first", "second", "third"}
