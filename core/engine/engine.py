@@ -27,6 +27,7 @@ from core.store.port import (
     Store,
     TimerRow,
 )
+from core.store.writes import OUTAGE_SECONDS
 
 log = logging.getLogger(__name__)
 
@@ -263,6 +264,8 @@ class Engine:
 
     async def _extend(self, snapshot: Snapshot, outages: Iterable[tuple[int, int]]) -> None:
         gaps = _merged(outages, since=snapshot.watched_since or 0)
+        if gaps[-1][1] > self._clock.now() + OUTAGE_SECONDS:  # The next heartbeat takes that outage back.
+            raise StorageDown("the clock has gone back")
         transaction = Transaction(self._codec, max(int(self._clock.now()), gaps[-1][1]))
         known = replace(snapshot, watched_since=gaps[-1][1])
         await self._decide(

@@ -12,8 +12,9 @@ from bots.dispatch.budgets import spend
 from bots.dispatch.requests import Request, Role, Typed, person
 from bots.platforms.telegram.sender import TELEGRAM
 from core.engine.clock import DOUBT_SECONDS, SystemClock
+from core.matches.match import match_ref
 from core.store.directory import Connection, Place
-from core.store.port import Limit
+from core.store.port import Limit, StorageDown
 from storage.sql import tables
 from tests.clubs.club import DAY, HOUR, MINUTE, START
 from tests.waiting import eventually
@@ -125,6 +126,20 @@ async def test_after_a_jump_and_back_nobody_has_forfeited_and_new_tables_keep_ti
     assert await hall.left(later) == MINUTE
     await hall.runs(MINUTE)
     assert (await direct.view(later))["turn"] != 1 or (await direct.view(later))["status"] != "playing"
+
+
+async def test_an_outage_from_before_the_clock_came_back_is_not_made_up_for_again(direct):
+    hall, engine = Hall(direct), direct.app.services.engine
+    match = await hall.fight()
+    stored = await direct.app.services.store.load(match_ref(match))
+    ahead = {"started": int(hall.clock.now()), "ended": int(hall.clock.now()) + DAY}
+    direct.sql(tables.outages.insert().values(platform="telegram", shard=0, shards=1, **ahead))
+    direct.sql(tables.heartbeats.update().values(at=ahead["ended"]))
+    with pytest.raises(StorageDown, match="gone back"):
+        await engine.current(stored.hall, stored.ref)
+    await direct.restart(away=0)
+    await hall.runs(0)
+    assert await hall.left(match) == 5 * MINUTE
 
 
 async def test_a_claim_that_a_jump_overtakes_costs_nobody_a_turn(direct, monkeypatch):

@@ -57,7 +57,7 @@ class Model:
             contexts = self._contexts.pop(id(job), None) or [None] * len(self._promises)
             if isinstance(result, Exception):
                 self.tally[type(result).__name__] += 1
-            elif result is False:
+            elif result is False and isinstance(job, Settle):
                 self.note(f"too late: {job}")
                 self._notices.lease_lost(job)
             else:

@@ -9,7 +9,6 @@ from pydantic import TypeAdapter
 
 from bots.cli.logs import GuardedFormatter, start_logging
 from bots.settings.model import Settings
-from core.games.showdown import rules
 
 PLAN, TOKEN, PASSWORD = "1f:ahead", "123456:ABCdefGHIjkl", "hunter2hunter2"
 
@@ -46,10 +45,10 @@ async def test_no_sealed_choice_or_token_is_logged_even_by_a_bug(chat, logged, m
         except KeyError as error:
             raise ValueError(move.args) from error
 
-    sound = rules.MOVES["plan"]
-    monkeypatch.setitem(rules.MOVES, "plan", broken)
-    answer = await getattr(ben, "whispers", ben.says)(f"/showdown plan {PLAN}")
-    rules.MOVES["plan"], entries = sound, read()
+    with monkeypatch.context() as patch:
+        patch.setattr(type(chat.app.services.registry.newest("showdown").rules), "_moves", {"plan": broken})
+        answer = await getattr(ben, "whispers", ben.says)(f"/showdown plan {PLAN}")
+    entries = read()
     [error] = [each for each in entries if each["level"] == "ERROR"]
     assert error["message"].split()[-1] in answer.text
     assert all(words in error["traceback"] for words in ("in broken", "KeyError", "ValueError"))
