@@ -124,7 +124,7 @@ async def test_reads_that_arrive_together_share_one_trip_and_a_broken_one_fails_
         0,
         None,
     ]
-    assert len(trips) == 1
+    assert len(trips) == (store.reader.name != "sqlite")  # SQLite is read on the event loop.
     broken, *rest = await asyncio.gather(
         *map(store.read, [Balance(object()), *asked]), return_exceptions=True
     )

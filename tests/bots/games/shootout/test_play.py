@@ -1,8 +1,6 @@
 import json
 from dataclasses import replace
 
-from sqlalchemy import event
-
 from bots.dispatch.requests import Typed
 from bots.games import shootout
 from core.games.shootout.pot import PotRules
@@ -12,6 +10,7 @@ from core.machines.machine import Move
 from core.matches import record
 from core.matches.match import match_ref
 from tests.clubs.club import DAY, MINUTE
+from tests.statements import noted_statements
 
 GOOD, POOR = {"kick": "Drive ↙", "keep": "Read it"}, {"kick": "Drive ↑", "keep": "Dive ↖"}
 
@@ -181,14 +180,14 @@ async def test_a_duels_choice_typed_in_a_telegram_group_is_not_used(group):
     assert not (await group.view(match))["players"][1]["hasShot"]
 
 
-async def test_a_move_on_the_thousandth_attempt_takes_the_same_work_and_space_as_on_the_first(console):
+async def test_a_move_on_the_thousandth_attempt_takes_the_same_work_and_space_as_on_the_first(
+    console, monkeypatch
+):
     services, ana = console.app.services, console.member("ana")
     ref = match_ref(await ana.opens("/shootout new 10 1"))
     await console.manager().says("/admin grant ana 1k")
     hall, player = (await services.store.load(ref)).hall, (await console.view(ref.id))["host"]
-    statements = []
-    for engine in (services.store.reader, services.store.writer):
-        event.listen(engine, "after_cursor_execute", lambda *call: statements.append(call[2]))
+    statements = noted_statements(services.store, monkeypatch)
 
     costs = {}
     for number in range(1, 1001):
@@ -203,9 +202,9 @@ async def test_a_move_on_the_thousandth_attempt_takes_the_same_work_and_space_as
                     "kick", player, {"shot": {"aimX": 0, "aimY": 0, "contactX": 0, "contactY": 0, "power": 0}}
                 ),
             )
-            costs[number] = (list(statements), len((await services.live.get(ref)).blob))
+            costs[number] = ([sql for sql, _ in statements], len((await services.live.get(ref)).blob))
         await services.engine.submit(hall, ref, Move("forfeit", player))
-    assert costs[1000][0] == costs[2][0]
+    assert costs[1000][0] == costs[2][0] != []
     assert not any("FROM journal" in statement for statement in costs[1000][0])
     assert costs[1000][1] - costs[2][1] < 30  # Longer numbers.
     [exported] = (await console.ask("ana", Typed("/verify"), "key")).message.files.values()

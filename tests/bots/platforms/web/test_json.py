@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from sqlalchemy import event
 
 from core.matches import record
+from tests.statements import noted_statements
 
 from .site import duel, fight, plan, pot, race, tournament
 
@@ -132,10 +132,10 @@ async def test_an_erased_name_is_gone_even_for_a_reader_with_a_copy(console, sit
 
 async def test_one_turn_reads_one_journal_row_however_long_the_match(console, site, monkeypatch):
     match = await fight(*console.members("Ana", "Ben"), turns=4)
-    services, opened, statements = console.app.services, [], []
+    services, opened = console.app.services, []
     entry = services.codec.entry
     monkeypatch.setattr(services.codec, "entry", lambda row: opened.append(row) or entry(row))
-    event.listen(services.store.reader, "before_cursor_execute", lambda *call: statements.append(call[2:4]))
+    statements = noted_statements(services.store, monkeypatch)
     await get(site, f"/json/history/{match}/2")
     assert len(opened) == 1
     [(statement, values)] = [each for each in statements if "FROM journal" in each[0]]

@@ -1,0 +1,44 @@
+"""A kept statement gives what SQLAlchemy would."""
+
+import pytest
+from sqlalchemy import bindparam, select
+from sqlalchemy.exc import IntegrityError
+
+from storage.sql.bulk import insert_all
+from storage.sql.kept import Kept
+from storage.sql.tables import cards
+
+FIND = Kept(
+    select(cards)
+    .where(cards.c.ref.in_(bindparam("refs", expanding=True)), cards.c.channel.in_(["a", "b"]))
+    .order_by(cards.c.ref)
+    .limit(bindparam("limit"))
+)
+
+
+def card(number):
+    return {
+        "ref": f"m{number}",
+        "channel": "a",
+        "message": "%s?",
+        "rev": number,
+        "has_picture": number % 2 == 0,
+    }
+
+
+async def test_lists_of_any_length_defaults_and_flags(stored):
+    with stored.app.services.store.writer.begin() as connection:
+        insert_all(cards, [card(number) for number in range(600)], connection)
+        for length in (0, 1, 2, 3, 5, 256, 257, 513, 700):
+            values = {"refs": [f"m{number}" for number in range(length)], "limit": 550}
+            rows = FIND.rows(values, connection)
+            usual = connection.execute(FIND.statement, values).all()
+            assert len(rows) == min(length, 550)
+            assert [repr(row._asdict()) for row in rows] == [repr(row._asdict()) for row in usual]
+        connection.rollback()
+
+
+async def test_an_error_is_sqlalchemys_and_holds_no_value(stored):
+    with pytest.raises(IntegrityError) as raised, stored.app.services.store.writer.begin() as connection:
+        insert_all(cards, [card(1), card(1)], connection)
+    assert "%s?" not in str(raised.value)

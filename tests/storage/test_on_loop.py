@@ -1,0 +1,80 @@
+"""SQLite's quick work is done on the event loop, which must never wait for a lock or for the disk."""
+
+import asyncio
+import sqlite3
+import threading
+from contextlib import closing
+
+import pytest
+
+from core.store.port import Change, Receipt
+from core.store.reads import Answered, Balance
+from storage.repos import ledger
+from storage.sql import on_loop
+from tests.waiting import eventually
+
+pytestmark = pytest.mark.no_shortcuts
+CHANGE = Change(receipts=[Receipt("key", b"", None)])
+
+
+@pytest.fixture
+def store(console):
+    return console.app.services.store
+
+
+@pytest.fixture
+def read_on_loop(monkeypatch):
+    """For each read of a balance, whether it was made on the event loop's thread."""
+    found, rows = [], ledger._BALANCES.rows
+
+    def noting(*given):
+        found.append(threading.current_thread() is threading.main_thread())
+        return rows(*given)
+
+    monkeypatch.setattr(ledger._BALANCES, "rows", noting)
+    return found
+
+
+async def test_another_processs_lock_holds_up_a_move_and_nothing_else(store, settings):
+    with closing(sqlite3.connect(settings.folder / "playhall.db", isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        move = asyncio.create_task(store.commit(CHANGE))
+        await asyncio.sleep(0.1)
+        assert (await store.read(Balance("nobody")), move.done()) == (0, False)
+        other.execute("COMMIT")
+    await move
+    assert await store.read(Answered(["key"])) == {"key"}
+
+
+async def test_a_slow_disk_holds_up_only_its_commit_and_then_reads_go_to_threads(
+    store, read_on_loop, monkeypatch
+):
+    reached, disk, run = threading.Event(), threading.Event(), on_loop.run_on_sqlite
+
+    def slow(sql, connection):
+        if sql == "COMMIT" and connection.engine is store.writer:
+            reached.set()
+            assert disk.wait(60)
+        return run(sql, connection)
+
+    monkeypatch.setattr(on_loop, "run_on_sqlite", slow)
+    monkeypatch.setattr(store._on_loop, "_resting_until", 0)
+    move = asyncio.create_task(store.commit(CHANGE))
+    await eventually(reached.is_set)
+    assert (await store.read(Balance("nobody")), move.done()) == (0, False)
+    assert await store.read(Answered(["key"])) == set()
+
+    monkeypatch.setattr(on_loop, "SLOW_SECONDS", 0)
+    disk.set()
+    await move
+    await store.read(Balance("nobody"))
+    assert (read_on_loop[-1], await store.read(Answered(["key"]))) == (False, {"key"})
+
+
+async def test_quick_reads_are_made_on_the_loop_and_let_other_tasks_in(store, read_on_loop, monkeypatch):
+    monkeypatch.setattr(on_loop, "SLOW_SECONDS", 600)
+    monkeypatch.setattr(store._on_loop, "_resting_until", 0)
+    other = asyncio.create_task(asyncio.sleep(0))
+    for _ in range(3 * on_loop.READS_A_TURN):
+        await store.read(Balance("nobody"))
+    assert (set(read_on_loop), other.done()) == ({True}, True)
