@@ -343,6 +343,10 @@ class Marked(Query[list[JournalRow]]):
     since: int
     limit: int
 
+    @property
+    def is_long(self) -> bool:
+        return self.limit > 20
+
 
 @dataclass(frozen=True)
 class NextDue(Query[int | None]):

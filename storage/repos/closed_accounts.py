@@ -1,11 +1,13 @@
 """Closing wallets, and finding those with something left to pass on."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import ColumnElement, Connection, String, bindparam, insert, literal, select, update
 
 from core.machines import ledger
 from core.store import directory_changes, reads
 from core.store.reads import ClosedAccount
-from storage.sql.handlers import handles
+from storage.sql.handlers import gathers, handles
 from storage.sql.kept import Kept
 from storage.sql.tables import UNSETTLED, accounts, presences
 
@@ -37,10 +39,12 @@ def handed_over(change: directory_changes.HandedOver, connection: Connection) ->
     connection.execute(update(accounts).where(accounts.c.id == change.account).values(handing_over=False))
 
 
-@handles
-def read_closed_accounts(query: reads.ClosedAccounts, connection: Connection) -> list[ClosedAccount]:
-    rows = (_OWED_TO if query.heir else _OWED).rows(vars(query), connection)
-    return [ClosedAccount(row.id, row.heir, row.balance) for row in rows]
+@gathers
+def read_closed_accounts(
+    asked: Sequence[reads.ClosedAccounts], connection: Connection
+) -> list[list[ClosedAccount]]:
+    found = ((_OWED_TO if query.heir else _OWED).rows(vars(query), connection) for query in asked)
+    return [[ClosedAccount(row.id, row.heir, row.balance) for row in rows] for rows in found]
 
 
 @handles

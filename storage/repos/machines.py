@@ -93,9 +93,10 @@ def read_answered(query: reads.Answered, connection: Connection) -> set[str]:
     return set(connection.scalars(select(receipts.c.key).where(receipts.c.key.in_(query.keys))))
 
 
-@handles
-def read_marked(query: reads.Marked, connection: Connection) -> list[JournalRow]:
-    return [journal_row(row) for row in _MARKED.rows(vars(query) | {"ref": str(query.ref)}, connection)]
+@gathers
+def read_marked(asked: Sequence[reads.Marked], connection: Connection) -> list[list[JournalRow]]:
+    found = (_MARKED.rows(vars(query) | {"ref": str(query.ref)}, connection) for query in asked)
+    return [list(map(journal_row, rows)) for rows in found]
 
 
 @handles

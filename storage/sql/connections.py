@@ -56,7 +56,10 @@ def sqlite_file(url: URL) -> Path | None:
 def is_blank(url: URL) -> bool:
     """Whether a SQLite file is missing or empty. Connecting would make one, and delete the old one's log."""
     file = sqlite_file(url)
-    return file is not None and not (file.exists() and file.stat().st_size)
+    try:
+        return file is not None and not file.stat().st_size
+    except (FileNotFoundError, NotADirectoryError):
+        return True
 
 
 def shown(url: URL) -> str:

@@ -5,6 +5,7 @@ the store's threads, and so is all work for a while after any has been slow.
 """
 
 import asyncio
+import time
 from collections.abc import Callable
 from concurrent.futures import Executor
 from typing import Any, TypeVar
@@ -61,11 +62,7 @@ class SqliteOnLoop:
             self._rest_if_slow(began)
         with connection:
             if has_changes:
-                began = asyncio.get_running_loop().time()
-                await asyncio.get_running_loop().run_in_executor(
-                    self.write_thread, run_on_sqlite, "COMMIT", connection
-                )
-                self._rest_if_slow(began)  # A disk that is slow to write may be slow to read.
+                await asyncio.get_running_loop().run_in_executor(self.write_thread, self._commit, connection)
             connection.commit()
         return result
 
@@ -90,6 +87,11 @@ class SqliteOnLoop:
             connection.close()
             raise
 
+    def _commit(self, connection: Connection) -> None:
+        began = time.monotonic()
+        run_on_sqlite("COMMIT", connection)
+        self._rest_if_slow(began)  # A disk that is slow to write may be slow to read.
+
     def _open_reader(self) -> Connection:
         self._reading = connection = self._reader.connect()
         run_on_sqlite("PRAGMA busy_timeout=0", connection)
@@ -99,12 +101,12 @@ class SqliteOnLoop:
         return connection
 
     def _begin(self) -> float:
-        now = asyncio.get_running_loop().time()
+        now = time.monotonic()
         if now < self._resting_until:
             raise NeedsThread
         return now
 
     def _rest_if_slow(self, began: float) -> None:
-        now = asyncio.get_running_loop().time()
+        now = time.monotonic()
         if now - began > SLOW_SECONDS:
             self._resting_until = now + REST_SECONDS
