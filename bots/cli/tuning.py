@@ -2,7 +2,7 @@
 
 import gc
 
-YOUNG_OBJECTS = 50_000
+YOUNG_OBJECTS = 5000  # With ten times as many, a collection holds up presses for 100 ms.
 
 
 def tune_garbage_collection() -> None:

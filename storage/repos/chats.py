@@ -1,5 +1,7 @@
 """Chats and their channels as they move, join a hall and leave it."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import Connection, delete, func, insert, literal, select, update
 
 from core.halls.state import hall_ref
@@ -12,7 +14,7 @@ from core.store.port import NoticeRow
 from storage.repos.closed_accounts import close_wallets
 from storage.repos.imports import carry_imported
 from storage.repos.outbox import add_notices, channel_of
-from storage.sql.handlers import handles
+from storage.sql.handlers import gathers, handles
 from storage.sql.rows import CHANNELS_CHAT, CHANNELS_WITH_CHATS, find, find_or_add, matching
 from storage.sql.tables import FOR_GOOD, accounts, cards, channels, chats, listings, presences, tombstones
 
@@ -56,11 +58,12 @@ def read_places(query: reads.Places, connection: Connection) -> dict[str, Place]
     return {row.id: channel_of(row).place for row in found}
 
 
-@handles
-def read_chat_at(query: reads.ChatAt, connection: Connection) -> reads.ChatFacts | None:
-    key = {"platform": query.place.platform, "id": query.place.chat}
-    row = find(chats, key, connection)
-    return reads.ChatFacts(row.key, row.hall, row.announces) if row else None
+@gathers
+def read_chats_at(asked: Sequence[reads.ChatAt], connection: Connection) -> list[reads.ChatFacts | None]:
+    rows = (
+        find(chats, {"platform": each.place.platform, "id": each.place.chat}, connection) for each in asked
+    )
+    return [reads.ChatFacts(row.key, row.hall, row.announces) if row else None for row in rows]
 
 
 @handles

@@ -33,7 +33,8 @@ _READY = Kept(
     select(channels)
     .where(
         channels.c.id.in_(select(notices.c.channel).where(notices.c.not_before <= bindparam("second"))),
-        channels.c.platform == bindparam("platform"),
+        # Put so that no index can serve it, or SQLite would try each of the platform's channels.
+        channels.c.platform + "" == bindparam("platform"),
         channels.c.leased_until <= bindparam("now"),
         channels.c.retry_at <= bindparam("now"),
         channels.c.hall.not_in(bindparam("full", expanding=True)),

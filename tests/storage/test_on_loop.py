@@ -9,8 +9,10 @@ import pytest
 
 from core.store.port import Change, Receipt
 from core.store.reads import Answered, Balance
+from core.store.writes import LeaseChannels
 from storage.repos import ledger
 from storage.sql import on_loop
+from tests.statements import noted_statements
 from tests.waiting import eventually
 
 pytestmark = pytest.mark.no_shortcuts
@@ -78,3 +80,12 @@ async def test_quick_reads_are_made_on_the_loop_and_let_other_tasks_in(store, re
     for _ in range(3 * on_loop.READS_A_TURN):
         await store.read(Balance("nobody"))
     assert (set(read_on_loop), other.done()) == ({True}, True)
+
+
+async def test_leasing_looks_only_at_channels_that_are_owed_something(store, monkeypatch):
+    statements = noted_statements(store, monkeypatch)
+    await store.run(LeaseChannels("discord", "me", 1, 2, 5, 5, []))
+    [(statement, values)] = [each for each in statements if "FROM notice" in each[0]]
+    with store.writer.begin() as connection:
+        steps = [row[-1] for row in connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", values)]
+    assert [step.endswith("(id=?)") for step in steps if step.split()[1] == "channel"] == [True]
