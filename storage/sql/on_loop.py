@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Engine
 
-from storage.sql.connections import WAIT_SECONDS
+from storage.sql.connections import WAIT_SECONDS, is_blank
 from storage.sql.kept import run_on_sqlite
 
 R = TypeVar("R")
@@ -93,6 +93,8 @@ class SqliteOnLoop:
         self._rest_if_slow(began)  # A disk that is slow to write may be slow to read.
 
     def _open_reader(self) -> Connection:
+        if is_blank(self._reader.url):  # Connecting would make a new file.
+            raise NeedsThread
         self._reading = connection = self._reader.connect()
         run_on_sqlite("PRAGMA busy_timeout=0", connection)
         # SQLAlchemy's transaction stays open and costs nothing more. Each read has one of SQLite's own.

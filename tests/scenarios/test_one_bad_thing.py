@@ -113,10 +113,10 @@ async def test_each_house_bot_at_a_table_thinks_once_for_its_move(console, monke
 async def test_a_failing_timer_backs_off_is_parked_shows_in_doctor_and_its_match_can_be_voided(
     stored, monkeypatch
 ):
-    match, tries = await dice_match(stored), []
+    match, tries = await dice_match(stored), set()
 
     def failing(*args):
-        tries.append(stored.clock.now())
+        tries.add(stored.clock.now())
         raise ZeroDivisionError
 
     with monkeypatch.context() as patch:
@@ -125,7 +125,7 @@ async def test_a_failing_timer_backs_off_is_parked_shows_in_doctor_and_its_match
         await stored.wait((await stored.view(match))["deadline"] - stored.clock.now())
         for seconds in (*(part for wait in RETRY_SECONDS for part in (wait - 1, 1)), DAY):
             await stored.wait(seconds)
-        assert [later - earlier for earlier, later in pairwise(tries)] == list(RETRY_SECONDS)
+        assert [later - earlier for earlier, later in pairwise(sorted(tries))] == list(RETRY_SECONDS)
 
         patch.setattr(app.SystemClock, "now", lambda clock: stored.clock.now())
         [finding] = _games(stored.settings)

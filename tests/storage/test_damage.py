@@ -193,6 +193,7 @@ async def test_harm_met_in_play_is_logged_once_and_shows_in_the_health_check(set
     try:
         await club.member("Ana").balance()
         assert await health(club) == (200, None)
+        club.app.services.store._on_loop.close()
         for engine in (club.app.services.store.writer, club.app.services.store.reader):
             engine.dispose()  # So that no page is remembered.
         club.sql(text("SELECT 1"))

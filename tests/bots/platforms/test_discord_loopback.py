@@ -1,7 +1,8 @@
 """What simcord cannot show: real time, nonces and a gateway that drops."""
 
 import asyncio
-import time
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime
 
 import discord
@@ -11,7 +12,6 @@ from sqlalchemy import select
 
 from bots.app import open_app
 from bots.dispatch.requests import Request, Typed, person
-from bots.platforms.discord import interactions
 from bots.platforms.discord.serving import serve_discord
 from bots.presentation.text import Words, msg
 from bots.settings.model import BadSettings, Settings
@@ -20,10 +20,10 @@ from core.engine.clock import SystemClock
 from core.store.directory import Place
 from core.store.port import StorageDown
 from core.store.writes import BreakLeases, Settle
-from storage import store as sql
 from storage.sql import tables
 from tests.bots.platforms.test_one_platform_away import DISCORD
 from tests.fakes.discord import DiscordServer
+from tests.slow_answers import defer_every_answer
 from tests.waiting import eventually
 
 
@@ -57,20 +57,14 @@ async def app(server, settings):
 
 
 @pytest.mark.no_shortcuts
-async def test_when_storage_takes_five_seconds_a_press_is_deferred_applied_once_and_answered(
-    server, app, monkeypatch
-):
+async def test_when_storage_takes_five_seconds_a_press_is_deferred_applied_once_and_answered(server, app):
     ana, ben = server.hall.member("Ana"), server.hall.member("Ben")
     await ana.slash(server.room, "rocket new", bid="50")
     await app.settle()
-    commit_group, delays = sql.commit_group, [5]
-
-    def slowly(changes, connection):
-        time.sleep(delays.pop() if delays else 0)
-        return commit_group(changes, connection)
-
-    monkeypatch.setattr(sql, "commit_group", slowly)
-    answer = await ben.press(server.room.messages[0], "Safe")
+    with closing(sqlite3.connect(app.services.settings.folder / "playhall.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        asyncio.get_running_loop().call_later(5, other.rollback)
+        answer = await ben.press(server.room.messages[0], "Safe")
     assert (answer.deferred, answer.message.ephemeral, "Sealed: fuel" in answer.message.text) == (
         True,
         True,
@@ -85,7 +79,7 @@ async def test_a_deferred_answer_keeps_its_audience(server, app, monkeypatch):
     await app.settle()
     [first] = server.room.messages
     picker = (await ben.press(first, "Join")).message
-    monkeypatch.setattr(interactions, "DEFER_AFTER_SECONDS", 0)
+    defer_every_answer(monkeypatch)
 
     assert (await ana.slash(server.room, "show")).deferred
     await eventually(lambda: first not in server.room.messages)

@@ -5,8 +5,8 @@ from functools import partial
 
 import pytest
 
-from bots.platforms.discord import interactions
 from tests.clubs.club import MINUTE
+from tests.slow_answers import defer_every_answer
 
 MOST_STEPS = 150
 
@@ -184,7 +184,7 @@ LEADING_TO = {
 @pytest.mark.parametrize("call", DISCORD)
 async def test_play_goes_on_however_a_call_to_discord_fails(dc, monkeypatch, call):
     if "/webhooks/" in call:  # These follow only an answer that was slow.
-        monkeypatch.setattr(interactions, "DEFER_AFTER_SECONDS", 0)
+        defer_every_answer(monkeypatch)
     evening = Evening(dc, LEADING_TO.get(call, [show, press]))
     await evening.prepare()
     for status, code, details in DISCORD[call]:

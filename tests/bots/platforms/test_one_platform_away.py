@@ -115,7 +115,7 @@ async def test_a_tables_clock_does_not_wait_for_its_call_to_reach_a_platform_tha
 
 async def test_sqlite_finds_a_matchs_players_without_walking_through_a_chat(console):
     with console.app.services.store.reader.connect() as connection:
-        due = timers._DUE.compile(connection)
+        due = timers._DUE.statement.compile(connection)
         rows = connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {due}", (1,) * len(due.positiontup))
         plan = [row.detail for row in rows]
     attendances = [step for step in plan if "attendance" in step]
