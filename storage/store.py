@@ -90,9 +90,10 @@ class SqlStore:
         self.writer.dispose()
 
     async def _read_quickly(self, request: Ref | Query[Any]) -> Any:
-        if self._on_loop:
+        """At once or, when many are asked for, in a batch that has one statement for each kind."""
+        if self._on_loop and self._on_loop.admits_lone_read():
             with suppress(NeedsThread):
-                return await self._on_loop.read(partial(handle, request))
+                return self._on_loop.read(partial(handle, request))
         return await self._lookups.submit(request)
 
     async def _read(self, ask: Callable[[Connection], R]) -> R:
@@ -103,7 +104,10 @@ class SqlStore:
         return await asyncio.get_running_loop().run_in_executor(self._read_threads, work)
 
     async def _look_up(self, requests: Sequence[Ref | Query[Any]]) -> list[Any]:
-        """A trip to a thread and a transaction cost more than a quick read, so those that wait share one."""
+        if self._on_loop:
+            self._on_loop.note_batch(len(requests))
+            with suppress(NeedsThread):
+                return self._on_loop.read(partial(handle_gathered, requests))
         try:
             return await self._read(partial(handle_gathered, requests))
         except Exception as error:

@@ -18,7 +18,8 @@ from storage.sql.kept import run_on_sqlite
 R = TypeVar("R")
 SLOW_SECONDS = 0.25
 REST_SECONDS = 10
-READS_A_TURN = 32  # Then other tasks get a turn.
+LONE_READS = 8  # In one turn of the loop: about what one press makes.
+CROWD, CROWD_SECONDS = 16, 1  # After a batch of so many reads, all go in batches for so long.
 
 
 class NeedsThread(Exception):
@@ -31,13 +32,22 @@ class SqliteOnLoop:
         self._writer = writer
         self._reader = reader
         self._reading: Connection | None = None
-        self._reads = 0
         self._resting_until = 0.0
+        self._lone_reads = 0
+        self._crowded_until = 0.0
 
-    async def read(self, ask: Callable[[Connection], R]) -> R:
-        self._reads += 1
-        if self._reads % READS_A_TURN == 0:
-            await asyncio.sleep(0)
+    def note_batch(self, reads: int) -> None:
+        if reads >= CROWD:
+            self._crowded_until = time.monotonic() + CROWD_SECONDS
+
+    def admits_lone_read(self) -> bool:
+        """Count one. A lone read saves a turn of the loop, but under load batches take half the time."""
+        if not self._lone_reads:
+            asyncio.get_running_loop().call_soon(setattr, self, "_lone_reads", 0)
+        self._lone_reads += 1
+        return self._lone_reads <= LONE_READS and time.monotonic() >= self._crowded_until
+
+    def read(self, ask: Callable[[Connection], R]) -> R:
         began = self._begin()
         try:
             connection = self._reading or self._open_reader()

@@ -77,7 +77,7 @@ async def test_quick_reads_are_made_on_the_loop_and_let_other_tasks_in(store, re
     monkeypatch.setattr(on_loop, "SLOW_SECONDS", 600)
     monkeypatch.setattr(store._on_loop, "_resting_until", 0)
     other = asyncio.create_task(asyncio.sleep(0))
-    for _ in range(3 * on_loop.READS_A_TURN):
+    for _ in range(3 * on_loop.LONE_READS):
         await store.read(Balance("nobody"))
     assert (set(read_on_loop), other.done()) == ({True}, True)
 

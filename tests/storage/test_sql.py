@@ -24,6 +24,7 @@ from core.store.port import Change, Receipt, Write
 from core.store.reads import Backlog, Balance
 from core.store.writes import Beat, Enrol, LeaseChannels, LeaseTimers, Settle
 from storage.sql import tables
+from storage.sql.handlers import handle_gathered
 from tests.clubs import ConsoleClub
 from tests.clubs.club import DAY, START
 
@@ -107,7 +108,7 @@ async def test_a_broken_job_does_not_fail_the_rest_of_its_group(stored):
     assert stored.sql(select(tables.receipts.c.key)) == [("a",)]
 
 
-async def test_reads_that_arrive_together_share_one_trip_and_a_broken_one_fails_alone(stored):
+async def test_reads_that_arrive_together_share_one_trip_and_a_broken_one_fails_alone(stored, monkeypatch):
     for name in ("ana", "ben"):
         await stored.member(name).says("/daily" if name == "ana" else "/balance")
     store, trips = stored.app.services.store, []
@@ -117,14 +118,17 @@ async def test_reads_that_arrive_together_share_one_trip_and_a_broken_one_fails_
         .order_by(tables.accounts.c.balance)
     )
     asked = [Balance(wallet) for (wallet,) in wallets] + [Balance("nobody")]
-    event.listen(store.reader, "commit", trips.append)
+    monkeypatch.setattr("storage.sql.on_loop.LONE_READS", 0)
+    monkeypatch.setattr(
+        "storage.store.handle_gathered", lambda *given: trips.append(given) or handle_gathered(*given)
+    )
     assert await asyncio.gather(*map(store.read, asked), store.load(Ref("match", "none"))) == [
         1000,
         1100,
         0,
         None,
     ]
-    assert len(trips) == (store.reader.name != "sqlite")  # SQLite is read on the event loop.
+    assert len(trips) == 1
     broken, *rest = await asyncio.gather(
         *map(store.read, [Balance(object()), *asked]), return_exceptions=True
     )
