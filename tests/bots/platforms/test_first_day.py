@@ -87,7 +87,8 @@ async def result_told(players, services, match, words):
     """In the hall's language: alone, in a digest, or in place of the card."""
     [view] = [each for each in await players.views("ended") if each["id"] == match]
     card = services[Games][view["game"]].card(view)
-    words = await services.wording.words(set(players_in(card.summary)), await players.hall(), "", words)
+    named = {*players_in(card.summary), *players_in(card.lines[0])}  # A race may have no winner to name.
+    words = await services.wording.words(named, await players.hall(), "", words)
     await patiently(
         lambda: any(players.venue.said(words.plain(each)) for each in (card.summary, card.lines[0]))
     )
