@@ -50,7 +50,7 @@ class ChildProcess:
 
     async def close(self) -> None:
         if process := self._stop():
-            await process.communicate()
+            await reap(process)
 
     async def _exchange(self, job: bytes) -> bytes:
         if self._idling:
@@ -89,6 +89,15 @@ async def run_in_thread(work: Callable[[], Any]) -> bytes:
         return await asyncio.wait_for(asyncio.to_thread(lambda: pickle.dumps(work())), LONGEST_SECONDS)
     except TimeoutError:
         raise too_costly() from None
+
+
+async def reap(process: asyncio.subprocess.Process) -> None:
+    """Wait for a child that is ending. A job that it never read breaks its pipe, which is no news."""
+    assert process.stdin
+    process.stdin.close()
+    await process.communicate()
+    with suppress(OSError):
+        await process.stdin.wait_closed()
 
 
 def too_costly() -> Refusal:

@@ -145,8 +145,7 @@ class _Child:
         self._warming.cancel()
         for number in self._waiting:
             self._hand_over(number, None)
-        process.stdin.close()
-        await process.wait()
+        await child_process.reap(process)
 
     def _hand_over(self, number: int, answer: bytes | None) -> None:
         if (waiting := self._waiting.get(number)) and not waiting.done():
