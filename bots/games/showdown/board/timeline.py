@@ -6,7 +6,8 @@ from bots.api import Fields, Percent, Text, cmsg, msg
 from bots.games.showdown import builder, offers
 from bots.games.showdown.drafts import Draft
 from bots.games.showdown.pictures import captions
-from core.games.showdown import board, plans
+from bots.games.showdown.pictures.plan import hexes_covered
+from core.games.showdown import plans
 from core.games.showdown.preview import Preview
 from core.games.showdown.rule_data import PLAN
 from core.games.showdown.sheets import CharacterSheet
@@ -24,7 +25,7 @@ def plan(view: FightView, draft: Draft) -> Fields:
         "slots": list(_slots(view, draft, played)),
         "path": [start.hex, *(event["to"] for event in played.events if event["kind"] == "move")],
         "end": {"hex": end.hex, "facing": end.facing, "down": end.down},
-        "zone": _in_sight(end) if end.is_alive else [],
+        "zone": hexes_covered(end) if end.is_alive else [],
         "sights": list(_sights(start, played)),
         "notes": [*map(offers.describe_gun_move, gun_moves), *notes],
     }
@@ -60,17 +61,6 @@ def _slots(view: FightView, draft: Draft, played: Preview) -> Iterator[Fields]:
 
 def _block(span: int, kind: str, word: Text, detail: Text | None = None, label: Text | None = None) -> Fields:
     return {"span": span, "kind": kind, "word": word, "detail": detail or "", "label": label or word}
-
-
-def _in_sight(sheet: CharacterSheet) -> list[str]:
-    """The hexes that a character can aim at."""
-    return [
-        name
-        for name in board.POINTS
-        if board.is_open(name)
-        and board.in_aim_zone(sheet.hex, sheet.facing, name)
-        and not board.blocker(sheet.hex, name, origin_down=sheet.down)
-    ]
 
 
 def _sights(start: CharacterSheet, played: Preview) -> Iterator[Fields]:

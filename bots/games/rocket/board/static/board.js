@@ -1,21 +1,12 @@
 // Rocket's board: set a load with sliders, seal it, and watch the launch.
-import { fill, html, inTurn, keepingFocus, prefersStillness, say } from "/play/static/board-kit.js";
+import { fill, html, inTurn, keepingFocus, mountOnFirstData, prefersStillness, say } from "/play/static/board-kit.js";
 import { Sky } from "./sky.js";
 import { Sliders } from "./sliders.js";
 /** @import { Mount, Page } from "../../../../gamekit/board_types.js" */
 /** @import { Data } from "../data.js" */
 
 /** @type {Mount<Data>} */
-export function mount(root, page) {
-  /** @type {Board | undefined} */
-  let board;
-  return {
-    update(data) {
-      board ??= new Board(root, page, data);
-      board.update(data);
-    },
-  };
-}
+export const mount = mountOnFirstData((root, page, data) => new Board(root, page, data));
 
 class Board {
   /** @type {Sliders | null} Made once, so that another pilot's move does not disturb a drag. */

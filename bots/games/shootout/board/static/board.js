@@ -1,20 +1,11 @@
 // Shootout's board: tap the goal to shoot or to dive, and watch the kick.
-import { fill, html, inTurn, keepingFocus, prefersStillness, say } from "/play/static/board-kit.js";
+import { fill, html, inTurn, keepingFocus, mountOnFirstData, prefersStillness, say } from "/play/static/board-kit.js";
 import { Pitch } from "./pitch.js";
 /** @import { Mount, Page } from "../../../../gamekit/board_types.js" */
 /** @import { Choices, Data, Kick, Move, Side } from "../data.js" */
 
 /** @type {Mount<Data>} */
-export function mount(root, page) {
-  /** @type {Board | undefined} */
-  let board;
-  return {
-    update(data) {
-      board ??= new Board(root, page, data);
-      board.update(data);
-    },
-  };
-}
+export const mount = mountOnFirstData((root, page, data) => new Board(root, page, data));
 
 class Board {
   /** @type {AbortController | null} Stops the kicks that are playing. */

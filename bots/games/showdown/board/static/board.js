@@ -1,5 +1,5 @@
 // Showdown's board. Each tap sends a step that the server offered, and the server's answer is drawn.
-import { fill, html, inTurn, keepingFocus, pause, prefersStillness, say } from "/play/static/board-kit.js";
+import { fill, html, inTurn, keepingFocus, mountOnFirstData, pause, prefersStillness, say } from "/play/static/board-kit.js";
 import { planned, roster, running } from "./panels.js";
 import { Street } from "./street.js";
 /** @import { Mount, Page } from "../../../../gamekit/board_types.js" */
@@ -8,16 +8,7 @@ import { Street } from "./street.js";
 const FRAME_MS = { opening: 450, routine: 750, eventful: 1300 };
 
 /** @type {Mount<Data>} */
-export function mount(root, page) {
-  /** @type {Board | undefined} */
-  let board;
-  return {
-    update(data) {
-      board ??= new Board(root, page, data);
-      board.update(data);
-    },
-  };
-}
+export const mount = mountOnFirstData((root, page, data) => new Board(root, page, data));
 
 class Board {
   /** @type {AbortController | null} Stops the turn that is playing out. */

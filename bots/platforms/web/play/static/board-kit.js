@@ -140,3 +140,22 @@ export function seatShape(seat, size = 1) {
 export function seatBadge(seat) {
   return svg("svg", { class: "seat-badge", viewBox: "-1.3 -1.3 2.6 2.6", "aria-hidden": "true" }, seatShape(seat));
 }
+
+/**
+ * A `mount` for a board that cannot be made until its first data has come.
+ * @template D
+ * @param {(root: HTMLElement, page: import("../../../../gamekit/board_types.js").Page, data: D) => { update(data: D): void }} make
+ * @returns {import("../../../../gamekit/board_types.js").Mount<D>}
+ */
+export function mountOnFirstData(make) {
+  return (root, page) => {
+    /** @type {ReturnType<typeof make> | undefined} */
+    let board;
+    return {
+      update(data) {
+        board ??= make(root, page, data);
+        board.update(data);
+      },
+    };
+  };
+}
