@@ -1,14 +1,13 @@
 """`playhall demo`: serves a practice hall on this machine alone, and opens it in the browser."""
 
 import asyncio
-import signal
 import socket
 import threading
 import webbrowser
-from contextlib import suppress
 
 from bots.app import open_app
 from bots.background.reseeding import reseed_if_restored
+from bots.cli.signals import on_stop_signal
 from bots.cli.terminal import print_line
 from bots.platforms.web import serve_web
 from bots.platforms.web.play.demo import NoChat, demo_link
@@ -31,9 +30,7 @@ async def run_demo(practice: Settings, port: int, *, opens_browser: bool) -> Non
         await reseed_if_restored(app.services)
         app.announcer.add(NoChat())
         stop = asyncio.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            with suppress(NotImplementedError):  # On Windows, Ctrl-C cancels this task instead.
-                asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        on_stop_signal(stop.set)
         async with serve_web(app, lambda line: None):
             app.start()
             own, rival = [await demo_link(app, name) for name in PLAYERS]

@@ -3,13 +3,12 @@
 import asyncio
 import logging
 import os
-import signal
 import threading
-from contextlib import suppress
 
 from bots.app import open_app
 from bots.background.reseeding import reseed_if_restored
 from bots.cli.parking import Plan, serve_platforms
+from bots.cli.signals import on_stop_signal
 from bots.cli.tuning import tune_garbage_collection
 from bots.platforms.discord.serving import serve_discord
 from bots.platforms.telegram.serving import serve_telegram
@@ -34,9 +33,7 @@ async def serve(plan: Plan) -> None:
         last_call.daemon = True
         last_call.start()
 
-    for number in (signal.SIGINT, signal.SIGTERM):
-        with suppress(NotImplementedError):  # On Windows, Ctrl-C cancels this task instead.
-            asyncio.get_running_loop().add_signal_handler(number, begin_to_stop)
+    on_stop_signal(begin_to_stop)
 
     plugins = installed_plugins(lambda fault: log.error("%s Playhall goes on without it.", fault))
     async with open_app(plan.settings, SystemClock(), plugins) as app, serve_web(app, log.info):

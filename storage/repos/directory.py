@@ -9,13 +9,12 @@ from core.store import reads, writes
 from core.store.directory import NO_HALL, PRIVATE_ROOM, Channel, Person, Place, Visit, name_key
 from storage.repos.outbox import channel_of
 from storage.sql.handlers import gathers, handles
-from storage.sql.kept import Kept
+from storage.sql.kept import MOST_VALUES, Kept
 from storage.sql.rows import CHANNELS_CHAT, CHANNELS_WITH_CHATS, change, change_or_add, find_or_add, matching
 from storage.sql.tables import attendances, channels, chats, identities, listings, machines, presences
 
 # "Recently active" is only this exact, which spares most requests a write.
 ACTIVITY_SECONDS = 3600
-MOST_VALUES = 10_000  # In one statement; SQLite takes 32,766.
 
 _ITS_ACCOUNT = and_(attendances.c.platform == identities.c.platform, attendances.c.account == identities.c.id)
 _RECOGNISE = Kept(

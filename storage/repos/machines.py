@@ -12,7 +12,7 @@ from core.store.port import JournalRow, Stored
 from core.store.web_sessions import Revisions
 from storage.repos.timers import LAST_OUTAGE, outages_since
 from storage.sql.handlers import gathers, handles
-from storage.sql.kept import Kept
+from storage.sql.kept import MOST_VALUES, Kept
 from storage.sql.tables import PUBLIC, journal, listings, machines, notes, postings, receipts
 
 _LOAD = Kept(
@@ -23,7 +23,6 @@ _LOAD = Kept(
 _REVISIONS = Kept(
     select(machines.c.ref, machines.c.rev).where(machines.c.ref.in_(bindparam("refs", expanding=True)))
 )
-REFS_AT_ONCE = 10_000  # SQLite takes 32,766 values in a statement.
 _NEXT_MARKED = Kept(
     select(journal)
     .where(journal.c.ref == bindparam("ref"), journal.c.rev > bindparam("rev"), journal.c.mark.is_not(None))
@@ -65,8 +64,8 @@ def read_revisions(query: Revisions, connection: Connection) -> dict[Ref, int]:
     names = list(refs)
     return {
         refs[name]: rev
-        for first in range(0, len(names), REFS_AT_ONCE)
-        for name, rev in _REVISIONS.rows({"refs": names[first : first + REFS_AT_ONCE]}, connection)
+        for first in range(0, len(names), MOST_VALUES)
+        for name, rev in _REVISIONS.rows({"refs": names[first : first + MOST_VALUES]}, connection)
     }
 
 

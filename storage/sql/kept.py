@@ -16,6 +16,7 @@ from sqlalchemy.exc import DBAPIError
 Values: TypeAlias = Mapping[str, Any]
 LENGTH_STEP = 256
 FORMS_KEPT = 500
+MOST_VALUES = 10_000  # In one list; SQLite takes 32,766 in a statement.
 
 
 class Kept:
