@@ -4,13 +4,13 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, insert, inspect, select
 from sqlalchemy.exc import DBAPIError
 
 from core.engine.vault import KEY_BYTES, Vault
+from core.frozen import frozen
 from core.plain_text import decode_file
 from storage.data_folder import KEY_FILE, mark_made, mark_making, sync_folder
 from storage.sql.connections import (
@@ -32,7 +32,7 @@ NO_STORE = "That database holds no Playhall store."
 MAKE_A_KEY = 'Make one with: python3 -c "import secrets; print(secrets.token_hex(32))"'
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Opened:
     store: SqlStore
     vault: Vault

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from typing import TypedDict
 
 from bots.dispatch.board_button import with_board_button
@@ -13,6 +12,7 @@ from bots.dispatch.services import Services
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.messages import Message
 from bots.presentation.text import Joined, Text, msg, pinged, pinged_in
+from core.frozen import frozen, replace
 from core.machines.chance import digest
 from core.machines.machine import Event
 from core.matches.match import match_ref
@@ -34,7 +34,7 @@ class MoreMentions(TypedDict):
     atOnce: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Delivered:
     """Where a live card was left, and the `rest` of what one message could not do, or what is put off."""
 

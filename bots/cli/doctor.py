@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -17,6 +16,7 @@ from bots.settings.faults import bad_settings
 from bots.settings.model import BadSettings, Reading, Settings, read_settings, revealed
 from bots.settings.tokens import PlatformTitle
 from bots.wiring import installed_plugins
+from core.frozen import frozen
 from core.store.findings import Finding, Verdict
 
 COLOURS = {Verdict.OK: "green", Verdict.WARNING: "yellow", Verdict.FAILED: "red"}
@@ -25,13 +25,13 @@ MOST_PROBLEMS_NAMED = 20
 SHORTEST_SECRET = 8  # Hiding a shorter one would blot out ordinary words.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Diagnosis:
     has_failures: bool
     has_bad_settings: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Check:
     subject: str
     run: Callable[[], Iterable[Finding]]

@@ -3,13 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Collection, Mapping
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from bots.app import App
 from bots.dispatch.problems import ProblemKind
 from bots.settings.faults import PLATFORMS, bad_settings, platform_of
 from bots.settings.model import TOKENS, BadSettings, Reading, Settings
+from core.frozen import frozen
 
 log = logging.getLogger(__name__)
 Adapter: TypeAlias = Callable[[App, Settings], Awaitable[None]]
@@ -23,7 +23,7 @@ RETRY_SECONDS = 600  # A port may come free, and a platform has been known to re
 CRASH_SECONDS = 30
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Plan:
     """The platforms to serve, and why each other one that has a token cannot be."""
 

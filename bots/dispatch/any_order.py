@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 
 from bots.dispatch.options import Amount, Option
 from bots.dispatch.values import parse_whole
+from core.frozen import frozen
 
 MOST_WORDS = 16
 LONGEST_VALUE = 10  # Words, as in `el próximo viernes a las 7 de la tarde`.
 SPACED_AMOUNT = re.compile(r"[+-]?[1-9][0-9]{0,2}(?: [0-9]{3})+\.?")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Value:
     option: Option
     words: Sequence[str]

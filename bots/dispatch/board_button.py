@@ -1,12 +1,11 @@
 """The "Play on the board" button, which a chat's cards get wherever the site has a public address."""
 
-from dataclasses import replace
-
 from bots.dispatch.mini_apps import launch_target
 from bots.dispatch.platform import EVERYWHERE
 from bots.dispatch.services import Services
 from bots.presentation.cards import ROW_LENGTH, Button, Card
 from bots.presentation.text import msg
+from core.frozen import replace
 
 
 def board_button(services: Services, platform: str, channel: str, match: str | None) -> Button:

@@ -2,9 +2,9 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bots.dispatch.services import Services
+from core.frozen import replace
 from core.store.port import Limit, StorageDown
 from core.store.writes import Spend
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
@@ -15,6 +15,7 @@ from bots.presentation.locales import spoken
 from bots.presentation.text import Words
 from core.engine.engine import RequestKeys
 from core.engine.journal import Outcome
+from core.frozen import replace
 from core.halls.acts import USED, Act, CommandUsed
 from core.halls.settings import HallSettings
 from core.halls.state import ManagersAct, hall_ref

@@ -1,14 +1,14 @@
 """What an adapter tells of a chat's roles, and which of them the bot may give."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from typing import Protocol
 
+from core.frozen import frozen
 from core.roles.holdings import Fault
 from core.store.directory import Place
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ChatRole:
     name: str
     rank: int  # A higher role's is greater.
@@ -16,7 +16,7 @@ class ChatRole:
     obstacle: Fault = ""  # Why the bot can neither give nor take it.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ChatRoles:
     roles: Mapping[str, ChatRole]
     owner: str  # An account.

@@ -3,15 +3,14 @@
 What became of a message is kept among the requests' stored answers, so it outlasts a restart, and expires.
 """
 
-from dataclasses import dataclass
-
 from bots.dispatch.services import Services
 from core.engine.engine import RequestKeys
+from core.frozen import frozen
 from core.machines.refusals import Refusal
 from core.store.reads import Answered
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class TypedMessage:
     """A message, and a digest of its `wording`: a platform may report an edit that changed no word."""
 

@@ -11,7 +11,6 @@ import pickle
 from collections import Counter
 from collections.abc import Awaitable, Callable, Hashable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias, TypeVar
 from weakref import WeakValueDictionary
@@ -22,6 +21,7 @@ from bots.dispatch.allowance import Allowance
 from bots.dispatch.child_process import ChildProcess, WorkFailed
 from bots.dispatch.drawing_process import DrawingProcess
 from core.engine.clock import Clock
+from core.frozen import frozen
 from core.machines.refusals import Refusal
 
 log = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ LONGEST_DEBT_SECONDS = 1800  # One that seems longer is from before the clock we
 ALLOWANCES_KEPT = 10_000
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Payer:
     """Whose time an answer takes. One who is not `limited` still waits for a turn."""
 

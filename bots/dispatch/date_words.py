@@ -5,18 +5,18 @@ it is asked only about a day or a unit, from a fixed date, and only the parts th
 Its first use is slow, so these functions belong in a thread.
 """
 
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache, lru_cache
 from typing import Any
 
 from bots.presentation.locales import languages
+from core.frozen import frozen
 
 BASE = datetime(2024, 1, 1)  # noqa: DTZ001 (In a leap year, so that 29 February is a date.)
 WHOLE_DATE = ("year", "month", "day")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class NamedDay:
     """A day as it was named: by how far `ahead` it is, by its `weekday`, or by some parts of its date."""
 

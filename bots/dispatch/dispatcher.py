@@ -3,7 +3,6 @@
 import logging
 import secrets
 from contextlib import nullcontext, suppress
-from dataclasses import replace
 
 from bots.dispatch import pickers
 from bots.dispatch.access import check_access
@@ -30,6 +29,7 @@ from bots.presentation.text import Code, Words, msg, players_in
 from bots.presentation.wording import reader_in
 from core.engine.engine import RequestKeys
 from core.engine.journal import Outcome
+from core.frozen import replace
 from core.machines.machine import UnknownRules
 from core.machines.refusals import Refusal
 from core.store.directory import Place

@@ -14,6 +14,7 @@ from bots.presentation.cards import Card
 from bots.presentation.locales import add_catalogues
 from bots.presentation.text import Sentence, Text
 from core.engine.journal import Entry
+from core.frozen import frozen
 from core.machines.machine import Data, Due, Fields, Machine, Move, Ref, Registry, Subscription
 from core.players.state import MemberView
 from core.store.reads import Posting
@@ -23,13 +24,13 @@ Errand: TypeAlias = Callable[[Services, str, Ref], Awaitable[Move]]  # Given its
 RefusalWording: TypeAlias = Mapping[str, Callable[[Data], Text]]  # By `code.why`, or by `code` alone.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class HelpTopic:
     title: Text
     card: Callable[[Commands], Card]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Membership:
     """One player in one hall, who is being exported, linked or erased."""
 
@@ -38,7 +39,7 @@ class Membership:
     member: MemberView | None  # Their own view.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Arrival:
     """A player who is new to a hall, or has not been heard from there for a while."""
 
@@ -47,7 +48,7 @@ class Arrival:
     starting_chips: int | None  # What their wallet is about to be opened with, if they have none.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Belongings:
     """What a player has going in a feature, which linking and erasing must warn of or keep."""
 

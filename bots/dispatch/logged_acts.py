@@ -1,17 +1,17 @@
 """Words the entries of a hall's journal as acts, each with its reason."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from bots.dispatch.feature import Features
 from bots.dispatch.services import Services
 from bots.presentation.text import Text, msg
 from core.engine.journal import Entry
+from core.frozen import frozen
 from core.halls.acts import Reasoned
 from core.store.order import Reasons
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class LoggedAct:
     entry: Entry
     line: Text

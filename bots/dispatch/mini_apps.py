@@ -1,13 +1,13 @@
 """What the site needs from a platform that can open it inside the chat."""
 
-from dataclasses import dataclass
 from typing import Protocol
 
+from core.frozen import frozen
 from core.store.directory import Person
 from core.store.order import Attendee
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Launch:
     """Who has opened the site, by the platform's own signed word. The `target` is theirs to choose."""
 

@@ -5,7 +5,6 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, TypeVar
 
 from bots.dispatch.call import Call
@@ -13,6 +12,7 @@ from bots.dispatch.commands import Command, Invocation
 from bots.dispatch.options import Option
 from bots.dispatch.parser import MAX_COMMAND_LENGTH, cleaned, parse_in_any_order, parse_options
 from bots.dispatch.unclear import Reading, Unclear, labelled
+from core.frozen import replace
 from core.machines.refusals import Refusal
 
 T = TypeVar("T")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import takewhile
 
@@ -10,6 +9,7 @@ from bots.dispatch.any_order import LONGEST_VALUE, by_kind
 from bots.dispatch.commands import Command, Commands
 from bots.dispatch.options import Amount, Choice, Option, Phrase
 from bots.presentation.text import UNRULY
+from core.frozen import frozen
 from core.machines.ids import looks_like_match_id
 from core.machines.refusals import Refusal
 from core.plain_text import JOINERS, without_invisible
@@ -24,7 +24,7 @@ SPACE = re.compile(r"\s*")
 LEADING, THOUSANDS = re.compile("[+-]?[1-9][0-9]{0,2}"), re.compile(r"[0-9]{3}\.?")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Word:
     """Either the name that starts an option, or a value."""
 

@@ -1,9 +1,9 @@
 """How a platform describes itself. Code outside an adapter asks what it can do, never which one it is."""
 
-from dataclasses import dataclass
+from core.frozen import frozen
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Limits:
     """The most that a platform takes."""
 
@@ -28,7 +28,7 @@ EVERYWHERE = Limits(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Platform:
     name: str  # Stored with each of its chats and accounts.
     limits: Limits = EVERYWHERE

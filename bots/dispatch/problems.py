@@ -4,13 +4,13 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from cachetools import LRUCache
 
 from bots.dispatch.sending import PlatformError, RetryLater
 from core.engine.clock import Clock
+from core.frozen import frozen
 from core.store.directory import Place, Problem
 from core.store.port import StorageDown, Store
 from core.store.reads import KnownProblems
@@ -26,7 +26,7 @@ LONGEST_REASON = 200
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 5, 3600
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ProblemKind:
     """One thing that a platform can refuse.
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import replace
 
 from bots.dispatch.buttons import fits
 from bots.dispatch.call import Call
@@ -11,6 +10,7 @@ from bots.dispatch.options import Share
 from bots.dispatch.unclear import Unclear
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Bold, Joined, Text, Who, chips, msg, quoted
+from core.frozen import replace
 
 HELD_SECONDS = 3600
 

@@ -1,7 +1,7 @@
 """What adapters hand to the dispatcher, and what they get back."""
 
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, auto
 from typing import TypeAlias
 
@@ -9,6 +9,7 @@ from bots.dispatch.platform import Platform
 from bots.presentation.locales import ENGLISH
 from bots.presentation.messages import Message
 from bots.presentation.text import contained
+from core.frozen import frozen
 from core.store.directory import Connection, Person, Place, Visit
 
 MAX_NAME_LENGTH = 32
@@ -34,7 +35,7 @@ def person(platform: str, account: int | str, name: str, handle: str | None = No
     return Person(platform, str(account), line[:MAX_NAME_LENGTH] or "?", handle or "")
 
 
-@dataclass(frozen=True)
+@frozen
 class Upload:
     """A file that someone has sent. It is fetched only by `read`, which may raise `PlatformError`."""
 
@@ -42,7 +43,7 @@ class Upload:
     read: Callable[[], Awaitable[bytes]]
 
 
-@dataclass(frozen=True)
+@frozen
 class Request:
     """Who asks, and where. A private chat has no `place`, though a button there may name a `channel`.
 
@@ -75,12 +76,12 @@ class Request:
         return self.connection is not None or self.signed_in is not None
 
 
-@dataclass(frozen=True)
+@frozen
 class Typed:
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Slash:
     """A command that the platform has parsed already."""
 
@@ -88,7 +89,7 @@ class Slash:
     options: Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Pressed:
     """A press of a button.
 
@@ -102,7 +103,7 @@ class Pressed:
 Said: TypeAlias = Typed | Slash | Pressed
 
 
-@dataclass(frozen=True)
+@frozen
 class Field:
     name: str
     label: str
@@ -110,7 +111,7 @@ class Field:
     takes_file: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Form:
     """What a button asks for: as fields for a dialog, and as a `prompt` for one typed line."""
 
@@ -124,7 +125,7 @@ class Form:
         return any(each.takes_file for each in self.fields)
 
 
-@dataclass(frozen=True)
+@frozen
 class Reply:
     message: Message
     audience: Audience = Audience.PRIVATE

@@ -1,11 +1,11 @@
 """Lets any feature add to the card of a result, so that what it earned needs no message of its own."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bots.dispatch.feature import Features
 from bots.dispatch.services import Services
 from bots.presentation.cards import Card
+from core.frozen import replace
 
 
 async def with_result_lines(

@@ -1,16 +1,16 @@
 """What the announcer needs from an adapter, and the ways in which a send can fail."""
 
-from dataclasses import dataclass
 from typing import Protocol
 
 from bots.dispatch.platform import Platform
 from bots.presentation.messages import Message
+from core.frozen import frozen
 from core.store.directory import Place
 
 BURIED_UNDER = 8  # Newer messages that push a card off a phone's screen.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Posted:
     """A message as it now stands. It lacks a picture that the platform refused."""
 

@@ -1,14 +1,14 @@
 """The refusal of input that can mean more than one thing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from bots.presentation.text import Text, quoted
+from core.frozen import frozen
 from core.machines.refusals import Refusal
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Reading:
     """One thing that may have been meant: a label for it, and the options that would say it plainly."""
 

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
 from typing import Any, ParamSpec, TypeVar
 
 from bots.dispatch.feature import Belongings, Feature
@@ -11,6 +10,7 @@ from bots.gamekit.plugin import Plugin
 from bots.gamekit.spectating import Spectating
 from bots.presentation.cards import Card
 from bots.presentation.text import Code, Joined, Sentence, Text, msg
+from core.frozen import replace
 from core.machines.machine import Due, Fields, Subscription, View
 from core.machines.refusals import Refusal
 from core.matches.missing import MISSING, MissingGame

@@ -1,11 +1,11 @@
 """The message that tells players that matches wait for them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from bots.gamekit.plugin import Plugin
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Code, Joined, Text, When, msg, pinged
+from core.frozen import replace
 from core.matches.telling import stage_of
 from core.matches.views import MatchView
 

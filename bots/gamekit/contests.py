@@ -1,14 +1,13 @@
 """Finds an edition of a game's contest, by the name that `/verify` and the web site give it."""
 
-from dataclasses import dataclass
-
 from bots.dispatch.services import Services
 from bots.gamekit.plugin import Contest, Games
+from core.frozen import frozen
 from core.machines.machine import Ref
 from core.store.reads import Listed
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Editions:
     """Some of a contest's editions in one hall, newest first. One that was asked for may not exist."""
 

@@ -1,7 +1,7 @@
 """Makes a `Feature` of a game's plug-in, so that the rest of Playhall treats it as any other."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 
 from bots.dispatch.commands import Commands, usage_lines
 from bots.dispatch.feature import Feature, HelpTopic
@@ -12,6 +12,7 @@ from bots.gamekit.plugin import Games, Plugin
 from bots.gamekit.rematch_command import rematch_command
 from bots.presentation.cards import Card
 from bots.presentation.text import msg
+from core.frozen import replace
 from core.matches.rematches import RematchableMachine
 
 OPEN_WHEN_BARRED = ("leave", "cancel")  # A bar takes no chips.

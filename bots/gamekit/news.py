@@ -1,12 +1,12 @@
 """A match's live card, and the announcements that read the same for every game."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bots.gamekit.card_parts import commitment_line
 from bots.gamekit.plugin import Plugin
 from bots.presentation.cards import Button, Card
 from bots.presentation.text import Code, Joined, Lasting, Text, When, Who, msg, pinged
+from core.frozen import replace
 from core.halls.state import AboutPlayer
 from core.machines.machine import Event
 from core.matches.bookings import POSTPONE

@@ -1,7 +1,5 @@
 """A match's card for one player alone. It is how a private table is played, since no channel has its card."""
 
-from dataclasses import replace
-
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Command, Commands
 from bots.dispatch.requests import Audience
@@ -10,6 +8,7 @@ from bots.gamekit.recaps import recapped
 from bots.presentation.cards import Button, Card
 from bots.presentation.text import msg
 from core.engine.journal import Outcome
+from core.frozen import replace
 from core.matches.views import MatchView, is_running, is_seated
 
 

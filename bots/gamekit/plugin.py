@@ -1,7 +1,7 @@
 """A game as one plug-in: its rules by version, commands, cards and wording."""
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal, TypeAlias
 
@@ -15,6 +15,7 @@ from bots.presentation.cards import Button, Card
 from bots.presentation.text import Sentence, Text, msg
 from bots.settings.model import Settings
 from core.engine.journal import Outcome
+from core.frozen import replace
 from core.halls.settings import HallSettings
 from core.machines.machine import Data, Event, Fields, Move, Ref, View
 from core.matches.game import Game

@@ -2,12 +2,12 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bots.dispatch.services import Services
 from bots.gamekit.plugin import Games, Plugin
 from bots.presentation.cards import Card
 from bots.presentation.text import Footnote, pinged_in
+from core.frozen import replace
 from core.halls.settings import HallSettings
 from core.machines.machine import Event
 from core.matches.match import match_ref

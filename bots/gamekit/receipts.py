@@ -1,12 +1,11 @@
 """What a player is told of their own move at a table."""
 
-from dataclasses import replace
-
 from bots.dispatch.call import Call
 from bots.gamekit.plugin import Games
 from bots.presentation.cards import Card
 from bots.presentation.text import Code, Joined, Text, msg
 from core.engine.journal import Outcome
+from core.frozen import replace
 
 
 async def table_receipt(call: Call, outcome: Outcome) -> Card:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 
 from bots.dispatch.attachments import attachment, json_bytes
@@ -10,6 +9,7 @@ from bots.dispatch.costly import Payer
 from bots.dispatch.services import Services
 from bots.presentation.text import Bold, Code, Text, Words, msg, nmsg
 from core.engine.journal import Entry, Snapshot, from_json
+from core.frozen import frozen, replace
 from core.machines.machine import Registry
 from core.machines.refusals import Refusal
 from core.matches import record
@@ -19,7 +19,7 @@ from core.store.reads import Actors, Journal
 MOST_MOVES = 20_000  # Only a pot gets so far. Checking as many takes most of the child process's memory.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class CheckedRecord:
     """A match's record, and the `fault` that checking it found, if any.
 

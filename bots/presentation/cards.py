@@ -1,10 +1,11 @@
 """Platform-neutral messages, before they are worded for a reader."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field
 from typing import Literal, TypeAlias, TypeVar
 
 from bots.presentation.text import Text, Words
+from core.frozen import frozen, replace
 from core.halls.settings import HallSettings
 from core.machines.machine import Fields
 
@@ -13,7 +14,7 @@ Style: TypeAlias = Literal["plain", "primary", "danger"]
 ROW_LENGTH = 4  # Both platforms allow more, but labels get cut short on a phone.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Button:
     """A command with its options filled in.
 
@@ -39,7 +40,7 @@ class Button:
     url: str = ""  # Set by the dispatcher, for a platform that can open the site in the command's place.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Card:
     """A message for any platform: lines, a title, buttons and a picture.
 

@@ -1,16 +1,16 @@
 """A hall's own name for its chips."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 
+from core.frozen import frozen
 from core.halls.settings import HallSettings
 
 SETTING = "currency"
 _CHIPS = re.compile(r"\b[Cc]hips\b")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Currency:
     """`forms` are the singular, the plural and, for a language that has one, the form after 5 or more."""
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field
 from itertools import accumulate
 
 from pydantic import ConfigDict, with_config
@@ -10,12 +10,13 @@ from pydantic import ConfigDict, with_config
 from bots.presentation.cards import Style
 from bots.presentation.locales import ENGLISH
 from bots.presentation.text import Span, Text, Words, msg, plain
+from core.frozen import frozen, replace
 from core.machines.machine import View
 
 PINGS = ("mention", "role_ping")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Key:
     """A button as it is posted."""
 
@@ -27,7 +28,7 @@ class Key:
 
 
 @with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
-@dataclass(frozen=True, slots=True)
+@frozen
 class Message:
     lines: Sequence[Sequence[Span]]
     title: Sequence[Span] = ()

@@ -8,7 +8,7 @@ import gettext
 import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field
 from datetime import datetime
 from functools import lru_cache
 from string import Formatter
@@ -21,6 +21,7 @@ from babel.units import format_unit
 
 from bots.presentation.currency import Currency
 from bots.presentation.locales import ENGLISH, catalogue, spoken
+from core.frozen import frozen, replace
 from core.time_zones import zone_named
 
 DURATION_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
@@ -28,7 +29,7 @@ DURATION_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
 UNRULY = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Sentence:
     template: str
     values: Mapping[str, "Text"]
@@ -37,7 +38,7 @@ class Sentence:
     context: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Who:
     """A player's name, cut to its `longest` if given; with `ping`, a mention that notifies them."""
 
@@ -46,63 +47,63 @@ class Who:
     longest: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Room:
     """A channel or topic of the reader's own chat, by its platform's id."""
 
     id: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class RoleTag:
     id: str
     ping: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class When:
     unix: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Lasting:
     seconds: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Percent:
     """A share of 1, as a whole percentage. Only what is certain reads 0% or 100%."""
 
     share: float
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Code:
     """Something to type or compare exactly: a command, an id, a hash."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Link:
     """One of our own addresses, never a user's."""
 
     url: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Bold:
     text: "Text"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Footnote:
     """A card's line that few need, such as a hash. Each platform shows it as small print, below the rest."""
 
     text: "Text"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Joined:
     parts: Sequence["Text"]
     separator: str = ", "
@@ -148,7 +149,7 @@ def chips(amount: int) -> Sentence:
 _AMOUNT, _HEADING = chips(0).template, msg("Chips").template  # A hall's own currency takes their place.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Span:
     """A run of worded text. `value` is a time's Unix seconds or the id of what is mentioned."""
 
@@ -199,7 +200,7 @@ def _language(tag: str) -> tuple[Locale, gettext.NullTranslations]:
     return Locale.parse(spoken(tag)), catalogue(spoken(tag))
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Words:
     """Words text for one reader."""
 

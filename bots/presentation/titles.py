@@ -1,9 +1,9 @@
 """Shows the title that a player wears beside their name."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from bots.presentation.text import Bold, Joined, Sentence, Text, Who, msg
+from core.frozen import replace
 
 
 def title_text(name: str, season: int | None) -> Text:

@@ -5,7 +5,6 @@ buttons.
 import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from bots.presentation.cards import Button, Card
@@ -15,6 +14,7 @@ from bots.presentation.messages import Key, Message, with_channel
 from bots.presentation.picture_cache import NotDrawn, PictureCache
 from bots.presentation.text import Footnote, Link, Who, Words, msg, pinged_in, players_in
 from bots.presentation.titles import title_text, with_titles
+from core.frozen import replace
 from core.halls.settings import HallSettings
 from core.machines.machine import Fields
 from core.matches.seating import BOT_PREFIX, is_bot

@@ -5,13 +5,13 @@ import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
 
 from dotenv import dotenv_values
 from dotenv.parser import Binding, parse_stream
 
+from core.frozen import frozen
 from core.plain_text import NotText, decode_file, without_invisible
 
 ENV_FILE = Path(".env")
@@ -27,14 +27,14 @@ class EnvFileUnusable(Exception):
     """The message says what to do."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Statement:
     line: int
     name: str | None  # In upper case. On a line that cannot be read, the setting that it was meant for.
     value: str | None  # None if the line cannot be read.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class EnvFile:
     statements: list[Statement]
     values: dict[str, str]

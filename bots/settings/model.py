@@ -2,7 +2,6 @@
 
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,6 +12,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, PydanticBaseSetti
 
 from bots.settings.envfile import EnvFile, EnvFileUnusable, read_env_file, unwrapped
 from bots.settings.tokens import bare_token, why_not_a_token
+from core.frozen import frozen
 
 PUBLIC_RELAYS = (
     "https://api.drand.sh/",
@@ -235,7 +235,7 @@ FIELDS = {
 TOKENS = ("DISCORD_TOKEN", "TELEGRAM_TOKEN")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Reading:
     """The settings as far as they can be read. One that has a fault is left at its default."""
 

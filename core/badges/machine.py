@@ -1,9 +1,10 @@
 """The badges that one member has earned."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field
 
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
+from core.frozen import frozen, replace
 from core.machines.machine import Context, Machine, Move, Step
 from core.players.heirs import BEQUEATH, INHERIT, Bequeath, Heir, PerMember
 
@@ -32,7 +33,7 @@ class BadgesView(TypedDict):
     badges: dict[str, Earned]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Badges:
     earned: dict[str, Earned] = field(default_factory=dict)
     is_closed: bool = False

@@ -5,7 +5,6 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
@@ -14,6 +13,7 @@ from core.engine.clock import Clock
 from core.engine.journal import Codec, Outcome, Snapshot
 from core.engine.thinking import Thinkers
 from core.engine.transaction import Transaction, is_current_timer
+from core.frozen import frozen, replace
 from core.machines.machine import EXTEND, VOID, Due, Event, Fact, Machine, Move, Ref, Registry, View
 from core.machines.refusals import Refusal
 from core.store.port import (
@@ -37,7 +37,7 @@ MAX_ATTEMPTS = 50
 RECEIPT_SECONDS = 3 * 86400
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class RequestKeys:
     """A request's idempotency key. `once` is a second one, which an accepted move uses up.
 

@@ -1,13 +1,14 @@
 """How states, journal entries and outcomes are stored, and how a journal is replayed."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
 from core.engine.vault import Vault
+from core.frozen import frozen, replace
 from core.machines.chance import MatchSecret
 from core.machines.ledger import Transfer
 from core.machines.machine import (
@@ -43,7 +44,7 @@ def from_json(kind: type[T], data: bytes | str) -> T:
     return value
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Snapshot:
     """A machine at one revision. Revision 0 has no state yet."""
 
@@ -67,7 +68,7 @@ class Snapshot:
         return {"id": self.ref.id, "rev": self.rev, **self.machine.view(self.state, viewer)}
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Entry:
     """One move as it was decided."""
 
@@ -83,7 +84,7 @@ class Entry:
         return self.move.actor or ""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Outcome:
     """What a request came to. `repeat` marks the first answer, given again."""
 

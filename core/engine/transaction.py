@@ -1,10 +1,10 @@
 """One transaction in the making: the steps of one or more machines, gathered into a `Change`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from core.engine.journal import Codec, Entry, Snapshot
+from core.frozen import replace
 from core.machines.ledger import Transfer
 from core.machines.machine import UPGRADE, DirectoryChange, Due, Machine, Move, Ref, Step
 from core.store.port import Change, JournalRow, NoticeRow, StateWrite, TimerRow

@@ -1,8 +1,8 @@
 """What every act in the admin log has in common, and the acts that other machines carry out."""
 
-from dataclasses import replace
 from typing import NotRequired, TypedDict
 
+from core.frozen import replace
 from core.halls.settings import MOD_LOG
 from core.halls.state import Hall
 from core.machines.follow_ups import carried_by

@@ -1,9 +1,9 @@
 """Barring players from a hall, for good or for a time."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import NotRequired, TypeAlias, TypedDict
 
+from core.frozen import replace
 from core.halls.state import AboutPlayer, Hall
 from core.machines.follow_ups import carried_by
 from core.machines.machine import Context, Due, Event, Move, Step

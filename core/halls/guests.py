@@ -1,8 +1,8 @@
 """What pairing does to the two halls: one joins the other as its guest, and may part from it again."""
 
-from dataclasses import replace
 from typing import NotRequired, TypedDict
 
+from core.frozen import replace
 from core.halls.bars import lifting, with_bars
 from core.halls.moderation import require_no_reset
 from core.halls.settings import MOD_LOG

@@ -1,8 +1,8 @@
 """A hall's own chips: minting and taking them, the house, and its treasurer."""
 
-from dataclasses import replace
 from typing import TypedDict
 
+from core.frozen import replace
 from core.halls.state import AboutPlayer, Hall, ManagersAct
 from core.machines import ledger
 from core.machines.machine import Context, Event, Move, Notice, Step

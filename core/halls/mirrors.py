@@ -1,8 +1,8 @@
 """Which of a paired hall's other chats get a copy of a notice, and in which channel."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 
+from core.frozen import replace
 from core.store.port import NoticeRow
 
 

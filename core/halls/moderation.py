@@ -1,8 +1,8 @@
 """Keeping order in a hall: voiding matches, and stopping play while every wallet is reset."""
 
-from dataclasses import replace
 from typing import TypedDict
 
+from core.frozen import replace
 from core.halls.state import Hall, ManagersAct
 from core.machines.machine import VOID, Context, Due, Event, Move, Ref, Step
 from core.machines.refusals import Refusal

@@ -1,8 +1,8 @@
 """A pairing code: issued in one hall, entered in another chat, and confirmed there."""
 
-from dataclasses import dataclass, replace
 from typing import TypedDict
 
+from core.frozen import frozen, replace
 from core.halls.codes import CODE_SECONDS, no_such_code
 from core.halls.guests import Host, Join
 from core.halls.state import hall_ref
@@ -14,7 +14,7 @@ from core.store.directory_changes import PairChat
 PAIRING = "pairing"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Pairing:
     """A code's state. `guest` is the chat that entered the code, which no other can then use."""
 

@@ -1,9 +1,10 @@
 """A hall's settings, and the moves that change them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field, fields
 from typing import Any, TypedDict
 
+from core.frozen import frozen, replace
 from core.halls.state import Hall, HallView
 from core.machines import ledger
 from core.machines.follow_ups import carried_by
@@ -16,7 +17,7 @@ MOD_LOG = "mod_log"
 OF_ONE_CHAT = ("organiser_role", "cup_role", "champion_role", "table_channels", MOD_LOG)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class HallSettings:
     """The settings in force in one chat of a hall.
 

@@ -1,9 +1,10 @@
 """A hall's state, and what may be seen of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
+from core.frozen import frozen
 from core.machines.machine import Data, Ref, View, typed
 
 
@@ -16,7 +17,7 @@ class Guest(TypedDict):
     since: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Hall:
     """One community's own record.
 

@@ -1,8 +1,8 @@
 """The machine that pays imported balances. A hall has one, and what it remembers is in the store's rows."""
 
-from dataclasses import dataclass
 from typing import TypedDict
 
+from core.frozen import frozen
 from core.machines import ledger
 from core.machines.machine import Context, Event, Machine, Move, Notice, Ref, Step, View
 from core.machines.refusals import Refusal
@@ -16,7 +16,7 @@ def imports_ref(hall: str) -> Ref:
     return Ref(IMPORTS, hall)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Imports:
     finished: int = 0
 

@@ -1,10 +1,10 @@
 """Who in a hall is looking for a game. Whoever next opens or asks for that game calls them, once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
+from core.frozen import frozen
 from core.machines.machine import (
     Context,
     Due,
@@ -62,7 +62,7 @@ class LfgView(TypedDict):
     looking: list[Looking]  # Some may have run out since the last move.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Lfg:
     """Each asking calls whoever asked before, so this holds about one entry for each game."""
 

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
+from core.frozen import frozen
 from core.machines.refusals import Refusal
 
 MAX_AMOUNT = 10**12
@@ -40,7 +40,7 @@ def owner_of(account: str) -> str:
     return account.rpartition(":")[2]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Transfer:
     source: str
     target: str

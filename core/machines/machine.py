@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeAlias, TypeVar, cast
 
+from core.frozen import frozen
 from core.machines.chance import RoundSecrets
 from core.machines.ledger import Transfer
 
@@ -34,7 +35,7 @@ def typed(kind: type[T], fields: Fields) -> T:
     return cast(T, fields)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Ref:
     """A machine's address, such as `match:k3f9q2`."""
 
@@ -50,7 +51,7 @@ class Ref:
         return cls(kind, name)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Move:
     """Something that a player, a timer or another machine asks of a machine.
 
@@ -68,7 +69,7 @@ class Move:
         return cast(T, self.args)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Event:
     """A public fact, worded later."""
 
@@ -80,7 +81,7 @@ class Event:
         return cast(T, self.data)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Due:
     """A move that is owed to a machine (`to`, or else the one that asks).
 
@@ -102,7 +103,7 @@ class Due:
 Reach: TypeAlias = Literal["hall", "chat", "table"]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Notice:
     """A message owed to a channel: news of `event` or, without one, the machine's live card.
 
@@ -120,7 +121,7 @@ class Notice:
     about: Fields | None = None  # For whoever decides how loudly it is told. It is not journalled.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Listing:
     """An index row. Lists put urgent rows first, then the highest rank."""
 
@@ -154,7 +155,7 @@ class Subscription(Generic[T]):
     reads: Callable[[T], Sequence[Ref]] = lambda fact: ()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Context:
     """All that a machine may know of the world while it decides a move."""
 
@@ -164,7 +165,7 @@ class Context:
     secrets: RoundSecrets
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Step(Generic[S]):
     """What a move comes to: the new state, and all that is committed with it.
 

@@ -1,8 +1,8 @@
 """Stopping a slow table's clock while a player whom it waits for is away."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from core.frozen import replace
 from core.machines.machine import Due, Move, Ref
 from core.matches.moves import AwayNews
 from core.matches.seating import Absence, Seating, is_bot

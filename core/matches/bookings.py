@@ -1,9 +1,9 @@
 """What is different at a tournament's table: its first clock, pauses, no-shows and the report."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
+from core.frozen import replace
 from core.machines.machine import EXTEND, RESEED, Due, Move, Notice, Ref
 from core.machines.refusals import Refusal
 from core.matches.game import Game

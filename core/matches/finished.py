@@ -6,6 +6,7 @@ Ratings, records and the like subscribe, and it knows none of them.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from core.frozen import frozen
 from core.halls.settings import HallSettings
 from core.halls.state import hall_ref, viewed
 from core.machines.machine import Due, Event, Fact, Move, Subscription
@@ -15,7 +16,7 @@ from core.players.rerating import rate_match
 from core.players.state import member_ref
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Score:
     """What a game adds to one player's record."""
 

@@ -1,8 +1,9 @@
 """Which of a hall's running matches of one game is the largest, so that a new leader can be told."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypedDict
 
+from core.frozen import frozen
 from core.machines.machine import Context, Due, Machine, Move, Ref, Step, View
 
 NOW_LARGEST = "now_largest"
@@ -12,7 +13,7 @@ def leaders_ref(hall: str, game: str) -> Ref:
     return Ref("leaders", f"{hall}.{game}")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Leaders:
     sizes: dict[str, int] = field(default_factory=dict)
     largest: str | None = None

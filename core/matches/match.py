@@ -1,8 +1,8 @@
 """The machine that turns any game into a match: lobby, stakes, deadlines, house bots and lists."""
 
-from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
+from core.frozen import frozen, replace
 from core.halls.state import AboutPlayer
 from core.machines import ledger
 from core.machines.chance import Draws, digest, keyed
@@ -44,7 +44,7 @@ def match_ref(match: str) -> Ref:
     return Ref("match", match)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Match(Generic[G]):
     seating: Seating
     game: G

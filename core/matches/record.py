@@ -3,12 +3,13 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, field
 from typing import Any, TypedDict
 
 from pydantic import TypeAdapter, ValidationError
 
 from core.engine.journal import Entry, Snapshot, replay
+from core.frozen import frozen
 from core.machines.chance import MatchSecret, commitment_to, digest
 from core.machines.machine import (
     RESEED,
@@ -49,7 +50,7 @@ class _Effects(TypedDict):
     transfers: list[Data]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Verified:
     """What a record that checks out is of."""
 
@@ -193,7 +194,7 @@ def _parsed(data: object) -> MatchRecord:
         raise Mismatch(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Published:
     """Gives the rules each round's secret and commitment from the file, in place of the match secret."""
 

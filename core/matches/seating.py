@@ -1,8 +1,9 @@
 """The state that every table has, whatever its game."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, TypeAlias
 
+from core.frozen import frozen
 from core.machines.machine import Notice
 
 Status: TypeAlias = Literal["waiting", "playing", "finished", "cancelled"]
@@ -13,13 +14,13 @@ def is_bot(player: str) -> bool:
     return player.startswith(BOT_PREFIX)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Seat:
     number: int
     player: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Sealed:
     """A secret choice, the hashes that came with it, and the hash that everyone may see."""
 
@@ -29,7 +30,7 @@ class Sealed:
     commit: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Round:
     """One round's commitment. `secret` is filled in when the round ends, and is public from then on."""
 
@@ -39,7 +40,7 @@ class Round:
     secret: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Countdown:
     """One turn's clock. While a player is away it stands still, and the deadline allows for that."""
 
@@ -49,7 +50,7 @@ class Countdown:
     stopped_until: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Absence:
     """What a table knows of a player's time away, which is over once `until` has passed."""
 
@@ -59,7 +60,7 @@ class Absence:
     told: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Booking:
     """A tournament's hold on a table. `lapses` counts passed deadlines, and `holds` pauses and resumes.
 
@@ -83,7 +84,7 @@ class Booking:
     away_limit: int | None = None  # The moment past which a player's time away may not hold it.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Seating:
     """The part of a match's state that every game has.
 

@@ -3,9 +3,9 @@
 A finished match takes no more moves, so a machine of its own announces it.
 """
 
-from dataclasses import dataclass
 from typing import TypedDict
 
+from core.frozen import frozen
 from core.machines.machine import Context, Event, Machine, Move, Notice, Ref, Step, View
 
 SHARE = "share"
@@ -19,7 +19,7 @@ class Share(TypedDict):
     channel: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Shared:
     channel: str
 

@@ -1,9 +1,9 @@
 """The table during one move: what rules can do with seats, chips, rounds and the clock."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
+from core.frozen import replace
 from core.machines import ledger
 from core.machines.chance import Draws, digest, keyed
 from core.machines.machine import Context, Due, Event, Fields, Move, Notice

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from core.frozen import frozen
 from core.store.dealings import Deal, Dealings
 
 LEAST_FEEDERS = 3
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Farm:
     """A wallet that has most of its chips from several new ones. `feeders` has what each of those gave."""
 

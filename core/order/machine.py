@@ -1,8 +1,8 @@
 """The machine that makes reversals and resets. What it remembers is in the store's rows."""
 
-from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
+from core.frozen import frozen
 from core.halls.moderation import ResetAll
 from core.halls.state import hall_ref
 from core.machines import ledger
@@ -36,7 +36,7 @@ def correction(hall: str, name: str, args: Fields) -> Due:
     return Due(Move(name, args=args, creates=CORRECTIONS), to=corrections_ref(hall))
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Corrections:
     """It has no state of its own."""
 

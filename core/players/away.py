@@ -2,9 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TypedDict
 
+from core.frozen import replace
 from core.machines.machine import Context, Due, Event, Move, Ref, Step
 from core.machines.refusals import Refusal, whole_number
 from core.players.state import HOSTING, Member, require_active

@@ -1,10 +1,11 @@
 """What a profile tells of a player's past. It stays the same size however long they play."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import field
 
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
+from core.frozen import frozen, replace
 from core.players.ratings import Rating
 
 RATINGS_KEPT, PLACES_KEPT = 40, 5
@@ -43,7 +44,7 @@ def added(first: dict[str, int], second: dict[str, int]) -> dict[str, int]:
     return first | {name: first.get(name, 0) + count for name, count in second.items()}
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Record:
     """The rated matches of one game."""
 
@@ -53,7 +54,7 @@ class Record:
     ratings: tuple[int, ...] = (Rating().shown,)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Career:
     """A player's past in one hall.
 

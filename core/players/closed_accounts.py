@@ -5,12 +5,12 @@ Their record goes to the heir's member, once.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache
 from typing import Any, NotRequired, TypedDict
 
 from pydantic import TypeAdapter
 
+from core.frozen import replace
 from core.halls.bars import Succession
 from core.halls.house import PassOn
 from core.halls.state import hall_ref

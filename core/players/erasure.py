@@ -1,8 +1,8 @@
 """Erasing a person: one move, so that it is all done or not at all."""
 
-from dataclasses import dataclass
 from typing import TypedDict
 
+from core.frozen import frozen
 from core.machines.follow_ups import carried_by
 from core.machines.machine import Context, Event, Machine, Move, Ref, Step, View
 from core.machines.refusals import Refusal
@@ -16,7 +16,7 @@ def erasure_ref(player: str) -> Ref:
     return Ref(ERASURE, player)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Erasure:
     at: int
 

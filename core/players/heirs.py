@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
+from core.frozen import frozen
 from core.machines.machine import Due, Fact, Fields, Move, Ref, Subscription, View
 
 BEQUEATH, INHERIT = "bequeath", "inherit"
@@ -28,7 +29,7 @@ class MemberClosed(Fact):
     heir: Heir | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class PerMember:
     """Addresses a `kind` of machine of which each member may have one. Its first move creates it."""
 

@@ -1,8 +1,8 @@
 """A link code: issued to one chat account, entered by another, and confirmed by both."""
 
-from dataclasses import dataclass, replace
 from typing import NotRequired, TypedDict
 
+from core.frozen import frozen, replace
 from core.halls.codes import CODE_SECONDS, no_such_code
 from core.halls.guests import AboutPlatform
 from core.machines.follow_ups import carried_by
@@ -14,7 +14,7 @@ from core.store.directory_changes import JoinPlayers
 LINK = "link"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Link:
     """A code's state. Whoever entered it confirms first. `platforms` are where each side acted."""
 

@@ -1,15 +1,16 @@
 """Skill ratings, with OpenSkill."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from openskill.models import PlackettLuce
+
+from core.frozen import frozen
 
 _MODEL = PlackettLuce()
 BASE, SCALE = 1000, 40
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Rating:
     mu: float = 25.0
     sigma: float = 25.0 / 3

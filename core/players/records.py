@@ -1,8 +1,8 @@
 """A member's points, tallies and tournament places, and their rows on the leaderboards."""
 
-from dataclasses import replace
 from typing import TypedDict
 
+from core.frozen import replace
 from core.machines.machine import Context, Listing, Move, Step
 from core.players.careers import Placed, added
 from core.players.state import Member

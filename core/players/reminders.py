@@ -1,8 +1,8 @@
 """How a member hears that a match waits for them: in its channel, in private, or not at all."""
 
-from dataclasses import replace
 from typing import NotRequired, TypedDict
 
+from core.frozen import replace
 from core.machines.machine import Context, Event, Move, Notice, Step
 from core.players.state import Member, Turn, require_active
 

@@ -4,9 +4,9 @@ The move passes from player to player, so each rating is changed as it was read.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, TypedDict
 
+from core.frozen import replace
 from core.machines.machine import Context, Due, Event, Move, Step
 from core.players.ratings import Rating, rated
 from core.players.state import Member, member_ref

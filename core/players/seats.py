@@ -1,8 +1,8 @@
 """The matches and tournaments that a member is in, and the limits on them."""
 
-from dataclasses import replace
 from typing import NotRequired, TypedDict
 
+from core.frozen import replace
 from core.machines.machine import Context, Move, Step
 from core.machines.refusals import Refusal
 from core.players import away

@@ -1,8 +1,9 @@
 """A member's state: one player's standing in one hall, and what may be seen of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NotRequired
 
+from core.frozen import frozen
 from core.machines.machine import Ref
 from core.machines.refusals import Refusal
 from core.players.careers import Career, CareerView
@@ -16,7 +17,7 @@ def member_ref(hall: str, player: str) -> Ref:
     return Ref("member", f"{hall}.{player}")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Turn:
     """The last time that a match asked for their move.
 
@@ -29,7 +30,7 @@ class Turn:
     reminded: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Member:
     """One player in one hall. Each part of the member machine keeps its own fields."""
 

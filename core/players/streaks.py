@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+from core.frozen import frozen
 from core.machines.machine import Fact
 
 GRACE_DAYS = 7  # One missed day in so many does not break a streak.
 BONUS_DAYS = 7
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Streak:
     """`last_day` and `missed_day` are dates in the hall's zone, as ordinals."""
 

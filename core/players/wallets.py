@@ -1,8 +1,8 @@
 """A member's own chips: the starting balance, daily chips and gifts."""
 
-from dataclasses import replace
 from typing import NotRequired, TypedDict
 
+from core.frozen import replace
 from core.halls.house import Paid
 from core.halls.settings import DAY
 from core.machines import ledger

@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
+from core.frozen import frozen
 from core.machines.machine import Fact
 from core.players.heirs import PerMember
 
@@ -92,7 +93,7 @@ class OrderRefunded(Fact):
     item: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Holding:
     """`is_ours` once the bot has found that they did not have the role, and so may take it."""
 

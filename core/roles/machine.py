@@ -5,10 +5,11 @@ reports back. A task that is never reported is asked for again.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field
 
 from pydantic import TypeAdapter
 
+from core.frozen import frozen, replace
 from core.halls.acts import Act
 from core.halls.state import hall_ref
 from core.machines import ledger
@@ -39,7 +40,7 @@ MOST_TRIES = 120  # Thirty days.
 _HOLDING = TypeAdapter(Holding)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Roles:
     """Once `is_closed`, each holding goes to the `heir` as soon as it has no task."""
 

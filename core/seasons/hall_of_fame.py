@@ -1,9 +1,8 @@
 """A season that has ended. Its record never changes."""
 
-from dataclasses import dataclass
-
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
+from core.frozen import frozen
 from core.machines.machine import Context, Machine, Move, Ref, Step
 
 PAST_SEASON = "past_season"
@@ -35,7 +34,7 @@ def champions_of(boards: dict[str, list[Place]]) -> list[str]:
     )
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class PastSeason:
     record: SeasonRecord
 

@@ -5,11 +5,12 @@ them, and `crown` pays, honours and records the leaders.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NotRequired
 
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
+from core.frozen import frozen, replace
 from core.machines import ledger
 from core.machines.machine import Context, Due, Event, Fact, Machine, Move, Notice, Ref, Step, View, typed
 from core.machines.refusals import Refusal
@@ -82,7 +83,7 @@ class Crowned(Fact):
     champions: list[str]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Seasons:
     """`ends_at` is 0 while the season before is `closed`. `crowned` has each champion's roles, by player."""
 

@@ -1,10 +1,11 @@
 """One member's scores in the running season and the one before, and their rows on those boards."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
+from core.frozen import frozen, replace
 from core.machines.machine import Context, Fact, Listing, Machine, Move, Step
 from core.players.careers import added
 from core.players.heirs import BEQUEATH, INHERIT, Bequeath, Heir, PerMember
@@ -62,7 +63,7 @@ class ScoresInherited(Fact):
     scores: dict[str, int]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Standing:
     seasons: dict[int, dict[str, int]] = field(default_factory=dict)
     meetings: tuple[Meeting, ...] = ()

@@ -1,10 +1,11 @@
 """What one member owns: titles, of which they wear one, and vouchers that have yet to be honoured."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field
 
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
+from core.frozen import frozen, replace
 from core.machines.machine import Context, Due, Event, Listing, Machine, Move, Notice, Step
 from core.machines.refusals import Refusal
 from core.players.heirs import BEQUEATH, INHERIT, Bequeath, Heir, PerMember
@@ -57,7 +58,7 @@ class InventoryView(TypedDict):
     vouchers: list[Voucher]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Inventory:
     player: str
     titles: dict[str, Title] = field(default_factory=dict)

@@ -1,11 +1,12 @@
 """A hall's shop: its items, and buying one."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, NotRequired, TypeAlias
 
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
+from core.frozen import frozen
 from core.machines import ledger
 from core.machines.machine import Context, Due, Event, Machine, Move, Notice, Ref, Step, Subscription, typed
 from core.machines.refusals import Refusal
@@ -65,7 +66,7 @@ class ShopView(TypedDict):
     items: list[Item]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Shop:
     items: dict[str, Item] = field(default_factory=dict)
 

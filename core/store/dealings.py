@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from core.frozen import frozen
 from core.machines.machine import DirectoryChange
 from core.store.port import JournalRow, Query
 
@@ -12,7 +13,7 @@ SINGLE_DEALS = ("gift", "grant")  # The reasons of the transfers that are a deal
 DealKind: TypeAlias = Literal["gift", "grant", "match", "tournament"]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Deal:
     """A gift, a grant, or all that went in and out of one match or tournament.
 
@@ -38,7 +39,7 @@ class DealById(Query[Deal | None]):
     id: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Dealings:
     """One wallet's deals that have ended, newest first.
 
@@ -77,7 +78,7 @@ class NoteReversal(DirectoryChange):
     changes: Mapping[str, int]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Week:
     start: int
     players: int

@@ -1,6 +1,6 @@
 """Chat accounts and places, and Playhall's own ids for them. Machines never see the former."""
 
-from dataclasses import dataclass
+from core.frozen import frozen
 
 PRIVATE_ROOM = "private"
 ROLES_ROOM = "roles"  # No place for messages: its notices give and take a chat's roles, in order.
@@ -8,7 +8,7 @@ SIDE_MARK = "/"
 NO_HALL = ""  # Where codes live, and the names of those who enter them.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Person:
     platform: str
     id: str
@@ -20,7 +20,7 @@ class Person:
         return f"{self.platform}:{self.id}"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Place:
     """A server or group (`chat`) and a channel or topic in it (`room`).
 
@@ -45,7 +45,7 @@ class Place:
         return self.room == PRIVATE_ROOM
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Channel:
     id: str
     hall: str
@@ -53,7 +53,7 @@ class Channel:
     closed_until: float = 0
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Visit:
     """Who is acting and where. `chat` is Playhall's key for the server or group."""
 
@@ -63,14 +63,14 @@ class Visit:
     chat: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Connection:
     platform: str
     shard: int = 0
     shards: int = 1
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Problem:
     """Something that a platform refuses, in words for an operator. With no `chat`, it is the whole bot's."""
 

@@ -3,9 +3,10 @@
 import os
 import shlex
 import stat
-from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
+
+from core.frozen import frozen
 
 
 class Verdict(Enum):
@@ -15,7 +16,7 @@ class Verdict(Enum):
     FAILED = "FAIL"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Finding:
     verdict: Verdict
     subject: str

@@ -7,6 +7,7 @@ Once it is confirmed they become the hall's *imported* rows, from which wallets 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from core.frozen import frozen
 from core.machines.machine import DirectoryChange
 from core.store.directory import Place
 from core.store.port import Query, Write
@@ -14,7 +15,7 @@ from core.store.port import Query, Write
 MARKS_AT_ONCE = 1000
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Import:
     """One file's import into one chat, by its key. It `expires` unless it has been confirmed."""
 
@@ -37,7 +38,7 @@ class DraftImport(Write[None]):
     draft: Import
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Familiar:
     """What a hall knows of some accounts, by their marks."""
 
@@ -86,7 +87,7 @@ class TakeOffers(Write[int]):
     marks: Collection[str] | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ImportedRow:
     """What has been imported for one account into one chat.
 
@@ -104,7 +105,7 @@ class ImportedRow:
     settled: int | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Imported:
     rows: Sequence[ImportedRow]
     offers: Sequence[tuple[Import, int | None]]
@@ -118,7 +119,7 @@ class ImportedFor(Query[Imported]):
     hall: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class RowPaid:
     id: int
     version: int
@@ -164,7 +165,7 @@ class ForgetImported(Write[None]):
     marks: Collection[str]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ExportedAccount:
     account: str
     name: str

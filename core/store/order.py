@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from core.frozen import frozen
 from core.machines.machine import DirectoryChange
 from core.store.directory import Place
 from core.store.port import Query, Write
@@ -29,7 +30,7 @@ class KeepReason(DirectoryChange):
     about: str | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class GivenReason:
     hall: str
     author: str
@@ -61,7 +62,7 @@ class OffBoards(Query[set[str]]):
     players: Collection[str]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Attendee:
     """A chat account in one server or group."""
 

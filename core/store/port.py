@@ -2,9 +2,10 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import ClassVar, Generic, Protocol, TypeVar
 
+from core.frozen import frozen
 from core.machines.ledger import Transfer
 from core.machines.machine import DirectoryChange, Event, Fields, Listing, Reach, Ref
 
@@ -75,7 +76,7 @@ class Repeated(Exception):
         self.outcome = outcome
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Stored:
     """A machine as the store holds it.
 
@@ -97,7 +98,7 @@ class Stored:
         return hashlib.blake2b(self.blob, digest_size=8).hexdigest()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class JournalRow:
     ref: Ref
     rev: int
@@ -108,7 +109,7 @@ class JournalRow:
     mark: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class TimerRow:
     """A move that is stored until its time.
 
@@ -123,7 +124,7 @@ class TimerRow:
     owner: Ref | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class NoticeRow:
     channel: str
     ref: Ref
@@ -137,7 +138,7 @@ class NoticeRow:
     about: Fields | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class StateWrite:
     """One machine's part of a change, valid only on top of the state whose stamp is `after`, or of none."""
 
@@ -149,7 +150,7 @@ class StateWrite:
     outages_known_until: int | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Receipt:
     """An idempotency key with its outcome, kept until `expires` or for good."""
 
@@ -158,7 +159,7 @@ class Receipt:
     expires: int | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Change:
     writes: Sequence[StateWrite] = ()
     journal: Sequence[tuple[JournalRow, Sequence[Transfer]]] = ()
@@ -187,7 +188,7 @@ class Store(Protocol):
     async def run(self, write: Write[R]) -> R: ...
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Limit:
     key: str
     most: int

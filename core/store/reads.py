@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
+from core.frozen import frozen
 from core.machines.ledger import owner_of
 from core.machines.machine import Data, Event, Fields, Ref
 from core.store.directory import Channel, Person, Place, Problem, Visit
@@ -46,7 +47,7 @@ class Places(Query[dict[str, Place]]):
     channels: Collection[str]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ChatFacts:
     key: str
     hall: str
@@ -63,7 +64,7 @@ class PlayerOf(Query[str | None]):
     person: Person
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class PersonalData:
     """All that the directory holds on a player. `halls` are those where their wallet is open."""
 
@@ -83,7 +84,7 @@ class AccountsOf(Query[list[Person]]):
     player: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Tombstone:
     """What outlives erasure in one hall. `mark` is a keyed hash of the chat account."""
 
@@ -97,7 +98,7 @@ class Tombstones(Query[list[Tombstone]]):
     marks: Collection[str]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ClosedAccount:
     """A closed account that still has chips, or whose member has not handed over yet."""
 
@@ -122,7 +123,7 @@ class PlayersNow(Query[dict[str, str]]):
     players: Sequence[str]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Holdings:
     wallets: int
     chips: int
@@ -143,7 +144,7 @@ class MovesBy(Query[list[JournalRow]]):
     after: JournalRow | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Named:
     name: str
     account: str | None
@@ -197,7 +198,7 @@ class Balance(Query[int]):
     account: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Posting:
     """One side of a transfer: a line of an account's statement."""
 
@@ -274,14 +275,14 @@ class OutboxSize(Query[tuple[int, int | None]]):
     """How many notices wait, and when the oldest was made."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Ranked:
     rank: int  # Equals share one.
     player: str
     score: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Ranking:
     leaders: Sequence[Ranked]
     own: Ranked | None
@@ -355,7 +356,7 @@ class NextDue(Query[int | None]):
     after: float
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class QueuedNotice:
     """A notice that has not been delivered."""
 
@@ -378,7 +379,7 @@ class Backlog(Query[list[QueuedNotice]]):
     now: float = 0
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class PostedCall:
     """A message that calls these players to act at this `stage` of a match."""
 
@@ -387,7 +388,7 @@ class PostedCall:
     players: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class PostedCard:
     message: str
     rev: int
@@ -428,7 +429,7 @@ class BookFaults(Query[list[str]]):
     """Whatever breaks the ledger's own rules, in words for an operator."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class History:
     stored: Stored
     journal: Sequence[JournalRow]
@@ -455,7 +456,7 @@ class SharedTime(Query[float | None]):
     """The time by the database's server. None for SQLite, which has no clock of its own."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ParkedTimer:
     target: Ref
     hall: str

@@ -3,11 +3,12 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from core.frozen import frozen
 from core.machines.machine import DirectoryChange
 from core.store.port import Query, Write
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Resetting:
     """A reset of every wallet of a hall to `amount`, which has got as far as the player `after`."""
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from core.frozen import frozen
 from core.machines.machine import Ref
 from core.store.directory import Person, Place, Visit
 from core.store.port import Query, Write
@@ -10,7 +11,7 @@ from core.store.port import Query, Write
 MOST_SESSIONS = 10  # For one player in one hall, and as many links again. A new one ends the oldest.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class WebSession:
     """One browser's right to act as a player in a hall or, while it `is_link`, to claim that once."""
 
@@ -24,7 +25,7 @@ class WebSession:
     is_link: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SignedIn:
     """A session, with the chat account and the place that it acts for. The person has no name."""
 

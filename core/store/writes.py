@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from core.frozen import frozen
 from core.machines.machine import Event, Fields, Ref
 from core.store.directory import Channel, Connection, Person, Place, Problem, Visit
 from core.store.port import Limit, TimerRow, Write
@@ -150,7 +151,7 @@ class LeaseChannels(Write[list[Channel]]):
     is_quick = True
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Shown:
     """A live card as it now stands. Unless `posted` afresh, it was edited where it was."""
 
@@ -159,7 +160,7 @@ class Shown:
     posted: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class PutOff:
     """A notice is to be looked at again at this time, with this as its `about`."""
 

@@ -1,8 +1,8 @@
 """A running arena: pairing whoever is free, scoring their tables, and ending on time."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
 
+from core.frozen import replace
 from core.machines.refusals import Refusal
 from core.matches.moves import Result
 from core.tournaments import arena_scores, corrections, ending, tables

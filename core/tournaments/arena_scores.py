@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
+from core.frozen import frozen
 from core.tournaments.cup import BY_CHAT, Cup
 from core.tournaments.fixtures import Standing
 from core.tournaments.ranking import ranked
@@ -14,7 +14,7 @@ STREAK = WON * 2  # After it, points are doubled.
 SCORERS = 5  # How many of a side's players count.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Side:
     """A team's row in the standings. A chat's side has a `platform`, and no name of its own."""
 

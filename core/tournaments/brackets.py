@@ -1,10 +1,10 @@
 """Knockout and double elimination: a fixed plan of slots, filled in as results arrive."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
+from core.frozen import frozen
 from core.tournaments.fixtures import DrawnFixture, Fixture, Standing
 from core.tournaments.ranking import by_survival
 
@@ -13,7 +13,7 @@ _DECIDER = "final-2-1"
 THIRD = "third"  # The bracket of the match for third place.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _From:
     """The winner, or the loser, of an earlier slot."""
 
@@ -24,7 +24,7 @@ class _From:
 _Seat: TypeAlias = int | _From
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Slot:
     """A place for one table in the bracket, and where each of its two players comes from."""
 

@@ -1,8 +1,8 @@
 """Putting a draw right: naming a table's winner, and bringing back someone who was dropped."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
+from core.frozen import replace
 from core.machines.refusals import Refusal
 from core.tournaments import brackets, draw, play, tables
 from core.tournaments.cup import Contest, Cup

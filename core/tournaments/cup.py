@@ -1,7 +1,8 @@
 """A tournament's state. In code a tournament is a "cup", for short."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from core.frozen import frozen
 from core.machines.machine import Data, Ref
 from core.tournaments.events import ResultLine
 from core.tournaments.fixtures import DrawnFixture, Fixture, Places
@@ -17,7 +18,7 @@ def tournament_ref(tournament: str) -> Ref:
     return Ref("tournament", tournament)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Terms:
     """What the organiser chose. `options` are the game's for each table; no `prizes` means the default.
 
@@ -50,7 +51,7 @@ class Terms:
     is_official: bool = True  # False for a member's own, under `open_cups`.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Entrant:
     """A player who has signed up.
 
@@ -81,7 +82,7 @@ class Entrant:
         return self.paid_by or self.player
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Contest:
     """A fixture with the games played for it. `games` holds each one's winner, or -1 if it had none.
 
@@ -104,7 +105,7 @@ class Contest:
         return DrawnFixture(self.fixture, self.places)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Cup:
     """The whole state of one tournament.
 

@@ -1,8 +1,8 @@
 """An organiser's answers so far, while they set up a tournament by buttons. A button cannot hold them all."""
 
-from dataclasses import dataclass
 from typing import TypedDict
 
+from core.frozen import frozen
 from core.machines.machine import Context, Data, Machine, Move, Ref, Step
 from core.machines.refusals import Refusal
 
@@ -22,7 +22,7 @@ class Answer(DraftView):
     is_first: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Draft:
     token: str
     answers: Data

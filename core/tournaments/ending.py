@@ -1,7 +1,6 @@
 """A tournament's end: its prizes, or its refunds."""
 
-from dataclasses import replace
-
+from core.frozen import replace
 from core.tournaments import arena_scores, draw, prizes, tables
 from core.tournaments.cup import Cup
 from core.tournaments.events import Cancelled

@@ -1,12 +1,13 @@
 """The values that the formats take and give. To them an entrant is a seed, from 0 for the best."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
+
+from core.frozen import frozen
 
 Places: TypeAlias = tuple[tuple[int, ...], ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Fixture:
     """A table that a format asks for. `key` is unique in its tournament. A bye has one player."""
 
@@ -16,7 +17,7 @@ class Fixture:
     players: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class DrawnFixture:
     """A fixture that is in the tournament, with its result.
 
@@ -28,7 +29,7 @@ class DrawnFixture:
     places: Places | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class TieBreaks:
     """The figures that separate a league's players who are level on points, in the order that they count."""
 
@@ -37,7 +38,7 @@ class TieBreaks:
     sonneborn_berger: float
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Standing:
     """An entrant's row in the standings. Those who are level all have the best of the places they span."""
 

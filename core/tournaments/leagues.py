@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 
+from core.frozen import replace
 from core.tournaments.fixtures import DrawnFixture, Fixture, Standing, TieBreaks
 from core.tournaments.matching import SwissField, pair
 from core.tournaments.ranking import ranked

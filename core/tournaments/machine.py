@@ -1,7 +1,6 @@
 """The tournament machine: which move is allowed when, and its timers."""
 
-from dataclasses import replace
-
+from core.frozen import replace
 from core.machines.ledger import MAX_AMOUNT
 from core.machines.machine import (
     EXTEND,

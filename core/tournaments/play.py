@@ -1,8 +1,8 @@
 """A running tournament that has a draw: its next tables, their results, and players who drop out."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
+from core.frozen import replace
 from core.matches.moves import Result
 from core.matches.telling import SLOW_SECONDS
 from core.tournaments import draw, ending, formats, tables

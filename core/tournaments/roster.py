@@ -1,7 +1,6 @@
 """Who is in a tournament: joining, leaving, and the organiser's changes to that."""
 
-from dataclasses import replace
-
+from core.frozen import replace
 from core.machines.machine import Due, Move
 from core.machines.refusals import Refusal, whole_number
 from core.players.state import member_ref

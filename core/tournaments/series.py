@@ -1,9 +1,9 @@
 """A repeating tournament: when it meets next, its bonus, and resting when nobody comes."""
 
-from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from core.frozen import replace
 from core.machines.chance import keyed
 from core.machines.ids import MATCH_ID_LENGTH, spell
 from core.machines.machine import Due, Move

@@ -1,8 +1,8 @@
 """A tournament before play: checking in, seeding and starting."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from core.frozen import replace
 from core.machines.refusals import Refusal
 from core.players.ratings import Rating
 from core.tournaments import ending, leagues, series

@@ -1,8 +1,8 @@
 """Opening and closing a tournament's tables, and telling the channel of them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from core.frozen import replace
 from core.machines.chance import keyed
 from core.machines.ids import table_id
 from core.machines.machine import Due, Move

@@ -1,9 +1,9 @@
 """Checking an organiser's choices."""
 
-from dataclasses import replace
 from datetime import datetime
 
 from core.engine.journal import from_json, to_json
+from core.frozen import replace
 from core.machines.ledger import MAX_AMOUNT
 from core.machines.machine import Data
 from core.machines.refusals import Refusal, whole_number

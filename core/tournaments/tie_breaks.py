@@ -5,10 +5,10 @@ Halves and quarters are exact as floats, so equal scores compare equal.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
+from core.frozen import replace
 from core.tournaments.fixtures import DrawnFixture, Standing, TieBreaks
 from core.tournaments.ranking import ranked
 

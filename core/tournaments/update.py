@@ -1,8 +1,8 @@
 """The tournament during one move: its state as it changes, and the move's effects."""
 
-from dataclasses import replace
 from typing import Any
 
+from core.frozen import replace
 from core.machines import ledger
 from core.machines.chance import Draws, digest
 from core.machines.machine import Context, Due, Event, Fact, Fields, Move, Notice, Step

@@ -1,11 +1,11 @@
 """For `playhall doctor`: how fast the store grows, and how long its disk will last."""
 
 import shutil
-from dataclasses import dataclass
 from pathlib import Path
 
 from sqlalchemy import Connection, func, select
 
+from core.frozen import frozen
 from core.store.findings import Finding, Verdict
 from storage.admin.daily_backups import KEPT, MIB, PACKED_SHARE, SPARE_BYTES
 from storage.data_folder import BACKUPS_FOLDER, daily_backups
@@ -18,7 +18,7 @@ LOW_BYTES = 200 * MIB
 MAKE_ROOM = "Make room, or move to a larger disk: play stops while it is full."
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Growth:
     bytes: int = 0
     bytes_a_day: float = 0

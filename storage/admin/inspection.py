@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from alembic.runtime.migration import MigrationContext
@@ -11,6 +11,7 @@ from redis.exceptions import AuthenticationError, RedisError, ResponseError
 from sqlalchemy import URL, Connection, func, inspect, select
 from sqlalchemy.exc import DBAPIError
 
+from core.frozen import frozen
 from core.store.directory import Problem
 from core.store.findings import Finding, Verdict, exposure
 from core.store.port import SERVED_NOTE, StoreFault
@@ -37,7 +38,7 @@ UNREADABLE = (DBAPIError, OSError, UnicodeDecodeError)
 AS_THE_BOT = "Run Playhall as the user who owns it, or give it to this user with chown."
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Contents:
     version: str | None = None  # None where there is no store yet.
     fingerprint: str | None = None

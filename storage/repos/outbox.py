@@ -4,12 +4,13 @@ import json
 import secrets
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
 from core.engine.journal import from_json, to_json
+from core.frozen import replace
 from core.halls.mirrors import with_every_card
 from core.machines.machine import Event, Ref
 from core.store import reads, writes

@@ -1,10 +1,10 @@
 """One match played straight on its machine, with the real ledger rules and no storage."""
 
 import copy
-from dataclasses import replace
 from typing import Any
 
 from core.engine.journal import Entry, Snapshot
+from core.frozen import replace
 from core.machines import ledger
 from core.machines.chance import digest
 from core.machines.machine import Data, Due, Fact, Move, Step, View

@@ -6,7 +6,6 @@ For other moves, subclass `Conformance` as `TestYourGame`, and fill in its top p
 import json
 import re
 from collections import Counter
-from dataclasses import replace
 from functools import cache
 from typing import TypeAlias
 
@@ -19,6 +18,7 @@ from bots.presentation.locales import languages
 from bots.presentation.text import Words
 from bots.wiring import features_with
 from core.engine.journal import Entry, from_json, replay, to_json
+from core.frozen import replace
 from core.machines import ledger
 from core.machines.chance import Draws, MatchSecret, digest
 from core.machines.machine import EXTEND, Data, Event, Fields, Move, Ref, View, typed

@@ -1,12 +1,11 @@
 """Each badge's name, and what earns it."""
 
-from dataclasses import dataclass
-
 from bots.presentation.text import Joined, Text, chips, cmsg, msg
 from core.badges import earning
+from core.frozen import frozen
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Badge:
     emoji: str
     name: Text

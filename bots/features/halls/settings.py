@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta, timezone
 from functools import partial
 from typing import Any
@@ -20,6 +19,7 @@ from bots.presentation.cards import Button, Card, rows
 from bots.presentation.locales import languages
 from bots.presentation.text import Bold, Code, Joined, Lasting, Link, RoleTag, Room, Text, Who, msg
 from core.engine.journal import Entry, Outcome
+from core.frozen import replace
 from core.halls.settings import MOD_LOG, HallSettings, Set, SettingChanged
 from core.machines.follow_ups import carrying
 from core.machines.refusals import Refusal

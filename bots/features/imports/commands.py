@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
@@ -20,6 +20,7 @@ from bots.features.imports.staging import Preview, beginning, stage, terms_for, 
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Code, msg
 from core.engine.journal import Outcome
+from core.frozen import replace
 from core.imports.balances import MOST_BYTES, Balances
 from core.imports.files import read_balances, too_large
 from core.machines.refusals import Refusal

@@ -4,10 +4,11 @@ import asyncio
 import heapq
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 from bots.dispatch.services import Services
+from core.frozen import replace
 from core.imports.balances import Balances, Remark, Terms, bad_file
 from core.imports.machine import IMPORTS, Begin, ImportTotals, imports_ref
 from core.machines import ledger

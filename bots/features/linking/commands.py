@@ -1,6 +1,5 @@
 """Making one player of a person's Discord and Telegram accounts."""
 
-from dataclasses import replace
 from itertools import permutations
 
 from bots.dispatch.belongings import belongings, leaving, memberships
@@ -13,6 +12,7 @@ from bots.dispatch.platform import platform_title
 from bots.presentation.cards import Button, Card
 from bots.presentation.text import Code, Text, Who, msg
 from core.engine.journal import Outcome
+from core.frozen import replace
 from core.halls.guests import AboutPlatform
 from core.machines.follow_ups import carrying
 from core.machines.machine import Data, Move, Ref, typed

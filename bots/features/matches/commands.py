@@ -1,7 +1,5 @@
 """Commands that work on a match of any game."""
 
-from dataclasses import replace
-
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
 from bots.dispatch.options import Choice, Number
@@ -20,6 +18,7 @@ from bots.gamekit.receipts import table_receipt
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Code, Joined, Who, msg
 from core.engine.journal import Outcome
+from core.frozen import replace
 from core.machines.refusals import Refusal
 from core.matches.views import MatchView
 from core.store.reads import Listed

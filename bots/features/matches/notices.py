@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bots.dispatch.notices import Destination
 from bots.dispatch.results import with_result_lines
@@ -13,6 +12,7 @@ from bots.gamekit.plugin import Games, Plugin
 from bots.gamekit.recaps import with_recap
 from bots.presentation.cards import Card
 from bots.presentation.text import pinged_in
+from core.frozen import replace
 from core.machines.machine import Event, Ref, typed
 from core.matches.views import MatchView
 

@@ -1,7 +1,6 @@
 """The Share button, which posts a private table's result in the channel."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
@@ -14,6 +13,7 @@ from bots.gamekit.recaps import recapped
 from bots.presentation.cards import Button, Card
 from bots.presentation.text import Joined, Who, msg
 from core.engine.journal import Outcome
+from core.frozen import replace
 from core.machines.machine import Event, Move, Ref, typed
 from core.machines.refusals import Refusal
 from core.matches.match import match_ref

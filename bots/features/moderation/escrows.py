@@ -1,8 +1,7 @@
 """Finds the matches and tournaments that hold chips which a reset must wait for."""
 
-from dataclasses import dataclass
-
 from bots.dispatch.call import Call
+from core.frozen import frozen
 from core.machines.machine import VOID, Due, Move, Ref, typed
 from core.players.state import HOSTING
 from core.store.resets import Escrows
@@ -12,7 +11,7 @@ from core.tournaments.view import CupView
 OUT = ("dropped", "no_show")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Hold:
     """A match or tournament with chips in it, and the move that frees them."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
 from bots.dispatch.call import Call
@@ -16,6 +16,7 @@ from bots.features.moderation.escrows import Hold, holds_on
 from bots.presentation.cards import Button, Card
 from bots.presentation.text import Bold, Code, Joined, Text, Who, chips, msg
 from core.engine.journal import Outcome
+from core.frozen import replace
 from core.halls.moderation import ResetAll
 from core.halls.settings import DAY
 from core.machines import ledger

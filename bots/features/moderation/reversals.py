@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypedDict
 
 from bots.dispatch.call import Call
@@ -18,6 +18,7 @@ from bots.features.moderation.inspecting import MEMBER
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Bold, Code, Joined, Text, When, Who, chips, msg, quoted
 from core.engine.journal import Entry, Outcome
+from core.frozen import replace
 from core.machines import ledger
 from core.machines.refusals import Refusal
 from core.order.flows import farm_of, flows

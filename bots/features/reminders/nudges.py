@@ -1,12 +1,12 @@
 """Calls and reminders for single players, merged into one message."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from bots.dispatch.notices import Destination, Plan
 from bots.gamekit.calls import as_call, waiting_card
 from bots.gamekit.plugin import Games, Plugin
 from bots.presentation.cards import Card
+from core.frozen import replace
 from core.machines.machine import Event, Ref, typed
 from core.matches.match import match_ref
 from core.matches.telling import CALL_AFTER_SECONDS

@@ -1,7 +1,5 @@
 """The commands for players: entering a tournament, finding your table, and looking at it."""
 
-from dataclasses import replace
-
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
 from bots.dispatch.options import Number
@@ -15,6 +13,7 @@ from bots.gamekit.plugin import Games
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Bold, Code, Joined, Text, When, msg
 from core.engine.journal import Outcome
+from core.frozen import replace
 from core.machines.ledger import MAX_AMOUNT
 from core.machines.machine import Move
 from core.machines.refusals import Refusal

@@ -1,7 +1,6 @@
 """What a tournament tells its channel, or one of its players, in a message of its own."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from bots.features.tournaments.cards import (
     join_button,
@@ -14,6 +13,7 @@ from bots.features.tournaments.names import stage_name, title
 from bots.gamekit.plugin import Plugin
 from bots.presentation.cards import Button, Card
 from bots.presentation.text import Code, Joined, Lasting, RoleTag, Text, When, Who, msg, nmsg, pinged
+from core.frozen import replace
 from core.machines.machine import Event
 from core.matches.bookings import FIRST_DEADLINE_SECONDS
 from core.tournaments.cup import BEFORE_START, ENDED

@@ -1,7 +1,6 @@
 """The commands for running a tournament: its start, its roster, its results and its clocks."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
 
 from bots.dispatch.call import Call
 from bots.dispatch.commands import Command
@@ -17,6 +16,7 @@ from bots.gamekit.plugin import Plugin
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Code, Sentence, Text, When, Who, Words, msg
 from core.engine.journal import Outcome
+from core.frozen import replace
 from core.machines.machine import Fields, Move
 from core.machines.refusals import Refusal
 from core.tournaments.cup import BEFORE_START, ENDED, tournament_ref

@@ -1,7 +1,6 @@
 """Setting up a tournament by buttons, one question at a time. The answers wait in a stored draft."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 from bots.dispatch.access import is_organiser
 from bots.dispatch.call import Call
@@ -15,6 +14,7 @@ from bots.gamekit.plugin import Games, Plugin
 from bots.presentation.cards import Button, Card, rows
 from bots.presentation.text import Lasting, Text, When, chips, msg
 from core.engine.journal import Outcome
+from core.frozen import frozen, replace
 from core.machines.machine import Data, Move, typed
 from core.machines.refusals import Refusal
 from core.tournaments.cup import LEAGUES, tournament_ref
@@ -36,7 +36,7 @@ STEPS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Question:
     lines: Sequence[Text]
     buttons: Sequence[Button]

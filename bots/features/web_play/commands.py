@@ -1,6 +1,6 @@
 """/web, which gives a player a private link that signs one browser in, and signing every browser out."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from bots.dispatch.board_button import board_button
 from bots.dispatch.call import Call
@@ -10,6 +10,7 @@ from bots.gamekit.lookups import Match
 from bots.presentation.cards import Button, Card
 from bots.presentation.locales import spoken
 from bots.presentation.text import Lasting, Link, Sentence, Text, msg
+from core.frozen import replace
 from core.machines.ids import CHANNEL_ID_LENGTH
 from core.machines.refusals import Refusal
 from core.store.reads import Places

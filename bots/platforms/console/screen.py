@@ -3,7 +3,6 @@
 import asyncio
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from bots.dispatch.platform import Platform
@@ -11,6 +10,7 @@ from bots.dispatch.sending import Posted
 from bots.presentation.messages import Key, Message
 from core.engine.journal import from_json, to_json
 from core.engine.vault import Vault
+from core.frozen import frozen
 from core.store.directory import Place, name_key
 
 PLATFORM = "console"
@@ -27,7 +27,7 @@ NOTE_PREFIX = "console.message."
 MESSAGES_KEPT = 2000
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Printed:
     """A message or an edit. `to` is a player's name, or None for the channel."""
 
@@ -38,7 +38,7 @@ class Printed:
     files: Sequence[Path]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Pressable:
     order: tuple[int, int]
     to: str | None

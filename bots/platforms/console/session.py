@@ -1,7 +1,6 @@
 """Carries out console lines: who speaks, what they type or press, and the passing of time."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 from bots.app import App
@@ -16,6 +15,7 @@ from bots.presentation.messages import say, split_channel
 from bots.presentation.text import UNRULY, Code, Joined, Text, Words, msg
 from bots.settings.model import BadSettings
 from core.engine.clock import ManualClock
+from core.frozen import frozen
 from core.machines.refusals import Refusal
 from core.store.directory import Person, Place, name_key
 from core.store.port import SERVED_NOTE
@@ -32,7 +32,7 @@ LATEST_TIME = 200_000_000_000  # Well before the year 10,000, which dates cannot
 LABELS_OFFERED = 12
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Asked:
     button: str
     message_id: str

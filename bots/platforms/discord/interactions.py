@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 from weakref import WeakSet
@@ -22,6 +21,7 @@ from bots.platforms.discord.sender import DISCORD, PLATFORM, place_of
 from bots.platforms.discord.tree import MAX_CHOICES
 from bots.presentation.messages import Message, split_channel, without_files
 from bots.presentation.text import Words, msg
+from core.frozen import replace
 from core.machines.refusals import Refusal
 from core.store.directory import Connection, Person, Place
 from core.store.port import StorageDown

@@ -3,7 +3,6 @@
 import io
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import discord
@@ -11,6 +10,7 @@ import discord
 from bots.dispatch.requests import Form
 from bots.presentation.messages import Message, fitted, fitted_with_footer
 from bots.presentation.text import Span, plain
+from core.frozen import frozen
 
 CONTENT_LIMIT = 2000
 DESCRIPTION_LIMIT = 4096
@@ -64,7 +64,7 @@ def _escaped(found: re.Match[str]) -> str:
     return "\\" + found[0]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Layout:
     """The parts of a message that need a permission of their own."""
 

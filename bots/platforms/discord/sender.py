@@ -4,7 +4,6 @@ import asyncio
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
 from datetime import timedelta
 from typing import Any, Final
 
@@ -31,6 +30,7 @@ from bots.platforms.discord.failures import NotPermitted, translated
 from bots.platforms.discord.kept_pictures import KeptPictures
 from bots.platforms.discord.markup import Layout, body, words
 from bots.presentation.messages import Message
+from core.frozen import replace
 from core.store.directory import SIDE_MARK, Place
 
 PLATFORM = "discord"

@@ -7,7 +7,6 @@ the private chat, that chat itself, or a button that leads to one of these.
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
@@ -26,6 +25,7 @@ from bots.platforms.telegram.markup import fits_alert
 from bots.platforms.telegram.sender import PLATFORM, TelegramSender, one_file_each
 from bots.presentation.messages import Key, Message, say
 from bots.presentation.text import Span, Words, contained, msg
+from core.frozen import replace
 from core.store.directory import Person, Place
 from core.store.port import Limit
 from core.store.writes import MoveChat

@@ -1,17 +1,16 @@
 """Who is waiting for an answer, and how they asked."""
 
-from dataclasses import dataclass
-
 import telegram
 from telegram import CallbackQuery
 
 from bots.platforms.telegram.flood import is_group
 from bots.platforms.telegram.sender import PLATFORM
 from bots.presentation.text import Words
+from core.frozen import frozen
 from core.store.directory import Person, Place
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Asker:
     person: Person
     place: Place

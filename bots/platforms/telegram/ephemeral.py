@@ -9,7 +9,6 @@ import io
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext, suppress
-from dataclasses import replace
 from functools import cache
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -28,6 +27,7 @@ from bots.platforms.telegram.markup import CAPTION_LIMIT, TEXT_LIMIT, html, keyb
 from bots.platforms.telegram.sender import NO_PREVIEW, PLATFORM, TelegramSender, address, one_file_each
 from bots.presentation.messages import Message, say
 from bots.presentation.text import msg
+from core.frozen import replace
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")

@@ -1,7 +1,6 @@
 """What is kept for a while about a player's private answers. Workers share it, and it may be lost."""
 
 import secrets
-from dataclasses import dataclass
 from typing import TypeVar
 
 from bots.dispatch.services import Services
@@ -9,6 +8,7 @@ from bots.platforms.telegram.asker import Asker
 from bots.platforms.telegram.sender import PLATFORM
 from bots.presentation.messages import Message
 from core.engine.journal import from_json, to_json
+from core.frozen import frozen
 from core.store.directory import Person, Place
 
 T = TypeVar("T")
@@ -19,7 +19,7 @@ HELD_SECONDS = 3600
 DOUBLE_TAP_SECONDS, MISSED_SECONDS = 2, 60
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Asking:
     """A form that waits for the next message that only the bot sees, and where its button was."""
 
@@ -29,7 +29,7 @@ class Asking:
     prompt: int | None = None  # The ephemeral message that asks.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Private:
     """An answer for one player. It was `missed` if they have had it as an ephemeral message, in vain."""
 

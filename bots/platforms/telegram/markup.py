@@ -1,13 +1,13 @@
 """Messages in Telegram's terms: HTML, keyboards and lengths."""
 
 import re
-from dataclasses import replace
 from html import escape
 
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup
 
 from bots.presentation.messages import Key, Message, fitted_with_footer
 from bots.presentation.text import Span, plain
+from core.frozen import replace
 
 TEXT_LIMIT = 4096
 CAPTION_LIMIT = 1024

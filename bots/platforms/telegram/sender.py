@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
 from hashlib import blake2b
 from typing import Any, TypeVar
 
@@ -27,6 +26,7 @@ from bots.platforms.telegram import ACCOUNT_IDS, flood, problems
 from bots.platforms.telegram.failures import MediaForbidden, Unanswered, Unchanged, translated
 from bots.platforms.telegram.markup import CAPTION_LIMIT, TEXT_LIMIT, html, keyboard, unformatted
 from bots.presentation.messages import Message, without_files
+from core.frozen import replace
 from core.store.directory import PRIVATE_ROOM, Place
 
 PLATFORM = "telegram"

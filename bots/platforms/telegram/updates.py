@@ -4,7 +4,6 @@ import asyncio
 import logging
 import re
 from collections.abc import Coroutine
-from dataclasses import replace
 from typing import Any
 
 import telegram
@@ -26,6 +25,7 @@ from bots.platforms.telegram.roster import note_comings_and_goings
 from bots.platforms.telegram.sender import PLATFORM, TELEGRAM, TelegramSender
 from bots.presentation.messages import split_channel
 from bots.presentation.text import Words
+from core.frozen import replace
 from core.machines.chance import digest
 from core.machines.refusals import Refusal
 from core.store.directory import Connection, Person, Place

@@ -1,6 +1,6 @@
 """An edition of a game's contest, such as one day's challenge: its page, its JSON and its record."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from aiohttp import web
 
@@ -13,6 +13,7 @@ from bots.platforms.web.spectator import ID, PageError, Spectator
 from bots.presentation.cards import Card
 from bots.presentation.text import Bold, Joined, msg
 from core.engine.journal import Snapshot
+from core.frozen import replace
 from core.machines.machine import View
 
 CONTEST = f"/hall/{{hall:{ID}}}/contest/{{contest:{ID}}}"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeVar
 
 from aiohttp import web
@@ -16,6 +16,7 @@ from bots.presentation.cards import Card
 from bots.presentation.text import Bold, Text, Words, msg
 from bots.presentation.wording import named, reader_in
 from core.engine.journal import Snapshot
+from core.frozen import replace
 from core.halls.settings import HallSettings
 from core.machines.machine import Event, Fields, Ref, typed
 from core.matches.match import match_ref

@@ -5,7 +5,6 @@ import re
 import threading
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from PIL import Image, ImageDraw, ImageFont, features
 
 from bots.presentation.drawing.sketch import Colour, tint
 from bots.presentation.text import Sentence, Text, Words
+from core.frozen import replace
 
 WEIGHT = 700
 FULL, NARROW, NARROWEST = 100, 85, 70  # Places on the font's width axis.

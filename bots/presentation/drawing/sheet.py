@@ -1,6 +1,6 @@
 """A page that is in its palette from the start, so that little of it is ever matched to the palette."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
 
 from PIL import Image
@@ -8,11 +8,12 @@ from PIL import Image
 from bots.presentation.drawing.lettering import Label
 from bots.presentation.drawing.png import Palette
 from bots.presentation.drawing.sketch import Colour, stamp
+from core.frozen import frozen
 
 _ANY_INK = [0] + [255] * 255
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Sprite:
     """An image as a cache key. Holding it keeps its id from being reused."""
 

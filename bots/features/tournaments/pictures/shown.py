@@ -1,14 +1,13 @@
 """A tournament as its pictures show it: the view, with names that the font can draw."""
 
-from dataclasses import dataclass
-
 from bots.features.tournaments.names import side_names
 from bots.presentation.drawing.lettering import drawable_name, wording
 from bots.presentation.text import Words, msg
+from core.frozen import frozen
 from core.tournaments.view import CupView, EntrantView, StandingView
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ShownEntrant:
     """An entrant's number and name."""
 
@@ -22,7 +21,7 @@ class ShownEntrant:
         return self.status in ("dropped", "no_show")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ShownTable:
     """A table or a bye, with its players and any winners."""
 
@@ -34,7 +33,7 @@ class ShownTable:
     is_bye: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ShownStanding:
     """A row of the standings."""
 
@@ -45,7 +44,7 @@ class ShownStanding:
     row: StandingView  # For its record and tie-breaks.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ShownSide:
     name: str
     place: int
@@ -53,7 +52,7 @@ class ShownSide:
     players: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ShownCup:
     """All that a picture needs of a tournament."""
 

@@ -5,7 +5,7 @@ Cards are drawn from spectators' views, as in chat. Only a board gets the player
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bots.dispatch.arrivals import arrive
 from bots.dispatch.call import Call
@@ -25,6 +25,7 @@ from bots.platforms.web.play.watching import Lobby, Marks, Subject, read_marks
 from bots.presentation.cards import Button, Card
 from bots.presentation.text import Text, When, Who, Words, chips, msg
 from bots.presentation.wording import reader_in
+from core.frozen import replace
 from core.halls.state import hall_ref
 from core.machines.chance import digest
 from core.machines.machine import Ref, typed

@@ -8,9 +8,9 @@ import asyncio
 import logging
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TypeAlias
 
+from core.frozen import frozen
 from core.machines.machine import Ref
 from core.store.port import StorageDown, Store
 from core.store.reads import Listed
@@ -23,7 +23,7 @@ HOLD_SECONDS = 25  # Less than a proxy's usual patience.
 WAITS_FOR_ONE = 4  # A session's tabs, and requests that they have given up.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Lobby:
     """Which tables and tournaments a hall has open."""
 
