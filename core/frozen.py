@@ -18,7 +18,7 @@ _FIELDS_OF: dict[type, Callable[[Any], tuple[Any, ...]]] = {}
 @dataclass_transform(frozen_default=True, field_specifiers=(dataclasses.field,))
 def frozen(declared: type[T]) -> type[T]:
     """Use it as `dataclass(frozen=True, slots=True)`."""
-    made: Any = dataclasses.dataclass(slots=True, unsafe_hash=True)(declared)
+    made: Any = dataclasses.dataclass(slots=True, unsafe_hash="__hash__" not in vars(declared))(declared)
     made.__dataclass_params__.frozen = True  # So that a game's own frozen dataclass can extend one.
     names = made.__match_args__
     if len(names) == len(dataclasses.fields(made)) > 1 and not hasattr(made, "__post_init__"):

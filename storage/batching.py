@@ -19,21 +19,37 @@ class Batcher(Generic[T]):
         self._most = most
         self._waiting: deque[tuple[T, asyncio.Future[Any]]] = deque()
         self._worker: asyncio.Task[None] | None = None
+        self._alarm: asyncio.TimerHandle | None = None
+        self._is_due = False
 
-    async def submit(self, item: T) -> Any:
-        answer = asyncio.get_running_loop().create_future()
+    async def submit(self, item: T, patience: float = 0) -> Any:
+        """With `patience`, it waits up to so many seconds for another item to start a batch."""
+        loop = asyncio.get_running_loop()
+        answer = loop.create_future()
         self._waiting.append((item, answer))
-        if self._worker is None or self._worker.done():
-            self._worker = asyncio.create_task(self._work())
+        if not patience:
+            self._start()
+        elif self._alarm is None:
+            self._alarm = loop.call_later(patience, self._start)
         return await answer
 
     async def finish(self) -> None:
+        self._start()
         if self._worker:
             await self._worker
 
+    def _start(self) -> None:
+        self._is_due = True
+        if self._worker is None or self._worker.done():
+            self._worker = asyncio.create_task(self._work())
+
     async def _work(self) -> None:
-        while self._waiting:
+        while self._waiting and self._is_due:
             batch = [self._waiting.popleft() for _ in range(min(self._most, len(self._waiting)))]
+            self._is_due = bool(self._waiting)
+            if self._alarm:
+                self._alarm.cancel()
+                self._alarm = None
             try:
                 results = await self._run([item for item, _ in batch])
             except Exception as error:

@@ -45,6 +45,7 @@ R = TypeVar("R")
 Job: TypeAlias = Change | Write[Any]
 GROUP_SIZE = 200
 QUICK_ROWS = 1000
+WRITE_WAIT_SECONDS = 0.05  # For a move whose commit it can share.
 ATTEMPTS = 4
 DEADLOCK = "40P01"
 READ_ONLY = "25006"  # A standby after a failover, or how hosted databases meet a full disk.
@@ -75,8 +76,8 @@ class SqlStore:
         answer: R = await (self._read_quickly(query) if is_quick else self._read(partial(handle, query)))
         return answer
 
-    async def run(self, write: Write[R]) -> R:
-        answer: R = await self._jobs.submit(write)
+    async def run(self, write: Write[R], *, can_wait: bool = False) -> R:
+        answer: R = await self._jobs.submit(write, WRITE_WAIT_SECONDS if can_wait else 0)
         return answer
 
     async def close(self) -> None:
@@ -92,8 +93,10 @@ class SqlStore:
     async def _read_quickly(self, request: Ref | Query[Any]) -> Any:
         """At once or, when many are asked for, in a batch that has one statement for each kind."""
         if self._on_loop and self._on_loop.admits_lone_read():
-            with suppress(NeedsThread):
-                return self._on_loop.read(partial(handle, request))
+            try:
+                return self._on_loop.read(handle, request)
+            except NeedsThread:
+                pass
         return await self._lookups.submit(request)
 
     async def _read(self, ask: Callable[[Connection], R]) -> R:
@@ -107,7 +110,7 @@ class SqlStore:
         if self._on_loop:
             self._on_loop.note_batch(len(requests))
             with suppress(NeedsThread):
-                return self._on_loop.read(partial(handle_gathered, requests))
+                return self._on_loop.read(handle_gathered, requests)
         try:
             return await self._read(partial(handle_gathered, requests))
         except Exception as error:

@@ -8,7 +8,7 @@ from concurrent.futures import Executor
 from types import FunctionType, ModuleType
 
 import aiohttp
-from sqlalchemy import Engine
+from sqlalchemy import Connection, Engine
 
 from tests.clubs.club import AttendedClock
 
@@ -18,6 +18,7 @@ NOT_THE_BOTS = (
     asyncio.AbstractEventLoop,
     Executor,
     Engine,
+    Connection,
     aiohttp.ClientSession,
     logging.Logger,
     AttendedClock,

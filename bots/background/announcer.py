@@ -5,6 +5,7 @@ import logging
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Literal, TypeAlias, TypeVar
 
 from bots.background.delivery import Delivered, Delivery
 from bots.background.leases import LEASE_SECONDS, Lease
@@ -21,9 +22,10 @@ from bots.dispatch.sending import (
     Unreachable,
 )
 from bots.dispatch.services import Services
+from core.engine.loaded import loading_once
 from core.matches.match import match_ref
 from core.store.directory import Channel, Place
-from core.store.port import StorageDown
+from core.store.port import StorageDown, Write
 from core.store.reads import Backlog, PostedCard, QueuedNotice
 from core.store.writes import (
     NEWS_SECONDS,
@@ -37,6 +39,8 @@ from core.store.writes import (
 
 log = logging.getLogger(__name__)
 
+R = TypeVar("R")
+Then: TypeAlias = Literal["go on", "released"] | ReleaseChannel  # What is to become of a channel's lease.
 CHANNELS_AT_ONCE = 50  # On each platform.
 FOR_ONE_HALL = 10  # Or a big tournament's threads would take every place, and other halls would wait.
 BACKLOG_READ = 100
@@ -119,7 +123,7 @@ class Announcer:
                 await asyncio.sleep(GATHER_SECONDS)
 
     async def _lease(self) -> bool:
-        return any([await self._lease_on(platform) for platform in list(self._senders)])
+        return any(await asyncio.gather(*map(self._lease_on, list(self._senders))))
 
     async def _lease_on(self, platform: str) -> bool:
         """Lease the channels that one platform has room for.
@@ -131,7 +135,7 @@ class Announcer:
         room = CHANNELS_AT_ONCE - len(in_hand)
         write = LeaseChannels(platform, holder, now, now + LEASE_SECONDS, room, FOR_ONE_HALL, in_hand)
         asked_at = asyncio.get_running_loop().time()
-        channels = await self._services.store.run(write)
+        channels = await self._write(write)
         for channel in channels:
             task = asyncio.create_task(
                 self._serve(channel, Lease(self._services, channel.id, holder, asked_at))
@@ -144,28 +148,30 @@ class Announcer:
         del self._serving[task]
         self._wake.set()  # A notice may have come between its last look and the release.
 
+    async def _write(self, write: Write[R]) -> R:
+        """Without `start`, `drain` delivers at once."""
+        return await self._services.store.run(write, can_wait=self._loop is not None)
+
     async def _serve(self, channel: Channel, lease: Lease) -> None:
-        store, holder = self._services.store, lease.holder
+        services = self._services
         try:
-            release = None
-            while not (release or self._stopping):
-                if self._loop:  # Without `start`, `drain` delivers at once.
-                    await self._services.priority.wait_for_requests()
-                if not (
-                    backlog := await store.read(Backlog(channel.id, BACKLOG_READ, self._services.clock.now()))
-                ):
+            then: Then = "go on"
+            while then == "go on" and not self._stopping:
+                if self._loop:
+                    await services.priority.wait_for_requests()
+                backlog = await services.store.read(Backlog(channel.id, BACKLOG_READ, services.clock.now()))
+                if not backlog:
                     break
                 if not await lease.is_held():  # The waits above may have outlasted it.
                     return
-                release = await self._attempt(channel, lease, backlog)
-            await store.run(release or ReleaseChannel(channel.id, holder))
+                then = await self._attempt(channel, lease, backlog)
+            if then != "released":
+                await self._write(ReleaseChannel(channel.id, lease.holder) if then == "go on" else then)
         except StorageDown as error:
             log.warning("Channel %s must wait for storage and its lease: %s", channel.id, error)
 
-    async def _attempt(
-        self, channel: Channel, lease: Lease, backlog: Sequence[QueuedNotice]
-    ) -> ReleaseChannel | None:
-        """Try the oldest notice. Returns how to leave the channel, or None to go on."""
+    async def _attempt(self, channel: Channel, lease: Lease, backlog: Sequence[QueuedNotice]) -> Then:
+        """Try the oldest notice."""
         services, place, holder = self._services, channel.place, lease.holder
         if place.platform not in self._senders:
             return ReleaseChannel(channel.id, holder)
@@ -179,7 +185,8 @@ class Announcer:
         delivery = Delivery(services, self._senders[place.platform], channel)
         try:
             async with lease.kept():
-                delivered = await delivery.oldest(backlog)
+                with loading_once():
+                    delivered = await delivery.oldest(backlog)
         except RetryLater as limit:
             return ReleaseChannel(channel.id, holder, retry_at=services.clock.now() + limit.seconds)
         except ChatMoved as moved:
@@ -204,14 +211,13 @@ class Announcer:
         except Exception:
             log.exception("A notice about %s failed", backlog[0].ref)
             return await self._failed(channel, holder, backlog[:1], FAULT_ATTEMPTS)
-        lost = await self._settle(channel, holder, delivery.notices, delivered)
         # What has come since can wait for the next lease, and gather meanwhile.
         is_done = len(delivery.notices) == len(backlog) and not delivered.rest
-        return ReleaseChannel(channel.id, holder) if is_done else lost
+        return await self._settle(channel, holder, delivery.notices, delivered, releases=is_done)
 
     async def _failed(
         self, channel: Channel, holder: str, notices: Sequence[QueuedNotice], allowed: int
-    ) -> ReleaseChannel | None:
+    ) -> Then:
         notice = notices[0]
         if notice.attempts + 1 >= allowed:
             log.error("Giving up on a notice about %s", notice.ref)
@@ -228,7 +234,8 @@ class Announcer:
         *,
         given_up: bool = False,
         as_closed: bool = False,
-    ) -> ReleaseChannel | None:
+        releases: bool = False,
+    ) -> Then:
         now = self._services.clock.now()
         write = Settle(
             channel.id,
@@ -241,5 +248,8 @@ class Announcer:
             as_closed,
             delivered.rest,
             delivered.put_off,
+            releases,
         )
-        return None if await self._services.store.run(write) else ReleaseChannel(channel.id, holder)
+        if not await self._write(write):
+            return ReleaseChannel(channel.id, holder)
+        return "released" if releases else "go on"

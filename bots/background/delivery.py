@@ -263,6 +263,7 @@ class Delivery:
             settings.language,
             self._to.chat,
             self._mentions_at_once,
+            shows_data=self._sender.platform.shows_data,
         )
         return message.from_channel(channel) if self._place.is_private else message
 

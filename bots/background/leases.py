@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from bots.dispatch.services import Services
+from bots.dispatch.slowness import if_slow
 from core.store.port import StorageDown
 from core.store.writes import Settle
 
@@ -35,23 +36,21 @@ class Lease:
     async def kept(self) -> AsyncIterator[None]:
         """Renew it during a send. Raises `TimeoutError` before it can end, so two workers never both send."""
 
-        async def renew(deadline: asyncio.Timeout) -> None:
+        latest = asyncio.get_running_loop().time() + SEND_SECONDS
+
+        async def renew() -> None:
             while True:
-                await asyncio.sleep(RENEW_SECONDS)
                 with suppress(StorageDown):
                     held = await self._renew()
                     if not deadline.expired():
-                        deadline.reschedule(self._asked_at + SAFE_SECONDS if held else 0)
+                        deadline.reschedule(min(latest, self._asked_at + SAFE_SECONDS) if held else 0)
+                await asyncio.sleep(RENEW_SECONDS)
 
         async with (
-            asyncio.timeout(SEND_SECONDS),
             asyncio.timeout_at(self._asked_at + SAFE_SECONDS) as deadline,
+            if_slow(RENEW_SECONDS, renew, is_endless=True),
         ):
-            renewing = asyncio.create_task(renew(deadline))
-            try:
-                yield
-            finally:
-                renewing.cancel()
+            yield
 
     async def _renew(self) -> bool:
         asked_at, now = asyncio.get_running_loop().time(), self._services.clock.now()

@@ -29,6 +29,7 @@ from bots.presentation.text import Code, Words, msg, players_in
 from bots.presentation.wording import reader_in
 from core.engine.engine import RequestKeys
 from core.engine.journal import Outcome
+from core.engine.loaded import loading_once
 from core.frozen import replace
 from core.machines.machine import UnknownRules
 from core.machines.refusals import Refusal
@@ -47,7 +48,7 @@ class Dispatcher:
 
     async def handle(self, request: Request, said: Said) -> Reply:
         metrics = self._services.metrics
-        with metrics.answer_time.time(), self._services.priority.request():
+        with metrics.answer_time.time(), self._services.priority.request(), loading_once():
             reply = await self._answer(request, said)
         if reply.message.refusal:
             metrics.refusals.labels(reply.message.refusal).inc()
@@ -190,15 +191,22 @@ async def _reply(call: Call, card: Card, *, replaces: bool = False) -> Reply:
     command = declared(call)
     audience = Audience.PRIVATE if card.private or command is None else command.audience
     language = call.language_for(audience, replaces=replaces)
-    if not call.request.signed_in:
-        card = with_board_button(call.services, card, call.request.person.platform, call.visit.channel)
-    if not call.request.wants_picture:
+    request = call.request
+    if not request.signed_in:
+        card = with_board_button(call.services, card, request.person.platform, call.visit.channel)
+    if not request.wants_picture:
         card = replace(card, picture=None)
     # A private picture, such as a plan's, is a step towards a move.
     can_wait = card.picture is not None and not call.accepted and audience is not Audience.PRIVATE
     with call.waiting_long() if can_wait else nullcontext():
         message = await call.services.wording.finish(
-            card, call.hall, call.settings, call.request.person.platform, language, can_wait=can_wait
+            card,
+            call.hall,
+            call.settings,
+            request.person.platform,
+            language,
+            can_wait=can_wait,
+            shows_data=request.platform.shows_data or request.signed_in is not None,
         )
     return Reply(
         message,

@@ -198,8 +198,10 @@ class Choice(Option):
         return self._meant(text) is not None
 
     def _meant(self, text: str) -> str | None:
+        if text.lower() in self.choices:
+            return text.lower()
         spelt = [each for each in self.choices if squeezed(each) == squeezed(text)]
-        meant = [text.lower(), *spelt, *(self.words.meanings(text) if self.words else ())]
+        meant = [*spelt, *(self.words.meanings(text) if self.words else ())]
         return next((each for each in meant if each in self.choices), None)
 
     async def suggestions(self, call: Call) -> Sequence[tuple[Text, str]]:

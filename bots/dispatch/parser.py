@@ -34,6 +34,8 @@ class _Word:
 
 def cleaned(text: str) -> str:
     """Typed text without the invisible marks that phones and pasting add, and with plain spaces."""
+    if text.isascii() and text.isprintable():
+        return text.strip()
     return re.sub(r"\s", " ", without_invisible(UNRULY.sub(" ", text), keep=JOINERS)).strip()
 
 

@@ -39,6 +39,7 @@ class Platform:
     has_private_answers: bool = False  # Whether it can answer one person inside the chat.
     has_attachments: bool = True  # Whether people can send it files.
     account_ids: str = r"[^:]{1,64}"  # A pattern for its accounts' ids.
+    shows_data: bool = True  # Whether a message's view is given out too, and so needs its players' names.
 
 
 def platform_title(name: str) -> str:

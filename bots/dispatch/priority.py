@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 
 # However busy the players are, deliveries start about as fast as the platforms take them.
 LONGEST_WAIT_SECONDS = 0.025
-SPACING_SECONDS = 0.005  # About what one takes to word, so that a press never queues behind many.
+TURNS_BETWEEN = 4  # Of the event loop: enough for a press that has just arrived to become a request.
 
 
 class RequestPriority:
@@ -26,10 +26,12 @@ class RequestPriority:
     async def wait_for_requests(self) -> None:
         """Callers pass one at a time, each when no request is under way or it has waited long enough."""
         async with self._line:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(LONGEST_WAIT_SECONDS):
-                    await asyncio.sleep(SPACING_SECONDS)
-                    await self._calm.wait()
+            for _ in range(TURNS_BETWEEN):
+                await asyncio.sleep(0)
+            if not self._calm.is_set():
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(LONGEST_WAIT_SECONDS):
+                        await self._calm.wait()
 
     @contextmanager
     def _counted(self, change: int) -> Iterator[None]:

@@ -10,6 +10,8 @@ from bots.presentation.text import Sentence, Words
 
 def folded(text: str) -> str:
     """Text in lower case and without accents, which people often leave out."""
+    if text.isascii():
+        return " ".join(text.lower().split())
     letters = unicodedata.normalize("NFD", text.casefold().replace("’", "'"))
     return " ".join("".join(each for each in letters if not unicodedata.combining(each)).split())
 

@@ -11,6 +11,7 @@ from bots.gamekit.plugin import Games
 from bots.presentation.text import Sentence, Text, msg
 from core.machines.ids import looks_like_match_id
 from core.machines.refusals import Refusal
+from core.matches.match import match_ref
 from core.matches.views import MatchView, is_seated
 from core.store.reads import Listed
 
@@ -67,7 +68,7 @@ class Match(Option):
 
     async def read(self, text: str, call: Call) -> str:
         match = text.removeprefix("#").lower()
-        if self.game and (await call.table_view(match))["game"] != self.game:
+        if self.game and await call.services.engine.rules_of(call.hall, match_ref(match)) != self.game:
             raise Refusal("no_such_match", id=match)
         return match
 

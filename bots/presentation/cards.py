@@ -23,7 +23,8 @@ class Button:
     `Call.token`: such buttons last four to five weeks, while a token of your own making is stored for good.
 
     Console scripts press buttons by label, so one that is relabelled lists what it was `formerly` called.
-    `offered_if` leaves out a button that would be refused. It is asked in a thread, as the card is sent.
+    `offered_if` leaves out a button that would be refused. It is asked as the card is sent: in a thread,
+    if the button `is_slow_to_offer`.
     """
 
     label: Text
@@ -38,6 +39,7 @@ class Button:
     offered_if: Callable[[HallSettings], bool] | None = field(default=None, repr=False, compare=False)
     held: str = ""  # Set by the dispatcher, for options that it keeps because they do not fit.
     url: str = ""  # Set by the dispatcher, for a platform that can open the site in the command's place.
+    is_slow_to_offer: bool = False
 
 
 @frozen

@@ -21,7 +21,7 @@ from babel.units import format_unit
 
 from bots.presentation.currency import Currency
 from bots.presentation.locales import ENGLISH, catalogue, spoken
-from core.frozen import frozen, replace
+from core.frozen import frozen
 from core.time_zones import zone_named
 
 DURATION_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
@@ -162,18 +162,23 @@ class Span:
 
 
 def plain(spans: Sequence[Span]) -> str:
-    return "".join(span.text for span in spans)
+    return "".join([span.text for span in spans])
 
 
-def whos_in(text: Text) -> Iterator[Who]:
-    match text:
-        case Who():
-            yield text
-        case Bold() | Footnote():
-            yield from whos_in(text.text)
-        case Sentence() | Joined():
-            for part in text.parts if isinstance(text, Joined) else text.values.values():
-                yield from whos_in(part)
+def whos_in(*texts: Text) -> list[Who]:
+    """In the order that they are written."""
+    found, left = [], list(texts[::-1])
+    while left:
+        text = left.pop()
+        if type(text) is Sentence:
+            left += reversed([*text.values.values()]) if text.values else ()
+        elif type(text) is Who:
+            found.append(text)
+        elif type(text) is Joined:
+            left += reversed(text.parts)
+        elif type(text) is Bold or type(text) is Footnote:
+            left.append(text.text)
+    return found
 
 
 def players_in(text: Text) -> Iterator[str]:
@@ -183,11 +188,13 @@ def players_in(text: Text) -> Iterator[str]:
 
 def pinged_in(lines: Iterable[Text]) -> list[str]:
     """The players whom these lines would notify, in order, each once."""
-    return list(dict.fromkeys(who.player for line in lines for who in whos_in(line) if who.ping))
+    return list(dict.fromkeys([who.player for who in whos_in(*lines) if who.ping]))
 
 
 def contained(text: str) -> str:
     """Users' text on one line, isolated if it could reorder the words around it."""
+    if text.isascii() and text.isprintable():
+        return text
     text = UNRULY.sub(" ", text)
     if not text.isascii() and any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):
         return f"\u2068{text}\u2069"
@@ -220,61 +227,56 @@ class Words:
         return plain(self.spans(text))
 
     def spans(self, text: Text) -> list[Span]:
-        locale, _ = _language(self.language)
-        match text:
+        match text:  # The commonest first.
+            case Sentence():
+                return self._sentence(text)
+            case int():
+                return [_number(text, self.language)]
             case str():
                 return [Span(contained(text), "literal")]
-            case int():
-                return [Span(_number(text, self.language))]
-            case Sentence():
-                return list(self._sentence(text))
             case Who():
                 return [self._name(text)]
+            case Bold():
+                return [Span(span.text, span.kind, span.value, True) for span in self.spans(text.text)]
+            case Joined():
+                spans, separator = list[Span](), Span(text.separator)
+                for part in text.parts:
+                    spans += separator, *self.spans(part)
+                return spans[1:]
+            case Code():
+                return [Span(contained(text.text), "code")]
+            case Footnote():
+                return self.spans(text.text)
+            case Percent():
+                return [_percentage(_whole_percent(text.share), self.language)]
+            case When():
+                return [Span(_moment(text.unix // 60, self.language, self.timezone), "time", str(text.unix))]
             case Room():
                 name = msg("topic {number}", number=text.id) if text.id else msg("the main chat")
                 return [Span(self.plain(name), "room", text.id)]
             case RoleTag():
                 return [Span(text.id, "role_ping" if text.ping else "role", text.id)]
-            case When():
-                return [Span(_moment(text.unix // 60, self.language, self.timezone), "time", str(text.unix))]
             case Lasting():
-                return [Span(_duration(text.seconds, locale))]
-            case Percent():
-                return [Span(format_percent(_whole_percent(text.share) / 100, "0%", locale=locale))]
-            case Code():
-                return [Span(contained(text.text), "code")]
+                return [Span(_duration(text.seconds, _language(self.language)[0]))]
             case Link():
                 return [Span(text.url, "link")]
-            case Bold():
-                return [replace(span, bold=True) for span in self.spans(text.text)]
-            case Footnote():
-                return self.spans(text.text)
-            case Joined():
-                runs = [[Span(text.separator), *self.spans(part)] for part in text.parts]
-                return [span for run in runs for span in run][1:]
 
-    def _sentence(self, sentence: Sentence) -> Iterator[Span]:
-        locale, translations = _language(self.language)
-        currency = self.currency
+    def _sentence(self, sentence: Sentence) -> list[Span]:
+        currency, count = self.currency, abs(sentence.count)
         if currency and sentence.template in (_AMOUNT, _HEADING):
-            form = currency.after(locale.plural_form(abs(sentence.count)))
+            form = currency.after(_language(self.language)[0].plural_form(count))
             parts: list[Text] = [sentence.count, form] if sentence.template == _AMOUNT else [currency.heading]
-            yield from self.spans(Joined([*parts, currency.emoji] if currency.emoji else parts, " "))
-            return
-        if sentence.context:
-            template = translations.pgettext(sentence.context, sentence.template)
-        elif sentence.plural is None:
-            template = translations.gettext(sentence.template)
-        else:
-            template = translations.ngettext(sentence.template, sentence.plural, abs(sentence.count))
-        for words, name, _spec, _conversion in _parsed(template):
-            if currency and spoken(self.language) == ENGLISH:  # Other languages would have to inflect it.
-                for run, is_name in currency.in_english(words):
-                    yield from self.spans(run) if is_name else [Span(run)]
-            elif words:
-                yield Span(words)
-            if name:
-                yield from self.spans(sentence.values[name])
+            return self.spans(Joined([*parts, currency.emoji] if currency.emoji else parts, " "))
+        spans: list[Span] = []
+        for piece in _pieces(self.language, sentence.template, sentence.plural, count, sentence.context):
+            if isinstance(piece, str):
+                spans += self.spans(sentence.values[piece])
+            elif currency and spoken(self.language) == ENGLISH:  # Other languages would have to inflect it.
+                for run, is_name in currency.in_english(piece.text):
+                    spans += self.spans(run) if is_name else [Span(run)]
+            else:
+                spans.append(piece)
+        return spans
 
     def _name(self, who: Who) -> Span:
         name = self.names.get(who.player, "")
@@ -287,13 +289,27 @@ class Words:
 
 
 @lru_cache(4096)
-def _parsed(template: str) -> list[tuple[str, str | None, str | None, str | None]]:
-    return list(Formatter().parse(template))
+def _pieces(language: str, template: str, plural: str | None, count: int, context: str) -> list[Span | str]:
+    """A sentence in a language: its words, and between them the names of its values."""
+    _, translations = _language(language)
+    if context:
+        template = translations.pgettext(context, template)
+    elif plural is None:
+        template = translations.gettext(template)
+    else:
+        template = translations.ngettext(template, plural, count)
+    parsed = Formatter().parse(template)
+    return [piece for words, name, _, _ in parsed for piece in (words and Span(words), name) if piece]
 
 
 @lru_cache(4096)
-def _number(number: int, language: str) -> str:
-    return format_decimal(number, locale=_language(language)[0])
+def _number(number: int, language: str) -> Span:
+    return Span(format_decimal(number, locale=_language(language)[0]))
+
+
+@lru_cache(512)
+def _percentage(percent: int, language: str) -> Span:
+    return Span(format_percent(percent / 100, "0%", locale=_language(language)[0]))
 
 
 @lru_cache(1024)

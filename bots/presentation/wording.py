@@ -12,7 +12,7 @@ from bots.presentation.currency import currency_of
 from bots.presentation.locales import ENGLISH
 from bots.presentation.messages import Key, Message, with_channel
 from bots.presentation.picture_cache import NotDrawn, PictureCache
-from bots.presentation.text import Footnote, Link, Who, Words, msg, pinged_in, players_in
+from bots.presentation.text import Footnote, Link, Who, Words, msg, whos_in
 from bots.presentation.titles import title_text, with_titles
 from core.frozen import replace
 from core.halls.settings import HallSettings
@@ -49,21 +49,26 @@ class Wording:
         most_mentions: int | None = None,
         *,
         can_wait: bool = False,
+        shows_data: bool = True,
     ) -> Message:
         """The card as a message. With `chat`, only those who have been seen in it are mentioned.
 
         If it `can_wait`, its picture gives way to those of moves, and is left out when too many wait.
         """
-        words = await self.words_for(card, hall, platform, reader_in(settings, language), chat)
+        said = whos_in(*card.lines)
+        players = _players(card, said, with_data=shows_data or card.picture is not None)
+        words = await self._words_in(card, players, hall, platform, reader_in(settings, language), chat)
         card = _titled(card, words)
         if card.page and settings.public and self._public_url:
             link = msg("On the web: {link}", link=Link(self._public_url + card.page))
             card = replace(card, lines=[*card.lines, link])
-        called = [each for each in pinged_in(card.lines) if each in words.accounts and each not in card.muted]
+        pinged = dict.fromkeys([who.player for who in said if who.ping])
+        called = [each for each in pinged if each in words.accounts and each not in card.muted]
         words = replace(words, accounts={player: words.accounts[player] for player in called[:most_mentions]})
-        offered = card.buttons
-        if any(button.offered_if for row in offered for button in row):
-            offered = await asyncio.to_thread(_offered, offered, settings)
+        if any(button.is_slow_to_offer for row in card.buttons for button in row):
+            offered = await asyncio.to_thread(_offered, card.buttons, settings)
+        else:
+            offered = _offered(card.buttons, settings)
         keys = [[self._key(button, words) for button in row] for row in offered if row]
         picture = None
         if card.picture and not (can_wait and self.pictures.is_swamped):
@@ -76,7 +81,7 @@ class Wording:
             keys=keys,
             picture=picture,
             files=dict(card.files),
-            data=named(card.data, words),
+            data=named(card.data, words) if shows_data else dict(card.data),
             match=card.match,
             refusal=card.refusal,
             alert="" if card.alert is None else words.plain(card.alert),
@@ -85,43 +90,44 @@ class Wording:
         )
 
     def _key(self, button: Button, words: Words) -> Key:
-        readers = (replace(words, language=ENGLISH), words) if button.formerly else ()
-        return Key(
-            words.plain(button.label),
-            with_channel(self._button_id(button), button.channel),
-            button.style,
-            tuple(dict.fromkeys(reader.plain(label) for reader in readers for label in button.formerly)),
-            button.url,
-        )
+        formerly: Sequence[str] = ()
+        if button.formerly:
+            readers = (replace(words, language=ENGLISH), words)
+            formerly = tuple(dict.fromkeys(each.plain(old) for each in readers for old in button.formerly))
+        button_id = with_channel(self._button_id(button), button.channel)
+        return Key(words.plain(button.label), button_id, button.style, formerly, button.url)
 
     async def words_for(
         self, card: Card, hall: str, platform: str, reader: Words, chat: str | None = None
     ) -> Words:
-        for each in (*card.halls, hall):
-            reader = await self.words(_players(card), each, platform, reader, chat)
+        players = _players(card, whos_in(*card.lines), with_data=True)
+        return await self._words_in(card, players, hall, platform, reader, chat)
+
+    async def _words_in(
+        self, card: Card, players: set[str], hall: str, platform: str, reader: Words, chat: str | None
+    ) -> Words:
+        for each in (*card.halls, hall) if players else ():
+            reader = await self.words(players, each, platform, reader, chat)
         return reader
 
     async def words(
         self, players: set[str], hall: str, platform: str, reader: Words, chat: str | None = None
     ) -> Words:
         """`reader`, knowing these players' names."""
-        people = {player for player in players if not is_bot(player)}
+        names, accounts, titles, people = dict(reader.names), {}, dict(reader.titles), set()
+        for player in players:
+            if is_bot(player):
+                names[player] = reader.plain(msg("Bot-{number}", number=player.removeprefix(BOT_PREFIX)))
+            else:
+                people.add(player)
         found = await self._store.read(Names(hall, people, platform, chat)) if people else {}
-        bots = {
-            bot: reader.plain(msg("Bot-{number}", number=bot.removeprefix(BOT_PREFIX)))
-            for bot in players - people
-        }
-        return replace(
-            reader,
-            names={**reader.names, **bots} | {player: each.name for player, each in found.items()},
-            accounts={player: each.account for player, each in found.items() if each.account},
-            titles={**reader.titles}
-            | {
-                player: title_text(each.title, each.season)
-                for player, each in found.items()
-                if each.title is not None
-            },
-        )
+        for player, each in found.items():
+            names[player] = each.name
+            if each.account:
+                accounts[player] = each.account
+            if each.title is not None:
+                titles[player] = title_text(each.title, each.season)
+        return replace(reader, names=names, accounts=accounts, titles=titles)
 
 
 def reader_in(settings: HallSettings, language: str) -> Words:
@@ -144,32 +150,32 @@ def _offered(buttons: Sequence[Sequence[Button]], settings: HallSettings) -> lis
     return [[each for each in row if not each.offered_if or each.offered_if(settings)] for row in buttons]
 
 
-def _players(card: Card) -> set[str]:
-    texts = [
-        card.title or "",
-        card.alert or "",
-        *card.lines,
-        *(button.label for row in card.buttons for button in row),
-    ]
-    return {player for text in texts for player in players_in(text)} | {*_addresses(card.data), *card.names}
+def _players(card: Card, in_lines: Sequence[Who], *, with_data: bool) -> set[str]:
+    labels = [button.label for row in card.buttons for button in row]
+    whos = [*in_lines, *whos_in(card.title or "", card.alert or "", *labels)]
+    return {*[who.player for who in whos], *card.names, *(_addresses(card.data) if with_data else ())}
 
 
 def _addresses(data: Fields) -> set[str]:
-    found, containers = set(), [dict(data)]
+    found, containers = set(), list[Any]([dict(data)])
     for each in containers:
-        if isinstance(each, dict) and each.get("addr"):
-            found.add(each["addr"])
-        containers += [
-            item for item in (each.values() if isinstance(each, dict) else each) if type(item) in NESTED
-        ]
+        if type(each) is dict:
+            if each.get("addr"):
+                found.add(each["addr"])
+            each = each.values()
+        for item in each:
+            if type(item) in NESTED and item:
+                containers.append(item)
     return found
 
 
 def named(data: Any, words: Words) -> Any:
     """A view with a `name` beside each `addr`. Views hold only ids, so names are added on the way out."""
-    if isinstance(data, list):
-        return [named(item, words) if type(item) in NESTED else item for item in data]
-    result = {key: named(value, words) if type(value) in NESTED else value for key, value in data.items()}
-    if "addr" in data:
+    is_list = isinstance(data, list)
+    result: Any = list(data) if is_list else dict(data)
+    for key, value in enumerate(data) if is_list else data.items():
+        if type(value) in NESTED and value:
+            result[key] = named(value, words)
+    if not is_list and "addr" in data:
         result["name"] = data["addr"] and (words.names.get(data["addr"]) or words.plain(Who(data["addr"])))
     return result

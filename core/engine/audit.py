@@ -47,7 +47,7 @@ def _page_faults(page: list[History], codec: Codec) -> list[str]:
 
 
 def _faults(history: History, codec: Codec) -> Iterator[str]:
-    snapshot = codec.snapshot(history.stored)
+    snapshot = codec.decode(history.stored)
     entries = [codec.entry(row) for row in history.journal]
     if [entry.rev for entry in entries] != list(range(1, snapshot.rev + 1)):
         yield f"the journal does not hold revisions 1 to {snapshot.rev}"

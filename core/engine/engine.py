@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 
 from core.engine.clock import Clock
 from core.engine.journal import Codec, Outcome, Snapshot
+from core.engine.loaded import forget_loaded, loaded
 from core.engine.thinking import Thinkers
 from core.engine.transaction import Transaction, is_current_timer
 from core.frozen import frozen, replace
@@ -109,8 +110,13 @@ class Engine:
                 await self._store.commit(Change(fires=timer.id))
 
     async def view(self, hall: str, ref: Ref, viewer: str | None = None) -> View | None:
-        snapshot = await self._readable(hall, ref)
+        snapshot = await self._loaded(hall, ref)
         return snapshot.view(viewer) if snapshot else None
+
+    async def rules_of(self, hall: str, ref: Ref) -> str | None:
+        """The name of its rules, such as a match's game, without the cost of a view."""
+        snapshot = await self._loaded(hall, ref)
+        return snapshot.machine.name if snapshot else None
 
     async def current(self, hall: str, ref: Ref) -> Snapshot | None:
         """The machine as SQL has it, once it is upgraded and any outage is made up for.
@@ -132,6 +138,11 @@ class Engine:
                     else self._extend(snapshot, stored.outages)
                 )
         raise StorageDown(f"{ref} keeps changing")
+
+    async def _loaded(self, hall: str, ref: Ref) -> Snapshot | None:
+        known, key = loaded(), (hall, ref)
+        snapshot = known[key] = known[key] if key in known else await self._readable(hall, ref)
+        return snapshot
 
     async def _readable(self, hall: str, ref: Ref) -> Snapshot | None:
         """The current machine or, if its rules fail to make up for an outage, the machine as it was left."""
@@ -179,6 +190,7 @@ class Engine:
         also: Sequence[Due] = (),
     ) -> Outcome:
         assert due.to is not None
+        forget_loaded()  # Even a refusal may come of a newer state.
         # Moves on one machine queue here rather than race each other to the store.
         async with self._turns.setdefault(due.to, asyncio.Lock()):
             cached = await self._cached(hall, due.to)
@@ -280,16 +292,18 @@ class Engine:
         fires: str | None = None,
         unless_cut_off: bool = False,
     ) -> None:
-        change = replace(transaction.change(), receipts=receipts, fires=fires, unless_cut_off=unless_cut_off)
+        change = transaction.change(receipts, fires, unless_cut_off)
         await self._store.commit(change)
         for listener in self.on_commit:
             listener(change)
-        for write in change.writes:
-            ref = write.stored.ref
-            if transaction.after[ref].is_live:
-                await self._live.put(write.stored)
-            elif transaction.before[ref].is_live:
-                await self._live.drop(ref)
+        known = loaded()
+        for write, after in zip(change.writes, transaction.after.values(), strict=True):
+            stored = write.stored
+            known[stored.hall, stored.ref] = self._codec.committed(stored, after)
+            if after.is_live:
+                await self._live.put(stored)
+            elif transaction.before[stored.ref].is_live:
+                await self._live.drop(stored.ref)
 
     def _receipts(self, keys: RequestKeys | None, outcome: Outcome) -> list[Receipt]:
         if keys is None:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import field
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, TypeVar
 
+from cachetools import LRUCache
 from pydantic import TypeAdapter, ValidationError
 
 from core.engine.vault import Vault
@@ -29,14 +30,15 @@ from core.machines.refusals import Refusal
 from core.store.port import JournalRow, Stored
 
 T = TypeVar("T")
-STATES_KEPT, LARGEST_KEPT = 512, 16_000
+KEPT_BYTES, LARGEST_KEPT = 800_000, 16_000  # Of blobs. Decoded, they take some eight times as much.
+ENTRY_BYTES = 100
 
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def to_json(kind: type[T], value: T) -> bytes:
-    return _adapter(kind).dump_json(value, warnings="error")
+    return _adapter(kind).serializer.to_json(value, warnings="error")
 
 
 def from_json(kind: type[T], data: bytes | str) -> T:
@@ -117,7 +119,9 @@ class Codec:
         self.registry = registry
         self._vault = vault
         # A command looks at its match several times. States are never changed, so they can be shared.
-        self._decoded = lru_cache(STATES_KEPT)(self._decode)
+        self._kept: LRUCache[Ref, tuple[Stored, Snapshot]] = LRUCache(
+            KEPT_BYTES, lambda kept: len(kept[0].blob) + ENTRY_BYTES
+        )
 
     def stored(self, snapshot: Snapshot) -> Stored:
         machine = snapshot.machine
@@ -134,9 +138,20 @@ class Codec:
         )
 
     def snapshot(self, stored: Stored) -> Snapshot:
-        return (self._decoded if len(stored.blob) <= LARGEST_KEPT else self._decode)(stored)
+        """For the event loop's thread alone."""
+        kept = self._kept.get(stored.ref)
+        return kept[1] if kept and kept[0] == stored else self._keep(stored, self.decode(stored))
 
-    def _decode(self, stored: Stored) -> Snapshot:
+    def committed(self, stored: Stored, snapshot: Snapshot) -> Snapshot:
+        """What `stored` would be decoded as, from the snapshot that it was made of."""
+        return self._keep(stored, replace(snapshot, watched_since=stored.watched_since, stamp=stored.stamp))
+
+    def _keep(self, stored: Stored, snapshot: Snapshot) -> Snapshot:
+        if len(stored.blob) <= LARGEST_KEPT:
+            self._kept[stored.ref] = stored, snapshot
+        return snapshot
+
+    def decode(self, stored: Stored) -> Snapshot:
         header, _, data = self._vault.unpack(stored.blob, str(stored.ref)).partition(b"\n")
         rev, _, secret = header.decode().partition(" ")
         try:
@@ -157,10 +172,10 @@ class Codec:
             snapshot = replace(snapshot, machine=newer, state=state)
         return snapshot
 
-    def row(self, snapshot: Snapshot, entry: Entry) -> JournalRow:
+    def row(self, snapshot: Snapshot, entry: Entry, mark: int | None = None) -> JournalRow:
         label = f"{snapshot.ref}#{entry.rev}"
         blob = self._vault.pack(to_json(Entry, entry), label, sealed=snapshot.machine.sealed)
-        return JournalRow(snapshot.ref, entry.rev, entry.at, entry.move.name, entry.move.actor, blob)
+        return JournalRow(snapshot.ref, entry.rev, entry.at, entry.move.name, entry.move.actor, blob, mark)
 
     def entry(self, row: JournalRow) -> Entry:
         return from_json(Entry, self.entry_json(row))

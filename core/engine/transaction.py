@@ -6,8 +6,8 @@ from typing import Any
 from core.engine.journal import Codec, Entry, Snapshot
 from core.frozen import replace
 from core.machines.ledger import Transfer
-from core.machines.machine import UPGRADE, DirectoryChange, Due, Machine, Move, Ref, Step
-from core.store.port import Change, JournalRow, NoticeRow, StateWrite, TimerRow
+from core.machines.machine import UPGRADE, DirectoryChange, Due, Listing, Machine, Move, Ref, Step
+from core.store.port import Change, JournalRow, NoticeRow, Receipt, StateWrite, TimerRow
 from core.store.writes import OUTAGE_SECONDS
 
 MOST_MOVES = 10_000  # On one machine, in one transaction.
@@ -64,7 +64,7 @@ class Transaction:
         self.after[moved.ref] = moved
 
         entry = Entry(moved.rev, self._now, move, tuple(step.events), tuple(step.transfers))
-        self._journal.append((replace(self._codec.row(moved, entry), mark=step.mark), entry.transfers))
+        self._journal.append((self._codec.row(moved, entry, step.mark), entry.transfers))
         for index, notice in enumerate(step.notices):
             then = self._timer(moved, f"then{index}", notice.then) if notice.then else None
             self._notices.append(
@@ -83,16 +83,18 @@ class Transaction:
             )
         self._directory_changes += step.directory_changes
 
-    def change(self) -> Change:
+    def change(
+        self, receipts: Sequence[Receipt] = (), fires: str | None = None, unless_cut_off: bool = False
+    ) -> Change:
+        """Its `writes` are in the order of `after`."""
         writes = [self._write(self.before[ref], snapshot) for ref, snapshot in self.after.items()]
-        return Change(
-            writes, self._journal, self._sends, self._notices, directory_changes=self._directory_changes
-        )
+        rows = (self._journal, self._sends, self._notices, receipts)
+        return Change(writes, *rows, fires, self._directory_changes, unless_cut_off)
 
     def _write(self, before: Snapshot, after: Snapshot) -> StateWrite:
         machine = after.machine
         timers = [
-            replace(self._timer(after, f"timer{index}", due), owner=after.ref)
+            self._timer(after, f"timer{index}", due, after.ref)
             for index, due in enumerate(machine.timers(after.state))
         ]
         watched_since = before.watched_since or self._now
@@ -100,17 +102,23 @@ class Transaction:
             watched_since = self._now
         old = before.machine.listings(before.state) if before.rev else ()
         new = machine.listings(after.state)
-        had, has = set(old), set(new)
+        listed, unlisted = _difference(old, new) if old != new else ([], [])
         return StateWrite(
             stored=self._codec.stored(replace(after, watched_since=watched_since if timers else None)),
             after=before.stamp,
             timers=timers,
-            listed=[row for row in new if row not in had],
-            unlisted=[row for row in old if row not in has],
+            listed=listed,
+            unlisted=unlisted,
             outages_known_until=before.watched_since,
         )
 
-    def _timer(self, source: Snapshot, label: str, due: Due) -> TimerRow:
+    def _timer(self, source: Snapshot, label: str, due: Due, owner: Ref | None = None) -> TimerRow:
         at = self._now if due.at is None else due.at
         name = f"{source.ref}#{source.rev}.{label}"
-        return TimerRow(name, due.hall or source.hall, due.to or source.ref, at, self._codec.pack(due))
+        return TimerRow(name, due.hall or source.hall, due.to or source.ref, at, self._codec.pack(due), owner)
+
+
+def _difference(old: Sequence[Listing], new: Sequence[Listing]) -> tuple[list[Listing], list[Listing]]:
+    """The rows that have come, and those that have gone."""
+    had, has = set(old), set(new)
+    return [row for row in new if row not in had], [row for row in old if row not in has]

@@ -45,6 +45,9 @@ class Ref:
     def __str__(self) -> str:
         return f"{self.kind}:{self.id}"
 
+    def __hash__(self) -> int:
+        return hash(self.id)  # A move looks one up some fifty times.
+
     @classmethod
     def parse(cls, text: str) -> "Ref":
         kind, _, name = text.partition(":")

@@ -185,7 +185,8 @@ class Store(Protocol):
 
     async def read(self, query: Query[R]) -> R: ...
 
-    async def run(self, write: Write[R]) -> R: ...
+    async def run(self, write: Write[R], *, can_wait: bool = False) -> R:
+        """One that `can_wait` may be kept for a moment, to share a move's commit."""
 
 
 @frozen

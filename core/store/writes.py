@@ -186,6 +186,7 @@ class Settle(Write[bool]):
     as_closed: bool = False
     rest: Event | None = None
     put_off: PutOff | None = None  # With this too, they stay owed.
+    releases: bool = False  # The lease is given up rather than renewed.
 
     is_quick = True
 

@@ -1,7 +1,6 @@
 """Group commit: lock, screen every change against what the earlier ones leave, write the survivors."""
 
 from collections.abc import Collection, Sequence
-from functools import cache
 from typing import Any
 
 from sqlalchemy import Column, Connection, bindparam, delete, select, update
@@ -16,6 +15,16 @@ from storage.sql.bulk import insert_all
 from storage.sql.kept import Kept
 from storage.sql.tables import accounts, journal, listings, machines, postings, receipts, timers
 
+
+def _finding(key: Column[str], value: Column[Any], *, lock: bool = True) -> Kept:
+    query = select(key, value).where(key.in_(bindparam("keys", expanding=True)))
+    return Kept(query.order_by(key).with_for_update() if lock else query)
+
+
+_STAMPS = _finding(machines.c.ref, machines.c.stamp)
+_BALANCES = _finding(accounts.c.id, accounts.c.balance)
+_TIMERS = _finding(timers.c.id, timers.c.at)
+_ANSWERS = _finding(receipts.c.key, receipts.c.outcome, lock=False)
 _UPDATE_MACHINE = Kept(update(machines).where(machines.c.ref == bindparam("key")))
 _UPDATE_ACCOUNT = Kept(update(accounts).where(accounts.c.id == bindparam("key")))
 _UNSET = Kept(delete(timers).where(timers.c.owner.in_(bindparam("owners", expanding=True))))
@@ -62,10 +71,10 @@ class _Screen:
         fired = {change.fires for change in changes if change.fires}
         keys = {receipt.key for change in changes for receipt in change.receipts}
         # Every worker locks in this order, and in id order within each table, so none waits in a circle.
-        self._stamps = _lookup(machines.c.ref, machines.c.stamp, refs, connection, lock=True)
-        self.opening_balances = _lookup(accounts.c.id, accounts.c.balance, touched, connection, lock=True)
-        self._timers = _lookup(timers.c.id, timers.c.at, fired, connection, lock=True)
-        self._answers = _lookup(receipts.c.key, receipts.c.outcome, keys, connection)
+        self._stamps = _lookup(_STAMPS, refs, connection)
+        self.opening_balances = _lookup(_BALANCES, touched, connection)
+        self._timers = _lookup(_TIMERS, fired, connection)
+        self._answers = _lookup(_ANSWERS, keys, connection)
         watched: dict[str, int] = {}
         for write in writes:
             if known := write.outages_known_until:
@@ -103,18 +112,8 @@ class _Screen:
         return ref not in self._moved and self._stamps.get(ref) == write.after
 
 
-def _lookup(
-    key: Column[str], value: Column[Any], keys: Collection[str], connection: Connection, *, lock: bool = False
-) -> dict[str, Any]:
-    if not keys:
-        return {}
-    return dict(_finding(key, value, lock).rows({"keys": list(keys)}, connection))
-
-
-@cache
-def _finding(key: Column[str], value: Column[Any], lock: bool) -> Kept:
-    query = select(key, value).where(key.in_(bindparam("keys", expanding=True)))
-    return Kept(query.order_by(key).with_for_update() if lock else query)
+def _lookup(finding: Kept, keys: Collection[str], connection: Connection) -> dict[str, Any]:
+    return dict(finding.rows({"keys": list(keys)}, connection)) if keys else {}
 
 
 def _values(row: Any) -> dict[str, Any]:

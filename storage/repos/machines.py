@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, case, delete, insert, or_, select, tuple_
 
+from core.frozen import replace
 from core.machines.machine import Ref
 from core.store import reads, writes
 from core.store.port import JournalRow, Stored
@@ -37,10 +38,8 @@ _MARKED = Kept(
 )
 
 
-def stored(row: Row[Any], outages: tuple[tuple[int, int], ...] = ()) -> Stored:
-    return Stored(
-        Ref.parse(row.ref), row.hall, row.rules, row.version, row.rev, row.blob, row.watched_since, outages
-    )
+def stored(row: Row[Any]) -> Stored:
+    return Stored(Ref.parse(row.ref), row.hall, row.rules, row.version, row.rev, row.blob, row.watched_since)
 
 
 def journal_row(row: Row[Any]) -> JournalRow:
@@ -50,12 +49,14 @@ def journal_row(row: Row[Any]) -> JournalRow:
 @gathers
 def load(refs: Sequence[Ref], connection: Connection) -> list[Stored | None]:
     names = list(map(str, refs))
-    rows = _LOAD.rows({"refs": list(set(names))}, connection)
-    timed = (row for row in rows if row.watched_since is not None)
-    watched = {row.ref: row.watched_since for row in timed if (row.last_outage or 0) > row.watched_since}
-    outages = outages_since(watched, connection)
-    found = {row.ref: stored(row, tuple(outages.get(row.ref, ()))) for row in rows}
-    return [found.get(name) for name in names]
+    found, watched = {}, {}
+    for row in _LOAD.rows({"refs": list(set(names))}, connection):
+        found[row.ref] = stored(row)
+        if row.watched_since is not None and (row.last_outage or 0) > row.watched_since:
+            watched[row.ref] = row.watched_since
+    for name, outages in outages_since(watched, connection).items():
+        found[name] = replace(found[name], outages=tuple(outages))
+    return list(map(found.get, names))
 
 
 @handles

@@ -4,7 +4,6 @@ import json
 import secrets
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
@@ -128,7 +127,13 @@ def _card(ref: Ref, channel: str) -> dict[str, str]:
 
 def _card_values(card: reads.PostedCard) -> dict[str, Any]:
     calls = to_json(CALLS, card.calls) if card.calls else None
-    return asdict(card) | {"calls": calls}
+    return {
+        "message": card.message,
+        "rev": card.rev,
+        "has_picture": card.has_picture,
+        "asked_for": card.asked_for,
+        "calls": calls,
+    }
 
 
 def _place_card(ref: Ref, channel: str, card: reads.PostedCard | None, connection: Connection) -> None:
@@ -199,14 +204,15 @@ def _live_card(ref: Ref, channel: str, connection: Connection) -> reads.PostedCa
     row = find(cards, _card(ref, channel), connection)
     if row is None:
         return None
-    return reads.PostedCard(
-        row.message, row.rev, row.has_picture, from_json(CALLS, row.calls or b"[]"), row.asked_for
-    )
+    calls = from_json(CALLS, row.calls) if row.calls else ()
+    return reads.PostedCard(row.message, row.rev, row.has_picture, calls, row.asked_for)
 
 
 @handles
 def settle(write: writes.Settle, connection: Connection) -> bool:
     renewal = {"channel": write.channel, "by": write.holder, "leased_until": write.until}
+    if write.releases:
+        renewal |= {"holder": "", "leased_until": 0, "retry_at": 0}
     hall, closed_until = _RENEW.first(renewal, connection) or (None, 0)
     if hall is None or (write.as_closed and closed_until <= write.now):
         if write.shown and write.shown.card:

@@ -96,6 +96,7 @@ def _silent(hall: ColumnElement[str], ref: ColumnElement[str], before: ColumnEle
 
 
 LAST_OUTAGE = select(func.max(outages.alias("every").c.ended)).scalar_subquery()
+_LAST_OUTAGE = Kept(select(LAST_OUTAGE.label("ended")))
 _BEAT_DUE = heartbeats.c.at + writes.HOLD_SECONDS
 # A machine's outages wait until all its connections are back, since a clock can take overlaps only together.
 _OUTAGES = Kept(
@@ -146,7 +147,7 @@ def timer_values(row: TimerRow) -> dict[str, Any]:
 def outages_since(watched: Mapping[str, int], connection: Connection) -> dict[str, list[tuple[int, int]]]:
     """By machine, the outages of its players' connections that ended after its moment in `watched`."""
     found: dict[str, list[tuple[int, int]]] = {}
-    if watched:
+    if watched and (_LAST_OUTAGE.first({}, connection)[0] or 0) > min(watched.values()):
         asked = {"refs": list(watched), "since": min(watched.values())}
         for ref, started, ended in _OUTAGES.rows(asked, connection):
             if ended > watched[ref]:

@@ -1,7 +1,7 @@
 """Connections to SQLite or PostgreSQL, and the migrations."""
 
 import sqlite3
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +49,7 @@ def database_url(given: str | None, folder: Path) -> URL:
     return url.set(drivername="postgresql+psycopg")
 
 
+@lru_cache(8)
 def sqlite_file(url: URL) -> Path | None:
     return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
 

@@ -24,7 +24,10 @@ def handle(request: object, connection: Connection) -> Any:
 
 
 def gathers(function: Handler) -> Handler:
-    """Register a function that answers a sequence of one type of quick read, in order."""
+    """Register a function that answers a sequence of one type of quick read, in order.
+
+    Its statements may each see a later moment than the last.
+    """
     _GATHERERS[get_args(next(iter(get_type_hints(function).values())))[0]] = function
     return function
 

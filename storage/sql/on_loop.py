@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Engine
 
-from storage.sql.connections import WAIT_SECONDS, is_blank
+from storage.sql.connections import is_blank
 from storage.sql.kept import run_on_sqlite
 
 R = TypeVar("R")
@@ -27,11 +27,14 @@ class NeedsThread(Exception):
 
 
 class SqliteOnLoop:
+    """Reads use the writer's connection whenever it is free, as each commit empties any other's cache."""
+
     def __init__(self, writer: Engine, reader: Engine, write_thread: Executor) -> None:
         self.write_thread = write_thread
         self._writer = writer
         self._reader = reader
-        self._reading: Connection | None = None
+        self._kept: dict[Engine, Connection] = {}
+        self._is_committing = False
         self._resting_until = 0.0
         self._lone_reads = 0
         self._crowded_until = 0.0
@@ -47,70 +50,71 @@ class SqliteOnLoop:
         self._lone_reads += 1
         return self._lone_reads <= LONE_READS and time.monotonic() >= self._crowded_until
 
-    def read(self, ask: Callable[[Connection], R]) -> R:
-        began = self._begin()
+    def read(self, ask: Callable[[Any, Connection], R], request: object) -> R:
+        """Each of its statements sees the latest commit."""
+        began, engine = self._begin(), self._reader if self._is_committing else self._writer
         try:
-            connection = self._reading or self._open_reader()
-            run_on_sqlite("BEGIN", connection)
-            answer = ask(connection)
-            run_on_sqlite("COMMIT", connection)
+            return ask(request, self._kept.get(engine) or self._open(engine))
         except Exception as error:
-            self.close()
+            self._drop(engine)
             raise NeedsThread from error
         finally:
             self._rest_if_slow(began)
-        return answer
 
     async def write(self, work: Callable[[Connection], R]) -> R:
         """Only the commit is made in a thread. Its error, unlike those before it, is raised as it is."""
         began = self._begin()
         try:
-            connection, result, has_changes = self._prepare(work)
+            connection = self._kept.get(self._writer) or self._open(self._writer)
+            driver: Any = connection.connection.dbapi_connection
+            run_on_sqlite("BEGIN IMMEDIATE", connection)
+            changes = driver.total_changes
+            result = work(connection)
+            if driver.total_changes == changes:
+                run_on_sqlite("COMMIT", connection)
+                return result
         except Exception as error:
+            self._drop(self._writer)
             raise NeedsThread from error
         finally:
             self._rest_if_slow(began)
-        with connection:
-            if has_changes:
-                await asyncio.get_running_loop().run_in_executor(self.write_thread, self._commit, connection)
-            connection.commit()
+        self._is_committing = True
+        del self._kept[self._writer]  # It is the thread's until the commit is known to be through.
+        try:
+            await asyncio.get_running_loop().run_in_executor(self.write_thread, self._commit, connection)
+        finally:
+            self._is_committing = False
+        self._kept[self._writer] = connection
         return result
 
     def close(self) -> None:
-        if self._reading:
-            self._reading.invalidate()  # The pool's connections wait for locks, and this one does not.
-            self._reading.close()
-            self._reading = None
-
-    def _prepare(self, work: Callable[[Connection], R]) -> tuple[Connection, R, bool]:
-        connection = self._writer.connect()
-        try:
-            driver: Any = connection.connection.dbapi_connection
-            driver.execute("PRAGMA busy_timeout=0")
-            try:
-                connection.begin()
-            finally:
-                driver.execute(f"PRAGMA busy_timeout={WAIT_SECONDS * 1000}")
-            changes = driver.total_changes
-            return connection, work(connection), driver.total_changes > changes
-        except BaseException:
-            connection.close()
-            raise
+        for engine in list(self._kept):
+            self._drop(engine)
 
     def _commit(self, connection: Connection) -> None:
         began = time.monotonic()
-        run_on_sqlite("COMMIT", connection)
+        try:
+            run_on_sqlite("COMMIT", connection)
+        except Exception:
+            connection.close()
+            raise
         self._rest_if_slow(began)  # A disk that is slow to write may be slow to read.
 
-    def _open_reader(self) -> Connection:
-        if is_blank(self._reader.url):  # Connecting would make a new file.
+    def _open(self, engine: Engine) -> Connection:
+        if is_blank(engine.url):  # Connecting would make a new file.
             raise NeedsThread
-        self._reading = connection = self._reader.connect()
+        self._kept[engine] = connection = engine.connect()
+        connection.detach()  # The pool's connections wait for locks, and this one does not.
         run_on_sqlite("PRAGMA busy_timeout=0", connection)
-        # SQLAlchemy's transaction stays open and costs nothing more. Each read has one of SQLite's own.
+        # SQLAlchemy's transaction stays open and costs nothing more. Each write has one of SQLite's own.
         connection.begin()
         run_on_sqlite("COMMIT", connection)
         return connection
+
+    def _drop(self, engine: Engine) -> None:
+        """Closing undoes whatever was begun."""
+        if connection := self._kept.pop(engine, None):
+            connection.close()
 
     def _begin(self) -> float:
         now = time.monotonic()

@@ -1,20 +1,16 @@
 """Times drawing and encoding each kind of picture: `python -m tests.bench.pictures`.
 
-The baseline is Pillow encoding a blank of our own kind: the same size, palette and compression.
+The baseline is encoding a blank of our own kind: the same size, palette and compression.
 """
 
 import gc
-import io
 import sys
 import time
-import zlib
 from collections import defaultdict
 from functools import partial
 from itertools import product
 from statistics import fmean
 from unittest.mock import patch
-
-from PIL import Image
 
 from bots.api.testing.bench import PEOPLE, Bench
 from bots.games.rocket.names import WEATHER
@@ -140,15 +136,13 @@ def _sample(draw):
 
     def timed_encode(palette, picture):
         took, png = _timed(encode, palette, picture)
-        encodings.append(took)
+        encodings.append((took, palette, picture.size))
         return png
 
     with patch.object(Palette, "encode", timed_encode):
         whole, png = _timed(draw)
-    [encoding], ours = encodings, Image.open(io.BytesIO(png))
-    blank = Image.new(ours.mode, ours.size)
-    blank.putpalette(ours.getpalette())
-    baseline, _ = _timed(partial(blank.save, io.BytesIO(), "PNG", compress_level=zlib.Z_BEST_SPEED))
+    [(encoding, palette, size)] = encodings
+    baseline, _ = _timed(palette.encode, palette.blank(size, palette.colours[0]))
     return whole - encoding, encoding, baseline, len(png)
 
 

@@ -112,11 +112,11 @@ class DirectClub(Club):
         store, left, died = self.app.services.store, iter(range(writes)), []
 
         def mortal(write):
-            async def guarded(job):
+            async def guarded(job, **how):
                 if next(left, None) is None:
                     died.append(job)
                     raise StorageDown("killed")
-                return await write(job)
+                return await write(job, **how)
 
             return guarded
 

@@ -34,8 +34,8 @@ async def stuck(settings, monkeypatch):
         await club.member("Ana").says("/rocket new")
         club.sender, club.writes, run = SlowSender(), [], club.app.services.store.run
 
-        async def noted(write):
-            result = await run(write)
+        async def noted(write, **how):
+            result = await run(write, **how)
             club.writes.append(write)
             return result
 

@@ -9,7 +9,7 @@ from functools import cache
 
 import pytest
 
-from . import child, pictures, stores
+from . import child, pictures, states, stores
 
 shared_ssl_context = cache(ssl.create_default_context)  # Each new one reads all the root certificates.
 
@@ -24,4 +24,5 @@ def shortcuts(request):
             stores.install(patch)
             pictures.install(patch)
             child.install(patch)
+            states.install(patch)
         yield

@@ -90,10 +90,10 @@ class FaultyStore(SqlStore):
         self._world.model.asked(change)
         await super().commit(change)
 
-    async def run(self, write):
+    async def run(self, write, **how):
         self._worker.require_alive()
         self._world.model.asked(write)
-        return await super().run(write)
+        return await super().run(write, **how)
 
     async def close(self):
         """The connections are the world's."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import delete, event, select, text, update
+from sqlalchemy import delete, select, text, update
 from sqlalchemy.exc import DBAPIError
 
 from bots.app import open_app
@@ -23,6 +23,7 @@ from core.store.directory import Connection, Person, Place, Visit
 from core.store.port import Change, Receipt, Write
 from core.store.reads import Backlog, Balance
 from core.store.writes import Beat, Enrol, LeaseChannels, LeaseTimers, Settle
+from storage.repos.commits import commit_group
 from storage.sql import tables
 from storage.sql.handlers import handle_gathered
 from tests.clubs import ConsoleClub
@@ -76,10 +77,12 @@ async def test_the_database_itself_guards_the_ledger(stored, statement):
         stored.sql(statement)
 
 
-async def test_moves_that_arrive_together_share_one_commit_and_a_refused_one_fails_alone(stored):
+async def test_moves_that_arrive_together_share_one_commit_and_a_refused_one_fails_alone(stored, monkeypatch):
     services, commits = stored.app.services, []
     await open_wallets(services.engine)
-    event.listen(services.store.writer, "commit", commits.append)
+    monkeypatch.setattr(
+        "storage.store.commit_group", lambda *given: commits.append(given[0]) or commit_group(*given)
+    )
     changes = []
 
     async def hold(change):
@@ -92,7 +95,7 @@ async def test_moves_that_arrive_together_share_one_commit_and_a_refused_one_fai
         await give(services.engine, "p0", "p1", 900)  # Affordable only after the gifts before it.
     results = await asyncio.gather(*map(services.store.commit, changes), return_exceptions=True)
 
-    assert len(commits) == 1
+    assert commits == [changes]
     assert [type(result) for result in results] == [*[type(None)] * 4, Refusal, *[type(None)] * 5]
     assert await services.store.read(Balance(ledger.wallet("h", "p1"))) == 900
 

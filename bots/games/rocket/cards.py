@@ -101,8 +101,9 @@ def load_preview(
 def sealed_receipt(view: RaceView, player: str) -> Card:
     """The answer to sealing a load, short enough for a Telegram alert."""
     if not is_running(view):
-        card = race_card(view)
-        return replace(card, alert=card.summary, quiet=bool(view["channel"])).about(view)
+        card, is_told = race_card(view), bool(view["channel"])
+        picture = None if is_told else card.picture  # The button need not spin for what the channel gets.
+        return replace(card, alert=card.summary, quiet=is_told, picture=picture).about(view)
     if view["load"] is None:
         return Card([msg("You are no longer in this race.")]).about(view)
     lines = loads.sealed_lines(mission_of(view), view["load"])

@@ -1,15 +1,15 @@
 """The pictures of a race and its stages, at twice a phone's width, so text is rarely under 22 pixels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import pairwise
+from typing import NamedTuple
 
 from PIL import Image
 
 from bots.api import Text, Words, chips, msg
 from bots.api.drawing import (
-    CLEAR,
     INK,
     NARROW,
     SEAT_COLOURS,
@@ -17,6 +17,7 @@ from bots.api.drawing import (
     Colour,
     Label,
     Palette,
+    Sheet,
     Style,
     badge,
     drawable_name,
@@ -45,13 +46,8 @@ MAROON: Colour = (92, 16, 36)
 
 def draw_flight(view: RaceView, words: Words) -> bytes:
     """A finished race as a PNG."""
-    return _palette(view["mission"]["weather"]).encode(paint_flight(view, words))
-
-
-def paint_flight(view: RaceView, words: Words) -> Image.Image:
-    """A finished race in full colour."""
     mission, result = view["mission"], result_of(view)
-    painter = _Painter(scenery.sky(mission["weather"]).copy(), words)
+    painter = _Painter(mission["weather"], words)
     lanes = _lanes(painter, result["flights"], result["winner"])
     winner = next((lane for lane in lanes if lane.won), None)
 
@@ -71,13 +67,13 @@ def paint_flight(view: RaceView, words: Words) -> Image.Image:
         lane.draw_load(mission_of(view))
         if tied:
             lane.draw_photo_finish()
-    return painter.canvas
+    return painter.sheet.png()
 
 
 def draw_stage(view: RaceView, flown: int, words: Words) -> bytes:
     """A race after so many stages, as a PNG. It shows nothing of what came later."""
     weather, flights = view["mission"]["weather"], result_of(view)["flights"]
-    painter = _Painter(scenery.sky(weather).copy(), words)
+    painter = _Painter(weather, words)
     heading = msg("Stage {number}", number=flown) if flown else msg("The loads")
     painter.row(WIDTH / 2, 42, WHITE, painter.label(heading, WIDTH - 100, 46))
     _draw_landmark(painter, weather, _lanes(painter, [{**each, "stages": []} for each in flights]))
@@ -87,15 +83,17 @@ def draw_stage(view: RaceView, flown: int, words: Words) -> bytes:
         lane.draw_pilot()
         lane.draw_climb(has_launched=flown > 0)
         lane.draw_load(mission_of(view))
-    return _palette(weather).encode(painter.canvas)
+    return painter.sheet.png()
 
 
-@dataclass(frozen=True, slots=True)
 class _Painter:
-    """The canvas, with the reader's wording for what is written on it."""
+    """A sheet with the sky on it, and the reader's wording for what is written there."""
 
-    canvas: Image.Image
-    words: Words
+    def __init__(self, weather: int, words: Words) -> None:
+        self._backdrop = _backdrop(weather)
+        self.sheet = Sheet(self._backdrop.palette, self._backdrop.sky.size, INK)
+        self.sheet.show(self._backdrop.sky, 0)
+        self.words = words
 
     def label(self, text: Text, width: float, size: int, smallest: int = 18, *, wrap: bool = False) -> Label:
         return fit(wording(self.words, text), width, size, smallest, wrap=wrap)
@@ -104,7 +102,8 @@ class _Painter:
         return drawable_name(self.words.names.get(flight["addr"], ""))
 
     def stamp(self, sprite: Image.Image, x: float, y: float) -> None:
-        stamp(self.canvas, sprite, x, y)
+        """Onto the sky, whatever is under its middle."""
+        self.sheet.stamp(sprite, x, y, self._backdrop.shades[int(y)])
 
     def row(
         self, x: float, y: float, colour: Colour, *parts: Image.Image | Label, align: float = 0.5
@@ -114,9 +113,9 @@ class _Painter:
         x -= (sum(part.width + gap for part in parts) - gap) * align
         for part in parts:
             if isinstance(part, Label):
-                part.draw(self.canvas, x + part.width / 2, y, colour)
+                self.sheet.write(part, x + part.width / 2, y, colour)
             else:
-                self.stamp(part, x + part.width / 2, y)
+                self.sheet.stamp(part, x + part.width / 2, y)
             x += part.width + gap
 
 
@@ -143,11 +142,11 @@ class _Lane:
         # In pieces, since pasting the frame's empty middle would cost more than the rest of the lane.
         reach, border, radius = self.room // 2 + 8, 3, 18
         top, bottom = HEADER + 6 + radius, GROUND + 100 - radius
-        ends = plate(2 * reach, 2 * radius + 2, radius, CLEAR, GOLD, border)
-        self.painter.stamp(ends.crop((0, 0, ends.width, radius)), self.x, top - radius / 2)
-        self.painter.stamp(ends.crop((0, radius + 2, *ends.size)), self.x, bottom + radius / 2)
+        upper, lower = sprites.frame_ends(2 * reach, radius, border)
+        self.painter.stamp(upper, self.x, top - radius / 2)
+        self.painter.stamp(lower, self.x, bottom + radius / 2)
         for left in (self.x - reach, self.x + reach - border):
-            self.painter.canvas.paste(GOLD, (left, top, left + border, bottom))
+            self.painter.sheet.fill(GOLD, (left, top, left + border, bottom))
         self.painter.stamp(sprites.halo(), self.x, ROCKET_Y - 6)
 
     def draw_pilot(self) -> None:
@@ -254,7 +253,7 @@ def _red_glow() -> Image.Image:
 
 
 def _draw_all_lost(painter: _Painter) -> None:
-    painter.stamp(_red_glow(), WIDTH / 2, ORBIT / 2)
+    painter.sheet.blend(_red_glow(), WIDTH / 2, ORBIT / 2)
     painter.row(
         WIDTH / 2, 42, WHITE, icon("warning", 46), painter.label(msg("All rockets lost"), WIDTH - 100, 46)
     )
@@ -302,11 +301,24 @@ def _draw_stage_names(painter: _Painter) -> None:
         (msg("Stage {number}", number=stage), stage_top(stage) + STAGE_HEIGHT // 2) for stage in (1, 2, 3)
     ]
     for text, y in [*bands, (msg("Orbit"), ROCKET_Y)]:
-        painter.label(text, 128, 24, 16).draw(painter.canvas, 20, y, PALE, upward=True)
+        painter.sheet.write(painter.label(text, 128, 24, 16), 20, y, PALE, upward=True)
+
+
+class _Backdrop(NamedTuple):
+    palette: Palette
+    sky: Image.Image  # In the palette.
+    shades: Sequence[Colour]  # The mean colour at each height.
 
 
 @cache
-def _palette(weather: int) -> Palette:
+def _backdrop(weather: int) -> _Backdrop:
+    sky = scenery.sky(weather)
+    palette, means = _palette(weather, sky), sky.resize((1, sky.height), Image.Resampling.BOX).tobytes()
+    shades = [tuple(means[3 * y : 3 * y + 3]) for y in range(sky.height)]
+    return _Backdrop(palette, palette.index(sky), shades)
+
+
+def _palette(weather: int, sky: Image.Image) -> Palette:
     """The 256 colours for one weather.
 
     Flat colours exactly, the ramps that smooth the letters, and the best of the sky and the sprites.
@@ -319,7 +331,7 @@ def _palette(weather: int) -> Palette:
     red_glow = [mix(MAROON, SPACE, step / 16) for step in range(1, 16)]
 
     glow = [mix(SPACE, GOLD, step / 12) for step in range(1, 12)]
-    skies = main_colours(scenery.sky(weather).resize((12, scenery.HEIGHT), Image.Resampling.NEAREST), 112)
+    skies = main_colours(sky.resize((12, scenery.HEIGHT), Image.Resampling.NEAREST), 112)
 
     sheet = Image.new("RGB", (800, 400), scenery.CLIMATES[weather].high)
     for seat in range(len(SEAT_COLOURS)):
@@ -332,9 +344,8 @@ def _palette(weather: int) -> Palette:
     return Palette([*chosen, *main_colours(sheet, 256 - len(chosen))])
 
 
-def _warm_up(weather: int) -> None:
-    """Make the sky, the sprites and the palette, which are most of a first picture's time."""
-    _palette(weather).index(scenery.sky(weather))
-
-
-WARM_UPS = [partial(_warm_up, weather) for weather in range(len(WEATHER))]
+# These are most of a first picture's time.
+WARM_UPS: list[Callable[[], object]] = [
+    *(partial(_backdrop, weather) for weather in range(len(WEATHER))),
+    *(partial(sprites.wreck, seat, cause) for seat in range(len(SEAT_COLOURS)) for cause in HAZARDS),
+]

@@ -185,7 +185,6 @@ def _land_and_bands(climate: Climate) -> Image.Image:
     return sketch.finish()
 
 
-@cache
 def sky(weather: int) -> Image.Image:
     climate = CLIMATES[weather]
     stops = [

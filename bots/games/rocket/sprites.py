@@ -35,6 +35,13 @@ def plate(
     return _stretch(wide, height)
 
 
+@cache
+def frame_ends(width: int, radius: int, border: int) -> tuple[Image.Image, Image.Image]:
+    """The top and the bottom of the winner's frame."""
+    ends = plate(width, 2 * radius + 2, radius, CLEAR, GOLD, border)
+    return ends.crop((0, 0, width, radius)), ends.crop((0, radius + 2, *ends.size))
+
+
 def _stretch(sprite: Image.Image, height: int) -> Image.Image:
     """Makes a sprite taller by repeating its middle row."""
     middle = sprite.height // 2

@@ -28,7 +28,6 @@ from bots.games.showdown.pictures import draw_plan
 from bots.games.showdown.tutorial import Lesson
 from core.games.showdown import sundown, views
 from core.games.showdown.presets import TIMED_SHOTS
-from core.games.showdown.preview import preview_plan
 from core.games.showdown.rule_data import PLAN
 from core.games.showdown.sheets import CharacterSheet
 from core.games.showdown.views import FightView
@@ -175,17 +174,11 @@ def sundown_warning(draft: Draft, end: CharacterSheet) -> list[Text]:
 
 def labels(view: FightView, draft: Draft) -> list[Text]:
     """Each of a draft's actions in plain words."""
-    actions = draft.preview().actions
-    entries = draft.actions
-    ends = [index for index, action in enumerate(entries) if action.code != "strength"]
-    befores = [
-        preview_plan(draft.street, draft.seat, entries[:start]).sheet
-        for start in (0, *(end + 1 for end in ends))
-    ]
+    ends = [index + 1 for index, action in enumerate(draft.actions) if action.code != "strength"]
     naming = offers.by_name(view, LABEL_NAME)
     return [
-        offers.describe(previewed, before, naming)
-        for previewed, before in zip(actions, befores, strict=False)
+        offers.describe(previewed, draft.preview(start).sheet, naming)
+        for previewed, start in zip(draft.preview().actions, (0, *ends), strict=False)
     ]
 
 

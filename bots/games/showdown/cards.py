@@ -79,6 +79,7 @@ def turn_buttons(view: FightView, seats: Sequence[int]) -> list[list[Button]]:
             "showdown preset",
             {"match": view["id"], "turn": view["turn"], "preset": name},
             offered_if=lambda settings: any(name in fitting_presets(view, seat) for seat in seats),
+            is_slow_to_offer=True,
         )
 
     return [[plan_button(view)], *(list(map(preset, row)) for row in PRESET_ROWS)] if seats else []

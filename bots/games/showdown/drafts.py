@@ -1,7 +1,7 @@
 """A plan being built: its steps, the cards that they get, and where it waits in between."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product, takewhile
 from threading import Lock
 
@@ -28,6 +28,7 @@ class Draft:
     street: Street
     seat: int
     steps: tuple[str, ...] = ()
+    _previews: dict[plans.Plan, Preview] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def adding(self, *steps: str) -> "Draft":
         return Draft(self.street, self.seat, (*self.steps, *steps))
@@ -74,8 +75,12 @@ class Draft:
     def slots_free(self) -> int:
         return plans.budget(self.street.sheets[self.seat]) - sum(action.cost for action in self.actions)
 
-    def preview(self) -> Preview:
-        return preview_plan(self.street, self.seat, self.actions)
+    def preview(self, entries: int | None = None) -> Preview:
+        """Of the whole, or of its first so many entries. A card asks for each several times."""
+        plan = self.actions[:entries]
+        if plan not in self._previews:
+            self._previews[plan] = preview_plan(self.street, self.seat, plan)
+        return self._previews[plan]
 
 
 def fitting_presets(view: FightView, seat: int) -> Mapping[str, str]:

@@ -106,8 +106,10 @@ async def quick_receipt(call: Call, outcome: Outcome) -> Card:
         FightView, {name: value for name, value in view.items() if name not in OwnFields.__optional_keys__}
     )
     sealed = next(event.read(Sealed) for event in outcome.events if event.name == "sealed")
+    draft = None
     if view["turn"] == sealed["turn"] and view["status"] == "playing":
-        plan = builder.labels(view, _draft(view, steps_of(view["ownPlan"]))) or [PRESETS["pass"]]
+        draft = _draft(view, steps_of(view["ownPlan"]))
+        plan = builder.labels(view, draft) or [PRESETS["pass"]]
         alert = msg("🔒 Sealed: {plan}.", plan=Joined(plan))
     else:
         alert = msg("🔒 Sealed. That was the last plan, so turn {turn} has been played.", turn=sealed["turn"])
@@ -115,7 +117,7 @@ async def quick_receipt(call: Call, outcome: Outcome) -> Card:
         card = await own_card(call, public, cards.turn_card(public, view["ownSeat"]))
         card = await _with_next_fight(call, card, view)
     else:
-        card = await _current_card(call, view)
+        card = await _current_card(call, view, sealed=draft)
     return replace(card, alert=alert, quiet=bool(view["channel"])).about(public)
 
 
@@ -148,7 +150,9 @@ async def _own_view(call: Call) -> FightView:
     return view
 
 
-async def _current_card(call: Call, view: FightView, note: Text | None = None) -> Card:
+async def _current_card(
+    call: Call, view: FightView, note: Text | None = None, sealed: Draft | None = None
+) -> Card:
     """The private card for wherever the caller now stands: planning, waiting or out."""
     if view["status"] != "playing" or view["players"][view["ownSeat"]]["status"] != "alive":
         return await _card_once_out(call, await fight_view(call, view["id"]))
@@ -163,7 +167,7 @@ async def _current_card(call: Call, view: FightView, note: Text | None = None) -
         formerly=[msg("Check again")],
     )
     buttons = [go_on, *await _next_fight(call, view["id"])]
-    return builder.sealed_card(view, _draft(view, steps_of(view["ownPlan"])), buttons)
+    return builder.sealed_card(view, sealed or _draft(view, steps_of(view["ownPlan"])), buttons)
 
 
 async def _builder_card(

@@ -14,6 +14,7 @@ from discord import app_commands
 from bots.app import App
 from bots.dispatch.requests import Audience, Pressed, Reply, Request, Role, Said, Slash, Upload, person
 from bots.dispatch.sending import MessageGone, PlatformError, Posted, Rejected
+from bots.dispatch.slowness import if_slow
 from bots.platforms.discord.failures import FAILURES, NotPermitted, translated
 from bots.platforms.discord.kept_pictures import KeptPictures
 from bots.platforms.discord.markup import Layout, body, edit_body, modal
@@ -97,16 +98,17 @@ class Interactions:
         if task := asyncio.current_task():
             self.answering.add(task)
         request = _request(interaction, people)
-        work = asyncio.create_task(self._app.dispatcher.handle(request, said))
         on_private = interaction.message is not None and (
             interaction.message.flags.ephemeral or not request.place
         )
-        done, _ = await asyncio.wait([work], timeout=DEFER_AFTER_SECONDS)
-        if not done:
-            # Private, as the answer may be a refusal. A private message is changed where it is.
+
+        async def defer() -> None:
+            """In private, as the answer may be a refusal. A private message is changed where it is."""
             with _answering(interaction):
                 await interaction.response.defer(ephemeral=True, thinking=not on_private)
-        reply = await work
+
+        async with if_slow(DEFER_AFTER_SECONDS, defer):
+            reply = await self._app.dispatcher.handle(request, said)
         with _answering(interaction):
             posted = await _send_somehow(interaction, reply, self._pictures, on_private=on_private)
             if posted and request.place:

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import discord
@@ -36,9 +37,15 @@ OUR_MARKUP = re.compile(r"[\\*_~`|<\[]|^[#>-]")
 def markdown(spans: Sequence[Span]) -> str:
     text, bold = "", False
     for span in spans:
-        text += "**" * (span.bold != bold) + _span(span)
-        bold = span.bold
+        if span.bold != bold:
+            text, bold = text + "**", span.bold
+        text += _own_words(span.text) if span.kind == "words" else _span(span)
     return text + "**" * bold
+
+
+@lru_cache(4096)
+def _own_words(text: str) -> str:
+    return OUR_MARKUP.sub(_escaped, text)
 
 
 def _span(span: Span) -> str:
@@ -55,9 +62,8 @@ def _span(span: Span) -> str:
             return f"<@&{span.value}>"
         case "code" if span.text.strip() and "`" not in span.text:
             return f"`{span.text}`"
-        case "words":
-            return OUR_MARKUP.sub(_escaped, span.text)
-    return discord.utils.escape_mentions(MARKUP.sub(_escaped, span.text))
+    text = MARKUP.sub(_escaped, span.text)
+    return discord.utils.escape_mentions(text) if "@" in text else text
 
 
 def _escaped(found: re.Match[str]) -> str:
@@ -114,8 +120,14 @@ def words(message: Message, layout: Layout) -> str:
     """The embed's description, or with no embed the whole content."""
     if layout.embed:
         return _fitted(message.lines, DESCRIPTION_LIMIT)
+    whole = _content(message.all_lines, message.footer)
+    if len(whole) <= CONTENT_LIMIT:
+        return whole
     limit = CONTENT_LIMIT - len(SMALL_PRINT) * len(message.footer)
-    lines, notes = fitted_with_footer(message, limit, lambda line: len(markdown(line)))
+    return _content(*fitted_with_footer(message, limit, lambda line: len(markdown(line))))
+
+
+def _content(lines: Sequence[Sequence[Span]], notes: Sequence[Sequence[Span]]) -> str:
     return "\n".join([*map(markdown, lines), *(SMALL_PRINT + markdown(note) for note in notes)])
 
 
@@ -156,4 +168,7 @@ def _view(message: Message) -> discord.ui.View:
 
 def _fitted(lines: Sequence[Sequence[Span]], limit: int) -> str:
     """Whole lines only, so that no markup is left open."""
+    whole = "\n".join(map(markdown, lines))
+    if len(whole) <= limit:
+        return whole
     return "\n".join(map(markdown, fitted(lines, limit, lambda line: len(markdown(line)))))

@@ -42,6 +42,7 @@ DISCORD = Platform(
     has_roles=True,
     has_private_answers=True,
     account_ids=ACCOUNT_IDS,
+    shows_data=False,
 )
 PUBLIC_THREAD: Final = 11
 SHARD_SHIFT = 22
@@ -215,7 +216,9 @@ class DiscordSender:
         """What the bot may not do in a channel, by what the gateway has told this worker, which is
         nothing for another worker's server.
         """
-        channel = None if place.is_private else self._client.get_channel(int(place.home or _room_id(place)))
+        # The client's own `get_channel` would search every server.
+        guild = None if place.is_private else self._client.get_guild(int(place.chat))
+        channel = guild and guild.get_channel(int(place.home or _room_id(place)))
         if not isinstance(channel, discord.TextChannel) or channel.guild.me is None:
             return False
         allowed = channel.permissions_for(channel.guild.me)

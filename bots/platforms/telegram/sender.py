@@ -36,6 +36,7 @@ TELEGRAM = Platform(
     mentions_at_once=5,
     has_private_answers=True,
     account_ids=ACCOUNT_IDS,
+    shows_data=False,
 )
 T = TypeVar("T")
 UPLOADS_KEPT = 2000

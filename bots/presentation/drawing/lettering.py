@@ -4,7 +4,7 @@ import math
 import re
 import threading
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -20,6 +20,9 @@ FULL, NARROW, NARROWEST = 100, 85, 70  # Places on the font's width axis.
 LEADING = 1.1
 LONGEST_NAME = 64
 NEVER_A_LETTER = "\U0010ffff"
+# Latin, Greek and Cyrillic letters and punctuation look the same whatever is beside them. So each is drawn
+# once and then copied, which is ten times quicker than FreeType, at the price of kerning.
+UNSHAPED = re.compile("[ -~\xa0-\u02ff\u0370-\u0482\u1e00-\u1eff\u2010-\u2027\u202f]*")
 
 # A FreeType face keeps the glyph it is working on, so only one thread may use the fonts at a time.
 _FONT_LOCK = threading.Lock()
@@ -37,10 +40,29 @@ def _font(style: Style) -> ImageFont.FreeTypeFont:
     return font
 
 
+def _pieces(text: str) -> Sequence[str]:
+    """Its letters, if they can be set one by one, or else the whole of it."""
+    return text if UNSHAPED.fullmatch(text) else [text]
+
+
 @lru_cache(maxsize=4096)
-def text_width(text: str, style: Style) -> float:
+def _advance(piece: str, style: Style) -> float:
     with _FONT_LOCK:
-        return _font(style).getlength(text)
+        return _font(style).getlength(piece)
+
+
+@lru_cache(maxsize=2048)
+def _ink(piece: str, style: Style) -> tuple[Image.Image, int, int]:
+    """A mask, and where its corner is from the start of its baseline."""
+    with _FONT_LOCK:
+        left, top, right, bottom = map(int, _font(style).getbbox(piece, anchor="ls"))
+        mask = Image.new("L", (right - left, bottom - top))
+        ImageDraw.Draw(mask).text((-left, -top), piece, 255, _font(style), "ls")
+    return mask, left, top
+
+
+def text_width(text: str, style: Style) -> float:
+    return sum([_advance(piece, style) for piece in _pieces(text)])
 
 
 @lru_cache(maxsize=4096)
@@ -55,9 +77,12 @@ def _render(lines: tuple[str, ...], style: Style) -> Image.Image:
     width = _widest(lines, style) + 4
     mask = Image.new("L", (width, step * (len(lines) - 1) + round(style.size * 1.5)))
     draw = ImageDraw.Draw(mask)
-    with _FONT_LOCK:
-        for row, line in enumerate(lines):
-            draw.text((width // 2, round(style.size * 1.1) + row * step), line, 255, _font(style), "ms")
+    for row, line in enumerate(lines):
+        x, y = (width - text_width(line, style)) / 2, round(style.size * 1.1) + row * step
+        for piece in _pieces(line):
+            ink, left, top = _ink(piece, style)
+            draw.bitmap((round(x) + left, y + top), ink, 255)
+            x += _advance(piece, style)
     return mask
 
 

@@ -1,13 +1,15 @@
 """Small PNGs, made quickly: choosing colours is the slow part, so a palette is chosen once and kept."""
 
-import io
+import struct
 import threading
-import zlib
 from collections.abc import Iterable
 
+from isal import isal_zlib
 from PIL import Image
 
 from bots.presentation.drawing.sketch import Colour
+
+SIGNATURE, PALETTED = b"\x89PNG\r\n\x1a\n", 3
 
 
 def main_colours(sample: Image.Image, count: int) -> list[Colour]:
@@ -50,6 +52,12 @@ class Palette:
 
     def encode(self, picture: Image.Image) -> bytes:
         """The picture as a PNG file, in these colours."""
-        file = io.BytesIO()
-        self.index(picture).save(file, "PNG", compress_level=zlib.Z_BEST_SPEED)
-        return file.getvalue()
+        # Pillow's own writer takes six times as long, as it cannot use this compressor.
+        header = struct.pack("!IIBBBBB", *picture.size, 8, PALETTED, 0, 0, 0)
+        rows = self.index(picture).crop((-1, 0, *picture.size)).tobytes()  # Each starts with 0: no filter.
+        chunks = {b"IHDR": header, b"PLTE": self._levels, b"IDAT": isal_zlib.compress(rows), b"IEND": b""}
+        return SIGNATURE + b"".join(_chunk(name + data) for name, data in chunks.items())
+
+
+def _chunk(named: bytes) -> bytes:
+    return struct.pack("!I", len(named) - 4) + named + struct.pack("!I", isal_zlib.crc32(named))

@@ -10,8 +10,6 @@ from bots.presentation.drawing.png import Palette
 from bots.presentation.drawing.sketch import Colour, stamp
 from core.frozen import frozen
 
-_ANY_INK = [0] + [255] * 255
-
 
 @frozen
 class _Sprite:
@@ -35,13 +33,16 @@ class Sheet:
         """Add a picture that is as wide as the sheet."""
         self.canvas.paste(self._palette.index(picture), (0, top))
 
-    def write(self, label: Label, x: float, y: float, colour: Colour) -> None:
+    def write(self, label: Label, x: float, y: float, colour: Colour, *, upward: bool = False) -> None:
         """Centred on a point."""
-        self._copy(*_lettered(self._palette, label, colour, self._ground(x, y)), x, y)
+        self._copy(*_lettered(self._palette, label, colour, self._ground(x, y), upward), x, y)
 
-    def stamp(self, sprite: Image.Image, x: float, y: float) -> None:
-        """Centred on a point. The sprite should come from a cache: it is known again by its identity."""
-        self._copy(*_stamped(self._palette, _Sprite(id(sprite), sprite), self._ground(x, y)), x, y)
+    def stamp(self, sprite: Image.Image, x: float, y: float, ground: Colour | None = None) -> None:
+        """Centred on a point. The sprite should come from a cache: it is known again by its identity.
+
+        Give the `ground` if its edges lie over another colour than its middle does.
+        """
+        self._copy(*_stamped(self._palette, _Sprite(id(sprite), sprite), ground or self._ground(x, y)), x, y)
 
     def blend(self, sprite: Image.Image, x: float, y: float) -> None:
         """A slower `stamp`, for a sprite that lies over more than one colour."""
@@ -64,12 +65,13 @@ class Sheet:
 
 @lru_cache(maxsize=1024)
 def _lettered(
-    palette: Palette, label: Label, colour: Colour, ground: Colour
+    palette: Palette, label: Label, colour: Colour, ground: Colour, upward: bool
 ) -> tuple[Image.Image, Image.Image]:
-    return _cut_out(palette, colour, label.mask, ground)
+    mask = label.mask.transpose(Image.Transpose.ROTATE_90) if upward else label.mask
+    return _cut_out(palette, colour, mask, ground)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=768)
 def _stamped(palette: Palette, sprite: _Sprite, ground: Colour) -> tuple[Image.Image, Image.Image]:
     return _cut_out(palette, sprite.image, sprite.image.getchannel("A"), ground)
 
@@ -77,7 +79,7 @@ def _stamped(palette: Palette, sprite: _Sprite, ground: Colour) -> tuple[Image.I
 def _cut_out(
     palette: Palette, source: Image.Image | Colour, mask: Image.Image, ground: Colour
 ) -> tuple[Image.Image, Image.Image]:
-    """The picture in the palette, and which of its pixels to copy."""
+    """The picture in the palette, and which of its pixels to copy: those with any ink."""
     picture = Image.new("RGB", mask.size, ground)
     picture.paste(source, mask=mask)
-    return palette.index(picture), mask.point(_ANY_INK, "1")
+    return palette.index(picture), Image.frombytes("1", mask.size, mask.tobytes(), "raw", "1;8")

@@ -77,7 +77,8 @@ class Mission:
         """The chance that the load reaches orbit."""
         if load.fuel < self.fuel_needed(load):
             return Fraction(0)
-        return prod((Fraction(100 - hazard.percent, 100) for hazard in self.hazards(load)), start=Fraction(1))
+        percents = [100 - hazard.percent for hazard in self.hazards(load)]
+        return Fraction(prod(percents), 100 ** len(percents))
 
     def score(self, load: Load) -> int:
         """What the load scores if it survives."""

@@ -103,10 +103,10 @@ async def test_a_card_sent_just_before_a_crash_is_not_posted_twice_or_left_stale
     await ana.slash(server.room, "rocket new")
     run = store.run
 
-    async def crash_before_settling(write):
+    async def crash_before_settling(write, **how):
         if isinstance(write, Settle):
             raise StorageDown
-        return await run(write)
+        return await run(write, **how)
 
     with monkeypatch.context() as patch:
         patch.setattr(store, "run", crash_before_settling)

@@ -1,16 +1,19 @@
 import io
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
+from unittest.mock import patch
 
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
 from bots.games.rocket import picture, scenery, sprites
 from bots.games.rocket.names import HAZARDS, WEATHER
-from bots.games.rocket.picture import draw_flight, paint_flight
+from bots.games.rocket.picture import draw_flight
 from bots.presentation.drawing import lettering
 from bots.presentation.drawing.lettering import Label, can_draw, drawable_name, fit, wording
 from bots.presentation.drawing.seats import badge
+from bots.presentation.drawing.sheet import Sheet
+from bots.presentation.drawing.sketch import stamp
 from bots.presentation.text import Sentence, Words, msg
 
 WORDS = Words(names={"p0": "Ada", "p1": "Grace", "p2": "Linus", "p3": "Мария"})
@@ -75,28 +78,49 @@ class Reworded(Words):
 @pytest.fixture
 def written(monkeypatch):
     """Paints a race and gives each label's text with the box it fills."""
-    for seat in range(4):
-        for size in (38, 48):
-            badge(seat, size, "")  # Drawn now, so that their empty marks are not taken for labels.
     labels = []
-    draw = Label.draw
+    write = Sheet.write
 
-    def record(label, canvas, x, y, colour, *, upward=False):
+    def record(sheet, label, x, y, colour, *, upward=False):
         width, height = (label.height, label.width) if upward else (label.width, label.height)
         labels.append((" ".join(label.lines), (x - width / 2, y - height / 2, x + width / 2, y + height / 2)))
-        draw(label, canvas, x, y, colour, upward=upward)
+        write(sheet, label, x, y, colour, upward=upward)
 
     def paint(view, words=WORDS):
         labels.clear()
-        paint_flight(view, words)
+        draw_flight(view, words)
         return list(labels)
 
-    monkeypatch.setattr(Label, "draw", record)
+    monkeypatch.setattr(Sheet, "write", record)
     return paint
 
 
 def texts(labels):
     return [text for text, _ in labels]
+
+
+def opened(png):
+    return Image.open(io.BytesIO(png)).convert("RGB")
+
+
+def in_full_colour(view):
+    canvas = scenery.sky(view["mission"]["weather"])
+
+    class FullColour(Sheet):
+        def fill(self, colour, box):
+            canvas.paste(colour, box)
+
+        def write(self, label, *where, **how):
+            label.draw(canvas, *where, **how)
+
+        def stamp(self, sprite, x, y, ground=None):
+            stamp(canvas, sprite, x, y)
+
+        blend = stamp
+
+    with patch.object(picture, "Sheet", FullColour):
+        draw_flight(view, WORDS)
+    return canvas
 
 
 @pytest.mark.parametrize("weather", range(6))
@@ -107,7 +131,7 @@ def test_the_png_is_small_and_true_to_the_full_colour_picture(weather):
         shown = Image.open(io.BytesIO(png))
         assert (shown.format, shown.size) == ("PNG", (scenery.WIDTH, scenery.HEIGHT))
         assert len(png) < 100_000
-        error = ImageChops.difference(shown.convert("RGB"), paint_flight(view, WORDS))
+        error = ImageChops.difference(shown.convert("RGB"), in_full_colour(view))
         assert max(ImageStat.Stat(error).mean) < 3
 
 
@@ -140,7 +164,7 @@ def test_the_cause_is_named_in_the_stage_and_lane_of_the_loss(written, cause, st
 
 @pytest.mark.parametrize("winner", [0, 1])
 def test_only_the_winners_score_is_on_gold(winner):
-    canvas = paint_flight(race(flight(winner, 3000), flight(1 - winner, 1500)), WORDS)
+    canvas = opened(draw_flight(race(flight(winner, 3000), flight(1 - winner, 1500)), WORDS))
     for seat, x in enumerate((110, 446)):
         assert (canvas.getpixel((x, picture.SCORE_Y)) == sprites.GOLD) == (seat == winner)
 

@@ -1,0 +1,16 @@
+"""The bot goes on from a state as it was committed. Here, each must also be the same once it is read back."""
+
+from core.engine.journal import Codec
+
+
+def install(patch):
+    committed = Codec.committed
+
+    def checked(codec, stored, snapshot):
+        kept = committed(codec, stored, snapshot)
+        read = codec.decode(stored)
+        if read.machine is kept.machine:
+            assert read == kept, (read.state, kept.state)
+        return kept
+
+    patch.setattr(Codec, "committed", checked)
