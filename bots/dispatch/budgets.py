@@ -1,6 +1,7 @@
 """What the bot may still send to a platform, counted across all workers."""
 
 import asyncio
+import math
 from collections.abc import Sequence
 
 from bots.dispatch.services import Services
@@ -10,6 +11,7 @@ from core.store.writes import Spend
 
 UNLIMITED = 1_000_000
 SQL_DOWN_SECONDS = 1
+ROOM_SHARE, ROOM_SECONDS = 0.2, 30  # What is left for awaited uses, and for how long after the last one.
 
 
 async def spend(services: Services, limits: Sequence[Limit], *, urgent: bool = False) -> float:
@@ -33,29 +35,38 @@ async def spend(services: Services, limits: Sequence[Limit], *, urgent: bool = F
 
 
 class RateQueue:
-    """Waits for turns under one limit, first come first served. Only the first in line asks the store."""
+    """Waits for turns under one limit, first come first served. Only the first in line asks the store.
+
+    Uses that a player waits for have a line of their own. While there are any, the rest leave them room.
+    """
 
     def __init__(self, services: Services, limit: Limit) -> None:
         self._limit = limit
         self._services = services
-        self._front = asyncio.Lock()
+        self._fronts = {False: asyncio.Lock(), True: asyncio.Lock()}
+        self._last_awaited = -math.inf
 
-    async def take_turn(self) -> float:
+    async def take_turn(self, *, is_awaited: bool = False) -> float:
         """Returns when it began. The window must be so short that Redis alone will do while SQL is down."""
-        clock = self._services.clock
+        clock, front = self._services.clock, self._fronts[is_awaited]
         asked_at, wait = clock.now(), 0.0
-        if not self._front.locked() and not (wait := await self._ask()):
+        if is_awaited:
+            self._last_awaited = asked_at
+        if not front.locked() and not (wait := await self._ask(is_awaited)):
             return asked_at
-        async with self._front:
+        async with front:
             while True:
                 if (left := asked_at + wait - clock.now()) > 0:
                     await clock.sleep(left)
                 asked_at = clock.now()
-                if not (wait := await self._ask()):
+                if not (wait := await self._ask(is_awaited)):
                     return asked_at
 
-    async def _ask(self) -> float:
-        return await spend(self._services, [self._limit], urgent=True)
+    async def _ask(self, is_awaited: bool) -> float:
+        limit = self._limit
+        if not is_awaited and abs(self._services.clock.now() - self._last_awaited) < ROOM_SECONDS:
+            limit = replace(limit, most=math.ceil(limit.most * (1 - ROOM_SHARE)))
+        return await spend(self._services, [limit], urgent=True)
 
 
 async def count_again(services: Services, limits: Sequence[Limit]) -> None:

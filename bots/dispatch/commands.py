@@ -100,7 +100,9 @@ class Commands:
 
     def typed(self, name: str) -> Command | None:
         """The command that people mean by this name, which may be another word for it."""
-        found = (self.get(each) for each in (name, *ALIASES.meanings(name)))
+        if (named := self.get(name)) and not named.hidden:
+            return named
+        found = map(self.get, ALIASES.meanings(name))
         return next((command for command in found if command and not command.hidden), None)
 
     def in_group(self, group: str) -> list[Command]:

@@ -20,6 +20,7 @@ AMOUNT = re.compile(
     r"(?P<sign>[+-]?)(?!0[0-9])(?P<number>[0-9](?:[0-9,. ']*[0-9])?)"
     r"(?:e\+?(?P<power>[0-9]{1,2}))? ?(?P<words>[^\W\d]\D*)?"
 )
+BARE_AMOUNT = re.compile("[1-9][0-9]{0,17}")  # Nearly all are, and need none of the rest.
 GROUPED = re.compile(r"[1-9][0-9]{0,2}(?P<mark>[,. '])[0-9]{3}(?:(?P=mark)[0-9]{3})*")
 DECIMAL = re.compile(r"[0-9]+(?:[.,][0-9]+)?")
 PERCENT = re.compile(r"([0-9]{1,3}(?:[.,][0-9]{1,2})?) ?%")
@@ -74,6 +75,8 @@ def parse_amount(text: str, language: str = ENGLISH) -> int | None:
 
 def amount_readings(text: str, language: str = ENGLISH) -> list[Fraction]:
     """Every number that an amount could mean to a reader of this language, smallest first."""
+    if BARE_AMOUNT.fullmatch(text):
+        return [Fraction(int(text))]
     found = AMOUNT.fullmatch(plain(text))
     if found is None:
         return []
@@ -145,5 +148,7 @@ def _spelt_duration(text: str) -> int | None:
 
 def plain(text: str) -> str:
     """A phone turns two spaces into a full stop, and some keyboards have digits of their own width."""
-    letters = (unicodedata.normalize("NFKC", each) if each.isdecimal() else each for each in text.lower())
-    return " ".join("".join(letters).translate(LOOKALIKES).split()).removesuffix(".")
+    if not text.isascii():
+        letters = (unicodedata.normalize("NFKC", each) if each.isdecimal() else each for each in text)
+        text = "".join(letters).translate(LOOKALIKES)
+    return " ".join(text.lower().split()).removesuffix(".")

@@ -119,7 +119,7 @@ class Codec:
         self.registry = registry
         self._vault = vault
         # A command looks at its match several times. States are never changed, so they can be shared.
-        self._kept: LRUCache[Ref, tuple[Stored, Snapshot]] = LRUCache(
+        self._kept: LRUCache[str, tuple[Stored, Snapshot]] = LRUCache(
             KEPT_BYTES, lambda kept: len(kept[0].blob) + ENTRY_BYTES
         )
 
@@ -139,7 +139,7 @@ class Codec:
 
     def snapshot(self, stored: Stored) -> Snapshot:
         """For the event loop's thread alone."""
-        kept = self._kept.get(stored.ref)
+        kept = self._kept.get(str(stored.ref))
         return kept[1] if kept and kept[0] == stored else self._keep(stored, self.decode(stored))
 
     def committed(self, stored: Stored, snapshot: Snapshot) -> Snapshot:
@@ -148,7 +148,7 @@ class Codec:
 
     def _keep(self, stored: Stored, snapshot: Snapshot) -> Snapshot:
         if len(stored.blob) <= LARGEST_KEPT:
-            self._kept[stored.ref] = stored, snapshot
+            self._kept[str(stored.ref)] = stored, snapshot
         return snapshot
 
     def decode(self, stored: Stored) -> Snapshot:

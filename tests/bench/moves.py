@@ -33,13 +33,18 @@ def copy_of(path, name):
 
 
 async def ours(settings):
-    """The rate, a copy of the store from before the moves, and the changes that they made."""
+    """The rate; then, of as many more moves, a copy of the store from before them and their changes.
+
+    Those are not the ones timed, since keeping every change gives the garbage collector more to do.
+    """
     async with crowd(settings) as people:
         players, changes = await people.seat(PLAYERS), []
         await rate(players, 5)
+        own = await rate(players, MOVES_EACH)
         before = copy_of(settings.folder / "playhall.db", "before.db")
         people.app.services.engine.on_commit.append(changes.append)
-        return await rate(players, MOVES_EACH), before, changes
+        await rate(players, MOVES_EACH)
+        return own, before, changes
 
 
 async def plain(path, changes):

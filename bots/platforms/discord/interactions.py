@@ -18,6 +18,7 @@ from bots.dispatch.slowness import if_slow
 from bots.platforms.discord.failures import FAILURES, NotPermitted, translated
 from bots.platforms.discord.kept_pictures import KeptPictures
 from bots.platforms.discord.markup import Layout, body, edit_body, modal
+from bots.platforms.discord.pacing import ahead_of_deliveries
 from bots.platforms.discord.sender import DISCORD, PLATFORM, place_of
 from bots.platforms.discord.tree import MAX_CHOICES
 from bots.presentation.messages import Message, split_channel, without_files
@@ -235,7 +236,8 @@ async def _role_from_afar(interaction: discord.Interaction, place: Place) -> Rol
     """A button in a DM is good only while its player is still in the server."""
     try:
         async with asyncio.timeout(MEMBER_SECONDS):
-            await interaction.client.http.get_member(place.chat, interaction.user.id)
+            with ahead_of_deliveries():
+                await interaction.client.http.get_member(place.chat, interaction.user.id)
     except (discord.NotFound, discord.Forbidden):
         return Role.OUTSIDER
     except FAILURES:

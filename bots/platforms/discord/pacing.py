@@ -7,6 +7,9 @@ that it goes back to the outbox, and any call can be cancelled.
 
 import asyncio
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import aiohttp
@@ -25,6 +28,17 @@ UNHEADED_LIMIT_SECONDS = 60
 PATIENCE_SECONDS = 10  # For routes of no one chat, such as those that logging in needs.
 SIDE_BY_SIDE = 5
 AT_ONCE = 1e-9  # discord.py raises for a 429 that asks for a longer wait. It takes 0 for "never".
+_IS_AWAITED = ContextVar("is_awaited", default=False)
+
+
+@contextmanager
+def ahead_of_deliveries() -> Iterator[None]:
+    """For requests that a button is spinning for."""
+    before = _IS_AWAITED.set(True)
+    try:
+        yield
+    finally:
+        _IS_AWAITED.reset(before)
 
 
 class Bucket:
@@ -86,7 +100,7 @@ def paced_requests(services: Services) -> aiohttp.TraceConfig:
         if "Authorization" in request.headers and not EXEMPT.search(request.url.path):
             if (wait := paused_until - services.clock.now()) > 0:
                 raise discord.RateLimited(wait)
-            await queue.take_turn()
+            await queue.take_turn(is_awaited=_IS_AWAITED.get())
 
     async def note_pause(_session: object, _context: object, request: aiohttp.TraceRequestEndParams) -> None:
         nonlocal paused_until

@@ -30,3 +30,13 @@ def test_an_allowance_may_be_overdrawn_and_saves_up_no_more_than_its_burst():
     assert [allowance.seconds_to_wait(now) for now in (1000, 1015, 1020)] == [20, 5, 0]
     allowance.charge(4, now=9000)
     assert allowance.seconds_to_wait(9000) == 10
+
+
+async def test_a_use_that_a_player_waits_for_finds_room_that_the_rest_have_left(console):
+    start, queue = console.clock.now(), RateQueue(console.app.services, Limit("calls", 10, 5))
+    kinds = [True, *[False] * 7, True, True, False]
+    turns = [await queue.take_turn(is_awaited=each) - start for each in kinds]
+    assert turns == [*[0] * 10, 5]
+    assert [await queue.take_turn() - start for _ in range(8)] == [*[5] * 7, 10]
+    console.clock.advance(60)
+    assert len({await queue.take_turn() for _ in range(10)}) == 1

@@ -2,8 +2,9 @@ import io
 import random
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
+from bots.presentation.drawing import lettering
 from bots.presentation.drawing.lettering import Label, Style, wording
 from bots.presentation.drawing.png import Palette
 from bots.presentation.drawing.seats import badge
@@ -45,3 +46,13 @@ def test_a_sheet_looks_like_a_picture_drawn_in_full_colour():
 def test_remembered_wording_is_kept_apart_by_language(text):
     for words in Words("en"), Words("de"), Words("en"):
         assert wording(words, text) == words.plain(text)
+
+
+@pytest.mark.parametrize("text", ["Zoë wins!", "1\u202f000 · Ёж", "jÅ…"])
+def test_letters_set_one_by_one_have_the_ink_and_width_of_a_whole_line(text):
+    font = lettering._font(Style(30))
+    whole = Image.new("L", (400, 80))
+    ImageDraw.Draw(whole).text((10, 10), text, 255, font)
+    label = Label((text,), Style(30))
+    assert sum(label.mask.tobytes()) == pytest.approx(sum(whole.tobytes()), rel=0.02)
+    assert label.width == pytest.approx(font.getlength(text), abs=4)
