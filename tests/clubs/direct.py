@@ -13,7 +13,8 @@ from core.store.port import StorageDown
 from .club import Club
 
 KEYS = count()
-PLATFORMS = {each.name: each for each in (CONSOLE, DISCORD, TELEGRAM)}
+# Tests read the names in a view, which no chat shows.
+PLATFORMS = {each.name: replace(each, shows_data=True) for each in (CONSOLE, DISCORD, TELEGRAM)}
 
 
 def code_in(seen):

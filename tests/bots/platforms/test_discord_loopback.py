@@ -12,6 +12,7 @@ from sqlalchemy import select
 
 from bots.app import open_app
 from bots.dispatch.requests import Request, Typed, person
+from bots.platforms.discord.sender import DISCORD
 from bots.platforms.discord.serving import serve_discord
 from bots.presentation.text import Words, msg
 from bots.settings.model import BadSettings, Settings
@@ -21,7 +22,6 @@ from core.store.directory import Place
 from core.store.port import StorageDown
 from core.store.writes import BreakLeases, Settle
 from storage.sql import tables
-from tests.bots.platforms.test_one_platform_away import DISCORD
 from tests.fakes.discord import DiscordServer
 from tests.slow_answers import defer_every_answer
 from tests.waiting import eventually

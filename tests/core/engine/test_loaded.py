@@ -30,7 +30,7 @@ async def award(engine, badge):
 
 async def test_a_press_loads_its_match_once(console, loads):
     ana, ben = console.members("ana", "ben")
-    match = (await ana.says("/rocket new")).match
+    match = (await ana.says("/rocket new")).data["id"]
     await ben.balance()
     loads.clear()
     seen = []
