@@ -1,5 +1,6 @@
 """Bugs to plant in the product, to show that the simulation can fail."""
 
+import asyncio
 from dataclasses import replace
 
 from bots.background.delivery import Delivery
@@ -12,6 +13,17 @@ from storage.sql.tables import accounts
 
 def no_idempotency_key(monkeypatch):
     monkeypatch.setattr(Engine, "_receipts", lambda engine, keys, outcome: [])
+
+
+def showing_the_state_from_before_its_own_move(monkeypatch):
+    look = Engine._loaded
+
+    async def first_seen(engine, hall, ref):
+        snapshot = await look(engine, hall, ref)
+        return snapshot and seen.setdefault((asyncio.current_task(), ref), snapshot)
+
+    seen = {}
+    monkeypatch.setattr(Engine, "_loaded", first_seen)
 
 
 def trusting_stale_redis(monkeypatch):

@@ -54,6 +54,7 @@ def test_a_seed_replays_in_another_process():
     [
         (bugs.no_idempotency_key, {"request repeated": 0.5}, "requests: .* took effect"),
         (bugs.trusting_stale_redis, {"Redis write lost": 0.5}, "refused .* on revision|was dropped"),
+        (bugs.showing_the_state_from_before_its_own_move, {}, "requests: .* was shown as it was before"),
         (bugs.payout_outside_the_transaction, {}, "books: escrow.* holds"),
         (
             bugs.firing_without_the_timers_row,

@@ -46,7 +46,7 @@ class Worker:
     async def _serve(self):
         world = self.world
         async with open_app(world.settings, self, world.plugins) as app:
-            world.requests.watch(app.services.engine)
+            world.requests.watch(app)
             for platform in PLATFORMS:
                 app.announcer.add(FaultySender(platform, self))
                 app.heartbeats.watch(platform, lambda platform=platform: self._connections(platform))

@@ -1,3 +1,4 @@
+import asyncio
 from contextvars import ContextVar
 
 from core.machines.refusals import Refusal
@@ -9,7 +10,10 @@ UNDECIDED = ("try_again", "slow_down")
 
 
 class Requests(Promise):
-    """A confirmed request took effect once, a refused one never, and neither saw an old state."""
+    """A confirmed request took effect once, a refused one never, and neither saw an old state.
+
+    A state is old if it was replaced before the request or delivery began, or by a move of its own.
+    """
 
     def __init__(self, model):
         super().__init__(model)
@@ -17,9 +21,14 @@ class Requests(Promise):
         self._made = {}
         self._refused = {}
         self._spent = set()
+        # For each task that is answering or delivering: the revisions that others have since moved on from.
+        self._began_at = {}
 
-    def watch(self, engine):
+    def watch(self, app):
+        engine = app.services.engine
         submit, view = engine.submit, engine.view
+        app.dispatcher.handle = self._noting_its_start(app.dispatcher.handle)
+        app.announcer._attempt = self._noting_its_start(app.announcer._attempt)
 
         async def watched_submit(hall, ref, move, keys=None, **options):
             known = self.model.rev(ref)
@@ -37,12 +46,23 @@ class Requests(Promise):
             return outcome
 
         async def watched_view(hall, ref, viewer=None):
-            known = self.model.rev(ref)
+            known = self._began_at.get(asyncio.current_task(), {}).get(ref, self.model.rev(ref))
             seen = await view(hall, ref, viewer)
             self.require(not seen or seen["rev"] >= known, f"{ref} was shown as it was before {known}")
             return seen
 
         engine.submit, engine.view = watched_submit, watched_view
+
+    def _noting_its_start(self, work):
+        async def noted(*given):
+            task = asyncio.current_task()
+            self._began_at[task] = {}
+            try:
+                return await work(*given)
+            finally:
+                del self._began_at[task]
+
+        return noted
 
     def answered(self, request, reply):
         refusal = reply.message.refusal
@@ -53,9 +73,13 @@ class Requests(Promise):
             self.require(request.key not in self._made, f"{request.key} took effect, but was told {refusal}")
 
     def context(self, job):
-        return ASKING.get()
+        return ASKING.get(), asyncio.current_task()
 
-    def committed(self, change, request):
+    def committed(self, change, context):
+        request, maker = context or (None, None)
+        for task, revisions in self._began_at.items():
+            for row, _ in change.journal:
+                revisions[row.ref] = row.rev if task is maker else revisions.get(row.ref, row.rev - 1)
         first = change.journal[0][0] if change.journal else None
         if not (request and first and _is_players(first.ref, first.move, first.actor)):
             return
