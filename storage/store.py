@@ -12,6 +12,7 @@ from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, Operation
 
 from core.machines.machine import Ref
 from core.store.port import Change, InDoubt, Query, StorageDown, Stored, Write
+from core.store.writes import AdoptCard, Settle
 from storage.batching import Batcher
 from storage.repos import (  # noqa: F401 (they register handlers)
     absentees,
@@ -129,7 +130,7 @@ class SqlStore:
             return self._write_group(jobs)
         # Plain writes lock rows that moves need, and the other way round, so together they would deadlock
         # workers.
-        writes = sorted((job for job in jobs if isinstance(job, Write)), key=lambda job: type(job).__name__)
+        writes = sorted((job for job in jobs if isinstance(job, Write)), key=_locking_order)
         groups: list[Sequence[Job]] = [writes, [job for job in jobs if isinstance(job, Change)]]
         results: dict[int, Any] = {}
         for group in filter(None, groups):
@@ -172,6 +173,11 @@ class SqlStore:
             ):
                 raise StorageDown(str(error.orig)) from error
             raise
+
+
+def _locking_order(write: Write[Any]) -> str:
+    """By kind. The two that place a match's card keep the order that they came in."""
+    return (Settle if isinstance(write, AdoptCard) else type(write)).__name__
 
 
 def _are_quick(jobs: Sequence[Job]) -> bool:

@@ -165,18 +165,21 @@ def plain(spans: Sequence[Span]) -> str:
     return "".join([span.text for span in spans])
 
 
+_WRAPPERS = (Bold, Footnote)
+
+
 def whos_in(*texts: Text) -> list[Who]:
     """In the order that they are written."""
     found, left = [], list(texts[::-1])
     while left:
         text = left.pop()
-        if type(text) is Sentence:
+        if isinstance(text, Sentence):
             left += reversed([*text.values.values()]) if text.values else ()
-        elif type(text) is Who:
+        elif isinstance(text, Who):
             found.append(text)
-        elif type(text) is Joined:
+        elif isinstance(text, Joined):
             left += reversed(text.parts)
-        elif type(text) is Bold or type(text) is Footnote:
+        elif isinstance(text, _WRAPPERS):
             left.append(text.text)
     return found
 

@@ -43,6 +43,7 @@ class Badges:
 class BadgesMachine(Machine[Badges]):
     name = BADGES.kind
     state_type = Badges
+    reads_back_alike = True
 
     def apply(self, state: Badges | None, move: Move, context: Context) -> Step[Badges]:
         badges = state or Badges()

@@ -299,7 +299,9 @@ class Engine:
         known = loaded()
         for write, after in zip(change.writes, transaction.after.values(), strict=True):
             stored = write.stored
-            known[stored.hall, stored.ref] = self._codec.committed(stored, after)
+            known.pop((stored.hall, stored.ref), None)
+            if after.machine.reads_back_alike:
+                known[stored.hall, stored.ref] = self._codec.committed(stored, after)
             if after.is_live:
                 await self._live.put(stored)
             elif transaction.before[stored.ref].is_live:
@@ -313,6 +315,7 @@ class Engine:
         return [*receipts, Receipt(keys.once, blob, keys.once_expires)] if keys.once else receipts
 
     def _repeat(self, first: Repeated) -> Outcome:
+        forget_loaded()  # The first answer may have come since.
         return replace(self._codec.unpack(Outcome, first.outcome), repeat=True)
 
 

@@ -198,6 +198,9 @@ class Machine(ABC, Generic[S]):
     sealed: bool = False  # Whether its state and journal are encrypted.
     upgrades: bool = False
     has_record: bool = False  # Whether its journal can be published and checked, as a match's is.
+    # Whether its states are the same after JSON, and share nothing that anyone changes in place.
+    # One that has just been committed is then used as it is.
+    reads_back_alike: bool = False
 
     @abstractmethod
     def apply(self, state: S | None, move: Move, context: Context) -> Step[S]:

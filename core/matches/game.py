@@ -23,6 +23,7 @@ class Game(ABC, Generic[G]):
     name: str
     version: int = 1
     state_type: type[G]
+    reads_back_alike: bool = False  # As for a `Machine`. It only saves time.
     one_table_at_a_time: bool = False
     # At a tournament's tables: the options and times, the deadlines that make a no-show, and if four can sit.
     event_options: Mapping[str, int | str] = MappingProxyType({})

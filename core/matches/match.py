@@ -59,6 +59,7 @@ class MatchMachine(Machine[Match[G]]):
         self.rules = rules
         self.name = rules.name
         self.version = rules.version
+        self.reads_back_alike = rules.reads_back_alike
         generic: Any = Match
         self.state_type = generic[rules.state_type]
 

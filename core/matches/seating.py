@@ -1,9 +1,8 @@
 """The state that every table has, whatever its game."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from core.frozen import frozen
 from core.machines.machine import Notice
 
 Status: TypeAlias = Literal["waiting", "playing", "finished", "cancelled"]
@@ -14,13 +13,14 @@ def is_bot(player: str) -> bool:
     return player.startswith(BOT_PREFIX)
 
 
-@frozen
+# These are stored state that any game is handed, so they are guarded at run time, unlike `@frozen`.
+@dataclass(frozen=True, slots=True)
 class Seat:
     number: int
     player: str
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Sealed:
     """A secret choice, the hashes that came with it, and the hash that everyone may see."""
 
@@ -30,7 +30,7 @@ class Sealed:
     commit: str
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Round:
     """One round's commitment. `secret` is filled in when the round ends, and is public from then on."""
 
@@ -40,7 +40,7 @@ class Round:
     secret: str | None = None
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Countdown:
     """One turn's clock. While a player is away it stands still, and the deadline allows for that."""
 
@@ -50,7 +50,7 @@ class Countdown:
     stopped_until: int = 0
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Absence:
     """What a table knows of a player's time away, which is over once `until` has passed."""
 
@@ -60,7 +60,7 @@ class Absence:
     told: bool = False
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Booking:
     """A tournament's hold on a table. `lapses` counts passed deadlines, and `holds` pauses and resumes.
 
@@ -84,7 +84,7 @@ class Booking:
     away_limit: int | None = None  # The moment past which a player's time away may not hold it.
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Seating:
     """The part of a match's state that every game has.
 

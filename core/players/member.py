@@ -28,6 +28,7 @@ MOVES: Mapping[str, Callable[[Member, Move, Context], Step[Member]]] = {
 class MemberMachine(Machine[Member]):
     name = "member"
     state_type = Member
+    reads_back_alike = True
     upgrades = True
 
     def apply(self, state: Member | None, move: Move, context: Context) -> Step[Member]:

@@ -34,7 +34,6 @@ class SqliteOnLoop:
         self._writer = writer
         self._reader = reader
         self._kept: dict[Engine, Connection] = {}
-        self._is_committing = False
         self._resting_until = 0.0
         self._lone_reads = 0
         self._crowded_until = 0.0
@@ -52,7 +51,7 @@ class SqliteOnLoop:
 
     def read(self, ask: Callable[[Any, Connection], R], request: object) -> R:
         """Each of its statements sees the latest commit."""
-        began, engine = self._begin(), self._reader if self._is_committing else self._writer
+        began, engine = self._begin(), self._writer if self._writer in self._kept else self._reader
         try:
             return ask(request, self._kept.get(engine) or self._open(engine))
         except Exception as error:
@@ -78,12 +77,8 @@ class SqliteOnLoop:
             raise NeedsThread from error
         finally:
             self._rest_if_slow(began)
-        self._is_committing = True
         del self._kept[self._writer]  # It is the thread's until the commit is known to be through.
-        try:
-            await asyncio.get_running_loop().run_in_executor(self.write_thread, self._commit, connection)
-        finally:
-            self._is_committing = False
+        await asyncio.get_running_loop().run_in_executor(self.write_thread, self._commit, connection)
         self._kept[self._writer] = connection
         return result
 

@@ -3,7 +3,7 @@ import pickle
 
 import pytest
 
-from bots.api import Card
+from bots.api import Card, Seat
 from core.frozen import replace
 from core.machines.ledger import Transfer
 from core.machines.machine import Listing, Ref
@@ -35,3 +35,8 @@ def test_a_game_can_extend_a_public_class_as_a_frozen_dataclass():
     assert Scored(["Hello"], score=3).about({"id": "abc"}) == Scored(
         ["Hello"], data={"id": "abc"}, match="abc", score=3
     )
+
+
+def test_a_game_cannot_change_a_seat_in_place():
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        Seat(0, "ana").player = "ben"

@@ -1,4 +1,4 @@
-"""The bot goes on from a state as it was committed. Here, each must also be the same once it is read back."""
+"""Holds each machine that says it `reads_back_alike` to that, at every commit."""
 
 from core.engine.journal import Codec
 

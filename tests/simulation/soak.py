@@ -45,7 +45,10 @@ def main():
             for seed, run in zip(seeds, runs, strict=True):
                 if isinstance(run, str):
                     failed.append(seed)
-                    print(f'{run}Replay it with: make soak ARGS="--replay {seed} --each {options.each}"')
+                    print(
+                        f'{run}Replay it with: make soak ARGS="--replay {seed} --each {options.each}"',
+                        flush=True,
+                    )
                     continue
                 tally += run.tally
                 faults += run.faults

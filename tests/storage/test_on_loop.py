@@ -37,12 +37,17 @@ def read_on_loop(monkeypatch):
     return found
 
 
-async def test_another_processs_lock_holds_up_a_move_and_nothing_else(store, settings):
+async def test_another_processs_lock_holds_up_a_move_and_nothing_else(
+    store, settings, read_on_loop, monkeypatch
+):
+    monkeypatch.setattr(on_loop, "SLOW_SECONDS", 600)
+    monkeypatch.setattr(store._on_loop, "_resting_until", 0)
     with closing(sqlite3.connect(settings.folder / "playhall.db", isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
         move = asyncio.create_task(store.commit(CHANGE))
         await asyncio.sleep(0.1)
         assert (await store.read(Balance("nobody")), move.done()) == (0, False)
+        assert read_on_loop == [True]
         other.execute("COMMIT")
     await move
     assert await store.read(Answered(["key"])) == {"key"}
@@ -54,7 +59,7 @@ async def test_a_slow_disk_holds_up_only_its_commit_and_then_reads_go_to_threads
     reached, disk, run = threading.Event(), threading.Event(), on_loop.run_on_sqlite
 
     def slow(sql, connection):
-        if sql == "COMMIT" and connection.engine is store.writer:
+        if sql == "COMMIT" and threading.current_thread() is not threading.main_thread():
             reached.set()
             assert disk.wait(60)
         return run(sql, connection)

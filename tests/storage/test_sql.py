@@ -21,8 +21,8 @@ from core.matches.match import match_ref
 from core.players.state import member_ref
 from core.store.directory import Connection, Person, Place, Visit
 from core.store.port import Change, Receipt, Write
-from core.store.reads import Backlog, Balance
-from core.store.writes import Beat, Enrol, LeaseChannels, LeaseTimers, Settle
+from core.store.reads import Backlog, Balance, LiveCard, PostedCard
+from core.store.writes import AdoptCard, Beat, Enrol, LeaseChannels, LeaseTimers, Settle, Shown
 from storage.repos.commits import commit_group
 from storage.sql import tables
 from storage.sql.handlers import handle_gathered
@@ -361,3 +361,13 @@ async def test_a_store_opens_only_with_its_key_and_in_one_process(settings):
 )
 async def test_bad_storage_settings_say_what_to_do(settings, changes, words):
     assert words in await refusal_to_open(settings, **changes)
+
+
+async def test_a_reply_that_becomes_the_card_is_not_undone_by_an_earlier_delivery(stored):
+    store, ref = stored.app.services.store, match_ref(await stored.member("ana").opens())
+    await store.run(AdoptCard(ref, (await stored.view(ref.id))["channel"], PostedCard("first", 1, False), 1))
+    [channel] = await store.run(LeaseChannels("console", "me", stored.clock.now(), 1e11, 5, 5, []))
+    delivered = Settle(channel.id, "me", [], 1, 1e11, Shown(ref, PostedCard("old", 1, False), posted=True))
+    adopted = AdoptCard(ref, channel.id, PostedCard("new", 1, False), 1)
+    _, replaced = await asyncio.gather(store.run(delivered, can_wait=True), store.run(adopted))
+    assert (replaced.message, (await store.read(LiveCard(ref, channel.id))).message) == ("old", "new")

@@ -66,6 +66,7 @@ class Rocket(Game[Race]):
 
     name = "rocket"
     state_type = Race
+    reads_back_alike = True
     one_table_at_a_time = True
     no_show_deadlines = event_turns = 1
     has_heats = True

@@ -22,6 +22,7 @@ class Shootout(Game[State]):
     resignation = "forfeit"
     event_turns = 7  # Five rounds, and room for sudden death.
     state_type: Any = State
+    reads_back_alike = True
     pots: Game[Pot] = PotRules()
     duels: Game[Duel] = DuelRules()
 

@@ -49,6 +49,7 @@ class ShowdownV1(Game[Fight]):
     name = "showdown"
     resignation = "surrender"
     state_type = Fight
+    reads_back_alike = True
     round_word = "turn"
     event_options = MappingProxyType({"turns": GAME["min_max_turns"]})
     event_timeout = least_timeout = GAME["min_timeout"]

@@ -83,10 +83,14 @@ class Deadlines(Promise):
             return
         platforms = self._platforms_of(match.hall, match.ref)
         self.require(platforms, f"{match.ref} was extended for an outage that none of its players had")
+        # An outage that was recorded while this move was being decided is left to the next extension.
+        made_up_to = match.watched_since or self.model.latest_time
+        if any(end > made_up_to and platform in platforms for platform, _, end in self._outages):
+            self._clocks[match.ref] = (countdown, max(seen_at, made_up_to))
         lost = [
             end - max(start, seen_at)
             for platform, start, end in self._outages
-            if start < old.deadline and end > seen_at and platform in platforms
+            if start < old.deadline and seen_at < end <= made_up_to and platform in platforms
         ]
         # A connection may fall silent just before another comes back, too briefly to be waited for.
         owed, given = max(lost, default=0) - HOLD_SECONDS * (len(lost) > 1), countdown.deadline - old.deadline
