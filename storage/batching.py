@@ -34,7 +34,8 @@ class Batcher(Generic[T]):
         return await answer
 
     async def finish(self) -> None:
-        self._start()
+        if self._alarm:
+            self._start()
         if self._worker:
             await self._worker
 

@@ -78,7 +78,11 @@ class SqliteOnLoop:
         finally:
             self._rest_if_slow(began)
         del self._kept[self._writer]  # It is the thread's until the commit is known to be through.
-        await asyncio.get_running_loop().run_in_executor(self.write_thread, self._commit, connection)
+        try:
+            await asyncio.get_running_loop().run_in_executor(self.write_thread, self._commit, connection)
+        except BaseException:
+            self.write_thread.submit(connection.close)  # After the commit, if that is still under way.
+            raise
         self._kept[self._writer] = connection
         return result
 
@@ -88,11 +92,7 @@ class SqliteOnLoop:
 
     def _commit(self, connection: Connection) -> None:
         began = time.monotonic()
-        try:
-            run_on_sqlite("COMMIT", connection)
-        except Exception:
-            connection.close()
-            raise
+        run_on_sqlite("COMMIT", connection)
         self._rest_if_slow(began)  # A disk that is slow to write may be slow to read.
 
     def _open(self, engine: Engine) -> Connection:

@@ -35,6 +35,7 @@ from .traffic import Traffic
 from .workers import WORKER, FaultyLive, FaultyStore, Worker
 
 START, KEY = 1_800_000_000, "ab" * 32
+STUCK_SECONDS_A_MOVE = 10  # Of virtual time. Far more than any mix of faults takes.
 CROWDS = (3, 8, 20)  # Players who act at once.
 MOST_CALM_STEPS = 3000
 IN_MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
@@ -135,6 +136,8 @@ class World:
         while self.model.tally["moves"] < moves:
             self.chaos.progress = self.model.tally["moves"] / moves
             self._upset()
+            if asyncio.get_running_loop().time() > STUCK_SECONDS_A_MOVE * (self.model.tally["moves"] + 100):
+                self.model.fail("requests", "moves have stopped being made")
             await self._players.act()
             await self.chaos.lag(0.05)
 
