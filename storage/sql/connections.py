@@ -10,7 +10,8 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import ArgumentError, OperationalError
 
 from storage.data_folder import DATABASE_FILE
 from storage.sql.kept import FORMS_KEPT, run_on_sqlite
@@ -76,6 +77,7 @@ def connect(url: URL, *, writing: bool) -> Engine:
     if url.get_backend_name() != "sqlite":
         level = "READ COMMITTED" if writing else "REPEATABLE READ"
         engine = create_engine(url, isolation_level=level, connect_args=PATIENCE | dict(url.query), **options)
+        event.listen(engine, "handle_error", _drop_if_unanswered)
         if writing:
             event.listen(engine, "connect", _limit_idleness)
         return engine
@@ -111,6 +113,13 @@ def connect_read_only(url: URL) -> Engine:
     mode = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "immutable=1"
     opened = partial(sqlite3.connect, f"{path.as_uri()}?{mode}", uri=True, timeout=WAIT_SECONDS)
     return create_engine(url, creator=opened)
+
+
+def _drop_if_unanswered(context: ExceptionContext) -> None:
+    """A server that crashes in mid-query can leave a connection that looks open but cannot roll back."""
+    code = getattr(context.original_exception, "sqlstate", None)
+    if isinstance(context.sqlalchemy_exception, OperationalError) and code is None:
+        context.is_disconnect = True
 
 
 def _limit_idleness(connection: Any, _record: object) -> None:

@@ -2,10 +2,11 @@ import asyncio
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
+import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import delete, select, text, update
+from sqlalchemy import delete, event, select, text, update
 from sqlalchemy.exc import DBAPIError
 
 from bots.app import open_app
@@ -28,6 +29,7 @@ from storage.sql import tables
 from storage.sql.handlers import handle_gathered
 from tests.clubs import ConsoleClub
 from tests.clubs.club import DAY, START
+from tests.clubs.direct import DirectClub
 
 PLAYERS = [f"p{number}" for number in range(10)]
 
@@ -371,3 +373,16 @@ async def test_a_reply_that_becomes_the_card_is_not_undone_by_an_earlier_deliver
     adopted = AdoptCard(ref, channel.id, PostedCard("new", 1, False), 1)
     _, replaced = await asyncio.gather(store.run(delivered, can_wait=True), store.run(adopted))
     assert (replaced.message, (await store.read(LiveCard(ref, channel.id))).message) == ("old", "new")
+
+
+async def test_a_connection_that_fails_with_no_word_from_postgres_is_replaced(server_settings):
+    async with DirectClub(server_settings) as club:
+        store, failed = club.app.services.store, []
+
+        @event.listens_for(store.reader, "do_execute")
+        def fail_once(cursor, *_):
+            if not failed:
+                failed.append(cursor.connection)
+                raise psycopg.OperationalError("consuming input failed")
+
+        assert (await store.read(Balance("nobody")), failed[0].closed) == (0, True)

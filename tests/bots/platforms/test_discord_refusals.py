@@ -145,8 +145,7 @@ async def test_a_global_limit_pauses_every_route_and_a_cancelled_send_shuts_none
 async def test_a_worker_that_takes_over_a_channel_knows_that_its_limit_is_used_up(dc):
     sender, note = dc.app.announcer._senders["discord"], say(msg("Play"), Words())
     here, there = (Place("discord", dc.venue.chat, str(dc.venue.guild.channel(name).id)) for name in "ab")
-    dc.server.limit_rates()
-    dc.server.rates.now = dc.clock.now
+    dc.server.limit_rates(dc.clock.now)
     for nonce in "12345":
         await sender.send(here, note, nonce)
     dc.client.http._buckets.clear()  # All that this worker alone knew.
