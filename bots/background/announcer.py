@@ -12,6 +12,7 @@ from bots.background.leases import LEASE_SECONDS, Lease
 from bots.dispatch.platform import Platform
 from bots.dispatch.requests import Reply
 from bots.dispatch.sending import (
+    USED_UP_UNTIL,
     ChatMoved,
     Posted,
     Rejected,
@@ -23,6 +24,7 @@ from bots.dispatch.sending import (
 )
 from bots.dispatch.services import Services
 from core.engine.loaded import loading_once
+from core.frozen import replace
 from core.matches.match import match_ref
 from core.store.directory import Channel, Place
 from core.store.port import StorageDown, Write
@@ -166,7 +168,9 @@ class Announcer:
                     return
                 then = await self._attempt(channel, lease, backlog)
             if then != "released":
-                await self._write(ReleaseChannel(channel.id, lease.holder) if then == "go on" else then)
+                release = ReleaseChannel(channel.id, lease.holder) if then == "go on" else then
+                # The next worker to deliver there has not heard of the limit.
+                await self._write(replace(release, retry_at=max(release.retry_at, USED_UP_UNTIL.get())))
         except StorageDown as error:
             log.warning("Channel %s must wait for storage and its lease: %s", channel.id, error)
 
@@ -212,7 +216,7 @@ class Announcer:
             log.exception("A notice about %s failed", backlog[0].ref)
             return await self._failed(channel, holder, backlog[:1], FAULT_ATTEMPTS)
         # What has come since can wait for the next lease, and gather meanwhile.
-        is_done = len(delivery.notices) == len(backlog) and not delivered.rest
+        is_done = len(delivery.notices) == len(backlog) and not (delivered.rest or USED_UP_UNTIL.get())
         return await self._settle(channel, holder, delivery.notices, delivered, releases=is_done)
 
     async def _failed(

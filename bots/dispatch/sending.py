@@ -1,5 +1,6 @@
 """What the announcer needs from an adapter, and the ways in which a send can fail."""
 
+from contextvars import ContextVar
 from typing import Protocol
 
 from bots.dispatch.platform import Platform
@@ -8,6 +9,8 @@ from core.frozen import frozen
 from core.store.directory import Place
 
 BURIED_UNDER = 8  # Newer messages that push a card off a phone's screen.
+# A sender sets this when the channel that its task is delivering to may take no more until then.
+USED_UP_UNTIL = ContextVar("used_up_until", default=0.0)
 
 
 @frozen

@@ -17,6 +17,7 @@ import discord
 from discord.http import HTTPClient
 
 from bots.dispatch.budgets import RateQueue
+from bots.dispatch.sending import USED_UP_UNTIL
 from bots.dispatch.services import Services
 from core.engine.clock import Clock
 from core.store.port import Limit
@@ -24,7 +25,7 @@ from core.store.port import Limit
 # The window is a little longer than Discord's, because a request comes some time after its turn.
 REQUESTS = Limit("discord", 50, 1.5)
 EXEMPT = re.compile("/(interactions|webhooks)/")
-IN_CHANNEL = re.compile(r"/channels/\d+/\w+")
+MESSAGES = re.compile(r"/channels/\d+/messages")
 UNHEADED_LIMIT_SECONDS = 60
 PATIENCE_SECONDS = 10  # For routes of no one chat, such as those that logging in needs.
 SIDE_BY_SIDE = 5
@@ -102,20 +103,17 @@ def paced_requests(services: Services) -> aiohttp.TraceConfig:
 
     async def take_turn(_session: object, _context: object, request: aiohttp.TraceRequestStartParams) -> None:
         if "Authorization" in request.headers and not EXEMPT.search(request.url.path):
-            route = _route_in_channel(request.method, request.url.path)
-            used_up_until = float((route and await services.live.recall(route)) or 0)
-            if (wait := max(paused_until, used_up_until) - services.clock.now()) > 0:
+            if (wait := paused_until - services.clock.now()) > 0:
                 raise discord.RateLimited(wait)
             await queue.take_turn(is_awaited=_IS_AWAITED.get())
 
     async def note_pause(_session: object, _context: object, request: aiohttp.TraceRequestEndParams) -> None:
         nonlocal paused_until
         headers = request.response.headers
-        if headers.get("X-RateLimit-Remaining") == "0" and (
-            route := _route_in_channel(request.method, request.url.path)
-        ):
-            wait = float(headers.get("X-RateLimit-Reset-After", 0))
-            await services.live.remember(route, repr(services.clock.now() + wait).encode(), int(wait) + 1)
+        is_used_up = headers.get("X-RateLimit-Remaining") == "0" and MESSAGES.search(request.url.path)
+        if is_used_up and services.settings.database_url:  # A lone process has its own buckets to go by.
+            until = services.clock.now() + float(headers.get("X-RateLimit-Reset-After", 0))
+            USED_UP_UNTIL.set(max(until, USED_UP_UNTIL.get()))
         # Without `Via` it comes from Discord's firewall, which shuts out the whole bot.
         if request.response.status == 429 and ("X-RateLimit-Global" in headers or "Via" not in headers):
             paused_until = services.clock.now() + float(headers.get("Retry-After", UNHEADED_LIMIT_SECONDS))
@@ -124,9 +122,3 @@ def paced_requests(services: Services) -> aiohttp.TraceConfig:
     trace.on_request_start.append(take_turn)
     trace.on_request_end.append(note_pause)
     return trace
-
-
-def _route_in_channel(method: str, path: str) -> str | None:
-    """A key for one of a channel's limits, since its next delivery may be another worker's."""
-    found = IN_CHANNEL.search(path)
-    return found and f"discord:{method}:{found[0]}"

@@ -142,19 +142,18 @@ async def test_a_global_limit_pauses_every_route_and_a_cancelled_send_shuts_none
     assert await asyncio.wait_for(sender.send(there, note, "2"), 30)
 
 
-async def test_a_worker_that_takes_over_a_channel_knows_that_its_limit_is_used_up(dc):
-    sender, note = dc.app.announcer._senders["discord"], say(msg("Play"), Words())
-    here, there = (Place("discord", dc.venue.chat, str(dc.venue.guild.channel(name).id)) for name in "ab")
-    dc.server.limit_rates(dc.clock.now)
-    for nonce in "12345":
-        await sender.send(here, note, nonce)
-    dc.client.http._buckets.clear()  # All that this worker alone knew.
-    with pytest.raises(RetryLater):
-        await sender.send(here, note, "6")
-    assert await sender.send(there, note, "7")
-    dc.clock.advance(6)
-    assert await sender.send(here, note, "6")
-    assert [call for call in dc.server.calls if call.status == 429] == []
+async def test_a_worker_that_takes_over_a_channel_knows_that_its_limit_is_used_up(server_settings):
+    async with DiscordLoopback(server_settings) as dc:
+        await dc.settle()
+        dc.server.limit_rates(dc.clock.now)
+        for number in range(6):
+            await dc.venue.people[f"P{number % 2}"].slash(dc.venue.room, "showdown new")
+            await dc.app.settle()
+            dc.client.http._buckets.clear()  # All that this worker alone knew.
+        assert len(dc.venue.room.messages) == 5
+        await dc.settle()
+        assert len(dc.venue.room.messages) == 6
+        assert [call for call in dc.server.calls if call.status == 429] == []
 
 
 async def test_a_limit_on_one_channel_holds_up_no_other(dc):
