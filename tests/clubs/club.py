@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from functools import cache
 
-from sqlalchemy import func, select, update
+from sqlalchemy import event, func, select, update
 
 from bots.app import open_app
 from bots.wiring import installed_plugins
@@ -172,6 +172,14 @@ class Club:
         with self.app.services.store.writer.begin() as connection:
             result = connection.execute(statement)
             return result.all() if result.returns_rows else None
+
+    def limit_pages(self, most):
+        """Let SQLite's file grow no further than that, or than it has already, as if its disk were full."""
+        store = self.app.services.store
+        event.listen(
+            store.writer, "checkout", lambda driver, *_: driver.execute(f"PRAGMA max_page_count={most}")
+        )
+        store._on_loop.close()
 
     async def empty_live(self):
         """Lose all live sessions, as when Redis is flushed."""

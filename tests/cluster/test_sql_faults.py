@@ -65,13 +65,13 @@ async def test_while_sqlite_is_full_players_are_told_to_try_again_and_nothing_ha
         ana, ben = club.members("Ana", "Ben")
         await club.manager().says("/admin set give_wait 0s")
         await ben.balance()
-        club.sql(text("PRAGMA max_page_count = 1"))  # No more than it has.
+        club.limit_pages(1)
         for given in range(1000):  # noqa: B007
             club.clock.advance(1)
             if refusal := (await ana.says("/give Ben 1")).refusal:
                 break
         assert (refusal, await club.audit()) == ("try_again", [])
-        club.sql(text("PRAGMA max_page_count = 1000000"))
+        club.limit_pages(1_000_000)
         await ana.says("/give Ben 1")
         assert (await ana.balance(), await ben.balance()) == (999 - given, 1001 + given)
 

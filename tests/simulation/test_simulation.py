@@ -26,7 +26,7 @@ def test_the_promise_holds_through_every_kind_of_fault():
         "shootout_challenge close",
         *(f"{kind} finished" for kind in ("rocket", "shootout", "showdown", "tournament")),
     }
-    for seed in range(1, 9):
+    for seed in range(1, 21):
         run = simulate(seed, 700, rates=USUAL)
         unseen -= {*run.faults, *+run.tally}
         if not unseen:

@@ -11,7 +11,7 @@ from random import Random
 import psycopg
 import pytest
 from aiohttp.test_utils import TestClient, TestServer
-from sqlalchemy import event, text
+from sqlalchemy import text
 
 from bots.app import back_up, inspect_store, open_app, restore
 from bots.platforms.web.monitor import make_monitor
@@ -213,17 +213,13 @@ async def test_harm_met_in_play_is_logged_once_and_shows_in_the_health_check(set
 @pytest.mark.logs_errors
 async def test_a_full_disk_is_named_once_and_is_over_when_there_is_room(settings, caplog, monkeypatch):
     async with DirectClub(settings) as club:
-        store, most = club.app.services.store, [1]  # No more pages than it has.
-        event.listen(
-            store.writer, "checkout", lambda driver, *_: driver.execute(f"PRAGMA max_page_count={most[0]}")
-        )
-        store._on_loop.close()
+        club.limit_pages(1)
         refusals = [(await club.member(f"p{each}").says("/daily")).refusal for each in range(40)]
         assert set(refusals) == {None, "try_again"}
         [logged] = logged_errors(caplog)
         assert re.search("disk that holds .*playhall.db is full. Make room", logged)
         assert await health(club) == (503, logged)
-        most[0] = 1_000_000
+        club.limit_pages(1_000_000)
         monkeypatch.setattr(faults, "FULL_FOR_SECONDS", 0)
         assert await health(club) == (200, None)
         balances = [await club.member(f"p{each}").balance() for each in range(40)]
