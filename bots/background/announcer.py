@@ -151,7 +151,7 @@ class Announcer:
         self._wake.set()  # A notice may have come between its last look and the release.
 
     async def _write(self, write: Write[R]) -> R:
-        """Without `start`, `drain` delivers at once."""
+        """It may wait to share a move's commit, but not for `drain`, which delivers at once."""
         return await self._services.store.run(write, can_wait=self._loop is not None)
 
     async def _serve(self, channel: Channel, lease: Lease) -> None:

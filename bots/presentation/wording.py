@@ -12,7 +12,7 @@ from bots.presentation.currency import currency_of
 from bots.presentation.locales import ENGLISH
 from bots.presentation.messages import Key, Message, with_channel
 from bots.presentation.picture_cache import NotDrawn, PictureCache
-from bots.presentation.text import Footnote, Link, Who, Words, msg, whos_in
+from bots.presentation.text import Footnote, Link, Who, Words, msg, pinged_in, whos_in
 from bots.presentation.titles import title_text, with_titles
 from core.frozen import replace
 from core.halls.settings import HallSettings
@@ -55,15 +55,14 @@ class Wording:
 
         If it `can_wait`, its picture gives way to those of moves, and is left out when too many wait.
         """
-        said = whos_in(*card.lines)
-        players = _players(card, said, with_data=shows_data or card.picture is not None)
-        words = await self._words_in(card, players, hall, platform, reader_in(settings, language), chat)
+        reader = reader_in(settings, language)
+        with_data = shows_data or card.picture is not None
+        words = await self.words_for(card, hall, platform, reader, chat, with_data=with_data)
         card = _titled(card, words)
         if card.page and settings.public and self._public_url:
             link = msg("On the web: {link}", link=Link(self._public_url + card.page))
             card = replace(card, lines=[*card.lines, link])
-        pinged = dict.fromkeys([who.player for who in said if who.ping])
-        called = [each for each in pinged if each in words.accounts and each not in card.muted]
+        called = [each for each in pinged_in(card.lines) if each in words.accounts and each not in card.muted]
         words = replace(words, accounts={player: words.accounts[player] for player in called[:most_mentions]})
         if any(button.is_slow_to_offer for row in card.buttons for button in row):
             offered = await asyncio.to_thread(_offered, card.buttons, settings)
@@ -98,14 +97,17 @@ class Wording:
         return Key(words.plain(button.label), button_id, button.style, formerly, button.url)
 
     async def words_for(
-        self, card: Card, hall: str, platform: str, reader: Words, chat: str | None = None
+        self,
+        card: Card,
+        hall: str,
+        platform: str,
+        reader: Words,
+        chat: str | None = None,
+        *,
+        with_data: bool = True,
     ) -> Words:
-        players = _players(card, whos_in(*card.lines), with_data=True)
-        return await self._words_in(card, players, hall, platform, reader, chat)
-
-    async def _words_in(
-        self, card: Card, players: set[str], hall: str, platform: str, reader: Words, chat: str | None
-    ) -> Words:
+        """`reader`, knowing the names of the card's players: `with_data`, also of those in its view."""
+        players = _players(card) | (_addresses(card.data) if with_data else set())
         for each in (*card.halls, hall) if players else ():
             reader = await self.words(players, each, platform, reader, chat)
         return reader
@@ -150,10 +152,10 @@ def _offered(buttons: Sequence[Sequence[Button]], settings: HallSettings) -> lis
     return [[each for each in row if not each.offered_if or each.offered_if(settings)] for row in buttons]
 
 
-def _players(card: Card, in_lines: Sequence[Who], *, with_data: bool) -> set[str]:
+def _players(card: Card) -> set[str]:
     labels = [button.label for row in card.buttons for button in row]
-    whos = [*in_lines, *whos_in(card.title or "", card.alert or "", *labels)]
-    return {*[who.player for who in whos], *card.names, *(_addresses(card.data) if with_data else ())}
+    whos = whos_in(card.title or "", card.alert or "", *card.lines, *labels)
+    return {who.player for who in whos} | {*card.names}
 
 
 def _addresses(data: Fields) -> set[str]:

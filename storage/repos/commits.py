@@ -11,7 +11,7 @@ from core.store.port import AlreadyFired, Change, Conflict, Repeated, StateWrite
 from storage.repos.outbox import add_notices
 from storage.repos.tallies import Recount
 from storage.repos.timers import is_cut_off, outages_since, timer_values
-from storage.sql.bulk import insert_all
+from storage.sql.bulk import fields_of, insert_all
 from storage.sql.kept import Kept
 from storage.sql.tables import accounts, journal, listings, machines, postings, receipts, timers
 
@@ -52,9 +52,9 @@ def commit_group(changes: Sequence[Change], connection: Connection) -> list[Exce
     _write_timers(survivors, writes, connection)
     _write_ledger(survivors, screen.opening_balances, connection)
     rows = [row for change in survivors for row, _ in change.journal]
-    insert_all(journal, [_values(row) | {"ref": str(row.ref)} for row in rows], connection)
+    insert_all(journal, [fields_of(row) | {"ref": str(row.ref)} for row in rows], connection)
     insert_all(
-        receipts, [_values(receipt) for change in survivors for receipt in change.receipts], connection
+        receipts, [fields_of(receipt) for change in survivors for receipt in change.receipts], connection
     )
     add_notices([notice for change in survivors for notice in change.notices], connection)
     # Last, because a whole hall shares these rows: they are held briefly, and no other lock is awaited.
@@ -116,14 +116,6 @@ def _lookup(finding: Kept, keys: Collection[str], connection: Connection) -> dic
     return dict(finding.rows({"keys": list(keys)}, connection)) if keys else {}
 
 
-def _values(row: Any) -> dict[str, Any]:
-    """A row's fields, for an insert.
-
-    `dataclasses.asdict` copies deeply, which would take longer than the insert.
-    """
-    return {name: getattr(row, name) for name in row.__slots__}
-
-
 def _write_machines(writes: Sequence[StateWrite], connection: Connection) -> None:
     new, changed = [], []
     for write in writes:
@@ -149,10 +141,10 @@ def _write_machines(writes: Sequence[StateWrite], connection: Connection) -> Non
 
 
 def _write_listings(writes: Sequence[StateWrite], connection: Connection) -> None:
-    gone = [{"ref": str(write.stored.ref), **_values(row)} for write in writes for row in write.unlisted]
+    gone = [{"ref": str(write.stored.ref), **fields_of(row)} for write in writes for row in write.unlisted]
     _UNLIST.run_each(gone, connection)
     rows = [
-        {"ref": str(write.stored.ref), "hall": write.stored.hall, **_values(row)}
+        {"ref": str(write.stored.ref), "hall": write.stored.hall, **fields_of(row)}
         for write in writes
         for row in write.listed
     ]

@@ -17,7 +17,7 @@ from core.store.directory import SIDE_MARK, Channel, Place
 from core.store.port import NoticeRow, TimerRow
 from storage.repos.mirrors import mirrored
 from storage.repos.timers import is_away, timer_values
-from storage.sql.bulk import insert_all
+from storage.sql.bulk import fields_of, insert_all
 from storage.sql.handlers import gathers, handles
 from storage.sql.kept import Kept
 from storage.sql.rows import change, find, matching, remove
@@ -127,13 +127,7 @@ def _card(ref: Ref, channel: str) -> dict[str, str]:
 
 def _card_values(card: reads.PostedCard) -> dict[str, Any]:
     calls = to_json(CALLS, card.calls) if card.calls else None
-    return {
-        "message": card.message,
-        "rev": card.rev,
-        "has_picture": card.has_picture,
-        "asked_for": card.asked_for,
-        "calls": calls,
-    }
+    return fields_of(card) | {"calls": calls}
 
 
 def _place_card(ref: Ref, channel: str, card: reads.PostedCard | None, connection: Connection) -> None:

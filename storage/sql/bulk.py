@@ -14,6 +14,11 @@ def insert_all(table: Table, rows: Sequence[dict[str, Any]], connection: Connect
     _insert(table).run_each(rows, connection)
 
 
+def fields_of(row: Any) -> dict[str, Any]:
+    """A `@frozen` row's values, for an insert. `dataclasses.asdict` copies deeply, which takes longer."""
+    return {name: getattr(row, name) for name in row.__slots__}
+
+
 @cache
 def _insert(table: Table) -> Kept:
     """Inline, because nobody needs a new row's id back."""

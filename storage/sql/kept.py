@@ -56,7 +56,7 @@ class Kept:
         make: Callable[..., _Form] = _kept_form
         for name, value in values.items():
             if type(value) is list:
-                lengths += ((name, len(value) if len(value) < 3 else _rounded_up(len(value))),)
+                lengths += ((name, _rounded_up(len(value))),)
                 make = _Form if len(value) > 2 * LENGTH_STEP else make
         return make(self.statement, connection.dialect, tuple(values), lengths)
 
@@ -116,7 +116,7 @@ def _rounded_up(length: int) -> int:
     """A list is made longer by repeating its last item, so that few lengths need a form of their own."""
     if length > LENGTH_STEP:
         return -(-length // LENGTH_STEP) * LENGTH_STEP
-    return 1 << (length - 1).bit_length()
+    return length if length < 3 else 1 << (length - 1).bit_length()
 
 
 def run_on_sqlite(sql: str, connection: Connection, values: Any = ()) -> tuple[list[Any], int]:

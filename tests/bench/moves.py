@@ -11,10 +11,11 @@ from sqlalchemy.ext.asyncio import create_async_engine
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from core.machines import ledger
-from storage.repos.commits import _values, commit_group
+from storage.repos.commits import commit_group
 from storage.repos.outbox import _values as notice_values
 from storage.repos.timers import timer_values
 from storage.sql import tables
+from storage.sql.bulk import fields_of
 from storage.sql.connections import connect
 from tests.bench.load import crowd, rate
 from tests.bench.report import RUNS, Row, at_least, spread
@@ -62,10 +63,10 @@ async def plain(path, changes):
             for write in change.writes:
                 await write_plainly(session, write)
             for row, transfers in change.journal:
-                session.add(tables.Journal(**_values(row) | {"ref": str(row.ref)}))
+                session.add(tables.Journal(**fields_of(row) | {"ref": str(row.ref)}))
                 for each in transfers:
                     await post_plainly(session, row, each)
-            session.add_all(tables.Receipt(**_values(each)) for each in change.receipts)
+            session.add_all(tables.Receipt(**fields_of(each)) for each in change.receipts)
             session.add_all(tables.Notice(**notice_values(each)) for each in change.notices)
             await session.commit()
     elapsed = time.perf_counter() - began
@@ -92,7 +93,7 @@ async def write_plainly(session, write):
             delete(tables.Listing).filter_by(ref=ref, board=old.board, tag=old.tag, player=old.player)
         )
     session.add_all(tables.Timer(**timer_values(each)) for each in write.timers)
-    session.add_all(tables.Listing(ref=ref, hall=stored.hall, **_values(each)) for each in write.listed)
+    session.add_all(tables.Listing(ref=ref, hall=stored.hall, **fields_of(each)) for each in write.listed)
 
 
 async def post_plainly(session, row, transfer):

@@ -21,7 +21,7 @@ LEADING = 1.1
 LONGEST_NAME = 64
 NEVER_A_LETTER = "\U0010ffff"
 # Latin, Greek and Cyrillic letters and punctuation look the same whatever is beside them. So each is drawn
-# once and then copied, which is ten times quicker than FreeType, at the price of kerning.
+# once and then copied, which is several times quicker than FreeType, at the price of kerning.
 UNSHAPED = re.compile("[ -~\xa0-\u02ff\u0370-\u0482\u1e00-\u1eff\u2010-\u2027\u202f]*")
 
 # A FreeType face keeps the glyph it is working on, so only one thread may use the fonts at a time.
