@@ -22,7 +22,7 @@ class Batcher(Generic[T]):
         self._alarm: asyncio.TimerHandle | None = None
         self._is_due = False
 
-    async def submit(self, item: T, patience: float = 0) -> Any:
+    def submit(self, item: T, patience: float = 0) -> asyncio.Future[Any]:
         """With `patience`, it waits up to so many seconds for another item to start a batch."""
         loop = asyncio.get_running_loop()
         answer = loop.create_future()
@@ -31,7 +31,7 @@ class Batcher(Generic[T]):
             self._start()
         elif self._alarm is None:
             self._alarm = loop.call_later(patience, self._start)
-        return await answer
+        return answer
 
     async def finish(self) -> None:
         if self._alarm:

@@ -5,15 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, OperationalError
 
+from core.frozen import replace
 from core.machines.machine import Ref
 from core.store.port import Change, InDoubt, Query, StorageDown, Stored, Write
+from core.store.reads import Names
 from core.store.writes import AdoptCard, Settle
 from storage.batching import Batcher
+from storage.crowding import Crowding
+from storage.known_rows import UNKNOWN, KnownRows
 from storage.repos import (  # noqa: F401 (they register handlers)
     absentees,
     budgets,
@@ -63,19 +67,36 @@ class SqlStore:
         self._jobs: Batcher[Job] = Batcher(self._write, GROUP_SIZE)
         self._is_shared = writer.dialect.name == "postgresql"
         self._lookups: Batcher[Ref | Query[Any]] = Batcher(self._look_up, GROUP_SIZE)
-        self._on_loop = SqliteOnLoop(writer, reader, self._write_thread) if self._file else None
+        self._crowding = Crowding()
+        self._on_loop = self._known = None
+        if self._file:
+            self._on_loop = SqliteOnLoop(writer, reader, self._write_thread, self._read_threads)
+            self._known = KnownRows(self._on_loop, self._crowding)
 
     async def load(self, ref: Ref) -> Stored | None:
-        stored: Stored | None = await self._read_quickly(ref)
+        known = self._known.machine(ref) if self._known else UNKNOWN
+        stored: Stored | None = await self._read_quickly(ref) if known is UNKNOWN else known
         return stored
+
+    async def load_all(self, refs: Sequence[Ref]) -> list[Stored | None]:
+        found = [self._known.machine(ref) if self._known else UNKNOWN for ref in refs]
+        unknown = [ref for ref, known in zip(refs, found, strict=True) if known is UNKNOWN]
+        read = iter(await asyncio.gather(*map(self._lookups.submit, unknown)) if unknown else ())
+        return [next(read) if known is UNKNOWN else known for known in found]
 
     async def commit(self, change: Change) -> None:
         await self._jobs.submit(change)
 
     async def read(self, query: Query[R]) -> R:
-        is_quick = is_gathered(query) and not query.is_long
-        answer: R = await (self._read_quickly(query) if is_quick else self._read(partial(handle, query)))
-        return answer
+        answer: Any
+        if not is_gathered(query) or query.is_long:
+            answer = await self._read(partial(handle, query))
+        elif self._known and isinstance(query, Names) and not self._crowding.is_crowded:
+            answer, unknown = self._known.names(query)
+            answer |= await self._read_quickly(replace(query, players=unknown)) if unknown else {}
+        else:
+            answer = await self._read_quickly(query)
+        return cast(R, answer)
 
     async def run(self, write: Write[R], *, can_wait: bool = False) -> R:
         answer: R = await self._jobs.submit(write, WRITE_WAIT_SECONDS if can_wait else 0)
@@ -93,9 +114,9 @@ class SqlStore:
 
     async def _read_quickly(self, request: Ref | Query[Any]) -> Any:
         """At once or, when many are asked for, in a batch that has one statement for each kind."""
-        if self._on_loop and self._on_loop.admits_lone_read():
+        if self._known and self._crowding.admits_lone_read():
             try:
-                return self._on_loop.read(handle, request)
+                return self._known.look_up([request])[0]
             except NeedsThread:
                 pass
         return await self._lookups.submit(request)
@@ -108,10 +129,10 @@ class SqlStore:
         return await asyncio.get_running_loop().run_in_executor(self._read_threads, work)
 
     async def _look_up(self, requests: Sequence[Ref | Query[Any]]) -> list[Any]:
-        if self._on_loop:
-            self._on_loop.note_batch(len(requests))
+        if self._known:
+            self._crowding.note_batch(len(requests))
             with suppress(NeedsThread):
-                return self._on_loop.read(handle_gathered, requests)
+                return self._known.look_up(requests)
         try:
             return await self._read(partial(handle_gathered, requests))
         except Exception as error:
@@ -120,9 +141,9 @@ class SqlStore:
         return [(await self._look_up([request]))[0] for request in requests]
 
     async def _write(self, jobs: Sequence[Job]) -> list[Any]:
-        if self._on_loop and _are_quick(jobs):
+        if self._known and _are_quick(jobs):
             with suppress(NeedsThread), self._reporting_outages():
-                return await self._on_loop.write(partial(_do, jobs))
+                return await self._known.write(jobs, _do)
         return await asyncio.get_running_loop().run_in_executor(self._write_thread, self._write_all, jobs)
 
     def _write_all(self, jobs: Sequence[Job]) -> list[Any]:

@@ -35,8 +35,9 @@ class Destination:
     async def settings(self) -> HallSettings:
         """The hall settings in force in its chat."""
         if self._settings is None:
-            chat = await self.services.store.read(ChatAt(self.channel.place))
-            self._settings = await self.services.settings_of(self.channel.hall, chat.key if chat else "")
+            hall = await self.services.hall_view(self.channel.hall)
+            chat = await self.services.store.read(ChatAt(self.channel.place)) if hall["chats"] else None
+            self._settings = HallSettings.of(hall, chat.key if chat else "")
         return self._settings
 
 

@@ -26,6 +26,7 @@ from core.store.port import (
     Repeated,
     StorageDown,
     Store,
+    Stored,
     TimerRow,
 )
 from core.store.writes import OUTAGE_SECONDS
@@ -123,8 +124,10 @@ class Engine:
 
         Other halls' machines do not exist.
         """
+        return await self._made_current(hall, ref, await self._store.load(ref))
+
+    async def _made_current(self, hall: str, ref: Ref, stored: Stored | None) -> Snapshot | None:
         for _ in range(MAX_ATTEMPTS):
-            stored = await self._store.load(ref)
             if stored is None or stored.hall != hall:
                 return None
             snapshot = self._codec.snapshot(stored)
@@ -137,6 +140,7 @@ class Engine:
                     if newer and not stored.outages
                     else self._extend(snapshot, stored.outages)
                 )
+            stored = await self._store.load(ref)
         raise StorageDown(f"{ref} keeps changing")
 
     async def _loaded(self, hall: str, ref: Ref) -> Snapshot | None:
@@ -229,30 +233,23 @@ class Engine:
             snapshot = snapshot or await load(home, due.to) or self._new(home, due.to, due.move)
             step = transaction.apply(snapshot, due.move)
             events.append(step.events)
-            reactions = await self._reactions(transaction, home, step.facts)
+            reactions = await self._reactions(transaction, home, step.facts) if step.facts else ()
             queue.extend(transaction.send(due.to, [*step.sends, *reactions]))
         return events[0]
 
     async def _reactions(self, transaction: Transaction, hall: str, facts: Sequence[Fact]) -> list[Due]:
         """The moves that subscribers make of these facts."""
-        views: dict[Ref, View | None] = {}
-        reactions: list[Due] = []
-        for fact in facts:
-            for subscription in self._registry.subscribed_to(fact):
-                refs = subscription.reads(fact)
-                unread = [ref for ref in dict.fromkeys(refs) if ref not in views]
-                reading = [self._view_in(transaction, hall, ref) for ref in unread]
-                # Together, they share one trip to SQL.
-                found = (
-                    await asyncio.gather(*reading) if len(reading) > 1 else [await each for each in reading]
-                )
-                views.update(zip(unread, found, strict=True))
-                reactions += subscription.react(fact, [views[ref] for ref in refs])
-        return reactions
-
-    async def _view_in(self, transaction: Transaction, hall: str, ref: Ref) -> View | None:
-        snapshot = transaction.after.get(ref) or await self.current(hall, ref)
-        return snapshot.view(None) if snapshot else None
+        followed = [
+            (fact, each, each.reads(fact)) for fact in facts for each in self._registry.subscribed_to(fact)
+        ]
+        read = {ref: transaction.after.get(ref) for _, _, refs in followed for ref in refs}
+        unmoved = [ref for ref, snapshot in read.items() if snapshot is None]
+        for ref, stored in zip(unmoved, await self._store.load_all(unmoved), strict=True):
+            read[ref] = await self._made_current(hall, ref, stored)
+        views = {ref: snapshot.view(None) if snapshot else None for ref, snapshot in read.items()}
+        return [
+            due for fact, each, refs in followed for due in each.react(fact, [views[ref] for ref in refs])
+        ]
 
     def _new(self, hall: str, ref: Ref, move: Move) -> Snapshot:
         if not move.creates:
@@ -299,9 +296,10 @@ class Engine:
         known = loaded()
         for write, after in zip(change.writes, transaction.after.values(), strict=True):
             stored = write.stored
-            known.pop((stored.hall, stored.ref), None)
             if after.machine.reads_back_alike:
                 known[stored.hall, stored.ref] = self._codec.committed(stored, after)
+            else:
+                known.pop((stored.hall, stored.ref), None)
             if after.is_live:
                 await self._live.put(stored)
             elif transaction.before[stored.ref].is_live:

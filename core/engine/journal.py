@@ -18,6 +18,7 @@ from core.machines.machine import (
     Data,
     Due,
     Event,
+    Listing,
     Machine,
     Move,
     Ref,
@@ -58,6 +59,7 @@ class Snapshot:
     secret: str = field(default="", repr=False)
     watched_since: int | None = None
     stamp: str | None = None
+    listings: Sequence[Listing] | None = field(default=None, repr=False, compare=False)  # If worked out.
 
     @property
     def is_live(self) -> bool:
@@ -124,27 +126,21 @@ class Codec:
         )
 
     def stored(self, snapshot: Snapshot) -> Stored:
-        machine = snapshot.machine
-        data = f"{snapshot.rev} {snapshot.secret}\n".encode() + to_json(machine.state_type, snapshot.state)
-        blob = self._vault.pack(data, str(snapshot.ref), sealed=machine.sealed)
-        return Stored(
-            snapshot.ref,
-            snapshot.hall,
-            machine.name,
-            machine.version,
-            snapshot.rev,
-            blob,
-            snapshot.watched_since,
-        )
+        ref, machine, rev = snapshot.ref, snapshot.machine, snapshot.rev
+        data = f"{rev} {snapshot.secret}\n".encode() + to_json(machine.state_type, snapshot.state)
+        blob = self._vault.pack(data, str(ref), sealed=machine.sealed)
+        return Stored(ref, snapshot.hall, machine.name, machine.version, rev, blob, snapshot.watched_since)
 
     def snapshot(self, stored: Stored) -> Snapshot:
         """For the event loop's thread alone."""
         kept = self._kept.get(str(stored.ref))
-        return kept[1] if kept and kept[0] == stored else self._keep(stored, self.decode(stored))
+        if kept and (kept[0] is stored or kept[0] == stored):
+            return kept[1]
+        return self._keep(stored, self.decode(stored))
 
     def committed(self, stored: Stored, snapshot: Snapshot) -> Snapshot:
         """What `stored` would be decoded as, from the snapshot that it was made of."""
-        return self._keep(stored, replace(snapshot, watched_since=stored.watched_since, stamp=stored.stamp))
+        return self._keep(stored, replace(snapshot, stamp=stored.stamp))
 
     def _keep(self, stored: Stored, snapshot: Snapshot) -> Snapshot:
         if len(stored.blob) <= LARGEST_KEPT:
@@ -169,7 +165,7 @@ class Codec:
         """A machine as the newest rules would have it, for a reader who may not write."""
         while newer := self.registry.successor(snapshot.machine):
             state = newer.upgrade(snapshot.state, snapshot.context(now, Move(UPGRADE)))
-            snapshot = replace(snapshot, machine=newer, state=state)
+            snapshot = replace(snapshot, machine=newer, state=state, listings=None)
         return snapshot
 
     def row(self, snapshot: Snapshot, entry: Entry, mark: int | None = None) -> JournalRow:

@@ -48,6 +48,8 @@ class Transaction:
 
     def send(self, sender: Ref, sends: Sequence[Due]) -> list[Due]:
         """Keep a machine's later sends as timers. Returns those that belong in this same transaction."""
+        if not sends:
+            return []
         source = self.after[sender]
         self._sends += [
             self._timer(source, f"send{n}", due) for n, due in enumerate(sends) if due.at is not None
@@ -58,7 +60,7 @@ class Transaction:
 
     def _add(self, snapshot: Snapshot, machine: Machine[Any], move: Move, step: Step[Any]) -> None:
         secret = move.secret or snapshot.secret
-        moved = replace(snapshot, machine=machine, rev=snapshot.rev + 1, state=step.state, secret=secret)
+        moved = Snapshot(snapshot.ref, snapshot.hall, machine, snapshot.rev + 1, step.state, secret)
         if moved.rev - self.before.setdefault(moved.ref, snapshot).rev > MOST_MOVES:
             raise EndlessMoves(f"{moved.ref} is sent {move.name} without end")
         self.after[moved.ref] = moved
@@ -86,8 +88,8 @@ class Transaction:
     def change(
         self, receipts: Sequence[Receipt] = (), fires: str | None = None, unless_cut_off: bool = False
     ) -> Change:
-        """Its `writes` are in the order of `after`."""
-        writes = [self._write(self.before[ref], snapshot) for ref, snapshot in self.after.items()]
+        """Its `writes` are in the order of `after`, which then has each machine just as it is stored."""
+        writes = list(map(self._write, self.before.values(), self.after.values()))
         rows = (self._journal, self._sends, self._notices, receipts)
         return Change(writes, *rows, fires, self._directory_changes, unless_cut_off)
 
@@ -100,11 +102,15 @@ class Transaction:
         watched_since = before.watched_since or self._now
         if watched_since > self._now + OUTAGE_SECONDS:  # The clock has gone back since.
             watched_since = self._now
-        old = before.machine.listings(before.state) if before.rev else ()
-        new = machine.listings(after.state)
+        old, new = before.listings, machine.listings(after.state)
+        if old is None:
+            old = before.machine.listings(before.state) if before.rev else ()
         listed, unlisted = _difference(old, new) if old != new else ([], [])
+        final = self.after[after.ref] = replace(
+            after, watched_since=watched_since if timers else None, listings=new
+        )
         return StateWrite(
-            stored=self._codec.stored(replace(after, watched_since=watched_since if timers else None)),
+            stored=self._codec.stored(final),
             after=before.stamp,
             timers=timers,
             listed=listed,

@@ -91,11 +91,11 @@ class Stored:
     blob: bytes = field(repr=False)
     watched_since: int | None = None
     outages: tuple[tuple[int, int], ...] = ()
+    # Tells apart two states of one revision, as when Redis outlives a database put back from a copy.
+    stamp: str = field(init=False)
 
-    @property
-    def stamp(self) -> str:
-        """Tells apart two states of one revision, as when Redis outlives a database put back from a copy."""
-        return hashlib.blake2b(self.blob, digest_size=8).hexdigest()
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "stamp", hashlib.blake2b(self.blob, digest_size=8).hexdigest())
 
 
 @frozen
@@ -179,6 +179,9 @@ class Store(Protocol):
     """The record. Any call may raise `StorageDown`."""
 
     async def load(self, ref: Ref) -> Stored | None: ...
+
+    async def load_all(self, refs: Sequence[Ref]) -> list[Stored | None]:
+        """In one trip."""
 
     async def commit(self, change: Change) -> None:
         """All of it, durably, or nothing and `Repeated`, `AlreadyFired`, `Conflict` or a `Refusal`."""

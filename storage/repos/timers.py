@@ -144,10 +144,15 @@ def timer_values(row: TimerRow) -> dict[str, Any]:
     }
 
 
+def last_outage(connection: Connection) -> int:
+    """When it ended, or 0."""
+    return _LAST_OUTAGE.first({}, connection)[0] or 0
+
+
 def outages_since(watched: Mapping[str, int], connection: Connection) -> dict[str, list[tuple[int, int]]]:
     """By machine, the outages of its players' connections that ended after its moment in `watched`."""
     found: dict[str, list[tuple[int, int]]] = {}
-    if watched and (_LAST_OUTAGE.first({}, connection)[0] or 0) > min(watched.values()):
+    if watched and last_outage(connection) > min(watched.values()):
         asked = {"refs": list(watched), "since": min(watched.values())}
         for ref, started, ended in _OUTAGES.rows(asked, connection):
             if ended > watched[ref]:

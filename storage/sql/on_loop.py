@@ -8,9 +8,11 @@ import asyncio
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import SQLAlchemyError
 
 from storage.sql.connections import is_blank
 from storage.sql.kept import run_on_sqlite
@@ -18,8 +20,7 @@ from storage.sql.kept import run_on_sqlite
 R = TypeVar("R")
 SLOW_SECONDS = 0.25
 REST_SECONDS = 10
-LONE_READS = 8  # In one turn of the loop: about what one press makes.
-CROWD, CROWD_SECONDS = 16, 1  # After a batch of so many reads, all go in batches for so long.
+CHECKPOINT_ROWS = 1500  # So many changes fill far fewer than the `CHECKPOINT_PAGES` that hold up a commit.
 
 
 class NeedsThread(Exception):
@@ -29,31 +30,46 @@ class NeedsThread(Exception):
 class SqliteOnLoop:
     """Reads use the writer's connection whenever it is free, as each commit empties any other's cache."""
 
-    def __init__(self, writer: Engine, reader: Engine, write_thread: Executor) -> None:
+    def __init__(
+        self, writer: Engine, reader: Engine, write_thread: Executor, read_threads: Executor
+    ) -> None:
         self.write_thread = write_thread
+        self.read_threads = read_threads
         self._writer = writer
         self._reader = reader
         self._kept: dict[Engine, Connection] = {}
         self._resting_until = 0.0
-        self._lone_reads = 0
-        self._crowded_until = 0.0
+        self._rows_in_log = 0
+        self._version: object = None  # As of this turn of the loop.
+        self._version_in_commit: object = None
 
-    def note_batch(self, reads: int) -> None:
-        if reads >= CROWD:
-            self._crowded_until = time.monotonic() + CROWD_SECONDS
+    @property
+    def is_writer_free(self) -> bool:
+        """If not, a read may be from before a commit that is under way."""
+        return self._writer in self._kept
 
-    def admits_lone_read(self) -> bool:
-        """Count one. A lone read saves a turn of the loop, but under load batches take half the time."""
-        if not self._lone_reads:
-            asyncio.get_running_loop().call_soon(setattr, self, "_lone_reads", 0)
-        self._lone_reads += 1
-        return self._lone_reads <= LONE_READS and time.monotonic() >= self._crowded_until
+    def version(self) -> object:
+        """It changes whenever any other connection commits.
 
-    def read(self, ask: Callable[[Any, Connection], R], request: object) -> R:
+        It is looked up once in each turn of the loop, as word of such a commit cannot come any sooner.
+        """
+        if self._version_in_commit:
+            return self._version_in_commit
+        if not self.is_writer_free:
+            raise NeedsThread
+        if self._version is None:
+            self._version = self.read(_version)
+            asyncio.get_running_loop().call_soon(self.forget_version)
+        return self._version
+
+    def forget_version(self) -> None:
+        self._version = None
+
+    def read(self, ask: Callable[[Connection], R]) -> R:
         """Each of its statements sees the latest commit."""
-        began, engine = self._begin(), self._writer if self._writer in self._kept else self._reader
+        began, engine = self._begin(), self._writer if self.is_writer_free else self._reader
         try:
-            return ask(request, self._kept.get(engine) or self._open(engine))
+            return ask(self._kept.get(engine) or self._open(engine))
         except Exception as error:
             self._drop(engine)
             raise NeedsThread from error
@@ -67,11 +83,13 @@ class SqliteOnLoop:
             connection = self._kept.get(self._writer) or self._open(self._writer)
             driver: Any = connection.connection.dbapi_connection
             run_on_sqlite("BEGIN IMMEDIATE", connection)
-            changes = driver.total_changes
+            before = driver.total_changes
             result = work(connection)
-            if driver.total_changes == changes:
+            if not (changed := driver.total_changes - before):
                 run_on_sqlite("COMMIT", connection)
                 return result
+            self._version_in_commit = _version(connection)  # Nobody else can commit before this does.
+            self.forget_version()
         except Exception as error:
             self._drop(self._writer)
             raise NeedsThread from error
@@ -83,7 +101,13 @@ class SqliteOnLoop:
         except BaseException:
             self.write_thread.submit(connection.close)  # After the commit, if that is still under way.
             raise
+        finally:
+            self._version_in_commit = None
         self._kept[self._writer] = connection
+        self._rows_in_log += changed
+        if self._rows_in_log >= CHECKPOINT_ROWS:
+            self._rows_in_log = 0
+            asyncio.get_running_loop().run_in_executor(self.read_threads, self._checkpoint)
         return result
 
     def close(self) -> None:
@@ -94,6 +118,12 @@ class SqliteOnLoop:
         began = time.monotonic()
         run_on_sqlite("COMMIT", connection)
         self._rest_if_slow(began)  # A disk that is slow to write may be slow to read.
+
+    def _checkpoint(self) -> None:
+        """Copy the log into the file beside play. If this fails, a commit does it, and reports any fault."""
+        if not is_blank(self._reader.url):
+            with suppress(SQLAlchemyError), self._reader.connect() as connection:
+                run_on_sqlite("PRAGMA wal_checkpoint(PASSIVE)", connection)
 
     def _open(self, engine: Engine) -> Connection:
         if is_blank(engine.url):  # Connecting would make a new file.
@@ -121,3 +151,8 @@ class SqliteOnLoop:
         now = time.monotonic()
         if now - began > SLOW_SECONDS:
             self._resting_until = now + REST_SECONDS
+
+
+def _version(connection: Connection) -> object:
+    """Each connection counts for itself."""
+    return connection, run_on_sqlite("PRAGMA data_version", connection)[0]

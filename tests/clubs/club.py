@@ -169,7 +169,10 @@ class Club:
         """Assert that the chat service saw nothing wrong."""
 
     def sql(self, statement):
-        with self.app.services.store.writer.begin() as connection:
+        store = self.app.services.store
+        if store._on_loop:  # A real process could not commit and tell of it within one turn of the loop.
+            store._on_loop.forget_version()
+        with store.writer.begin() as connection:
             result = connection.execute(statement)
             return result.all() if result.returns_rows else None
 

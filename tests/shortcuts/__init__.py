@@ -9,7 +9,7 @@ from functools import cache
 
 import pytest
 
-from . import child, pictures, states, stores
+from . import child, known_rows, pictures, states, stores
 
 shared_ssl_context = cache(ssl.create_default_context)  # Each new one reads all the root certificates.
 
@@ -25,4 +25,5 @@ def shortcuts(request):
             pictures.install(patch)
             child.install(patch)
             states.install(patch)
+            known_rows.install(patch)
         yield

@@ -55,7 +55,8 @@ def _store(writer, reader):
     """SQLite answers sooner than a thread wakes. On PostgreSQL, the store keeps its threads."""
     store = SqlStore(writer, reader)
     if writer.name == "sqlite":
-        store._write_thread = store._read_threads = store._on_loop.write_thread = _AtOnce()
+        store._write_thread = store._on_loop.write_thread = _AtOnce()
+        store._read_threads = store._on_loop.read_threads = _AtOnce()
     return store
 
 

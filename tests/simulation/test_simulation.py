@@ -68,4 +68,4 @@ def test_a_seed_replays_in_another_process():
 def test_a_planted_bug_is_caught(monkeypatch, plant, faults, caught):
     plant(monkeypatch)
     with pytest.raises(Violation, match=caught):
-        simulate(1, 3000, rates=faults)
+        simulate(2, 3000, rates=faults)

@@ -3,7 +3,6 @@
 import asyncio
 from contextlib import suppress
 from contextvars import ContextVar
-from functools import partial
 
 from fakeredis import FakeAsyncRedis
 from redis.exceptions import ConnectionError as RedisDown
@@ -12,7 +11,8 @@ from bots.app import open_app
 from core.store.directory import Connection
 from core.store.port import Change, InDoubt, StorageDown
 from storage.redis import RedisLive
-from storage.sql.handlers import handle
+from storage.sql.handlers import handle_gathered
+from storage.sql.on_loop import NeedsThread
 from storage.store import SqlStore
 
 from .platforms import PLATFORMS, FaultyRoles, FaultySender
@@ -99,7 +99,14 @@ class FaultyStore(SqlStore):
         """The connections are the world's."""
 
     async def _read_quickly(self, request):
-        return await self._read(partial(handle, request))
+        return (await self._look_up([request]))[0]
+
+    async def _look_up(self, requests):
+        """With no regard to crowds, which go by the real clock."""
+        await self._reach("SQL read fails", 0.001)
+        with suppress(NeedsThread):
+            return self._known.look_up(requests)
+        return handle_gathered(requests, self._world.reader)
 
     async def _read(self, ask):
         await self._reach("SQL read fails", 0.001)

@@ -2,6 +2,8 @@
 
 import asyncio
 import sqlite3
+import subprocess
+import sys
 import threading
 from contextlib import closing
 
@@ -10,6 +12,7 @@ import pytest
 from core.store.port import Change, Receipt
 from core.store.reads import Answered, Balance
 from core.store.writes import LeaseChannels
+from storage.crowding import LONE_READS
 from storage.repos import ledger
 from storage.sql import on_loop
 from tests.statements import noted_statements
@@ -17,6 +20,7 @@ from tests.waiting import eventually
 
 pytestmark = pytest.mark.no_shortcuts
 CHANGE = Change(receipts=[Receipt("key", b"", None)])
+FIND_COPIED = "import sys; sys.exit(b'copied 0 0' not in open(sys.argv[1], 'rb').read())"
 
 
 @pytest.fixture
@@ -82,7 +86,7 @@ async def test_quick_reads_are_made_on_the_loop_and_let_other_tasks_in(store, re
     monkeypatch.setattr(on_loop, "SLOW_SECONDS", 600)
     monkeypatch.setattr(store._on_loop, "_resting_until", 0)
     other = asyncio.create_task(asyncio.sleep(0))
-    for _ in range(3 * on_loop.LONE_READS):
+    for _ in range(3 * LONE_READS):
         await store.read(Balance("nobody"))
     assert (set(read_on_loop), other.done()) == ({True}, True)
 
@@ -94,3 +98,19 @@ async def test_leasing_looks_only_at_channels_that_are_owed_something(store, mon
     with store.writer.begin() as connection:
         steps = [row[-1] for row in connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", values)]
     assert [step.endswith("(id=?)") for step in steps if step.split()[1] == "channel"] == [True]
+
+
+async def test_the_log_is_copied_into_the_file_beside_the_commits(store, settings, monkeypatch):
+    monkeypatch.setattr(on_loop, "SLOW_SECONDS", 600)
+    monkeypatch.setattr(store._on_loop, "_resting_until", 0)
+    for number in range(on_loop.CHECKPOINT_ROWS // 100):
+        await store.commit(Change(receipts=[Receipt(f"copied {number} {n}", b"", None) for n in range(100)]))
+
+    def is_copied():
+        """Read by another process: closing the file in this one would drop SQLite's locks."""
+        return (
+            subprocess.run([sys.executable, "-c", FIND_COPIED, settings.folder / "playhall.db"]).returncode
+            == 0
+        )
+
+    await eventually(is_copied)

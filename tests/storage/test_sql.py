@@ -123,7 +123,7 @@ async def test_reads_that_arrive_together_share_one_trip_and_a_broken_one_fails_
         .order_by(tables.accounts.c.balance)
     )
     asked = [Balance(wallet) for (wallet,) in wallets] + [Balance("nobody")]
-    monkeypatch.setattr("storage.sql.on_loop.LONE_READS", 0)
+    monkeypatch.setattr("storage.crowding.LONE_READS", 0)
     monkeypatch.setattr(
         "storage.store.handle_gathered", lambda *given: trips.append(given) or handle_gathered(*given)
     )

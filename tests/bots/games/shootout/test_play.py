@@ -194,6 +194,7 @@ async def test_a_move_on_the_thousandth_attempt_takes_the_same_work_and_space_as
         await services.engine.submit(hall, ref, Move("join", player))
         if number in (2, 1000):  # From the second on, the state also holds the last attempt's totals.
             await console.empty_live()
+            await services.store.load(ref)  # So that the store knows as much by heart both times.
             statements.clear()
             await services.engine.submit(
                 hall,
