@@ -129,14 +129,12 @@ async def start_child(module: str) -> asyncio.subprocess.Process:
 
 def serve() -> None:
     """The child's side: answer each function that arrives, until the parent has gone."""
-    if sys.platform != "win32":
-        os.nice(NICENESS)
     if sys.platform == "linux":
         import resource
 
         with suppress(ValueError):  # The operator's own limit is lower.
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
-    jobs, answers = become_child()
+    jobs, answers = become_child(NICENESS)
     with suppress(BrokenPipeError), answers:
         while length := int.from_bytes(jobs.read(HEADER_BYTES)):
             faulthandler.dump_traceback_later(2 * LONGEST_SECONDS, exit=True)  # If the parent was killed.
@@ -146,8 +144,10 @@ def serve() -> None:
             answers.flush()
 
 
-def become_child() -> tuple[BinaryIO, BinaryIO]:
+def become_child(niceness: int) -> tuple[BinaryIO, BinaryIO]:
     """Set up what `start_child` started. Returns the pipes for jobs and for answers."""
+    if sys.platform != "win32":
+        os.nice(niceness)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent.
     for folder in sys.argv[1:]:
         add_catalogues(Path(folder))

@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 
 HEADER = struct.Struct("!QQ")  # The job's number, and the length of what follows.
 TRIES = 2
+NICENESS = 5  # So that, woken on the bot's own core, it does not cut in. Costly answers give way to both.
 THREADS = 8  # More than its callers ever ask for.
 SWITCH_SECONDS = 0.001  # Pillow gives up the GIL at every paste, and a film would keep it for 5 ms each time.
 
@@ -171,7 +172,7 @@ def _for_its_effect(work: Callable[[], object]) -> None:
 
 def serve() -> None:
     """The child's side: answer each function that arrives as it finishes, until the parent has gone."""
-    jobs, answers = become_child()
+    jobs, answers = become_child(NICENESS)
     sys.setswitchinterval(SWITCH_SECONDS)
     threads, writing = ThreadPoolExecutor(THREADS), threading.Lock()
 

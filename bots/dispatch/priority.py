@@ -6,7 +6,8 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 
 # However busy the players are, deliveries start about as fast as the platforms take them.
 LONGEST_WAIT_SECONDS = 0.025
-TURNS_BETWEEN = 4  # Of the event loop: enough for a press that has just arrived to become a request.
+# Of the event loop: enough for a press that has just arrived to become a request, or for an answer to leave.
+TURNS_BETWEEN = 4
 
 
 class RequestPriority:
@@ -26,12 +27,13 @@ class RequestPriority:
     async def wait_for_requests(self) -> None:
         """Callers pass one at a time, each when no request is under way or it has waited long enough."""
         async with self._line:
-            for _ in range(TURNS_BETWEEN):
-                await asyncio.sleep(0)
+            await _let_others_run()
             if not self._calm.is_set():
                 with suppress(TimeoutError):
                     async with asyncio.timeout(LONGEST_WAIT_SECONDS):
-                        await self._calm.wait()
+                        while not self._calm.is_set():
+                            await self._calm.wait()
+                            await _let_others_run()
 
     @contextmanager
     def _counted(self, change: int) -> Iterator[None]:
@@ -47,3 +49,8 @@ class RequestPriority:
             self._calm.clear()
         else:
             self._calm.set()
+
+
+async def _let_others_run() -> None:
+    for _ in range(TURNS_BETWEEN):
+        await asyncio.sleep(0)

@@ -9,7 +9,7 @@ from sqlalchemy import update
 
 from bots.background.announcer import CHANNELS_AT_ONCE
 from bots.dispatch.platform import Platform
-from bots.dispatch.priority import LONGEST_WAIT_SECONDS, RequestPriority
+from bots.dispatch.priority import LONGEST_WAIT_SECONDS, TURNS_BETWEEN, RequestPriority
 from bots.dispatch.requests import Typed
 from bots.dispatch.sending import Posted
 from bots.presentation.picture_cache import PictureCache
@@ -116,6 +116,26 @@ def test_a_delivery_lets_a_request_finish_first_but_not_for_long(request_takes, 
 
     with asyncio.Runner(loop_factory=VirtualLoop) as runner:
         assert runner.run(story()) == pytest.approx(waited)
+
+
+async def test_an_answer_leaves_before_the_delivery_that_waited_for_it(monkeypatch):
+    monkeypatch.setattr("bots.dispatch.priority.LONGEST_WAIT_SECONDS", 600)
+    line, sent = RequestPriority(), []
+
+    async def send(what):
+        await asyncio.sleep(0)  # As aiohttp writes a request's body in a task of its own.
+        sent.append(what)
+
+    async def deliver():
+        await line.wait_for_requests()
+        sent.append("delivery")
+
+    with line.request():
+        delivery = asyncio.create_task(deliver())
+        for _ in range(2 * TURNS_BETWEEN):
+            await asyncio.sleep(0)
+    await asyncio.gather(send("answer"), delivery)
+    assert sent == ["answer", "delivery"]
 
 
 async def test_news_is_kept_for_a_channel_that_opens_again_just_after_it_was_leased_as_closed(
