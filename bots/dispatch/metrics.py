@@ -1,5 +1,7 @@
 """What an operator can watch. No label holds an id or anything that a user typed."""
 
+from functools import cache
+
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from core.store.port import Change
@@ -11,7 +13,7 @@ class Metrics:
     def __init__(self) -> None:
         self.registry = CollectorRegistry()
         ProcessCollector(registry=self.registry)
-        self.moves = self._counter("moves", "Moves committed", "machine")
+        self._moves_of = cache(self._counter("moves", "Moves committed", "machine").labels)
         self.refusals = self._counter("refusals", "Requests refused", "code")
         self.web_requests = self._counter("web_requests", "Requests to the site", "status")
         self.answer_time = self._histogram(
@@ -31,7 +33,7 @@ class Metrics:
 
     def count_moves(self, change: Change) -> None:
         for row, _ in change.journal:
-            self.moves.labels(row.ref.kind).inc()
+            self._moves_of(row.ref.kind).inc()
 
     def _counter(self, name: str, meaning: str, label: str) -> Counter:
         return Counter(f"playhall_{name}", meaning, [label], registry=self.registry)

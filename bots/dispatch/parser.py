@@ -98,7 +98,8 @@ def _named(
     named: dict[str, str] = {}
     unnamed: list[str] = []
     words = list(_words(text, by_name))
-    free = [each for each in options if not each.by_name and _Word(each.name, is_name=True) not in words]
+    names = {word.text for word in words if word.is_name}
+    free = [each for each in options if not each.by_name and each.name not in names]
     while words:
         first = words.pop(0)
         if not first.is_name:

@@ -170,18 +170,24 @@ _WRAPPERS = (Bold, Footnote)
 
 def whos_in(*texts: Text) -> list[Who]:
     """In the order that they are written."""
-    found, left = [], list(texts[::-1])
-    while left:
-        text = left.pop()
+    found: list[Who] = []
+    _add_whos(texts, found)
+    return found
+
+
+def _add_whos(texts: Iterable[Text], found: list[Who]) -> None:
+    for text in texts:
+        if type(text) is str or type(text) is int:  # The commonest, and an `isinstance` that fails is slow.
+            continue
         if isinstance(text, Sentence):
-            left += reversed([*text.values.values()]) if text.values else ()
+            if text.values:
+                _add_whos(text.values.values(), found)
         elif isinstance(text, Who):
             found.append(text)
         elif isinstance(text, Joined):
-            left += reversed(text.parts)
+            _add_whos(text.parts, found)
         elif isinstance(text, _WRAPPERS):
-            left.append(text.text)
-    return found
+            _add_whos((text.text,), found)
 
 
 def players_in(text: Text) -> Iterator[str]:

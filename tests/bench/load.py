@@ -4,7 +4,6 @@ import asyncio
 import os
 import time
 from contextlib import asynccontextmanager
-from dataclasses import replace
 from itertools import count
 
 from bots.app import open_app
@@ -12,6 +11,7 @@ from bots.cli.tuning import tune_garbage_collection
 from bots.dispatch.platform import Platform
 from bots.dispatch.requests import Request, Role, Typed, person
 from core.engine.clock import SystemClock
+from core.frozen import replace
 from core.store.directory import Place
 
 PLATFORM = "bench"

@@ -9,7 +9,7 @@ from typing import Any
 import discord
 
 from bots.dispatch.requests import Form
-from bots.presentation.messages import Message, fitted, fitted_with_footer
+from bots.presentation.messages import Key, Message, fitted, fitted_with_footer
 from bots.presentation.text import Span, plain
 from core.frozen import frozen
 
@@ -23,6 +23,7 @@ MODAL_TITLE_LIMIT = 45
 HINT_LIMIT = 100
 PICTURE = "picture.png"
 COLOUR = discord.Colour(0xF5A623)
+ROW, BUTTON = discord.ComponentType.action_row.value, discord.ComponentType.button.value
 STYLES = {
     "plain": discord.ButtonStyle.secondary,
     "primary": discord.ButtonStyle.primary,
@@ -109,7 +110,7 @@ def body(message: Message, layout: Layout) -> dict[str, Any]:
         "content": content or None,
         "embeds": embeds,
         "files": [discord.File(io.BytesIO(data), name) for name, data in files.items()],
-        "view": _view(message),
+        "view": _Keys(message.keys),
         "allowed_mentions": discord.AllowedMentions(
             everyone=False, roles=roles or False, replied_user=False, users=pinged
         ),
@@ -153,17 +154,25 @@ def modal(form: Form) -> discord.ui.Modal:
     return dialog
 
 
-def _view(message: Message) -> discord.ui.View:
-    view = discord.ui.View(timeout=None)
-    for number, row in enumerate(message.keys):
-        for key in row:
-            view.add_item(
-                discord.ui.Button(
-                    label=key.label[:LABEL_LIMIT], custom_id=key.id, style=STYLES[key.style], row=number
-                )
-            )
-    view.stop()  # A stopped view is not kept in memory. Presses are read from their ids instead.
-    return view
+class _Keys(discord.ui.View):
+    """Buttons that go straight into JSON. The library's items took longer to make than a card's words."""
+
+    def __init__(self, keys: Sequence[Sequence[Key]]) -> None:
+        super().__init__(timeout=None)
+        self._keys = keys
+        self.stop()  # A stopped view is not kept in memory. Presses are read from their ids instead.
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return [{"type": ROW, "components": list(map(_button, row))} for row in self._keys if row]
+
+
+def _button(key: Key) -> dict[str, Any]:
+    return {
+        "type": BUTTON,
+        "style": STYLES[key.style].value,
+        "label": key.label[:LABEL_LIMIT],
+        "custom_id": key.id,
+    }
 
 
 def _fitted(lines: Sequence[Sequence[Span]], limit: int) -> str:

@@ -118,7 +118,7 @@ def limits(load, ours):
     names = {"bot": "Playhall", "loop": "of which its event loop", "stand-ins": "the stand-ins"}
     starved = (last.cpu["loop waiting"] - first.cpu["loop waiting"]) / seconds
     shares = (
-        f"{names.get(name, name)} {median(_cpu(ours, name)):.1f} ms, "
+        f"{names.get(name, name)} {median(_cpu(ours, name)):.2f} ms, "
         f"{(last.cpu[name] - first.cpu[name]) / seconds:.0%}"
         for name in sorted(first.cpu, key=lambda name: name not in ("bot", "loop"))
         if name != "loop waiting"
