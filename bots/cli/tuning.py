@@ -4,13 +4,13 @@ import gc
 import time
 
 FEWEST_YOUNG, MOST_YOUNG = 1000, 64_000  # A collection stops everything for about a microsecond each.
-FULL_AFTER = 500_000  # New objects. No more garbage than that can pile up among the old.
+FULL_AFTER = 500_000  # New objects, however large the young collections are.
 LITTLE_GARBAGE = 0.05  # As a share of what a collection looks through.
 SOON_SECONDS, LATE_SECONDS = 1, 4  # After the last collection.
 
 
 def tune_garbage_collection() -> None:
-    """Make the garbage collector run less.
+    """Make the garbage collector take less time, in short pauses.
 
     By default it takes a fifth of a busy process's time, mostly looking through the libraries again.
     """

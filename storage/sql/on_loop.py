@@ -8,19 +8,17 @@ import asyncio
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor
-from contextlib import suppress
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Engine
-from sqlalchemy.exc import SQLAlchemyError
 
+from storage.sql.checkpoints import Checkpoints
 from storage.sql.connections import is_blank
 from storage.sql.kept import run_on_sqlite
 
 R = TypeVar("R")
 SLOW_SECONDS = 0.25
 REST_SECONDS = 10
-CHECKPOINT_ROWS = 1500  # So many changes fill far fewer than the `CHECKPOINT_PAGES` that hold up a commit.
 
 
 class NeedsThread(Exception):
@@ -34,12 +32,11 @@ class SqliteOnLoop:
         self, writer: Engine, reader: Engine, write_thread: Executor, read_threads: Executor
     ) -> None:
         self.write_thread = write_thread
-        self.read_threads = read_threads
+        self.checkpoints = Checkpoints(reader, read_threads)
         self._writer = writer
         self._reader = reader
         self._kept: dict[Engine, Connection] = {}
         self._resting_until = 0.0
-        self._rows_in_log = 0
         self._version: object = None  # As of this turn of the loop.
         self._version_in_commit: object = None
 
@@ -104,10 +101,7 @@ class SqliteOnLoop:
         finally:
             self._version_in_commit = None
         self._kept[self._writer] = connection
-        self._rows_in_log += changed
-        if self._rows_in_log >= CHECKPOINT_ROWS:
-            self._rows_in_log = 0
-            asyncio.get_running_loop().run_in_executor(self.read_threads, self._checkpoint)
+        self.checkpoints.note_commit(changed)
         return result
 
     def close(self) -> None:
@@ -118,12 +112,6 @@ class SqliteOnLoop:
         began = time.monotonic()
         run_on_sqlite("COMMIT", connection)
         self._rest_if_slow(began)  # A disk that is slow to write may be slow to read.
-
-    def _checkpoint(self) -> None:
-        """Copy the log into the file beside play. If this fails, a commit does it, and reports any fault."""
-        if not is_blank(self._reader.url):
-            with suppress(SQLAlchemyError), self._reader.connect() as connection:
-                run_on_sqlite("PRAGMA wal_checkpoint(PASSIVE)", connection)
 
     def _open(self, engine: Engine) -> Connection:
         if is_blank(engine.url):  # Connecting would make a new file.

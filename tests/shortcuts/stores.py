@@ -56,7 +56,7 @@ def _store(writer, reader):
     store = SqlStore(writer, reader)
     if writer.name == "sqlite":
         store._write_thread = store._on_loop.write_thread = _AtOnce()
-        store._read_threads = store._on_loop.read_threads = _AtOnce()
+        store._read_threads = store._on_loop.checkpoints.threads = _AtOnce()
     return store
 
 

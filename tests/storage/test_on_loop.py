@@ -2,8 +2,6 @@
 
 import asyncio
 import sqlite3
-import subprocess
-import sys
 import threading
 from contextlib import closing
 
@@ -20,7 +18,6 @@ from tests.waiting import eventually
 
 pytestmark = pytest.mark.no_shortcuts
 CHANGE = Change(receipts=[Receipt("key", b"", None)])
-FIND_COPIED = "import sys; sys.exit(b'copied 0 0' not in open(sys.argv[1], 'rb').read())"
 
 
 @pytest.fixture
@@ -98,19 +95,3 @@ async def test_leasing_looks_only_at_channels_that_are_owed_something(store, mon
     with store.writer.begin() as connection:
         steps = [row[-1] for row in connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", values)]
     assert [step.endswith("(id=?)") for step in steps if step.split()[1] == "channel"] == [True]
-
-
-async def test_the_log_is_copied_into_the_file_beside_the_commits(store, settings, monkeypatch):
-    monkeypatch.setattr(on_loop, "SLOW_SECONDS", 600)
-    monkeypatch.setattr(store._on_loop, "_resting_until", 0)
-    for number in range(on_loop.CHECKPOINT_ROWS // 100):
-        await store.commit(Change(receipts=[Receipt(f"copied {number} {n}", b"", None) for n in range(100)]))
-
-    def is_copied():
-        """Read by another process: closing the file in this one would drop SQLite's locks."""
-        return (
-            subprocess.run([sys.executable, "-c", FIND_COPIED, settings.folder / "playhall.db"]).returncode
-            == 0
-        )
-
-    await eventually(is_copied)

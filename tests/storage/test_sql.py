@@ -124,9 +124,10 @@ async def test_reads_that_arrive_together_share_one_trip_and_a_broken_one_fails_
     )
     asked = [Balance(wallet) for (wallet,) in wallets] + [Balance("nobody")]
     monkeypatch.setattr("storage.crowding.LONE_READS", 0)
-    monkeypatch.setattr(
-        "storage.store.handle_gathered", lambda *given: trips.append(given) or handle_gathered(*given)
-    )
+    for module in ("storage.store", "storage.known_rows"):
+        monkeypatch.setattr(
+            f"{module}.handle_gathered", lambda *given: trips.append(given) or handle_gathered(*given)
+        )
     assert await asyncio.gather(*map(store.read, asked), store.load(Ref("match", "none"))) == [
         1000,
         1100,
