@@ -61,21 +61,23 @@ class Delivery:
     async def oldest(self, backlog: Sequence[QueuedNotice]) -> Delivered:
         first = backlog[0]
         redraws = [each for each in backlog if each.event is None and each.ref == first.ref]
-        if first.event is None or (redraws and await self._follows_its_card(first)):
-            self.notices = redraws
-            self._shown = await self._card(redraws)
-        elif first.event.name == MORE_MENTIONS:
+        if first.event and first.event.name == MORE_MENTIONS:
             self.notices = [each for each in backlog if each.event == first.event]
             await self._more_mentions(first, first.event.read(MoreMentions))
-        elif first.event.name == STAND_IN:
+        elif first.event and first.event.name == STAND_IN:
             self.notices = [each for each in backlog if (each.ref, each.event) == (first.ref, first.event)]
             await self._stand_in(first)
+        elif first.event is None or (redraws and await self._follows_its_card(first)):
+            self.notices = redraws
+            self._shown = await self._card(redraws)
         else:
             self.notices = [first]
+            # A delivery's leftovers are no news, and still have the `about` of what they were before.
+            news = [
+                each for each in backlog if each.event and each.event.name not in (MORE_MENTIONS, STAND_IN)
+            ]
             # What failed together goes together again, so that its nonce is the same.
-            await self._news(
-                [each for each in backlog if each.event and first.attempts in (0, each.attempts)]
-            )
+            await self._news([each for each in news if first.attempts in (0, each.attempts)])
         return Delivered(self._shown, self._rest, self._put_off)
 
     async def _follows_its_card(self, notice: QueuedNotice) -> bool:
