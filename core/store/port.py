@@ -66,7 +66,7 @@ class Conflict(Exception):
 
 
 class AlreadyFired(Exception):
-    """The timer being fired has been fired or replaced already."""
+    """The timer being fired has been fired or replaced already, or must wait to be leased again."""
 
 
 class Repeated(Exception):

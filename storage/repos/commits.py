@@ -10,7 +10,7 @@ from core.machines.refusals import Refusal
 from core.store.port import AlreadyFired, Change, Conflict, Repeated, StateWrite
 from storage.repos.outbox import add_notices
 from storage.repos.tallies import Recount
-from storage.repos.timers import is_cut_off, outages_since, timer_values
+from storage.repos.timers import is_cut_off, last_outage, outages_since, timer_values
 from storage.sql.bulk import fields_of, insert_all
 from storage.sql.kept import Kept
 from storage.sql.tables import accounts, journal, listings, machines, postings, receipts, timers
@@ -79,6 +79,8 @@ class _Screen:
         for write in writes:
             if known := write.outages_known_until:
                 watched[str(write.stored.ref)] = min(known, watched.get(str(write.stored.ref), known))
+        self._last_outage = last_outage(connection) if watched else 0
+        watched = {ref: known for ref, known in watched.items() if known < self._last_outage}
         self._outages = outages_since(watched, connection)
         self._connection = connection
         self.balances = dict(self.opening_balances)
@@ -92,10 +94,10 @@ class _Screen:
             return AlreadyFired()
         if not all(map(self._is_current, change.writes)):
             return Conflict()
-        if change.unless_cut_off and is_cut_off(
-            change.writes[0].stored, change.journal[0][0].at, self._connection
-        ):
+        if change.unless_cut_off and self._is_cut_off(change):
             return Refusal("try_again", "cut_off")
+        if change.fires and self._may_be_owed_time(change) and self._is_cut_off(change):
+            return AlreadyFired()  # A connection has fallen silent since the lease, and its outages wait.
         try:
             self.balances |= ledger.balances_after(self.balances, change.transfers)
         except (Refusal, ValueError) as error:
@@ -104,6 +106,13 @@ class _Screen:
         self._moved |= {str(write.stored.ref) for write in change.writes}
         self._timers.pop(change.fires or "", None)
         return None
+
+    def _is_cut_off(self, change: Change) -> bool:
+        return is_cut_off(change.writes[0].stored, change.journal[0][0].at, self._connection)
+
+    def _may_be_owed_time(self, change: Change) -> bool:
+        known = change.writes[0].outages_known_until if change.writes else None
+        return known is not None and known < self._last_outage
 
     def _is_current(self, write: StateWrite) -> bool:
         ref, known = str(write.stored.ref), write.outages_known_until

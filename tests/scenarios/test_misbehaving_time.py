@@ -15,6 +15,7 @@ from core.engine.clock import DOUBT_SECONDS, SystemClock
 from core.matches.match import match_ref
 from core.store.directory import Connection, Place
 from core.store.port import Limit, StorageDown
+from core.store.writes import Beat, LeaseTimers
 from storage.sql import tables
 from tests.clubs.club import DAY, HOUR, MINUTE, START
 from tests.waiting import eventually
@@ -140,6 +141,26 @@ async def test_an_outage_from_before_the_clock_came_back_is_not_made_up_for_agai
     await direct.restart(away=0)
     await hall.runs(0)
     assert await hall.left(match) == 5 * MINUTE
+
+
+async def test_a_deadline_that_is_leased_waits_with_its_outage_when_its_connection_falls_silent(direct):
+    hall, services = Hall(direct), direct.app.services
+    match, began = await hall.fight(), int(hall.clock.now())
+    rev, back = (await services.store.load(match_ref(match))).rev, began + HOUR
+    hall.jump(HOUR)
+    await services.store.run(Beat(LINE, back))
+    timers = await services.store.run(LeaseTimers(back, back + 15, 200))
+    assert match_ref(match) in [each.target for each in timers]
+
+    elsewhere = {"platform": "discord", "shard": 0, "shards": 1, "started": began, "ended": back + 20}
+    direct.sql(tables.outages.insert().values(elsewhere))
+    for timer in timers:
+        await services.engine.fire(timer)
+    assert (await services.store.load(match_ref(match))).rev == rev
+
+    hall.jump(20)
+    await hall.runs(0)
+    assert await hall.left(match) == 5 * MINUTE - 20
 
 
 async def test_a_claim_that_a_jump_overtakes_costs_nobody_a_turn(direct, monkeypatch):

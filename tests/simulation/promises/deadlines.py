@@ -21,6 +21,7 @@ class Deadlines(Promise):
         self._owned = defaultdict(list)
         self._clocks = {}
         self._people = {}
+        self._made_up_to = {}
         self._beats = {}
         self._outages = []
 
@@ -79,6 +80,7 @@ class Deadlines(Promise):
         countdown = match.state.seating.countdown
         old, seen_at = self._clocks.get(match.ref, (None, None))
         self._clocks[match.ref] = (countdown, int(self.model.latest_time))
+        was_made_up_to, self._made_up_to[match.ref] = self._made_up_to.get(match.ref), match.watched_since
         if not (is_extension and old):
             return
         platforms = self._platforms_of(match.hall, match.ref)
@@ -92,6 +94,8 @@ class Deadlines(Promise):
             for platform, start, end in self._outages
             if start < old.deadline and seen_at < end <= made_up_to and platform in platforms
         ]
+        if was_made_up_to and was_made_up_to >= old.deadline:  # Its time ran out before the clock went back.
+            return
         # A connection may fall silent just before another comes back, too briefly to be waited for.
         owed, given = max(lost, default=0) - HOLD_SECONDS * (len(lost) > 1), countdown.deadline - old.deadline
         self.require(given >= owed, f"{match.ref} lost {owed} s to an outage, and got {given} back")
