@@ -8,15 +8,10 @@ from contextlib import closing
 import pytest
 
 from core.store.port import Change, Receipt
-from storage.sql import checkpoints, on_loop
+from storage.sql import checkpoints
 from tests.clubs.direct import DirectClub
 
 FIND = "import sys; print(sys.argv[2].encode() in open(sys.argv[1], 'rb').read())"
-
-
-@pytest.fixture(autouse=True)
-def never_slow(monkeypatch):
-    monkeypatch.setattr(on_loop, "SLOW_SECONDS", 600)
 
 
 @pytest.fixture

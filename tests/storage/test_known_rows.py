@@ -5,7 +5,6 @@
 
 import asyncio
 import sqlite3
-import threading
 from contextlib import closing
 
 import pytest
@@ -18,17 +17,11 @@ from core.store.directory import Connection, Person, Place, Visit
 from core.store.reads import Names
 from core.store.writes import OUTAGE_SECONDS, Beat, Enrol
 from storage.crowding import CROWD, LONE_READS
-from storage.sql import on_loop
 from tests.statements import noted_statements
 from tests.waiting import eventually
 
 pytestmark = pytest.mark.no_shortcuts
 PLACE = Place("chat", "1")
-
-
-@pytest.fixture(autouse=True)
-def never_slow(monkeypatch):
-    monkeypatch.setattr(on_loop, "SLOW_SECONDS", 600)
 
 
 @pytest.fixture
@@ -87,18 +80,10 @@ async def test_an_outage_shows_on_a_match_that_is_known(console, store, race):
     assert (await store.load(race)).outages == ((now, now + 2 * OUTAGE_SECONDS),)
 
 
-async def test_what_is_read_beside_a_commit_is_not_kept(store, monkeypatch):
+async def test_what_is_read_beside_a_commit_is_not_kept(store, stall_commits):
     await enrol(store, "Ana")
     assert await name_of(store) == ["Ana"]
-    reached, disk, run = threading.Event(), threading.Event(), on_loop.run_on_sqlite
-
-    def slow(sql, connection):
-        if sql == "COMMIT" and threading.current_thread() is not threading.main_thread():
-            reached.set()
-            assert disk.wait(60)
-        return run(sql, connection)
-
-    monkeypatch.setattr(on_loop, "run_on_sqlite", slow)
+    reached, disk = stall_commits()
     renaming = asyncio.create_task(enrol(store, "Anna"))
     await eventually(reached.is_set)
     assert await name_of(store) == ["Ana"]

@@ -55,17 +55,9 @@ async def test_another_processs_lock_holds_up_a_move_and_nothing_else(
 
 
 async def test_a_slow_disk_holds_up_only_its_commit_and_then_reads_go_to_threads(
-    store, read_on_loop, monkeypatch
+    store, read_on_loop, stall_commits, monkeypatch
 ):
-    reached, disk, run = threading.Event(), threading.Event(), on_loop.run_on_sqlite
-
-    def slow(sql, connection):
-        if sql == "COMMIT" and threading.current_thread() is not threading.main_thread():
-            reached.set()
-            assert disk.wait(60)
-        return run(sql, connection)
-
-    monkeypatch.setattr(on_loop, "run_on_sqlite", slow)
+    reached, disk = stall_commits()
     monkeypatch.setattr(store._on_loop, "_resting_until", 0)
     move = asyncio.create_task(store.commit(CHANGE))
     await eventually(reached.is_set)
