@@ -10,7 +10,15 @@ from core.store.directory import NO_HALL, PRIVATE_ROOM, Channel, Person, Place, 
 from storage.repos.outbox import channel_of
 from storage.sql.handlers import gathers, handles
 from storage.sql.kept import MOST_VALUES, Kept
-from storage.sql.rows import CHANNELS_CHAT, CHANNELS_WITH_CHATS, change, change_or_add, find_or_add, matching
+from storage.sql.rows import (
+    CHANNELS_CHAT,
+    CHANNELS_WITH_CHATS,
+    change,
+    change_or_add,
+    find_or_add,
+    matching,
+    on_board,
+)
 from storage.sql.tables import attendances, channels, chats, identities, listings, machines, presences
 
 # "Recently active" is only this exact, which spares most requests a write.
@@ -199,7 +207,7 @@ def _names(*conditions: ColumnElement[bool]) -> Kept:
     worn = and_(
         listings.c.hall == presences.c.hall,
         listings.c.player == presences.c.player,
-        listings.c.board == reads.TITLE_BOARD,
+        on_board(reads.TITLE_BOARD),
     )
     return Kept(
         select(presences.c.hall, presences.c.player, presences.c.name, identities.c.id, presences.c.heir)

@@ -15,6 +15,7 @@ from core.store import reads
 from storage.repos.absentees import OFF_BOARDS
 from storage.repos.tallies import CHIPS, Board, players_ahead
 from storage.sql.handlers import handles
+from storage.sql.rows import on_board
 from storage.sql.tables import FUNDED, RANKED, accounts, listings
 
 _LEFT_OUT = select(bindparam("prefix", type_=String) + OFF_BOARDS.c.player)  # As wallets, or as members.
@@ -26,7 +27,7 @@ _RICHEST = (
 )
 _BALANCE = select(accounts.c.balance).where(accounts.c.id == bindparam("id"))
 _BALANCES_LEFT_OUT = select(accounts.c.balance).where(accounts.c.id.in_(_LEFT_OUT))
-_ON_BOARD = (listings.c.board == bindparam("board"), listings.c.tag == bindparam("tag"))
+_ON_BOARD = (on_board(bindparam("board")), listings.c.tag == bindparam("tag"))
 _BEST = (
     select(listings.c.ref, listings.c.rank)
     .where(RANKED, listings.c.hall == bindparam("hall"), *_ON_BOARD, listings.c.ref.not_in(_LEFT_OUT))

@@ -4,10 +4,22 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, delete, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    String,
+    Table,
+    and_,
+    bindparam,
+    cast,
+    delete,
+    insert,
+    select,
+    update,
+)
 
 from storage.sql.kept import Kept
-from storage.sql.tables import channels, chats
+from storage.sql.tables import channels, chats, listings
 
 CHANNELS_CHAT = and_(chats.c.platform == channels.c.platform, chats.c.id == channels.c.chat)
 # `hall_now` is the hall that the channel's chat is in now.
@@ -18,6 +30,14 @@ CHANNELS_WITH_CHATS = select(
 
 def matching(table: Table, key: dict[str, str]) -> ColumnElement[bool]:
     return and_(*(table.c[column] == value for column, value in key.items()))
+
+
+def on_board(board: str | ColumnElement[str]) -> ColumnElement[bool]:
+    """Whether a listing is on this board.
+
+    Given a bare value, SQLite would compile the statement at every run, to see if `PUBLIC`'s index serves it.
+    """
+    return listings.c.board == cast(board, String)
 
 
 def find(table: Table, key: Mapping[str, str], connection: Connection) -> Any:

@@ -1,5 +1,7 @@
 """A kept statement gives what SQLAlchemy would."""
 
+import sqlite3
+
 import pytest
 from sqlalchemy import bindparam, select
 from sqlalchemy.exc import IntegrityError
@@ -42,3 +44,26 @@ async def test_an_error_is_sqlalchemys_and_holds_no_value(stored):
     with pytest.raises(IntegrityError) as raised, stored.app.services.store.writer.begin() as connection:
         insert_all(cards, [card(1), card(1)], connection)
     assert "%s?" not in str(raised.value)
+
+
+@pytest.mark.no_shortcuts
+async def test_sqlite_compiles_nothing_again_for_a_game_that_it_has_seen(never_slow, console):
+    ana, ben = console.members("ana", "ben")
+
+    async def race():
+        match = (await ana.says("/rocket new")).data["id"]
+        assert (await ben.says(f"/rocket join 70 40 match:{match}")).refusal is None
+        for line in (f"/rocket start 60 30 match:{match}", "/games", "/top rocket"):
+            assert (await ana.says(line)).refusal is None
+
+    await race()
+    store, compiled = console.app.services.store, set()
+    # SQLite asks an authorizer about each table as it compiles a statement, and never as it runs one.
+    driver = store._on_loop._kept[store.writer].connection.dbapi_connection
+    driver.set_authorizer(lambda action, table, *rest: compiled.add(table) or sqlite3.SQLITE_OK)
+    for _ in range(3):
+        await race()
+    assert "listing" in compiled
+    compiled.clear()
+    await race()
+    assert compiled == set()
