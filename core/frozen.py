@@ -6,13 +6,13 @@ that refuses a change.
 
 import dataclasses
 from collections.abc import Callable
+from functools import cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
 
 __all__ = ["frozen", "replace"]
 
 T = TypeVar("T")
-_FIELDS_OF: dict[type, Callable[[Any], tuple[Any, ...]]] = {}
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(dataclasses.field,))
@@ -20,10 +20,16 @@ def frozen(declared: type[T]) -> type[T]:
     """Use it as `dataclass(frozen=True, slots=True)`."""
     made: Any = dataclasses.dataclass(slots=True, unsafe_hash="__hash__" not in vars(declared))(declared)
     made.__dataclass_params__.frozen = True  # So that a game's own frozen dataclass can extend one.
-    names = made.__match_args__
-    if len(names) == len(dataclasses.fields(made)) > 1 and not hasattr(made, "__post_init__"):
-        _FIELDS_OF[made] = attrgetter(*names)
     return made  # type: ignore[no-any-return]
+
+
+@cache
+def _layout(kind: Any) -> tuple[Callable[[Any], tuple[Any, ...]], dict[str, int]] | None:
+    """How to read all of a class's fields, and the place of each, if it can be made from them in order."""
+    names = tuple(each.name for each in dataclasses.fields(kind))
+    if len(names) < 2 or names != getattr(kind, "__match_args__", ()):
+        return None
+    return attrgetter(*names), {name: place for place, name in enumerate(names)}
 
 
 if TYPE_CHECKING:  # mypy checks the changes only for the library's own function.
@@ -32,9 +38,10 @@ else:
 
     def replace(old: T, /, **changes: Any) -> T:
         """A copy of any dataclass, with these fields changed."""
-        if (fields_of := _FIELDS_OF.get(type(old))) is None:
+        if (layout := _layout(type(old))) is None:
             return dataclasses.replace(old, **changes)
-        new = type(old)(*fields_of(old))
+        fields_of, places = layout
+        values = [*fields_of(old)]
         for name in changes:
-            setattr(new, name, changes[name])
-        return new
+            values[places[name]] = changes[name]
+        return type(old)(*values)

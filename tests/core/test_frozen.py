@@ -14,7 +14,7 @@ def test_a_copy_is_what_the_library_would_make_and_leaves_the_original():
     changed = replace(row, rank=2, urgent=True)
     assert (changed, row.rank) == (dataclasses.replace(row, rank=2, urgent=True), 1)
     assert len({row, changed, replace(changed, rank=1, urgent=False), pickle.loads(pickle.dumps(row))}) == 2
-    with pytest.raises(AttributeError):
+    with pytest.raises(KeyError):
         replace(row, rnak=2)
 
 
