@@ -14,7 +14,7 @@ from core.engine.clock import SystemClock
 from core.frozen import replace
 from core.store.directory import Place
 
-PLATFORM = "bench"
+PLATFORM = Platform("bench", shows_data=False)  # Nor do Discord and Telegram, so views get no names.
 HALLS = 20
 KEYS = count(time.time_ns())
 
@@ -27,8 +27,8 @@ class Crowd:
         async def role_in(place):
             return Role.MANAGER
 
-        who, place = person(PLATFORM, name, name, name), Place(PLATFORM, str(hall))
-        request = Request(f"{os.getpid()}:{next(KEYS)}", Platform(place.platform), who, place, role_in)
+        who, place = person(PLATFORM.name, name, name, name), Place(PLATFORM.name, str(hall))
+        request = Request(f"{os.getpid()}:{next(KEYS)}", PLATFORM, who, place, role_in)
         message = (await self.app.dispatcher.handle(request, Typed(line))).message
         assert message.refusal is None, (line, message.text)
         return message
