@@ -13,16 +13,19 @@ from typing import Any, Final, TypeAlias
 from cachetools import FIFOCache
 from sqlalchemy import Connection
 
+from core.engine.journal import LARGEST_KEPT
+from core.frozen import replace
 from core.machines.machine import Ref
 from core.store.port import Change, Stored
 from core.store.reads import TITLE_BOARD, Named, Names
 from core.store.writes import Beat, Enrol
 from storage.crowding import Crowding
-from storage.repos.timers import last_outage
+from storage.repos.commits import is_written
+from storage.repos.timers import last_outage, may_be_owed_time
 from storage.sql.handlers import handle_gathered
 from storage.sql.on_loop import NeedsThread, SqliteOnLoop
 
-MACHINE_BYTES, LARGEST_KEPT = 3 * 2**20, 16_000
+MACHINE_BYTES = 3 * 2**20
 ENTRY_BYTES = 500  # About what a key and its bookkeeping take.
 PLAYERS_KEPT = 2000
 Where: TypeAlias = tuple[str, str, str | None]  # A hall, a platform and perhaps a chat.
@@ -48,22 +51,18 @@ class KnownRows:
 
     def machine(self, ref: Ref) -> Stored | Unknown | None:
         """As a load would give it."""
-        try:
-            self._check()
-            stored = self._machines[str(ref)]
-            # Whether a later outage counts for it depends on much else.
-            if stored and stored.watched_since is not None and stored.watched_since < self._outage_end():
+        stored = self._machines.get(str(ref), UNKNOWN) if self._is_usable() else UNKNOWN
+        if isinstance(stored, Stored) and stored.watched_since is not None:
+            try:
+                return UNKNOWN if may_be_owed_time(stored.watched_since, self._outage_end()) else stored
+            except NeedsThread:
                 return UNKNOWN
-        except (KeyError, NeedsThread):
-            return UNKNOWN
         return stored
 
-    def names(self, query: Names) -> tuple[dict[str, Named], list[str]]:
-        """The known part of the answer, and the players who must be looked up."""
-        try:
-            self._check()
-        except NeedsThread:
-            return {}, list(query.players)
+    def names(self, query: Names) -> tuple[dict[str, Named], Names]:
+        """The known part of the answer, and what is left to ask."""
+        if not self._is_usable():
+            return {}, query
         found, unknown, where = {}, [], (query.hall, query.platform, query.chat)
         for player in query.players:
             try:
@@ -71,7 +70,7 @@ class KnownRows:
                     found[player] = named
             except KeyError:
                 unknown.append(player)
-        return found, unknown
+        return found, replace(query, players=unknown)
 
     def look_up(self, requests: Sequence[object]) -> list[Any]:
         """Make quick reads on the loop, and keep what they find. It may raise `NeedsThread`."""
@@ -97,8 +96,8 @@ class KnownRows:
 
         results = await self._on_loop.write(work)
         if not self._crowding.is_crowded:
-            for job, failure in zip(jobs, results, strict=True):
-                for write in job.writes if isinstance(job, Change) and failure is None else ():
+            for job, result in zip(jobs, results, strict=True):
+                for write in job.writes if isinstance(job, Change) and is_written(result) else ():
                     self._keep_machine(write.stored.ref, write.stored)
         return results
 
@@ -115,14 +114,19 @@ class KnownRows:
             elif isinstance(job, Beat):
                 self._last_outage = None
 
-    def _check(self) -> None:
-        """Make sure that all which is kept still holds, or raise `NeedsThread`."""
+    def _is_usable(self) -> bool:
+        """Whether what is kept may be given out. It first drops all that may no longer hold."""
         if self._crowding.is_crowded:
-            raise NeedsThread
-        if (version := self._on_loop.version()) != self._version:
+            return False
+        try:
+            version = self._on_loop.version()
+        except NeedsThread:
+            return False
+        if version != self._version:
             self._machines.clear()
             self._names.clear()
             self._version, self._last_outage = version, None
+        return True
 
     def _outage_end(self) -> int:
         if self._last_outage is None:

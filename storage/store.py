@@ -10,7 +10,6 @@ from typing import Any, TypeAlias, TypeVar, cast
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, OperationalError
 
-from core.frozen import replace
 from core.machines.machine import Ref
 from core.store.port import Change, InDoubt, Query, StorageDown, Stored, Write
 from core.store.reads import Names
@@ -40,7 +39,7 @@ from storage.repos import (  # noqa: F401 (they register handlers)
     timers,
     web_sessions,
 )
-from storage.repos.commits import commit_group
+from storage.repos.commits import commit_group, is_written
 from storage.sql.connections import READERS, is_blank, sqlite_file
 from storage.sql.faults import StoreHealth, damaged, fault_behind, lost
 from storage.sql.handlers import handle, handle_gathered, is_gathered
@@ -84,16 +83,17 @@ class SqlStore:
         read = iter(await asyncio.gather(*map(self._lookups.submit, unknown)) if unknown else ())
         return [next(read) if known is UNKNOWN else known for known in found]
 
-    async def commit(self, change: Change) -> None:
-        await self._jobs.submit(change)
+    async def commit(self, change: Change) -> dict[str, int]:
+        balances: dict[str, int] = await self._jobs.submit(change)
+        return balances
 
     async def read(self, query: Query[R]) -> R:
         answer: Any
         if not is_gathered(query) or query.is_long:
             answer = await self._read(partial(handle, query))
-        elif self._known and isinstance(query, Names) and not self._crowding.is_crowded:
-            answer, unknown = self._known.names(query)
-            answer |= await self._read_quickly(replace(query, players=unknown)) if unknown else {}
+        elif self._known and isinstance(query, Names):
+            answer, rest = self._known.names(query)
+            answer |= await self._read_quickly(rest) if rest.players else {}
         else:
             answer = await self._read_quickly(query)
         return cast(R, answer)
@@ -218,7 +218,7 @@ def _do(jobs: Sequence[Job], connection: Connection) -> list[Any]:
     asked = [job for job in jobs if isinstance(job, Change)]
     verdicts = commit_group(asked, connection)
     for change, verdict in zip(asked, verdicts, strict=True):
-        for each in change.directory_changes if verdict is None else ():
+        for each in change.directory_changes if is_written(verdict) else ():
             handle(each, connection)  # Its refusal undoes the group, whose jobs are then tried alone.
     changes = iter(verdicts)
     return [next(writes if isinstance(job, Write) else changes) for job in jobs]

@@ -23,7 +23,7 @@ from bots.dispatch.sending import (
     Unreachable,
 )
 from bots.dispatch.services import Services
-from core.engine.loaded import loading_once
+from core.engine.loaded import Loaded
 from core.frozen import replace
 from core.matches.match import match_ref
 from core.store.directory import Channel, Place
@@ -189,7 +189,7 @@ class Announcer:
         delivery = Delivery(services, self._senders[place.platform], channel)
         try:
             async with lease.kept():
-                with loading_once():
+                with Loaded():
                     delivered = await delivery.oldest(backlog)
         except RetryLater as limit:
             return ReleaseChannel(channel.id, holder, retry_at=services.clock.now() + limit.seconds)

@@ -27,6 +27,7 @@ DIGEST_SIZE = 10
 STAND_IN = ":stand_in"
 # What a call becomes while it has yet to notify some of its players. The colons keep both from any game's.
 MORE_MENTIONS = ":more_mentions"
+LEFTOVERS = (STAND_IN, MORE_MENTIONS)  # Of a delivery. They are never news.
 
 
 class MoreMentions(TypedDict):
@@ -72,10 +73,7 @@ class Delivery:
             self._shown = await self._card(redraws)
         else:
             self.notices = [first]
-            # A delivery's leftovers are no news, and still have the `about` of what they were before.
-            news = [
-                each for each in backlog if each.event and each.event.name not in (MORE_MENTIONS, STAND_IN)
-            ]
+            news = [each for each in backlog if each.event and each.event.name not in LEFTOVERS]
             # What failed together goes together again, so that its nonce is the same.
             await self._news([each for each in news if first.attempts in (0, each.attempts)])
         return Delivered(self._shown, self._rest, self._put_off)

@@ -31,7 +31,7 @@ from core.matches.views import MatchView
 from core.players.state import MemberView
 from core.store.directory import Place, Visit
 from core.store.port import Query
-from core.store.reads import Balance, Marked, Places
+from core.store.reads import Marked, Places
 from core.store.writes import OpenPrivateChannel
 
 R = TypeVar("R")
@@ -125,7 +125,7 @@ class Call:
         return await self.services.store.read(query)
 
     async def balance(self) -> int:
-        return await self.read(Balance(ledger.wallet(self.hall, self.player)))
+        return await self.services.engine.balance(ledger.wallet(self.hall, self.player))
 
     async def member(self) -> MemberView:
         view = await self.services.member_view(self.hall, self.player)

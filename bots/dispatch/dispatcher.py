@@ -29,7 +29,7 @@ from bots.presentation.text import Code, Words, msg, players_in
 from bots.presentation.wording import reader_in
 from core.engine.engine import RequestKeys
 from core.engine.journal import Outcome
-from core.engine.loaded import loading_once
+from core.engine.loaded import Loaded
 from core.frozen import replace
 from core.machines.machine import UnknownRules
 from core.machines.refusals import Refusal
@@ -48,7 +48,7 @@ class Dispatcher:
 
     async def handle(self, request: Request, said: Said) -> Reply:
         metrics = self._services.metrics
-        with metrics.answer_time.time(), self._services.priority.request(), loading_once():
+        with metrics.answer_time.time(), self._services.priority.request(), Loaded():
             reply = await self._answer(request, said)
         if reply.message.refusal:
             metrics.refusals.labels(reply.message.refusal).inc()

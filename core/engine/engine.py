@@ -22,6 +22,7 @@ from core.store.port import (
     Change,
     Conflict,
     Live,
+    MustWait,
     Receipt,
     Repeated,
     StorageDown,
@@ -29,6 +30,7 @@ from core.store.port import (
     Stored,
     TimerRow,
 )
+from core.store.reads import Balance
 from core.store.writes import OUTAGE_SECONDS
 
 log = logging.getLogger(__name__)
@@ -100,7 +102,7 @@ class Engine:
         due = replace(
             Due(errand) if errand else self._codec.unpack(Due, timer.blob), to=timer.target, at=timer.at
         )
-        with suppress(AlreadyFired):
+        with suppress(AlreadyFired, MustWait):
             try:
                 await (
                     self._think_and_make(timer, due)
@@ -113,6 +115,11 @@ class Engine:
     async def view(self, hall: str, ref: Ref, viewer: str | None = None) -> View | None:
         snapshot = await self._loaded(hall, ref)
         return snapshot.view(viewer) if snapshot else None
+
+    async def balance(self, account: str) -> int:
+        """As this request's last move left it, if that touched it."""
+        known = loaded().balances
+        return known[account] if account in known else await self._store.read(Balance(account))
 
     async def rules_of(self, hall: str, ref: Ref) -> str | None:
         """The name of its rules, such as a match's game, without the cost of a view."""
@@ -144,7 +151,7 @@ class Engine:
         raise StorageDown(f"{ref} keeps changing")
 
     async def _loaded(self, hall: str, ref: Ref) -> Snapshot | None:
-        known, key = loaded(), (hall, ref)
+        known, key = loaded().machines, (hall, ref)
         snapshot = known[key] = known[key] if key in known else await self._readable(hall, ref)
         return snapshot
 
@@ -171,7 +178,7 @@ class Engine:
             move = await self._thinkers.run(think)
             try:
                 await self._make(timer.hall, replace(due, move=move), fires=timer.id)
-            except (AlreadyFired, Refusal, StorageDown):
+            except (AlreadyFired, MustWait, Refusal, StorageDown):
                 raise
             except Exception:
                 await self._setter_of(timer)  # A move need not fit a later state than it was worked out for.
@@ -290,16 +297,17 @@ class Engine:
         unless_cut_off: bool = False,
     ) -> None:
         change = transaction.change(receipts, fires, unless_cut_off)
-        await self._store.commit(change)
+        balances = await self._store.commit(change)
         for listener in self.on_commit:
             listener(change)
         known = loaded()
+        known.balances |= balances
         for write, after in zip(change.writes, transaction.after.values(), strict=True):
             stored = write.stored
             if after.machine.reads_back_alike:
-                known[stored.hall, stored.ref] = self._codec.committed(stored, after)
+                known.machines[stored.hall, stored.ref] = self._codec.committed(stored, after)
             else:
-                known.pop((stored.hall, stored.ref), None)
+                known.machines.pop((stored.hall, stored.ref), None)
             if after.is_live:
                 await self._live.put(stored)
             elif transaction.before[stored.ref].is_live:

@@ -18,7 +18,6 @@ from core.machines.machine import (
     Data,
     Due,
     Event,
-    Listing,
     Machine,
     Move,
     Ref,
@@ -59,7 +58,6 @@ class Snapshot:
     secret: str = field(default="", repr=False)
     watched_since: int | None = None
     stamp: str | None = None
-    listings: Sequence[Listing] | None = field(default=None, repr=False, compare=False)  # If worked out.
 
     @property
     def is_live(self) -> bool:
@@ -125,11 +123,11 @@ class Codec:
             KEPT_BYTES, lambda kept: len(kept[0].blob) + ENTRY_BYTES
         )
 
-    def stored(self, snapshot: Snapshot) -> Stored:
+    def stored(self, snapshot: Snapshot, watched_since: int | None) -> Stored:
         ref, machine, rev = snapshot.ref, snapshot.machine, snapshot.rev
         data = f"{rev} {snapshot.secret}\n".encode() + to_json(machine.state_type, snapshot.state)
         blob = self._vault.pack(data, str(ref), sealed=machine.sealed)
-        return Stored(ref, snapshot.hall, machine.name, machine.version, rev, blob, snapshot.watched_since)
+        return Stored(ref, snapshot.hall, machine.name, machine.version, rev, blob, watched_since)
 
     def snapshot(self, stored: Stored) -> Snapshot:
         """For the event loop's thread alone."""
@@ -140,7 +138,7 @@ class Codec:
 
     def committed(self, stored: Stored, snapshot: Snapshot) -> Snapshot:
         """What `stored` would be decoded as, from the snapshot that it was made of."""
-        return self._keep(stored, replace(snapshot, stamp=stored.stamp))
+        return self._keep(stored, replace(snapshot, watched_since=stored.watched_since, stamp=stored.stamp))
 
     def _keep(self, stored: Stored, snapshot: Snapshot) -> Snapshot:
         if len(stored.blob) <= LARGEST_KEPT:
@@ -165,7 +163,7 @@ class Codec:
         """A machine as the newest rules would have it, for a reader who may not write."""
         while newer := self.registry.successor(snapshot.machine):
             state = newer.upgrade(snapshot.state, snapshot.context(now, Move(UPGRADE)))
-            snapshot = replace(snapshot, machine=newer, state=state, listings=None)
+            snapshot = replace(snapshot, machine=newer, state=state)
         return snapshot
 
     def row(self, snapshot: Snapshot, entry: Entry, mark: int | None = None) -> JournalRow:

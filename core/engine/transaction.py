@@ -88,35 +88,21 @@ class Transaction:
     def change(
         self, receipts: Sequence[Receipt] = (), fires: str | None = None, unless_cut_off: bool = False
     ) -> Change:
-        """Its `writes` are in the order of `after`, which then has each machine just as it is stored."""
+        """Its `writes` are in the order of `after`."""
         writes = list(map(self._write, self.before.values(), self.after.values()))
         rows = (self._journal, self._sends, self._notices, receipts)
         return Change(writes, *rows, fires, self._directory_changes, unless_cut_off)
 
     def _write(self, before: Snapshot, after: Snapshot) -> StateWrite:
-        machine = after.machine
         timers = [
             self._timer(after, f"timer{index}", due, after.ref)
-            for index, due in enumerate(machine.timers(after.state))
+            for index, due in enumerate(after.machine.timers(after.state))
         ]
         watched_since = before.watched_since or self._now
         if watched_since > self._now + OUTAGE_SECONDS:  # The clock has gone back since.
             watched_since = self._now
-        old, new = before.listings, machine.listings(after.state)
-        if old is None:
-            old = before.machine.listings(before.state) if before.rev else ()
-        listed, unlisted = _difference(old, new) if old != new else ([], [])
-        final = self.after[after.ref] = replace(
-            after, watched_since=watched_since if timers else None, listings=new
-        )
-        return StateWrite(
-            stored=self._codec.stored(final),
-            after=before.stamp,
-            timers=timers,
-            listed=listed,
-            unlisted=unlisted,
-            outages_known_until=before.watched_since,
-        )
+        stored = self._codec.stored(after, watched_since if timers else None)
+        return StateWrite(stored, before.stamp, timers, *_relisted(before, after), before.watched_since)
 
     def _timer(self, source: Snapshot, label: str, due: Due, owner: Ref | None = None) -> TimerRow:
         at = self._now if due.at is None else due.at
@@ -124,7 +110,15 @@ class Transaction:
         return TimerRow(name, due.hall or source.hall, due.to or source.ref, at, self._codec.pack(due), owner)
 
 
-def _difference(old: Sequence[Listing], new: Sequence[Listing]) -> tuple[list[Listing], list[Listing]]:
-    """The rows that have come, and those that have gone."""
+def _relisted(before: Snapshot, after: Snapshot) -> tuple[list[Listing], list[Listing]]:
+    """The listings that have come, and those that have gone."""
+    if after.state is before.state and after.machine is before.machine:
+        return [], []
+    old, new = (
+        before.machine.listings(before.state) if before.rev else (),
+        after.machine.listings(after.state),
+    )
+    if old == new:
+        return [], []
     had, has = set(old), set(new)
     return [row for row in new if row not in had], [row for row in old if row not in has]

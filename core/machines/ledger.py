@@ -1,6 +1,5 @@
 """Double-entry chips: a transfer takes from one account exactly what it gives another."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from core.frozen import frozen
@@ -76,13 +75,13 @@ def passed_on(account: str, heir: str, amount: int) -> list[Transfer]:
 
 def balances_after(balances: Mapping[str, int], transfers: Iterable[Transfer]) -> dict[str, int]:
     """The new balance of each account touched, or a refusal if any would be overdrawn on the way."""
-    moved: Counter[str] = Counter()
+    after: dict[str, int] = {}
     for each in transfers:
-        held = balances.get(each.source, 0) + moved[each.source]
+        held = after.get(each.source, balances.get(each.source, 0))
         _check_funds(each, held)
-        moved[each.source] -= each.amount
-        moved[each.target] += each.amount
-    return {account: balances.get(account, 0) + change for account, change in moved.items()}
+        after[each.source] = held - each.amount
+        after[each.target] = after.get(each.target, balances.get(each.target, 0)) + each.amount
+    return after
 
 
 def _check_funds(payment: Transfer, held: int) -> None:

@@ -66,7 +66,11 @@ class Conflict(Exception):
 
 
 class AlreadyFired(Exception):
-    """The timer being fired has been fired or replaced already, or must wait to be leased again."""
+    """The timer being fired has been fired or replaced already."""
+
+
+class MustWait(Exception):
+    """A connection has fallen silent since the timer was leased, and its machine may be owed time."""
 
 
 class Repeated(Exception):
@@ -183,8 +187,11 @@ class Store(Protocol):
     async def load_all(self, refs: Sequence[Ref]) -> list[Stored | None]:
         """In one trip."""
 
-    async def commit(self, change: Change) -> None:
-        """All of it, durably, or nothing and `Repeated`, `AlreadyFired`, `Conflict` or a `Refusal`."""
+    async def commit(self, change: Change) -> dict[str, int]:
+        """Write all of it durably, and return the balances of the accounts that it touched.
+
+        Or write nothing, and raise `Repeated`, `AlreadyFired`, `MustWait`, `Conflict` or a `Refusal`.
+        """
 
     async def read(self, query: Query[R]) -> R: ...
 

@@ -1,19 +1,23 @@
 """Group commit: lock, screen every change against what the earlier ones leave, write the survivors."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from sqlalchemy import Column, Connection, bindparam, delete, select, update
 
 from core.machines import ledger
 from core.machines.refusals import Refusal
-from core.store.port import AlreadyFired, Change, Conflict, Repeated, StateWrite
+from core.store.port import AlreadyFired, Change, Conflict, MustWait, Repeated, StateWrite
 from storage.repos.outbox import add_notices
 from storage.repos.tallies import Recount
-from storage.repos.timers import is_cut_off, last_outage, outages_since, timer_values
+from storage.repos.timers import is_cut_off, last_outage, may_be_owed_time, outages_since, timer_values
 from storage.sql.bulk import fields_of, insert_all
 from storage.sql.kept import Kept
+from storage.sql.rows import on_board
 from storage.sql.tables import accounts, journal, listings, machines, postings, receipts, timers
+
+# The balances that a change leaves, or why it is not written.
+Verdict: TypeAlias = dict[str, int] | Exception
 
 
 def _finding(key: Column[str], value: Column[Any], *, lock: bool = True) -> Kept:
@@ -31,18 +35,19 @@ _UNSET = Kept(delete(timers).where(timers.c.owner.in_(bindparam("owners", expand
 _SPEND = Kept(delete(timers).where(timers.c.id.in_(bindparam("fired", expanding=True))))
 _UNLIST = Kept(
     delete(listings).where(
-        *(listings.c[name] == bindparam(name) for name in ("ref", "board", "tag", "player"))
+        on_board(bindparam("board")),
+        *(listings.c[name] == bindparam(name) for name in ("ref", "tag", "player")),
     )
 )
 
 
-def commit_group(changes: Sequence[Change], connection: Connection) -> list[Exception | None]:
-    """Write a group of changes together. Returns, for each, None if it was written or else why not."""
+def commit_group(changes: Sequence[Change], connection: Connection) -> list[Verdict]:
+    """Write together those of a group's changes that can be."""
     if not changes:
         return []
     screen = _Screen(changes, connection)
     verdicts = [screen.verdict(change) for change in changes]
-    survivors = [change for change, verdict in zip(changes, verdicts, strict=True) if verdict is None]
+    survivors = [change for change, verdict in zip(changes, verdicts, strict=True) if is_written(verdict)]
     writes = [write for change in survivors for write in change.writes]
     recount = Recount()
     recount.wallets(screen.opening_balances, screen.balances)
@@ -60,6 +65,10 @@ def commit_group(changes: Sequence[Change], connection: Connection) -> list[Exce
     # Last, because a whole hall shares these rows: they are held briefly, and no other lock is awaited.
     recount.write(connection)
     return verdicts
+
+
+def is_written(verdict: Verdict) -> bool:
+    return not isinstance(verdict, Exception)
 
 
 class _Screen:
@@ -80,13 +89,12 @@ class _Screen:
             if known := write.outages_known_until:
                 watched[str(write.stored.ref)] = min(known, watched.get(str(write.stored.ref), known))
         self._last_outage = last_outage(connection) if watched else 0
-        watched = {ref: known for ref, known in watched.items() if known < self._last_outage}
-        self._outages = outages_since(watched, connection)
+        self._outages = outages_since(watched, self._last_outage, connection)
         self._connection = connection
         self.balances = dict(self.opening_balances)
         self._moved: set[str] = set()
 
-    def verdict(self, change: Change) -> Exception | None:
+    def verdict(self, change: Change) -> Verdict:
         for receipt in change.receipts:
             if receipt.key in self._answers:
                 return Repeated(self._answers[receipt.key])
@@ -97,22 +105,24 @@ class _Screen:
         if change.unless_cut_off and self._is_cut_off(change):
             return Refusal("try_again", "cut_off")
         if change.fires and self._may_be_owed_time(change) and self._is_cut_off(change):
-            return AlreadyFired()  # A connection has fallen silent since the lease, and its outages wait.
+            return MustWait()
         try:
-            self.balances |= ledger.balances_after(self.balances, change.transfers)
+            balances = ledger.balances_after(self.balances, change.transfers)
         except (Refusal, ValueError) as error:
             return error
+        self.balances |= balances
         self._answers |= {receipt.key: receipt.outcome for receipt in change.receipts}
         self._moved |= {str(write.stored.ref) for write in change.writes}
         self._timers.pop(change.fires or "", None)
-        return None
+        return balances
 
     def _is_cut_off(self, change: Change) -> bool:
         return is_cut_off(change.writes[0].stored, change.journal[0][0].at, self._connection)
 
     def _may_be_owed_time(self, change: Change) -> bool:
-        known = change.writes[0].outages_known_until if change.writes else None
-        return known is not None and known < self._last_outage
+        return any(
+            may_be_owed_time(first.outages_known_until, self._last_outage) for first in change.writes[:1]
+        )
 
     def _is_current(self, write: StateWrite) -> bool:
         ref, known = str(write.stored.ref), write.outages_known_until

@@ -14,6 +14,7 @@ from core.store.web_sessions import Revisions
 from storage.repos.timers import LAST_OUTAGE, outages_since
 from storage.sql.handlers import gathers, handles
 from storage.sql.kept import MOST_VALUES, Kept
+from storage.sql.rows import on_board
 from storage.sql.tables import PUBLIC, journal, listings, machines, notes, postings, receipts
 
 _LOAD = Kept(
@@ -49,12 +50,11 @@ def journal_row(row: Row[Any]) -> JournalRow:
 @gathers
 def load(refs: Sequence[Ref], connection: Connection) -> list[Stored | None]:
     names = list(map(str, refs))
-    found, watched = {}, {}
-    for row in _LOAD.rows({"refs": list(set(names))}, connection):
-        found[row.ref] = stored(row)
-        if row.watched_since is not None and (row.last_outage or 0) > row.watched_since:
-            watched[row.ref] = row.watched_since
-    for name, outages in outages_since(watched, connection).items():
+    rows = _LOAD.rows({"refs": list(set(names))}, connection)
+    found = {row.ref: stored(row) for row in rows}
+    watched = {row.ref: row.watched_since for row in rows if row.watched_since is not None}
+    last_outage = (rows and rows[0].last_outage) or 0
+    for name, outages in outages_since(watched, last_outage, connection).items():
         found[name] = replace(found[name], outages=tuple(outages))
     return list(map(found.get, names))
 
@@ -129,9 +129,7 @@ def _listed(
 ) -> Kept:
     row = listings.c
     keys = ["hall", "player", *["tag"] * by_tag, *["channel"] * by_channel]
-    found = select(row.ref).where(
-        *(row[key] == bindparam(key) for key in keys), or_(*(row.board == board for board in boards))
-    )
+    found = select(row.ref).where(*(row[key] == bindparam(key) for key in keys), or_(*map(on_board, boards)))
     if by_people:
         opener = select(journal.c.actor).where(journal.c.ref == row.ref, journal.c.rev == 1)
         found = found.where(opener.scalar_subquery().is_not(None))

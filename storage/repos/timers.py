@@ -149,11 +149,16 @@ def last_outage(connection: Connection) -> int:
     return _LAST_OUTAGE.first({}, connection)[0] or 0
 
 
-def outages_since(watched: Mapping[str, int], connection: Connection) -> dict[str, list[tuple[int, int]]]:
-    """By machine, the outages of its players' connections that ended after its moment in `watched`.
+def may_be_owed_time(watched_since: int | None, last_outage: int) -> bool:
+    """Whether any outage has ended since. Finding out if it counts for a machine is far more costly."""
+    return watched_since is not None and watched_since < last_outage
 
-    It is costly, so leave out those that have been watched since the `last_outage`.
-    """
+
+def outages_since(
+    watched: Mapping[str, int], last_outage: int, connection: Connection
+) -> dict[str, list[tuple[int, int]]]:
+    """By machine, the outages of its players' connections that ended after its moment in `watched`."""
+    watched = {ref: since for ref, since in watched.items() if may_be_owed_time(since, last_outage)}
     found: dict[str, list[tuple[int, int]]] = {}
     if watched:
         asked = {"refs": list(watched), "since": min(watched.values())}

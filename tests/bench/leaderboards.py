@@ -86,7 +86,7 @@ async def fill(services, size):
         writes, journal = [], []
         for _, chips, state in everyone[start : start + BATCH]:
             ref = member_ref(HALL, state.player)
-            stored = services.codec.stored(Snapshot(ref, HALL, machine, 1, state))
+            stored = services.codec.stored(Snapshot(ref, HALL, machine, 1, state), None)
             writes.append(StateWrite(stored, None, [], machine.listings(state), [], None))
             minted = ledger.transfer(ledger.mint(HALL), ledger.wallet(HALL, state.player), chips, "start")
             journal.append((JournalRow(ref, 1, START, "open", state.player, b""), minted))

@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import create_async_engine
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from core.machines import ledger
-from storage.repos.commits import commit_group
+from storage.repos.commits import commit_group, is_written
 from storage.repos.outbox import _values as notice_values
 from storage.repos.timers import timer_values
 from storage.sql import tables
@@ -133,7 +133,7 @@ def floor(path, changes):
                 again = [
                     each
                     for each, verdict in zip(left, commit_group(left, connection), strict=True)
-                    if verdict
+                    if not is_written(verdict)
                 ]
                 assert len(again) < len(left)
                 left = again

@@ -19,11 +19,13 @@ def install(patch):
         return found
 
     def checked_names(known, query):
-        found, unknown = names(known, query)
-        if len(unknown) < len(query.players) and not _has_just_been_overtaken(known):
+        found, rest = names(known, query)
+        if len(rest.players) < len(query.players) and not _has_just_been_overtaken(known):
             stored = _from_sqlite(known, query)
-            assert found == {each: stored[each] for each in stored.keys() - unknown}, "a name is out of date"
-        return found, unknown
+            assert found == {each: stored[each] for each in stored.keys() - set(rest.players)}, (
+                "a name is out of date"
+            )
+        return found, rest
 
     patch.setattr(KnownRows, "machine", checked_machine)
     patch.setattr(KnownRows, "names", checked_names)

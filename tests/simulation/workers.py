@@ -88,7 +88,7 @@ class FaultyStore(SqlStore):
     async def commit(self, change):
         self._worker.require_alive()
         self._world.model.asked(change)
-        await super().commit(change)
+        return await super().commit(change)
 
     async def run(self, write, **how):
         self._worker.require_alive()

@@ -89,6 +89,7 @@ async def test_moves_that_arrive_together_share_one_commit_and_a_refused_one_fai
 
     async def hold(change):
         changes.append(change)
+        return {}
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(services.store, "commit", hold)
@@ -98,7 +99,8 @@ async def test_moves_that_arrive_together_share_one_commit_and_a_refused_one_fai
     results = await asyncio.gather(*map(services.store.commit, changes), return_exceptions=True)
 
     assert commits == [changes]
-    assert [type(result) for result in results] == [*[type(None)] * 4, Refusal, *[type(None)] * 5]
+    assert [type(result) for result in results] == [*[dict] * 4, Refusal, *[dict] * 5]
+    assert results[1] == {ledger.wallet("h", "p2"): 0, ledger.wallet("h", "p0"): 300}
     assert await services.store.read(Balance(ledger.wallet("h", "p1"))) == 900
 
 
@@ -106,9 +108,9 @@ async def test_a_broken_job_does_not_fail_the_rest_of_its_group(stored):
     store = stored.app.services.store
     jobs = [store.commit(Change(receipts=[Receipt("a", b"", 1)])), store.run(Write()), store.commit(Change())]
     assert [type(each) for each in await asyncio.gather(*jobs, return_exceptions=True)] == [
-        type(None),
+        dict,
         KeyError,
-        type(None),
+        dict,
     ]
     assert stored.sql(select(tables.receipts.c.key)) == [("a",)]
 

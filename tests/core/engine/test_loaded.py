@@ -5,8 +5,9 @@ import asyncio
 import pytest
 
 from core.badges.machine import BADGES, Award
-from core.engine.loaded import loading_once
+from core.engine.loaded import Loaded
 from core.machines.machine import Move
+from core.store.reads import Balance
 
 REF = BADGES.ref("h", "ana")
 
@@ -40,7 +41,7 @@ async def test_a_press_loads_its_match_once(console, loads):
 
 
 async def test_views_follow_the_requests_own_moves_without_loading(engine, loads):
-    with loading_once():
+    with Loaded():
         assert await engine.view("h", REF) is None
         await award(engine, "first")
         loads.clear()
@@ -57,7 +58,7 @@ async def test_a_task_that_a_request_starts_sees_the_store_and_its_moves_are_see
         await award(engine, "first")
 
     other = asyncio.create_task(elsewhere())
-    with loading_once():
+    with Loaded():
         assert await engine.view("h", REF) is None
         go.set()
         await other
@@ -65,3 +66,15 @@ async def test_a_task_that_a_request_starts_sees_the_store_and_its_moves_are_see
         assert (await asyncio.create_task(engine.view("h", REF)))["rev"] == 1
         await asyncio.create_task(award(engine, "second"))
         assert (await engine.view("h", REF))["rev"] == 2
+
+
+async def test_a_gifts_receipt_has_its_balance_from_the_commit(console, monkeypatch):
+    ana, ben = console.members("ana", "ben")
+    await console.manager().says("/admin set give_wait 0s")
+    held, store, asked = await ana.balance(), console.app.services.store, []
+    await ben.balance()
+    read = store.read
+    monkeypatch.setattr(store, "read", lambda query: asked.append(type(query)) or read(query))
+    assert (await ana.says("/give ben 30")).data["balance"] == held - 30
+    assert asked and Balance not in asked
+    assert await ana.balance() == held - 30
