@@ -146,8 +146,9 @@ async def test_news_is_kept_for_a_channel_that_opens_again_just_after_it_was_lea
     commit, read = store.commit, store.read
 
     async def close_it(change):
-        await commit(change)
+        balances = await commit(change)
         console.sql(update(tables.channels).values(closed_until=console.clock.now() + 600))
+        return balances
 
     async def open_it(query):
         if isinstance(query, Backlog):

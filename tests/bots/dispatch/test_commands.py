@@ -317,15 +317,12 @@ async def test_an_unexpected_error_is_logged_with_an_id_that_the_player_sees(clu
 
 
 async def test_a_player_is_never_told_to_retry_what_went_through(console, monkeypatch):
-    ana, store = console.member("ana"), console.app.services.store
+    ana = console.member("ana")
     assert await ana.balance() == 1000
-    read = store.read
 
-    async def down_for_balances(query):
-        if type(query).__name__ == "Balance":
-            raise StorageDown
-        return await read(query)
+    async def down(account):
+        raise StorageDown
 
-    monkeypatch.setattr(store, "read", down_for_balances)
+    monkeypatch.setattr(console.app.services.engine, "balance", down)
     assert (await ana.says("/balance")).refusal == "try_again"
     assert (await ana.says("/daily")).text == "Done."
