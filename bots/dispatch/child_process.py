@@ -38,6 +38,7 @@ class ChildProcess:
     def __init__(self) -> None:
         self._process: asyncio.subprocess.Process | None = None
         self._idling: asyncio.TimerHandle | None = None
+        self._ending: asyncio.Task[None] | None = None
 
     async def run(self, work: Callable[[], Any]) -> bytes:
         """Its pickled result, or its `Refusal`. Work that takes too much time or memory is refused too."""
@@ -49,8 +50,9 @@ class ChildProcess:
         return result_of(await self._exchange(job))
 
     async def close(self) -> None:
-        if process := self._stop():
-            await reap(process)
+        self._stop()
+        if self._ending:
+            await asyncio.shield(self._ending)
 
     async def _exchange(self, job: bytes) -> bytes:
         if self._idling:
@@ -73,14 +75,14 @@ class ChildProcess:
         self._idling = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._stop)
         return answer
 
-    def _stop(self) -> asyncio.subprocess.Process | None:
+    def _stop(self) -> None:
         process, self._process = self._process, None
         if self._idling:
             self._idling.cancel()
         if process:
             with suppress(ProcessLookupError):
                 process.kill()
-        return process
+            self._ending = asyncio.create_task(reap(process))
 
 
 async def run_in_thread(work: Callable[[], Any]) -> bytes:

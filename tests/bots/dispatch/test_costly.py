@@ -153,6 +153,15 @@ async def test_work_past_the_limits_is_refused_and_a_dead_or_idle_child_is_repla
     assert await result(child, os.getpid) != pid
 
 
+@pytest.mark.no_shortcuts
+async def test_closing_waits_for_a_child_that_was_just_stopped_as_idle(child):
+    await child.run(os.getpid)
+    process = child._process
+    child._stop()
+    await child.close()
+    assert process.returncode is not None
+
+
 async def test_a_drawing_that_overruns_is_refused_and_holds_up_no_other(desk, monkeypatch):
     monkeypatch.setattr(child_process, "LONGEST_SECONDS", 0.01)
     released = threading.Event()
