@@ -7,6 +7,7 @@ that refuses a change.
 import dataclasses
 from collections.abc import Callable
 from functools import cache
+from inspect import Parameter, signature
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
 
@@ -27,7 +28,8 @@ def frozen(declared: type[T]) -> type[T]:
 def _layout(kind: Any) -> tuple[Callable[[Any], tuple[Any, ...]], dict[str, int]] | None:
     """How to read all of a class's fields, and the place of each, if it can be made from them in order."""
     names = tuple(each.name for each in dataclasses.fields(kind))
-    if len(names) < 2 or names != getattr(kind, "__match_args__", ()):
+    taken = [(name, each.kind) for name, each in signature(kind).parameters.items()]
+    if len(names) < 2 or taken != [(name, Parameter.POSITIONAL_OR_KEYWORD) for name in names]:
         return None
     return attrgetter(*names), {name: place for place, name in enumerate(names)}
 

@@ -40,3 +40,15 @@ def test_a_game_can_extend_a_public_class_as_a_frozen_dataclass():
 def test_a_game_cannot_change_a_seat_in_place():
     with pytest.raises(dataclasses.FrozenInstanceError):
         Seat(0, "ana").player = "ben"
+
+
+def test_a_class_with_an_init_of_its_own_is_copied_by_name():
+    @dataclasses.dataclass(init=False)
+    class Swapped:
+        first: int
+        second: int
+
+        def __init__(self, second, first):
+            self.first, self.second = first, second
+
+    assert replace(Swapped(first=1, second=2), first=5) == Swapped(first=5, second=2)
