@@ -233,6 +233,8 @@ def _fill(connection: Connection, header: dict[str, Any], lines: Iterator[Any], 
     connection.execute(update(notes).where(notes.c.key == STORE_ID).values(value=fresh))
     connection.execute(delete(notes).where(notes.c.key == RESTORED_NOTE))
     connection.execute(insert(notes).values(key=RESTORED_NOTE, value=fresh))
+    if connection.dialect.name == "postgresql":  # Until it has statistics, a press reads whole tables.
+        connection.exec_driver_sql("ANALYZE")
     return done
 
 

@@ -3,6 +3,7 @@ import gzip
 import json
 from itertools import count
 
+import psycopg
 import pytest
 from sqlalchemy import select
 
@@ -69,6 +70,8 @@ async def test_a_store_goes_from_sqlite_to_postgres_and_back_row_for_row(
     assert (copy.stat().st_mode & 0o777, KEY.encode() in gzip.decompress(copy.read_bytes())) == (0o600, False)
 
     restore(server_settings, copy, unwatched)
+    with psycopg.connect(server_settings.database_url.get_secret_value()) as server:
+        assert server.execute("SELECT attname FROM pg_stats WHERE tablename = 'machine'").fetchall()
     back_up(server_settings, second, unwatched)
     restore(elsewhere, second, unwatched)
     for target in (server_settings, elsewhere):
