@@ -65,6 +65,10 @@ class SqlStore:
         self._read_threads = ThreadPoolExecutor(READERS, "sql-reader")
         self._jobs: Batcher[Job] = Batcher(self._write, GROUP_SIZE)
         self._is_shared = writer.dialect.name == "postgresql"
+        # Quick reads need no transaction, whose two ends would each be a trip to the server.
+        self._quick_reader = (
+            reader.execution_options(isolation_level="AUTOCOMMIT") if self._is_shared else reader
+        )
         self._lookups: Batcher[Ref | Query[Any]] = Batcher(self._look_up, GROUP_SIZE)
         self._crowding = Crowding()
         self._on_loop = self._known = None
@@ -90,7 +94,7 @@ class SqlStore:
     async def read(self, query: Query[R]) -> R:
         answer: Any
         if not is_gathered(query) or query.is_long:
-            answer = await self._read(partial(handle, query))
+            answer = await self._read(partial(handle, query), self.reader)
         elif self._known and isinstance(query, Names):
             answer, rest = self._known.names(query)
             answer |= await self._read_quickly(rest) if rest.players else {}
@@ -121,10 +125,10 @@ class SqlStore:
                 pass
         return await self._lookups.submit(request)
 
-    async def _read(self, ask: Callable[[Connection], R]) -> R:
+    async def _read(self, ask: Callable[[Connection], R], reader: Engine) -> R:
         def work() -> R:
             with self._reporting_outages():
-                return _transact(self.reader, ask)
+                return _transact(reader, ask)
 
         return await asyncio.get_running_loop().run_in_executor(self._read_threads, work)
 
@@ -134,7 +138,7 @@ class SqlStore:
             with suppress(NeedsThread):
                 return self._known.look_up(requests)
         try:
-            return await self._read(partial(handle_gathered, requests))
+            return await self._read(partial(handle_gathered, requests), self._quick_reader)
         except Exception as error:
             if len(requests) == 1 or isinstance(error, StorageDown):
                 return [error] * len(requests)

@@ -5,7 +5,7 @@ from sqlalchemy import Connection, and_, bindparam, delete, select, union, updat
 from core.store import order
 from core.store.directory import Place
 from storage.sql.handlers import handles
-from storage.sql.rows import change, find
+from storage.sql.rows import change, find, on_board
 from storage.sql.tables import (
     LEFT,
     attendances,
@@ -22,7 +22,7 @@ _BARS = listings.alias("bars")
 OFF_BOARDS = union(
     select(presences.c.player).where(presences.c.hall == bindparam("hall"), LEFT),
     select(_BARS.c.tag).where(
-        _BARS.c.hall == bindparam("hall"), _BARS.c.player == "", _BARS.c.board == order.BARRED_BOARD
+        _BARS.c.hall == bindparam("hall"), _BARS.c.player == "", on_board(order.BARRED_BOARD, _BARS)
     ),
 ).subquery("off_boards")
 _PRESENT = (

@@ -18,6 +18,7 @@ from storage.sql.rows import (
     find_or_add,
     matching,
     on_board,
+    unindexed,
 )
 from storage.sql.tables import attendances, channels, chats, identities, listings, machines, presences
 
@@ -25,25 +26,24 @@ from storage.sql.tables import attendances, channels, chats, identities, listing
 ACTIVITY_SECONDS = 3600
 
 _ITS_ACCOUNT = and_(attendances.c.platform == identities.c.platform, attendances.c.account == identities.c.id)
+_IN_ITS_HALL = unindexed(presences.c.hall == chats.c.hall, ~presences.c.has_left)
+_IN_ITS_CHAT = unindexed(attendances.c.chat == chats.c.key, ~attendances.c.has_left)
+# Outer joins start from the accounts. With inner ones, PostgreSQL goes through every chat of a small store.
 _RECOGNISE = Kept(
     select(
-        *(identities.c.id, attendances.c.active_at),
+        *(identities.c.id, attendances.c.active_at, machines.c.ref),
         *(channels.c.chat, channels.c.room, presences.c.name, attendances.c.handle),
         *(identities.c.player, chats.c.hall, identities.c.channel, chats.c.key),
     )
     .select_from(identities)
-    .join(channels, channels.c.id == identities.c.channel)
-    .join(chats, CHANNELS_CHAT)
-    .join(presences, and_(presences.c.hall == chats.c.hall, presences.c.player == identities.c.player))
-    .join(attendances, and_(_ITS_ACCOUNT, attendances.c.chat == chats.c.key))
-    .join(machines, machines.c.ref == literal("member:") + chats.c.hall + "." + identities.c.player)
+    .outerjoin(channels, and_(channels.c.id == identities.c.channel, unindexed(channels.c.closed_until == 0)))
+    .outerjoin(chats, and_(CHANNELS_CHAT, unindexed(channels.c.hall == chats.c.hall)))
+    .outerjoin(presences, and_(presences.c.player == identities.c.player, _IN_ITS_HALL))
+    .outerjoin(attendances, and_(_ITS_ACCOUNT, _IN_ITS_CHAT))
+    .outerjoin(machines, machines.c.ref == literal("member:") + chats.c.hall + "." + identities.c.player)
     .where(
         identities.c.platform == bindparam("platform"),
         identities.c.id.in_(bindparam("people", expanding=True)),
-        channels.c.hall == chats.c.hall,
-        channels.c.closed_until == 0,
-        ~attendances.c.has_left,
-        ~presences.c.has_left,
     )
 )
 _BY_HANDLE = Kept(
@@ -69,10 +69,10 @@ def recognise(asked: Sequence[reads.Recognise], connection: Connection) -> list[
     known = {}
     for platform in {query.person.platform for query in asked}:
         people = [query.person.id for query in asked if query.person.platform == platform]
-        for account, active_at, *held in _RECOGNISE.rows(
-            {"platform": platform, "people": people}, connection
-        ):
-            known[platform, account, *held[:4]] = active_at, Visit(*held[4:])
+        for row in _RECOGNISE.rows({"platform": platform, "people": people}, connection):
+            if None not in row:
+                account, active_at, _, *held = row
+                known[platform, account, *held[:4]] = active_at, Visit(*held[4:])
     visits: list[Visit | None] = []
     for query in asked:
         person, place = query.person, query.place
@@ -203,7 +203,8 @@ def read_home_channel(query: reads.HomeChannel, connection: Connection) -> Chann
 
 
 def _names(*conditions: ColumnElement[bool]) -> Kept:
-    account = and_(identities.c.player == presences.c.player, identities.c.platform == bindparam("platform"))
+    fits = unindexed(identities.c.platform == bindparam("platform"), *conditions)
+    account = and_(identities.c.player == presences.c.player, fits)
     worn = and_(
         listings.c.hall == presences.c.hall,
         listings.c.player == presences.c.player,
@@ -212,10 +213,10 @@ def _names(*conditions: ColumnElement[bool]) -> Kept:
     return Kept(
         select(presences.c.hall, presences.c.player, presences.c.name, identities.c.id, presences.c.heir)
         .add_columns(listings.c.tag, listings.c.rank)
-        .select_from(presences.outerjoin(identities, and_(account, *conditions)).outerjoin(listings, worn))
+        .select_from(presences.outerjoin(identities, account).outerjoin(listings, worn))
         .where(
-            # Put so that no index can serve it, or every hall would be tried with every player.
-            (presences.c.hall + "").in_(bindparam("halls", expanding=True)),
+            # Or every hall would be tried with every player.
+            unindexed(presences.c.hall.in_(bindparam("halls", expanding=True))),
             presences.c.player.in_(bindparam("players", expanding=True)),
         )
     )
@@ -224,7 +225,8 @@ def _names(*conditions: ColumnElement[bool]) -> Kept:
 _CHAT_KEY = select(chats.c.key).where(
     chats.c.platform == bindparam("platform"), chats.c.id == bindparam("chat")
 )
-_SEEN = select(attendances.c.chat).where(_ITS_ACCOUNT, attendances.c.chat == _CHAT_KEY.scalar_subquery())
+_THERE = unindexed(attendances.c.chat == _CHAT_KEY.scalar_subquery())
+_SEEN = select(attendances.c.chat).where(_ITS_ACCOUNT, _THERE)
 _NAMES, _NAMES_IN_CHAT = _names(), _names(_SEEN.correlate(identities).exists())
 
 

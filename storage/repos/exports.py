@@ -9,20 +9,23 @@ from core.store import imports
 from core.store.directory import Place
 from storage.repos.closed_accounts import WALLET
 from storage.sql.handlers import handles
+from storage.sql.rows import unindexed
 from storage.sql.tables import accounts, attendances, chats, identities, listings, presences
 
 
 @handles
 def read_chat_accounts(query: imports.ChatAccounts, connection: Connection) -> list[imports.ExportedAccount]:
-    seen = attendances.c
+    seen, in_hall = attendances.c, unindexed(presences.c.hall == query.hall)
     page = (
         select(seen.account, presences.c.player, presences.c.name, accounts.c.balance)
         .select_from(attendances)
         .join(identities, and_(identities.c.platform == seen.platform, identities.c.id == seen.account))
-        .join(presences, and_(presences.c.hall + "" == query.hall, presences.c.player == identities.c.player))
+        .join(presences, and_(presences.c.player == identities.c.player, in_hall))
         .outerjoin(accounts, accounts.c.id == WALLET)
         # Put so that the primary key serves it, in order, and the whole chat is not sorted for each page.
-        .where(seen.platform == query.platform, seen.account > query.after, seen.chat + "" == query.chat)
+        .where(
+            seen.platform == query.platform, seen.account > query.after, unindexed(seen.chat == query.chat)
+        )
     )
     rows = connection.execute(page.order_by(seen.account).limit(query.limit)).all()
     refs = [str(member_ref(query.hall, row.player)) for row in rows]

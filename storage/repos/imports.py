@@ -12,7 +12,7 @@ from core.store.imports import Import, ImportedRow
 from storage.sql.bulk import insert_all
 from storage.sql.handlers import gathers, handles
 from storage.sql.kept import Kept
-from storage.sql.rows import change, change_or_add, find, remove
+from storage.sql.rows import change, change_or_add, find, remove, unindexed
 from storage.sql.tables import identities, imported, importings, offers, presences, resettings, tombstones
 
 _MARKS: Any = bindparam("marks", expanding=True)
@@ -155,7 +155,7 @@ def read_accounts_after(query: imports.AccountsAfter, connection: Connection) ->
     account = (
         select(identities.c.id)
         # Put so that the index by player serves it, and not the one by platform.
-        .where(identities.c.player == presences.c.player, identities.c.platform + "" == query.platform)
+        .where(identities.c.player == presences.c.player, unindexed(identities.c.platform == query.platform))
         .scalar_subquery()
     )
     page = select(presences.c.player, account).where(

@@ -20,7 +20,7 @@ from storage.repos.timers import is_away, timer_values
 from storage.sql.bulk import fields_of, insert_all
 from storage.sql.handlers import gathers, handles
 from storage.sql.kept import Kept
-from storage.sql.rows import change, find, matching, remove
+from storage.sql.rows import change, find, matching, remove, unindexed
 from storage.sql.tables import FOR_GOOD, cards, channels, notices, timers
 
 NONCE_BYTES = 12  # 24 hex digits; Discord allows 25 characters.
@@ -33,12 +33,13 @@ _READY = Kept(
     select(channels)
     .where(
         channels.c.id.in_(select(notices.c.channel).where(notices.c.not_before <= bindparam("second"))),
-        # Put so that no index can serve it, or SQLite would try each of the platform's channels.
-        channels.c.platform + "" == bindparam("platform"),
-        channels.c.leased_until <= bindparam("now"),
-        channels.c.retry_at <= bindparam("now"),
-        channels.c.hall.not_in(bindparam("full", expanding=True)),
-        channels.c.id.not_in(bindparam("found", expanding=True)),
+        unindexed(  # Or each of the platform's channels would be tried.
+            channels.c.platform == bindparam("platform"),
+            channels.c.leased_until <= bindparam("now"),
+            channels.c.retry_at <= bindparam("now"),
+            channels.c.hall.not_in(bindparam("full", expanding=True)),
+            channels.c.id.not_in(bindparam("found", expanding=True)),
+        ),
     )
     .order_by(select(func.min(notices.c.id)).where(notices.c.channel == channels.c.id).scalar_subquery())
     .limit(bindparam("limit"))

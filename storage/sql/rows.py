@@ -7,12 +7,15 @@ from typing import Any
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    FromClause,
     String,
     Table,
     and_,
     bindparam,
     cast,
     delete,
+    false,
+    func,
     insert,
     select,
     update,
@@ -32,12 +35,20 @@ def matching(table: Table, key: dict[str, str]) -> ColumnElement[bool]:
     return and_(*(table.c[column] == value for column, value in key.items()))
 
 
-def on_board(board: str | ColumnElement[str]) -> ColumnElement[bool]:
+def unindexed(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    """Conditions that only sift the rows found by others, as no index can serve them.
+
+    PostgreSQL also takes them to pass half the rows, and so is not tempted to start from their table.
+    """
+    return func.coalesce(and_(*conditions), false())
+
+
+def on_board(board: str | ColumnElement[str], table: FromClause = listings) -> ColumnElement[bool]:
     """Whether a listing is on this board.
 
     Given a bare value, SQLite would compile the statement at every run, to see if `PUBLIC`'s index serves it.
     """
-    return listings.c.board == cast(board, String)
+    return table.c.board == cast(board, String)
 
 
 def find(table: Table, key: Mapping[str, str], connection: Connection) -> Any:

@@ -108,7 +108,7 @@ class FaultyStore(SqlStore):
             return self._known.look_up(requests)
         return handle_gathered(requests, self._world.reader)
 
-    async def _read(self, ask):
+    async def _read(self, ask, reader):
         await self._reach("SQL read fails", 0.001)
         return ask(self._world.reader)
 

@@ -3,12 +3,12 @@
 import sqlite3
 
 import pytest
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, event, select
 from sqlalchemy.exc import IntegrityError
 
 from storage.sql.bulk import insert_all
 from storage.sql.kept import Kept
-from storage.sql.tables import cards
+from storage.sql.tables import Row, cards
 
 FIND = Kept(
     select(cards)
@@ -56,14 +56,21 @@ async def test_sqlite_compiles_nothing_again_for_a_game_that_it_has_seen(never_s
         for line in (f"/rocket start 60 30 match:{match}", "/games", "/top rocket"):
             assert (await ana.says(line)).refusal is None
 
-    await race()
     store, compiled = console.app.services.store, set()
-    # SQLite asks an authorizer about each table as it compiles a statement, and never as it runs one.
-    driver = store._on_loop._kept[store.writer].connection.dbapi_connection
-    driver.set_authorizer(lambda action, table, *rest: compiled.add(table) or sqlite3.SQLITE_OK)
-    for _ in range(3):
-        await race()
-    assert "listing" in compiled
-    compiled.clear()
+    store._on_loop.close()
+    for engine in (store.reader, store.writer):
+        engine.dispose()
+
+        @event.listens_for(engine, "connect")
+        def watch(driver, record):
+            # SQLite asks this about each table as it compiles a statement, and never as it runs one.
+            driver.set_authorizer(lambda action, table, *rest: compiled.add(table) or sqlite3.SQLITE_OK)
+
     await race()
-    assert compiled == set()
+    assert "listing" in compiled
+    for _ in range(12):  # Each connection compiles for itself, and they take turns.
+        compiled.clear()
+        await race()
+        if compiled.isdisjoint(Row.metadata.tables):
+            return
+    pytest.fail(f"Statements about these are still being compiled: {compiled}")
