@@ -234,7 +234,8 @@ def _fill(connection: Connection, header: dict[str, Any], lines: Iterator[Any], 
     connection.execute(delete(notes).where(notes.c.key == RESTORED_NOTE))
     connection.execute(insert(notes).values(key=RESTORED_NOTE, value=fresh))
     if connection.dialect.name == "postgresql":  # Until it has statistics, a press reads whole tables.
-        connection.exec_driver_sql("ANALYZE")
+        quoted = map(connection.dialect.identifier_preparer.quote, inspect(connection).get_table_names())
+        connection.exec_driver_sql(f"ANALYZE {', '.join(quoted)}")
     return done
 
 
