@@ -10,6 +10,8 @@ _execute = kept._execute
 
 
 def install(patch):
+    # The check reads on the loop, so a stall of the machine must not send the loop's work to threads.
+    patch.setattr(on_loop, "SLOW_SECONDS", 600)
     machine, names = KnownRows.machine, KnownRows.names
 
     def checked_machine(known, ref):

@@ -188,13 +188,14 @@ async def test_a_move_on_the_thousandth_attempt_takes_the_same_work_and_space_as
     await console.manager().says("/admin grant ana 1k")
     hall, player = (await services.store.load(ref)).hall, (await console.view(ref.id))["host"]
     statements = noted_statements(services.store, monkeypatch)
+    # What the store has in memory depends on when its checkpoints fall.
+    monkeypatch.setattr(services.store._known, "_is_usable", lambda: False)
 
     costs = {}
     for number in range(1, 1001):
         await services.engine.submit(hall, ref, Move("join", player))
         if number in (2, 1000):  # From the second on, the state also holds the last attempt's totals.
             await console.empty_live()
-            await services.store.load(ref)  # So that the store knows as much by heart both times.
             statements.clear()
             await services.engine.submit(
                 hall,
